@@ -1,0 +1,63 @@
+// Package limit states how much input kit accepts, and words the refusal.
+package limit
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Size is a named limit in bytes.
+type Size struct {
+	Of    string
+	Bytes int64
+}
+
+const mib = 1 << 20
+
+// The limits on size.
+var (
+	Manifest       = Size{"a manifest file", 1 * mib}
+	Item           = Size{"an item's Markdown", 4 * mib}
+	RuntimeFile    = Size{"a runtime file", 16 * mib}
+	File           = Size{"a file", 100 * mib}
+	Kit            = Size{"a kit", 1024 * mib}
+	TemplateOutput = Size{"a template's output", 8 * mib}
+	HookInput      = Size{"a hook's input", 16 * mib}
+)
+
+// The limits on counts.
+const (
+	KitFiles = 50_000
+	Nesting  = 64
+)
+
+func (s Size) String() string {
+	if s.Bytes >= 1024*mib {
+		return fmt.Sprintf("%d GiB", s.Bytes/(1024*mib))
+	}
+	return fmt.Sprintf("%d MiB", s.Bytes/mib)
+}
+
+// Check refuses a size past the limit.
+func (s Size) Check(file string, size int64) error {
+	if size <= s.Bytes {
+		return nil
+	}
+	return diag.Errorf("too large: the limit for %s is %s", s.Of, s).In(file).WithFix("Split it, or leave it out.")
+}
+
+// ReadAll reads r to its end, or refuses as soon as it passes the limit.
+func (s Size) ReadAll(file string, r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, s.Bytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return data, s.Check(file, int64(len(data)))
+}
+
+// TooDeep is the refusal of input that is nested past the limit.
+func TooDeep(at diag.Position) diag.Diagnostic {
+	return diag.Errorf("nested too deeply: the limit is %d levels", Nesting).At(at).WithFix("Flatten it.")
+}

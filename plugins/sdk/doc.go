@@ -1,0 +1,2 @@
+// Package sdk is all that the author of a kit adapter imports.
+package sdk
