@@ -1,0 +1,28 @@
+package content
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Text returns a file as UTF-8 with LF line ends and no byte order mark.
+func Text(file string, data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if err != nil {
+		return nil, diag.Errorf("cannot read this as text: %v", err).In(file)
+	}
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
+		return nil, diag.Errorf("this is not UTF-8 text").At(diag.Offset(file, text, at)).WithFix("Save the file as UTF-8.")
+	}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text, nil
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}

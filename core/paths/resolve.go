@@ -1,0 +1,126 @@
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"sync"
+	"syscall"
+
+	"github.com/spf13/afero"
+)
+
+const maxLinks = 40
+
+// LinkError is a symbolic link that leads where kit may not go.
+type LinkError struct{ Link, Target string }
+
+func (e *LinkError) Error() string {
+	return fmt.Sprintf("the link %s leads to %s", e.Link, e.Target)
+}
+
+// Resolver follows symbolic links without leaving a folder. It remembers the
+// folders that it has seen, so it serves one look at a filesystem. It is safe for concurrent use.
+type Resolver struct {
+	FS afero.Fs
+	// Top is the absolute path of the root of FS, by which absolute links are judged.
+	Top string
+	// Allowed says where a link may lead. If nil, anywhere in FS but .git.
+	Allowed func(target string) bool
+
+	dirs sync.Map
+}
+
+// Place is where a path really is. Info is nil if nothing is there.
+type Place struct {
+	Path string
+	Info fs.FileInfo
+}
+
+// Resolve returns the place of rel, with no link left in its path.
+func (r *Resolver) Resolve(rel string) (Place, error) { return r.resolve(rel, 0) }
+
+func (r *Resolver) resolve(rel string, links int) (Place, error) {
+	if rel == "." {
+		info, err := r.FS.Stat(".")
+		return Place{".", info}, err
+	}
+	parent, err := r.dir(path.Dir(rel), links)
+	if err != nil {
+		return Place{}, err
+	}
+	if parent.Path != path.Dir(rel) {
+		rel = path.Join(parent.Path, path.Base(rel))
+	}
+	if parent.Info == nil || !parent.Info.IsDir() {
+		return Place{Path: rel}, nil
+	}
+	info, err := Lstat(r.FS, rel)
+	if err != nil || info == nil || info.Mode()&fs.ModeSymlink == 0 {
+		return Place{rel, info}, err
+	}
+	if links == maxLinks {
+		return Place{}, &LinkError{rel, "itself"}
+	}
+	target, err := r.target(rel)
+	if err != nil {
+		return Place{}, err
+	}
+	return r.resolve(target, links+1)
+}
+
+func (r *Resolver) dir(rel string, links int) (Place, error) {
+	if place, ok := r.dirs.Load(rel); ok {
+		return place.(Place), nil
+	}
+	place, err := r.resolve(rel, links)
+	if err == nil {
+		r.dirs.Store(rel, place)
+	}
+	return place, err
+}
+
+// Dir is Resolve for a folder, which is looked at only once.
+func (r *Resolver) Dir(rel string) (Place, error) { return r.dir(rel, 0) }
+
+func (r *Resolver) target(link string) (string, error) {
+	reader, ok := r.FS.(afero.LinkReader)
+	if !ok {
+		return "", afero.ErrNoReadlink
+	}
+	written, err := reader.ReadlinkIfPossible(link)
+	if err != nil {
+		return "", err
+	}
+	target := path.Join(path.Dir(link), filepath.ToSlash(written))
+	if filepath.IsAbs(written) {
+		if target, err = filepath.Rel(r.Top, written); err != nil {
+			return "", &LinkError{link, written}
+		}
+		target = filepath.ToSlash(target)
+	}
+	if target != "." && Confined(target) != nil || r.Allowed != nil && !r.Allowed(target) {
+		return "", &LinkError{link, written}
+	}
+	return target, nil
+}
+
+// Lstat describes name without following a link. It returns nil if nothing is there.
+func Lstat(fsys afero.Fs, name string) (info fs.FileInfo, err error) {
+	if lstater, ok := fsys.(afero.Lstater); ok {
+		info, _, err = lstater.LstatIfPossible(name)
+	} else {
+		info, err = fsys.Stat(name)
+	}
+	if Missing(err) {
+		return nil, nil
+	}
+	return info, err
+}
+
+// Missing reports whether err means that a path does not exist.
+func Missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
