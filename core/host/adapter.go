@@ -1,0 +1,145 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/internal/wire"
+	pb "github.com/kit/kit/internal/wire/adapterv1"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Capability names optional calls that an adapter has declared.
+type Capability string
+
+// The capabilities that this kit makes use of.
+const (
+	Hooks  Capability = wire.Hooks
+	Doctor Capability = wire.Doctor
+)
+
+// Adapter is a running adapter. Its methods are safe for concurrent use.
+type Adapter struct {
+	Description  sdk.Description
+	Origin       Origin
+	Executable   string
+	Capabilities []Capability
+	// Examines lists the files that Diagnose needs.
+	Examines []sdk.FactQuery
+
+	process *process
+}
+
+func newAdapter(found program, p *process) (*Adapter, error) {
+	var served []string
+	for _, described := range p.adapters {
+		served = append(served, described.GetDescription().GetName())
+	}
+	at := slices.Index(served, found.name)
+	if found.origin == File && len(served) == 1 {
+		at = 0
+	}
+	if at < 0 {
+		return nil, p.failure(found.name, "did not start", fmt.Errorf("%s describes %q, and no adapter of this name", found.executable, served))
+	}
+	a := &Adapter{
+		Description:  wire.To[sdk.Description](p.adapters[at].GetDescription()),
+		Origin:       found.origin,
+		Executable:   found.executable,
+		Capabilities: wire.To[[]Capability](p.adapters[at].GetCapabilities()),
+		Examines:     wire.To[[]sdk.FactQuery](p.adapters[at].GetExamines()),
+		process:      p,
+	}
+	if err := checkDescription(a.Description, a.Examines); err != nil {
+		return nil, a.refuse("has an invalid description", err)
+	}
+	return a, nil
+}
+
+// Can reports whether the adapter has declared the capability.
+func (a *Adapter) Can(capability Capability) bool { return slices.Contains(a.Capabilities, capability) }
+
+// Project returns what the adapter wants for the request. All its paths are safe to join to their root.
+func (a *Adapter) Project(ctx context.Context, request *sdk.Request) (*sdk.Result, error) {
+	in := &pb.ProjectRequest{Adapter: a.Description.Name, Request: wire.To[*pb.Request](request)}
+	if !a.Description.SkillText {
+		for _, skill := range in.GetRequest().GetBundle().GetSkills() {
+			skill.Body = ""
+		}
+	}
+	reply, err := call(ctx, a, "failed", a.process.deadlines.project, a.process.service.Project, in)
+	if err != nil {
+		return nil, err
+	}
+	result := wire.To[sdk.Result](reply.GetResult())
+	if err := checkResult(&result, request.Scope, a.Description.Roots); err != nil {
+		return nil, a.refuse("asked for output that kit refuses", err)
+	}
+	return &result, nil
+}
+
+// DecodeHook translates what a client sent to a hook.
+func (a *Adapter) DecodeHook(ctx context.Context, input sdk.HookInput) (sdk.HookCall, error) {
+	if err := a.needs(Hooks); err != nil {
+		return sdk.HookCall{}, err
+	}
+	in := &pb.DecodeHookRequest{Adapter: a.Description.Name, Input: wire.To[*pb.HookInput](input)}
+	reply, err := call(ctx, a, "could not read the hook's input", a.process.deadlines.call, a.process.service.DecodeHook, in)
+	return wire.To[sdk.HookCall](reply.GetCall()), err
+}
+
+// EncodeVerdict returns what a hook prints for the client.
+func (a *Adapter) EncodeVerdict(ctx context.Context, hook sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
+	if err := a.needs(Hooks); err != nil {
+		return nil, err
+	}
+	in := &pb.EncodeVerdictRequest{Adapter: a.Description.Name, Call: wire.To[*pb.HookCall](hook), Verdict: wire.To[*pb.Verdict](verdict)}
+	reply, err := call(ctx, a, "could not word the hook's verdict", a.process.deadlines.call, a.process.service.EncodeVerdict, in)
+	return reply.GetOutput(), err
+}
+
+// Diagnose returns what would stop the client from loading the output. An adapter that is no [Doctor] finds nothing.
+func (a *Adapter) Diagnose(ctx context.Context, exam *sdk.Exam) ([]sdk.Finding, error) {
+	if !a.Can(Doctor) {
+		return nil, nil
+	}
+	in := &pb.DiagnoseRequest{Adapter: a.Description.Name, Exam: wire.To[*pb.Exam](exam)}
+	reply, err := call(ctx, a, "could not examine the client", a.process.deadlines.project, a.process.service.Diagnose, in)
+	return wire.To[[]sdk.Finding](reply.GetFindings()), err
+}
+
+func (a *Adapter) needs(capability Capability) error {
+	if a.Can(capability) {
+		return nil
+	}
+	return diag.Errorf("adapter %q does not support %s", a.Description.Name, capability).
+		WithFix("`kit adapter list` shows what each adapter supports.")
+}
+
+func (a *Adapter) refuse(what string, cause error) error {
+	return a.process.failure(a.Description.Name, what, cause)
+}
+
+// call makes one call under a deadline. what completes "adapter NAME …" if it fails.
+func call[In, Out any](ctx context.Context, a *Adapter, what string, limit time.Duration,
+	method func(context.Context, In, ...grpc.CallOption) (*Out, error), in In,
+) (*Out, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	started := time.Now()
+	reply, err := method(limited, in)
+	if err == nil {
+		return reply, nil
+	}
+	if deadline, _ := limited.Deadline(); status.Code(err) == codes.DeadlineExceeded || time.Now().After(deadline) {
+		err = fmt.Errorf("%w: the limit is %s", errTimeout, deadline.Sub(started).Round(10*time.Millisecond))
+	}
+	return nil, a.refuse(what, err)
+}

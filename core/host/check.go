@@ -1,0 +1,106 @@
+package host
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// checkDescription keeps what kit reads for an adapter, and its roots, inside the workspace and the home.
+func checkDescription(d sdk.Description, examines []sdk.FactQuery) error {
+	if !ValidName(d.Name) {
+		return fmt.Errorf("the name %q is not lower-case letters, digits and hyphens", d.Name)
+	}
+	for i, root := range d.Roots {
+		if strings.Contains(root.Name, "/") || paths.Check(root.Name) != nil || hasRoot(d.Roots[:i], root.Name) {
+			return fmt.Errorf("the root %q needs a name of its own, of one path segment", root.Name)
+		}
+		for _, dir := range []string{root.Home, root.EnvDir} {
+			if dir != "" && dir != "." {
+				if err := paths.Check(dir); err != nil {
+					return fmt.Errorf("the folder %q of the root %q: %w", dir, root.Name, err)
+				}
+			}
+		}
+	}
+	queries := slices.Concat(d.Facts, examines)
+	for _, marker := range d.Markers {
+		queries = append(queries, sdk.FactQuery{Scope: sdk.ScopeProject, Path: marker})
+	}
+	for _, query := range queries {
+		if err := checkQuery(query, d.Roots); err != nil {
+			return fmt.Errorf("it asks about %q: %w", query.Path, err)
+		}
+	}
+	return nil
+}
+
+func checkQuery(query sdk.FactQuery, roots []sdk.Root) error {
+	path := strings.TrimSuffix(query.Path, "/")
+	first, _, _ := strings.Cut(path, "/")
+	switch {
+	case query.Scope != sdk.ScopeProject && query.Scope != sdk.ScopeUser:
+		return fmt.Errorf("%q is not a scope", query.Scope)
+	case query.Scope == sdk.ScopeUser && !hasRoot(roots, first):
+		return errNoRoot
+	case path == "." || path == ".git" && !query.Text:
+		return nil
+	}
+	return paths.Check(path)
+}
+
+var errNoRoot = errors.New("in user scope, a path begins with the name of one of the adapter's roots")
+
+func checkResult(result *sdk.Result, scope sdk.Scope, roots []sdk.Root) error {
+	var wanted []string
+	for _, file := range result.Files {
+		wanted = append(wanted, file.Path)
+	}
+	for _, copied := range result.Copies {
+		wanted = append(wanted, copied.Path)
+	}
+	for _, block := range result.Blocks {
+		if !fs.ValidPath(block.Name) || strings.ContainsAny(block.Name, " \t\r\n<>") {
+			return fmt.Errorf("%q: %q cannot name a block", block.Path, block.Name)
+		}
+		wanted = append(wanted, block.Path)
+	}
+	for _, entry := range result.Entries {
+		if entry.Format != sdk.JSON && entry.Format != sdk.TOML || len(entry.Key) == 0 || !json.Valid(entry.Value) {
+			return fmt.Errorf("%q: an entry needs the format json or toml, a key, and JSON as its value", entry.Path)
+		}
+		wanted = append(wanted, entry.Path)
+	}
+	for _, path := range wanted {
+		if err := checkPath(path, scope, roots); err != nil {
+			return fmt.Errorf("%q: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func checkPath(path string, scope sdk.Scope, roots []sdk.Root) error {
+	if err := paths.Check(path); err != nil {
+		return err
+	}
+	first, rest, _ := strings.Cut(path, "/")
+	// "kit~1" is the short name that Windows gives to ".kit".
+	inState := strings.EqualFold(first, ".kit") || strings.EqualFold(first, "kit~1")
+	switch {
+	case scope == sdk.ScopeUser && (rest == "" || !hasRoot(roots, first)):
+		return errNoRoot
+	case scope != sdk.ScopeUser && inState && !strings.HasPrefix(path, ".kit/projections/"):
+		return errors.New("of .kit, only .kit/projections is open to adapters")
+	}
+	return nil
+}
+
+func hasRoot(roots []sdk.Root, name string) bool {
+	return slices.ContainsFunc(roots, func(root sdk.Root) bool { return root.Name == name })
+}

@@ -1,0 +1,107 @@
+// Package host finds adapters, runs them as child processes and calls them. It
+// trusts none: each call has a deadline, and each reply is checked. What is
+// done with a result is left to the caller.
+package host
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Options says where adapters come from.
+type Options struct {
+	// Self is the command that serves the adapters named in Builtins.
+	Self     []string
+	Builtins []string
+	// Home is $KIT_HOME.
+	Home string
+	// Workspace is an absolute folder from under which no adapter is taken.
+	Workspace string
+}
+
+// ErrSandboxed is the error where no socket can be made, and so no adapter can start.
+var ErrSandboxed error = diag.Diagnostic{
+	Severity: diag.Error,
+	Summary:  "adapters cannot start here",
+	Detail:   "kit talks to its adapters over a local socket, and this sandbox allows none.",
+	Fix:      "Run the command outside the sandbox, in a terminal of your own.",
+}
+
+// deadlines bound each wait for an adapter.
+type deadlines struct{ start, project, call, exit time.Duration }
+
+// Host owns the adapters' processes. It is safe for concurrent use.
+type Host struct {
+	options   Options
+	deadlines deadlines
+
+	mu        sync.Mutex
+	closed    bool
+	processes map[string]*process // by executable; the built-in adapters are under ""
+}
+
+// New returns a host that has started nothing yet.
+func New(options Options) *Host {
+	return &Host{
+		options:   options,
+		deadlines: deadlines{start: 15 * time.Second, project: 30 * time.Second, call: 10 * time.Second, exit: 250 * time.Millisecond},
+		processes: map[string]*process{},
+	}
+}
+
+// Open returns the named adapter, and starts its process if that is not running.
+func (h *Host) Open(ctx context.Context, name string) (*Adapter, error) {
+	found, err := h.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	return h.open(ctx, found)
+}
+
+func (h *Host) open(ctx context.Context, found program) (*Adapter, error) {
+	p, err := h.process(found)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-p.ready:
+	case <-ctx.Done():
+		return nil, p.failure(found.name, "did not start", ctx.Err())
+	}
+	if p.err != nil {
+		return nil, p.startFailure(found.name)
+	}
+	return newAdapter(found, p)
+}
+
+func (h *Host) process(found program) (*process, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return nil, diag.Errorf("adapter %q cannot start: kit is shutting down", found.name)
+	}
+	key, command := found.executable, []string{found.executable}
+	if found.origin == BuiltIn {
+		key, command = "", slices.Clone(h.options.Self)
+	}
+	if h.processes[key] == nil {
+		h.processes[key] = launch(newChild(command, h.environment(found), found.origin != BuiltIn), h.deadlines)
+	}
+	return h.processes[key], nil
+}
+
+// Close ends all processes within a bounded time, whatever state they are in.
+func (h *Host) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var stopping sync.WaitGroup
+	for _, p := range h.processes {
+		stopping.Go(p.stop)
+	}
+	stopping.Wait()
+	h.closed, h.processes = true, nil
+}

@@ -1,0 +1,174 @@
+package host
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Prefix comes before an adapter's name in the name of its executable.
+const Prefix = "kit-adapter-"
+
+// Origin says where an adapter was found.
+type Origin string
+
+// The origins. The first three are searched in this order.
+const (
+	BuiltIn   Origin = "built-in"
+	Installed Origin = "installed"
+	OnPath    Origin = "path"
+	// File is an executable that the user named.
+	File Origin = "file"
+)
+
+type program struct {
+	name       string
+	executable string
+	origin     Origin
+}
+
+// Names lists the built-in adapters, and then those in $KIT_HOME/adapters or on PATH, sorted.
+func (h *Host) Names() []string {
+	var found []string
+	for _, dir := range h.searchPath() {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			name, ok := nameOf(entry.Name())
+			if _, err := h.find(name); ok && err == nil && !slices.Contains(h.options.Builtins, name) {
+				found = append(found, name)
+			}
+		}
+	}
+	slices.Sort(found)
+	return slices.Concat(h.options.Builtins, slices.Compact(found))
+}
+
+// Locate returns the executable that serves the named adapter, without starting it.
+func (h *Host) Locate(name string) (executable string, err error) {
+	found, err := h.locate(name)
+	return found.executable, err
+}
+
+func (h *Host) locate(name string) (program, error) {
+	found, err := h.find(name)
+	if unknown, ok := err.(unknownName); ok { //nolint:errorlint // find does not wrap it
+		return found, diag.Errorf("unknown adapter %q", name).
+			WithDetail("It is not built in, and there is no %s in %s or on PATH.", Prefix+string(unknown), h.installDir()).
+			WithFix("Install it with `kit adapter install PATH`.").
+			Suggest(name, h.Names())
+	}
+	return found, err
+}
+
+type unknownName string
+
+func (n unknownName) Error() string { return "unknown adapter " + string(n) }
+
+func (h *Host) find(name string) (program, error) {
+	if slices.Contains(h.options.Builtins, name) {
+		return program{name, h.options.Self[0], BuiltIn}, nil
+	}
+	var err error = unknownName(name)
+	if !ValidName(name) {
+		return program{}, err
+	}
+	for _, dir := range h.searchPath() {
+		executable, lookErr := exec.LookPath(filepath.Join(dir, Prefix+name))
+		switch {
+		case lookErr != nil:
+		case h.inWorkspace(executable):
+			err = diag.Errorf("adapter %q is inside the workspace", name).In(executable).
+				WithDetail("kit runs no adapter from there, so that cloning a repository runs nothing.").
+				WithFix("If you trust it, run `kit adapter install %s`, with $KIT_HOME outside the workspace.", executable)
+		case dir == h.installDir():
+			return program{name, executable, Installed}, nil
+		default:
+			return program{name, executable, OnPath}, nil
+		}
+	}
+	return program{}, err
+}
+
+func (h *Host) installDir() string { return filepath.Join(h.options.Home, "adapters") }
+
+// searchPath leaves out relative folders, which lead wherever the user happens to be.
+func (h *Host) searchPath() []string {
+	dirs := append([]string{h.installDir()}, filepath.SplitList(os.Getenv("PATH"))...)
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) })
+}
+
+// inWorkspace reports whether the workspace holds the file, or a link to it. It
+// compares folders and not names, which may differ in case.
+func (h *Host) inWorkspace(file string) bool {
+	workspace, err := os.Stat(h.options.Workspace)
+	if err != nil {
+		return false
+	}
+	target, _ := filepath.EvalSymlinks(file)
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(file))
+	for _, path := range []string{file, target, folder} {
+		for previous := ""; path != previous; previous, path = path, filepath.Dir(path) {
+			if info, err := os.Stat(path); err == nil && os.SameFile(info, workspace) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// environment is all that a child is given, beside go-plugin's variables.
+func (h *Host) environment(found program) []string {
+	if found.origin == BuiltIn {
+		if dir := os.Getenv("GOCOVERDIR"); dir != "" {
+			return []string{"GOCOVERDIR=" + dir}
+		}
+		return nil
+	}
+	// A script that begins "#!/usr/bin/env node" needs a PATH, and gets one with only its interpreter's folder.
+	if interpreter := interpreterOf(found.executable); interpreter != "" {
+		for _, dir := range h.searchPath() {
+			if path, err := exec.LookPath(filepath.Join(dir, interpreter)); err == nil && !h.inWorkspace(path) {
+				return []string{"PATH=" + dir}
+			}
+		}
+	}
+	return nil
+}
+
+func interpreterOf(executable string) string {
+	file, err := os.Open(executable)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	line, _ := bufio.NewReader(file).ReadSlice('\n')
+	script, ok := strings.CutPrefix(string(line), "#!")
+	words := slices.DeleteFunc(strings.Fields(script), func(word string) bool { return word[0] == '-' })
+	if !ok || len(words) < 2 || filepath.Base(words[0]) != "env" {
+		return ""
+	}
+	return words[1]
+}
+
+// nameOf returns the name of the adapter that a file of this name would hold.
+func nameOf(file string) (string, bool) {
+	if runtime.GOOS == "windows" {
+		file = strings.TrimSuffix(file, filepath.Ext(file))
+	}
+	name, ok := strings.CutPrefix(file, Prefix)
+	if !ok || !ValidName(name) {
+		return "", false
+	}
+	return name, true
+}
+
+// ValidName reports whether name is a lower-case letter followed by such letters, digits and hyphens.
+func ValidName(name string) bool {
+	return name != "" && name[0] >= 'a' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
