@@ -7,6 +7,9 @@ type Request struct {
 	Scope Scope
 	// Others names the other active adapters, sorted. Clients read each other's folders.
 	Others []string
+	// Moved names the roots, of all active adapters, that a variable has moved in
+	// user scope. Other clients go on looking in the usual place.
+	Moved []string
 	// Facts answers the description's queries for this scope, by path.
 	Facts map[string]Fact
 	Bundle

@@ -1,0 +1,18 @@
+package codex
+
+import (
+	"github.com/kit/kit/plugins/internal/hooks"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// DecodeHook implements [sdk.HookAdapter].
+func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
+	call, err := hooks.Decode(in)
+	hooks.Translate(&call, hooks.Alias{Native: "spawn_agent", Claude: "Task"}, hooks.Alias{Native: "web_search", Claude: "WebSearch"})
+	return call, err
+}
+
+// EncodeVerdict implements [sdk.HookAdapter]. Codex lets a call through on "ask", so that is a denial.
+func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
+	return hooks.Encode(hooks.Claude(call.Event, hooks.Settle(call.Event, verdict, false))), nil
+}

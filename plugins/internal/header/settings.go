@@ -1,0 +1,88 @@
+package header
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Key is a setting that a client accepts, with a check of its value.
+type Key struct {
+	Name  string
+	Valid func(json.RawMessage) bool
+}
+
+// Is reports whether a value has the type T.
+func Is[T any](value json.RawMessage) bool {
+	var decoded *T
+	return json.Unmarshal(value, &decoded) == nil && decoded != nil
+}
+
+// Settings calls set for each of the author's settings for one adapter, in the order of
+// their names. Where a client refuses a file over one bad key, known lists the good
+// ones and all else is a loss. Without known, every plain key passes.
+func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, json.RawMessage), known ...Key) {
+	text := item.Settings[adapter]
+	if text == "" {
+		return
+	}
+	var settings map[string]json.RawMessage
+	if json.Unmarshal([]byte(text), &settings) != nil {
+		out.Lose(item, "settings for "+adapter, "they are not a mapping of keys to values")
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		i := slices.IndexFunc(known, func(key Key) bool { return key.Name == name })
+		switch {
+		case i < 0 && (len(known) > 0 || name == "" || strings.ContainsFunc(name, Unusual)):
+			out.Lose(item, "the setting "+Quote(name), "the client has no such key")
+		case i >= 0 && !known[i].Valid(settings[name]):
+			out.Lose(item, "the setting "+Quote(name), "the client refuses this value")
+		default:
+			set(name, settings[name])
+		}
+	}
+}
+
+// Unusual reports whether r is anything but an ASCII letter, a digit, a hyphen or an underscore.
+func Unusual(r rune) bool {
+	return r != '-' && r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+}
+
+// PlainName replaces each unusual character of a name with a hyphen.
+func PlainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if Unusual(r) {
+			return '-'
+		}
+		return r
+	}, name)
+}
+
+// Describe returns an item's description, or a stand-in, for clients that refuse an item without one.
+func Describe(item sdk.Item) string {
+	if strings.TrimSpace(item.Description) == "" {
+		return "The " + item.Name + " " + string(item.Kind) + " of the " + item.Kit + " kit"
+	}
+	return item.Description
+}
+
+// Shorten cuts text to at most limit UTF-16 units, which is how most clients count.
+func Shorten(text string, limit int) string {
+	units, cut := 0, 0
+	for i, r := range text {
+		if units < limit {
+			cut = i
+		}
+		if units++; r > 0xFFFF {
+			units++
+		}
+	}
+	if units <= limit {
+		return text
+	}
+	return strings.TrimRight(text[:cut], " ") + "…"
+}

@@ -1,0 +1,181 @@
+package layout
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Files that decide what a project's clients read.
+const (
+	AgentsFile     = "AGENTS.md"
+	ClaudeFile     = "CLAUDE.md"
+	CodexConfig    = ".codex/config.toml"
+	GeminiSettings = ".gemini/settings.json"
+
+	overrideFile = "AGENTS.override.md"
+	innerClaude  = ".claude/CLAUDE.md"
+	localClaude  = "CLAUDE.local.md"
+	geminiFile   = "GEMINI.md"
+)
+
+// Facts lists what the plans depend on. All adapters ask for all of it, so that they agree.
+func Facts(more ...sdk.FactQuery) []sdk.FactQuery {
+	for _, name := range []string{AgentsFile, overrideFile, ClaudeFile, innerClaude, localClaude, geminiFile, CodexConfig, GeminiSettings, CopilotServers} {
+		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name, Text: true})
+	}
+	for _, name := range []string{"GEN.md", ".gen/GEN.md", ".mcp.json"} {
+		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name})
+	}
+	return more
+}
+
+// Globless are the clients that get rules for some paths as pointers among their standing instructions.
+func (s Site) Globless() Clients { return Codex | Gemini | Opencode | Windsurf.If(s.User()) }
+
+// RulePlan chooses the places for always-on rules. A client's own folder
+// is preferred to a file that the user writes to as well.
+func (s Site) RulePlan() Plan {
+	if s.User() {
+		codex := "codex/" + AgentsFile
+		if s.Exists("codex/" + overrideFile) {
+			codex = "codex/" + overrideFile
+		}
+		return s.choose(0,
+			own("claude/rules", Claude, Gencode.If(s.usual("claude"))),
+			own("copilot/instructions", Copilot, 0),
+			own("cursor/rules", Cursor, 0),
+			own("gen/rules", Gencode, 0),
+			textFile(codex, Codex),
+			textFile("gemini/"+geminiFile, Gemini),
+			textFile("opencode/"+AgentsFile, Opencode),
+			textFile("devin/"+AgentsFile, Windsurf),
+		)
+	}
+	return s.choose(0, append([]Place{
+		// Copilot's cloud agent does not read this folder.
+		{Path: ".claude/rules", Writers: Claude, Serves: Claude | Gencode, Glimpsed: Copilot},
+		own(".github/instructions", Copilot, 0),
+		own(".cursor/rules", Cursor, Windsurf),
+		own(".windsurf/rules", Windsurf, 0),
+		own(".gen/rules", Gencode, 0),
+	}, s.instructionFiles()...)...)
+}
+
+func textFile(name string, readers Clients) Place {
+	return Place{Path: name, Writers: readers, Serves: readers, Blocks: true, cost: 10}
+}
+
+// instructionFiles says who reads each of the project's instruction files, as the user has them.
+// No CLAUDE.md is offered where there is none, since a new one hides AGENTS.md from Claude Code.
+func (s Site) instructionFiles() []Place {
+	claudeHidden := s.Exists(ClaudeFile) || s.Exists(innerClaude)
+	override := s.Exists(overrideFile)
+	fallback := !override && s.Exists(ClaudeFile) && slices.Contains(s.CodexFallbacks(), ClaudeFile)
+	geminiNames, canPoint := s.geminiFileNames()
+	gemini := func(name string) Clients {
+		return Gemini.If(slices.Contains(geminiNames, name) || s.imports(name, geminiFile))
+	}
+
+	var files []Place
+	add := func(name string, readers Clients) {
+		for i := range files {
+			if s.target(files[i].Path) == s.target(name) {
+				files[i] = textFile(files[i].Path, files[i].Serves|readers)
+				return
+			}
+		}
+		files = append(files, textFile(name, readers))
+	}
+	if !fallback || !s.Clients.Has(Codex) {
+		claude := !claudeHidden && !s.Exists(localClaude) || s.imports(AgentsFile, ClaudeFile, innerClaude, localClaude)
+		add(AgentsFile, Codex.If(!override)|Claude.If(claude)|gemini(AgentsFile)|Copilot|Cursor|Windsurf|Opencode)
+	}
+	if s.Exists(ClaudeFile) {
+		gencode := !s.Exists("GEN.md") && !s.Exists(".gen/GEN.md")
+		add(ClaudeFile, Claude|Copilot|Cursor|Windsurf|gemini(ClaudeFile)|Codex.If(fallback)|Opencode.If(!s.Exists(AgentsFile))|Gencode.If(gencode))
+	}
+	if override {
+		add(overrideFile, Codex)
+	}
+	if claudeHidden {
+		add(innerClaude, Claude)
+	}
+	add(geminiFile, Gemini)
+	for i := range files {
+		files[i].Glimpsed = Copilot.If(s.target(files[i].Path) == s.target(geminiFile))
+	}
+	if first := files[0]; canPoint && !first.Serves.Has(Gemini) {
+		// The last resort: the setting replaces the one in the user's home, and counts only in the root.
+		first.Serves, first.Pointed, first.cost = first.Serves|Gemini, true, 30
+		files = append(files, first)
+	}
+	return files
+}
+
+// target follows symbolic links among the files that were asked about.
+func (s Site) target(name string) string {
+	for range len(s.Facts) {
+		link := s.Facts[name].Link
+		if link == "" {
+			break
+		}
+		name = link
+	}
+	return name
+}
+
+// imports reports whether any of the files pulls in the wanted one with "@".
+func (s Site) imports(wanted string, files ...string) bool {
+	for _, file := range files {
+		for word := range strings.FieldsSeq(s.Facts[file].Text) {
+			if name, ok := strings.CutPrefix(word, "@"); ok && path.Join(path.Dir(file), name) == wanted {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// CodexFallbacks names the files that Codex reads for as long as the project has no AGENTS.md.
+func (s Site) CodexFallbacks() []string {
+	var config struct {
+		Names []string `toml:"project_doc_fallback_filenames"`
+	}
+	if s.Exists(AgentsFile) || toml.Unmarshal([]byte(withoutBOM(s.Facts[CodexConfig].Text)), &config) != nil {
+		return nil
+	}
+	return config.Names
+}
+
+// geminiFileNames returns the further instruction files in Gemini's settings, and whether one can be added.
+func (s Site) geminiFileNames() (names []string, isList bool) {
+	var settings struct {
+		Context struct {
+			FileName json.RawMessage `json:"fileName"`
+		} `json:"context"`
+	}
+	if !ReadJSON(s.Facts[GeminiSettings].Text, &settings) || settings.Context.FileName == nil {
+		return nil, true
+	}
+	var name string
+	if json.Unmarshal(settings.Context.FileName, &name) == nil {
+		return []string{name}, false
+	}
+	isList = json.Unmarshal(settings.Context.FileName, &names) == nil
+	return names, isList
+}
+
+// ReadJSON decodes a user's file, comments and all, and reports whether it could.
+func ReadJSON(text string, into any) bool {
+	standard, err := hujson.Standardize([]byte(withoutBOM(text) + "\n"))
+	return err == nil && json.Unmarshal(standard, into) == nil
+}
+
+func withoutBOM(text string) string { return strings.TrimPrefix(text, "\uFEFF") }

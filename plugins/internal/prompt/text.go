@@ -1,0 +1,80 @@
+package prompt
+
+import "strings"
+
+// Code returns text as a Markdown code span.
+func Code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// QuoteMentions puts each "@word" outside code into a code span, where no client takes it for a file.
+func QuoteMentions(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	var quoted strings.Builder
+	unclosed := map[string]bool{}
+	for i := 0; i < len(text); {
+		end := i + 1
+		switch {
+		case text[i] == '`':
+			end = len(text) - len(strings.TrimLeft(text[i:], "`"))
+			if fence := text[i:end]; !unclosed[fence] {
+				if length := strings.Index(text[end:], fence); length >= 0 {
+					end += length + len(fence)
+				} else {
+					unclosed[fence] = true
+				}
+			}
+		case text[i] == '@' && (i == 0 || strings.IndexByte(" \t\r\n", text[i-1]) >= 0):
+			word := text[i:]
+			if length := strings.IndexAny(word, " \t\r\n`"+Hole); length >= 0 {
+				word = word[:length]
+			}
+			if word = strings.TrimRight(word, ".,;:!?)"); len(word) > 1 {
+				quoted.WriteString("`" + word + "`")
+				i += len(word)
+				continue
+			}
+		}
+		quoted.WriteString(text[i:end])
+		i = end
+	}
+	return quoted.String()
+}
+
+// Dollars puts with in place of each dollar sign for which acts is true of the text after it.
+func Dollars(text, with string, acts func(after string) bool) string {
+	var changed strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "$")
+		changed.WriteString(before)
+		switch {
+		case !found:
+			return changed.String()
+		case acts(after):
+			changed.WriteString(with)
+		default:
+			changed.WriteByte('$')
+		}
+		text = after
+	}
+}
+
+// StartsWithDigit reports whether text would run into a numbered placeholder before it.
+func StartsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// DefuseArguments breaks up each literal "$1" and "$ARGUMENTS".
+func DefuseArguments(text string) string {
+	return Dollars(text, "$ ", func(after string) bool { return StartsWithDigit(after) || strings.HasPrefix(after, "ARGUMENTS") })
+}
+
+// DefuseShell breaks up each "!" before a code span, which some clients would run.
+func DefuseShell(text string) string { return strings.ReplaceAll(text, "!`", "! `") }

@@ -1,0 +1,63 @@
+// Package skills copies skills to the folders that the active clients read.
+package skills
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/plugins/internal/header"
+	"github.com/kit/kit/plugins/internal/layout"
+	"github.com/kit/kit/plugins/internal/prompt"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// CodexFile is the file in a skill from which Codex takes what its picker shows, and who may invoke the skill.
+const CodexFile = "agents/openai.yaml"
+
+// The clients that honour each of a skill's extras.
+const (
+	keepManual   = layout.Codex | layout.Claude | layout.Copilot | layout.Cursor
+	approveTools = layout.Claude | layout.Copilot | layout.Windsurf | layout.Gencode
+	runShell     = layout.Claude | layout.Opencode
+)
+
+// Project gives the client every skill.
+func Project(site layout.Site, out *sdk.Output) {
+	shared := site.Fill(site.SkillPlan(), func(place layout.Place) {
+		for _, skill := range site.Skills {
+			folder := place.Path + "/" + skill.Name
+			out.Copy(folder, skill.Folder, skill.Item)
+			// Every copy gets the file: opencode picks among copies at random, so they must not differ.
+			if site.Clients.Has(layout.Codex) && !slices.Contains(skill.Files, CodexFile) {
+				out.Write(folder+"/"+CodexFile, CodexMetadata(skill.Item, skill.Manual), skill.Item)
+			}
+		}
+	})
+	for _, skill := range site.Skills {
+		if shared {
+			out.Share(skill.Item)
+		}
+		if skill.Manual && !keepManual.Has(site.Self) {
+			out.Lose(skill.Item, "disable-model-invocation", "the client offers every skill to its model")
+		}
+		if !approveTools.Has(site.Self) {
+			prompt.LoseApproval(out, skill.Item, skill.AllowedTools)
+		}
+		if skill.InlineShell && !runShell.Has(site.Self) {
+			out.Lose(skill.Item, "running inline shell", "the client shows a skill to its model as it is written")
+		}
+		if skill.Settings[site.Self.Name()] != "" {
+			out.Lose(skill.Item, "settings for one adapter", "all clients get the same copy of a skill")
+		}
+	}
+}
+
+// CodexMetadata returns the content of [CodexFile].
+func CodexMetadata(item sdk.Item, manual bool) []byte {
+	summary := header.Shorten(strings.Join(strings.Fields(header.Describe(item)), " "), 64)
+	text := "interface:\n  display_name: " + header.Quote(item.Name) + "\n  short_description: " + header.Quote(summary) + "\n"
+	if manual {
+		text += "policy:\n  allow_implicit_invocation: false\n"
+	}
+	return []byte(text)
+}
