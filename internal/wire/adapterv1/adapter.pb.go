@@ -871,6 +871,7 @@ type Request struct {
 	Others        []string         `protobuf:"bytes,2,rep,name=others" json:"others,omitempty"`
 	Facts         map[string]*Fact `protobuf:"bytes,3,rep,name=facts" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Bundle        *Bundle          `protobuf:"bytes,4,opt,name=bundle" json:"bundle,omitempty"`
+	Moved         []string         `protobuf:"bytes,5,rep,name=moved" json:"moved,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -929,6 +930,13 @@ func (x *Request) GetFacts() map[string]*Fact {
 func (x *Request) GetBundle() *Bundle {
 	if x != nil {
 		return x.Bundle
+	}
+	return nil
+}
+
+func (x *Request) GetMoved() []string {
+	if x != nil {
+		return x.Moved
 	}
 	return nil
 }
@@ -2957,12 +2965,13 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\tFactQuery\x12\x14\n" +
 	"\x05scope\x18\x01 \x01(\tR\x05scope\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\bR\x04text\"\xe5\x01\n" +
+	"\x04text\x18\x03 \x01(\bR\x04text\"\xfb\x01\n" +
 	"\aRequest\x12\x14\n" +
 	"\x05scope\x18\x01 \x01(\tR\x05scope\x12\x16\n" +
 	"\x06others\x18\x02 \x03(\tR\x06others\x124\n" +
 	"\x05facts\x18\x03 \x03(\v2\x1e.adapter.v1.Request.FactsEntryR\x05facts\x12*\n" +
-	"\x06bundle\x18\x04 \x01(\v2\x12.adapter.v1.BundleR\x06bundle\x1aJ\n" +
+	"\x06bundle\x18\x04 \x01(\v2\x12.adapter.v1.BundleR\x06bundle\x12\x14\n" +
+	"\x05moved\x18\x05 \x03(\tR\x05moved\x1aJ\n" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12&\n" +
