@@ -1,0 +1,151 @@
+package splice
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// textFile edits marked blocks in Markdown.
+type textFile struct {
+	source
+	blocks []*block
+	rest   string // the user's text after the last block
+	// unclosed is the user's code fence that never ends, with all after it. A
+	// block goes before it, where it is not code.
+	unclosed string
+}
+
+// block is one marked block with all that comes between it and the one before.
+type block struct {
+	before string // the user's text
+	gap    string // the blank line that kit put before it
+	begin  string
+	body   string
+	end    string
+
+	name string
+}
+
+func (f *textFile) String() string {
+	var b strings.Builder
+	for _, k := range f.blocks {
+		for _, s := range []string{k.before, k.gap, k.begin, k.body, k.end} {
+			b.WriteString(s)
+		}
+	}
+	return b.String() + f.rest + f.unclosed
+}
+
+func isBlockName(key []string) bool {
+	return len(key) == 1 && key[0] != "" && !strings.Contains(key[0], "-->") && !strings.ContainsFunc(key[0], unicode.IsSpace)
+}
+
+// canonicalText has LF line ends, a final one, and no blank line at either end.
+func canonicalText(text string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if len(lines) > 0 || !isBlank(line) {
+			lines = append(lines, strings.TrimRight(line, "\r\n")+"\n")
+		}
+	}
+	for len(lines) > 0 && isBlank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	return strings.Join(lines, "")
+}
+
+func (f *textFile) index(name string) int {
+	return slices.IndexFunc(f.blocks, func(b *block) bool { return b.name == name })
+}
+
+func (f *textFile) get(at Address) ([]byte, bool, error) {
+	i := f.index(at.Key[0])
+	if i < 0 {
+		return nil, false, nil
+	}
+	return []byte(canonicalText(unescapeMarkers(f.blocks[i].body))), true, nil
+}
+
+func (f *textFile) set(at Address, value []byte) error {
+	name := at.Key[0]
+	body := strings.ReplaceAll(escapeMarkers(canonicalText(string(value))), "\n", f.eol)
+	if i := f.index(name); i >= 0 {
+		f.blocks[i].body = body
+		return nil
+	}
+	b := &block{name: name, gap: f.eol, begin: markerLine(beginWord, name) + f.eol, body: body, end: markerLine(endWord, name) + f.eol}
+	i := len(f.blocks)
+	for i > 0 && f.blocks[i-1].name > name {
+		i--
+	}
+	switch {
+	case len(f.blocks) == 0:
+		if b.before, f.rest = f.rest, ""; b.before == "" {
+			b.gap = ""
+		}
+	case i == 0:
+		next := f.blocks[0]
+		b.before, b.gap, next.before, next.gap = next.before, next.gap, "", f.eol
+		f.noteGap(next)
+	}
+	f.noteGap(b)
+	f.blocks = slices.Insert(f.blocks, i, b)
+	return nil
+}
+
+func (f *textFile) remove(at Address) {
+	i := f.index(at.Key[0])
+	if i < 0 {
+		return
+	}
+	b := f.blocks[i]
+	f.blocks = slices.Delete(f.blocks, i, i+1)
+	if i == len(f.blocks) {
+		f.rest = b.before + f.rest
+		return
+	}
+	next := f.blocks[i]
+	if next.before == "" {
+		next.gap = b.gap
+		f.noteGap(next)
+	}
+	next.before = b.before + next.before
+}
+
+func (f *textFile) noteGap(b *block) {
+	if f.notes.drop(gapNote, []string{b.name}); b.gap != "" {
+		f.notes.add(gapNote, []string{b.name})
+	}
+}
+
+// claimGap moves a blank line from the user's text to the block, if it is kit's.
+// One that stands alone between two blocks is, whoever merged them.
+func (f *textFile) claimGap(b *block) {
+	text, blank := cutBlankLine(b.before)
+	if f.notes.has(gapNote, []string{b.name}) || text == "" && b != f.blocks[0] {
+		b.before, b.gap = text, blank
+	}
+	f.noteGap(b)
+}
+
+// cutBlankLine splits off the last line if it is empty.
+func cutBlankLine(text string) (rest, blank string) {
+	line := text[len(text)-len(lastLine(strings.TrimSuffix(text, "\n")))-min(len(text), 1):]
+	if line != lineEndAtStart(line) {
+		return text, ""
+	}
+	return text[:len(text)-len(line)], line
+}
+
+func (f *textFile) describes(kind noteKind, path []string) bool {
+	return kind == gapNote && len(path) == 1 && f.index(path[0]) >= 0
+}
+
+func (f *textFile) Empty() bool { return !f.Holds(nil) }
+
+func (f *textFile) Holds(except []Address) bool {
+	return !isBlank(f.rest) || f.unclosed != "" || slices.ContainsFunc(f.blocks, func(b *block) bool {
+		return !isBlank(b.before) || !slices.ContainsFunc(except, func(at Address) bool { return slices.Equal(at.Key, []string{b.name}) })
+	})
+}

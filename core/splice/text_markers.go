@@ -1,0 +1,206 @@
+package splice
+
+import (
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+)
+
+const (
+	beginWord = "begin"
+	endWord   = "end"
+)
+
+func markerLine(word, name string) string { return "<!-- kit:" + word + " " + name + " -->" }
+
+// marker is a line that starts like a marker, however it goes on.
+type marker struct {
+	word    string
+	name    string // empty if the line is damaged
+	colon   int    // the offset of the colon after "kit"
+	escapes int    // backslashes before that colon, which make the line text
+}
+
+func readMarker(line string) (m marker, ok bool) {
+	indent, rest := cutIndent(line)
+	if rest, ok = strings.CutPrefix(rest, "<!--"); !ok || indent > maxIndent {
+		return m, false
+	}
+	if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \t"), "kit"); !ok {
+		return m, false
+	}
+	plain := strings.TrimLeft(rest, `\`)
+	m.escapes, m.colon = len(rest)-len(plain), len(line)-len(plain)
+	inner, closed := strings.CutSuffix(strings.TrimRight(plain, spaces), "-->")
+	fields := strings.Fields(inner)
+	if len(fields) == 0 || fields[0] != ":"+beginWord && fields[0] != ":"+endWord {
+		return m, false
+	}
+	if m.word = fields[0][1:]; closed && isBlockName(fields[1:]) {
+		m.name = fields[1]
+	}
+	return m, true
+}
+
+// escapeMarkers keeps a block's own marker-like lines from counting, by one more backslash.
+func escapeMarkers(text string) string {
+	return rewriteMarkers(text, func(line string, m marker) string { return line[:m.colon] + `\` + line[m.colon:] })
+}
+
+func unescapeMarkers(text string) string {
+	return rewriteMarkers(text, func(line string, m marker) string { return line[:m.colon-min(m.escapes, 1)] + line[m.colon:] })
+}
+
+func rewriteMarkers(text string, rewrite func(string, marker) string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		if m, ok := readMarker(line); ok {
+			line = rewrite(line, m)
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
+// maxIndent is the most by which Markdown lets a line be indented before it is code.
+const maxIndent = 3
+
+func cutIndent(line string) (indent int, rest string) {
+	rest = strings.TrimLeft(line, " ")
+	return len(line) - len(rest), rest
+}
+
+// fence is an open code fence in the user's text.
+type fence struct {
+	run    string // its backticks or tildes
+	margin int    // the indent of the list item that it opens, if any
+	start  int
+	hides  bool // there is a marker in it
+}
+
+func openFence(line string, offset int) *fence {
+	indent, rest := cutIndent(line)
+	f := &fence{start: offset}
+	if bullet, text, ok := strings.Cut(rest, " "); ok && isBullet(bullet) {
+		_, rest = cutIndent(text)
+		f.margin = len(line) - len(rest)
+	}
+	if indent > maxIndent || !strings.HasPrefix(rest, "```") && !strings.HasPrefix(rest, "~~~") {
+		return nil
+	}
+	info := strings.TrimLeft(rest, rest[:1])
+	if rest[0] == '`' && strings.Contains(info, "`") {
+		return nil // a code span
+	}
+	f.run = rest[:len(rest)-len(info)]
+	return f
+}
+
+func isBullet(s string) bool {
+	sign := strings.TrimLeft(s, "0123456789")
+	if sign == s {
+		return s == "-" || s == "*" || s == "+"
+	}
+	return sign == "." || sign == ")"
+}
+
+func (f *fence) closedBy(line string) bool {
+	indent, rest := cutIndent(line)
+	return indent <= f.margin+maxIndent && strings.HasPrefix(rest, f.run) && isBlank(strings.TrimLeft(rest, f.run[:1]))
+}
+
+// leftBy reports that a line is outside the list item that the fence is in.
+func (f *fence) leftBy(line string) bool {
+	indent, rest := cutIndent(line)
+	return indent < f.margin && !isBlank(rest) && rest[0] != '\t'
+}
+
+// textParser reads a file line by line. Fences count only in the user's text,
+// so nothing in a block can hide its end.
+type textParser struct {
+	*textFile
+	text     string
+	taken    int // the end of the last marker line
+	open     *block
+	fence    *fence
+	conflict int // the offset of the merge conflict that is open, or -1
+	names    map[string]bool
+}
+
+func parseText(src source, text string) (*textFile, error) {
+	if src.notes == nil {
+		src.notes = notes{}
+	}
+	p := textParser{textFile: &textFile{source: src}, text: text, conflict: -1, names: map[string]bool{}}
+	offset := 0
+	for line := range strings.Lines(text) {
+		if err := p.read(line, offset); err != nil {
+			return nil, err
+		}
+		offset += len(line)
+	}
+	switch {
+	case p.open != nil:
+		return nil, diag.Errorf("the block %q has no end marker", p.open.name).At(p.at(text, p.taken-1)).
+			WithFix("Put the line %s after the block's text, or delete the block with its marker.", markerLine(endWord, p.open.name))
+	case p.fence != nil && p.fence.hides:
+		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").At(p.at(text, p.fence.start)).
+			WithFix("Put a line with %s where the code ends.", p.fence.run)
+	case p.fence != nil:
+		offset = p.fence.start
+	}
+	p.rest, p.unclosed = text[p.taken:offset], text[offset:]
+	return p.textFile, nil
+}
+
+func (p *textParser) read(line string, offset int) error {
+	m, isMarker := readMarker(line)
+	isMarker = isMarker && m.escapes == 0
+	if p.fence != nil && p.fence.leftBy(line) {
+		p.fence = nil
+	}
+	switch {
+	case p.fence != nil && p.fence.closedBy(line):
+		p.fence = nil
+	case p.fence != nil:
+		p.fence.hides = p.fence.hides || isMarker
+	case isMarker:
+		return p.mark(m, line, offset)
+	case strings.HasPrefix(line, ">>>>>>>"):
+		p.conflict = -1
+	case p.open != nil:
+	case isConflictStart(line):
+		p.conflict = offset
+	default:
+		p.fence = openFence(line, offset)
+	}
+	return nil
+}
+
+func (p *textParser) mark(m marker, line string, offset int) error {
+	fail := func(d diag.Diagnostic) error { return d.At(p.at(p.text, offset)) }
+	switch {
+	case p.conflict >= 0:
+		return diag.Errorf("a merge conflict runs through kit's blocks").At(p.at(p.text, p.conflict)).
+			WithFix("Keep your own text, delete git's conflict lines and each block that they touch, markers included. Then run `kit activate`, which writes the blocks again.")
+	case m.name == "":
+		return fail(diag.Errorf("a marker is damaged").WithFix("Write it as %s, alone on its line.", markerLine(m.word, "NAME")))
+	case p.open != nil && (m.word == beginWord || m.name != p.open.name):
+		return fail(diag.Errorf("a marker for %q is inside the block %q", m.name, p.open.name).
+			WithFix("Put the line %s where that block ends, or delete this marker.", markerLine(endWord, p.open.name)))
+	case p.open != nil:
+		p.open.body, p.open.end = p.text[p.taken:offset], line
+		p.open = nil
+	case m.word == endWord:
+		return fail(diag.Errorf("the block %q has no begin marker", m.name).
+			WithFix("Put the line %s before the block's text and outside any code fence, or delete the block with its marker.", markerLine(beginWord, m.name)))
+	case p.names[m.name]:
+		return fail(diag.Errorf("the block %q appears twice", m.name).WithFix("Delete one of the two, with its markers."))
+	default:
+		p.open = &block{name: m.name, before: p.text[p.taken:offset], begin: line}
+		p.blocks, p.names[m.name] = append(p.blocks, p.open), true
+		p.claimGap(p.open)
+	}
+	p.taken = offset + len(line)
+	return nil
+}

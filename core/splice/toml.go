@@ -1,0 +1,183 @@
+package splice
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// tomlFile edits TOML. A part is whatever defines its keys, in any spelling.
+type tomlFile struct {
+	source
+	tables []*table // the first is the top level, which has no header
+}
+
+// table is a header with the lines up to the next one.
+type table struct {
+	gap    string  // the blank line that kit put before it
+	header string  // up to the end of its last key
+	trail  string  // the rest of that line
+	lines  []*item // one without a value is a comment or a blank line, all in its lead
+
+	path []string
+	list bool // a [[header]]
+}
+
+func isPair(line *item) bool { return line.value != nil }
+
+func (f *tomlFile) String() string {
+	var b strings.Builder
+	for _, t := range f.tables {
+		t.writeHeader(&b)
+		for _, line := range t.lines {
+			line.write(&b)
+		}
+	}
+	return b.String()
+}
+
+func (t *table) writeHeader(b *strings.Builder) {
+	b.WriteString(t.gap)
+	b.WriteString(t.header)
+	b.WriteString(t.trail)
+}
+
+// definition is a header, or a pair at any depth of inline tables.
+type definition struct {
+	path   []string
+	table  *table
+	pair   *item // nil for a header
+	parent *node // the inline table that has the pair, if any
+}
+
+// related reports whether one path leads to the other.
+func related(a, b []string) bool {
+	n := min(len(a), len(b))
+	return slices.Equal(a[:n], b[:n])
+}
+
+// along yields, in the file's order, each definition on the way to a path, at it or under it.
+func (f *tomlFile) along(path []string) iter.Seq[definition] {
+	return func(yield func(definition) bool) {
+		var pairs func(t *table, base []string, parent *node, items []*item) bool
+		pairs = func(t *table, base []string, parent *node, items []*item) bool {
+			rest := path[min(len(base), len(path)):]
+			for _, it := range items {
+				if !isPair(it) || !related(it.key, rest) {
+					continue
+				}
+				d := definition{extend(base, it.key...), t, it, parent}
+				if !yield(d) || it.value.open == '{' && !pairs(t, d.path, it.value, it.value.items) {
+					return false
+				}
+			}
+			return true
+		}
+		for _, t := range f.tables {
+			if related(t.path, path) && (!yield(definition{path: t.path, table: t}) || !pairs(t, t.path, nil, t.lines)) {
+				return
+			}
+		}
+	}
+}
+
+func (d definition) isTable() bool {
+	return d.pair == nil && !d.table.list || d.pair != nil && d.pair.value.open == '{'
+}
+
+// reaches reports whether there is a definition along a path that has at least so many keys.
+func (f *tomlFile) reaches(path []string, keys int) bool {
+	for d := range f.along(path) {
+		if len(d.path) >= keys {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *tomlFile) exists(path []string) bool { return f.reaches(path, len(path)) }
+
+func (f *tomlFile) isVacant(path []string) bool {
+	for d := range f.along(path) {
+		if len(d.path) > len(path) || !d.isTable() {
+			return false
+		}
+	}
+	return true
+}
+
+// get decodes only the lines that bear on the address.
+func (f *tomlFile) get(at Address) ([]byte, bool, error) {
+	var excerpt strings.Builder
+	for d := range f.along(at.Key) {
+		switch {
+		case len(d.path) < len(at.Key) && !d.isTable():
+			return nil, false, blocked(d.path, "a table", f.position(d))
+		case d.pair == nil:
+			d.table.writeHeader(&excerpt)
+		case len(d.path) < len(at.Key):
+			// An inline table on the way: its pairs follow, with their keys in full.
+		case d.parent == nil:
+			d.pair.write(&excerpt)
+		case len(d.path)-len(d.pair.key) < len(at.Key):
+			pair := item{name: dotted(d.path[len(d.table.path):]), colon: "=", value: d.pair.value, trail: "\n"}
+			pair.write(&excerpt)
+		}
+	}
+	var value any
+	if err := toml.Unmarshal([]byte(excerpt.String()), &value); err != nil {
+		return nil, false, diag.Errorf("cannot read %s: %v", dotted(at.Key), err).In(f.file)
+	}
+	for _, key := range at.Key {
+		parent, _ := value.(map[string]any)
+		if value = parent[key]; value == nil {
+			return nil, false, nil
+		}
+	}
+	canonical, err := canonicalTOML(value)
+	return canonical, err == nil, err
+}
+
+// position returns the line on which a definition starts, or the pair that it is inside.
+func (f *tomlFile) position(d definition) diag.Position {
+	before := tomlFile{tables: f.tables[:slices.Index(f.tables, d.table)]}
+	var b strings.Builder
+	b.WriteString(before.String() + d.table.gap)
+	if d.pair != nil {
+		b.WriteString(d.table.header + d.table.trail)
+		for _, line := range d.table.lines {
+			if isPair(line) && hasPrefix(d.path[len(d.table.path):], line.key) {
+				break
+			}
+			line.write(&b)
+		}
+	}
+	return f.at(f.String(), b.Len())
+}
+
+func (f *tomlFile) describes(kind noteKind, path []string) bool {
+	if kind == gapNote || kind == headerNote {
+		return slices.ContainsFunc(f.tables[1:], func(t *table) bool {
+			return slices.Equal(t.path, path) && (kind == headerNote || t.gap != "")
+		})
+	}
+	return (kind == containerNote || kind == entryNote) && len(path) > 0 && f.exists(path)
+}
+
+func (f *tomlFile) Empty() bool {
+	return len(f.tables) == 1 && !slices.ContainsFunc(f.tables[0].lines, func(line *item) bool { return isPair(line) || !isBlank(line.lead) })
+}
+
+func (f *tomlFile) Holds(except []Address) bool {
+	for d := range f.along(nil) {
+		covers := func(at Address) bool { return hasPrefix(d.path, at.Key) || d.isTable() && hasPrefix(at.Key, d.path) }
+		if len(d.path) > 0 && !slices.ContainsFunc(except, covers) {
+			return true
+		}
+	}
+	return false
+}

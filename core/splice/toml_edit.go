@@ -1,0 +1,265 @@
+package splice
+
+import (
+	"slices"
+	"strings"
+)
+
+func (f *tomlFile) set(at Address, data []byte) error {
+	value, err := parseValue(data)
+	if err != nil {
+		return err
+	}
+	defer f.keepApart(f.leading())
+	if f.replace(at.Key, value) {
+		return nil
+	}
+	existed := f.exists(at.Key)
+	for depth := 1; depth < len(at.Key) && !existed; depth++ {
+		if parent := at.Key[:depth]; !f.exists(parent) {
+			f.notes.add(containerNote, parent)
+		} else if f.isVacant(parent) {
+			// Kit leaves no empty table behind, so this one is the user's.
+			f.notes.drop(containerNote, parent)
+		}
+	}
+	f.clear(at.Key, nil)
+	f.notes.add(entryNote, at.Key)
+	f.add(at.Key, value)
+	return nil
+}
+
+// replace changes a value where it stands, if its spelling suits the new one.
+func (f *tomlFile) replace(path []string, value *node) bool {
+	for d := range f.along(path) {
+		switch {
+		case len(d.path) != len(path):
+		case d.pair == nil && d.isTable() && value.open == '{':
+			f.clear(path, d.table)
+			d.table.lines = append(f.pairLines(value), d.table.lines...)
+			return true
+		case d.pair != nil && (d.parent != nil || d.isTable() || value.open != '{'):
+			if kept := d.pair.value.comments(); d.parent != nil {
+				d.pair.hoist(kept, f.eol)
+			} else {
+				d.table.lines = slices.Insert(d.table.lines, slices.Index(d.table.lines, d.pair), f.commentLines(d.pair.lead, kept)...)
+			}
+			d.pair.value = inline(value)
+			return true
+		}
+	}
+	return false
+}
+
+// add defines a new key in the one way that the spelling of its parents allows.
+func (f *tomlFile) add(path []string, value *node) {
+	parent := path[:len(path)-1]
+	var home *table
+	var within definition
+	for d := range f.along(parent) {
+		switch {
+		case d.pair != nil && len(d.path) <= len(parent):
+			within = d
+		case d.pair == nil && len(d.path) == len(parent), d.pair != nil && len(d.table.path) < len(parent):
+			home = d.table // its header or its dotted keys define the parent
+		}
+	}
+	switch {
+	case within.pair != nil:
+		n := within.pair.value
+		sep := " "
+		if len(n.items) > 0 {
+			if indent, ok := indentAfter(n.items[len(n.items)-1].lead); ok {
+				sep = f.eol + indent
+			}
+		}
+		n.insert(place(n.items, f.follows(within.path, path)), newPair(path[len(within.path):], value), sep)
+	case value.open == '{':
+		f.addTable(path).lines = f.pairLines(value)
+	case home == nil:
+		f.notes.add(headerNote, parent)
+		f.addPair(f.addTable(parent), path, value)
+	default:
+		if !slices.ContainsFunc(home.lines, isPair) {
+			f.notes.drop(headerNote, parent) // kit would have removed its own
+		}
+		f.addPair(home, path, value)
+	}
+}
+
+// follows tells the pairs under base that are kit's and sort after path.
+func (f *tomlFile) follows(base, path []string) func(*item) bool {
+	return func(it *item) bool { return isPair(it) && f.ownsAfter(extend(base, it.key...), path) }
+}
+
+func (f *tomlFile) ownsAfter(other, path []string) bool {
+	return slices.Compare(other, path) > 0 && f.owns(other)
+}
+
+func (f *tomlFile) owns(path []string) bool {
+	return f.notes.has(entryNote, path) || f.notes.has(headerNote, path)
+}
+
+func isComment(line *item) bool { return !isPair(line) && !isBlank(line.lead) }
+
+func (f *tomlFile) addPair(t *table, path []string, value *node) {
+	end := len(t.lines)
+	for end > 0 && !isPair(t.lines[end-1]) {
+		end--
+	}
+	pair := newPair(path[len(t.path):], value)
+	pair.trail = f.eol
+	if end > 0 {
+		pair.lead = t.lines[end-1].lead
+	} else if t == f.tables[0] {
+		// The file's opening comment stays first, unless it is about the first table.
+		for end < len(t.lines) && isComment(t.lines[end]) {
+			end++
+		}
+		if end == len(t.lines) && len(f.tables) > 1 && f.tables[1].gap == "" {
+			end = 0
+		}
+	}
+	t.lines = slices.Insert(t.lines, place(t.lines[:end], f.follows(t.path, path)), pair)
+}
+
+// addTable adds a header last, but ahead of kit's final tables that sort after it.
+func (f *tomlFile) addTable(path []string) *table {
+	at := len(f.tables)
+	for at > 1 && f.ownsAfter(f.tables[at-1].path, path) && (f.tables[at-1].gap != "" || f.tables[at-1] == f.leading()) {
+		at--
+	}
+	t := &table{path: path, header: "[" + dotted(path), trail: "]" + f.eol}
+	f.setGap(t)
+	f.tables = slices.Insert(f.tables, at, t)
+	return t
+}
+
+func (f *tomlFile) pairLines(object *node) []*item {
+	lines := make([]*item, len(object.items))
+	for i, it := range object.items {
+		lines[i] = newPair(it.key, it.value)
+		lines[i].trail = f.eol
+	}
+	return lines
+}
+
+func (f *tomlFile) commentLines(indent string, comments []string) []*item {
+	lines := make([]*item, len(comments))
+	for i, comment := range comments {
+		lines[i] = &item{lead: indent + comment + f.eol}
+	}
+	return lines
+}
+
+func (f *tomlFile) remove(at Address) {
+	defer f.keepApart(f.leading())
+	f.clear(at.Key, nil)
+	if parent := at.Key[:len(at.Key)-1]; f.notes.has(headerNote, parent) {
+		f.dropHeaders(func(t *table) bool {
+			return slices.Equal(t.path, parent) && !t.list && !slices.ContainsFunc(t.lines, isPair)
+		})
+	}
+	for depth := len(at.Key) - 1; depth > 0; depth-- {
+		if parent := at.Key[:depth]; f.notes.has(containerNote, parent) && f.isVacant(parent) {
+			f.clear(parent, nil)
+		}
+	}
+}
+
+// clear deletes every definition at or under a path, but for one table's header. Comments stay.
+func (f *tomlFile) clear(path []string, keep *table) {
+	for _, d := range slices.Collect(f.along(path)) {
+		if d.parent != nil && len(d.path) >= len(path) && len(d.path)-len(d.pair.key) < len(path) {
+			d.parent.delete(d.pair, f.eol)
+		}
+	}
+	for _, t := range f.tables {
+		if related(t.path, path) {
+			f.clearPairs(t, path[min(len(t.path), len(path)):])
+		}
+	}
+	f.dropHeaders(func(t *table) bool { return hasPrefix(t.path, path) && t != keep })
+}
+
+// dropHeaders deletes tables that have no pairs. Their other lines join the table before.
+func (f *tomlFile) dropHeaders(goes func(*table) bool) {
+	kept, dropping := f.tables[:1], false
+	for _, t := range f.tables[1:] {
+		afterDropped := dropping
+		if dropping = goes(t); !dropping {
+			kept = append(kept, t)
+			continue
+		}
+		previous := kept[len(kept)-1]
+		if afterDropped && t.gap == "" {
+			previous.cutBlankLine() // it is inside the part, before a sub-table
+		}
+		previous.lines = append(append(previous.lines, f.commentLines("", comments(t.trail))...), t.lines...)
+	}
+	f.tables = kept
+}
+
+func (f *tomlFile) clearPairs(t *table, prefix []string) {
+	goes := func(line *item) bool { return isPair(line) && hasPrefix(line.key, prefix) }
+	if !slices.ContainsFunc(t.lines, goes) {
+		return
+	}
+	lines := make([]*item, 0, len(t.lines))
+	for _, line := range t.lines {
+		if goes(line) {
+			lines = append(lines, f.commentLines(line.lead, append(line.value.comments(), comments(line.trail)...))...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	t.lines = lines
+}
+
+// cutBlankLine takes off the table's last line if it is empty.
+func (t *table) cutBlankLine() string {
+	if len(t.lines) == 0 {
+		return ""
+	}
+	last := t.lines[len(t.lines)-1]
+	if isPair(last) || strings.TrimLeft(last.lead, "\r\n") != "" {
+		return ""
+	}
+	t.lines = t.lines[:len(t.lines)-1]
+	return last.lead
+}
+
+// claimGap moves the blank line before a header to that table, if kit put it there.
+func (f *tomlFile) claimGap(previous, t *table) {
+	if len(f.notes) > 0 && f.notes.has(gapNote, t.path) {
+		t.gap = previous.cutBlankLine()
+	}
+}
+
+func (f *tomlFile) setGap(t *table) {
+	t.gap = f.eol
+	f.notes.add(gapNote, t.path)
+}
+
+// leading returns the table whose header starts the file, if one does.
+func (f *tomlFile) leading() *table {
+	if len(f.tables[0].lines) > 0 || len(f.tables) == 1 {
+		return nil
+	}
+	return f.tables[1]
+}
+
+// keepApart sees to it, after an edit, that a table of kit's has a blank line
+// before it unless it starts the file.
+func (f *tomlFile) keepApart(wasLeading *table) {
+	now := f.leading()
+	if now == wasLeading {
+		return
+	}
+	if now != nil {
+		now.gap = ""
+	}
+	if wasLeading != nil && f.owns(wasLeading.path) {
+		f.setGap(wasLeading)
+	}
+}
