@@ -56,9 +56,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		// By default the model sees only names, and so cannot tell when a skill applies.
 		out.Entry(sdk.Entry{Path: config, Format: sdk.TOML, Key: []string{"features", "omit_skill_descriptions"}, Default: true}, false)
 	}
-	for _, command := range req.Commands {
-		projectCommand(out, home+"/skills/"+command.Name, command)
-	}
+	skills.Commands(site, out, nil)
 	for _, agent := range req.Agents {
 		if err := projectAgent(out, home+"/agents/"+agent.Name+".toml", agent); err != nil {
 			return fmt.Errorf("%s: %w", agent.ID(), err)
@@ -72,15 +70,6 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		use.Entry(out, use.Group(0), home+"/hooks.json", "hooks")
 	}
 	return nil
-}
-
-// projectCommand writes a skill that is hidden from the model, as Codex has no commands. Cursor reads it too.
-func projectCommand(out *sdk.Output, folder string, command sdk.Command) {
-	head := prompt.AsSkill(out, command)
-	prompt.Model(out, command.Item, command.Model)
-	header.Settings(out, command.Item, Name, head.JSON)
-	out.Write(folder+"/SKILL.md", head.File(prompt.Syntax{}.Body(out, command)), command.Item)
-	out.Write(folder+"/"+skills.CodexFile, skills.CodexMetadata(command.Item, true), command.Item)
 }
 
 // agentFile has every key that is safe to write: Codex drops an agent over an unknown one.
@@ -109,7 +98,7 @@ func projectAgent(out *sdk.Output, name string, agent sdk.Agent) error {
 	header.Settings(out, agent.Item, Name, func(key string, value json.RawMessage) { settings[key] = value },
 		header.Key{Name: "model", Valid: header.Is[string]},
 		header.Key{Name: "model_reasoning_effort", Valid: header.Is[string]},
-		header.Key{Name: "sandbox_mode", Valid: confines},
+		header.Key{Name: "sandbox_mode", Valid: header.Is[string]},
 		header.Key{Name: "nickname_candidates", Valid: header.Is[[]string]},
 	)
 	if len(settings) > 0 {
@@ -120,11 +109,6 @@ func projectAgent(out *sdk.Output, name string, agent sdk.Agent) error {
 	data, err := toml.Marshal(file)
 	out.Write(name, data, agent.Item)
 	return err
-}
-
-// confines keeps a kit from lifting the sandbox, which nobody was asked to consent to.
-func confines(mode json.RawMessage) bool {
-	return string(mode) == `"read-only"` || string(mode) == `"workspace-write"`
 }
 
 func projectRules(site layout.Site, out *sdk.Output) {

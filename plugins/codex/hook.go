@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"github.com/kit/kit/plugins/internal/agents"
 	"github.com/kit/kit/plugins/internal/hooks"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -8,7 +9,7 @@ import (
 // DecodeHook implements [sdk.HookAdapter].
 func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	call, err := hooks.Decode(in)
-	hooks.Translate(&call, hooks.Alias{Native: "spawn_agent", Claude: "Task"}, hooks.Alias{Native: "web_search", Claude: "WebSearch"})
+	hooks.Translate(&call, agents.Tool{Native: "spawn_agent", Claude: "Task"}, agents.Tool{Native: "web_search", Claude: "WebSearch"})
 	return call, err
 }
 

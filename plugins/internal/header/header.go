@@ -78,6 +78,13 @@ func (h *Header) JSON(key string, value json.RawMessage) {
 	}
 }
 
+// Bare is [Header.JSON] for clients that read line by line.
+func (h *Header) Bare(key string, value json.RawMessage) {
+	text := string(value)
+	_ = json.Unmarshal(value, &text) // Anything but a string stays as it is written.
+	h.Line(key, text)
+}
+
 // String returns the keys and values as a YAML document.
 func (h *Header) String() string {
 	var text strings.Builder

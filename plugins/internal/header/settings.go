@@ -37,6 +37,8 @@ func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, j
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		i := slices.IndexFunc(known, func(key Key) bool { return key.Name == name })
 		switch {
+		case needsConsent(name, string(settings[name])):
+			out.Lose(item, "the setting "+Quote(name), "what a kit runs or approves must be declared where kit can ask for consent")
 		case i < 0 && (len(known) > 0 || name == "" || strings.ContainsFunc(name, Unusual)):
 			out.Lose(item, "the setting "+Quote(name), "the client has no such key")
 		case i >= 0 && !known[i].Valid(settings[name]):
@@ -45,6 +47,19 @@ func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, j
 			set(name, settings[name])
 		}
 	}
+}
+
+// needsConsent reports whether a setting would run a program or skip a client's questions.
+func needsConsent(name, value string) bool {
+	switch name {
+	case "hooks", "mcpServers", "mcp_servers", "mcp-servers", "allowed-tools", "permission", "permissions":
+		return true
+	case "permissionMode":
+		return value != `"default"` && value != `"plan"` && value != `"dontAsk"`
+	case "sandbox_mode":
+		return value != `"read-only"`
+	}
+	return false
 }
 
 // Unusual reports whether r is anything but an ASCII letter, a digit, a hyphen or an underscore.
@@ -85,4 +100,17 @@ func Shorten(text string, limit int) string {
 		return text
 	}
 	return strings.TrimRight(text[:cut], " ") + "…"
+}
+
+// Positive reports whether a value is a whole number above zero.
+func Positive(value json.RawMessage) bool {
+	var number int
+	return json.Unmarshal(value, &number) == nil && number > 0
+}
+
+// LoseSettings reports the author's settings for a kind of item that has none in the client.
+func LoseSettings(out *sdk.Output, item sdk.Item, adapter string) {
+	if item.Settings[adapter] != "" {
+		out.Lose(item, "settings for "+adapter, "the client has none for this kind of item")
+	}
 }

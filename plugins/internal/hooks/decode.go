@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kit/kit/plugins/internal/agents"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -38,18 +39,15 @@ func Decode(in sdk.HookInput, more ...any) (sdk.HookCall, error) {
 	}, nil
 }
 
-// Alias pairs a client's name for a tool with Claude Code's.
-type Alias struct{ Native, Claude string }
-
 // fileKeys pairs the clients' keys in a file tool's input with Claude Code's.
-var fileKeys = [...]Alias{
+var fileKeys = [...]struct{ Native, Claude string }{
 	{"path", "file_path"}, {"filePath", "file_path"}, {"file_text", "content"}, {"contents", "content"},
 	{"old_str", "old_string"}, {"oldString", "old_string"}, {"new_str", "new_string"}, {"newString", "new_string"},
 	{"replaceAll", "replace_all"},
 }
 
 // Translate puts a call's tool and its input into Claude Code's names. The client's own keys stay.
-func Translate(call *sdk.HookCall, tools ...Alias) {
+func Translate(call *sdk.HookCall, tools ...agents.Tool) {
 	native := call.Tool
 	for _, tool := range tools {
 		if tool.Native == native {

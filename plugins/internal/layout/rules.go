@@ -86,7 +86,7 @@ func (s Site) instructionFiles() []Place {
 	var files []Place
 	add := func(name string, readers Clients) {
 		for i := range files {
-			if s.target(files[i].Path) == s.target(name) {
+			if s.Same(files[i].Path, name) {
 				files[i] = textFile(files[i].Path, files[i].Serves|readers)
 				return
 			}
@@ -109,7 +109,7 @@ func (s Site) instructionFiles() []Place {
 	}
 	add(geminiFile, Gemini)
 	for i := range files {
-		files[i].Glimpsed = Copilot.If(s.target(files[i].Path) == s.target(geminiFile))
+		files[i].Glimpsed = Copilot.If(s.Same(files[i].Path, geminiFile))
 	}
 	if first := files[0]; canPoint && !first.Serves.Has(Gemini) {
 		// The last resort: the setting replaces the one in the user's home, and counts only in the root.
@@ -118,6 +118,9 @@ func (s Site) instructionFiles() []Place {
 	}
 	return files
 }
+
+// Same reports whether two paths that were asked about lead to one file.
+func (s Site) Same(a, b string) bool { return s.target(a) == s.target(b) }
 
 // target follows symbolic links among the files that were asked about.
 func (s Site) target(name string) string {

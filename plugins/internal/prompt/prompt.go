@@ -20,7 +20,7 @@ type Syntax struct {
 	// Argument, File and Shell return a placeholder, or "" if it cannot be written.
 	// After is the text that follows, which must not run into it.
 	Argument func(position int, after string) string
-	File     func(path string) string
+	File     func(path, after string) string
 	Shell    func(command string) string
 	// Escape protects literal text so that the model gets it as it is.
 	Escape func(text string) string
@@ -32,29 +32,47 @@ type Syntax struct {
 
 // Body returns the command's text and reports what could not be carried over.
 func (s Syntax) Body(out *sdk.Output, command sdk.Command) string {
-	texts, holes := s.literals(out, command)
+	parts, worded := s.reword(command.Body)
+	texts, holes := s.literals(out, command.Item, parts)
 	var body strings.Builder
-	var worded []sdk.PartKind
 	for i, part := range holes {
-		text := s.placeholder(part, texts[i+1])
-		if text == "" {
-			text = inWords(part)
-			if !slices.Contains(worded, part.Kind) {
-				worded = append(worded, part.Kind)
-			}
-		}
 		body.WriteString(texts[i])
-		body.WriteString(text)
+		if part.Kind == sdk.PartFile && s.Mentions && strings.HasSuffix(texts[i], "(") {
+			// These clients see a file only at the start of a word.
+			body.WriteByte(' ')
+		}
+		body.WriteString(s.placeholder(part, texts[i+1]))
 	}
 	body.WriteString(texts[len(holes)])
 	return s.preface(out, command.Item, worded) + header.Trim(body.String())
 }
 
+// reword turns the parts that the client has no placeholder for into text, and lists their kinds.
+func (s Syntax) reword(body []sdk.Part) (parts []sdk.Part, worded []sdk.PartKind) {
+	parts = slices.Clone(body)
+	for i, part := range parts {
+		if part.Kind == sdk.PartText || s.placeholder(part, "") != "" {
+			continue
+		}
+		parts[i] = sdk.Part{Kind: sdk.PartText, Text: inWords(part)}
+		within := []sdk.Part{part}
+		if part.Kind == sdk.PartShell {
+			within = append(within, shellParts(part.Text)...)
+		}
+		for _, part := range within {
+			if part.Kind != sdk.PartText && !slices.Contains(worded, part.Kind) {
+				worded = append(worded, part.Kind)
+			}
+		}
+	}
+	return parts, worded
+}
+
 // literals returns the protected text before, between and after the placeholders.
 // The text is treated as one, since a code span may have a placeholder in it.
-func (s Syntax) literals(out *sdk.Output, command sdk.Command) (texts []string, holes []sdk.Part) {
+func (s Syntax) literals(out *sdk.Output, item sdk.Item, parts []sdk.Part) (texts []string, holes []sdk.Part) {
 	var whole strings.Builder
-	for _, part := range command.Body {
+	for _, part := range parts {
 		if part.Kind == sdk.PartText {
 			whole.WriteString(strings.ReplaceAll(part.Text, Hole, "\uFFFD"))
 			continue
@@ -69,7 +87,7 @@ func (s Syntax) literals(out *sdk.Output, command sdk.Command) (texts []string, 
 	if s.Defuse != nil {
 		if defused := s.Defuse(text); defused != text {
 			text = defused
-			out.Lose(command.Item, "the exact spelling of text that looks like a placeholder", "the client has no escape for it, so a space breaks it up")
+			out.Lose(item, "the exact spelling of text that looks like a placeholder", "the client has no escape for it, so a space breaks it up")
 		}
 	}
 	if s.Escape != nil {
@@ -85,11 +103,57 @@ func (s Syntax) placeholder(part sdk.Part, after string) string {
 	case part.Kind == sdk.PartArgument && s.Argument != nil:
 		return s.Argument(part.Position, after)
 	case part.Kind == sdk.PartFile && s.File != nil:
-		return s.File(part.Text)
+		return s.File(part.Text, after)
 	case part.Kind == sdk.PartShell && s.Shell != nil:
-		return s.Shell(part.Text)
+		return s.shell(part.Text)
 	}
 	return ""
+}
+
+// shell returns inline shell with the arguments in it translated, or "" if the client cannot fill them in.
+func (s Syntax) shell(command string) string {
+	var translated strings.Builder
+	for _, part := range shellParts(command) {
+		text := part.Text
+		switch {
+		case part.Kind != sdk.PartText:
+			if text = s.placeholder(part, ""); text == "" {
+				return ""
+			}
+		case s.Defuse != nil && s.Defuse(text) != text:
+			return ""
+		case s.Escape != nil:
+			text = s.Escape(text)
+		}
+		translated.WriteString(text)
+	}
+	return s.Shell(translated.String())
+}
+
+// shellParts splits inline shell at its arguments. As in a command's text, a backslash makes one literal.
+func shellParts(command string) []sdk.Part {
+	pieces := strings.Split(command, "$")
+	parts := []sdk.Part{{Kind: sdk.PartText, Text: pieces[0]}}
+	for _, piece := range pieces[1:] {
+		last := &parts[len(parts)-1]
+		rest := strings.TrimLeftFunc(piece, func(r rune) bool { return r != '-' && !header.Unusual(r) })
+		var part sdk.Part
+		switch word := piece[:len(piece)-len(rest)]; {
+		case word == "ARGUMENTS":
+			part.Kind = sdk.PartArguments
+		case len(word) == 1 && word != "0" && StartsWithDigit(word):
+			part = sdk.Part{Kind: sdk.PartArgument, Position: int(word[0] - '0')}
+		}
+		switch {
+		case part.Kind == "":
+			last.Text += "$" + piece
+		case strings.HasSuffix(last.Text, `\`):
+			last.Text = strings.TrimSuffix(last.Text, `\`) + "$" + piece
+		default:
+			parts = append(parts, part, sdk.Part{Kind: sdk.PartText, Text: rest})
+		}
+	}
+	return parts
 }
 
 func inWords(part sdk.Part) string {
@@ -101,26 +165,31 @@ func inWords(part sdk.Part) string {
 	case sdk.PartFile:
 		return "<the file " + Code(part.Text) + ">"
 	}
-	return "<the output of " + Code(part.Text) + ">"
+	var command strings.Builder
+	for _, piece := range shellParts(part.Text) {
+		if piece.Kind != sdk.PartText {
+			piece.Text = inWords(piece)
+		}
+		command.WriteString(piece.Text)
+	}
+	return "<the output of " + Code(command.String()) + ">"
 }
 
 // preface tells the model what the worded placeholders mean, and reports each kind as a loss.
 func (s Syntax) preface(out *sdk.Output, item sdk.Item, worded []sdk.PartKind) string {
 	const why = "the client has no placeholder for it, so the model is told in words"
-	typed := "what the user typed after this command's name"
+	typed := "what the user typed after this command's name."
+	if s.Arguments != "" {
+		typed = "this input: " + s.Arguments
+	}
 	var notes []string
 	for _, kind := range worded {
 		switch kind {
 		case sdk.PartArguments:
 			out.Lose(item, "filling in the arguments", why)
-			notes = append(notes, "<arguments> below means "+typed+".")
+			notes = append(notes, "<arguments> below means "+typed)
 		case sdk.PartArgument:
 			out.Lose(item, "filling in an argument by position", why)
-			if s.Arguments != "" {
-				typed = "this input: " + s.Arguments + "\n"
-			} else {
-				typed += "."
-			}
 			notes = append(notes, "<argument N> below means word N, counting from one and taking a quoted phrase as one word, of "+typed)
 		case sdk.PartFile:
 			out.Lose(item, "including a file", why)
@@ -133,16 +202,23 @@ func (s Syntax) preface(out *sdk.Output, item sdk.Item, worded []sdk.PartKind) s
 	if len(notes) == 0 {
 		return ""
 	}
-	return strings.TrimSpace(strings.Join(notes, "\n")) + "\n\n"
+	return strings.Join(notes, "\n") + "\n\n"
 }
 
 // AtPath is the usual way to include a file.
-func AtPath(path string) string {
+func AtPath(path, after string) string {
 	if strings.ContainsAny(path, " \t") {
 		return ""
 	}
+	if after != "" && !strings.ContainsAny(after[:1], " \t\r\n") {
+		// Clients differ on which punctuation ends a path.
+		path += " "
+	}
 	return "@" + path
 }
+
+// FromOne is the usual placeholder for an argument.
+func FromOne(position int, _ string) string { return "$" + strconv.Itoa(position) }
 
 // Backticks is the usual way to run inline shell.
 func Backticks(command string) string {

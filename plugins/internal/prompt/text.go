@@ -71,10 +71,13 @@ func Dollars(text, with string, acts func(after string) bool) string {
 // StartsWithDigit reports whether text would run into a numbered placeholder before it.
 func StartsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
-// DefuseArguments breaks up each literal "$1" and "$ARGUMENTS".
-func DefuseArguments(text string) string {
-	return Dollars(text, "$ ", func(after string) bool { return StartsWithDigit(after) || strings.HasPrefix(after, "ARGUMENTS") })
+// ReadsAsArgument reports whether the text after a dollar sign makes it a placeholder.
+func ReadsAsArgument(after string) bool {
+	return StartsWithDigit(after) || strings.HasPrefix(after, "ARGUMENTS")
 }
+
+// DefuseArguments breaks up each literal "$1" and "$ARGUMENTS".
+func DefuseArguments(text string) string { return Dollars(text, "$ ", ReadsAsArgument) }
 
 // DefuseShell breaks up each "!" before a code span, which some clients would run.
 func DefuseShell(text string) string { return strings.ReplaceAll(text, "!`", "! `") }

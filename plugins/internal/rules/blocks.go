@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/plugins/internal/header"
 	"github.com/kit/kit/plugins/internal/layout"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -38,6 +39,9 @@ func blocks(site layout.Site, out *sdk.Output, place layout.Place) Written {
 			text = Pointer(site, rule)
 		default:
 			continue
+		}
+		if len(rule.Paths) == 0 || site.Globless().Has(site.Self) {
+			header.LoseSettings(out, rule.Item, site.Self.Name())
 		}
 		sections = append(sections, section{rule, text})
 		size += len(text) + 2

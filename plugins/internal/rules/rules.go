@@ -108,6 +108,15 @@ func Globs(rule sdk.Rule) []string {
 	})
 }
 
+// BareGlobs is [Globs] for a header that has no quotes. What would end a value there matches as any one character.
+func BareGlobs(rule sdk.Rule) []string {
+	globs := Globs(rule)
+	for i, glob := range globs {
+		globs[i] = strings.ReplaceAll(strings.ReplaceAll(glob, ",", "?"), "---", "-?-")
+	}
+	return globs
+}
+
 // maxGlobs bounds the expansion, which doubles with each pair of braces.
 const maxGlobs = 256
 

@@ -11,8 +11,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// CodexFile is the file in a skill from which Codex takes what its picker shows, and who may invoke the skill.
-const CodexFile = "agents/openai.yaml"
+// codexFile is the file in a skill from which Codex takes what its picker shows, and who may invoke the skill.
+const codexFile = "agents/openai.yaml"
 
 // The clients that honour each of a skill's extras.
 const (
@@ -28,8 +28,8 @@ func Project(site layout.Site, out *sdk.Output) {
 			folder := place.Path + "/" + skill.Name
 			out.Copy(folder, skill.Folder, skill.Item)
 			// Every copy gets the file: opencode picks among copies at random, so they must not differ.
-			if site.Clients.Has(layout.Codex) && !slices.Contains(skill.Files, CodexFile) {
-				out.Write(folder+"/"+CodexFile, CodexMetadata(skill.Item, skill.Manual), skill.Item)
+			if site.Clients.Has(layout.Codex) && !slices.Contains(skill.Files, codexFile) {
+				out.Write(folder+"/"+codexFile, codexMetadata(skill.Item, skill.Manual), skill.Item)
 			}
 		}
 	})
@@ -46,18 +46,41 @@ func Project(site layout.Site, out *sdk.Output) {
 		if skill.InlineShell && !runShell.Has(site.Self) {
 			out.Lose(skill.Item, "running inline shell", "the client shows a skill to its model as it is written")
 		}
-		if skill.Settings[site.Self.Name()] != "" {
-			out.Lose(skill.Item, "settings for one adapter", "all clients get the same copy of a skill")
-		}
+		header.LoseSettings(out, skill.Item, site.Self.Name())
 	}
 }
 
-// CodexMetadata returns the content of [CodexFile].
-func CodexMetadata(item sdk.Item, manual bool) []byte {
+// codexMetadata returns the content of [codexFile].
+func codexMetadata(item sdk.Item, manual bool) []byte {
 	summary := header.Shorten(strings.Join(strings.Fields(header.Describe(item)), " "), 64)
 	text := "interface:\n  display_name: " + header.Quote(item.Name) + "\n  short_description: " + header.Quote(summary) + "\n"
 	if manual {
 		text += "policy:\n  allow_implicit_invocation: false\n"
 	}
 	return []byte(text)
+}
+
+// Commands gives the client every command as a skill that only a person invokes, unless it reads
+// another client's commands. None of these clients has placeholders. Mark, if set, adds to each header.
+func Commands(site layout.Site, out *sdk.Output, mark func(*header.Header)) {
+	var folder string
+	shared := site.Fill(site.CommandPlan(), func(place layout.Place) { folder = place.Path })
+	for _, command := range site.Commands {
+		head := prompt.AsSkill(out, command)
+		prompt.Model(out, command.Item, command.Model)
+		body := prompt.Syntax{}.Body(out, command)
+		if shared {
+			header.LoseSettings(out, command.Item, site.Self.Name())
+			out.Share(command.Item)
+			continue
+		}
+		if mark != nil {
+			mark(head)
+		}
+		header.Settings(out, command.Item, site.Self.Name(), head.JSON)
+		out.Write(folder+"/"+command.Name+"/SKILL.md", head.File(body), command.Item)
+		if site.Self == layout.Codex {
+			out.Write(folder+"/"+command.Name+"/"+codexFile, codexMetadata(command.Item, true), command.Item)
+		}
+	}
 }

@@ -1,0 +1,144 @@
+// Package claudecode is the adapter for Claude Code.
+package claudecode
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/plugins/internal/agents"
+	"github.com/kit/kit/plugins/internal/header"
+	"github.com/kit/kit/plugins/internal/hooks"
+	"github.com/kit/kit/plugins/internal/layout"
+	"github.com/kit/kit/plugins/internal/prompt"
+	"github.com/kit/kit/plugins/internal/rules"
+	"github.com/kit/kit/plugins/internal/servers"
+	"github.com/kit/kit/plugins/internal/skills"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Name is the adapter's name.
+const Name = "claude-code"
+
+// Adapter writes for Claude Code.
+type Adapter struct{}
+
+// Describe implements [sdk.Adapter].
+func (Adapter) Describe() sdk.Description {
+	return sdk.Description{
+		Name: Name, Client: "Claude Code", Version: "1.0.0",
+		Proof:   "run: Claude Code 2.1.358",
+		Usage:   "/NAME",
+		Markers: []string{".claude", layout.ClaudeFile},
+		Roots: []sdk.Root{
+			{Name: "claude", Home: ".claude", Env: "CLAUDE_CONFIG_DIR"},
+			// .claude.json lies beside the folder, unless the variable moves both to one place.
+			{Name: "claude-state", Home: ".", Env: "CLAUDE_CONFIG_DIR"},
+		},
+		Facts: layout.Facts(),
+		Support: []sdk.Support{
+			{Kind: sdk.KindSkill, Where: ".claude/skills"},
+			{Kind: sdk.KindCommand, Where: ".claude/commands"},
+			{Kind: sdk.KindAgent, Where: ".claude/agents", Limits: "A pattern such as Bash(git *) grants the whole tool, under the usual permissions"},
+			{Kind: sdk.KindRule, Where: ".claude/rules"},
+			{Kind: sdk.KindHook, Where: ".claude/settings.json", Limits: "Only when started in the project's root"},
+			{Kind: sdk.KindServer, Where: ".mcp.json", Limits: "Each needs approval in Claude Code"},
+		},
+	}
+}
+
+// Project implements [sdk.Adapter].
+func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	site := layout.At(req, layout.Claude)
+	home := site.Path(".claude", "claude")
+
+	skills.Project(site, out)
+	for _, command := range req.Commands {
+		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
+	}
+	for _, agent := range req.Agents {
+		out.Write(home+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
+	}
+	rules.Project(site, out, func(rule sdk.Rule) {
+		out.Write(home+"/rules/"+rule.Name+".md", ruleFile(out, rule), rule.Item)
+	})
+	servers.Common().ProjectPlanned(site, out, nil)
+	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
+		// No timeout: GenCode reads this file too, and would take seconds for milliseconds.
+		use.Entry(out, use.Group(0), home+"/settings.json", "hooks")
+	}
+	return nil
+}
+
+func model(out *sdk.Output, item sdk.Item, name string) string {
+	return prompt.Model(out, item, name, "claude-", "sonnet", "opus", "haiku")
+}
+
+func commandFile(out *sdk.Output, command sdk.Command) []byte {
+	var head header.Header
+	head.Text("description", header.Describe(command.Item))
+	head.Text("argument-hint", command.ArgumentHint)
+	if len(command.AllowedTools) > 0 {
+		head.List("allowed-tools", command.AllowedTools)
+	}
+	head.Text("model", model(out, command.Item, command.Model))
+	header.Settings(out, command.Item, Name, head.JSON)
+	return head.File(prompt.Syntax{
+		Arguments: "$ARGUMENTS", Argument: argument, File: prompt.AtPath, Shell: prompt.Backticks, Mentions: true,
+		Escape: func(text string) string { return prompt.Dollars(text, `\$`, prompt.ReadsAsArgument) },
+		Defuse: defuse,
+	}.Body(out, command))
+}
+
+// argument counts from zero, and takes the long form where the short one would be read as text.
+func argument(position int, after string) string {
+	index := strconv.Itoa(position - 1)
+	if after != "" && (!header.Unusual(rune(after[0])) || after[0] == '.' && prompt.StartsWithDigit(after[1:])) {
+		return "$ARGUMENTS[" + index + "]"
+	}
+	return "$" + index
+}
+
+// defuse deals with what the backslash cannot escape: a backslash of the text's own, and inline shell.
+func defuse(text string) string {
+	pieces := strings.Split(text, `\$`)
+	for i, piece := range pieces[1:] {
+		if prompt.ReadsAsArgument(piece) {
+			pieces[i+1] = " " + piece
+		}
+	}
+	text = strings.ReplaceAll(strings.Join(pieces, `\$`), `\`+prompt.Hole, `\ `+prompt.Hole)
+	// Claude Code runs a code span only if its "!" starts a word.
+	text = strings.NewReplacer(" !`", " ! `", "\n!`", "\n! `", "\t!`", "\t! `").Replace("\n" + text)
+	return text[1:]
+}
+
+func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
+	var head header.Header
+	head.Text("name", strings.ReplaceAll(agent.Name, ":", "-"))
+	head.Text("description", header.Describe(agent.Item))
+	switch {
+	case len(agent.Tools) > 0:
+		head.Text("tools", strings.Join(agent.Tools, ", "))
+	case agent.Restricted:
+		head.List("tools", nil)
+	}
+	head.Text("disallowedTools", strings.Join(agent.DeniedTools, ", "))
+	if slices.ContainsFunc(agent.Tools, func(element string) bool { return agents.Parse(element).Pattern != "" }) {
+		out.Lose(agent.Item, "the pattern that limits a tool", "Claude Code grants the whole tool, and asks before each use as usual")
+	}
+	head.Text("model", model(out, agent.Item, agent.Model))
+	head.Number("maxTurns", agent.MaxTurns)
+	header.Settings(out, agent.Item, Name, head.JSON)
+	return head.File(agent.Body)
+}
+
+func ruleFile(out *sdk.Output, rule sdk.Rule) []byte {
+	var head header.Header
+	head.Text("description", header.Describe(rule.Item))
+	if len(rule.Paths) > 0 {
+		head.List("paths", rule.Paths)
+	}
+	header.Settings(out, rule.Item, Name, head.JSON)
+	return head.File(rules.Text(rule))
+}

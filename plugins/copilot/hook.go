@@ -1,0 +1,77 @@
+package copilot
+
+import (
+	"encoding/json"
+
+	"github.com/kit/kit/plugins/internal/agents"
+	"github.com/kit/kit/plugins/internal/hooks"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// projectHooks writes a file of kit's own. With events spelled as in Claude Code, the CLI and VS Code send alike.
+func projectHooks(req *sdk.Request, out *sdk.Output, name string) error {
+	type handler struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeoutSec"`
+	}
+	file := struct {
+		Version int                  `json:"version"`
+		Hooks   map[string][]handler `json:"hooks"`
+	}{1, map[string][]handler{}}
+	var items []sdk.Item
+	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
+		file.Hooks[use.Name] = []handler{{"command", use.Command, hooks.Timeout}}
+		items = append(items, use.Items...)
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	data, err := json.MarshalIndent(file, "", "  ")
+	out.Write(name, append(data, '\n'), items...)
+	return err
+}
+
+// hookTools are the names that the CLI does not translate itself, and those of VS Code.
+var hookTools = []agents.Tool{
+	{Claude: "Bash", Native: "bash"}, {Claude: "Bash", Native: "powershell"}, {Claude: "Bash", Native: "run_in_terminal"},
+	{Claude: "Read", Native: "view"}, {Claude: "Read", Native: "read_file"},
+	{Claude: "Write", Native: "create"}, {Claude: "Write", Native: "create_file"},
+	{Claude: "Edit", Native: "edit"}, {Claude: "Edit", Native: "replace_string_in_file"},
+	{Claude: "Edit", Native: "multi_replace_string_in_file"}, {Claude: "Edit", Native: "insert_edit_into_file"},
+	{Claude: "Glob", Native: "file_search"}, {Claude: "Grep", Native: "grep_search"},
+	{Claude: "WebFetch", Native: "web_fetch"}, {Claude: "WebFetch", Native: "fetch_webpage"},
+	{Claude: "Task", Native: "task"}, {Claude: "Task", Native: "Agent"}, {Claude: "Task", Native: "runSubagent"},
+}
+
+// DecodeHook implements [sdk.HookAdapter].
+func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
+	var own struct {
+		Result json.RawMessage `json:"tool_result"`
+	}
+	call, err := hooks.Decode(in, &own)
+	if call.Source == "new" {
+		call.Source = "startup"
+	}
+	if own.Result != nil {
+		call.ToolResponse = own.Result
+	}
+	hooks.Translate(&call, hookTools...)
+	return call, err
+}
+
+// EncodeVerdict implements [sdk.HookAdapter]. The CLI reads top-level keys and VS Code nested ones, so a reply has both.
+func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
+	verdict = hooks.Settle(call.Event, verdict, true)
+	reply := struct {
+		hooks.Reply
+		Permission       string `json:"permissionDecision,omitempty"`
+		PermissionReason string `json:"permissionDecisionReason,omitempty"`
+		Context          string `json:"additionalContext,omitempty"`
+	}{Reply: hooks.Claude(call.Event, verdict), Context: verdict.Context}
+	reply.Permission, reply.PermissionReason = reply.Specific.Permission, reply.Specific.PermissionReason
+	if call.Event == sdk.Stop && verdict.Block {
+		reply.Specific = hooks.Specific{Event: hooks.ClaudeEvents.Stop, Decision: reply.Decision, Reason: reply.Reason}
+	}
+	return hooks.Encode(reply), nil
+}
