@@ -43,7 +43,7 @@ func newAdapter(found program, p *process) (*Adapter, error) {
 		served = append(served, described.GetDescription().GetName())
 	}
 	at := slices.Index(served, found.name)
-	if found.origin == File && len(served) == 1 {
+	if at < 0 && found.origin == File && len(served) == 1 {
 		at = 0
 	}
 	if at < 0 {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/plugins/sdk"
@@ -90,15 +91,24 @@ func checkPath(path string, scope sdk.Scope, roots []sdk.Root) error {
 		return err
 	}
 	first, rest, _ := strings.Cut(path, "/")
-	// "kit~1" is the short name that Windows gives to ".kit".
-	inState := strings.EqualFold(first, ".kit") || strings.EqualFold(first, "kit~1")
 	switch {
 	case scope == sdk.ScopeUser && (rest == "" || !hasRoot(roots, first)):
 		return errNoRoot
-	case scope != sdk.ScopeUser && inState && !strings.HasPrefix(path, ".kit/projections/"):
+	case scope != sdk.ScopeUser && isState(first) && !strings.HasPrefix(path, ".kit/projections/"):
 		return errors.New("of .kit, only .kit/projections is open to adapters")
 	}
 	return nil
+}
+
+// isState also knows the short name that NTFS gives to ".kit", and the invisible characters that HFS+ ignores.
+func isState(segment string) bool {
+	segment = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, segment)
+	return strings.EqualFold(segment, ".kit") || strings.EqualFold(segment, "kit~1")
 }
 
 func hasRoot(roots []sdk.Root, name string) bool {

@@ -133,8 +133,12 @@ func (c *child) stop(grace time.Duration) {
 func (c *child) exitsWithin(limit time.Duration) bool {
 	select {
 	case <-c.exited:
-		return true
 	case <-time.After(limit):
+	}
+	select {
+	case <-c.exited:
+		return true
+	default:
 		return false
 	}
 }

@@ -59,6 +59,20 @@ func (h *Host) Open(ctx context.Context, name string) (*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
+	if found.origin == Installed {
+		if err := h.checkPin(found); err != nil {
+			return nil, err
+		}
+	}
+	return h.open(ctx, found)
+}
+
+// OpenFile returns the adapter in an executable that the user has named, wherever that is.
+func (h *Host) OpenFile(ctx context.Context, path string) (*Adapter, error) {
+	found, err := programAt(path)
+	if err != nil {
+		return nil, err
+	}
 	return h.open(ctx, found)
 }
 

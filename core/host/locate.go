@@ -2,6 +2,8 @@ package host
 
 import (
 	"bufio"
+	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,24 +59,22 @@ func (h *Host) Locate(name string) (executable string, err error) {
 
 func (h *Host) locate(name string) (program, error) {
 	found, err := h.find(name)
-	if unknown, ok := err.(unknownName); ok { //nolint:errorlint // find does not wrap it
+	if errors.Is(err, errUnknown) {
 		return found, diag.Errorf("unknown adapter %q", name).
-			WithDetail("It is not built in, and there is no %s in %s or on PATH.", Prefix+string(unknown), h.installDir()).
-			WithFix("Install it with `kit adapter install PATH`.").
+			WithDetail("It is not built in, and there is no %s in $KIT_HOME/adapters or on PATH.", Prefix+name).
+			WithFix("`kit adapter list` shows the adapters, and `kit adapter install PATH` adds one.").
 			Suggest(name, h.Names())
 	}
 	return found, err
 }
 
-type unknownName string
-
-func (n unknownName) Error() string { return "unknown adapter " + string(n) }
+var errUnknown = errors.New("unknown adapter")
 
 func (h *Host) find(name string) (program, error) {
 	if slices.Contains(h.options.Builtins, name) {
 		return program{name, h.options.Self[0], BuiltIn}, nil
 	}
-	var err error = unknownName(name)
+	err := errUnknown
 	if !ValidName(name) {
 		return program{}, err
 	}
@@ -93,6 +93,27 @@ func (h *Host) find(name string) (program, error) {
 		}
 	}
 	return program{}, err
+}
+
+func programAt(path string) (program, error) {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		absolute, err = exec.LookPath(absolute)
+	}
+	if err != nil {
+		return program{}, diag.Errorf("not an executable file: %v", cause(err)).In(path).
+			WithFix("Build the adapter, and name the file that the build makes.")
+	}
+	name, _ := nameOf(filepath.Base(absolute))
+	return program{cmp.Or(name, filepath.Base(absolute)), absolute, File}, nil
+}
+
+// cause strips the operations and paths that the system's errors are wrapped in.
+func cause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
 }
 
 func (h *Host) installDir() string { return filepath.Join(h.options.Home, "adapters") }

@@ -1,0 +1,118 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/digest"
+	"github.com/kit/kit/core/version"
+)
+
+// pin is the file that holds an installed adapter's checksum.
+type pin struct {
+	Format int    `json:"format"`
+	SHA256 string `json:"sha256"`
+}
+
+const pinFormat = 1
+
+// Installation is an adapter that was copied to $KIT_HOME/adapters.
+type Installation struct {
+	Name       string `json:"name"`
+	Version    string `json:"version"`
+	Executable string `json:"executable"`
+	SHA256     string `json:"sha256"`
+}
+
+// Install copies an executable to $KIT_HOME/adapters, under the name that it
+// describes, and pins its checksum. It runs the copy first, so an adapter that
+// works is never replaced by one that does not start.
+func Install(ctx context.Context, options Options, path string) (Installation, error) {
+	source, err := programAt(path)
+	if err != nil {
+		return Installation{}, err
+	}
+	h := New(options)
+	defer h.Close()
+	if err := os.MkdirAll(h.installDir(), 0o755); err != nil {
+		return Installation{}, err
+	}
+	staging, err := os.MkdirTemp(h.installDir(), ".new-")
+	if err != nil {
+		return Installation{}, err
+	}
+	defer os.RemoveAll(staging)
+
+	staged := filepath.Join(staging, filepath.Base(source.executable))
+	data, err := os.ReadFile(source.executable)
+	if err == nil {
+		err = os.WriteFile(staged, data, 0o755)
+	}
+	if err != nil {
+		return Installation{}, err
+	}
+	adapter, err := h.OpenFile(ctx, staged)
+	h.Close()
+	switch {
+	case errors.Is(err, ErrSandboxed):
+		return Installation{}, err
+	case err != nil:
+		return Installation{}, diag.From(err)[0].In(path).
+			WithFix("Only this one file is copied. If the adapter needs others beside it, put its folder on PATH instead.")
+	case slices.Contains(options.Builtins, adapter.Description.Name):
+		return Installation{}, diag.Errorf("the name %q belongs to a built-in adapter", adapter.Description.Name).In(path).
+			WithFix("Give the adapter another name in its description.")
+	}
+
+	done := Installation{Name: adapter.Description.Name, Version: adapter.Description.Version, SHA256: digest.Exact(data)}
+	done.Executable = filepath.Join(h.installDir(), Prefix+done.Name)
+	if runtime.GOOS == "windows" {
+		done.Executable += filepath.Ext(staged)
+	}
+	pinned, _ := json.Marshal(pin{pinFormat, done.SHA256})
+	// The pin goes first: an interrupted install leaves a mismatch, never an unpinned program.
+	if err := os.WriteFile(staged+".json", append(pinned, '\n'), 0o644); err != nil {
+		return Installation{}, err
+	}
+	if err := os.Rename(staged+".json", h.pinFile(done.Name)); err != nil {
+		return Installation{}, err
+	}
+	return done, os.Rename(staged, done.Executable)
+}
+
+func (h *Host) pinFile(name string) string { return filepath.Join(h.installDir(), name+".pin.json") }
+
+// checkPin refuses an adapter that has changed since it was installed. One that was put there by hand has no pin.
+func (h *Host) checkPin(found program) error {
+	const fix = "Install it again with `kit adapter install PATH`."
+	file := h.pinFile(found.name)
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var pinned pin
+	if err == nil {
+		err = json.Unmarshal(data, &pinned)
+	}
+	if err == nil {
+		data, err = os.ReadFile(found.executable)
+	}
+	if err != nil {
+		return diag.Errorf("the checksum of adapter %q cannot be checked: %v", found.name, err).In(file).WithFix(fix)
+	}
+	if err := version.CheckFormat(file, pinned.Format, pinFormat); err != nil {
+		return err
+	}
+	if sum := digest.Exact(data); sum != pinned.SHA256 {
+		return diag.Errorf("adapter %q has changed since it was installed", found.name).In(found.executable).
+			WithDetail("Its SHA-256 is %s, and %s was pinned.", sum, pinned.SHA256).WithFix(fix)
+	}
+	return nil
+}
