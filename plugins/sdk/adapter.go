@@ -30,6 +30,9 @@ type Description struct {
 	Facts []FactQuery
 	// SkillText asks for the body of each skill. Adapters that only copy skills leave it off.
 	SkillText bool
+	// HookSample is what the client sends to a hook before it runs the shell command
+	// "echo sample". "kit adapter test" decodes it, or else Claude Code's form of it.
+	HookSample string
 }
 
 // Support says how one kind of item reaches the client.

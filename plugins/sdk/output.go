@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -31,6 +32,10 @@ func NewOutput() *Output {
 
 // Write adds a whole file that is made from the given items.
 func (o *Output) Write(name string, data []byte, from ...Item) {
+	if !fs.ValidPath(path.Clean(name)) {
+		o.err = errors.Join(o.err, fmt.Errorf("%q is not a relative path that stays inside its folder", name))
+		return
+	}
 	o.origins[path.Clean(name)] = ids(from)
 	o.err = errors.Join(o.err, afero.WriteFile(o.Fs, name, data, 0o644))
 }

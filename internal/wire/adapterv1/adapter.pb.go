@@ -572,6 +572,7 @@ type Description struct {
 	Roots         []*Root                `protobuf:"bytes,8,rep,name=roots" json:"roots,omitempty"`
 	Facts         []*FactQuery           `protobuf:"bytes,9,rep,name=facts" json:"facts,omitempty"`
 	SkillText     bool                   `protobuf:"varint,10,opt,name=skill_text,json=skillText" json:"skill_text,omitempty"`
+	HookSample    string                 `protobuf:"bytes,11,opt,name=hook_sample,json=hookSample" json:"hook_sample,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -674,6 +675,13 @@ func (x *Description) GetSkillText() bool {
 		return x.SkillText
 	}
 	return false
+}
+
+func (x *Description) GetHookSample() string {
+	if x != nil {
+		return x.HookSample
+	}
+	return ""
 }
 
 type Support struct {
@@ -2939,7 +2947,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\aAdapter\x129\n" +
 	"\vdescription\x18\x01 \x01(\v2\x17.adapter.v1.DescriptionR\vdescription\x12\"\n" +
 	"\fcapabilities\x18\x02 \x03(\tR\fcapabilities\x121\n" +
-	"\bexamines\x18\x03 \x03(\v2\x15.adapter.v1.FactQueryR\bexamines\"\xbc\x02\n" +
+	"\bexamines\x18\x03 \x03(\v2\x15.adapter.v1.FactQueryR\bexamines\"\xdd\x02\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06client\x18\x02 \x01(\tR\x06client\x12\x18\n" +
@@ -2952,7 +2960,9 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05facts\x18\t \x03(\v2\x15.adapter.v1.FactQueryR\x05facts\x12\x1d\n" +
 	"\n" +
 	"skill_text\x18\n" +
-	" \x01(\bR\tskillText\"K\n" +
+	" \x01(\bR\tskillText\x12\x1f\n" +
+	"\vhook_sample\x18\v \x01(\tR\n" +
+	"hookSample\"K\n" +
 	"\aSupport\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05where\x18\x02 \x01(\tR\x05where\x12\x16\n" +

@@ -1,0 +1,151 @@
+package conformance
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/sdktest"
+)
+
+const (
+	sampleCommand = "echo sample"
+	claudeSample  = `{"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/project","tool_name":"Bash","tool_input":{"command":"` + sampleCommand + `"}}`
+	reason        = "Not \"now\":\nC:\\new é"
+)
+
+func (s *suite) hooks() {
+	sample := sdktest.Sample(sdk.ScopeProject)
+	result, _ := s.project(sample)
+	if !s.adapter.Can(host.Hooks) {
+		for _, text := range sdktest.Tree(result) {
+			if strings.Contains(text, sdk.HookCommand(sdk.PreTool, s.adapter.Description.Name, sdk.ScopeProject)) {
+				s.fail("the output runs `kit hook`, and the adapter does not declare the capability %q", host.Hooks)
+			}
+		}
+		s.skip(`it does not declare the capability "hooks"`)
+		return
+	}
+	call, ok := s.decodeSample()
+	if !ok {
+		return
+	}
+	for _, event := range sdk.Events() {
+		call.Event = event
+		allowed := s.encode(call, sdk.Verdict{})
+		blocked := s.encode(call, sdk.Verdict{Block: true, Reason: reason})
+		s.encode(call, sdk.Verdict{Context: reason, Notice: reason})
+		// Where the handler is reported lost, in whole or in part, the client may be unable to block.
+		if !slices.ContainsFunc(sample.Hooks, func(hook sdk.Hook) bool { return hook.Event == event && !lost(result, hook.Item) }) {
+			continue
+		}
+		if bytes.Equal(allowed, blocked) || !hasText(blocked, reason) {
+			s.fail("a verdict that blocks %s does not reach the client with its reason: %q", event, blocked)
+		}
+		if event == sdk.PreTool && bytes.Equal(allowed, s.encode(call, sdk.Verdict{Ask: true, Reason: reason})) {
+			s.fail("a verdict that asks the person lets the tool call through")
+		}
+	}
+	s.survivesBadInput()
+}
+
+func lost(result *sdk.Result, item sdk.Item) bool {
+	return slices.ContainsFunc(result.Losses, func(loss sdk.Loss) bool { return loss.Item == item.ID() })
+}
+
+func (s *suite) decodeSample() (sdk.HookCall, bool) {
+	own := s.adapter.Description.HookSample
+	call, err := s.adapter.DecodeHook(s.ctx, sdk.HookInput{Event: sdk.PreTool, Scope: sdk.ScopeProject, Payload: []byte(cmp.Or(own, claudeSample))})
+	if s.failed(err) {
+		return call, false
+	}
+	var input struct{ Command string }
+	_ = json.Unmarshal(call.ToolInput, &input)
+	if call.Skip || call.Event != sdk.PreTool || call.Tool != "Bash" || input.Command != sampleCommand {
+		s.fail("the hook sample is decoded as event %q, tool %q, command %q and skip %t; wanted are %q, \"Bash\", %q and false",
+			call.Event, call.Tool, input.Command, call.Skip, sdk.PreTool, sampleCommand)
+		if own == "" {
+			s.fail("the sample was in Claude Code's form: if the client has another, give it as the description's HookSample")
+		}
+	}
+	return call, true
+}
+
+func (s *suite) encode(call sdk.HookCall, verdict sdk.Verdict) []byte {
+	output, err := s.adapter.EncodeVerdict(s.ctx, call, verdict)
+	if !s.failed(err) && len(output) > 0 && !json.Valid(output) {
+		s.fail("a verdict on %s is not JSON: %q", call.Event, output)
+	}
+	return output
+}
+
+// hasText reports whether the JSON holds the text in one of its strings, however that is escaped.
+func hasText(data []byte, text string) bool {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		token, err := decoder.Token()
+		if err != nil {
+			return false
+		}
+		if value, ok := token.(string); ok && strings.Contains(value, text) {
+			return true
+		}
+	}
+}
+
+// survivesBadInput accepts an error or an answer, but no panic and no crash.
+func (s *suite) survivesBadInput() {
+	for _, payload := range []string{"", "null", "{}", "[1]", "\xff{", `{"tool_name":"Edit","tool_input":7}`} {
+		for _, event := range sdk.Events() {
+			_, err := s.adapter.DecodeHook(s.ctx, sdk.HookInput{Event: event, Scope: sdk.ScopeProject, Payload: []byte(payload)})
+			if err != nil && strings.Contains(err.Error(), ": panic: ") {
+				s.fail("on the hook input %q:", payload)
+				s.failed(err)
+				return
+			}
+		}
+	}
+	s.decodeSample()
+}
+
+func (s *suite) doctor() {
+	if !s.adapter.Can(host.Doctor) {
+		s.skip(`it does not declare the capability "doctor"`)
+		return
+	}
+	for _, scope := range s.scopes() {
+		// The examined files are first missing, and then damaged.
+		for _, damage := range []string{"", "\xff{ = ["} {
+			findings, err := s.adapter.Diagnose(s.ctx, s.exam(scope, damage))
+			s.failed(err)
+			for _, finding := range findings {
+				if finding.Problem == "" || finding.Fix == "" {
+					s.fail("a finding does not give both the problem and its fix: %q, %q", finding.Problem, finding.Fix)
+				}
+			}
+		}
+	}
+}
+
+func (s *suite) exam(scope sdk.Scope, text string) *sdk.Exam {
+	exam := &sdk.Exam{
+		Request: *sdktest.Sample(scope), Workspace: "/project", StartDir: "/project",
+		Roots: map[string]string{}, Project: map[string]string{}, User: map[string]string{},
+	}
+	for _, root := range s.adapter.Description.Roots {
+		exam.Roots[root.Name] = "/home/user/" + root.Home
+	}
+	for _, query := range s.adapter.Examines {
+		switch {
+		case text == "":
+		case query.Scope == sdk.ScopeUser:
+			exam.User[query.Path] = text
+		default:
+			exam.Project[query.Path] = text
+		}
+	}
+	return exam
+}

@@ -1,0 +1,232 @@
+package conformance
+
+import (
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/sdktest"
+)
+
+func (s *suite) description() {
+	d := s.adapter.Description
+	if d.Client == "" || d.Version == "" {
+		s.fail("the description needs a client and a version")
+	}
+	known := items(sdktest.Sample(sdk.ScopeProject))
+	for _, support := range d.Support {
+		if !slices.ContainsFunc(known, func(item sdk.Item) bool { return item.Kind == support.Kind }) {
+			s.fail("it supports %q, which is no kind of item", support.Kind)
+		}
+	}
+	if s.adapter.Origin != host.BuiltIn && slices.Contains(s.options.Builtins, d.Name) {
+		s.fail("the name %q belongs to a built-in adapter", d.Name)
+	}
+}
+
+// determinism asks often enough for the order of a map to show, at once, after other requests, and in a new process.
+func (s *suite) determinism() {
+	fresh := host.New(s.options)
+	defer fresh.Close()
+	second, err := s.open(fresh)
+	if s.failed(err) {
+		return
+	}
+	for _, scope := range s.scopes() {
+		request := awkward(scope)
+		first, ok := s.project(request)
+		if !ok {
+			return
+		}
+		s.project(sdktest.Sample(scope))
+		results, errs := make([]*sdk.Result, 24), make([]error, 24)
+		var calls sync.WaitGroup
+		for i := range results {
+			calls.Go(func() { results[i], errs[i] = []*host.Adapter{s.adapter, second}[i%2].Project(s.ctx, request) })
+		}
+		calls.Wait()
+		for i, result := range results {
+			if !s.failed(errs[i]) && !reflect.DeepEqual(first, result) {
+				s.fail("one request gave two results, which differ in %s", difference(first, result))
+			}
+		}
+	}
+}
+
+func difference(a, b *sdk.Result) string {
+	first, second := sdktest.Tree(a), sdktest.Tree(b)
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(first)), slices.Sorted(maps.Keys(second))) {
+		if first[name] != second[name] {
+			return name
+		}
+	}
+	return "their order"
+}
+
+func (s *suite) confinement() {
+	s.project(&sdk.Request{Scope: sdk.ScopeProject})
+	for _, request := range s.situations(sdk.ScopeProject) {
+		result, _ := s.project(request)
+		s.confined(request, result)
+	}
+}
+
+// confined adds to the host's check of each path: copies come from the kits, and no two outputs want one place.
+func (s *suite) confined(request *sdk.Request, result *sdk.Result) {
+	places := map[string]string{}
+	take := func(name, as string, shared bool) {
+		if earlier, ok := places[strings.ToLower(name)]; ok && (earlier != as || !shared) {
+			s.fail("%s is wanted twice: as %s and as %s", name, earlier, as)
+		}
+		places[strings.ToLower(name)] = as
+	}
+	for _, file := range result.Files {
+		take(file.Path, "a file", false)
+	}
+	for _, copied := range result.Copies {
+		take(copied.Path, "a copy", false)
+		if !slices.Contains(refs(request), copied.Source) {
+			s.fail("%s is a copy of %q, which the request does not offer", copied.Path, copied.Source)
+		}
+	}
+	for _, block := range result.Blocks {
+		take(block.Path, "shared text", true)
+	}
+	for _, entry := range result.Entries {
+		take(entry.Path, "shared "+string(entry.Format), true)
+	}
+	for _, name := range slices.Sorted(maps.Keys(places)) {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if as, ok := places[dir]; ok && as != "a copy" {
+				s.fail("%s is wanted as %s and as the folder of %s", dir, as, name)
+			}
+		}
+	}
+}
+
+func refs(request *sdk.Request) []sdk.Ref {
+	var offered []sdk.Ref
+	for _, skill := range request.Skills {
+		offered = append(offered, skill.Folder)
+	}
+	for _, doc := range request.Docs {
+		offered = append(offered, doc.Source)
+	}
+	return offered
+}
+
+func (s *suite) coverage() {
+	for _, request := range s.situations(sdk.ScopeProject) {
+		if result, ok := s.project(request); ok {
+			s.covered(request, result)
+		}
+	}
+}
+
+// covered wants each item in some output, in a loss or among the shared. Docs need
+// not leave their kit, and a flow arrives as its skill.
+func (s *suite) covered(request *sdk.Request, result *sdk.Result) {
+	mentioned := slices.Clone(result.Shared)
+	if len(result.Shared) > 0 && len(request.Others) == 0 {
+		s.fail("%s is said to come through another adapter, and none is active", result.Shared[0])
+	}
+	for _, loss := range result.Losses {
+		mentioned = append(mentioned, loss.Item)
+		if loss.What == "" || loss.Why == "" {
+			s.fail("a loss of %s does not say both what is lost and why", loss.Item)
+		}
+	}
+	mentioned = append(mentioned, projected(result)...)
+	var known []string
+	for _, item := range items(request) {
+		known = append(known, item.ID())
+		if item.Kind != sdk.KindDoc && item.Kind != sdk.KindFlow && !slices.Contains(mentioned, item.ID()) {
+			s.fail("%s is neither in any output nor reported as a loss", item.ID())
+		}
+	}
+	for _, id := range mentioned {
+		if !slices.Contains(known, id) {
+			s.fail("the result names the item %q, which is not in the request", id)
+		}
+	}
+}
+
+func projected(result *sdk.Result) []string {
+	var ids []string
+	for _, file := range result.Files {
+		ids = append(ids, file.Items...)
+	}
+	for _, copied := range result.Copies {
+		ids = append(ids, copied.Items...)
+	}
+	for _, block := range result.Blocks {
+		ids = append(ids, block.Items...)
+	}
+	for _, entry := range result.Entries {
+		ids = append(ids, entry.Items...)
+	}
+	return ids
+}
+
+func items(request *sdk.Request) []sdk.Item {
+	var all []sdk.Item
+	for _, list := range reflect.ValueOf(request.Bundle).Fields() {
+		for _, element := range list.Seq2() {
+			if item := element.FieldByName("Item"); item.IsValid() {
+				all = append(all, item.Interface().(sdk.Item))
+			}
+		}
+	}
+	return all
+}
+
+// restrictions changes one thing at a time. If the item is projected and the
+// result stays the same, that thing was dropped in silence.
+func (s *suite) restrictions() {
+	sample := sdktest.Sample(sdk.ScopeProject)
+	before, ok := s.project(sample)
+	if !ok {
+		return
+	}
+	for _, change := range []struct {
+		what  string
+		item  sdk.Item
+		apply func(*sdk.Request)
+	}{
+		{"the limit on tools", sample.Agents[0].Item, func(r *sdk.Request) { r.Agents[0].Restricted, r.Agents[0].Tools = false, nil }},
+		{"the prompt", sample.Agents[0].Item, func(r *sdk.Request) { r.Agents[0].Body = "Another prompt.\n" }},
+		{"the body", sample.Commands[0].Item, func(r *sdk.Request) { r.Commands[0].Body[0].Text = "Another body " }},
+		{"the text", sample.Rules[0].Item, func(r *sdk.Request) { r.Rules[0].Body, r.Rules[0].File = "Another rule.\n", "other.md" }},
+		{"the list of paths", sample.Rules[1].Item, func(r *sdk.Request) { r.Rules[1].Paths = nil }},
+		{"the secret", sample.Servers[1].Item, func(r *sdk.Request) { r.Servers[1].Headers, r.Servers[1].Secrets = nil, nil }},
+	} {
+		if !slices.Contains(projected(before), change.item.ID()) {
+			continue
+		}
+		request := sdktest.Sample(sdk.ScopeProject)
+		change.apply(request)
+		if after, ok := s.project(request); ok && reflect.DeepEqual(before, after) {
+			s.fail("%s of %s changes nothing in the output, and no loss says so", change.what, change.item.ID())
+		}
+	}
+}
+
+func (s *suite) userScope() {
+	if !slices.Contains(s.scopes(), sdk.ScopeUser) {
+		s.skip("the description has no roots")
+		return
+	}
+	s.project(&sdk.Request{Scope: sdk.ScopeUser})
+	for _, request := range append(s.situations(sdk.ScopeUser), awkward(sdk.ScopeUser)) {
+		if result, ok := s.project(request); ok {
+			s.confined(request, result)
+			s.covered(request, result)
+			s.wellFormed(result)
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package conformance
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/sdktest"
+)
+
+// intruder is a key that the awkward text makes in a file whose writer does not quote.
+const intruder = "intruder"
+
+// awkward returns the sample with text that is syntax in YAML, TOML, JSON or a client's placeholders.
+func awkward(scope sdk.Scope) *sdk.Request {
+	const body = "---\nQuotes \"\"\" ''' and \\ C:\\new \t é 日本 \u2028 </x> ${HOME} !{date} {{args}} @team $5.00 $ARGUMENTS\n" +
+		intruder + " = 1\n```\nends in \\"
+	descriptions := []string{
+		"Use when: \"quoted\", it's #1 [a] {b} C:\\new *&%",
+		"Two lines\n" + intruder + ": 1",
+		"Ends\", \"" + intruder + "\": \"1",
+	}
+	r := sdktest.Sample(scope)
+	command, agent, rule, skill := r.Commands[0], r.Agents[0], r.Rules[1], r.Skills[1]
+	for i, description := range descriptions {
+		describe := func(item *sdk.Item) {
+			item.Name, item.Description = fmt.Sprintf("z-%s-%d", item.Kind, i), description
+		}
+		describe(&command.Item)
+		describe(&agent.Item)
+		describe(&rule.Item)
+		describe(&skill.Item)
+		command.Body, command.ArgumentHint = []sdk.Part{{Kind: sdk.PartText, Text: body}}, "[file] <a: b>"
+		agent.Body, rule.Body, skill.Body = body, body, body
+		rule.Paths = []string{"**/*.{ts,tsx}", "*.md", "a b/**"}
+		r.Commands, r.Agents = append(r.Commands, command), append(r.Agents, agent)
+		r.Rules, r.Skills = append(r.Rules, rule), append(r.Skills, skill)
+	}
+	r.Servers[0].Command = append(r.Servers[0].Command, sdk.Value{{Text: descriptions[0]}})
+	r.Servers[0].Env["DOCS_NOTE"] = sdk.Value{{Text: descriptions[2]}}
+	return r
+}
+
+func (s *suite) awkwardText() {
+	request := awkward(sdk.ScopeProject)
+	if result, ok := s.project(request); ok {
+		s.covered(request, result)
+		s.wellFormed(result)
+	}
+}
+
+// wellFormed parses each file whose name promises a syntax.
+func (s *suite) wellFormed(result *sdk.Result) {
+	for _, file := range result.Files {
+		value, err := parse(file)
+		switch {
+		case err != nil:
+			s.fail("%s does not parse: %v", file.Path, err)
+		case hasKey(value, intruder):
+			s.fail("in %s, an item's text has become the key %q", file.Path, intruder)
+		}
+	}
+}
+
+func parse(file sdk.File) (value any, err error) {
+	switch path.Ext(file.Path) {
+	case ".json":
+		err = json.Unmarshal(file.Data, &value)
+	case ".toml":
+		err = toml.Unmarshal(file.Data, &value)
+	case ".yaml", ".yml":
+		err = yaml.Unmarshal(file.Data, &value)
+	case ".md":
+		if rest, ok := strings.CutPrefix(string(file.Data), "---"); ok && strings.HasPrefix(rest, "\n") {
+			frontmatter, _, closed := strings.Cut(rest, "\n---\n")
+			if !closed {
+				return nil, errors.New("its frontmatter has no end")
+			}
+			err = yaml.Unmarshal([]byte(frontmatter), &value)
+		}
+	}
+	return value, err
+}
+
+func hasKey(value any, wanted string) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, inner := range value {
+			if key == wanted || hasKey(inner, wanted) {
+				return true
+			}
+		}
+	case []any:
+		return slices.ContainsFunc(value, func(inner any) bool { return hasKey(inner, wanted) })
+	}
+	return false
+}
