@@ -103,10 +103,10 @@ func (f *jsonFile) set(at Address, value []byte) error {
 		it.value = n
 		return nil
 	case f.root == nil:
-		f.root, f.after = &node{open: '{'}, f.eol
+		f.root, f.after = &node{open: '{', tail: f.eol}, f.eol
 		f.notes.add(containerNote, nil)
 		way = []*item{{value: f.root}}
-	case way[len(way)-1].value.isVacant():
+	case len(way[len(way)-1].value.items) == 0:
 		// Kit leaves no empty container behind, so this one is the user's.
 		f.notes.drop(containerNote, at.Key[:len(way)-1])
 		f.notes.drop(breakNote, at.Key[:len(way)-1])
@@ -153,9 +153,7 @@ func (f *jsonFile) add(way []*item, at Address, value *node) {
 	s.apply(it.value)
 	if _, space := cutSpace(parent.tail); len(parent.items) == 0 && s.eol != "" && lineEndAtStart(space) == "" {
 		parent.tail += s.eol + strings.TrimSuffix(s.indent, s.unit)
-		if !made {
-			f.notes.add(breakNote, path)
-		}
+		f.notes.add(breakNote, path)
 	}
 	parent.insert(index, it, s.separator())
 }
@@ -163,22 +161,21 @@ func (f *jsonFile) add(way []*item, at Address, value *node) {
 func (f *jsonFile) remove(at Address) {
 	way, found, _ := f.walk(at)
 	for depth := len(way) - 1; depth >= 0; depth-- {
-		n := way[depth].value
-		if !found {
-			path := at.Key[:depth]
-			if head, _ := cutSpace(n.tail); len(n.items) == 0 && f.notes.has(breakNote, path) && !endsInLineComment(head) && depth < len(way)-1 {
-				n.tail = head
-				f.notes.drop(breakNote, path)
-			}
-			if !n.isVacant() || !f.notes.has(containerNote, path) {
-				return
-			}
+		isPart := found && depth == len(way)-1
+		if !isPart && (!way[depth].value.isVacant() || !f.notes.has(containerNote, at.Key[:depth])) {
+			return
 		}
-		found = false
-		if depth > 0 {
-			way[depth-1].value.delete(way[depth], f.eol)
-		} else {
+		if depth == 0 {
 			f.root, f.before, f.after = nil, f.before+f.after[len(lineEndAtStart(f.after)):], ""
+			return
+		}
+		parent, path := way[depth-1].value, at.Key[:depth-1]
+		parent.delete(way[depth], f.eol)
+		if len(parent.items) == 0 && f.notes.has(breakNote, path) {
+			f.notes.drop(breakNote, path)
+			if head, _ := cutSpace(parent.tail); !endsInLineComment(head) {
+				parent.tail = head
+			}
 		}
 	}
 }

@@ -83,11 +83,13 @@ func (n *node) pastComma(between string) string {
 }
 
 // place returns where a new item goes: last, but ahead of the final items that
-// follow it. It never comes between an item and a comment before that item.
+// follow it. It never comes between an item and a comment on the lines above.
 func place(items []*item, follows func(*item) bool) int {
 	at := len(items)
-	for at > 0 && isBlank(items[at-1].lead) && follows(items[at-1]) {
-		at--
+	for ; at > 0 && follows(items[at-1]); at-- {
+		if _, above, _ := strings.Cut(items[at-1].lead, "\n"); !isBlank(above) {
+			break
+		}
 	}
 	return at
 }
@@ -99,7 +101,7 @@ func (n *node) insert(at int, it *item, sep string) {
 		next := n.items[at]
 		it.lead = next.lead
 		if at == 0 && !strings.Contains(next.lead, "\n") {
-			next.lead = sep
+			next.lead = strings.Repeat(" ", min(len(sep), 1))
 		} else {
 			_, next.lead = cutSpace(next.lead)
 		}

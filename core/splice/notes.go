@@ -56,16 +56,20 @@ func (n notes) has(kind noteKind, path []string) bool { return n[noteLine(kind, 
 func (n notes) add(kind noteKind, path []string)      { n[noteLine(kind, path)] = true }
 func (n notes) drop(kind noteKind, path []string)     { delete(n, noteLine(kind, path)) }
 
+// dropStaleLineEnd relies on kit never leaving a line end of its own last in a file.
+func (n notes) dropStaleLineEnd(text string) {
+	for _, note := n.reopenLastLine(text); note != ""; _, note = n.reopenLastLine(text) {
+		delete(n, note)
+	}
+}
+
 // endLastLine lets the editors assume that every line has an end.
 func (n notes) endLastLine(text, eol string) string {
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		n[lastLineNote(text)] = true
-		return text + eol
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
 	}
-	// Kit never leaves its line end last in a file, so this one is the user's.
-	_, stale := n.reopenLastLine(text)
-	delete(n, stale)
-	return text
+	n[lastLineNote(text)] = true
+	return text + eol
 }
 
 // reopenLastLine undoes endLastLine once that line is the last again, and returns the note that said so.

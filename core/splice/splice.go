@@ -99,6 +99,7 @@ func Open(format Format, file string, data []byte, made []string) (Document, err
 	if first, _, ok := strings.Cut(text, "\n"); ok && strings.HasSuffix(first, "\r") {
 		d.eol = "\r\n"
 	}
+	d.notes.dropStaleLineEnd(text)
 	// A JSON value is edited from within, so nothing ever comes after its last line.
 	if format != JSON || skipGap(text) == len(text) {
 		text = d.notes.endLastLine(text, d.eol)
@@ -182,7 +183,7 @@ func (d *document) Remove(at Address) error {
 
 func (d *document) Bytes() ([]byte, error) {
 	text, _ := d.notes.reopenLastLine(d.String())
-	if _, err := parse(d.format, source{file: d.file}, text); err != nil {
+	if _, err := parse(d.format, source{file: d.file, notes: notes{}}, text); err != nil {
 		return nil, fmt.Errorf("%s would not parse after kit's change: %w", d.file, err)
 	}
 	return []byte(d.bom + text), nil

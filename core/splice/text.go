@@ -131,11 +131,10 @@ func (f *textFile) claimGap(b *block) {
 
 // cutBlankLine splits off the last line if it is empty.
 func cutBlankLine(text string) (rest, blank string) {
-	line := text[len(text)-len(lastLine(strings.TrimSuffix(text, "\n")))-min(len(text), 1):]
-	if line != lineEndAtStart(line) {
-		return text, ""
+	if rest, blank = cutSpace(text); rest == "" || strings.HasSuffix(rest, "\n") {
+		return rest, blank
 	}
-	return text[:len(text)-len(line)], line
+	return text, ""
 }
 
 func (f *textFile) describes(kind noteKind, path []string) bool {

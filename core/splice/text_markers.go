@@ -123,15 +123,13 @@ type textParser struct {
 	taken    int // the end of the last marker line
 	open     *block
 	fence    *fence
-	conflict int // the offset of the merge conflict that is open, or -1
+	conflict *conflict
+	settled  []cut
 	names    map[string]bool
 }
 
 func parseText(src source, text string) (*textFile, error) {
-	if src.notes == nil {
-		src.notes = notes{}
-	}
-	p := textParser{textFile: &textFile{source: src}, text: text, conflict: -1, names: map[string]bool{}}
+	p := textParser{textFile: &textFile{source: src}, text: text, names: map[string]bool{}}
 	offset := 0
 	for line := range strings.Lines(text) {
 		if err := p.read(line, offset); err != nil {
@@ -139,17 +137,25 @@ func parseText(src source, text string) (*textFile, error) {
 		}
 		offset += len(line)
 	}
+	// A fence in a list item ends with that item.
+	unclosed := p.fence != nil && p.fence.margin == 0
 	switch {
 	case p.open != nil:
 		return nil, diag.Errorf("the block %q has no end marker", p.open.name).At(p.at(text, p.taken-1)).
 			WithFix("Put the line %s after the block's text, or delete the block with its marker.", markerLine(endWord, p.open.name))
-	case p.fence != nil && p.fence.hides:
+	case unclosed && p.fence.hides:
 		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").At(p.at(text, p.fence.start)).
 			WithFix("Put a line with %s where the code ends.", p.fence.run)
-	case p.fence != nil:
+	case unclosed:
 		offset = p.fence.start
 	}
+	if len(p.settled) > 0 {
+		return parseText(src, applyCuts(text, p.settled))
+	}
 	p.rest, p.unclosed = text[p.taken:offset], text[offset:]
+	for _, b := range p.blocks {
+		p.claimGap(b)
+	}
 	return p.textFile, nil
 }
 
@@ -166,23 +172,21 @@ func (p *textParser) read(line string, offset int) error {
 		p.fence.hides = p.fence.hides || isMarker
 	case isMarker:
 		return p.mark(m, line, offset)
-	case strings.HasPrefix(line, ">>>>>>>"):
-		p.conflict = -1
-	case p.open != nil:
-	case isConflictStart(line):
-		p.conflict = offset
-	default:
+	case p.open == nil:
 		p.fence = openFence(line, offset)
+		return p.followConflict(line, offset)
 	}
 	return nil
 }
 
 func (p *textParser) mark(m marker, line string, offset int) error {
-	fail := func(d diag.Diagnostic) error { return d.At(p.at(p.text, offset)) }
+	fail := func(d diag.Diagnostic) error {
+		if p.conflict != nil {
+			return p.conflictError()
+		}
+		return d.At(p.at(p.text, offset))
+	}
 	switch {
-	case p.conflict >= 0:
-		return diag.Errorf("a merge conflict runs through kit's blocks").At(p.at(p.text, p.conflict)).
-			WithFix("Keep your own text, delete git's conflict lines and each block that they touch, markers included. Then run `kit activate`, which writes the blocks again.")
 	case m.name == "":
 		return fail(diag.Errorf("a marker is damaged").WithFix("Write it as %s, alone on its line.", markerLine(m.word, "NAME")))
 	case p.open != nil && (m.word == beginWord || m.name != p.open.name):
@@ -199,7 +203,6 @@ func (p *textParser) mark(m marker, line string, offset int) error {
 	default:
 		p.open = &block{name: m.name, before: p.text[p.taken:offset], begin: line}
 		p.blocks, p.names[m.name] = append(p.blocks, p.open), true
-		p.claimGap(p.open)
 	}
 	p.taken = offset + len(line)
 	return nil

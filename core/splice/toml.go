@@ -89,17 +89,14 @@ func (d definition) isTable() bool {
 	return d.pair == nil && !d.table.list || d.pair != nil && d.pair.value.open == '{'
 }
 
-// reaches reports whether there is a definition along a path that has at least so many keys.
-func (f *tomlFile) reaches(path []string, keys int) bool {
+func (f *tomlFile) exists(path []string) bool {
 	for d := range f.along(path) {
-		if len(d.path) >= keys {
+		if len(d.path) >= len(path) {
 			return true
 		}
 	}
 	return false
 }
-
-func (f *tomlFile) exists(path []string) bool { return f.reaches(path, len(path)) }
 
 func (f *tomlFile) isVacant(path []string) bool {
 	for d := range f.along(path) {
@@ -128,8 +125,10 @@ func (f *tomlFile) get(at Address) ([]byte, bool, error) {
 			pair.write(&excerpt)
 		}
 	}
+	// A multi-line string has the line ends of the checkout.
+	text := strings.ReplaceAll(excerpt.String(), "\r\n", "\n")
 	var value any
-	if err := toml.Unmarshal([]byte(excerpt.String()), &value); err != nil {
+	if err := toml.Unmarshal([]byte(text), &value); err != nil {
 		return nil, false, diag.Errorf("cannot read %s: %v", dotted(at.Key), err).In(f.file)
 	}
 	for _, key := range at.Key {

@@ -14,8 +14,10 @@ func (f *tomlFile) set(at Address, data []byte) error {
 	if f.replace(at.Key, value) {
 		return nil
 	}
-	existed := f.exists(at.Key)
-	for depth := 1; depth < len(at.Key) && !existed; depth++ {
+	if f.exists(at.Key) {
+		f.remove(at)
+	}
+	for depth := 1; depth < len(at.Key); depth++ {
 		if parent := at.Key[:depth]; !f.exists(parent) {
 			f.notes.add(containerNote, parent)
 		} else if f.isVacant(parent) {
@@ -23,7 +25,9 @@ func (f *tomlFile) set(at Address, data []byte) error {
 			f.notes.drop(containerNote, parent)
 		}
 	}
-	f.clear(at.Key, nil)
+	if parent := at.Key[:len(at.Key)-1]; slices.ContainsFunc(f.tables, bareHeader(parent)) {
+		f.notes.drop(headerNote, parent)
+	}
 	f.notes.add(entryNote, at.Key)
 	f.add(at.Key, value)
 	return nil
@@ -80,9 +84,6 @@ func (f *tomlFile) add(path []string, value *node) {
 		f.notes.add(headerNote, parent)
 		f.addPair(f.addTable(parent), path, value)
 	default:
-		if !slices.ContainsFunc(home.lines, isPair) {
-			f.notes.drop(headerNote, parent) // kit would have removed its own
-		}
 		f.addPair(home, path, value)
 	}
 }
@@ -156,15 +157,18 @@ func (f *tomlFile) remove(at Address) {
 	defer f.keepApart(f.leading())
 	f.clear(at.Key, nil)
 	if parent := at.Key[:len(at.Key)-1]; f.notes.has(headerNote, parent) {
-		f.dropHeaders(func(t *table) bool {
-			return slices.Equal(t.path, parent) && !t.list && !slices.ContainsFunc(t.lines, isPair)
-		})
+		f.dropHeaders(bareHeader(parent), nil)
 	}
 	for depth := len(at.Key) - 1; depth > 0; depth-- {
 		if parent := at.Key[:depth]; f.notes.has(containerNote, parent) && f.isVacant(parent) {
 			f.clear(parent, nil)
 		}
 	}
+}
+
+// bareHeader tells the table at a path if it has no pairs.
+func bareHeader(path []string) func(*table) bool {
+	return func(t *table) bool { return slices.Equal(t.path, path) && !slices.ContainsFunc(t.lines, isPair) }
 }
 
 // clear deletes every definition at or under a path, but for one table's header. Comments stay.
@@ -179,15 +183,15 @@ func (f *tomlFile) clear(path []string, keep *table) {
 			f.clearPairs(t, path[min(len(t.path), len(path)):])
 		}
 	}
-	f.dropHeaders(func(t *table) bool { return hasPrefix(t.path, path) && t != keep })
+	f.dropHeaders(func(t *table) bool { return hasPrefix(t.path, path) }, keep)
 }
 
 // dropHeaders deletes tables that have no pairs. Their other lines join the table before.
-func (f *tomlFile) dropHeaders(goes func(*table) bool) {
+func (f *tomlFile) dropHeaders(goes func(*table) bool, keep *table) {
 	kept, dropping := f.tables[:1], false
 	for _, t := range f.tables[1:] {
 		afterDropped := dropping
-		if dropping = goes(t); !dropping {
+		if dropping = goes(t); !dropping || t == keep {
 			kept = append(kept, t)
 			continue
 		}
@@ -231,7 +235,8 @@ func (t *table) cutBlankLine() string {
 
 // claimGap moves the blank line before a header to that table, if kit put it there.
 func (f *tomlFile) claimGap(previous, t *table) {
-	if len(f.notes) > 0 && f.notes.has(gapNote, t.path) {
+	opensFile := len(f.tables) == 1 && len(previous.lines) == 1
+	if !opensFile && f.notes.has(gapNote, t.path) {
 		t.gap = previous.cutBlankLine()
 	}
 }

@@ -25,7 +25,11 @@ func parseTOML(src source, text string) (*tomlFile, error) {
 		if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = e.Position()
 		}
-		return nil, syntaxError("TOML", diag.Line(src.file, []byte(text), line), strings.TrimPrefix(err.Error(), "toml: "))
+		at := diag.Line(src.file, []byte(text), line)
+		if strings.Contains(err.Error(), "nested more than the maximum") {
+			return nil, limit.TooDeep(at) // the parser's own, higher limit
+		}
+		return nil, syntaxError("TOML", at, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	return f, nil
 }
