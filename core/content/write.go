@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -119,4 +120,21 @@ func writeJSON(out *bytes.Buffer, node *yaml.Node) {
 		writeJSON(out, child)
 	}
 	out.WriteByte(brackets[1])
+}
+
+// Replace replaces text in the body and in every value of the frontmatter.
+func (d *Document) Replace(old, replacement string) {
+	d.Body = strings.ReplaceAll(d.Body, old, replacement)
+	var visit func(*yaml.Node)
+	visit = func(node *yaml.Node) {
+		if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, old) {
+			*node, d.Loose = *textNode(strings.ReplaceAll(node.Value, old, replacement)), true
+		}
+		for _, child := range node.Content {
+			visit(child)
+		}
+	}
+	for _, f := range d.Fields {
+		visit(f.Value)
+	}
 }

@@ -1,0 +1,111 @@
+package kit
+
+import (
+	"path"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// maxDescription is the longest description of a skill, in characters, that all clients take.
+const maxDescription = 1024
+
+// Tools returns a field that lists tools.
+func (i *Item) Tools(key string) []string { return i.Doc.List(key, ", \n") }
+
+// Globs returns the paths that a rule applies to.
+func (i *Item) Globs() []string { return i.Doc.List("paths", ",\n") }
+
+// MaxTurns returns an agent's limit on turns, or zero.
+func (i *Item) MaxTurns() int {
+	turns, _ := strconv.Atoi(i.Doc.String(i.turnsKey()))
+	return turns
+}
+
+func (i *Item) turnsKey() string {
+	if i.Doc.Has("maxTurns") {
+		return "maxTurns"
+	}
+	return "max-turns"
+}
+
+func (r *itemReader) needDescription() bool {
+	doc := r.item.Doc
+	if doc.String("description") == "" {
+		r.diags.Add(diag.Errorf("%s %q has no description", r.item.Kind, r.item.Name).At(doc.At("description")).
+			WithDetail("Clients skip it without one.").
+			WithFix("Put a line such as `description: What it does, and when to use it` between two --- lines at the top."))
+		return false
+	}
+	return true
+}
+
+func (r *itemReader) checkSkill() {
+	doc := r.item.Doc
+	if !r.needDescription() {
+		return
+	}
+	if name := doc.String("name"); name != "" && name != r.item.Name {
+		r.diags.Add(diag.Warnf("the skill is installed as %q, not %q", r.item.Name, name).At(doc.At("name")).
+			WithFix("Give the skill and its folder one name."))
+	}
+	if description := doc.String("description"); utf8.RuneCountInString(description) > maxDescription {
+		r.diags.Add(diag.Warnf("the description is cut to %d characters, since clients skip a skill with more", maxDescription).
+			At(doc.At("description")).WithFix("Shorten it."))
+		doc.Set("description", string([]rune(description)[:maxDescription-1])+"…")
+	}
+}
+
+func (r *itemReader) checkFields() {
+	item, doc := r.item, r.item.Doc
+	if item.Kind == sdk.KindAgent {
+		r.needDescription()
+		if doc.Has(item.turnsKey()) && item.MaxTurns() < 1 {
+			r.diags.Add(diag.Errorf("%s must be a whole number above zero", item.turnsKey()).At(doc.At(item.turnsKey())).WithFix("Write one such as 20."))
+		}
+	}
+	for _, key := range []string{"tools", "allowed-tools", "paths"} {
+		if f := doc.Field(key); f != nil && f.IsMap() {
+			r.diags.Add(diag.Errorf("%s must be a list", key).At(doc.At(key)).WithFix("Write %s: [a, b].", key))
+		}
+	}
+	if item.Kind != sdk.KindRule {
+		return
+	}
+	for _, glob := range item.Globs() {
+		if !doublestar.ValidatePattern(glob) {
+			r.diags.Add(diag.Errorf("%q is not a valid glob", glob).At(doc.At("paths")).WithFix("Close each bracket and brace."))
+		}
+	}
+}
+
+// repointLinks keeps a skill's links to other files of the kit alive, once the
+// skill is copied elsewhere. Links to other skills survive as they are.
+func (r *itemReader) repointLinks(doc *content.Document) {
+	const opening = "](../"
+	pieces := strings.Split(doc.Body, opening)
+	if len(pieces) == 1 {
+		return
+	}
+	var body strings.Builder
+	body.WriteString(pieces[0])
+	for _, piece := range pieces[1:] {
+		end := max(0, strings.IndexAny(piece, ")# \n"))
+		target := path.Join(r.item.Path, "..", piece[:end])
+		sibling, _, _ := strings.Cut(piece[:end], "/")
+		inSkill := r.kit.find(path.Join(r.item.Path, "..", sibling, SkillFile)) != nil
+		if inSkill || paths.Confined(target) != nil || r.kit.Files.File(target) == nil {
+			body.WriteString(opening + piece)
+		} else {
+			body.WriteString("](" + RootVariable + "/" + target + piece[end:])
+		}
+	}
+	doc.Body = body.String()
+}

@@ -1,0 +1,191 @@
+package kit
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/hcldoc"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// RootEnv is the variable that kit.root refers to in a process. kit sets it
+// when it starts one, so that nothing stored holds an absolute path.
+const RootEnv = "KIT_ROOT"
+
+// mark sets off a variable's name while an expression is evaluated.
+const mark = "\x00"
+
+// Process is a hook or an MCP server, with the kit's variables applied.
+type Process struct {
+	Kind sdk.Kind `json:"kind"`
+	Name string   `json:"name"`
+	// A process has either a Command, which runs directly, a Shell line, or a URL.
+	Command []sdk.Value          `json:"command,omitempty"`
+	Shell   sdk.Value            `json:"shell,omitempty"`
+	Env     map[string]sdk.Value `json:"env,omitempty"`
+
+	Event   sdk.Event `json:"event,omitempty"`
+	Tools   []string  `json:"tools,omitempty"`
+	Sources []string  `json:"sources,omitempty"`
+	Timeout int       `json:"timeout,omitempty"`
+
+	URL         sdk.Value            `json:"url,omitempty"`
+	Headers     map[string]sdk.Value `json:"headers,omitempty"`
+	Transport   string               `json:"transport,omitempty"`
+	Description string               `json:"-"`
+}
+
+// Address names the process within its kit: "hook.guard".
+func (p *Process) Address() string { return string(p.Kind) + "." + p.Name }
+
+// Variables lists the environment variables that the process refers to, sorted.
+func (p *Process) Variables() []string {
+	var names []string
+	for _, value := range slices.Concat(p.Command, []sdk.Value{p.Shell, p.URL}, slices.Collect(maps.Values(p.Env)), slices.Collect(maps.Values(p.Headers))) {
+		for _, piece := range value {
+			if piece.Env != "" {
+				names = append(names, piece.Env)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+type evaluator struct {
+	hcldoc.Decoder
+	kit *Content
+	ctx *hcl.EvalContext
+}
+
+func (c *Content) resolveProcesses() diag.List {
+	if len(c.Hooks)+len(c.Servers) == 0 {
+		return nil
+	}
+	e := evaluator{kit: c, ctx: c.Context(c.Vars, mark+RootEnv+mark).NewChild()}
+	e.ctx.Functions = map[string]function.Function{"env": envFunction()}
+	for _, h := range c.Hooks {
+		p := Process{Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout}
+		e.command(h.Command, &p)
+		c.Processes = append(c.Processes, p)
+	}
+	for _, s := range c.Servers {
+		wanted := true
+		if e.eval(s.When, &wanted); wanted {
+			c.Processes = append(c.Processes, e.server(s))
+		}
+	}
+	return e.Diags
+}
+
+func envFunction() function.Function {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Name: "name", Type: cty.String}},
+		Type:   function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if !isEnvName(args[0].AsString()) {
+				return cty.NilVal, function.NewArgErrorf(0, "a variable's name has letters, digits and underscores")
+			}
+			return cty.StringVal(mark + args[0].AsString() + mark), nil
+		},
+	})
+}
+
+func isEnvName(name string) bool {
+	return name != "" && name[0] > '9' && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+}
+
+// eval reports false for an expression that is absent, faulty, or waits for a variable.
+func (e *evaluator) eval(expr hcl.Expression, target any) bool {
+	if expr == nil {
+		return false
+	}
+	value, diags := expr.Value(e.ctx)
+	return e.Add(diags) && value.IsWhollyKnown() && e.Eval(expr, e.ctx, target)
+}
+
+func (e *evaluator) command(expr hcl.Expression, p *Process) {
+	var value cty.Value
+	if !e.eval(expr, &value) {
+		return
+	}
+	var words []string
+	if value.Type() == cty.String && !value.IsNull() {
+		words = []string{value.AsString()}
+		p.Shell = e.value(words[0], expr)
+	} else if e.Eval(expr, e.ctx, &words) {
+		for _, word := range words {
+			p.Command = append(p.Command, e.value(word, expr))
+		}
+	} else {
+		return
+	}
+	if len(words) == 0 || strings.TrimSpace(words[0]) == "" {
+		e.Diags.Add(diag.Errorf("the command is empty").At(diag.Range(expr.Range())).WithFix("Name the program to run."))
+	}
+	for _, word := range words[:len(p.Command)] {
+		if name, ok := strings.CutPrefix(word, mark+RootEnv+mark+"/"); ok && !strings.Contains(name, mark) {
+			e.needFile(path.Clean(name), expr)
+		}
+	}
+}
+
+func (e *evaluator) needFile(name string, expr hcl.Expression) {
+	if e.kit.find(name) == nil && len(e.kit.Files.Under(name)) == 0 {
+		e.Diags.Add(diag.Errorf("%s does not exist in the kit", name).At(diag.Range(expr.Range())).
+			WithFix("Create the file, or correct the path.").Suggest(name, e.kit.Files.Paths()))
+	}
+}
+
+func (e *evaluator) server(s manifest.Server) Process {
+	p := Process{Kind: sdk.KindServer, Name: s.Name, Transport: s.Transport, Description: s.Description}
+	if s.Command != nil {
+		e.command(s.Command, &p)
+	}
+	p.Env, p.Headers = e.values(s.Env), e.values(s.Headers)
+	var url string
+	if e.eval(s.URL, &url) {
+		p.URL = e.value(url, s.URL)
+		if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, mark) {
+			e.Diags.Add(diag.Errorf("%q is not an HTTP address", url).At(diag.Range(s.URL.Range())).WithFix("Start it with https://."))
+		}
+	}
+	return p
+}
+
+func (e *evaluator) values(expr hcl.Expression) map[string]sdk.Value {
+	var texts map[string]string
+	if !e.eval(expr, &texts) || len(texts) == 0 {
+		return nil
+	}
+	values := map[string]sdk.Value{}
+	for key, text := range texts {
+		values[key] = e.value(text, expr)
+	}
+	return values
+}
+
+func (e *evaluator) value(text string, expr hcl.Expression) sdk.Value {
+	value := sdk.Value{}
+	for i, piece := range strings.Split(text, mark) {
+		switch {
+		case i%2 == 0 && piece != "":
+			value = append(value, sdk.Piece{Text: piece})
+		case i%2 == 0:
+		case isEnvName(piece):
+			value = append(value, sdk.Piece{Env: piece})
+		default:
+			e.Diags.Add(diag.Errorf("a reference to the environment was changed").At(diag.Range(expr.Range())).
+				WithFix("Use env() and kit.root as they are, or inside a string."))
+		}
+	}
+	return value
+}

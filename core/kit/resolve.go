@@ -1,0 +1,106 @@
+package kit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/parallel"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Content is a kit with its variables applied and its items read.
+type Content struct {
+	*Kit
+	Vars manifest.Values
+	// Root is the installed kit's folder as texts name it.
+	Root      string
+	Items     []*Item
+	Processes []Process
+}
+
+// Resolve renders, reads and checks all items with the given variables, which
+// come from [manifest.Manifest.Bind]. The content holds the items without a fault.
+func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
+	c := &Content{Kit: k, Vars: vars, Root: root}
+	data := c.TemplateData()
+	readers, _ := parallel.Map(k.Items, func(declared manifest.Item) (*itemReader, error) {
+		r := &itemReader{kit: c, data: data, item: &Item{Item: declared}}
+		r.read()
+		return r, nil
+	})
+	var diags diag.List
+	for _, r := range readers {
+		if diags.Add(r.diags...); !r.diags.HasErrors() {
+			c.Items = append(c.Items, r.item)
+		}
+	}
+	diags.Add(c.checkNamespace()...)
+	diags.Add(c.resolveProcesses()...)
+	return c, k.Files.Quote(diags)
+}
+
+// Validate finds every fault of the kit in a tree, with the defaults of its variables.
+// The content is nil if there is no usable manifest.
+func Validate(files *tree.Tree) (*Content, diag.List) {
+	k, diags := Load(files)
+	if k == nil {
+		return nil, diags
+	}
+	vars, faults := k.Bind(k.Placeholders(), k.At)
+	diags.Add(faults...)
+	c, faults := k.Resolve(vars, ".kit/kits/"+k.ID)
+	diags.Add(faults...)
+	diags.Add(k.CheckFiles()...)
+	return c, k.Files.Quote(diags).Sorted()
+}
+
+// checkNamespace keeps a command from taking a skill's name: clients offer both as /name.
+func (c *Content) checkNamespace() (diags diag.List) {
+	skills := map[string]diag.Position{}
+	for _, item := range c.Kit.Items {
+		if item.Kind == sdk.KindSkill {
+			skills[item.Name] = item.At
+		}
+	}
+	for _, item := range c.Kit.Items {
+		if at, clash := skills[item.Name]; clash && item.Kind == sdk.KindCommand {
+			diags.Add(diag.Errorf("a skill and a command are both called %q", item.Name).At(item.At).
+				WithDetail("Clients offer both as /%s. The skill is at %s.", item.Name, at).WithFix("Rename one of them."))
+		}
+	}
+	return diags
+}
+
+// CheckFiles refuses file names that would not survive on every system.
+func (k *Kit) CheckFiles() (diags diag.List) {
+	spelling := make(map[string]string, len(k.Source.Files))
+	for _, f := range k.Source.Files {
+		if err := paths.Check(f.Path); err != nil {
+			diags.Add(diag.Errorf("this file name is not allowed: %v", err).In(k.Source.Show(f.Path)).WithFix("Rename it."))
+			continue
+		}
+		if yield := k.Yield(f.Path); yield != f.Path && k.Source.File(yield) != nil && k.inItem(f.Path) {
+			diags.Add(diag.Errorf("this template yields %s, which exists too", yield).In(k.Source.Show(f.Path)).WithFix("Remove one of them."))
+		}
+		for name := f.Path; name != ""; name = name[:max(0, strings.LastIndexByte(name, '/'))] {
+			other, seen := spelling[strings.ToLower(name)]
+			if seen && other != name {
+				diags.Add(diag.Errorf("this name differs from %s only by case", other).In(k.Source.Show(name)).
+					WithDetail("Windows and macOS would take them for one.").WithFix("Rename one of them."))
+			}
+			if seen {
+				break
+			}
+			spelling[strings.ToLower(name)] = name
+		}
+	}
+	return diags
+}
+
+func (k *Kit) inItem(file string) bool {
+	return slices.ContainsFunc(k.Items, func(item manifest.Item) bool { return paths.Within(k.Yield(file), k.Yield(item.Path)) })
+}

@@ -1,0 +1,65 @@
+package kit
+
+import (
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Summary describes a kit to its reader.
+type Summary struct {
+	ID           string            `json:"id"`
+	Name         string            `json:"name"`
+	Version      string            `json:"version,omitempty"`
+	Description  string            `json:"description,omitempty"`
+	Level        string            `json:"level"`
+	Items        []ItemSummary     `json:"items"`
+	Variables    []VariableSummary `json:"variables"`
+	Dependencies []string          `json:"dependencies"`
+}
+
+// ItemSummary is one thing that a kit holds.
+type ItemSummary struct {
+	Kind        sdk.Kind `json:"kind"`
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+}
+
+// VariableSummary is one setting that a kit takes.
+type VariableSummary struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Required    bool   `json:"required"`
+	Default     any    `json:"default,omitempty"`
+}
+
+// Summary lists what the kit holds.
+func (c *Content) Summary() *Summary {
+	s := &Summary{
+		ID: c.ID, Name: c.Name, Version: c.Version, Description: c.Description, Level: c.Level(),
+		Items: []ItemSummary{}, Variables: []VariableSummary{}, Dependencies: []string{},
+	}
+	for _, item := range c.Items {
+		s.Items = append(s.Items, ItemSummary{item.Kind, item.Name, item.Summary()})
+	}
+	for _, p := range c.Processes {
+		s.Items = append(s.Items, ItemSummary{p.Kind, p.Name, p.Description})
+	}
+	for _, v := range c.Variables {
+		summary := VariableSummary{Name: v.Name, Description: v.Description, Required: v.Required()}
+		if !v.Required() {
+			summary.Default = Plain(v.Default)
+		}
+		s.Variables = append(s.Variables, summary)
+	}
+	for _, dep := range c.Dependencies {
+		s.Dependencies = append(s.Dependencies, dep.ID)
+	}
+	return s
+}
+
+// Summary returns the item's description, from its frontmatter or else its block.
+func (i *Item) Summary() string {
+	if i.Doc != nil && i.Doc.Has("description") {
+		return i.Doc.String("description")
+	}
+	return i.Description
+}

@@ -1,0 +1,90 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// DefaultHookTimeout is how many seconds a handler gets if its block names none.
+const DefaultHookTimeout = 60
+
+// Hook is a handler for an event of the client. Its expressions wait for the kit's variables.
+type Hook struct {
+	Name  string
+	Event sdk.Event
+	// Tools limits a tool event to the tools that match one of these names, patterns or rules.
+	Tools []string
+	// Sources limits session_start to sessions that began in one of these ways.
+	Sources []string
+	Command hcl.Expression
+	Timeout int
+	At      diag.Position
+}
+
+// Server is an MCP server. An expression that is not set is nil.
+type Server struct {
+	Name        string
+	Description string
+	// Transport is "stdio", "http" or "sse".
+	Transport string
+	// When leaves the server out if it is false.
+	When                       hcl.Expression
+	Command, Env, URL, Headers hcl.Expression
+	At                         diag.Position
+}
+
+func (d *decoder) hook(block *hcl.Block) {
+	h := Hook{Timeout: DefaultHookTimeout}
+	h.Name, h.At = d.name(block)
+	body := d.Body(block.Body, []string{"event!", "command!", "tools", "sources", "timeout"})
+	var event string
+	if body.Get("event", &event) && !slices.Contains(sdk.Events(), sdk.Event(event)) {
+		var names []string
+		for _, known := range sdk.Events() {
+			names = append(names, string(known))
+		}
+		d.Diags.Add(diag.Errorf("there is no event %q", event).At(body.At("event")).Suggest(event, names))
+	}
+	h.Event = sdk.Event(event)
+	if body.Get("tools", &h.Tools) && h.Event != sdk.PreTool && h.Event != sdk.PostTool {
+		d.Diags.Add(diag.Errorf("only pre_tool and post_tool hooks take tools").At(body.At("tools")).WithFix("Remove this line."))
+	}
+	if body.Get("sources", &h.Sources) && h.Event != sdk.SessionStart {
+		d.Diags.Add(diag.Errorf("only session_start hooks take sources").At(body.At("sources")).WithFix("Remove this line."))
+	}
+	if body.Get("timeout", &h.Timeout) && (h.Timeout < 1 || h.Timeout > 600) {
+		d.Diags.Add(diag.Errorf("the timeout is out of range").At(body.At("timeout")).WithFix("Give it in seconds, from 1 to 600."))
+	}
+	if h.Command = body.Expr("command"); h.Command != nil {
+		d.m.Hooks = append(d.m.Hooks, h)
+	}
+}
+
+func (d *decoder) server(block *hcl.Block) {
+	s := Server{Transport: "stdio"}
+	s.Name, s.At = d.name(block)
+	body := d.Body(block.Body, []string{"description", "when", "command", "env", "url", "headers", "transport"})
+	body.Get("description", &s.Description)
+	s.When, s.Command, s.Env, s.URL, s.Headers = body.Expr("when"), body.Expr("command"), body.Expr("env"), body.Expr("url"), body.Expr("headers")
+	if (s.Command == nil) == (s.URL == nil) {
+		d.Diags.Add(diag.Errorf("mcp %q needs either a command or a url", s.Name).At(s.At).WithFix("Set exactly one of them."))
+		return
+	}
+	kind, misplaced := "command", []string{"headers", "transport"}
+	if s.URL != nil {
+		s.Transport, kind, misplaced = "http", "url", []string{"env"}
+		if body.Get("transport", &s.Transport) && s.Transport != "http" && s.Transport != "sse" {
+			d.Diags.Add(diag.Errorf("there is no transport %q", s.Transport).At(body.At("transport")).Suggest(s.Transport, []string{"http", "sse"}))
+		}
+	}
+	for _, name := range misplaced {
+		if body.Expr(name) != nil {
+			d.Diags.Add(diag.Errorf("a server with a %s takes no %s", kind, name).At(body.At(name)).WithFix("Remove this line."))
+		}
+	}
+	d.m.Servers = append(d.m.Servers, s)
+}
