@@ -1,0 +1,102 @@
+// Package linejson stores JSON with one entry a line, so that git can merge it,
+// and reads it back even where git has left conflict markers.
+package linejson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/version"
+)
+
+// Writer builds an object of a format version and some lists.
+type Writer struct {
+	out bytes.Buffer
+	err error
+}
+
+// NewWriter starts a file of the given format version.
+func NewWriter(format int) *Writer {
+	w := &Writer{}
+	fmt.Fprintf(&w.out, "{\n  \"format\": %d", format)
+	return w
+}
+
+// List adds a list whose entries are objects.
+func List[T any](w *Writer, key string, entries []T) {
+	fmt.Fprintf(&w.out, ",\n  %q: [", key)
+	encoder := json.NewEncoder(&w.out)
+	encoder.SetEscapeHTML(false)
+	for i := range entries {
+		if i > 0 {
+			w.out.WriteByte(',')
+		}
+		w.out.WriteString("\n    ")
+		w.err = errors.Join(w.err, encoder.Encode(&entries[i]))
+		w.out.Truncate(w.out.Len() - 1)
+	}
+	w.out.WriteString("\n  ]")
+}
+
+// Bytes ends the file.
+func (w *Writer) Bytes() ([]byte, error) {
+	w.out.WriteString("\n}\n")
+	return w.out.Bytes(), w.err
+}
+
+// Decode reads a file into target, whose format version it then finds at *format.
+// Where the file has conflict markers, the lists hold the entries of both sides.
+func Decode(file string, data []byte, target any, format *int, known int) (conflicted bool, err error) {
+	if data, err = content.Text(file, data); err != nil {
+		return false, err
+	}
+	if conflicted = bytes.Contains(data, []byte("\n<<<<<<<")) || bytes.HasPrefix(data, []byte("<<<<<<<")); conflicted {
+		data = bothSides(data)
+	}
+	err = json.Unmarshal(data, target)
+	if newer := version.CheckFormat(file, *format, known); newer != nil {
+		return conflicted, newer
+	}
+	if err == nil && *format < 1 {
+		err = errors.New("it has no format version")
+	}
+	if err != nil {
+		d := diag.Errorf("this file is damaged: %v", err).In(file).WithFix("Restore it from version control.")
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !conflicted {
+			d = d.At(diag.Offset(file, data, int(syntax.Offset)))
+		}
+		return conflicted, d
+	}
+	return conflicted, nil
+}
+
+// bothSides drops the markers, and gathers each entry under the list that it stands in.
+func bothSides(data []byte) []byte {
+	lists := map[string][]json.RawMessage{}
+	object := map[string]any{}
+	var list string
+	for line := range bytes.Lines(data) {
+		line = bytes.TrimSuffix(bytes.TrimSpace(line), []byte(","))
+		key, value, _ := bytes.Cut(line, []byte(": "))
+		switch key = bytes.Trim(key, `"`); {
+		case len(line) > 1 && line[0] == '{':
+			lists[list] = append(lists[list], line)
+			object[list] = lists[list]
+		case string(value) == "[":
+			list = string(key)
+		case string(key) == "format":
+			if earlier, _ := object["format"].(json.RawMessage); bytes.Compare(value, earlier) > 0 {
+				object["format"] = json.RawMessage(value)
+			}
+		}
+	}
+	repaired, err := json.Marshal(object)
+	if err != nil {
+		return data
+	}
+	return repaired
+}

@@ -1,0 +1,166 @@
+package workspace
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/hcldoc"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/version"
+)
+
+const configFormat = 1
+
+// Config is workspace.hcl: what the user wants.
+type Config struct {
+	Adapters   []string
+	AdaptersAt diag.Position
+	// Kits is sorted by id.
+	Kits []Spec
+	// Models holds a model's name by role, and then by adapter.
+	Models map[string]map[string]string
+
+	// Text is the file as it is stored, or nil if there is none.
+	Text []byte
+	file string
+}
+
+// Spec is one kit that the user wants.
+type Spec struct {
+	ID     string
+	Source string
+	// Version is a range over a git source's tags, and Ref a tag, branch or commit.
+	Version, Ref string
+	// Plugin picks one plugin of a marketplace.
+	Plugin string
+	// Link uses the source folder in place.
+	Link bool
+	// NoExec leaves out all that the kit could execute.
+	NoExec bool
+	Vars   manifest.Values
+	// Only, Exclude and the keys of Rename are addresses such as "skill.review".
+	Only, Exclude []string
+	Rename        map[string]string
+	At            diag.Position
+}
+
+// Config reads workspace.hcl. A workspace without one has an empty configuration.
+func (w *Workspace) Config() (*Config, error) {
+	text, err := w.ReadState(ConfigFile)
+	if err != nil {
+		return nil, err
+	}
+	return ParseConfig(w.Show(w.Path(ConfigFile)), text)
+}
+
+// Kit returns the wanted kit with that id, or nil.
+func (c *Config) Kit(id string) *Spec {
+	if i, ok := slices.BinarySearchFunc(c.Kits, id, func(s Spec, id string) int { return strings.Compare(s.ID, id) }); ok {
+		return &c.Kits[i]
+	}
+	return nil
+}
+
+// IDs lists the wanted kits.
+func (c *Config) IDs() []string {
+	ids := make([]string, len(c.Kits))
+	for i, spec := range c.Kits {
+		ids[i] = spec.ID
+	}
+	return ids
+}
+
+// NotInstalled is the error for an id that the workspace does not have.
+func (c *Config) NotInstalled(id string) error {
+	return diag.Errorf("no kit %q is installed here", id).WithFix("Run `kit list` to see the kits, and `kit install` to add one.").Suggest(id, c.IDs())
+}
+
+// ParseConfig decodes the text of a workspace file.
+func ParseConfig(file string, text []byte) (*Config, error) {
+	c := &Config{Text: text, file: file, Models: map[string]map[string]string{}}
+	if at := bytes.Index(append([]byte("\n"), text...), []byte("\n<<<<<<< ")); at >= 0 {
+		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, at)).
+			WithFix("Keep the kit blocks that you want, remove the markers, and run `kit activate`.")
+	}
+	var d hcldoc.Decoder
+	if parsed := d.Parse(file, text); parsed != nil {
+		var later hcldoc.Decoder
+		body := later.Body(parsed, []string{"format", "requires", "adapters"}, hcldoc.Named("kit"), hcldoc.Named("model"))
+		// A newer file says "upgrade", whatever else is in it.
+		if d.Diags = checkVersions(file, body); d.Diags == nil {
+			c.decode(&later, body)
+			d = later
+		}
+	}
+	return c, d.Diags.Quote(func(string) ([]byte, error) { return text, nil }).Sorted().Err()
+}
+
+func checkVersions(file string, body hcldoc.Body) diag.List {
+	var format int
+	var requires string
+	if body.Get("format", &format) && format > configFormat {
+		return diag.From(version.CheckFormat(file, format, configFormat))
+	}
+	if body.Get("requires", &requires) {
+		return version.Require(requires, body.At("requires"))
+	}
+	return nil
+}
+
+func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
+	body.Get("adapters", &c.Adapters)
+	c.AdaptersAt = body.At("adapters")
+	slices.Sort(c.Adapters)
+	c.Adapters = slices.Compact(c.Adapters)
+	for _, block := range d.Unique(body.Blocks) {
+		if block.Type == "kit" {
+			c.Kits = append(c.Kits, decodeSpec(d, block))
+			continue
+		}
+		attributes, diags := block.Body.JustAttributes()
+		d.Add(diags)
+		models := map[string]string{}
+		for adapter, attribute := range attributes {
+			var model string
+			d.Eval(attribute.Expr, nil, &model)
+			models[adapter] = model
+		}
+		c.Models[block.Labels[0]] = models
+	}
+	slices.SortFunc(c.Kits, func(a, b Spec) int { return strings.Compare(a.ID, b.ID) })
+}
+
+func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
+	var s Spec
+	s.ID, s.At = hcldoc.Label(block)
+	d.Diags.Add(manifest.CheckID(s.ID, s.At)...)
+	body := d.Body(block.Body, []string{"source!", "version", "ref", "plugin", "link", "no_exec", "vars", "only", "exclude", "rename"})
+	body.Get("source", &s.Source)
+	body.Get("plugin", &s.Plugin)
+	body.Get("link", &s.Link)
+	body.Get("no_exec", &s.NoExec)
+	hasVersion, hasRef := body.Get("version", &s.Version), body.Get("ref", &s.Ref)
+	if hasVersion && hasRef {
+		d.Diags.Add(diag.Errorf("a kit has a version or a ref, not both").At(body.At("ref")).WithFix("Remove one of them."))
+	}
+	if _, err := version.Range(s.Version); hasVersion && err != nil {
+		d.Diags.Add(diag.From(err)[0].At(body.At("version")))
+	}
+	body.Get("only", &s.Only)
+	body.Get("exclude", &s.Exclude)
+	body.Get("rename", &s.Rename)
+	var vars cty.Value
+	if body.Get("vars", &vars) {
+		if vars.IsNull() || !vars.Type().IsObjectType() {
+			d.Diags.Add(diag.Errorf("vars must be a set of names and values").At(body.At("vars")).WithFix(`Write vars = { name = "value" }.`))
+		} else {
+			s.Vars = vars.AsValueMap()
+		}
+	}
+	return s
+}

@@ -1,0 +1,65 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/linejson"
+)
+
+const lockFormat = 1
+
+// Lock is lock.json: what the user's wishes resolved to.
+type Lock struct {
+	Format int   `json:"format"`
+	Kits   []Pin `json:"kits"`
+
+	// Conflicted means that the file has merge markers. Kits then has the pins of both sides.
+	Conflicted bool `json:"-"`
+	// Text is the file as it is stored, or nil if there is none.
+	Text []byte `json:"-"`
+}
+
+// Pin is one resolved kit.
+type Pin struct {
+	ID      string `json:"id"`
+	Version string `json:"version,omitempty"`
+	Source  string `json:"source"`
+	Plugin  string `json:"plugin,omitempty"`
+	// Ref is the tag or branch that led to Commit.
+	Ref    string `json:"ref,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
+	Hash string `json:"hash,omitempty"`
+	Link bool   `json:"link,omitempty"`
+	// Processes are the kit's hooks and servers. They stand here so that a review
+	// shows them, and so that a hook can run without loading any kit.
+	Processes []kit.Process `json:"processes,omitempty"`
+}
+
+// Lock reads lock.json. A workspace without one has an empty lock.
+func (w *Workspace) Lock() (*Lock, error) {
+	text, err := w.ReadState(LockFile)
+	lock := &Lock{Text: text}
+	if err != nil || text == nil {
+		return lock, err
+	}
+	lock.Conflicted, err = linejson.Decode(w.Show(w.Path(LockFile)), text, lock, &lock.Format, lockFormat)
+	return lock, err
+}
+
+// Pin returns the pin of a kit, or nil.
+func (l *Lock) Pin(id string) *Pin {
+	if i := slices.IndexFunc(l.Kits, func(p Pin) bool { return p.ID == id }); i >= 0 {
+		return &l.Kits[i]
+	}
+	return nil
+}
+
+// EncodeLock returns the text of a lock with these pins.
+func EncodeLock(pins []Pin) ([]byte, error) {
+	w := linejson.NewWriter(lockFormat)
+	linejson.List(w, "kits", slices.SortedFunc(slices.Values(pins), func(a, b Pin) int { return strings.Compare(a.ID, b.ID) }))
+	return w.Bytes()
+}
