@@ -1,0 +1,46 @@
+// Package program builds kit for the tests that run it.
+package program
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Path is the built program, once [Main] has run. Nothing else is in its folder.
+var Path string
+
+// Root returns the folder of the module.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Main builds kit, runs a package's tests and removes the program. Call it from TestMain.
+func Main(m *testing.M) {
+	dir, err := os.MkdirTemp("", "kit-bin")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		err = build(dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func build(dir string) error {
+	Path = filepath.Join(dir, "kit")
+	if runtime.GOOS == "windows" {
+		Path += ".exe"
+	}
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", Path, "./cmd/kit")
+	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("build kit: %w\n%s", err, out)
+	}
+	return nil
+}
