@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/internal/wire"
@@ -74,6 +75,12 @@ func (a *Adapter) Project(ctx context.Context, request *sdk.Request) (*sdk.Resul
 			skill.Body = ""
 		}
 	}
+	// Large requests take turns, since the process needs several times the size of each in memory.
+	weight := min(int64(proto.Size(in)), inFlight/2)
+	if err := a.process.room.Acquire(ctx, weight); err != nil {
+		return nil, a.refuse("failed", err)
+	}
+	defer a.process.room.Release(weight)
 	reply, err := call(ctx, a, "failed", a.process.deadlines.project, a.process.service.Project, in)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
+	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -24,6 +25,7 @@ type process struct {
 	child     *child
 	client    *plugin.Client
 	deadlines deadlines
+	room      *semaphore.Weighted
 
 	// The fields below are set when ready is closed.
 	ready    chan struct{}
@@ -33,11 +35,14 @@ type process struct {
 	adapters []*pb.Adapter
 }
 
+// inFlight bounds the bytes of the requests that one process works on at once. Two always fit.
+const inFlight = 2 << 20
+
 var errTimeout = errors.New("no answer in time")
 
 // launch starts the child and has it describe its adapters, in the background.
 func launch(c *child, limits deadlines) *process {
-	p := &process{child: c, deadlines: limits, ready: make(chan struct{})}
+	p := &process{child: c, deadlines: limits, room: semaphore.NewWeighted(inFlight), ready: make(chan struct{})}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake(),
 		Plugins:          wire.Plugins(nil),

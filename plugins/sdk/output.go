@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -77,13 +78,25 @@ func (o *Output) Result() (*Result, error) {
 		if err != nil || info.IsDir() {
 			return err
 		}
-		data, err := afero.ReadFile(o.Fs, name)
+		data, err := o.read(name, info.Size())
 		name = filepath.ToSlash(name)
 		result.Files = append(result.Files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0, Items: o.origins[name]})
 		return err
 	})
 	slices.SortFunc(result.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	return &result, errors.Join(o.err, err)
+}
+
+// read allocates only the file's size. afero.ReadFile takes about twice that, which a large bundle feels.
+func (o *Output) read(name string, size int64) ([]byte, error) {
+	file, err := o.Fs.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := make([]byte, size)
+	_, err = io.ReadFull(file, data)
+	return data, err
 }
 
 func ids(items []Item) []string {
