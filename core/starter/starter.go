@@ -1,0 +1,91 @@
+// Package starter makes the Go module that a new adapter starts from. Its model
+// is the package acme, which is built and tested with the rest of kit.
+package starter
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/host"
+)
+
+//go:embed all:acme
+var embedded embed.FS
+
+const (
+	model     = "acme"
+	kitModule = "github.com/kit/kit"
+)
+
+// Options describes the new adapter.
+type Options struct {
+	Name string
+	// SDK is a checkout of kit to build against. Without it, "go mod tidy" fetches the latest release.
+	SDK string
+	// Taken lists the names that are not available.
+	Taken []string
+}
+
+// Files returns the module's files by path.
+func Files(options Options) (map[string][]byte, error) {
+	switch {
+	case !host.ValidName(options.Name):
+		return nil, diag.Errorf("%q cannot name an adapter", options.Name).
+			WithFix("Use lower-case letters, digits and hyphens, and begin with a letter.")
+	case slices.Contains(options.Taken, options.Name) || options.Name == "git" || options.Name == "kit":
+		return nil, diag.Errorf("the name %q is taken", options.Name).WithFix("Choose another name.")
+	}
+	files, err := moduleFiles(host.Prefix+options.Name, options.SDK)
+	if err != nil {
+		return nil, err
+	}
+	files[".gitignore"] = []byte("/" + host.Prefix + options.Name + "\n/*.exe\n")
+	err = fs.WalkDir(embedded, model, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := embedded.ReadFile(path)
+		name := strings.ReplaceAll(strings.TrimPrefix(path, model+"/"), model, options.Name)
+		files[name] = []byte(strings.ReplaceAll(string(data), model, options.Name))
+		return err
+	})
+	return files, err
+}
+
+// moduleFiles takes a checkout's own requirements and sums, so the module builds wherever the checkout does, also offline.
+func moduleFiles(module, checkout string) (map[string][]byte, error) {
+	text := "module " + module + "\n\ngo 1.26.0\n"
+	if checkout == "" {
+		return map[string][]byte{"go.mod": []byte(text)}, nil
+	}
+	checkout, err := filepath.Abs(checkout)
+	if err != nil {
+		return nil, err
+	}
+	theirs, _ := os.ReadFile(filepath.Join(checkout, "go.mod"))
+	sums, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
+	if words := strings.Fields(string(theirs)); err != nil || len(words) < 2 || words[1] != kitModule {
+		return nil, diag.Errorf("this is not a checkout of kit").In(checkout).
+			WithFix("Give --sdk the folder that holds the go.mod of %s.", kitModule)
+	}
+	text = "module " + module + "\n\n"
+	var indirect string
+	for line := range strings.Lines(string(theirs)) {
+		switch words := strings.Fields(strings.TrimPrefix(line, "require ")); {
+		case len(words) < 2:
+		case words[0] == "go":
+			text += "go " + words[1] + "\n\n"
+		case strings.Contains(words[0], ".") && strings.HasPrefix(words[1], "v"):
+			indirect += "\t" + words[0] + " " + words[1] + " // indirect\n"
+		}
+	}
+	text += "require " + kitModule + " v0.0.0\n\nrequire (\n" + indirect + ")\n\n" +
+		"replace " + kitModule + " => " + strconv.Quote(checkout) + "\n"
+	return map[string][]byte{"go.mod": []byte(text), "go.sum": sums}, nil
+}
