@@ -1,0 +1,99 @@
+// Package proc runs other people's commands, and ends them together with all that they started.
+package proc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// grace is how long a command has to clean up when it is told to end, and how
+// long its output is awaited when something that it left behind holds the pipes.
+const grace = 500 * time.Millisecond
+
+// The statuses by which a shell says that it could not start a program.
+const (
+	NotExecutable = 126
+	NotFound      = 127
+)
+
+// Command is a program with its arguments, or else a line for the shell.
+type Command struct {
+	Argv  []string
+	Shell string
+	Dir   string
+	// Env has NAME=VALUE entries, which are added to kit's own environment.
+	Env            []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Timeout ends the command, unless it is zero.
+	Timeout time.Duration
+	// Tether also ends the command if kit is killed outright. It costs one more process.
+	Tether bool
+}
+
+// Result is how a command ended.
+type Result struct {
+	// Status is the exit status. After a signal it is 128 plus the signal's number, as in a shell.
+	Status   int
+	TimedOut bool
+	Took     time.Duration
+}
+
+// OK reports whether the command ran to its end and succeeded.
+func (r Result) OK() bool { return r.Status == 0 && !r.TimedOut }
+
+// Interruptible returns a context that ends when kit is told to stop. A command has
+// a process group of its own, so Ctrl-C reaches it only through such a context.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// Run runs a command and waits for it. A failure or a time-out is a result. The
+// error is the context's if that ended the command, or says why it could not
+// start; the status is then [NotFound] or [NotExecutable].
+func Run(ctx context.Context, c Command) (Result, error) {
+	limited := ctx
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, c.Timeout)
+		defer cancel()
+	}
+	cmd := command(limited, c)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, c.Stdout, c.Stderr, grace
+	cmd.Env = append(cmd.Environ(), c.Env...)
+	ended := false
+	cmd.Cancel = func() error {
+		ended = true
+		terminate(cmd.Process)
+		return nil
+	}
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			return Result{Status: NotFound}, err
+		}
+		return Result{Status: NotExecutable}, cmp.Or(ctx.Err(), err)
+	}
+	if c.Tether {
+		defer tether(cmd.Process)()
+	}
+	err := cmd.Wait()
+	if cmd.ProcessState == nil {
+		return Result{Status: NotExecutable}, err
+	}
+	result := Result{Status: status(cmd.ProcessState), Took: time.Since(start)}
+	if !ended {
+		return result, nil
+	}
+	kill(cmd.Process)
+	result.TimedOut = ctx.Err() == nil
+	return result, ctx.Err()
+}

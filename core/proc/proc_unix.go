@@ -1,0 +1,51 @@
+//go:build unix
+
+package proc
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+const shell = "/bin/sh"
+
+func posixShell() bool { return true }
+
+func command(ctx context.Context, c Command) *exec.Cmd {
+	argv := c.Argv
+	if len(argv) == 0 {
+		argv = []string{shell, "-c", c.Shell}
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	// In a session of its own, a command that asks the terminal for input fails at once. In a mere group it would be stopped.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd
+}
+
+func terminate(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+
+func kill(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+// tether starts a watcher that kills the group when its input closes without a line, as it does when kit dies.
+func tether(leader *os.Process) (release func()) {
+	watcher := exec.Command(shell, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
+	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	lifeline, err := watcher.StdinPipe()
+	if err != nil || watcher.Start() != nil {
+		return func() {}
+	}
+	return func() {
+		_, _ = lifeline.Write([]byte("\n"))
+		_ = watcher.Wait()
+	}
+}
+
+func status(state *os.ProcessState) int {
+	if wait, ok := state.Sys().(syscall.WaitStatus); ok && wait.Signaled() {
+		return 128 + int(wait.Signal())
+	}
+	return state.ExitCode()
+}

@@ -1,0 +1,61 @@
+package proc
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// posixShell reports whether there is an sh, such as git's. Kits write their lines for one.
+func posixShell() bool {
+	_, err := exec.LookPath("sh")
+	return err == nil
+}
+
+func command(ctx context.Context, c Command) *exec.Cmd {
+	attributes := &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+	argv := c.Argv
+	switch {
+	case len(argv) > 0:
+	case posixShell():
+		argv = []string{"sh", "-c", c.Shell}
+	default: // cmd does not read Go's quoting of arguments
+		argv, attributes.CmdLine = []string{"cmd"}, `cmd /d /s /c "`+c.Shell+`"`
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.SysProcAttr = attributes
+	return cmd
+}
+
+func terminate(leader *os.Process) {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+}
+
+// kill has nothing left to do: Windows has no gentle way to end a tree of processes.
+func kill(*os.Process) {}
+
+// tether puts the command in a job, which Windows ends when kit's handle to it closes.
+func tether(leader *os.Process) (release func()) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return func() {}
+	}
+	limit := func(flags uint32) {
+		var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+		info.BasicLimitInformation.LimitFlags = flags
+		_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	}
+	limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
+	_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	return func() {
+		limit(0)
+		_ = windows.CloseHandle(job)
+	}
+}
+
+func status(state *os.ProcessState) int { return state.ExitCode() }
