@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: build test lint
+.PHONY: generate check-generated build test lint
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
@@ -11,3 +11,20 @@ test:
 lint:
 	go vet -tags clients,bench ./...
 	golangci-lint run
+
+# The baseline is the adapter protocol as it was last generated. It may only grow.
+BUF ?= buf
+BASELINE = schemas/adapter/baseline.binpb
+
+generate:
+	$(BUF) breaking --against $(BASELINE)
+	$(BUF) generate
+	$(BUF) build --exclude-source-info -o $(BASELINE)
+
+check-generated:
+	$(BUF) lint
+	$(BUF) breaking --against $(BASELINE)
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && \
+	$(BUF) generate -o "$$fresh" && $(BUF) build --exclude-source-info -o "$$fresh/baseline.binpb" && \
+	diff -r "$$fresh/internal/wire/adapterv1" internal/wire/adapterv1 && cmp "$$fresh/baseline.binpb" $(BASELINE) || \
+	{ echo "The generated files are stale: run make generate."; exit 1; }

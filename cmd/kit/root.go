@@ -49,6 +49,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Write kits and adapters",
 		a.validateCommand(),
 		a.inspectCommand(),
+		a.adapterCommand(),
 	)
 	addGroup(root, "Run by clients")
 	root.AddCommand(a.versionCommand())

@@ -41,6 +41,9 @@ type Report struct {
 	Checks  []Check `json:"checks"`
 }
 
+// Refused reports whether a check failed.
+func (r *Report) Refused() bool { return !r.Passed }
+
 // Run checks the adapter of that name, or the executable at that path. The error is for one that does not start.
 func Run(ctx context.Context, options host.Options, target string) (*Report, error) {
 	s := &suite{ctx: ctx, options: options, target: target}

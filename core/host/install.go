@@ -34,19 +34,22 @@ type Installation struct {
 // Install copies an executable to $KIT_HOME/adapters, under the name that it
 // describes, and pins its checksum. It runs the copy first, so an adapter that
 // works is never replaced by one that does not start.
-func Install(ctx context.Context, options Options, path string) (Installation, error) {
+func Install(ctx context.Context, options Options, path string) (*Installation, error) {
 	source, err := programAt(path)
 	if err != nil {
-		return Installation{}, err
+		return nil, err
+	}
+	if !filepath.IsAbs(options.Home) {
+		return nil, diag.Errorf("cannot find a folder for kit's own files").WithFix("Set HOME or KIT_HOME.")
 	}
 	h := New(options)
 	defer h.Close()
 	if err := os.MkdirAll(h.installDir(), 0o755); err != nil {
-		return Installation{}, err
+		return nil, err
 	}
 	staging, err := os.MkdirTemp(h.installDir(), ".new-")
 	if err != nil {
-		return Installation{}, err
+		return nil, err
 	}
 	defer os.RemoveAll(staging)
 
@@ -56,22 +59,22 @@ func Install(ctx context.Context, options Options, path string) (Installation, e
 		err = os.WriteFile(staged, data, 0o755)
 	}
 	if err != nil {
-		return Installation{}, err
+		return nil, err
 	}
 	adapter, err := h.OpenFile(ctx, staged)
 	h.Close()
 	switch {
 	case errors.Is(err, ErrSandboxed):
-		return Installation{}, err
+		return nil, err
 	case err != nil:
-		return Installation{}, diag.From(err)[0].In(path).
+		return nil, diag.From(err)[0].In(path).
 			WithFix("Only this one file is copied. If the adapter needs others beside it, put its folder on PATH instead.")
 	case slices.Contains(options.Builtins, adapter.Description.Name):
-		return Installation{}, diag.Errorf("the name %q belongs to a built-in adapter", adapter.Description.Name).In(path).
+		return nil, diag.Errorf("the name %q belongs to a built-in adapter", adapter.Description.Name).In(path).
 			WithFix("Give the adapter another name in its description.")
 	}
 
-	done := Installation{Name: adapter.Description.Name, Version: adapter.Description.Version, SHA256: digest.Exact(data)}
+	done := &Installation{Name: adapter.Description.Name, Version: adapter.Description.Version, SHA256: digest.Exact(data)}
 	done.Executable = filepath.Join(h.installDir(), Prefix+done.Name)
 	if runtime.GOOS == "windows" {
 		done.Executable += filepath.Ext(staged)
@@ -79,12 +82,15 @@ func Install(ctx context.Context, options Options, path string) (Installation, e
 	pinned, _ := json.Marshal(pin{pinFormat, done.SHA256})
 	// The pin goes first: an interrupted install leaves a mismatch, never an unpinned program.
 	if err := os.WriteFile(staged+".json", append(pinned, '\n'), 0o644); err != nil {
-		return Installation{}, err
+		return nil, err
 	}
 	if err := os.Rename(staged+".json", h.pinFile(done.Name)); err != nil {
-		return Installation{}, err
+		return nil, err
 	}
-	return done, os.Rename(staged, done.Executable)
+	if err := os.Rename(staged, done.Executable); err != nil {
+		return nil, err
+	}
+	return done, nil
 }
 
 func (h *Host) pinFile(name string) string { return filepath.Join(h.installDir(), name+".pin.json") }

@@ -5,6 +5,7 @@ package starter
 import (
 	"embed"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,8 +33,31 @@ type Options struct {
 	Taken []string
 }
 
-// Files returns the module's files by path.
-func Files(options Options) (map[string][]byte, error) {
+// Create writes the module into dir and returns its files' paths there. It replaces no file.
+func Create(dir string, options Options) ([]string, error) {
+	files, err := render(options)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return nil, diag.Errorf("this file exists already").In(filepath.Join(dir, name)).WithFix("Choose another folder with --dir.")
+		}
+	}
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, files[name], 0o644); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+func render(options Options) (map[string][]byte, error) {
 	switch {
 	case !host.ValidName(options.Name):
 		return nil, diag.Errorf("%q cannot name an adapter", options.Name).

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/conformance"
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/starter"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/builtin"
+)
+
+func (a *app) adapterCommand() *cobra.Command {
+	return parent(&cobra.Command{Use: "adapter", Short: "List, write, test and install adapters"},
+		a.adapterListCommand(), a.adapterNewCommand(), a.adapterTestCommand(), a.adapterInstallCommand())
+}
+
+type adapterList struct {
+	Adapters []host.Listed `json:"adapters"`
+}
+
+func (a *app) adapterListCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "list",
+		Short:   "Show each adapter's version, origin and capabilities",
+		Example: "  kit adapter list",
+		Args:    cobra.NoArgs,
+	}, inWorkspace(a, func(w *workspace.Workspace, _ []string) (*adapterList, error) {
+		adapters, warnings, err := host.List(context.Background(), hostOptions(w))
+		if err != nil {
+			return nil, err
+		}
+		a.report(warnings)
+		return &adapterList{adapters}, nil
+	}), showAdapters)
+}
+
+func showAdapters(p *term.Printer, list *adapterList) {
+	rows := [][]string{{"NAME", "VERSION", "CLIENT", "CAPABILITIES", "ORIGIN"}}
+	for _, adapter := range list.Adapters {
+		var can []string
+		if adapter.UserScope {
+			can = append(can, "global")
+		}
+		for _, capability := range adapter.Capabilities {
+			can = append(can, string(capability))
+		}
+		origin := string(adapter.Origin)
+		if adapter.Origin == host.OnPath {
+			origin = adapter.Executable
+		}
+		rows = append(rows, []string{adapter.Name, cmp.Or(adapter.Version, "-"), cmp.Or(adapter.Client, "-"), cmp.Or(strings.Join(can, ", "), "-"), origin})
+	}
+	p.Table(rows)
+}
+
+type newAdapter struct {
+	Name  string   `json:"name"`
+	Dir   string   `json:"dir"`
+	Files []string `json:"files"`
+}
+
+func (a *app) adapterNewCommand() *cobra.Command {
+	var dir, checkout string
+	cmd := &cobra.Command{
+		Use:     "new NAME",
+		Short:   "Start a Go module that builds to kit-adapter-NAME",
+		Example: "  kit adapter new acme",
+		Args:    cobra.ExactArgs(1),
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", "write the module into `DIR` (default kit-adapter-NAME)")
+	cmd.Flags().StringVar(&checkout, "sdk", "", "build against the checkout of kit at `PATH`")
+	return define(a, cmd, func(args []string) (*newAdapter, error) {
+		made := &newAdapter{Name: args[0], Dir: cmp.Or(dir, host.Prefix+args[0])}
+		var err error
+		if made.Files, err = starter.Create(made.Dir, starter.Options{Name: made.Name, SDK: checkout, Taken: builtin.Names()}); err != nil {
+			return nil, err
+		}
+		return made, nil
+	}, func(p *term.Printer, made *newAdapter) {
+		p.Linef("Created the adapter %s in %s. Next, in that folder:", term.Bold.Of(made.Name), made.Dir)
+		if checkout == "" {
+			p.Linef("  go mod tidy")
+		}
+		p.Linef("  go build")
+		p.Linef("  kit adapter test ./%s", host.Prefix+made.Name)
+	})
+}
+
+func (a *app) adapterTestCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "test NAME|PATH",
+		Short:   "Run the checks that every adapter must pass",
+		Example: "  kit adapter test ./kit-adapter-acme\n  kit adapter test codex-local",
+		Args:    cobra.ExactArgs(1),
+	}, inWorkspace(a, func(w *workspace.Workspace, args []string) (*conformance.Report, error) {
+		return conformance.Run(context.Background(), hostOptions(w), args[0])
+	}), showConformance)
+}
+
+func showConformance(p *term.Printer, report *conformance.Report) {
+	for _, check := range report.Checks {
+		p.Linef("%-8s %s", check.Status, check.Name)
+		for _, note := range check.Notes {
+			for line := range strings.SplitSeq(note, "\n") {
+				p.Linef("           %s", line)
+			}
+		}
+	}
+	verdict := "conforms"
+	if report.Refused() {
+		verdict = "does not conform"
+	}
+	p.Linef("%s %s.", term.Bold.Of(strings.TrimSpace(report.Adapter+" "+report.Version)), verdict)
+}
+
+func (a *app) adapterInstallCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "install PATH",
+		Short:   "Copy an adapter to $KIT_HOME/adapters and pin its checksum",
+		Example: "  kit adapter install ./kit-adapter-acme",
+		Args:    cobra.ExactArgs(1),
+	}, inWorkspace(a, func(w *workspace.Workspace, args []string) (*host.Installation, error) {
+		return host.Install(context.Background(), hostOptions(w), args[0])
+	}), func(p *term.Printer, done *host.Installation) {
+		p.Linef("Installed %s as %s (SHA-256 %s).", term.Bold.Of(done.Name+" "+done.Version), done.Executable, done.SHA256)
+		p.Linef("To use it in a project: kit activate --adapter %s", done.Name)
+	})
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os"
+
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/builtin"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// serveAdapters is the argument with which kit runs itself to serve the built-in adapters.
+const serveAdapters = "--serve-adapters"
+
+// hostOptions says where a workspace's adapters come from.
+func hostOptions(w *workspace.Workspace) host.Options {
+	self, err := os.Executable()
+	if err != nil {
+		self = os.Args[0]
+	}
+	options := host.Options{Self: []string{self, serveAdapters}, Builtins: builtin.Names(), Home: w.Machine.Home}
+	// The user's home is no cloned repository, and holds the folders where adapters are installed.
+	top, _ := os.Stat(w.Top)
+	home, _ := os.Stat(w.Machine.UserHome)
+	if w.Scope == sdk.ScopeProject && !os.SameFile(top, home) {
+		options.Workspace = w.Top
+	}
+	return options
+}

@@ -1,0 +1,57 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Listed is an adapter as "kit adapter list" shows it. One that does not start has no version.
+type Listed struct {
+	Name         string       `json:"name"`
+	Client       string       `json:"client"`
+	Version      string       `json:"version"`
+	Origin       Origin       `json:"origin"`
+	Executable   string       `json:"executable"`
+	Capabilities []Capability `json:"capabilities"`
+	UserScope    bool         `json:"user_scope"`
+	Proof        string       `json:"proof"`
+}
+
+// List starts and describes all adapters, with a warning for each that fails.
+func List(ctx context.Context, options Options) ([]Listed, diag.List, error) {
+	h := New(options)
+	defer h.Close()
+	names := h.Names()
+	list, errs := make([]Listed, len(names)), make([]error, len(names))
+	var opening sync.WaitGroup
+	for i, name := range names {
+		opening.Go(func() { list[i], errs[i] = h.listed(ctx, name) })
+	}
+	opening.Wait()
+	var warnings diag.List
+	for _, err := range errs {
+		if errors.Is(err, ErrSandboxed) {
+			return nil, nil, err
+		}
+		for _, fault := range diag.From(err) {
+			fault.Severity = diag.Warning
+			warnings.Add(fault)
+		}
+	}
+	return list, warnings, nil
+}
+
+func (h *Host) listed(ctx context.Context, name string) (Listed, error) {
+	found, _ := h.find(name)
+	listed := Listed{Name: name, Origin: found.origin, Executable: found.executable, Capabilities: []Capability{}}
+	adapter, err := h.Open(ctx, name)
+	if err == nil {
+		d := adapter.Description
+		listed.Client, listed.Version, listed.Proof, listed.UserScope = d.Client, d.Version, d.Proof, len(d.Roots) > 0
+		listed.Capabilities = append(listed.Capabilities, adapter.Capabilities...)
+	}
+	return listed, err
+}
