@@ -1,0 +1,114 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Copilot is GitHub Copilot CLI. Each turn is one run with a prompt, which resumes the one
+// before it. That mode does not expand commands, so a conversation with one is held over ACP.
+var Copilot = &Client{
+	Name: "copilot", Adapter: "copilot", Version: "1.0.102", Sigil: "/", npm: "@github/copilot",
+	noise: []string{
+		"is not in the built-in catalog", "in prompt mode (folder is trusted", "Failed to reload managed hooks",
+		"host_delivery]", "tls_certs]", "native session after disposal",
+	},
+	protocol: chatAPI,
+	configure: func(p *Project, url string) {
+		p.Env = append(p.Env, "COPILOT_PROVIDER_BASE_URL="+url, "COPILOT_PROVIDER_API_KEY=none", "COPILOT_MODEL=mock-model",
+			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
+		p.Write(p.Home+"/.copilot/config.json", encode(object{"trustedFolders": []string{p.Dir}}))
+	},
+	call: func(step Step) toolCall {
+		switch step.kind {
+		case stepDelegate:
+			return toolCall{name: "task", input: object{"agent_type": step.agent, "prompt": step.text, "name": "task", "description": "A task", "mode": "sync"}}
+		case stepRead:
+			return toolCall{name: "view", input: object{"path": step.text}}
+		}
+		return toolCall{name: "bash", input: object{"command": step.text, "description": "A command", "initial_wait": 30}}
+	},
+	drive: driveCopilot,
+}
+
+func driveCopilot(p *Project, s *Session, turns []Turn) {
+	logs := p.Home + "/copilot-logs"
+	defer os.RemoveAll(logs)
+	flags := []string{"--allow-all-tools", "--allow-all-paths", "--log-dir=" + logs}
+	if slices.ContainsFunc(turns, func(turn Turn) bool { return strings.HasPrefix(turn.Prompt, "/") }) {
+		converseOverACP(p, s, p.start("copilot", append(flags, "--acp")...), turns)
+	} else {
+		for _, turn := range turns {
+			stdout, stderr := p.start("copilot", append(flags, "--output-format=json", "--prompt="+p.begin(turn))...).finish()
+			s.warn(stderr)
+			flags = append(flags[:3], "--resume="+readCopilotEvents(s, stdout))
+		}
+	}
+	// Complaints about hook and server files reach only the log.
+	files, err := filepath.Glob(logs + "/*.log")
+	check(p.t, err)
+	for _, file := range files {
+		s.warnFromLog(p.Read(file), "[WARNING] ", "[ERROR] ")
+	}
+}
+
+// readCopilotEvents fills in the session's lists, and returns its id.
+func readCopilotEvents(s *Session, stdout string) (id string) {
+	for line := range strings.Lines(stdout) {
+		var event struct {
+			Type, SessionID string
+			Data            struct {
+				Skills, Agents, Servers []named
+				Errors, Warnings        []string
+				Message                 string
+			}
+		}
+		_ = json.Unmarshal([]byte(line), &event) // Other events have other shapes.
+		switch event.Type {
+		case "session.skills_loaded":
+			s.Skills = names(event.Data.Skills, nil)
+			s.Commands = s.Skills
+		case "session.custom_agents_updated":
+			s.Agents = names(event.Data.Agents, nil)
+			s.warn(strings.Join(append(event.Data.Errors, event.Data.Warnings...), "\n"))
+		case "session.mcp_servers_loaded":
+			s.Servers = names(event.Data.Servers, connected)
+		case "session.warning", "session.error":
+			s.warn(event.Data.Message)
+		case "result":
+			id = event.SessionID
+		}
+	}
+	return id
+}
+
+func converseOverACP(p *Project, s *Session, client *process, turns []Turn) {
+	listed := false
+	notice := func(m message) {
+		var params struct {
+			Update struct{ AvailableCommands []named }
+		}
+		if json.Unmarshal(m.Params, &params) == nil && params.Update.AvailableCommands != nil {
+			s.Commands, listed = names(params.Update.AvailableCommands, nil), true
+		}
+		if m.ID != nil {
+			s.warn("declined " + m.Method)
+			client.send(object{"jsonrpc": "2.0", "id": m.ID, "result": object{"outcome": object{"outcome": "cancelled"}}})
+		}
+	}
+	client.rpc("initialize", object{"protocolVersion": 1, "clientCapabilities": object{}}, nil, notice)
+	var session struct{ SessionID string }
+	client.rpc("session/new", object{"cwd": p.StartDir, "mcpServers": []any{}}, &session, notice)
+	for !listed {
+		notice(client.receive())
+	}
+	for _, turn := range turns {
+		client.rpc("session/prompt", object{"sessionId": session.SessionID, "prompt": []object{{"type": "text", "text": p.begin(turn)}}}, nil, notice)
+	}
+	s.warn(client.stop())
+}

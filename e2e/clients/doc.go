@@ -1,0 +1,6 @@
+// Package clients drives the real Codex, Claude Code, Gemini CLI, Copilot CLI and
+// opencode against a scripted model. It needs the build tag "clients", and Node 22 or newer.
+//
+// Each client gets a scratch home and none of the caller's variables. On Linux
+// the tests run in a network namespace that has only loopback, if one can be made.
+package clients

@@ -1,0 +1,245 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Step is one reply of the model.
+type Step struct {
+	kind stepKind
+	// text is the message, command, path or prompt.
+	text  string
+	agent string
+	steps []Step
+	tool  toolCall
+}
+
+type stepKind int
+
+const (
+	stepSay stepKind = iota
+	stepShell
+	stepRead
+	stepDelegate
+	stepTool
+)
+
+type toolCall struct {
+	name, namespace string
+	input           object
+}
+
+// Say ends the turn with a message. If a stop hook keeps the turn going, the next step follows.
+func Say(text string) Step { return Step{kind: stepSay, text: text} }
+
+// Shell runs a command with the client's shell tool.
+func Shell(command string) Step { return Step{kind: stepShell, text: command} }
+
+// Read opens a file, by its absolute path, with the client's tool for that.
+func Read(path string) Step { return Step{kind: stepRead, text: path} }
+
+// Delegate starts the named subagent with a prompt, and has it take steps before the caller
+// goes on. The subagent's requests are told by the prompt, which must not be in the person's.
+func Delegate(agent, prompt string, steps ...Step) Step {
+	return Step{kind: stepDelegate, agent: agent, text: prompt, steps: steps}
+}
+
+// Tool calls a tool by the client's own name for it.
+func Tool(name string, input map[string]any) Step {
+	return Step{kind: stepTool, tool: toolCall{name: name, input: input}}
+}
+
+// Request is one request to the model.
+type Request struct {
+	// Client is the program that sent it, and Agent the subagent, if it was one.
+	Client, Agent string
+	// Text is every string in the request, unescaped, tool definitions and results included.
+	Text string
+	// Tools names the tools on offer.
+	Tools []string
+}
+
+// reply is a step in a client's terms: a message, or a tool call with an id.
+type reply struct {
+	text, id string
+	toolCall
+}
+
+// protocol is one vendor's API.
+type protocol struct {
+	// route is part of the path of a conversation's requests. Any other request gets aside.
+	route, aside string
+	respond      func(w http.ResponseWriter, request object, r reply)
+}
+
+// model plays a script to whichever client asks.
+type model struct {
+	clients  []*Client
+	mutex    sync.Mutex
+	steps    []Step
+	children []*child
+	requests []Request
+}
+
+// child is a subagent that was started. Done is closed when it has had its last reply.
+type child struct {
+	Step
+	done chan struct{}
+	once sync.Once
+}
+
+// Script sets the model's next replies, for a client that something other than [Client.Run] starts.
+func (m *model) Script(steps ...Step) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.steps = steps
+}
+
+// Requests returns all requests so far.
+func (m *model) Requests() []Request {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return slices.Clone(m.requests)
+}
+
+func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	i := slices.IndexFunc(m.clients, func(c *Client) bool { return strings.HasPrefix(r.URL.Path, "/"+c.Name+"/") })
+	var body object
+	if i < 0 || json.NewDecoder(r.Body).Decode(&body) != nil {
+		http.NotFound(w, r)
+		return
+	}
+	client := m.clients[i]
+	if !strings.HasSuffix(r.URL.Path, client.protocol.route) {
+		_, _ = io.WriteString(w, client.protocol.aside)
+		return
+	}
+	step, id := m.next(client, body)
+	answer := reply{id: id, toolCall: step.tool}
+	switch step.kind {
+	case stepSay:
+		answer.text = step.text
+	case stepTool:
+	default:
+		answer.toolCall = client.call(step)
+	}
+	client.protocol.respond(w, body, answer)
+}
+
+// next records a request, and takes the next step of the script that it belongs to.
+func (m *model) next(client *Client, body object) (Step, string) {
+	sub := m.await(strings.Join(userTexts(body), "\n"))
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	request := Request{Client: client.Name, Text: strings.Join(texts(body), "\n"), Tools: toolNames(body["tools"])}
+	script := &m.steps
+	if sub != nil {
+		request.Agent, script = sub.agent, &sub.steps
+	}
+	m.requests = append(m.requests, request)
+
+	step := Say("Done.")
+	if len(*script) > 0 {
+		step, *script = (*script)[0], (*script)[1:]
+	}
+	switch {
+	case step.kind == stepDelegate:
+		m.children = append(m.children, &child{Step: step, done: make(chan struct{})})
+	case step.kind == stepSay && sub != nil:
+		sub.once.Do(func() { close(sub.done) })
+		// Gemini's subagents end with a tool.
+		if slices.Contains(request.Tools, "complete_task") {
+			step = Tool("complete_task", object{"result": step.text})
+		}
+	}
+	return step, "call_" + strconv.Itoa(len(m.requests))
+}
+
+// await returns the subagent that sent a request. The main conversation's
+// waits for its subagents, which some clients run in the background.
+func (m *model) await(typed string) *child {
+	m.mutex.Lock()
+	children := slices.Clone(m.children)
+	m.mutex.Unlock()
+	for _, sub := range slices.Backward(children) {
+		if strings.Contains(typed, sub.text) {
+			return sub
+		}
+	}
+	for _, sub := range children {
+		select {
+		case <-sub.done:
+		case <-time.After(20 * time.Second):
+			// It never started, as when a hook denied the call.
+			sub.once.Do(func() { close(sub.done) })
+		}
+	}
+	return nil
+}
+
+// texts returns every string in a JSON value.
+func texts(value any) (all []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, element := range value {
+			all = append(all, texts(element)...)
+		}
+	case object:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			all = append(all, texts(value[key])...)
+		}
+	}
+	return all
+}
+
+// userTexts returns the text of the user's messages, without the tool results that some APIs put there.
+func userTexts(body object) (all []string) {
+	for _, key := range []string{"messages", "input", "contents"} {
+		list, _ := body[key].([]any)
+		for _, element := range list {
+			message, _ := element.(object)
+			if message["role"] != "user" {
+				continue
+			}
+			for _, content := range []any{message["content"], message["parts"]} {
+				parts, isList := content.([]any)
+				if !isList {
+					all = append(all, texts(content)...)
+				}
+				for _, part := range parts {
+					fields, _ := part.(object)
+					all = append(all, texts(fields["text"])...)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// toolNames finds the names in any of the APIs' lists of tools.
+func toolNames(value any) (all []string) {
+	switch value := value.(type) {
+	case []any:
+		for _, element := range value {
+			all = append(all, toolNames(element)...)
+		}
+	case object:
+		all = texts(value["name"])
+		for _, key := range []string{"function", "functionDeclarations", "tools"} {
+			all = append(all, toolNames(value[key])...)
+		}
+	}
+	return all
+}

@@ -1,0 +1,106 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Opencode is driven through "opencode serve", which unlike "opencode run" stays up when a plugin reopens a turn.
+var Opencode = &Client{
+	Name: "opencode", Adapter: "opencode", Version: "1.19.5", Sigil: "/", npm: "opencode-ai", setup: "postinstall.mjs",
+	noise:    []string{"background dependency install failed"},
+	protocol: chatAPI,
+	configure: func(p *Project, url string) {
+		config := object{
+			"model": "mock/mock", "small_model": "mock/mock", "enabled_providers": []string{"mock"}, "share": "disabled", "snapshot": false,
+			// It would otherwise ask the model for a title.
+			"agent": object{"title": object{"disable": true}},
+			"provider": object{"mock": object{
+				"npm": "@ai-sdk/openai-compatible", "options": object{"baseURL": url, "apiKey": "none"}, "models": object{"mock": object{"tool_call": true}},
+			}},
+		}
+		p.Env = append(p.Env, "OPENCODE_CONFIG_CONTENT="+encode(config), "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
+			"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+			// It installs a package into each of its folders, which is to fail at once.
+			"npm_config_offline=true")
+	},
+	call: func(step Step) toolCall {
+		switch step.kind {
+		case stepDelegate:
+			return toolCall{name: "task", input: object{"subagent_type": step.agent, "prompt": step.text, "description": "A task"}}
+		case stepRead:
+			return toolCall{name: "read", input: object{"filePath": step.text}}
+		}
+		return toolCall{name: "bash", input: object{"command": step.text, "description": "A command"}}
+	},
+	drive: driveOpencode,
+}
+
+// quiet is how long a conversation must stay idle to count as ended, since a stop hook runs after it goes idle.
+const quiet = 1500 * time.Millisecond
+
+func driveOpencode(p *Project, s *Session, turns []Turn) {
+	client := p.start("opencode", "serve", "--hostname=127.0.0.1", "--port=0", "--print-logs", "--log-level=WARN")
+	const greeting = "opencode server listening on "
+	url := strings.TrimSpace(strings.TrimPrefix(client.line(greeting), greeting))
+	api := func(route string, body object, result any) {
+		p.t.Helper()
+		method, payload := http.MethodGet, ""
+		if body != nil {
+			method, payload = http.MethodPost, encode(body)
+		}
+		request, err := http.NewRequestWithContext(p.t.Context(), method, url+route, strings.NewReader(payload))
+		check(p.t, err)
+		request.Header.Set("Content-Type", "application/json")
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			client.fail("%s: %v", route, err)
+		}
+		defer response.Body.Close()
+		data, err := io.ReadAll(response.Body)
+		check(p.t, err)
+		if response.StatusCode != http.StatusOK {
+			s.warn(route + ": " + string(data))
+		} else if result != nil {
+			check(p.t, json.Unmarshal(data, result))
+		}
+	}
+
+	var skills, agents, commands []named
+	var servers map[string]named
+	api("/skill", nil, &skills)
+	api("/agent", nil, &agents)
+	api("/command", nil, &commands)
+	api("/mcp", nil, &servers)
+	s.Skills, s.Agents = names(skills, nil), names(agents, nil)
+	s.Commands = names(commands, func(command named) bool { return command.Source == "command" })
+	for name, server := range servers {
+		if connected(server) {
+			s.Servers = append(s.Servers, name)
+		}
+	}
+
+	var session struct{ ID string }
+	api("/session", object{"title": "Test"}, &session)
+	for _, turn := range turns {
+		if command, ok := strings.CutPrefix(p.begin(turn), "/"); ok {
+			name, arguments, _ := strings.Cut(command, " ")
+			api("/session/"+session.ID+"/command", object{"command": name, "arguments": arguments}, nil)
+		} else {
+			api("/session/"+session.ID+"/message", object{"parts": []object{{"type": "text", "text": turn.Prompt}}}, nil)
+		}
+		for seen, since := len(p.Requests()), time.Now(); time.Since(since) < quiet; time.Sleep(100 * time.Millisecond) {
+			var busy map[string]struct{ Type string }
+			api("/session/status", nil, &busy)
+			if now := len(p.Requests()); now != seen || len(busy) > 0 && busy[session.ID].Type != "idle" {
+				seen, since = now, time.Now()
+			}
+		}
+	}
+	s.warnFromLog(client.stop(), "level=WARN ", "level=ERROR ")
+}
