@@ -64,6 +64,13 @@ func (s *Session) Text() string {
 	return ""
 }
 
+// Complaints returns the warnings that contain none of the expected texts, such as a hook's reason.
+func (s *Session) Complaints(expected ...string) []string {
+	return slices.DeleteFunc(slices.Clone(s.Warnings), func(warning string) bool {
+		return slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(warning, text) })
+	})
+}
+
 // Run has the client hold one conversation in the project, as a user who has trusted it and approved all in it.
 func (c *Client) Run(p *Project, turns ...Turn) *Session {
 	p.t.Helper()

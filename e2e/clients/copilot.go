@@ -16,7 +16,7 @@ var Copilot = &Client{
 	Name: "copilot", Adapter: "copilot", Version: "1.0.102", Sigil: "/", npm: "@github/copilot",
 	noise: []string{
 		"is not in the built-in catalog", "in prompt mode (folder is trusted", "Failed to reload managed hooks",
-		"host_delivery]", "tls_certs]", "native session after disposal",
+		"host_delivery]", "tls_certs]", "native session after disposal", "hook session with no configured processor",
 	},
 	protocol: chatAPI,
 	configure: func(p *Project, url string) {
@@ -44,7 +44,7 @@ func driveCopilot(p *Project, s *Session, turns []Turn) {
 		converseOverACP(p, s, p.start("copilot", append(flags, "--acp")...), turns)
 	} else {
 		for _, turn := range turns {
-			stdout, stderr := p.start("copilot", append(flags, "--output-format=json", "--prompt="+p.begin(turn))...).finish()
+			stdout, stderr := p.start("copilot", append(flags, "--trust-folder", "--output-format=json", "--prompt="+p.begin(turn))...).finish()
 			s.warn(stderr)
 			flags = append(flags[:3], "--resume="+readCopilotEvents(s, stdout))
 		}
@@ -77,7 +77,8 @@ func readCopilotEvents(s *Session, stdout string) (id string) {
 			s.Agents = names(event.Data.Agents, nil)
 			s.warn(strings.Join(append(event.Data.Errors, event.Data.Warnings...), "\n"))
 		case "session.mcp_servers_loaded":
-			s.Servers = names(event.Data.Servers, connected)
+			// A server may still be starting, so only a failure counts against it.
+			s.Servers = names(event.Data.Servers, func(server named) bool { return connected(server) || server.Status == "pending" })
 		case "session.warning", "session.error":
 			s.warn(event.Data.Message)
 		case "result":

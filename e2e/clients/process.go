@@ -63,7 +63,7 @@ func (c *process) stop() string {
 	return c.p.Read(c.stderr)
 }
 
-// finish closes the client's input, waits for it to succeed, and returns what it printed.
+// finish closes the client's input, waits for it to end, and returns what it printed. A failure is added to stderr.
 func (c *process) finish() (stdout, stderr string) {
 	c.p.t.Helper()
 	_ = c.stdin.Close()
@@ -71,10 +71,10 @@ func (c *process) finish() (stdout, stderr string) {
 	err := c.command.Wait()
 	c.timer.Stop()
 	c.kill()
-	if err != nil {
-		c.fail("%v\n%s", err, output)
+	if stderr = c.stop(); err != nil {
+		stderr += fmt.Sprintf("\n%s failed: %v\n", c.command.Args[1], err)
 	}
-	return string(output), c.stop()
+	return string(output), stderr
 }
 
 func (c *process) fail(format string, args ...any) {

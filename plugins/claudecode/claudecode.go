@@ -3,7 +3,6 @@ package claudecode
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kit/kit/plugins/internal/agents"
@@ -57,7 +56,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
-		out.Write(home+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
+		out.Write(home+agentPath(site, agent), agentFile(out, agent), agent.Item)
 	}
 	rules.Project(site, out, func(rule sdk.Rule) {
 		out.Write(home+"/rules/"+rule.Name+".md", ruleFile(out, rule), rule.Item)
@@ -83,34 +82,32 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	}
 	head.Text("model", model(out, command.Item, command.Model))
 	header.Settings(out, command.Item, Name, head.JSON)
-	return head.File(prompt.Syntax{
-		Arguments: "$ARGUMENTS", Argument: argument, File: prompt.AtPath, Shell: prompt.Backticks, Mentions: true,
-		Escape: func(text string) string { return prompt.Dollars(text, `\$`, prompt.ReadsAsArgument) },
-		Defuse: defuse,
-	}.Body(out, command))
+	syntax := prompt.FromZero()
+	syntax.File, syntax.Shell, syntax.Mentions, syntax.EscapeInShell = prompt.AtPath, prompt.Backticks, true, true
+	backslashes := syntax.Defuse
+	syntax.Defuse = func(text string) string { return defuseShell(backslashes(text)) }
+	return head.File(syntax.Body(out, command))
 }
 
-// argument counts from zero, and takes the long form where the short one would be read as text.
-func argument(position int, after string) string {
-	index := strconv.Itoa(position - 1)
-	if after != "" && (!header.Unusual(rune(after[0])) || after[0] == '.' && prompt.StartsWithDigit(after[1:])) {
-		return "$ARGUMENTS[" + index + "]"
-	}
-	return "$" + index
-}
-
-// defuse deals with what the backslash cannot escape: a backslash of the text's own, and inline shell.
-func defuse(text string) string {
-	pieces := strings.Split(text, `\$`)
-	for i, piece := range pieces[1:] {
-		if prompt.ReadsAsArgument(piece) {
-			pieces[i+1] = " " + piece
+// defuseShell breaks up each word that starts with "!" and a code span, which Claude Code would run.
+func defuseShell(text string) string {
+	pieces := strings.Split(text, "!`")
+	for i, before := range pieces[:len(pieces)-1] {
+		pieces[i] += "!"
+		if i == 0 && before == "" || strings.TrimRight(before, " \t\r\n") != before {
+			pieces[i] += " "
 		}
 	}
-	text = strings.ReplaceAll(strings.Join(pieces, `\$`), `\`+prompt.Hole, `\ `+prompt.Hole)
-	// Claude Code runs a code span only if its "!" starts a word.
-	text = strings.NewReplacer(" !`", " ! `", "\n!`", "\n! `", "\t!`", "\t! `").Replace("\n" + text)
-	return text[1:]
+	return strings.Join(pieces, "`")
+}
+
+// agentPath keeps an agent out of Copilot's sight if that would warn of its keys. Only Claude Code looks into dot folders.
+func agentPath(site layout.Site, agent sdk.Agent) string {
+	foreign := agent.MaxTurns > 0 || len(agent.DeniedTools) > 0 || agent.Settings[Name] != ""
+	if foreign && site.Clients.Has(layout.Copilot) && !site.User() {
+		return "/agents/.claude-only/" + agent.Name + ".md"
+	}
+	return "/agents/" + agent.Name + ".md"
 }
 
 func agentFile(out *sdk.Output, agent sdk.Agent) []byte {

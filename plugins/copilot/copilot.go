@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kit/kit/plugins/internal/agents"
@@ -68,11 +67,7 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	head := prompt.AsSkill(out, command)
 	prompt.Model(out, command.Item, command.Model)
 	header.Settings(out, command.Item, Name, head.JSON)
-	return head.File(prompt.Syntax{
-		Arguments: "$ARGUMENTS",
-		Argument:  func(position int, _ string) string { return "$" + strconv.Itoa(position-1) },
-		Defuse:    prompt.DefuseArguments,
-	}.Body(out, command))
+	return head.File(prompt.FromZero().Body(out, command))
 }
 
 var agentTools = []agents.Tool{

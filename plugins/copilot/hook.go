@@ -1,7 +1,9 @@
 package copilot
 
 import (
+	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/kit/kit/plugins/internal/agents"
 	"github.com/kit/kit/plugins/internal/hooks"
@@ -48,6 +50,7 @@ var hookTools = []agents.Tool{
 func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	var own struct {
 		Result json.RawMessage `json:"tool_result"`
+		Parent string          `json:"parent_agent_id"`
 	}
 	call, err := hooks.Decode(in, &own)
 	if call.Source == "new" {
@@ -55,6 +58,13 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	}
 	if own.Result != nil {
 		call.ToolResponse = own.Result
+	}
+	// A subagent has a session of its own, and its end is not that of the turn.
+	call.Session = cmp.Or(own.Parent, call.Session)
+	call.Skip = in.Event == sdk.Stop && call.Agent != ""
+	// Only a server's tool has a hyphen: SERVER-TOOL. Of the two names, a server's is the likelier to have more.
+	if i := strings.LastIndexByte(call.Tool, '-'); i > 0 {
+		call.Tool = "mcp__" + call.Tool[:i] + "__" + call.Tool[i+1:]
 	}
 	hooks.Translate(&call, hookTools...)
 	return call, err

@@ -32,7 +32,7 @@ func (Adapter) Describe() sdk.Description {
 			{Kind: sdk.KindCommand, Where: ".gemini/commands", Limits: "Arguments by position are put into words; no model or allowed-tools"},
 			{Kind: sdk.KindAgent, Where: ".gemini/agents", Limits: "Each needs acceptance in Gemini; a tool with a pattern is withheld"},
 			{Kind: sdk.KindRule, Where: "GEMINI.md", Limits: "Rules for some paths become pointers"},
-			{Kind: sdk.KindHook, Where: layout.GeminiSettings, Limits: "Ask is deny"},
+			{Kind: sdk.KindHook, Where: layout.GeminiSettings, Limits: "Ask is deny; a pre_tool hook adds no context"},
 			{Kind: sdk.KindServer, Where: layout.GeminiSettings},
 		},
 	}

@@ -31,7 +31,7 @@ func commandFile(out *sdk.Output, command sdk.Command) ([]byte, error) {
 		Arguments: "{{args}}",
 		File:      func(path, _ string) string { return inBraces("@", path) },
 		Shell:     func(command string) string { return inBraces("!", command) },
-		Defuse:    defuseCommand,
+		Escape:    escape,
 	}
 	return toml.Marshal(struct {
 		Description string `toml:"description"`
@@ -58,13 +58,16 @@ func inBraces(sign, text string) string {
 	return sign + "{" + text + "}"
 }
 
-// defuseCommand also parts a "!" or "@" from a placeholder after it, which may begin with a brace.
-func defuseCommand(text string) string {
+// nothing is inline shell without a command. Gemini removes it unrun, after it has looked for its other syntax.
+const nothing = "!{}"
+
+// escape also parts a "!" or "@" from a placeholder after it, which may begin with a brace.
+func escape(text string) string {
 	for _, sign := range []string{"!", "@"} {
-		text = strings.ReplaceAll(text, sign+"{", sign+" {")
-		text = strings.ReplaceAll(text, sign+prompt.Hole, sign+" "+prompt.Hole)
+		text = strings.ReplaceAll(text, sign+"{", sign+nothing+"{")
+		text = strings.ReplaceAll(text, sign+prompt.Hole, sign+nothing+prompt.Hole)
 	}
-	return strings.ReplaceAll(text, "{{args}}", "{{ args }}")
+	return strings.ReplaceAll(text, "{{args}}", "{{"+nothing+"args}}")
 }
 
 // tools serves both for agents' lists and for hooks.

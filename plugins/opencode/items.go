@@ -49,13 +49,21 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 			positional = true
 			return prompt.FromOne(position, after)
 		},
-		Defuse: func(text string) string { return prompt.DefuseShell(prompt.DefuseArguments(text)) },
+		Escape: escape,
 	}.Body(out, command)
 	if positional {
 		// The highest placeholder takes all remaining words, so let that be one which stays empty.
 		body += "\n$999"
 	}
 	return head.File(body)
+}
+
+// nothing is inline shell with a blank command. opencode replaces it last, and with no text.
+const nothing = "!` `"
+
+// escape breaks up each literal placeholder, and each "!" before a code span, until opencode has looked for them.
+func escape(text string) string {
+	return prompt.Dollars(strings.ReplaceAll(text, "!`", "!"+nothing+"`"), "$"+nothing, prompt.ReadsAsArgument)
 }
 
 // permissions pairs tools with the keys under which opencode allows them.

@@ -40,7 +40,7 @@ func (Adapter) Describe() sdk.Description {
 		),
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or allowed-tools"},
-			{Kind: sdk.KindCommand, Where: ".opencode/commands", Limits: "A literal $5 is written $ 5; no allowed-tools"},
+			{Kind: sdk.KindCommand, Where: ".opencode/commands", Limits: "No allowed-tools"},
 			{Kind: sdk.KindAgent, Where: ".opencode/agents", Limits: "A tool with a pattern, or from a server, asks before each use"},
 			{Kind: sdk.KindRule, Where: layout.AgentsFile, Limits: "Rules for some paths become pointers"},
 			{Kind: sdk.KindHook, Where: ".opencode/plugins/kit.js", Limits: "Ask is deny; a stop hook cannot prolong opencode run"},

@@ -24,6 +24,8 @@ export const Kit = async ({ client, directory }) => {
     return parent ? conversation(parent) : id
   }
 
+  const notify = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {})
+
   const run = async (event, id, fields) => {
     if (!commands[event]) return {}
     const top = await conversation(id)
@@ -36,7 +38,7 @@ export const Kit = async ({ client, directory }) => {
       child.on("error", () => resolve("")).on("close", () => resolve(output))
       child.stdin.on("error", () => {}).end(JSON.stringify(input))
     }).then(JSON.parse).catch(() => ({}))
-    if (reply.systemMessage) client.tui.showToast({ body: { message: reply.systemMessage, variant: "info" } }).catch(() => {})
+    if (reply.systemMessage) notify(reply.systemMessage)
     return { refusal: reply.decision === "block" ? reply.reason : undefined, context: reply.hookSpecificOutput?.additionalContext }
   }
 
@@ -65,6 +67,7 @@ export const Kit = async ({ client, directory }) => {
       const { refusal, context } = await run("prompt", id, { prompt })
       if (refusal) {
         state.halted = true
+        notify(refusal)
         throw new Error(refusal)
       }
       state.context = context ? [context] : []
@@ -82,7 +85,7 @@ export const Kit = async ({ client, directory }) => {
     },
 
     "tool.execute.after": async ({ tool, sessionID: id, args }, result) => {
-      const { refusal, context } = await run("post_tool", id, { tool_name: toolName(tool), tool_input: args, tool_response: result?.output })
+      const { refusal, context } = await run("post_tool", id, { tool_name: toolName(tool), tool_input: args, tool_response: result?.output ?? result })
       session(id).context.push(...[refusal, context].filter(Boolean))
     },
 

@@ -24,6 +24,8 @@ type Syntax struct {
 	Shell    func(command string) string
 	// Escape protects literal text so that the model gets it as it is.
 	Escape func(text string) string
+	// EscapeInShell means that Escape works within inline shell too.
+	EscapeInShell bool
 	// Defuse changes literal text that the client would act on and has no escape for.
 	Defuse func(text string) string
 	// Mentions means that the client takes "@word" for a file.
@@ -122,7 +124,10 @@ func (s Syntax) shell(command string) string {
 			}
 		case s.Defuse != nil && s.Defuse(text) != text:
 			return ""
-		case s.Escape != nil:
+		case s.Escape != nil && s.Escape(text) != text:
+			if !s.EscapeInShell {
+				return ""
+			}
 			text = s.Escape(text)
 		}
 		translated.WriteString(text)

@@ -1,6 +1,11 @@
 package prompt
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/plugins/internal/header"
+)
 
 // Code returns text as a Markdown code span.
 func Code(text string) string {
@@ -76,8 +81,30 @@ func ReadsAsArgument(after string) bool {
 	return StartsWithDigit(after) || strings.HasPrefix(after, "ARGUMENTS")
 }
 
-// DefuseArguments breaks up each literal "$1" and "$ARGUMENTS".
-func DefuseArguments(text string) string { return Dollars(text, "$ ", ReadsAsArgument) }
+// FromZero is the syntax of arguments in Claude Code and Copilot, which count from zero and escape with a backslash.
+func FromZero() Syntax {
+	return Syntax{
+		Arguments: "$ARGUMENTS",
+		Argument: func(position int, after string) string {
+			index := strconv.Itoa(position - 1)
+			if after != "" && (!header.Unusual(rune(after[0])) || after[0] == '.' && StartsWithDigit(after[1:])) {
+				// The short form would be read as text.
+				return "$ARGUMENTS[" + index + "]"
+			}
+			return "$" + index
+		},
+		Escape: func(text string) string { return Dollars(text, `\$`, ReadsAsArgument) },
+		Defuse: defuseBackslashes,
+	}
+}
 
-// DefuseShell breaks up each "!" before a code span, which some clients would run.
-func DefuseShell(text string) string { return strings.ReplaceAll(text, "!`", "! `") }
+// defuseBackslashes parts the text's own backslashes from placeholders, since nothing escapes a backslash.
+func defuseBackslashes(text string) string {
+	pieces := strings.Split(text, `\$`)
+	for i, piece := range pieces[1:] {
+		if ReadsAsArgument(piece) {
+			pieces[i+1] = " " + piece
+		}
+	}
+	return strings.ReplaceAll(strings.Join(pieces, `\$`), `\`+Hole, `\ `+Hole)
+}

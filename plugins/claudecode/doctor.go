@@ -1,0 +1,89 @@
+package claudecode
+
+import (
+	"slices"
+
+	"github.com/kit/kit/plugins/internal/checkup"
+	"github.com/kit/kit/plugins/internal/layout"
+	"github.com/kit/kit/plugins/internal/servers"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+const (
+	projectSettings = ".claude/settings.json"
+	localSettings   = ".claude/settings.local.json"
+	userSettings    = "claude/settings.json"
+	userState       = "claude-state/.claude.json"
+)
+
+// Examines implements [sdk.Doctor].
+func (a Adapter) Examines() []sdk.FactQuery {
+	return slices.Concat(
+		checkup.Files(sdk.ScopeProject, projectSettings, localSettings, ".mcp.json"),
+		checkup.Files(sdk.ScopeUser, userSettings, userState),
+		checkup.SkillFolders(layout.Claude, a.Describe().Roots),
+	)
+}
+
+// choices are what the user has decided, in a settings file or in a project's entry of .claude.json.
+type choices struct {
+	Trusted    bool     `json:"hasTrustDialogAccepted"`
+	NoHooks    bool     `json:"disableAllHooks"`
+	AllServers bool     `json:"enableAllProjectMcpServers"`
+	Servers    []string `json:"enabledMcpjsonServers"`
+}
+
+// Diagnose implements [sdk.Doctor].
+func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
+	chart := checkup.New(exam, layout.Claude, "Claude Code")
+	var state struct{ Projects map[string]choices }
+	layout.ReadJSON(exam.User[userState], &state)
+	var all []choices
+	for folder, choice := range state.Projects {
+		if chart.Within(folder) {
+			all = append(all, choice)
+		}
+	}
+	trusted := slices.ContainsFunc(all, func(c choices) bool { return c.Trusted })
+	for _, text := range []string{exam.User[userSettings], exam.Project[projectSettings], exam.Project[localSettings]} {
+		var choice choices
+		layout.ReadJSON(text, &choice)
+		all = append(all, choice)
+	}
+
+	if len(exam.Hooks) > 0 {
+		chart.StrictJSON(projectSettings, userSettings)
+		if slices.ContainsFunc(all, func(c choices) bool { return c.NoHooks }) {
+			chart.Block("Remove disableAllHooks from its settings.", "has all hooks switched off.")
+		}
+		if chart.BelowRoot() {
+			chart.Block("Start it in "+exam.Workspace+".", "runs the project's hooks only when it is started in the root.")
+		}
+	}
+	if !chart.Site.User() {
+		if !trusted {
+			chart.Warn("Start claude here and answer that you trust the folder.", "has not been told to trust this folder.")
+		}
+		diagnoseServers(chart, all)
+	}
+	chart.SkillBudget()
+	chart.Duplicates(checkup.SkillFolders(layout.Claude, a.Describe().Roots), "uses the one in your home")
+	chart.RulesTwice()
+	return chart.Findings
+}
+
+func diagnoseServers(chart *checkup.Chart, all []choices) {
+	var waiting []string
+	for _, server := range chart.Servers {
+		name := servers.Name(server)
+		if !slices.ContainsFunc(all, func(c choices) bool { return c.AllServers || slices.Contains(c.Servers, name) }) {
+			waiting = append(waiting, name)
+		}
+	}
+	if len(chart.Servers) > 0 {
+		chart.StrictJSON(".mcp.json", "")
+	}
+	if len(waiting) > 0 {
+		chart.Warn("Start claude and approve them when it asks, or under /mcp.", "starts the servers %s in a conversation only once you approve them.", checkup.Some(waiting))
+	}
+}
