@@ -60,6 +60,7 @@ var faults = map[string]struct{ check, note string }{
 	"mute-loss":       {"coverage", "both what is lost and why"},
 	"drops-tools":     {"restrictions", "the limit on tools"},
 	"unquoted":        {"awkward-text", "does not parse"},
+	"broken-line":     {"awkward-text", `has become the key "intruder"`},
 	"injectable":      {"awkward-text", `has become the key "intruder"`},
 	"ignores-scope":   {"user-scope", "one of the adapter's roots"},
 	"wrong-tool":      {"hooks", `tool "shell"`},

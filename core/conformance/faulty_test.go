@@ -17,6 +17,7 @@ func (f faulty) Describe() sdk.Description {
 	if f == "no-version" {
 		d.Version = ""
 	}
+	d.Support = []sdk.Support{{Kind: sdk.KindCommand, LineHeader: f == "broken-line"}}
 	return d
 }
 
@@ -31,7 +32,7 @@ func (f faulty) Project(req *sdk.Request, out *sdk.Output) error {
 	for _, command := range req.Commands {
 		description, _ := json.Marshal(command.Description)
 		switch f {
-		case "unquoted":
+		case "unquoted", "broken-line":
 			description = []byte(command.Description)
 		case "injectable":
 			description = []byte(`{"text": "` + command.Description + `"}`)

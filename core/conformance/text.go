@@ -59,7 +59,7 @@ func (s *suite) awkwardText() {
 // wellFormed parses each file whose name promises a syntax.
 func (s *suite) wellFormed(result *sdk.Result) {
 	for _, file := range result.Files {
-		value, err := parse(file)
+		value, err := parse(file, s.readsByLine(file))
 		switch {
 		case err != nil:
 			s.fail("%s does not parse: %v", file.Path, err)
@@ -69,7 +69,25 @@ func (s *suite) wellFormed(result *sdk.Result) {
 	}
 }
 
-func parse(file sdk.File) (value any, err error) {
+func (s *suite) readsByLine(file sdk.File) bool {
+	return slices.ContainsFunc(s.adapter.Description.Support, func(support sdk.Support) bool {
+		return support.LineHeader && len(file.Items) > 0 && strings.Contains(file.Items[0], "/"+string(support.Kind)+".")
+	})
+}
+
+func parseLines(frontmatter string) (map[string]any, error) {
+	fields := map[string]any{}
+	for line := range strings.Lines(strings.TrimSpace(frontmatter)) {
+		key, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return nil, fmt.Errorf("the line %q of its frontmatter has no key", line)
+		}
+		fields[key] = value
+	}
+	return fields, nil
+}
+
+func parse(file sdk.File, byLine bool) (value any, err error) {
 	switch path.Ext(file.Path) {
 	case ".json":
 		err = json.Unmarshal(file.Data, &value)
@@ -82,6 +100,9 @@ func parse(file sdk.File) (value any, err error) {
 			frontmatter, _, closed := strings.Cut(rest, "\n---\n")
 			if !closed {
 				return nil, errors.New("its frontmatter has no end")
+			}
+			if byLine {
+				return parseLines(frontmatter)
 			}
 			err = yaml.Unmarshal([]byte(frontmatter), &value)
 		}

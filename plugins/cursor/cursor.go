@@ -32,7 +32,7 @@ func (Adapter) Describe() sdk.Description {
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".cursor/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},
-			{Kind: sdk.KindAgent, Where: ".cursor/agents", Limits: "Only read-only is enforced; no max-turns"},
+			{Kind: sdk.KindAgent, LineHeader: true, Where: ".cursor/agents", Limits: "Only read-only is enforced; no max-turns"},
 			{Kind: sdk.KindRule, Where: ".cursor/rules", Limits: "In user scope, only for projects under the home folder"},
 			{Kind: sdk.KindHook, Where: ".cursor/hooks.json", Limits: "Ask is deny; a prompt hook adds no context"},
 			{Kind: sdk.KindServer, Where: ".cursor/mcp.json"},

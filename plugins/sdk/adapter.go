@@ -42,6 +42,8 @@ type Support struct {
 	Where string
 	// Limits names what the client cannot do with this kind, if anything.
 	Limits string
+	// LineHeader means that the client reads this kind's frontmatter as one "key: value" a line, and not as YAML.
+	LineHeader bool
 }
 
 // Root is a folder that an adapter may write to in user scope. There, the

@@ -35,7 +35,7 @@ func (Adapter) Describe() sdk.Description {
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or inline shell"},
 			{Kind: sdk.KindCommand, Where: ".windsurf/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},
 			{Kind: sdk.KindAgent, Where: ".devin/agents", Limits: "Not in Cascade; no web or MCP tools in a list; no max-turns"},
-			{Kind: sdk.KindRule, Where: ".windsurf/rules", Limits: "One file for each glob; Cascade reads 12,000 characters of each"},
+			{Kind: sdk.KindRule, LineHeader: true, Where: ".windsurf/rules", Limits: "One file for each glob; Cascade reads 12,000 characters of each"},
 			{Kind: sdk.KindHook, Where: ".devin/hooks.v1.json", Limits: "Not in Cascade; ask is deny"},
 			{Kind: sdk.KindServer, Where: ".devin/mcp_config.json", Limits: "Not in Cascade"},
 		},

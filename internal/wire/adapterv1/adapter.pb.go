@@ -689,6 +689,7 @@ type Support struct {
 	Kind          string                 `protobuf:"bytes,1,opt,name=kind" json:"kind,omitempty"`
 	Where         string                 `protobuf:"bytes,2,opt,name=where" json:"where,omitempty"`
 	Limits        string                 `protobuf:"bytes,3,opt,name=limits" json:"limits,omitempty"`
+	LineHeader    bool                   `protobuf:"varint,4,opt,name=line_header,json=lineHeader" json:"line_header,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -742,6 +743,13 @@ func (x *Support) GetLimits() string {
 		return x.Limits
 	}
 	return ""
+}
+
+func (x *Support) GetLineHeader() bool {
+	if x != nil {
+		return x.LineHeader
+	}
+	return false
 }
 
 type Root struct {
@@ -2962,11 +2970,13 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"skill_text\x18\n" +
 	" \x01(\bR\tskillText\x12\x1f\n" +
 	"\vhook_sample\x18\v \x01(\tR\n" +
-	"hookSample\"K\n" +
+	"hookSample\"l\n" +
 	"\aSupport\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05where\x18\x02 \x01(\tR\x05where\x12\x16\n" +
-	"\x06limits\x18\x03 \x01(\tR\x06limits\"Y\n" +
+	"\x06limits\x18\x03 \x01(\tR\x06limits\x12\x1f\n" +
+	"\vline_header\x18\x04 \x01(\bR\n" +
+	"lineHeader\"Y\n" +
 	"\x04Root\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04home\x18\x02 \x01(\tR\x04home\x12\x10\n" +

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/kit/kit/e2e/program"
+	"github.com/kit/kit/plugins/builtin"
+)
+
+func TestBuiltInAdaptersConform(t *testing.T) {
+	for _, name := range builtin.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cmd := exec.Command(program.Path, "adapter", "test", name)
+			cmd.Dir, cmd.Env = t.TempDir(), []string{"KIT_HOME=" + t.TempDir()}
+			if output, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, output)
+			}
+		})
+	}
+}
+
+// TestThirdPartyAdapters runs the scripts that compile an adapter. They have Go's
+// caches and no network, and the guide's code as files in $WORK/guide.
+func TestThirdPartyAdapters(t *testing.T) {
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dirs := strings.Split(strings.TrimSpace(string(caches)), "\n")
+	params := scriptParams(filepath.Join("testdata", "compiled"))
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("PATH", filepath.Join(dirs[2], "bin")+string(os.PathListSeparator)+env.Getenv("PATH"))
+		env.Vars = append(env.Vars, "GOCACHE="+dirs[0], "GOMODCACHE="+dirs[1],
+			"GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "CGO_ENABLED=0")
+		if err := extractGuide(filepath.Join(env.WorkDir, "guide")); err != nil {
+			return err
+		}
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
+// extractGuide writes each Go block of the guide to the file that its first line names.
+func extractGuide(dir string) error {
+	guide, err := os.ReadFile(filepath.Join(program.Root(), "docs", "writing-an-adapter.md"))
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	for _, block := range regexp.MustCompile("(?s)```go\r?\n(?:// (\\S+))?(.*?)```").FindAllSubmatch(guide, -1) {
+		if err := os.WriteFile(filepath.Join(dir, string(block[1])), block[2], 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
