@@ -1,0 +1,32 @@
+kit "builder" {
+  name        = "Builder"
+  version     = "1.0.0"
+  description = "Takes an idea or a bug to a tested, reviewed change"
+}
+
+dependency "knowledge" {
+  reason  = "keeps the decisions and learnings of finished work"
+  version = ">= 1.0"
+}
+
+variable "test_command" {
+  description = "Runs the project's tests, and fails if one fails"
+  type        = string
+  default     = ""
+}
+
+skill "shape-work" {}
+skill "pull-work" {}
+skill "design-probe" {}
+skill "plan-work" {}
+skill "execute-plan" {}
+skill "verify-work" {}
+skill "review-work" {}
+skill "publish-work" {}
+skill "learning-review" {}
+skill "fix-bug" {}
+
+agent "implementer" {}
+agent "change-reviewer" {}
+
+rule "standing-directives" {}
