@@ -38,6 +38,8 @@ type Manifest struct {
 	Items        []Item
 	Hooks        []Hook
 	Servers      []Server
+	Schemas      []Schema
+	Generators   []Generator
 
 	At diag.Position
 }
@@ -129,7 +131,7 @@ func checkRequires(bodies []*hclsyntax.Body) diag.List {
 
 func topLevel() []hcl.BlockHeaderSchema {
 	var schemas []hcl.BlockHeaderSchema
-	for _, name := range []string{"kit", "dependency", "variable", "hook", "mcp"} {
+	for _, name := range []string{"kit", "dependency", "variable", "hook", "mcp", "schema", "generate"} {
 		schemas = append(schemas, hcldoc.Named(name))
 	}
 	for _, kind := range Kinds() {
@@ -150,6 +152,10 @@ func (d *decoder) block(block *hcl.Block) {
 		d.hook(block)
 	case "mcp":
 		d.server(block)
+	case "schema":
+		d.schema(block)
+	case "generate":
+		d.generator(block)
 	default:
 		d.item(block)
 	}
