@@ -116,6 +116,7 @@ func TestRefusals(t *testing.T) {
 		{splice.Text, "<!-- kit:begin b -->\n<!-- kit:end a -->\n", key("a"), 2, "inside the block"},
 		{splice.Text, blockA + blockA, key("a"), 4, "appears twice"},
 		{splice.Text, "<!-- kit:begin a -->\n<!-- kit:end a -->x\n", key("a"), 2, "damaged"},
+		{splice.Text, strings.ReplaceAll("x\n"+blockA, "\n", "\r"), key("a"), 1, "carriage return"},
 		{splice.Text, "x\n~~~\n" + blockA, key("a"), 2, "never closed"},
 		{splice.Text, "x\n<<<<<<< a\n" + blockA + "mine\n=======\n" + blockB + ">>>>>>> b\n", key("a"), 2, "merge conflict"},
 		{splice.Text, "<<<<<<< a\n" + blockA + "=======\n" + blockA + ">>>>>>> b\n", key("a"), 1, "merge conflict"},
@@ -168,7 +169,7 @@ func TestUTF16IsRefused(t *testing.T) {
 func TestBadPartsChangeNothing(t *testing.T) {
 	for format, parts := range map[splice.Format][]part{
 		splice.Text: {{key(), "x"}, {key("a", "b"), "x"}, {key("a b"), "x"}, {key("a-->"), "x"}, {element("x", "a"), "x"}},
-		splice.JSON: {{key(), "1"}, {key("a"), ""}, {key("a"), "{"}, {element("x", "a"), `"y"`}},
+		splice.JSON: {{key(), "1"}, {key("\xff"), "1"}, {key("a"), ""}, {key("a"), "{"}, {element("x", "a"), `"y"`}},
 		splice.TOML: {{key("a"), "[null]"}, {key("a"), `{"b":1,"b":2}`}, {key("a"), "99999999999999999999"}, {element("x", "a"), `"x"`}},
 	} {
 		for _, p := range parts {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/splice"
@@ -26,6 +28,9 @@ func fuzz(f *testing.F, format splice.Format) {
 	}
 	f.Fuzz(func(t *testing.T, text, path, element, value string) {
 		doc, err := splice.Open(format, "shared", []byte(text), nil)
+		if format == splice.TOML {
+			agreesWithDecoder(t, text, err)
+		}
 		if err != nil {
 			if d, ok := errors.AsType[diag.Diagnostic](err); !ok || d.Line == 0 || d.Fix == "" {
 				t.Fatalf("refused without a line and a fix: %v", err)
@@ -47,6 +52,17 @@ func fuzz(f *testing.F, format splice.Format) {
 			removed.wantText(t, user.text)
 		}
 	})
+}
+
+// agreesWithDecoder compares what Open said of a TOML file with the library's own verdict.
+func agreesWithDecoder(t failer, text string, opened error) {
+	t.Helper()
+	if opened != nil && strings.Contains(opened.Error(), "nested too deeply") {
+		return
+	}
+	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")+"\n"), new(any)); (err == nil) != (opened == nil) {
+		t.Fatalf("%q: Open says %v, the decoder %v", text, opened, err)
+	}
 }
 
 // BenchmarkManyParts sets and reads 200 parts in a file of 5 MB, and of a tenth of that to show the growth.

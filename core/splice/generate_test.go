@@ -85,7 +85,7 @@ func (g jsonWriter) container(name string, depth int) string {
 	var items []string
 	for _, name := range names {
 		text := pick(g.t, "0", `"/* s"`, `{"x": null}`)
-		if strings.Contains("lpq", name) {
+		if name == "l" || name == "p" || name == "q" {
 			text = g.container(name, depth+1)
 		}
 		if brackets == "{}" {

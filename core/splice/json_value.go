@@ -17,12 +17,14 @@ import (
 )
 
 func parseJSON(src source, text string) (*jsonFile, error) {
-	hasValue, err := scanJSON(src, text)
-	if err != nil || !hasValue {
-		return &jsonFile{source: src, before: text}, err
+	bare, err := blankComments(src, text)
+	if err != nil {
+		return nil, err
 	}
-	// The parser wants a line end after a final comment.
-	v, err := hujson.Parse([]byte(text + "\n"))
+	if len(bytes.TrimLeft(bare, spaces)) == 0 {
+		return &jsonFile{source: src, before: text}, nil
+	}
+	v, err := hujson.Parse(bare)
 	if err != nil {
 		var line int
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line) // the only place that has the position
@@ -33,20 +35,23 @@ func parseJSON(src source, text string) (*jsonFile, error) {
 	return &jsonFile{source: src, before: text[:v.StartOffset], root: jsonNode(text, &v), after: text[v.EndOffset:]}, nil
 }
 
-// scanJSON covers what the parser does not: a file of only comments, and a bound on nesting.
-func scanJSON(src source, text string) (hasValue bool, err error) {
-	depth := 0
+// blankComments turns comments into spaces, because the parser refuses some that
+// clients accept: one that ends the file, or is not UTF-8. It also bounds nesting.
+func blankComments(src source, text string) ([]byte, error) {
+	bare, depth := []byte(text), 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
-		case ' ', '\t', '\r', '\n':
-			continue
 		case '/':
 			size := commentLen(text[i:])
 			if size == 0 {
-				return true, nil
+				return bare, nil // the parser stops here
+			}
+			for j := i; j < i+size; j++ {
+				if bare[j] != '\n' {
+					bare[j] = ' '
+				}
 			}
 			i += size - 1
-			continue
 		case '"':
 			for i++; i < len(text) && text[i] != '"'; i++ {
 				if text[i] == '\\' {
@@ -55,14 +60,13 @@ func scanJSON(src source, text string) (hasValue bool, err error) {
 			}
 		case '{', '[':
 			if depth++; depth > limit.Nesting {
-				return true, limit.TooDeep(src.at(text, i))
+				return nil, limit.TooDeep(src.at(text, i))
 			}
 		case '}', ']':
 			depth--
 		}
-		hasValue = true
 	}
-	return hasValue, nil
+	return bare, nil
 }
 
 func jsonNode(text string, v *hujson.Value) *node {

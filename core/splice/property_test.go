@@ -238,3 +238,23 @@ func TestClientRewriteKeepsOwnership(t *testing.T) {
 		}
 	})
 }
+
+func TestTOMLDefinitionsAgreeWithTheDecoder(t *testing.T) {
+	paths := []string{"a", "b", "a.b", "b.a", "a.b.a"}
+	var lines []string
+	for _, form := range []string{"[%s]", "[[%s]]", "%s = 1", "%s = {}", "x = [{a.b = 1, %s = 2}]"} {
+		for _, path := range paths {
+			lines = append(lines, fmt.Sprintf(form+"\n", path))
+		}
+	}
+	lines = append(lines, "d = 2021-02-30\n", "n = [9223372036854775808]\n")
+	for _, first := range lines {
+		for _, second := range lines {
+			for _, third := range lines {
+				text := first + second + third
+				_, err := splice.Open(splice.TOML, "shared", []byte(text), nil)
+				agreesWithDecoder(t, text, err)
+			}
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kit/kit/core/diag"
 )
@@ -153,9 +154,10 @@ func Canonical(format Format, value []byte) ([]byte, error) {
 }
 
 func (d *document) Get(at Address) ([]byte, bool, error) {
-	if len(at.Key) == 0 || at.Element != "" && d.format != JSON || d.format == Text && !isBlockName(at.Key) {
+	isText := utf8.ValidString(strings.Join(at.Key, "/"))
+	if len(at.Key) == 0 || !isText || at.Element != "" && d.format != JSON || d.format == Text && !isBlockName(at.Key) {
 		return nil, false, diag.Errorf("%q does not name a part of a %s file", at.Key, d.format).In(d.file).
-			WithFix("Give a block one name without spaces, and an entry at least one key. Only JSON has list elements.")
+			WithFix("Give a block one name without spaces, and an entry at least one key, in UTF-8. Only JSON has list elements.")
 	}
 	return d.get(at)
 }
@@ -182,10 +184,11 @@ func (d *document) Remove(at Address) error {
 }
 
 func (d *document) Bytes() ([]byte, error) {
-	text, _ := d.notes.reopenLastLine(d.String())
+	text := d.String()
 	if _, err := parse(d.format, source{file: d.file, notes: notes{}}, text); err != nil {
 		return nil, fmt.Errorf("%s would not parse after kit's change: %w", d.file, err)
 	}
+	text, _ = d.notes.reopenLastLine(text)
 	return []byte(d.bom + text), nil
 }
 

@@ -144,6 +144,7 @@ func additions() []additionCase {
 		json("empty object", "{}", "{\n  \"k\": 1\n}", one),
 		json("open empty object", "{\n}\n", "{\n  \"k\": 1\n}\n", one),
 		json("only a comment", "// mine", "// mine\n{\n  \"k\": 1\n}\n", one),
+		json("comment in Latin-1", "// caf\xe9\n{}", "// caf\xe9\n{\n  \"k\": 1\n}", one),
 		json("tabs", "{\n\t\"z\": 0\n}\n", "{\n\t\"z\": 0,\n\t\"features\": {\n\t\t\"omit\": true\n\t},\n\t\"k\": 1\n}\n", one, feature),
 		json("empty parent", "{\n    \"features\": {}\n}", "{\n    \"features\": {\n        \"omit\": true\n    }\n}", feature),
 		json("compact", `{"z":0}`, `{"z":0,"hooks":{"Stop":[{"run":["kit hook"]}]}}`, hook),
@@ -155,6 +156,7 @@ func additions() []additionCase {
 
 		toml("new", "", "k = 1\n\n[features]\nomit = true\n\n"+serverTable, server, feature, one),
 		toml("no final newline", "z = 0", "z = 0\n\n"+serverTable, server),
+		toml("half a final line end", "z = 0\r", "z = 0\r\nk = 1\n", one),
 		toml("top-level key", "# mine\n\n[t]\nz = 0\n", "# mine\nk = 1\n\n[t]\nz = 0\n", one),
 		toml("comment on the first table", "# t\n[t]\n", "k = 1\n# t\n[t]\n", one),
 		toml("parent header", "[features]\n  z = 0 # why\n\n# t\n[t]\n", "[features]\n  z = 0 # why\n  omit = true\n\n# t\n[t]\n", feature),

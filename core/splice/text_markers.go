@@ -172,6 +172,9 @@ func (p *textParser) read(line string, offset int) error {
 		p.fence.hides = p.fence.hides || isMarker
 	case isMarker:
 		return p.mark(m, line, offset)
+	case p.open == nil && strings.Contains(line, "\r<!-- kit:"):
+		return diag.Errorf("the lines around a marker end in a carriage return alone").At(p.at(p.text, offset)).
+			WithFix("Save the file with LF or CRLF line ends.")
 	case p.open == nil:
 		p.fence = openFence(line, offset)
 		return p.followConflict(line, offset)

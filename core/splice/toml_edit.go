@@ -57,15 +57,10 @@ func (f *tomlFile) replace(path []string, value *node) bool {
 
 // add defines a new key in the one way that the spelling of its parents allows.
 func (f *tomlFile) add(path []string, value *node) {
-	parent := path[:len(path)-1]
-	var home *table
-	var within definition
-	for d := range f.along(parent) {
-		switch {
-		case d.pair != nil && len(d.path) <= len(parent):
+	var within definition // the innermost inline table on the way
+	for d := range f.along(path) {
+		if d.pair != nil {
 			within = d
-		case d.pair == nil && len(d.path) == len(parent), d.pair != nil && len(d.table.path) < len(parent):
-			home = d.table // its header or its dotted keys define the parent
 		}
 	}
 	switch {
@@ -80,12 +75,20 @@ func (f *tomlFile) add(path []string, value *node) {
 		n.insert(place(n.items, f.follows(within.path, path)), newPair(path[len(within.path):], value), sep)
 	case value.open == '{':
 		f.addTable(path).lines = f.pairLines(value)
-	case home == nil:
-		f.notes.add(headerNote, parent)
-		f.addPair(f.addTable(parent), path, value)
 	default:
-		f.addPair(home, path, value)
+		f.addPair(f.tableFor(path[:len(path)-1]), path, value)
 	}
+}
+
+// tableFor returns the table whose header or dotted keys define a path, adding it if there is none.
+func (f *tomlFile) tableFor(path []string) *table {
+	for d := range f.along(path) {
+		if d.pair == nil && len(d.path) == len(path) || d.pair != nil && len(d.table.path) < len(path) {
+			return d.table
+		}
+	}
+	f.notes.add(headerNote, path)
+	return f.addTable(path)
 }
 
 // follows tells the pairs under base that are kit's and sort after path.
