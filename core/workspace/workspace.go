@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path"
@@ -34,12 +35,14 @@ type Machine struct {
 	Getenv              func(string) string
 	// Open returns an absolute folder as a filesystem of its own.
 	Open func(dir string) (afero.Fs, error)
+	// Lock takes the lock on an existing file. If another process has it, Lock calls waiting, and waits.
+	Lock func(ctx context.Context, file string, waiting func()) (unlock func(), err error)
 }
 
 // ThisMachine describes the real one.
 func ThisMachine() (Machine, error) {
 	dir, err := os.Getwd()
-	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Open: diskfs.Open}
+	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Open: diskfs.Open, Lock: diskfs.Lock}
 	m.UserHome, _ = os.UserHomeDir()
 	if config, err := os.UserConfigDir(); m.Home == "" && err == nil {
 		m.Home = filepath.Join(config, "kit")

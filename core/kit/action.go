@@ -1,0 +1,150 @@
+package kit
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/digest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Action is something that a kit can execute, or lets an agent execute unasked.
+type Action struct {
+	// Kind is "hook", "mcp", "gate", "shell", "tools" or "settings".
+	Kind string `json:"kind"`
+	// Name is the address of the item that it belongs to.
+	Name  string `json:"name"`
+	Shown string `json:"shown"`
+	// Digest changes whenever the declaration does.
+	Digest string `json:"digest"`
+}
+
+// NewAction returns an action that its shown text declares in full.
+func NewAction(kind, name, shown string) Action {
+	return Action{kind, name, shown, digest.Exact([]byte(kind + "\x00" + name + "\x00" + shown))}
+}
+
+// Action describes the process for consent.
+func (p *Process) Action() Action {
+	var words []string
+	for _, key := range slices.Sorted(maps.Keys(p.Env)) {
+		words = append(words, key+"="+quoteWord(show(p.Env[key])))
+	}
+	for _, word := range p.Command {
+		words = append(words, quoteWord(show(word)))
+	}
+	if text := show(p.Shell) + show(p.URL); text != "" {
+		words = append(words, text)
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.Headers)) {
+		words = append(words, quoteWord(key+": "+show(p.Headers[key])))
+	}
+	if p.Event != "" {
+		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
+	}
+	declared, _ := json.Marshal(p) // strings and lists always encode
+	return Action{string(p.Kind), p.Address(), strings.Join(words, " "), digest.Exact(declared)}
+}
+
+func show(value sdk.Value) string {
+	var text strings.Builder
+	for _, piece := range value {
+		if text.WriteString(piece.Text); piece.Env != "" {
+			text.WriteString("${" + piece.Env + "}")
+		}
+	}
+	return text.String()
+}
+
+func quoteWord(word string) string {
+	if word == "" || strings.ContainsAny(word, " \t\n\"'") {
+		return strconv.Quote(word)
+	}
+	return word
+}
+
+// Actions lists all that the kit can execute.
+func (c *Content) Actions() []Action {
+	var actions []Action
+	for _, p := range c.Processes {
+		actions = append(actions, p.Action())
+	}
+	for _, item := range c.Items {
+		if item.Doc == nil {
+			continue
+		}
+		for _, line := range item.ShellLines() {
+			actions = append(actions, NewAction("shell", item.Address(), line))
+		}
+		if tools := item.Tools("allowed-tools"); len(tools) > 0 {
+			actions = append(actions, NewAction("tools", item.Address(), "approves "+strings.Join(tools, ", ")))
+		}
+		// Settings reach a client unread, and can hold its own hooks and servers.
+		settings := item.Settings()
+		for _, key := range slices.Sorted(maps.Keys(settings)) {
+			actions = append(actions, NewAction("settings", item.Address(), key+": "+settings[key]))
+		}
+	}
+	return actions
+}
+
+// ShellLines returns the inline shell of a command or a skill. A skill's text
+// reaches clients as it is, and they run what looks like shell even inside code.
+func (i *Item) ShellLines() (lines []string) {
+	if !strings.Contains(i.Doc.Body, "!`") && !strings.Contains(i.Doc.Body, "```!") {
+		return nil
+	}
+	switch i.Kind {
+	case sdk.KindCommand:
+		for _, part := range content.ParseCommand(i.Doc.Body) {
+			if part.Kind == sdk.PartShell {
+				lines = append(lines, part.Text)
+			}
+		}
+	case sdk.KindSkill:
+		for _, marks := range [][2]string{{"!`", "`"}, {"```!", "```"}} {
+			for _, rest := range strings.Split(i.Doc.Body, marks[0])[1:] {
+				if line, _, closed := strings.Cut(rest, marks[1]); closed && strings.TrimSpace(line) != "" {
+					lines = append(lines, strings.TrimSpace(line))
+				}
+			}
+		}
+	default:
+	}
+	return lines
+}
+
+// Settings returns, as JSON by key, the frontmatter's maps. A key that names an adapter reaches that adapter.
+func (i *Item) Settings() map[string]string {
+	var settings map[string]string
+	for _, f := range i.Doc.Fields {
+		if f.IsMap() && f.Key != "metadata" {
+			if settings == nil {
+				settings = map[string]string{}
+			}
+			settings[f.Key] = f.JSON()
+		}
+	}
+	return settings
+}
+
+// Disarm takes out all that the kit could execute.
+func (c *Content) Disarm() {
+	c.Processes = nil
+	for _, item := range c.Items {
+		if item.Doc == nil {
+			continue
+		}
+		if len(item.ShellLines()) > 0 {
+			item.Doc.Body = strings.NewReplacer("!`", "! `", "```!", "```sh").Replace(item.Doc.Body)
+		}
+		item.Doc.Delete("allowed-tools")
+		for key := range item.Settings() {
+			item.Doc.Delete(key)
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/record"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Site is one look at a workspace, together with what kit owns there.
+type Site struct {
+	*workspace.Workspace
+	Record *record.Record
+
+	links paths.Resolver
+	// roots confines output in user scope, and moved has those that lie outside the home.
+	roots, moved []string
+}
+
+// NewSite starts a look at a workspace.
+func NewSite(w *workspace.Workspace, owned *record.Record) (*Site, error) {
+	s := &Site{Workspace: w, Record: owned, links: paths.Resolver{FS: w.FS, Top: w.Top}}
+	if w.Scope == sdk.ScopeProject {
+		return s, nil
+	}
+	// People link their clients' settings to a folder of dotfiles, so all of the home counts.
+	home, err := w.Rel(w.Machine.UserHome)
+	s.roots = []string{home, w.State}
+	for _, root := range owned.Roots {
+		s.AddRoot(root.Path)
+	}
+	return s, err
+}
+
+// AddRoot allows output in a folder, in user scope.
+func (s *Site) AddRoot(dir string) {
+	if !s.inRoots(dir) {
+		s.roots, s.moved = append(s.roots, dir), append(s.moved, dir)
+	}
+}
+
+func (s *Site) inRoots(name string) bool {
+	return s.roots == nil || slices.ContainsFunc(s.roots, func(root string) bool { return paths.Within(name, root) })
+}
+
+// Resolve follows the links in a path, which must stay in the workspace.
+func (s *Site) Resolve(name string) (paths.Place, error) {
+	if err := paths.Confined(name); err != nil {
+		return paths.Place{}, diag.Errorf("the path %q is not allowed: %v", name, err)
+	}
+	place, err := s.links.Resolve(name)
+	if err == nil && !s.inRoots(place.Path) {
+		err = &paths.LinkError{Link: name, Target: s.Show(place.Path)}
+	}
+	if link, ok := errors.AsType[*paths.LinkError](err); ok {
+		return place, diag.Errorf("this link leads to %s, where kit does not write", link.Target).In(s.Show(link.Link)).
+			WithFix("Put a real file or folder in its place, or link to one inside the workspace.")
+	}
+	if err != nil {
+		return place, diag.Errorf("cannot look at this: %v", err).In(s.Show(name))
+	}
+	return place, nil
+}
+
+// output is Resolve for a place of output, which kit's own state is not.
+func (s *Site) output(name string) (paths.Place, error) {
+	place, err := s.Resolve(name)
+	if err == nil && paths.Within(place.Path, s.State) && !paths.Within(place.Path, s.Path("projections")) &&
+		(place.Path != name || !paths.Within(name, s.Path(workspace.KitsDir))) {
+		err = diag.Errorf("this leads into kit's own folder").In(s.Show(name)).WithFix("Remove the link.")
+	}
+	return place, err
+}
+
+// read returns the bytes at a place, which are nil if no file is there.
+func (s *Site) read(place paths.Place) ([]byte, error) {
+	if place.Info == nil || !place.Info.Mode().IsRegular() {
+		return nil, nil
+	}
+	if err := limit.File.Check(s.Show(place.Path), place.Info.Size()); err != nil {
+		return nil, err
+	}
+	data, err := tree.ReadFile(s.FS, place.Path, place.Info.Size())
+	if err != nil {
+		return nil, diag.Errorf("cannot read this file: %v", err).In(s.Show(place.Path))
+	}
+	return data, nil
+}
+
+// Read returns the file that a path leads to, which is nil if there is none.
+func (s *Site) Read(name string) ([]byte, paths.Place, error) {
+	place, err := s.Resolve(name)
+	if err != nil {
+		return nil, place, err
+	}
+	data, err := s.read(place)
+	return data, place, err
+}

@@ -1,0 +1,127 @@
+// Package record is activation.json: all that kit owns in a workspace, with
+// hashes, so that any clone can check it and take it out again.
+package record
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/linejson"
+	"github.com/kit/kit/core/splice"
+	"github.com/kit/kit/core/workspace"
+)
+
+const format = 1
+
+// Record lists what kit has made. After a merge conflict it has the entries of
+// both sides, so one place may stand twice.
+type Record struct {
+	Format int `json:"format"`
+	// Kits says what the output was made from.
+	Kits []Kit `json:"kits"`
+	// Roots are the folders that output may lie in, in user scope.
+	Roots   []Folder `json:"roots,omitempty"`
+	Folders []Folder `json:"folders"`
+	Files   []File   `json:"files"`
+	Shared  []Shared `json:"shared"`
+	Parts   []Part   `json:"parts"`
+
+	Conflicted bool `json:"-"`
+	// Text is the file as it is stored, or nil if there is none.
+	Text []byte `json:"-"`
+}
+
+// Kit is a digest of what one kit gave the adapters.
+type Kit struct {
+	ID   string `json:"id"`
+	Hash string `json:"hash"`
+}
+
+// Folder is a folder that kit created.
+type Folder struct {
+	Path string `json:"path"`
+}
+
+// Origin says who wants an output, and what it is made from.
+type Origin struct {
+	Adapters []string `json:"adapters,omitempty"`
+	Items    []string `json:"items,omitempty"`
+}
+
+// File is a file that kit owns whole.
+type File struct {
+	Path string `json:"path"`
+	Hash string `json:"hash"`
+	Origin
+}
+
+// Shared is a file in which kit owns parts.
+type Shared struct {
+	Path   string        `json:"path"`
+	Format splice.Format `json:"format"`
+	// Created means that the file did not exist before.
+	Created bool `json:"created,omitempty"`
+	// Made notes the containers and separators that kit added.
+	Made []string `json:"made,omitempty"`
+}
+
+// Part is a block or an entry in a shared file.
+type Part struct {
+	Path    string   `json:"path"`
+	Key     []string `json:"key"`
+	Element string   `json:"element,omitempty"`
+	Hash    string   `json:"hash"`
+	// Default and Header are as in the adapter's entry.
+	Default bool `json:"default,omitempty"`
+	Header  bool `json:"header,omitempty"`
+	Origin
+}
+
+// Address is the part's place in its file.
+func (p *Part) Address() splice.Address { return splice.Address{Key: p.Key, Element: p.Element} }
+
+// Read returns a workspace's record, which is empty if it has none.
+func Read(w *workspace.Workspace) (*Record, error) {
+	text, err := w.ReadState(workspace.RecordFile)
+	r := &Record{Text: text}
+	if err != nil || text == nil {
+		return r, err
+	}
+	file := w.Show(w.Path(workspace.RecordFile))
+	if r.Conflicted, err = linejson.Decode(file, text, r, &r.Format, format); err != nil {
+		return nil, err
+	}
+	for _, part := range r.Parts {
+		if len(part.Key) == 0 || !slices.ContainsFunc(r.Shared, func(s Shared) bool { return s.Path == part.Path }) {
+			return nil, diag.Errorf("this file is damaged: its entry for %s is not complete", part.Path).In(file).WithFix("Restore it from version control.")
+		}
+	}
+	return r, nil
+}
+
+// Empty reports whether kit owns nothing.
+func (r *Record) Empty() bool { return len(r.Kits)+len(r.Folders)+len(r.Files)+len(r.Parts) == 0 }
+
+// Encode sorts the record and returns its text.
+func (r *Record) Encode() ([]byte, error) {
+	byPath := func(a, b Folder) int { return cmp.Compare(a.Path, b.Path) }
+	slices.SortFunc(r.Kits, func(a, b Kit) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(r.Roots, byPath)
+	slices.SortFunc(r.Folders, byPath)
+	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.Shared, func(a, b Shared) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.Parts, func(a, b Part) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), slices.Compare(a.Key, b.Key), cmp.Compare(a.Element, b.Element))
+	})
+	w := linejson.NewWriter(format)
+	linejson.List(w, "kits", r.Kits)
+	if len(r.Roots) > 0 {
+		linejson.List(w, "roots", r.Roots)
+	}
+	linejson.List(w, "folders", r.Folders)
+	linejson.List(w, "files", r.Files)
+	linejson.List(w, "shared", r.Shared)
+	linejson.List(w, "parts", r.Parts)
+	return w.Bytes()
+}
