@@ -1,0 +1,111 @@
+package builtin_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/plugins/builtin"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/sdktest"
+)
+
+func adapter(name string) sdk.Adapter { return builtin.All()[slices.Index(builtin.Names(), name)] }
+
+// project runs one of the active adapters, and answers only the queries that it made.
+func project(t testing.TB, name string, request *sdk.Request, active ...string) *sdk.Result {
+	t.Helper()
+	given := *request
+	given.Others = slices.DeleteFunc(slices.Clone(active), func(other string) bool { return other == name })
+	given.Facts = map[string]sdk.Fact{}
+	for _, query := range adapter(name).Describe().Facts {
+		if query.Scope == request.Scope {
+			fact := request.Facts[query.Path]
+			if !query.Text {
+				fact.Text = ""
+			}
+			given.Facts[query.Path] = fact
+		}
+	}
+	return sdktest.Project(t, adapter(name), &given)
+}
+
+func tree(t *testing.T, name string, request *sdk.Request, active ...string) map[string]string {
+	t.Helper()
+	return sdktest.Tree(project(t, name, request, active...))
+}
+
+func sample() *sdk.Request { return sdktest.Sample(sdk.ScopeProject) }
+
+func text(text string) sdk.Part { return sdk.Part{Kind: sdk.PartText, Text: text} }
+
+func file(text string) sdk.Fact { return sdk.Fact{Exists: true, Text: text} }
+
+// has checks that got contains each of the parts, or lacks it if it starts with "not ".
+func has(t *testing.T, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if unwanted, ok := strings.CutPrefix(part, "not "); ok && strings.Contains(got, unwanted) {
+			t.Errorf("found %q in:\n%s", unwanted, got)
+		} else if !ok && !strings.Contains(got, part) {
+			t.Errorf("no %q in:\n%s", part, got)
+		}
+	}
+}
+
+func TestNamesMatchTheAdapters(t *testing.T) {
+	var described []string
+	for _, adapter := range builtin.All() {
+		described = append(described, adapter.Describe().Name)
+	}
+	if !slices.Equal(described, builtin.Names()) || !slices.IsSorted(described) {
+		t.Errorf("the adapters are %v, and the names %v", described, builtin.Names())
+	}
+}
+
+func TestGoldenTrees(t *testing.T) {
+	for _, name := range builtin.Names() {
+		t.Run(name, func(t *testing.T) {
+			sdktest.Golden(t, "testdata/"+name+"/project", project(t, name, sample()))
+			if len(adapter(name).Describe().Roots) > 0 {
+				sdktest.Golden(t, "testdata/"+name+"/user", project(t, name, sdktest.Sample(sdk.ScopeUser)))
+			}
+		})
+	}
+}
+
+func TestAnEmptyBundleLeavesNoTrace(t *testing.T) {
+	for _, name := range builtin.Names() {
+		files := tree(t, name, &sdk.Request{Scope: sdk.ScopeProject}, builtin.Names()...)
+		delete(files, ".kit/projections/strands/index.json")
+		if len(files) > 0 {
+			t.Errorf("%s wrote %v", name, files)
+		}
+	}
+}
+
+func BenchmarkProject(b *testing.B) {
+	request, one := &sdk.Request{Scope: sdk.ScopeProject}, sample()
+	request.Kits = one.Kits
+	body := strings.Repeat("Read the change with care, and say what could go wrong.\n", 30)
+	for i := range 1000 {
+		name := fmt.Sprintf("item-%04d", i)
+		skill, command, agent, rule := one.Skills[1], one.Commands[0], one.Agents[0], one.Rules[i%2]
+		skill.Name, command.Name, agent.Name, rule.Name = name, "do-"+name, name, name
+		command.Body, agent.Body, rule.Body = append([]sdk.Part{text(body)}, command.Body...), body, body
+		request.Skills = append(request.Skills, skill)
+		if i < 500 {
+			request.Commands, request.Agents = append(request.Commands, command), append(request.Agents, agent)
+		}
+		if i < 300 {
+			request.Rules = append(request.Rules, rule)
+		}
+	}
+	active := []string{"claude-code", "codex-local", "copilot", "cursor", "gemini"}
+	for b.Loop() {
+		for _, name := range active {
+			project(b, name, request, active...)
+		}
+	}
+}

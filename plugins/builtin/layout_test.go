@@ -1,0 +1,258 @@
+package builtin_test
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/plugins/builtin"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/sdktest"
+)
+
+// reads lists where each client looks, as observed or documented, apart from the adapters' own tables.
+// Of places joined by "|", the client takes one item of a name from the first that has it.
+var reads = map[string]string{
+	"claude-code": ".claude/skills .claude/commands .claude/agents .claude/rules .mcp.json CLAUDE.md .claude/CLAUDE.md " +
+		"claude/skills claude/commands claude/agents claude/rules claude-state/.claude.json",
+	"codex-local": ".agents/skills .codex/skills .codex/agents .codex/config.toml " +
+		"agents/skills codex/skills codex/agents codex/config.toml codex/AGENTS.md",
+	"copilot": ".github/skills|.agents/skills|.claude/skills|.claude/commands .github/agents|.claude/agents " +
+		".github/instructions .claude/rules .mcp.json|.github/mcp.json AGENTS.md CLAUDE.md GEMINI.md " +
+		"copilot/skills|agents/skills copilot/agents copilot/instructions copilot/mcp-config.json",
+	"cursor": ".agents/skills .cursor/skills .claude/skills .codex/skills .cursor/agents|.claude/agents|.codex/agents " +
+		".cursor/rules .cursor/mcp.json AGENTS.md CLAUDE.md " +
+		"agents/skills cursor/skills claude/skills codex/skills cursor/agents|claude/agents cursor/rules cursor/mcp.json",
+	"gemini": ".agents/skills .gemini/skills .gemini/commands .gemini/agents .gemini/settings.json GEMINI.md " +
+		"agents/skills gemini/skills gemini/commands gemini/agents gemini/settings.json gemini/GEMINI.md",
+	"gencode": ".gen/skills|.claude/skills .gen/commands|.claude/commands .gen/agents .gen/rules .claude/rules .gen/.mcp.json CLAUDE.md " +
+		"gen/skills|claude/skills gen/commands|claude/commands gen/agents gen/rules claude/rules gen/.mcp.json",
+	"opencode": ".agents/skills .claude/skills .opencode/commands .opencode/agents opencode.json AGENTS.md " +
+		"agents/skills claude/skills opencode/commands opencode/agents opencode/opencode.json opencode/AGENTS.md",
+	"windsurf": ".agents/skills .windsurf/skills .claude/skills .claude/commands .devin/agents .windsurf/rules .cursor/rules " +
+		".devin/mcp_config.json .mcp.json .cursor/mcp.json opencode.json AGENTS.md CLAUDE.md " +
+		"agents/skills devin/skills devin/agents devin/AGENTS.md devin/mcp_config.json claude-state/.claude.json",
+}
+
+// world is a project or a home as the user has it, and then with the adapters' output in it.
+type world struct {
+	scope sdk.Scope
+	facts map[string]sdk.Fact
+	moved []string
+	// holds lists the items in each path, and listed the files that a client's settings name.
+	holds  map[string][]string
+	listed map[string][]string
+}
+
+func (w world) exists(name string) bool { return w.facts[name].Exists || len(w.holds[name]) > 0 }
+
+// places adds the files that a client reads only under some condition.
+func (w world) places(client string) []string {
+	places := append(strings.Fields(reads[client]), w.listed[client]...)
+	switch client {
+	case "claude-code":
+		hidden := w.exists("CLAUDE.md") || w.exists(".claude/CLAUDE.md") || w.exists("CLAUDE.local.md")
+		if !hidden || strings.Contains(w.facts["CLAUDE.md"].Text, "@AGENTS.md") {
+			places = append(places, "AGENTS.md")
+		}
+	case "codex-local":
+		choices := []string{"AGENTS.override.md", "AGENTS.md"}
+		if strings.Contains(w.facts[".codex/config.toml"].Text, "CLAUDE.md") {
+			choices = append(choices, "CLAUDE.md")
+		}
+		if i := slices.IndexFunc(choices, w.exists); i >= 0 {
+			places = append(places, choices[i])
+		}
+	case "gemini":
+		if strings.Contains(w.facts[".gemini/settings.json"].Text, "AGENTS.md") {
+			places = append(places, "AGENTS.md")
+		}
+	case "opencode":
+		if !w.exists("AGENTS.md") {
+			places = append(places, "CLAUDE.md")
+		}
+	}
+	return places
+}
+
+// sees reports whether a client still looks in a root when variables have moved some.
+func (w world) sees(client, place string) bool {
+	root, _, _ := strings.Cut(place, "/")
+	own, _, _ := strings.Cut(client, "-")
+	if root == "agents" && (own == "gemini" || own == "copilot") {
+		return !slices.Contains(w.moved, own)
+	}
+	return strings.HasPrefix(root, own) || !slices.Contains(w.moved, root)
+}
+
+func (w world) count(client, item string) (count int) {
+	var seen []string
+	for _, group := range w.places(client) {
+		for place := range strings.SplitSeq(group, "|") {
+			place = cmp.Or(w.facts[place].Link, place)
+			if w.sees(client, place) && slices.Contains(w.holds[place], item) && !slices.Contains(seen, place) {
+				seen, count = append(seen, place), count+1
+				break
+			}
+		}
+	}
+	return count
+}
+
+// activate fills the world from the adapters, and checks that each accounts for every item.
+func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
+	w.holds, w.listed = map[string][]string{}, map[string][]string{}
+	for _, name := range active {
+		result := project(t, name, request, active...)
+		accounted := slices.Clone(result.Shared)
+		hold := func(file string, items []string) {
+			accounted = append(accounted, items...)
+			root, _, _ := strings.Cut(file, "/")
+			if w.scope == sdk.ScopeUser && !slices.ContainsFunc(adapter(name).Describe().Roots, func(r sdk.Root) bool { return r.Name == root }) {
+				t.Errorf("%s writes %s outside its roots", name, file)
+			}
+			for file = cmp.Or(w.facts[file].Link, file); file != "."; file = path.Dir(file) {
+				w.holds[file] = append(w.holds[file], items...)
+			}
+		}
+		for _, file := range result.Files {
+			hold(file.Path, file.Items)
+		}
+		for _, copied := range result.Copies {
+			hold(copied.Path, copied.Items)
+		}
+		for _, block := range result.Blocks {
+			hold(block.Path, block.Items)
+		}
+		for _, entry := range result.Entries {
+			if entry.Key[0] == "context" || entry.Key[0] == "instructions" {
+				w.listed[name] = append(w.listed[name], entry.Element)
+			} else {
+				hold(entry.Path, entry.Items)
+			}
+		}
+		for _, loss := range result.Losses {
+			accounted = append(accounted, loss.Item)
+		}
+		for _, item := range append([]string{"demo/rule.go-style", "demo/hook.guard", "demo/hook.finish"}, counted...) {
+			if !slices.Contains(accounted, item) {
+				t.Errorf("with %v, %s says nothing of %s", active, name, item)
+			}
+		}
+	}
+}
+
+var counted = []string{"demo/skill.triage", "demo/command.explain", "demo/agent.reviewer", "demo/rule.commits", "demo/mcp.docs"}
+
+// unavoidable says how many extra copies no layout can spare a client. docs/adapters.md lists the same cases.
+func (w world) unavoidable(client, item string, active []string) int {
+	on := func(names ...string) int {
+		if slices.ContainsFunc(names, func(name string) bool { return slices.Contains(active, name) }) {
+			return 1
+		}
+		return 0
+	}
+	switch {
+	case len(w.moved) > 0:
+	case client == "cursor" && item == "demo/skill.triage":
+		return on("claude-code") * on("codex-local")
+	case client == "windsurf" && item == "demo/mcp.docs" && w.scope == sdk.ScopeProject:
+		return max(0, on("claude-code", "copilot")+on("cursor")+on("opencode")-1)
+	}
+	return 0
+}
+
+func TestEachClientGetsEachItemOnce(t *testing.T) {
+	link := sdk.Fact{Exists: true, Link: "AGENTS.md"}
+	worlds := map[string]world{
+		"empty":             {},
+		"CLAUDE.md":         {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine.")}},
+		"both files":        {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), "AGENTS.md": file("Ours."), "GEMINI.md": file("Too.")}},
+		"import":            {facts: map[string]sdk.Fact{"CLAUDE.md": file("@AGENTS.md\n"), "AGENTS.md": file("Ours.")}},
+		"links":             {facts: map[string]sdk.Fact{"CLAUDE.md": link, "GEMINI.md": link, "AGENTS.md": file("Ours.")}},
+		"override":          {facts: map[string]sdk.Fact{"AGENTS.override.md": file("Mine.")}},
+		"Codex falls back":  {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), ".codex/config.toml": file(`project_doc_fallback_filenames = ["CLAUDE.md"]`)}},
+		"Gemini is pointed": {facts: map[string]sdk.Fact{".gemini/settings.json": file(`{"context": {"fileName": "AGENTS.md"}} // mine`)}},
+		"home":              {scope: sdk.ScopeUser},
+		"moved home":        {scope: sdk.ScopeUser, moved: []string{"claude", "claude-state", "codex", "copilot", "gemini"}},
+	}
+	clients := slices.DeleteFunc(builtin.Names(), func(name string) bool { return reads[name] == "" })
+	for name, w := range worlds {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w.scope = cmp.Or(w.scope, sdk.ScopeProject)
+			request := sdktest.Sample(w.scope)
+			request.Facts, request.Moved = w.facts, w.moved
+			for set := 1; set < 1<<len(clients) && !t.Failed(); set++ {
+				var active []string
+				for i, client := range clients {
+					if set&(1<<i) != 0 {
+						active = append(active, client)
+					}
+				}
+				w.activate(t, request, active)
+				for _, client := range active {
+					for _, item := range counted {
+						if got, want := w.count(client, item), 1+w.unavoidable(client, item, active); got != want {
+							t.Errorf("with %v, %s gets %s %d times, not %d", active, client, item, got, want)
+						}
+					}
+					before := world{facts: w.facts}
+					for _, place := range before.places(client) {
+						if w.facts[place].Exists && !slices.Contains(w.places(client), place) {
+							t.Errorf("with %v, %s no longer reads %s", active, client, place)
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestCopiesOfASkillAreIdentical(t *testing.T) {
+	request := sample()
+	request.Skills[0].Files = append(request.Skills[0].Files, "agents/openai.yaml")
+	extras := map[string]int{}
+	copies := 0
+	for _, name := range []string{"claude-code", "codex-local", "gemini", "opencode"} {
+		for path, text := range tree(t, name, request, builtin.Names()...) {
+			switch {
+			case strings.HasSuffix(path, "/triage.copy"):
+				copies++
+			case strings.Contains(path, "/triage/"):
+				extras[text]++
+			case strings.Contains(path, "/demo-ship/"):
+				t.Errorf("%s clashes with the skill's own file", path)
+			}
+		}
+	}
+	for _, count := range extras {
+		if len(extras) != 1 || count != copies {
+			t.Errorf("%d copies have these further files: %v", copies, extras)
+		}
+	}
+	if copies != 3 || len(extras) == 0 {
+		t.Errorf("got %d copies and %d further files", copies, len(extras))
+	}
+}
+
+func TestCopilotKeepsTheUsersServers(t *testing.T) {
+	request := sample()
+	request.Facts = map[string]sdk.Fact{".github/mcp.json": file(`{"mcpServers": {"mine": {"command": "x"}}}`)}
+	alone := tree(t, "copilot", request)
+	has(t, alone[".github/mcp.json.entries"], "mcpServers.docs")
+	has(t, alone[".mcp.json.entries"], "not mcpServers")
+	has(t, tree(t, "copilot", request, "claude-code")[".mcp.json.entries"], `mcpServers.mine (default) = {"command":"x"}`)
+}
+
+func TestANewInstructionFileHidesNothing(t *testing.T) {
+	request := sample()
+	request.Facts = map[string]sdk.Fact{".codex/config.toml": file(`project_doc_fallback_filenames = ["TEAM.md"]`)}
+	has(t, tree(t, "codex-local", request)["AGENTS.md.blocks"], "`TEAM.md`")
+
+	request = sdktest.Sample(sdk.ScopeUser)
+	request.Facts = map[string]sdk.Fact{"claude-usual/CLAUDE.md": file("Mine.")}
+	has(t, tree(t, "opencode", request)["opencode/opencode.json.entries"], `instructions[~/.claude/CLAUDE.md]`)
+}

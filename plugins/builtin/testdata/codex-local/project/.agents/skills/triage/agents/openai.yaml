@@ -1,0 +1,3 @@
+interface:
+  display_name: "triage"
+  short_description: "Sort a bug report"
