@@ -1,12 +1,17 @@
 export CGO_ENABLED = 0
 
-.PHONY: generate check-generated build test lint
+.PHONY: generate check-generated build test test-clients lint
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
 
 test:
 	go test ./...
+
+# Needs Node 22 or newer, and on its first run the npm registry.
+test-clients:
+	go test -tags clients -count=1 -timeout 30m ./e2e/clients
+	go test -tags clients -count=1 -run TestAdapterInNode ./e2e
 
 lint:
 	go vet -tags clients,bench ./...

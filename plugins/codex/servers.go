@@ -22,7 +22,8 @@ type serverTable struct {
 }
 
 func projectServer(out *sdk.Output, config string, server sdk.Server) {
-	table, obstacle := serverTable{}, ""
+	var table serverTable
+	var obstacle string
 	if len(server.Command) > 0 {
 		table = local(server)
 	} else {

@@ -24,11 +24,12 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "Cursor", Version: "1.0.0",
-		Proof:   "documentation only, and the loaders in @cursor/sdk 1.5.3",
-		Usage:   "/NAME",
-		Markers: []string{".cursor", ".cursorrules"},
-		Roots:   []sdk.Root{{Name: "cursor", Home: ".cursor"}, layout.SharedRoot()},
-		Facts:   layout.Facts(),
+		Proof:      "documentation only, and the loaders in @cursor/sdk 1.5.3",
+		Usage:      "/NAME",
+		Markers:    []string{".cursor", ".cursorrules"},
+		Roots:      []sdk.Root{{Name: "cursor", Home: ".cursor"}, layout.SharedRoot()},
+		Facts:      layout.Facts(),
+		HookSample: `{"conversation_id":"sample","cwd":".","tool_name":"Shell","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".cursor/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},

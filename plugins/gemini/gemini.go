@@ -22,11 +22,12 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "Gemini CLI", Version: "1.0.0",
-		Proof:   "run: Gemini CLI 0.72.0",
-		Usage:   "/NAME",
-		Markers: []string{".gemini", "GEMINI.md"},
-		Roots:   []sdk.Root{{Name: "gemini", Home: ".gemini", Env: "GEMINI_CLI_HOME", EnvDir: ".gemini"}, layout.SharedRoot()},
-		Facts:   layout.Facts(),
+		Proof:      "run: Gemini CLI 0.72.0",
+		Usage:      "/NAME",
+		Markers:    []string{".gemini", "GEMINI.md"},
+		Roots:      []sdk.Root{{Name: "gemini", Home: ".gemini", Env: "GEMINI_CLI_HOME", EnvDir: ".gemini"}, layout.SharedRoot()},
+		Facts:      layout.Facts(),
+		HookSample: `{"session_id":"sample","cwd":".","tool_name":"run_shell_command","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills, inline shell or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".gemini/commands", Limits: "Arguments by position are put into words; no model or allowed-tools"},

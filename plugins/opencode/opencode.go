@@ -38,6 +38,7 @@ func (Adapter) Describe() sdk.Description {
 			sdk.FactQuery{Scope: sdk.ScopeUser, Path: "opencode/" + layout.AgentsFile},
 			sdk.FactQuery{Scope: sdk.ScopeUser, Path: "claude-usual/" + layout.ClaudeFile},
 		),
+		HookSample: `{"session_id":"sample","cwd":".","tool_name":"bash","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".opencode/commands", Limits: "No allowed-tools"},

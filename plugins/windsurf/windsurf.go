@@ -26,11 +26,12 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "Windsurf (Devin Desktop)", Version: "1.0.0",
-		Proof:   "documentation only, partly second-hand",
-		Usage:   "/NAME",
-		Markers: []string{".windsurf", ".devin", ".windsurfrules"},
-		Roots:   []sdk.Root{{Name: "devin", Home: ".config/devin", Env: "APPDATA", EnvDir: "devin"}, layout.SharedRoot()},
-		Facts:   layout.Facts(),
+		Proof:      "documentation only, partly second-hand",
+		Usage:      "/NAME",
+		Markers:    []string{".windsurf", ".devin", ".windsurfrules"},
+		Roots:      []sdk.Root{{Name: "devin", Home: ".config/devin", Env: "APPDATA", EnvDir: "devin"}, layout.SharedRoot()},
+		Facts:      layout.Facts(),
+		HookSample: `{"session_id":"sample","tool_name":"exec","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or inline shell"},
 			{Kind: sdk.KindCommand, Where: ".windsurf/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},
