@@ -1,0 +1,213 @@
+// Package flow is the engine of gated flows: a resolved definition, the events
+// of a run, and the rules that lead from one state to the next. It does no I/O:
+// commands, files and the log are behind [World].
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// DefaultReason is the key of the route that an unmapped reason takes.
+const DefaultReason = "default"
+
+// What a gate and a command get if their blocks say nothing.
+const (
+	DefaultAttempts = 3
+	DefaultTimeout  = 1800
+)
+
+// Definition is a flow with its variables applied and its borrowed steps in place.
+type Definition struct {
+	// ID is "<kit>.<name>".
+	ID          string `json:"id"`
+	Description string `json:"description,omitempty"`
+	Steps       []Step `json:"steps"`
+}
+
+// Step is one stretch of work, and the gate that ends it.
+type Step struct {
+	Name         string `json:"name"`
+	Instructions string `json:"instructions,omitempty"`
+	Skill        Ref    `json:"skill,omitzero"`
+	Agent        Ref    `json:"agent,omitzero"`
+	Role         string `json:"role,omitempty"`
+	// From is the flow that the step is borrowed from.
+	From string `json:"from,omitempty"`
+	// Gate is zero if the step has none.
+	Gate Gate `json:"gate,omitzero"`
+}
+
+// Ref names something that a kit holds.
+type Ref struct {
+	Kit  string `json:"kit"`
+	Name string `json:"name"`
+}
+
+func (r Ref) String() string { return r.Kit + "." + r.Name }
+
+// Gate is what must hold before a run leaves a step.
+type Gate struct {
+	Expects []Expectation `json:"expects,omitempty"`
+	// RouteBack maps a reason to this step or an earlier one.
+	RouteBack   map[string]string `json:"route_back,omitempty"`
+	MaxAttempts int               `json:"max_attempts,omitempty"`
+}
+
+// Kind is a kind of evidence.
+type Kind string
+
+// The kinds of evidence.
+const (
+	Command  Kind = "command"
+	Artifact Kind = "artifact"
+	Approval Kind = "approval"
+	Claim    Kind = "claim"
+)
+
+// Expectation is one thing that a gate asks for.
+type Expectation struct {
+	Name        string `json:"name"`
+	Kind        Kind   `json:"kind"`
+	Description string `json:"description,omitempty"`
+	Required    bool   `json:"required"`
+	// Lasting evidence must still hold when the run completes.
+	Lasting bool `json:"lasting,omitempty"`
+	// Text is an approval's question, or what a claim asserts.
+	Text   string   `json:"text,omitempty"`
+	Schema Ref      `json:"schema,omitzero"`
+	Run    *Program `json:"command,omitempty"`
+}
+
+// Program is the command of an expectation: an Argv that runs directly, or a Shell line.
+type Program struct {
+	Argv  []sdk.Value `json:"argv,omitempty"`
+	Shell sdk.Value   `json:"shell,omitempty"`
+	// Kit declares the command. Root is its folder, and Variables are those that the command is made of.
+	Kit       string   `json:"kit"`
+	Root      string   `json:"root"`
+	Variables []string `json:"variables,omitempty"`
+	// Timeout is in seconds.
+	Timeout int      `json:"timeout"`
+	Watch   []string `json:"watch,omitempty"`
+	// Fails means that the command must fail.
+	Fails  bool   `json:"fails,omitempty"`
+	OnFail string `json:"on_fail,omitempty"`
+}
+
+// Empty reports whether there is nothing to run, as when a variable is not set.
+func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
+
+func (p *Program) String() string {
+	if len(p.Argv) == 0 {
+		return strings.TrimSpace(spell(p.Shell))
+	}
+	words := make([]string, len(p.Argv))
+	for i, word := range p.Argv {
+		if words[i] = spell(word); words[i] == "" || strings.ContainsAny(words[i], " \t\n'\"") {
+			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func spell(value sdk.Value) (text string) {
+	for _, piece := range value {
+		if text += piece.Text; piece.Env != "" {
+			text += "${" + piece.Env + "}"
+		}
+	}
+	return text
+}
+
+// Kit returns the id of the flow's kit.
+func (d *Definition) Kit() string {
+	kit, _, _ := strings.Cut(d.ID, ".")
+	return kit
+}
+
+// Name returns the flow's name within its kit.
+func (d *Definition) Name() string { return strings.TrimPrefix(d.ID, d.Kit()+".") }
+
+// SkillName is the name of the skill that is generated for the flow.
+func (d *Definition) SkillName() string { return d.Kit() + "-" + d.Name() }
+
+// StepNames lists the steps in order.
+func (d *Definition) StepNames() []string {
+	names := make([]string, len(d.Steps))
+	for i := range d.Steps {
+		names[i] = d.Steps[i].Name
+	}
+	return names
+}
+
+// Expectations yields every expectation with its step, in order.
+func (d *Definition) Expectations(yield func(*Step, *Expectation) bool) {
+	for i := range d.Steps {
+		step := &d.Steps[i]
+		for j := range step.Gate.Expects {
+			if !yield(step, &step.Gate.Expects[j]) {
+				return
+			}
+		}
+	}
+}
+
+// Expectation returns the step's expectation of that name, or nil.
+func (s *Step) Expectation(name string) *Expectation {
+	if i := slices.IndexFunc(s.Gate.Expects, func(e Expectation) bool { return e.Name == name }); i >= 0 {
+		return &s.Gate.Expects[i]
+	}
+	return nil
+}
+
+// Target returns the step that a reason routes back to.
+func (s *Step) Target(reason string) string {
+	for _, key := range []string{reason, DefaultReason} {
+		if target, mapped := s.Gate.RouteBack[key]; mapped {
+			return target
+		}
+	}
+	return s.Name
+}
+
+// Attempts returns how often the step may send a run back.
+func (s *Step) Attempts() int {
+	if s.Gate.MaxAttempts == 0 {
+		return DefaultAttempts
+	}
+	return s.Gate.MaxAttempts
+}
+
+// Summary says in a phrase what the expectation asks for.
+func (e *Expectation) Summary() string {
+	switch {
+	case e.Kind == Artifact:
+		return "a valid " + e.Schema.String() + " file"
+	case e.Kind != Command:
+		return e.Text
+	case e.Run.Empty():
+		return "a command that is not set yet"
+	case e.Run.Fails:
+		return code(e.Run.String()) + " fails"
+	}
+	return code(e.Run.String()) + " passes"
+}
+
+// code sets text as a Markdown code span on one line.
+func code(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if text = oneLine(text); fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func oneLine(text string) string {
+	return strings.NewReplacer("\r\n", " ", "\n", " ").Replace(strings.TrimSpace(text))
+}

@@ -1,0 +1,188 @@
+package kit
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Finder returns the kit with an id, its flows resolved, or nil if it is not at hand.
+type Finder func(id string) *Content
+
+// Link returns one of the kit's flows with its borrowed steps in place. It fails
+// closed: with any fault, or if a kit that it needs is not at hand, there is no flow.
+func (c *Content) Link(name string, find Finder) (*flow.Definition, diag.List) {
+	l := &linker{top: c, find: find, strict: true}
+	f := l.flow(slices.IndexFunc(c.Kit.Flows, func(f manifest.Flow) bool { return f.Name == name }))
+	if l.diags.HasErrors() {
+		return nil, c.Files.Quote(l.diags).Sorted()
+	}
+	return f, nil
+}
+
+// CheckFlows checks all that the flows name, in this kit and in those that are at hand.
+func (c *Content) CheckFlows(find Finder) diag.List {
+	l := &linker{top: c, find: find}
+	for i := range c.Flows {
+		l.flow(i)
+	}
+	return c.Files.Quote(l.diags).Sorted()
+}
+
+type linker struct {
+	top    *Content
+	find   Finder
+	strict bool
+	diags  diag.List
+	// steps holds the place of each step by flow id, so that borrowing takes no search.
+	steps map[string]map[string]int
+}
+
+func (l *linker) flow(index int) *flow.Definition {
+	declared, f := l.top.Kit.Flows[index], *l.top.Flows[index]
+	f.Steps = make([]flow.Step, len(f.Steps))
+	earlier, expectations, whole := map[string]bool{}, map[string]bool{}, true
+	for i := range f.Steps {
+		step, found := l.step(l.top, index, i, nil)
+		earlier[step.Name], whole = true, whole && found
+		if step.From != "" {
+			step.Gate.RouteBack = routesWithin(step, earlier)
+		}
+		for _, e := range step.Gate.Expects {
+			expectations[e.Name] = true
+		}
+		f.Steps[i] = step
+	}
+	for _, name := range declared.Exports {
+		if whole && !expectations[name] {
+			l.diags.Add(diag.Errorf("flow %q exports %q, which it does not expect", declared.Name, name).At(declared.ExportsAt).
+				WithFix("Remove it from exports.").Suggest(name, slices.Collect(maps.Keys(expectations))))
+		}
+	}
+	return &f
+}
+
+// routesWithin keeps a borrowed gate's routes to the borrower's steps. Any other reason counts as unmapped.
+func routesWithin(step flow.Step, steps map[string]bool) map[string]string {
+	routes := maps.Clone(step.Gate.RouteBack)
+	maps.DeleteFunc(routes, func(_, target string) bool { return !steps[target] })
+	return routes
+}
+
+// step returns a step of a kit's flow, and whether all that it borrows was found. chain has the flows that borrow it.
+func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flow.Step, bool) {
+	declared, own := c.Kit.Flows[flowIndex].Steps[stepIndex], c.Flows[flowIndex].Steps[stepIndex]
+	l.item(c, declared.Skill, sdk.KindSkill)
+	l.item(c, declared.Agent, sdk.KindAgent)
+	for _, e := range declared.Expects {
+		if owner := l.owner(c, e.Schema); owner != nil && owner.Schema(e.Schema.Name) == nil {
+			l.unknown(owner, "schema", e.Schema, owner.SchemaNames())
+		}
+	}
+	if declared.Uses.Name == "" {
+		return own, true
+	}
+	step, found := l.borrow(c, declared, append(chain, c.Flows[flowIndex].ID))
+	if !found {
+		return own, false
+	}
+	step.From = c.ref(declared.Uses).String()
+	step.Instructions, step.Role = cmp.Or(own.Instructions, step.Instructions), cmp.Or(own.Role, step.Role)
+	step.Skill, step.Agent = cmp.Or(own.Skill, step.Skill), cmp.Or(own.Agent, step.Agent)
+	return step, true
+}
+
+func (l *linker) borrow(c *Content, declared manifest.Step, chain []string) (flow.Step, bool) {
+	uses, id := declared.Uses, c.ref(declared.Uses).String()
+	lender := l.owner(c, uses)
+	if lender == nil {
+		return flow.Step{}, false
+	}
+	index := slices.IndexFunc(lender.Flows, func(f *flow.Definition) bool { return f.ID == id })
+	if index < 0 {
+		var names []string
+		for _, f := range lender.Flows {
+			names = append(names, f.Name())
+		}
+		l.unknown(lender, "flow", uses, names)
+		return flow.Step{}, false
+	}
+	if slices.Contains(chain, id) {
+		l.diags.Add(diag.Errorf("step %q is borrowed in a circle: %s", declared.Name, strings.Join(append(chain, id), " -> ")).At(uses.At).
+			WithFix("Write the step out in one of these flows."))
+		return flow.Step{}, false
+	}
+	place, known := l.places(lender.Flows[index])[declared.Name]
+	if !known {
+		l.diags.Add(diag.Errorf("flow %s has no step %q to lend", id, declared.Name).At(declared.At).
+			WithFix("Give this step the name of the one that it borrows.").Suggest(declared.Name, lender.Flows[index].StepNames()))
+		return flow.Step{}, false
+	}
+	step, found := l.step(lender, index, place, chain)
+	for _, e := range step.Gate.Expects {
+		if !slices.Contains(lender.Kit.Flows[index].Exports, e.Name) {
+			l.diags.Add(diag.Errorf("flow %s does not export %q, which its step %q expects", id, e.Name, step.Name).At(uses.At).
+				WithFix("Add %q to the exports of that flow, or write the step out here.", e.Name))
+		}
+	}
+	return step, found
+}
+
+func (l *linker) places(f *flow.Definition) map[string]int {
+	if l.steps == nil {
+		l.steps = map[string]map[string]int{}
+	}
+	if l.steps[f.ID] == nil {
+		l.steps[f.ID] = map[string]int{}
+		for i, name := range f.StepNames() {
+			l.steps[f.ID][name] = i
+		}
+	}
+	return l.steps[f.ID]
+}
+
+// owner returns the kit that holds what c mentions, or nil.
+func (l *linker) owner(c *Content, m manifest.Mention) *Content {
+	id := c.ref(m).Kit
+	switch {
+	case m.Name == "":
+		return nil
+	case id == c.ID:
+		return c
+	case !slices.ContainsFunc(c.Dependencies, func(dep manifest.Dependency) bool { return dep.ID == id }):
+		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not a dependency", m.Ref, id).At(m.At).WithFix(`Add dependency %q {} to the manifest.`, id))
+		return nil
+	case id == l.top.ID:
+		return l.top
+	}
+	owner := l.find(id)
+	if owner == nil && l.strict {
+		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not installed", m.Ref, id).At(m.At).WithFix("Install that kit with `kit install`."))
+	}
+	return owner
+}
+
+func (l *linker) item(c *Content, m manifest.Mention, kind sdk.Kind) {
+	owner := l.owner(c, m)
+	if owner == nil || slices.ContainsFunc(owner.Kit.Items, func(item manifest.Item) bool { return item.Kind == kind && item.Name == m.Name }) {
+		return
+	}
+	var names []string
+	for _, item := range owner.Kit.Items {
+		if item.Kind == kind {
+			names = append(names, item.Name)
+		}
+	}
+	l.unknown(owner, string(kind), m, names)
+}
+
+func (l *linker) unknown(owner *Content, kind string, m manifest.Mention, known []string) {
+	l.diags.Add(diag.Errorf("kit %q has no %s %q", owner.ID, kind, m.Name).At(m.At).
+		WithFix(`Declare it, or write "KIT.%s" for one of a dependency.`, m.Name).Suggest(m.Name, known))
+}

@@ -1,0 +1,136 @@
+package kit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/manifest"
+)
+
+// ResolveFlows applies the variables to the flows alone, and opens no item.
+func (k *Kit) ResolveFlows(vars manifest.Values, root string) (*Content, diag.List) {
+	c := &Content{Kit: k, Vars: vars, Root: root}
+	return c, k.Files.Quote(c.resolveFlows())
+}
+
+func (c *Content) resolveFlows() diag.List {
+	if len(c.Kit.Flows) == 0 {
+		return nil
+	}
+	e := c.evaluator()
+	for _, declared := range c.Kit.Flows {
+		f := &flow.Definition{ID: c.ID + "." + declared.Name, Description: declared.Description}
+		if len(f.SkillName()) > manifest.MaxName {
+			e.Diags.Add(diag.Errorf("the name of this flow's skill, %s, is longer than %d characters", f.SkillName(), manifest.MaxName).
+				At(declared.At).WithFix("Shorten the name of the flow."))
+		}
+		for _, step := range declared.Steps {
+			f.Steps = append(f.Steps, e.step(step))
+		}
+		c.Flows = append(c.Flows, f)
+	}
+	return e.Diags
+}
+
+// ref completes a name that leaves out the kit's own id.
+func (c *Content) ref(m manifest.Mention) flow.Ref {
+	if m.Name == "" {
+		return flow.Ref{}
+	}
+	return flow.Ref{Kit: cmp.Or(m.Kit, c.ID), Name: m.Name}
+}
+
+func (e *evaluator) step(declared manifest.Step) flow.Step {
+	step := flow.Step{
+		Name: declared.Name, Role: declared.Role, Skill: e.kit.ref(declared.Skill), Agent: e.kit.ref(declared.Agent),
+		Instructions: e.prose(declared.Instructions), Gate: flow.Gate{RouteBack: declared.RouteBack},
+	}
+	if e.eval(declared.MaxAttempts, &step.Gate.MaxAttempts) && step.Gate.MaxAttempts < 1 {
+		e.Diags.Add(diag.Errorf("max_attempts is out of range").At(diag.Range(declared.MaxAttempts.Range())).WithFix("Give a whole number from 1 on."))
+	}
+	for _, expect := range declared.Expects {
+		step.Gate.Expects = append(step.Gate.Expects, e.expectation(expect))
+	}
+	return step
+}
+
+// prose evaluates text for a reader, in which kit.root is the folder itself.
+func (e *evaluator) prose(expr hcl.Expression) (text string) {
+	if !e.eval(expr, &text) {
+		return ""
+	}
+	text = strings.NewReplacer(mark+RootEnv+mark, e.kit.Root, RootVariable, e.kit.Root, "\r\n", "\n").Replace(text)
+	at := diag.Range(expr.Range())
+	if strings.Contains(text, mark) {
+		e.Diags.Add(diag.Errorf("env() works only in a command").At(at).WithFix("Use a variable."))
+	}
+	return strings.TrimSpace(text)
+}
+
+func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
+	expect := flow.Expectation{
+		Name: declared.Name, Kind: declared.Kind, Description: declared.Description, Required: true, Lasting: declared.Lasting,
+	}
+	e.eval(declared.Required, &expect.Required)
+	switch declared.Kind {
+	case flow.Command:
+		expect.Run = e.program(declared)
+	case flow.Artifact:
+		expect.Schema = e.kit.ref(declared.Schema)
+	default:
+		if expect.Text = e.prose(declared.Value); expect.Text == "" && len(declared.Value.Variables()) == 0 {
+			e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).WithFix("Say in a sentence what is to be confirmed."))
+		}
+	}
+	return expect
+}
+
+func (e *evaluator) program(declared manifest.Expect) *flow.Program {
+	p := &flow.Program{
+		Kit: e.kit.ID, Root: e.kit.Root, Variables: variablesIn(declared.Value),
+		Timeout: flow.DefaultTimeout, Watch: declared.Watch, Fails: declared.Fails, OnFail: declared.OnFail,
+	}
+	const day = 24 * 60 * 60
+	if e.eval(declared.Timeout, &p.Timeout) && (p.Timeout < 1 || p.Timeout > day) {
+		e.Diags.Add(diag.Errorf("the timeout is out of range").At(diag.Range(declared.Timeout.Range())).WithFix("Give it in seconds, from 1 to %d.", day))
+	}
+	// A kit is valid while the variable for its command is empty. Its flow then refuses to start.
+	if value, _ := declared.Value.Value(e.ctx); len(p.Variables) == 0 || !blank(value) {
+		var process Process
+		e.command(declared.Value, &process)
+		p.Argv, p.Shell = process.Command, process.Shell
+	}
+	return p
+}
+
+func blank(value cty.Value) bool {
+	switch {
+	case !value.IsWhollyKnown():
+		return false
+	case value.IsNull():
+		return true
+	case value.Type() == cty.String:
+		return strings.TrimSpace(value.AsString()) == ""
+	case value.CanIterateElements():
+		return value.LengthInt() == 0 || blank(value.AsValueSlice()[0])
+	}
+	return false
+}
+
+func variablesIn(expr hcl.Expression) (names []string) {
+	for _, traversal := range expr.Variables() {
+		if len(traversal) < 2 || traversal.RootName() != "var" {
+			continue
+		}
+		if attribute, ok := traversal[1].(hcl.TraverseAttr); ok && !slices.Contains(names, attribute.Name) {
+			names = append(names, attribute.Name)
+		}
+	}
+	return names
+}
