@@ -57,6 +57,9 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 		return nil, diags
 	}
 	content, faults := kit.Validate(files)
+	if content != nil {
+		faults.Add(machine.CheckBorrowing(content, machine.Abs(dir))...)
+	}
 	if diags.Add(faults...); diags.HasErrors() {
 		return nil, diags
 	}

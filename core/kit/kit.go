@@ -133,5 +133,5 @@ func (c *Content) Level() string {
 
 // ForAgents reports whether anything in the kit reaches a client.
 func (c *Content) ForAgents() bool {
-	return len(c.Processes) > 0 || slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Doc != nil })
+	return len(c.Processes)+len(c.Flows) > 0 || slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Doc != nil })
 }

@@ -66,12 +66,17 @@ type evaluator struct {
 	ctx *hcl.EvalContext
 }
 
+func (c *Content) evaluator() *evaluator {
+	e := &evaluator{kit: c, ctx: c.Context(c.Vars, mark+RootEnv+mark).NewChild()}
+	e.ctx.Functions = map[string]function.Function{"env": envFunction()}
+	return e
+}
+
 func (c *Content) resolveProcesses() diag.List {
 	if len(c.Hooks)+len(c.Servers) == 0 {
 		return nil
 	}
-	e := evaluator{kit: c, ctx: c.Context(c.Vars, mark+RootEnv+mark).NewChild()}
-	e.ctx.Functions = map[string]function.Function{"env": envFunction()}
+	e := c.evaluator()
 	for _, h := range c.Hooks {
 		p := Process{Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout}
 		e.command(h.Command, &p)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
@@ -20,6 +21,8 @@ type Content struct {
 	Root      string
 	Items     []*Item
 	Processes []Process
+	// Flows are in the order of the manifest's. Their borrowed steps are empty until [Content.Link].
+	Flows []*flow.Definition
 }
 
 // Resolve renders, reads and checks all items with the given variables, which
@@ -38,6 +41,8 @@ func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
 			c.Items = append(c.Items, r.item)
 		}
 	}
+	diags.Add(c.resolveFlows()...)
+	diags.Add(c.CheckFlows(func(string) *Content { return nil })...)
 	diags.Add(c.checkNamespace()...)
 	diags.Add(c.resolveProcesses()...)
 	return c, k.Files.Quote(diags)
@@ -70,6 +75,12 @@ func (c *Content) checkNamespace() (diags diag.List) {
 		if at, clash := skills[item.Name]; clash && item.Kind == sdk.KindCommand {
 			diags.Add(diag.Errorf("a skill and a command are both called %q", item.Name).At(item.At).
 				WithDetail("Clients offer both as /%s. The skill is at %s.", item.Name, at).WithFix("Rename one of them."))
+		}
+		for i, f := range c.Flows {
+			if (item.Kind == sdk.KindSkill || item.Kind == sdk.KindCommand) && item.Name == f.SkillName() {
+				diags.Add(diag.Errorf("this flow's skill and a %s are both called %q", item.Kind, item.Name).At(c.Kit.Flows[i].At).
+					WithDetail("The %s is at %s.", item.Kind, item.At).WithFix("Rename one of them."))
+			}
 		}
 	}
 	return diags

@@ -40,6 +40,9 @@ func (c *Content) Summary() *Summary {
 	for _, item := range c.Items {
 		s.Items = append(s.Items, ItemSummary{item.Kind, item.Name, item.Summary()})
 	}
+	for _, f := range c.Flows {
+		s.Items = append(s.Items, ItemSummary{sdk.KindFlow, f.Name(), f.Description})
+	}
 	for _, p := range c.Processes {
 		s.Items = append(s.Items, ItemSummary{p.Kind, p.Name, p.Description})
 	}

@@ -38,6 +38,7 @@ type Manifest struct {
 	Items        []Item
 	Hooks        []Hook
 	Servers      []Server
+	Flows        []Flow
 	Schemas      []Schema
 	Generators   []Generator
 
@@ -131,7 +132,7 @@ func checkRequires(bodies []*hclsyntax.Body) diag.List {
 
 func topLevel() []hcl.BlockHeaderSchema {
 	var schemas []hcl.BlockHeaderSchema
-	for _, name := range []string{"kit", "dependency", "variable", "hook", "mcp", "schema", "generate"} {
+	for _, name := range []string{"kit", "dependency", "variable", "hook", "mcp", "flow", "schema", "generate"} {
 		schemas = append(schemas, hcldoc.Named(name))
 	}
 	for _, kind := range Kinds() {
@@ -152,6 +153,8 @@ func (d *decoder) block(block *hcl.Block) {
 		d.hook(block)
 	case "mcp":
 		d.server(block)
+	case "flow":
+		d.flow(block)
 	case "schema":
 		d.schema(block)
 	case "generate":
