@@ -43,7 +43,9 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVarP(&a.global, "global", "g", false, "work in your user scope, for all projects")
 	flags.StringVar(&a.format, "format", "text", "print the result as `text` or json")
 
-	addGroup(root, "Use kits")
+	addGroup(root, "Use kits",
+		a.trustCommand(),
+	)
 	addGroup(root, "See what is there")
 	addGroup(root, "Do gated work")
 	addGroup(root, "Write kits and adapters",
@@ -51,7 +53,7 @@ func (a *app) root() *cobra.Command {
 		a.inspectCommand(),
 		a.adapterCommand(),
 	)
-	addGroup(root, "Run by clients")
+	addGroup(root, "Run by clients", a.hookCommand(), a.mcpCommand())
 	root.AddCommand(a.versionCommand())
 	return root
 }

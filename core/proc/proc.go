@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -30,7 +32,9 @@ type Command struct {
 	Shell string
 	Dir   string
 	// Env has NAME=VALUE entries, which are added to kit's own environment.
-	Env            []string
+	Env []string
+	// Unset names variables of kit's own environment that the command does not get.
+	Unset          []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Timeout ends the command, unless it is zero.
@@ -68,7 +72,10 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	cmd := command(limited, c)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, c.Stdout, c.Stderr, grace
-	cmd.Env = append(cmd.Environ(), c.Env...)
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(c.Unset, name)
+	}), c.Env...)
 	ended := false
 	cmd.Cancel = func() error {
 		ended = true

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/hook"
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/builtin"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// hookCommand always exits with status 0 and keeps stdout for the verdict, since clients take much else for a refusal.
+func (a *app) hookCommand() *cobra.Command {
+	var adapter string
+	complain := func(faults diag.List) { term.New(a.stderr).Diagnostics(faults) }
+	cmd := &cobra.Command{
+		Use:     "hook EVENT",
+		Short:   "Answer a client's event, read from standard input",
+		Example: "  kit hook pre_tool --adapter claude-code < event.json",
+		Args:    cobra.ArbitraryArgs,
+		// A newer kit may have written the client's entry.
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		PersistentPreRun:   func(*cobra.Command, []string) {},
+		Run: func(_ *cobra.Command, args []string) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					complain(diag.List{diag.Errorf("the hook crashed: %v", cause)})
+				}
+			}()
+			complain(a.hook(strings.Join(args, " "), adapter))
+		},
+	}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		complain(diag.From(err))
+		return nil
+	})
+	cmd.Flags().StringVar(&adapter, "adapter", "", "the `NAME` of the calling client's adapter")
+	return cmd
+}
+
+func (a *app) hook(event, adapter string) diag.List {
+	if term.IsTerminal(a.stdin) {
+		return diag.List{diag.Errorf("this command is for clients to run").WithFix("To try a hook, pipe an event's JSON into it.")}
+	}
+	payload, err := limit.HookInput.ReadAll("standard input", a.stdin)
+	if err != nil {
+		return diag.List{diag.From(err)[0].WithFix("No hook ran for this event.")}
+	}
+	if !slices.Contains(sdk.Events(), sdk.Event(event)) {
+		return diag.List{diag.Errorf("there is no event %q", event).WithFix("Use one of %v, or upgrade kit.", sdk.Events())}
+	}
+	if adapter == "" {
+		return diag.List{diag.Errorf("the client is not named").WithFix("Add --adapter NAME.")}
+	}
+	request := hook.Request{
+		Dest: a.dest, Scope: sdk.ScopeProject, Event: sdk.Event(event), Payload: payload,
+		Adapter: adapter, BuiltIn: slices.Contains(builtin.Names(), adapter),
+	}
+	if a.global {
+		request.Scope = sdk.ScopeUser
+	}
+	if request.Machine, err = workspace.ThisMachine(); err != nil {
+		return diag.From(err)
+	}
+	for _, entry := range os.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		request.EnvNames = append(request.EnvNames, strings.ToValidUTF8(name, "?"))
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	var adapters *host.Host
+	request.Open = func(project *workspace.Workspace) (hook.Translator, error) {
+		// Watching for signals starts a thread, which a hook with nothing to do is spared.
+		interrupted, stop := proc.Interruptible(ctx)
+		context.AfterFunc(interrupted, func() { cancel(); stop() })
+		adapters = host.New(hostOptions(project))
+		return adapters.Open(ctx, adapter)
+	}
+	output, faults := hook.Run(ctx, request)
+	_, err = a.stdout.Write(output)
+	if adapters != nil {
+		adapters.Close()
+	}
+	return append(faults, diag.From(err)...)
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/consent"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+type trustResult struct {
+	// Kits holds all that can be executed, and Lacking the part that has no consent now.
+	Kits    []consent.Kit `json:"kits"`
+	Lacking []consent.Kit `json:"lacking"`
+}
+
+func (a *app) trustCommand() *cobra.Command {
+	var yes, revoke bool
+	cmd := define(a, &cobra.Command{
+		Use:     "trust [ID]",
+		Short:   "Show what the workspace's kits would execute, and record your consent",
+		Example: "  kit trust\n  kit trust review --yes",
+		Args:    cobra.MaximumNArgs(1),
+	}, inWorkspace(a, func(w *workspace.Workspace, args []string) (*trustResult, error) {
+		return a.trust(w, strings.Join(args, ""), yes, revoke)
+	}), func(p *term.Printer, r *trustResult) {
+		switch {
+		case len(r.Kits) == 0:
+			p.Text("No kit here executes anything.")
+		case len(r.Lacking) == 0:
+			p.Text("You have accepted all of this.")
+		case revoke:
+			p.Text("Your consent is withdrawn.")
+		}
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "accept without being asked")
+	cmd.Flags().BoolVar(&revoke, "revoke", false, "withdraw your consent")
+	cmd.MarkFlagsMutuallyExclusive("yes", "revoke")
+	return cmd
+}
+
+func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trustResult, error) {
+	kits, warnings, err := consent.Review(w, id)
+	if a.report(warnings); err != nil {
+		return nil, err
+	}
+	result := &trustResult{Kits: append([]consent.Kit{}, kits...), Lacking: []consent.Kit{}}
+	if revoke {
+		result.Lacking = result.Kits
+		if err := consent.Withdraw(w, id); err != nil {
+			return nil, err
+		}
+		return result, nil
+	}
+	record, err := consent.Read(w)
+	if err != nil {
+		return nil, err
+	}
+	lacking := record.Lacking(kits...)
+	if a.format != "json" {
+		showActions(term.New(a.stdout), "You have accepted that %s runs:", record.Given(kits...))
+		showActions(term.New(a.stdout), "%s asks to run:", lacking)
+	}
+	if len(lacking) == 0 {
+		return result, nil
+	}
+	if yes || a.interactive() && a.confirm("Accept?") {
+		if err := consent.Give(w, lacking...); err != nil {
+			return nil, err
+		}
+		return result, nil
+	}
+	result.Lacking = lacking
+	return result, diag.Errorf("no consent was recorded").WithFix("Answer yes to `%s` on a terminal, or add --yes.", consent.Command(w))
+}
+
+// showActions lists each kit's actions under a heading that has a %s for its id.
+func showActions(p *term.Printer, heading string, kits []consent.Kit) {
+	for _, k := range kits {
+		p.Linef(heading, term.Bold.Of(k.ID+" ("+k.Source+")"))
+		for _, action := range k.Actions {
+			p.Linef("  %s %s: %s", action.Kind, action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
+		}
+	}
+}
+
+// confirm asks the person at the terminal. Anything but yes is no.
+func (a *app) confirm(question string) bool {
+	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}

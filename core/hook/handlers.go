@@ -1,0 +1,166 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kit/kit/core/consent"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/launch"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// maxOutput is how much of each stream of a handler is kept.
+const maxOutput = 1 << 20
+
+type handler struct {
+	pin *workspace.Pin
+	kit.Process
+}
+
+func (h handler) String() string { return h.pin.ID + "." + h.Name }
+
+// selection is what the workspace's kits may have to say to an event.
+type selection struct {
+	handlers []handler
+	// unmentioned has no consent, and the user does not know yet.
+	unmentioned []consent.Kit
+}
+
+func (s selection) idle() bool { return len(s.handlers)+len(s.unmentioned) == 0 }
+
+func (r *run) selectHandlers() (s selection, err error) {
+	lock, err := r.w.Lock()
+	if err != nil {
+		return s, err
+	}
+	record, guess := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) }), sync.OnceValue(r.knownTool)
+	var refused bool
+	// A lock with a merge conflict lists a kit twice.
+	taken := map[string]bool{}
+	for i := range lock.Kits {
+		pin := &lock.Kits[i]
+		for _, p := range pin.Processes {
+			h := handler{pin, p}
+			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || len(p.Tools) > 0 && !mayMatch(p.Tools, guess(), r.seen.ToolInput) {
+				continue
+			}
+			answers, err := record()
+			if err != nil {
+				return s, err
+			}
+			if !answers.Allows(pin, &p) {
+				refused = true
+				continue
+			}
+			s.handlers, taken[h.String()] = append(s.handlers, h), true
+		}
+	}
+	if refused {
+		answers, _ := record()
+		s.unmentioned = answers.Unmentioned(answers.Lacking(consent.Pinned(lock)...)...)
+	}
+	return s, nil
+}
+
+// runHandlers runs those that the call concerns, all at once as Claude Code does.
+func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
+	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool {
+		return len(h.Tools) > 0 && !matches(h.Tools, call, r.project.Top) ||
+			len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(call.Source, "startup"))
+	})
+	verdict := sdk.Verdict{Notice: r.mention(s.unmentioned)}
+	if len(handlers) == 0 {
+		return verdict
+	}
+	input, err := handlerInput(call, r.seen.extras, r.project.Top)
+	if err != nil {
+		r.note(err)
+		return verdict
+	}
+	replies := make([]reply, len(handlers))
+	var running sync.WaitGroup
+	for i, h := range handlers {
+		running.Go(func() { replies[i] = r.runHandler(ctx, h, input) })
+	}
+	running.Wait()
+	halt := false
+	for _, reply := range replies {
+		verdict, halt = join(verdict, reply.Verdict), halt || reply.halt
+	}
+	if r.Event == sdk.Stop {
+		verdict.Block = verdict.Block && !halt
+		verdict = r.capStops(call, verdict)
+	}
+	return verdict
+}
+
+func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
+	failed := func(format string, args ...any) reply {
+		return reply{Verdict: sdk.Verdict{Notice: strings.TrimSpace("kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...))}}
+	}
+	command, err := launch.Command(r.w, h.pin, &h.Process, r.project.Top)
+	if err != nil {
+		return failed("did not run: %v", err)
+	}
+	var stdout, stderr head
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), &stdout, &stderr
+	command.Timeout = time.Duration(cmp.Or(h.Timeout, manifest.DefaultHookTimeout)) * time.Second
+	command.Unset = otherClients
+	switch result, err := proc.Run(ctx, command); {
+	case err != nil:
+		return failed("did not run: %v", err)
+	case result.TimedOut:
+		return failed("was ended after %s.", command.Timeout)
+	case result.Status == 0:
+		return readReply(r.Event, stdout.String())
+	case result.Status == blockingStatus && r.Event != sdk.SessionStart:
+		return reply{Verdict: sdk.Verdict{Block: true, Reason: cmp.Or(stderr.String(), readReply(r.Event, stdout.String()).Reason)}}
+	default:
+		said := stderr.String()
+		return failed("failed with status %d. %.300s", result.Status, said[strings.LastIndexByte(said, '\n')+1:])
+	}
+}
+
+// mention words the advice to give consent, for only one of the processes that find it lacking.
+func (r *run) mention(kits []consent.Kit) string {
+	if len(kits) == 0 {
+		return ""
+	}
+	first, err := consent.Mention(r.w, kits...)
+	if r.note(err); !first && err == nil {
+		return ""
+	}
+	var ids []string
+	for _, k := range kits {
+		ids = append(ids, k.ID)
+	}
+	// Not every client shows a notice, so it goes to the log of hooks as well.
+	advice := diag.Warnf("hooks of %s are skipped, because you have not accepted what they run", strings.Join(ids, ", ")).
+		WithFix("Run `%s` in a terminal.", consent.Command(r.w))
+	r.faults.Add(advice)
+	return "kit: " + advice.Summary + ". " + advice.Fix
+}
+
+// head keeps the start of a stream.
+type head struct{ kept []byte }
+
+func (h *head) Write(data []byte) (int, error) {
+	h.kept = append(h.kept, data[:min(len(data), maxOutput-len(h.kept))]...)
+	return len(data), nil
+}
+
+// String is valid UTF-8, since the adapter protocol carries nothing else.
+func (h *head) String() string {
+	return strings.TrimSpace(strings.ToValidUTF8(strings.TrimPrefix(string(h.kept), "\uFEFF"), "\uFFFD"))
+}

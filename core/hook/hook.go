@@ -1,0 +1,157 @@
+// Package hook answers a client's event: it picks the handlers from the lock, runs
+// them and joins their verdicts. It loads no kit, and leaves each client's protocol
+// to its adapter, which it starts only when there may be something to do.
+package hook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Translator is a running adapter.
+type Translator interface {
+	DecodeHook(context.Context, sdk.HookInput) (sdk.HookCall, error)
+	EncodeVerdict(context.Context, sdk.HookCall, sdk.Verdict) ([]byte, error)
+}
+
+// Request is one run of a hook.
+type Request struct {
+	Machine workspace.Machine
+	// Dest names the project, in place of the event's folder.
+	Dest    string
+	Scope   sdk.Scope
+	Event   sdk.Event
+	Adapter string
+	// BuiltIn means that the adapter changes only when kit does.
+	BuiltIn  bool
+	Payload  []byte
+	EnvNames []string
+	// Open starts the adapter, which must not come from the project.
+	Open func(project *workspace.Workspace) (Translator, error)
+}
+
+// glance is what can be read of a payload without its adapter. It only spares work
+// and passes extras on, so a client that spells these otherwise is still served.
+type glance struct {
+	Dir       string          `json:"cwd"`
+	Tool      string          `json:"tool_name"`
+	ToolInput json.RawMessage `json:"tool_input"`
+	Prompt    *string         `json:"prompt"`
+	extras
+}
+
+// run is a request under way.
+type run struct {
+	Request
+	seen glance
+	// w holds the kits. In user scope, project is where the agent works; otherwise the two are one.
+	w, project *workspace.Workspace
+	faults     diag.List
+}
+
+// Run returns what to print for the client. A fault never blocks: whatever it touches is left out.
+func Run(ctx context.Context, request Request) ([]byte, diag.List) {
+	r := &run{Request: request}
+	output, err := r.answer(ctx)
+	r.note(err)
+	return output, r.faults
+}
+
+func (r *run) note(err error) { r.faults.Add(diag.From(err)...) }
+
+func (r *run) answer(ctx context.Context) ([]byte, error) {
+	_ = json.Unmarshal(bytes.TrimPrefix(r.Payload, []byte("\uFEFF")), &r.seen)
+	if err := r.locate(r.seen.Dir); err != nil {
+		return nil, err
+	}
+	kits, err := r.selectHandlers()
+	r.note(err)
+	if kits.idle() {
+		return nil, nil
+	}
+	adapter, err := r.Open(r.project)
+	if err != nil {
+		return nil, err
+	}
+	call, err := adapter.DecodeHook(ctx, sdk.HookInput{Event: r.Event, Scope: r.Scope, Payload: r.Payload, Others: r.others(), EnvNames: r.EnvNames})
+	if err != nil {
+		return nil, err
+	}
+	if r.learnTool(call); call.Skip {
+		return nil, nil
+	}
+	if r.Scope == sdk.ScopeUser && call.Dir != r.seen.Dir {
+		if err := r.locate(call.Dir); err != nil {
+			return nil, err
+		}
+	}
+	verdict := r.runHandlers(ctx, kits, call)
+	if verdict == (sdk.Verdict{}) {
+		return nil, nil
+	}
+	return adapter.EncodeVerdict(ctx, call, verdict)
+}
+
+// locate opens the project of the event's folder. An agent that has left its
+// project with cd is still under the hooks of the one that its client started in.
+func (r *run) locate(dir string) (err error) {
+	r.project = nil
+	for _, start := range []string{dir, r.Machine.Getenv("CLAUDE_PROJECT_DIR"), r.Machine.Dir} {
+		if start == "" {
+			continue
+		}
+		from := r.Machine
+		from.Dir = r.Machine.Abs(start)
+		found, failure := workspace.Find(from, r.Dest)
+		if err = failure; err != nil {
+			continue
+		}
+		_, missing := found.FS.Stat(found.Path(workspace.ConfigFile))
+		if missing == nil || r.project == nil {
+			r.project = found
+		}
+		if missing == nil {
+			break
+		}
+	}
+	if r.project == nil {
+		return err
+	}
+	r.w, err = r.project, nil
+	if r.Scope == sdk.ScopeUser {
+		r.w, err = workspace.Global(r.Machine)
+	}
+	return err
+}
+
+// others names the other active adapters. Without them a handler could run twice, which beats not at all.
+func (r *run) others() []string {
+	config, err := r.w.Config()
+	if r.note(err); config == nil {
+		return nil
+	}
+	return slices.DeleteFunc(config.Adapters, func(name string) bool { return name == r.Adapter })
+}
+
+// join makes one verdict of two. A block outweighs a question, and takes only the reasons of blocks.
+func join(a, b sdk.Verdict) sdk.Verdict {
+	both := sdk.Verdict{Block: a.Block || b.Block, Context: paragraphs(a.Context, b.Context), Notice: paragraphs(a.Notice, b.Notice)}
+	both.Ask = !both.Block && (a.Ask || b.Ask)
+	for _, v := range []sdk.Verdict{a, b} {
+		if v.Block == both.Block {
+			both.Reason = paragraphs(both.Reason, v.Reason)
+		}
+	}
+	return both
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}

@@ -1,0 +1,171 @@
+//go:build unix
+
+package hook
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/consent"
+	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// client calls its shell tool "run", and takes a verdict as it is.
+type client struct{}
+
+func (client) DecodeHook(_ context.Context, in sdk.HookInput) (sdk.HookCall, error) {
+	var sent struct {
+		glance
+		Session string `json:"session_id"`
+		Agent   string `json:"agent_id"`
+		Source  string `json:"source"`
+	}
+	err := json.Unmarshal(in.Payload, &sent)
+	call := sdk.HookCall{Event: in.Event, Session: sent.Session, Agent: sent.Agent, Source: sent.Source, Dir: sent.Dir, ToolInput: sent.ToolInput}
+	if call.Tool = strings.Replace(sent.Tool, "run", "Bash", 1); sent.Prompt != nil {
+		call.Prompt = *sent.Prompt
+	}
+	return call, err
+}
+
+func (client) EncodeVerdict(_ context.Context, _ sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
+	return json.Marshal(verdict)
+}
+
+type fixture struct {
+	*testing.T
+	w *workspace.Workspace
+	// started tells whether the last event started the adapter.
+	started bool
+}
+
+func (f *fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) write(name, text string) {
+	f.must(os.MkdirAll(filepath.Dir(f.w.Abs(name)), 0o755))
+	f.must(os.WriteFile(f.w.Abs(name), []byte(text), 0o644))
+}
+
+// newFixture makes a workspace whose one kit has these hooks, with consent.
+func newFixture(t *testing.T, hooks ...kit.Process) *fixture {
+	f := &fixture{T: t}
+	machine := workspace.Machine{Dir: t.TempDir(), Home: t.TempDir(), Getenv: func(string) string { return "" }, Open: diskfs.Open}
+	w, err := workspace.Find(machine, ".")
+	f.must(err)
+	f.w = w
+	pins := []workspace.Pin{{ID: "a", Source: "./a", Processes: hooks}}
+	lock, err := workspace.EncodeLock(pins)
+	f.must(err)
+	f.write(".kit/lock.json", string(lock))
+	f.write(".kit/workspace.hcl", "")
+	f.write(".kit/kits/a/kit.hcl", "")
+	f.must(consent.Give(w, consent.Pinned(&workspace.Lock{Kits: pins})...))
+	return f
+}
+
+func on(event sdk.Event, line string, tools ...string) kit.Process {
+	return kit.Process{Kind: sdk.KindHook, Name: line, Event: event, Shell: sdk.Value{{Text: line}}, Tools: tools}
+}
+
+func (f *fixture) send(event sdk.Event, payload string) (verdict sdk.Verdict) {
+	f.Helper()
+	f.started = false
+	output, faults := Run(f.Context(), Request{
+		Machine: f.w.Machine, Scope: sdk.ScopeProject, Event: event, Adapter: "test", BuiltIn: true, Payload: []byte(payload),
+		Open: func(*workspace.Workspace) (Translator, error) {
+			f.started = true
+			return client{}, nil
+		},
+	})
+	if f.must(faults.Err()); output != nil {
+		f.must(json.Unmarshal(output, &verdict))
+	}
+	return verdict
+}
+
+func TestAdapterStartsOnlyForWork(t *testing.T) {
+	f := newFixture(t, on(sdk.PreTool, "echo no >&2; exit 2", "Bash(git *)"))
+	const read = `{"tool_name":"Read","tool_input":{}}`
+	for i, c := range []struct {
+		event           sdk.Event
+		payload         string
+		starts, blocked bool
+	}{
+		{sdk.Stop, `{}`, false, false},
+		{sdk.PreTool, read, true, false},
+		{sdk.PreTool, read, false, false},
+		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, true, true},
+		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"ls"}}`, false, false},
+		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, true, true},
+	} {
+		if verdict := f.send(c.event, c.payload); f.started != c.starts || verdict.Block != c.blocked {
+			t.Errorf("event %d: started %t, %+v", i, f.started, verdict)
+		}
+	}
+}
+
+func TestStopHookThatAlwaysBlocksIsCapped(t *testing.T) {
+	f := newFixture(t, on(sdk.Stop, "exit 2"))
+	for stop := 1; stop <= maxBlocks+2; stop++ {
+		if stop == 3 && !f.send(sdk.Stop, `{"session_id":"other"}`).Block {
+			t.Error("another conversation was let go")
+		}
+		if verdict := f.send(sdk.Stop, `{"session_id":"s"}`); verdict.Block != (stop != maxBlocks+1) {
+			t.Errorf("stop %d: %+v", stop, verdict)
+		}
+	}
+}
+
+func TestFailuresAreToldAndDoNotBlock(t *testing.T) {
+	slow := on(sdk.PreTool, "sleep 600")
+	slow.Timeout = 1
+	f := newFixture(t, slow, on(sdk.PreTool, `printf 'a\nlast \377' >&2; exit 1`), on(sdk.PreTool, "no-such-program"))
+	verdict := f.send(sdk.PreTool, `{}`)
+	for _, want := range []string{"ended after 1s", "status 1. last \uFFFD", "status 127"} {
+		if verdict.Block || !strings.Contains(verdict.Notice, want) {
+			t.Errorf("want %q in %+v", want, verdict)
+		}
+	}
+}
+
+func TestMissingCopyDoesNotBlock(t *testing.T) {
+	f := newFixture(t, on(sdk.PreTool, "exit 2"))
+	f.must(os.RemoveAll(f.w.Abs(".kit/kits")))
+	if verdict := f.send(sdk.PreTool, `{}`); verdict.Block || !strings.Contains(verdict.Notice, "kit install") {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
+func TestSources(t *testing.T) {
+	hook := on(sdk.SessionStart, "echo hello")
+	hook.Sources = []string{"startup", "clear"}
+	f := newFixture(t, hook)
+	for source, want := range map[string]string{"clear": "hello", "resume": ""} {
+		if got := f.send(sdk.SessionStart, `{"source":"`+source+`"}`).Context; got != want {
+			t.Errorf("%s: got %q", source, got)
+		}
+	}
+}
+
+func TestWithoutConsentSaysSoOnce(t *testing.T) {
+	f := newFixture(t, on(sdk.PreTool, "exit 2"))
+	f.must(consent.Withdraw(f.w, "a"))
+	if verdict := f.send(sdk.PreTool, `{}`); verdict.Block || !strings.Contains(verdict.Notice, "`kit trust`") {
+		t.Errorf("first: %+v", verdict)
+	}
+	if verdict := f.send(sdk.PreTool, `{}`); verdict != (sdk.Verdict{}) || f.started {
+		t.Errorf("second: %+v, started %t", verdict, f.started)
+	}
+}

@@ -1,0 +1,87 @@
+package hook
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kit/kit/core/homefile"
+	"github.com/kit/kit/core/version"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+const (
+	// maxBlocks is how often in a row kits may keep an agent from stopping. Claude Code has the same cap; Codex has none.
+	maxBlocks = 8
+	// maxRemembered bounds each list that is kept between runs.
+	maxRemembered = 512
+)
+
+// toolNames holds the names that the adapters of one version of kit gave to their clients' tools.
+type toolNames struct {
+	Version string            `json:"version"`
+	Names   map[string]string `json:"names"`
+}
+
+func (r *run) tools() homefile.File[toolNames] {
+	return homefile.File[toolNames]{Home: r.Machine.Home, Name: "cache/tools-" + r.Adapter + ".json", Format: 1, Cache: true}
+}
+
+// knownTool is what the adapter called this event's tool last time, or "".
+func (r *run) knownTool() string {
+	if !r.BuiltIn {
+		return ""
+	}
+	if known, _ := r.tools().Read(); known.Version == version.Current() {
+		return known.Names[r.seen.Tool]
+	}
+	return ""
+}
+
+// learnTool lets later runs see without the adapter that a filter cannot match.
+func (r *run) learnTool(call sdk.HookCall) {
+	if !r.BuiltIn || r.seen.Tool == "" || call.Tool == "" || r.knownTool() != "" {
+		return
+	}
+	// A cache that cannot be written only costs time.
+	_ = r.tools().Update(func(known *toolNames) {
+		if known.Version != version.Current() || known.Names == nil || len(known.Names) >= maxRemembered {
+			*known = toolNames{version.Current(), map[string]string{}}
+		}
+		known.Names[r.seen.Tool] = call.Tool
+	})
+}
+
+// streak counts the stops of one conversation that were blocked in a row.
+type streak struct {
+	Conversation string `json:"conversation"`
+	Blocks       int    `json:"blocks"`
+}
+
+// capStops lets the agent stop once kits have kept it going too often.
+func (r *run) capStops(call sdk.HookCall, verdict sdk.Verdict) sdk.Verdict {
+	file := homefile.File[[]streak]{Home: r.Machine.Home, Name: "cache/stops.json", Format: 1, Cache: true}
+	mine := streak{Conversation: r.w.Abs(r.w.State) + " " + call.Session + " " + call.Agent}
+	isMine := func(s streak) bool { return s.Conversation == mine.Conversation }
+	if streaks, _ := file.Read(); !verdict.Block && !slices.ContainsFunc(streaks, isMine) {
+		return verdict
+	}
+	err := file.Update(func(streaks *[]streak) {
+		if i := slices.IndexFunc(*streaks, isMine); i >= 0 {
+			mine = (*streaks)[i]
+			*streaks = slices.Delete(*streaks, i, i+1)
+		}
+		if mine.Blocks++; verdict.Block && mine.Blocks <= maxBlocks {
+			*streaks = append((*streaks)[max(0, len(*streaks)-maxRemembered):], mine)
+		}
+	})
+	r.note(err)
+	switch {
+	case !verdict.Block:
+	case mine.Blocks > maxBlocks:
+		return sdk.Verdict{Notice: paragraphs(verdict.Notice, fmt.Sprintf("kit: a stop hook has blocked %d times in a row, so the turn ends here.", maxBlocks))}
+	case err != nil && call.Continued:
+		// With no count to go by, once is all.
+		return sdk.Verdict{Notice: verdict.Notice}
+	}
+	return verdict
+}
