@@ -67,7 +67,7 @@ func (g jsonWriter) gap() string {
 	if !g.messy {
 		return ""
 	}
-	return pick(g.t, "", "", "", " ", "\n", "\t\n ", "/* c */", " // c\n", "\n/* c\n */ ", "/* // */")
+	return pick(g.t, "", "", "", " ", "\n", "\t\n ", "\r", "/* c */", " // c\n", "\n/* c\n */ ", "/* // */")
 }
 
 func (g jsonWriter) line(depth int) string {

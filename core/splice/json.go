@@ -152,7 +152,7 @@ func (f *jsonFile) add(way []*item, at Address, value *node) {
 	}
 	s.apply(it.value)
 	if _, space := cutSpace(parent.tail); len(parent.items) == 0 && s.eol != "" && lineEndAtStart(space) == "" {
-		parent.tail += s.eol + strings.TrimSuffix(s.indent, s.unit)
+		parent.tail = addSpace(parent.tail, s.eol+strings.TrimSuffix(s.indent, s.unit))
 		f.notes.add(breakNote, path)
 	}
 	parent.insert(index, it, s.separator())

@@ -113,7 +113,7 @@ func (n *node) insert(at int, it *item, sep string) {
 		} else if len(n.items) == 0 && !strings.Contains(sep, "\n") {
 			sep = n.tail
 		}
-		it.lead += sep
+		it.lead = addSpace(it.lead, sep)
 	}
 	n.items = slices.Insert(n.items, at, it)
 }
@@ -135,7 +135,7 @@ func (n *node) delete(it *item, eol string) {
 		// What shared the item's line takes its place.
 		*next = it.lead + strings.TrimLeft(*next, " \t")
 	} else {
-		*next = head + *next
+		*next = addSpace(head, *next)
 	}
 
 	if len(n.items) == 0 {
@@ -211,6 +211,14 @@ func cutSpace(gap string) (head, space string) {
 		head = strings.TrimSuffix(rest, "\r")
 	}
 	return head, gap[len(head):]
+}
+
+// addSpace is the inverse of cutSpace, also after a stray carriage return.
+func addSpace(head, space string) string {
+	if strings.HasSuffix(head, "\r") && strings.HasPrefix(space, "\n") {
+		head += "\r"
+	}
+	return head + space
 }
 
 // indentAfter returns the indent of the line on which a gap ends, if that line starts in the gap.

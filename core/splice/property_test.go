@@ -60,7 +60,8 @@ func TestAddThenRemoveIsTheIdentity(t *testing.T) {
 		if format == splice.JSON && json.Valid([]byte(user.text)) && !json.Valid([]byte(f.text)) {
 			t.Fatalf("plain JSON became %q", f.text)
 		}
-		if strings.Contains(user.text, "\r\n") && strings.Count(f.text, "\n") != strings.Count(f.text, "\r\n") {
+		if strings.Contains(user.text, "\n") && user.text == crlf(strings.ReplaceAll(user.text, "\r\n", "\n")) &&
+			strings.Count(f.text, "\n") != strings.Count(f.text, "\r\n") {
 			t.Fatalf("mixed line ends in %q", f.text)
 		}
 		f = f.remove(t, shuffled(t, left)...)

@@ -145,6 +145,7 @@ func additions() []additionCase {
 		json("open empty object", "{\n}\n", "{\n  \"k\": 1\n}\n", one),
 		json("only a comment", "// mine", "// mine\n{\n  \"k\": 1\n}\n", one),
 		json("comment in Latin-1", "// caf\xe9\n{}", "// caf\xe9\n{\n  \"k\": 1\n}", one),
+		json("stray carriage return", "{\r}", "{\r\r\n  \"k\": 1\r\n}", one),
 		json("tabs", "{\n\t\"z\": 0\n}\n", "{\n\t\"z\": 0,\n\t\"features\": {\n\t\t\"omit\": true\n\t},\n\t\"k\": 1\n}\n", one, feature),
 		json("empty parent", "{\n    \"features\": {}\n}", "{\n    \"features\": {\n        \"omit\": true\n    }\n}", feature),
 		json("compact", `{"z":0}`, `{"z":0,"hooks":{"Stop":[{"run":["kit hook"]}]}}`, hook),
