@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -120,6 +121,9 @@ func (d *decoder) reference(body hcldoc.Body, attribute string) Reference {
 }
 
 // pattern returns a block's path in the workspace, or "".
+// WorkDir is the one part of .kit that schemas may describe: working files, which git ignores.
+const WorkDir = ".kit/local/work/"
+
 func (d *decoder) pattern(body hcldoc.Body) paths.Pattern {
 	var written string
 	if !body.Get("path", &written) {
@@ -131,8 +135,9 @@ func (d *decoder) pattern(body hcldoc.Body) paths.Pattern {
 			WithFix(`Give it from the root of the workspace, with {name} for a part that varies: "docs/specs/{name}.md".`))
 		return ""
 	}
-	if pattern.Reaches(".kit") {
-		d.Diags.Add(diag.Errorf("the path %q leads into .kit, which holds kit's own files", written).At(body.At("path")).WithFix("Choose another folder."))
+	if pattern.Reaches(".kit") && !strings.HasPrefix(string(pattern), WorkDir) {
+		d.Diags.Add(diag.Errorf("the path %q leads into .kit, which holds kit's own files", written).At(body.At("path")).
+			WithFix("Choose another folder, or %s for files that git should ignore.", WorkDir))
 		return ""
 	}
 	return pattern
