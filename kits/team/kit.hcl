@@ -1,0 +1,16 @@
+kit "team" {
+  name        = "Agent Team"
+  version     = "1.0.0"
+  description = "An orchestrator and role agents, with their shared state checked by code"
+}
+
+skill "build-team" {}
+skill "orchestrate-team" {}
+
+agent "team-orchestrator" {}
+agent "team-prompter" {}
+agent "team-implementer" {}
+agent "team-qa" {}
+agent "team-reviewer" {}
+agent "team-security" {}
+agent "team-release" {}
