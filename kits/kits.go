@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed all:builder all:knowledge
+//go:embed all:builder all:knowledge all:readiness all:tdd all:team
 var files embed.FS
 
 // FS returns the kits, each in a folder named for its id.

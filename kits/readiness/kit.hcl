@@ -13,3 +13,9 @@ skill "readiness-delta" {}
 agent "readiness-analyst" {}
 
 doc "next-steps" {}
+
+variable "secret_pattern" {
+  description = "A regular expression for text that must not reach the readiness files"
+  type        = string
+  default     = "AKIA[0-9A-Z]{16}|gh[pousr]_\\w{20,}|\\bsk[-_][\\w-]{20,}|xox[abprs]-|PRIVATE KEY-----|eyJ[\\w-]{10,}\\.|://[^\\s/:]+:[^\\s/@]+@|(?i:password|secret|token|api[_-]?key)\\w*(=\\S{6,}|: ?[^\\s\\d]*\\d\\S{5,})"
+}

@@ -1,0 +1,27 @@
+flow "fix" {
+  description = "Fix a bug, with a test that fails first"
+
+  step "reproduce" {
+    skill = "fix-bug"
+    gate {
+      expect "red" {
+        command = var.test_command
+        fails   = true
+      }
+    }
+  }
+
+  step "repair" {
+    skill = "fix-bug"
+    role  = "delegate-implementation"
+    gate {
+      expect "green" {
+        command = var.test_command
+        on_fail = "implementation_defect"
+      }
+      expect "cause" { claim = "The cause is known, and fixed wherever it occurs" }
+      route_back   = { implementation_defect = "repair" }
+      max_attempts = 3
+    }
+  }
+}

@@ -1,0 +1,127 @@
+schema "brief" {
+  description = "The work item of a run"
+  path        = ".kit/local/work/{run}/brief.md"
+  template    = "templates/brief.md"
+
+  check "sections" {
+    for_each  = ["Goal", "Source", "Out of scope"]
+    condition = trimspace(try(text[each.value], "")) != ""
+    message   = "the section ${each.value} is missing or empty"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(body, "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "probe" {
+  description = "What was found and decided before planning"
+  path        = ".kit/local/work/{run}/probe.md"
+  template    = "templates/probe.md"
+
+  check "sections" {
+    for_each  = ["Findings", "Decisions", "Accepted gaps"]
+    condition = trimspace(try(text[each.value], "")) != ""
+    message   = "the section ${each.value} is missing or empty"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(body, "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "plan" {
+  description = "Acceptance criteria, and the tasks that meet them"
+  path        = ".kit/local/work/{run}/plan.yaml"
+  json_schema = "schemas/plan.json"
+  template    = "templates/plan.yaml"
+
+  check "unique-criteria" {
+    for_each  = doc.criteria
+    condition = !contains(duplicates(doc.criteria[*].id), each.value.id)
+    message   = "${each.value.id} is listed twice"
+  }
+
+  check "unique-tasks" {
+    for_each  = doc.tasks
+    condition = !contains(duplicates(doc.tasks[*].id), each.value.id)
+    message   = "${each.value.id} is listed twice"
+  }
+
+  check "known-criteria" {
+    for_each  = doc.tasks
+    condition = length(setsubtract(each.value.covers, doc.criteria[*].id)) == 0
+    message   = "${each.value.id} covers a criterion that the plan does not have"
+  }
+
+  check "covered" {
+    for_each  = doc.criteria
+    condition = contains(flatten(doc.tasks[*].covers), each.value.id)
+    message   = "no task covers ${each.value.id}"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "acceptance" {
+  description = "The evidence for each criterion of the plan"
+  path        = ".kit/local/work/{run}/acceptance.yaml"
+  json_schema = "schemas/acceptance.json"
+  template    = "templates/acceptance.yaml"
+
+  check "unique-ids" {
+    for_each  = doc.criteria
+    condition = !contains(duplicates(doc.criteria[*].id), each.value.id)
+    message   = "${each.value.id} is listed twice"
+  }
+
+  check "every-criterion" {
+    for_each  = flatten([for p in docs.plan : p.criteria[*].id])
+    condition = contains(doc.criteria[*].id, each.value)
+    message   = "the plan's criterion ${each.value} has no entry"
+    final     = true
+  }
+
+  check "passed" {
+    for_each  = doc.criteria
+    condition = each.value.status == "pass"
+    message   = "${each.value.id} has not passed"
+    fix       = "Verify it, or name the cause with `kit flow back REASON`."
+    final     = true
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "review" {
+  description = "The findings of a review"
+  path        = ".kit/local/work/{run}/review.yaml"
+  json_schema = "schemas/review.json"
+  template    = "templates/review.yaml"
+
+  check "settled" {
+    for_each  = doc.findings
+    condition = each.value.status == "fixed" || each.value.severity == "minor"
+    message   = "a ${each.value.severity} finding is open at ${each.value.place}"
+    fix       = "Run `kit flow back implementation_defect`, and fix it."
+    final     = true
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}

@@ -1,0 +1,91 @@
+flow "full" {
+  description = "Specify, test, build and audit a large change"
+  exports     = ["suite-passes", "red", "as-built", "logged"]
+
+  # A suite that fails already would make the red gate meaningless.
+  step "baseline" {
+    instructions = "Change nothing yet. If the tests fail as they are, tell the user: that must be fixed or waived first."
+    gate {
+      expect "suite-passes" {
+        command = var.test_command
+        lasting = false
+      }
+    }
+  }
+
+  step "impact" {
+    agent        = "tdd-analyst"
+    instructions = "Find what the goal affects. Record it with `kit runtime new tdd.change-set`, and show it to the user."
+    gate {
+      expect "change-set" { artifact = "change-set" }
+      expect "scope-approved" { approval = "Is this the right change set?" }
+    }
+  }
+
+  step "specify" {
+    skill = "tdd-spec"
+    agent = "tdd-architect"
+    gate {
+      expect "specs" { artifact = "spec" }
+      expect "criteria" { artifact = "criteria" }
+      expect "specs-approved" { approval = "Do these specs describe what you want?" }
+      route_back = { scope_gap = "impact" }
+    }
+  }
+
+  step "red" {
+    skill = "red-green"
+    agent = "tdd-builder"
+    gate {
+      expect "red" {
+        command = var.test_command
+        fails   = true
+      }
+    }
+  }
+
+  step "implement" {
+    skill        = "red-green"
+    agent        = "tdd-builder"
+    instructions = <<-TEXT
+      Make the failing tests pass. If the user wants another agent to write the code, commit the specs and the tests,
+      and run `kit flow relay --to claude-code|codex-local|gemini` with one of those names. Review what it wrote.
+    TEXT
+    gate {
+      expect "green" {
+        command = var.test_command
+        on_fail = "still_red"
+      }
+      expect "ready-for-audit" { approval = "The tests pass. Go on to the audit?" }
+      route_back   = { still_red = "implement", spec_gap = "specify" }
+      max_attempts = 10
+    }
+  }
+
+  step "audit" {
+    agent        = "tdd-reviewer"
+    instructions = <<-TEXT
+      Have the change audited by an agent that did not write it, and change no code. Record the result with
+      `kit runtime new tdd.audit`. The user decides on each gap: mark it `accepted`, or run `kit flow back audit_gap`
+      (`spec_gap` if the spec is at fault).
+    TEXT
+    gate {
+      expect "audit" { artifact = "audit" }
+      expect "audit-accepted" { approval = "Do you accept the audit, with the gaps that it lists?" }
+      route_back   = { audit_gap = "implement", spec_gap = "specify", default = "implement" }
+      max_attempts = 3
+    }
+  }
+
+  step "finalize" {
+    agent        = "tdd-closer"
+    instructions = <<-TEXT
+      Run `kit runtime new tdd.log` and fill it in. Make each spec of the change set describe the code as it is, with
+      `status: as-built`. Commit when the run is complete.
+    TEXT
+    gate {
+      expect "as-built" { artifact = "spec" }
+      expect "logged" { artifact = "log" }
+    }
+  }
+}

@@ -1,0 +1,19 @@
+flow "micro" {
+  description = "Make and log a one-file change, test first"
+
+  step "red" { uses_flow = "tdd.full" }
+
+  step "implement" {
+    skill        = "red-green"
+    instructions = "Make the test pass, then run `kit runtime new tdd.log` and fill it in."
+    gate {
+      expect "green" {
+        command = var.test_command
+        on_fail = "still_red"
+      }
+      expect "logged" { artifact = "log" }
+      route_back   = { still_red = "implement" }
+      max_attempts = 10
+    }
+  }
+}

@@ -1,0 +1,86 @@
+schema "change-set" {
+  description = "The capabilities that a change adds or alters"
+  path        = ".kit/local/work/{run}/change-set.yaml"
+  json_schema = "schemas/change-set.json"
+  template    = "templates/change-set.yaml"
+
+  check "unique-ids" {
+    for_each  = doc.nodes
+    condition = !contains(duplicates(doc.nodes[*].id), each.value.id)
+    message   = "${each.value.id} is listed twice"
+  }
+
+  check "ordered" {
+    for_each  = doc.nodes
+    condition = length(setsubtract(try(each.value.depends_on, []), slice(doc.nodes[*].id, 0, each.key))) == 0
+    message   = "${each.value.id} waits for a node that is not listed above it"
+    field     = "depends_on"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "spec" {
+  description = "What one capability must do"
+  path        = "docs/tdd/specs/{node}.md"
+  exclude     = ["**/README.md"]
+  example     = { node = "ExampleNode" }
+  json_schema = "schemas/spec.json"
+  template    = "templates/spec.md.tmpl"
+
+  check "sections" {
+    for_each  = ["Rules & Decisions", "Interfaces", "Verification Criteria", "Debt & Gaps"]
+    condition = trimspace(try(text[each.value], "")) != ""
+    message   = "the section ${each.value} is missing or empty"
+  }
+
+  check "two-verify-lines" {
+    condition = length(regexall("(?m)^[^\\pL\\n]*VERIFY:[ *]*[^\\s*]", try(text["Verification Criteria"], ""))) >= 2
+    message   = "a spec needs two VERIFY statements under Verification Criteria"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(body, "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "criteria" {
+  description = "The VERIFY statements that a run must meet"
+  path        = ".kit/local/work/{run}/criteria.yaml"
+  json_schema = "schemas/criteria.json"
+  template    = "templates/criteria.yaml"
+
+  check "unique-ids" {
+    for_each  = doc.criteria
+    condition = !contains(duplicates(doc.criteria[*].id), each.value.id)
+    message   = "${each.value.id} is listed twice"
+  }
+
+  check "every-node" {
+    for_each  = flatten([for c in docs["change-set"] : c.nodes[*].id])
+    condition = contains(doc.criteria[*].node, each.value)
+    message   = "the node ${each.value} has no criterion"
+    final     = true
+  }
+
+  # Lines may be wrapped differently in the two files.
+  check "from-spec" {
+    for_each  = doc.criteria
+    condition = anytrue([
+      for s in all.spec : strcontains(
+        join(" ", regexall("\\S+", try(s.text["Verification Criteria"], ""))),
+        join(" ", regexall("\\S+", each.value.verify)),
+      ) if s.params.node == each.value.node
+    ])
+    message   = "${each.value.id} is not in docs/tdd/specs/${each.value.node}.md"
+    fix       = "Write the spec, and copy the VERIFY line word for word."
+    field     = "verify"
+    final     = true
+  }
+}

@@ -1,0 +1,42 @@
+flow "milestone" {
+  description = "Take an agent team through one milestone"
+
+  step "plan" {
+    skill        = "build-team"
+    instructions = "Split the next milestone into tasks that one agent can finish alone, and set it to `active`."
+    gate {
+      expect "index" { artifact = "index" }
+      expect "scope" { artifact = "scope" }
+      expect "milestones" { artifact = "milestones" }
+      expect "roster" { artifact = "roster" }
+      expect "tasks" { artifact = "tasks" }
+      expect "go-ahead" { approval = "Are these the right tasks for this milestone?" }
+    }
+  }
+
+  step "build" {
+    skill        = "orchestrate-team"
+    instructions = "Take each task to `qa_ready`. Then name the milestone in the file that `kit runtime new team.delivery` writes."
+    gate {
+      expect "assignments" { artifact = "tasks" }
+      expect "issues" { artifact = "issues" }
+      expect "delivered" { artifact = "delivery" }
+      route_back = { plan_gap = "plan" }
+    }
+  }
+
+  step "qa" {
+    skill        = "orchestrate-team"
+    instructions = <<-TEXT
+      Have `team-qa` check the milestone. If it fails, log the issues and run `kit flow back fix_required`. If it passes,
+      set the tasks to `done` and the milestone to `completed`, and run `kit runtime new team.checkpoint`. Commit when
+      the run is complete.
+    TEXT
+    gate {
+      expect "completed" { artifact = "milestones" }
+      expect "checkpoint" { artifact = "checkpoint" }
+      route_back   = { fix_required = "build", plan_gap = "plan", default = "build" }
+      max_attempts = 3
+    }
+  }
+}

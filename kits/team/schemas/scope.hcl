@@ -1,0 +1,127 @@
+schema "index" {
+  description = "The scopes of work"
+  path        = ".team/index.yaml"
+  json_schema = "schemas/index.json"
+  template    = "templates/index.yaml.tmpl"
+
+  check "unique-ids" {
+    for_each  = doc.scopes
+    condition = !contains(duplicates(doc.scopes[*].scope_id), each.value.scope_id)
+    message   = "${each.value.scope_id} is listed twice"
+  }
+
+  check "active-scope" {
+    condition = doc.active_scope == null || contains([for s in doc.scopes : s.scope_id if s.status == "active"], coalesce(doc.active_scope, "-"))
+    message   = "active_scope is not a listed scope with status: active"
+  }
+
+  check "scope-exists" {
+    for_each  = doc.scopes
+    condition = contains(all.scope[*].params.scope, each.value.scope_id)
+    message   = "the scope ${each.value.scope_id} has no scope.yaml"
+    fix       = "Run `kit runtime new team --set scope=${each.value.scope_id} --set milestone=M01`."
+  }
+}
+
+schema "scope" {
+  description = "One scope's specs and bounds"
+  path        = ".team/scopes/{scope}/scope.yaml"
+  json_schema = "schemas/scope.json"
+  template    = "templates/scope.yaml.tmpl"
+
+  check "matches-folder" {
+    condition = doc.scope_id == params.scope
+    message   = "scope_id must be ${params.scope}, as its folder is"
+  }
+
+  check "listed" {
+    condition = contains(flatten([for i in docs.index : i.scopes[*].scope_id]), params.scope)
+    message   = "the scope ${params.scope} is not in .team/index.yaml"
+    field     = "scope_id"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "milestones" {
+  description = "A scope's milestones, in order"
+  path        = ".team/scopes/{scope}/milestones.yaml"
+  defaults    = { milestone = "M01" }
+  json_schema = "schemas/milestones.json"
+  template    = "templates/milestones.yaml.tmpl"
+
+  check "unique-ids" {
+    for_each  = doc.milestones
+    condition = !contains(duplicates(doc.milestones[*].milestone_id), each.value.milestone_id)
+    message   = "${each.value.milestone_id} is listed twice"
+  }
+
+  check "ordered" {
+    for_each  = doc.milestones
+    condition = length(setsubtract(try(each.value.dependencies, []), slice(doc.milestones[*].milestone_id, 0, each.key))) == 0
+    message   = "${each.value.milestone_id} waits for a milestone that is not listed above it"
+    field     = "dependencies"
+  }
+
+  check "no-start-over-blockers" {
+    for_each  = doc.milestones
+    condition = !contains(["active", "qa"], each.value.status) || !anytrue(flatten([
+      for f in all.issues : [
+        for i in f.doc.issues :
+        contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
+      ] if f.params.scope == params.scope && contains(slice(doc.milestones[*].milestone_id, 0, each.key), f.params.milestone)
+    ]))
+    message   = "${each.value.milestone_id} has started while an earlier milestone has a blocking issue"
+    fix       = "Settle each open blocker, critical or required issue first."
+  }
+
+  check "no-finish-over-blockers" {
+    for_each  = doc.milestones
+    condition = !contains(["completed", "frozen"], each.value.status) || !anytrue(flatten([
+      for f in all.issues : [
+        for i in f.doc.issues :
+        contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
+      ] if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
+    ]))
+    message   = "${each.value.milestone_id} is finished but has a blocking issue"
+  }
+
+  check "tasks-done" {
+    for_each  = doc.milestones
+    condition = !contains(["completed", "frozen"], each.value.status) || alltrue(flatten([
+      for f in all.tasks : [for t in f.doc.tasks : contains(["done", "archived"], t.status)]
+      if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
+    ]))
+    message   = "${each.value.milestone_id} is finished but has a task that is not done"
+  }
+
+  check "filled-in" {
+    condition = !strcontains(jsonencode(doc), "(fill in)")
+    message   = "a (fill in) placeholder is left"
+    final     = true
+  }
+}
+
+schema "roster" {
+  description = "A scope's agents and their ids"
+  path        = ".team/scopes/{scope}/roster.yaml"
+  json_schema = "schemas/roster.json"
+  template    = "templates/roster.yaml"
+
+  check "spawned-has-id" {
+    for_each  = concat(doc.persistent_agents, doc.event_agents)
+    condition = each.value.agent_id != null || !contains(["active", "idle", "blocked"], each.value.lifecycle_status)
+    message   = "${each.value.agent_name} is ${each.value.lifecycle_status} but has no agent_id"
+    fix       = "Record the id that the client returned."
+  }
+
+  check "unique-ids" {
+    for_each  = duplicates([for a in concat(doc.persistent_agents, doc.event_agents) : a.agent_id if a.agent_id != null])
+    condition = each.value == "legacy_untracked"
+    message   = "two agents have the id ${each.value}"
+  }
+}

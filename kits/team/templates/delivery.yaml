@@ -1,0 +1,2 @@
+scope_id: (fill in)
+milestone_id: (fill in)
