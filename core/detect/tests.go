@@ -1,0 +1,147 @@
+package detect
+
+import (
+	"encoding/json"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/content"
+)
+
+// TestCommand returns the shell line that runs the project's tests, or "" if it finds none.
+// A make target is the project's own answer. Without one, each language at the top gets its turn.
+func TestCommand(project fs.FS) string {
+	if hasMakeTarget(project) {
+		return "make test"
+	}
+	var commands []string
+	for _, find := range []func(fs.FS) string{goTests, nodeTests, cargoTests, pythonTests, dotnetTests, rubyTests} {
+		if command := find(project); command != "" {
+			commands = append(commands, command)
+		}
+	}
+	return strings.Join(commands, " && ")
+}
+
+// read returns a file's text. One that cannot be read says nothing about the tests.
+func read(project fs.FS, name string) string {
+	data, _ := fs.ReadFile(project, name)
+	text, _ := content.Text(name, data)
+	return string(text)
+}
+
+func matches(project fs.FS, globs ...string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		found, _ := fs.Glob(project, glob)
+		return len(found) > 0
+	})
+}
+
+// doesNothing reports whether a script only prints and exits, as the one that "npm init" writes does.
+func doesNothing(script string) bool {
+	unquoted := regexp.MustCompile(`"[^"]*"|'[^']*'`).ReplaceAllString(script, "")
+	commands := strings.FieldsFunc(unquoted, func(r rune) bool { return strings.ContainsRune("&|;\n", r) })
+	return !slices.ContainsFunc(commands, func(command string) bool {
+		words := strings.Fields(strings.TrimLeft(command, " \t@-"))
+		return len(words) > 0 && words[0][0] != '#' && !slices.Contains([]string{"echo", "exit", "true", "false", ":"}, words[0])
+	})
+}
+
+func hasMakeTarget(project fs.FS) bool {
+	// Its groups are the prerequisites and the recipe. A line with "=" sets a variable.
+	rule := regexp.MustCompile(`(?m)^(?:[\w./-]+ +)*test(?: +[\w./-]+)* *::?([^=#;\n]*)(?:#.*)?((?:;.*)?(?:\n(?:\t.*|#.*|))*)$`)
+	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		if has(project, name) {
+			return slices.ContainsFunc(rule.FindAllStringSubmatch(read(project, name), -1), func(found []string) bool {
+				return strings.TrimSpace(found[1]) != "" || !doesNothing(found[2])
+			})
+		}
+	}
+	return false
+}
+
+func goTests(project fs.FS) string {
+	switch {
+	case has(project, "go.work"):
+		return "go test work" // ./... would leave out the workspace's other modules
+	case has(project, "go.mod"):
+		return "go test ./..."
+	}
+	return ""
+}
+
+func nodeTests(project fs.FS) string {
+	var manifest struct {
+		PackageManager string
+		Scripts        struct{ Test string }
+	}
+	if json.Unmarshal([]byte(read(project, "package.json")), &manifest) != nil || doesNothing(manifest.Scripts.Test) {
+		return ""
+	}
+	manager, _, _ := strings.Cut(manifest.PackageManager, "@")
+	uses := func(name string, locks ...string) bool {
+		return manager == name || manager == "" && has(project, locks...)
+	}
+	switch {
+	case uses("pnpm", "pnpm-lock.yaml"):
+		return "pnpm test"
+	case uses("yarn", "yarn.lock"):
+		return "yarn test"
+	case uses("bun", "bun.lock", "bun.lockb"):
+		return "bun run test" // "bun test" would ignore the script
+	}
+	return "npm test"
+}
+
+func cargoTests(project fs.FS) string {
+	switch {
+	case strings.Contains(read(project, "Cargo.toml"), "[workspace"):
+		return "cargo test --workspace"
+	case has(project, "Cargo.toml"):
+		return "cargo test"
+	}
+	return ""
+}
+
+// pythonTests prefers pytest, which also runs unittest's tests and fails if it finds none.
+func pythonTests(project fs.FS) string {
+	settings := []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"}
+	namesPytest := has(project, "pytest.ini", "conftest.py") ||
+		slices.ContainsFunc(settings, func(name string) bool { return strings.Contains(read(project, name), "pytest") })
+	command := "pytest"
+	if has(project, "manage.py") && !namesPytest {
+		command = "python3 manage.py test"
+	} else if !has(project, settings...) && !matches(project, "conftest.py", "test_*.py", "test*/test_*.py") {
+		return ""
+	}
+	switch {
+	case has(project, "uv.lock"):
+		return "uv run " + command
+	case has(project, "poetry.lock"):
+		return "poetry run " + command
+	}
+	return command
+}
+
+func dotnetTests(project fs.FS) string {
+	if matches(project, "*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj") {
+		return "dotnet test"
+	}
+	return ""
+}
+
+func rubyTests(project fs.FS) string {
+	switch {
+	case !has(project, "Gemfile"):
+		return ""
+	case has(project, ".rspec", "spec") || strings.Contains(read(project, "Gemfile"), "rspec"):
+		return "bundle exec rspec"
+	case has(project, "bin/rails"):
+		return "bundle exec rails test"
+	case has(project, "Rakefile"):
+		return "bundle exec rake test"
+	}
+	return ""
+}
