@@ -44,9 +44,17 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.format, "format", "text", "print the result as `text` or json")
 
 	addGroup(root, "Use kits",
+		a.installCommand(),
+		a.activateCommand(),
+		a.deactivateCommand(),
+		a.uninstallCommand(),
 		a.trustCommand(),
 	)
-	addGroup(root, "See what is there")
+	addGroup(root, "See what is there",
+		a.listCommand(),
+		a.statusCommand(),
+		a.explainCommand(),
+	)
 	addGroup(root, "Do gated work")
 	addGroup(root, "Write kits and adapters",
 		a.validateCommand(),

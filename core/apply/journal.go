@@ -67,7 +67,7 @@ func newJournal(fsys afero.Fs, t *Transaction) (*journal, error) {
 			return nil, err
 		}
 	}
-	for _, dir := range slices.Backward(slices.Sorted(slices.Values(t.Prune))) {
+	for _, dir := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(t.Prune)))) {
 		if err := paths.Confined(dir); err != nil {
 			return nil, fmt.Errorf("%s: %w", dir, err)
 		}

@@ -151,3 +151,6 @@ func (b *Bundle) Source(id string) string {
 	}
 	return m.Root
 }
+
+// Usable reports whether the kit resolved without an error.
+func (m *Member) Usable() bool { return !m.diags.HasErrors() }

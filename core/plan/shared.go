@@ -247,6 +247,8 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	outcome.backup, outcome.worst = outcome.backup || forced, max(outcome.worst, v)
 	outcome.adapters = union(outcome.adapters, part.Adapters)
 	switch {
+	case v == leave && found == "":
+		return f.doc.Remove(part.Address()) // its containers may still be there
 	case v == leave || v == conflict:
 		return nil
 	case v == remove && part.Header:

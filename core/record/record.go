@@ -125,3 +125,9 @@ func (r *Record) Encode() ([]byte, error) {
 	linejson.List(w, "parts", r.Parts)
 	return w.Bytes()
 }
+
+// Names reports whether the record has output of an adapter.
+func (r *Record) Names(adapter string) bool {
+	return slices.ContainsFunc(r.Files, func(f File) bool { return slices.Contains(f.Adapters, adapter) }) ||
+		slices.ContainsFunc(r.Parts, func(p Part) bool { return slices.Contains(p.Adapters, adapter) })
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/term"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	return define(a, &cobra.Command{Use: "list", Short: "List the installed and the built-in kits", Example: "  kit list", Args: cobra.NoArgs},
+		managed(a, func(_ context.Context, m *manage.Manager, _ []string) (*manage.Listing, error) { return m.List() }), showListing)
+}
+
+func showListing(p *term.Printer, l *manage.Listing) {
+	var installed, builtin [][]string
+	for _, k := range l.Installed {
+		installed = append(installed, []string{k.ID, k.Version, sourceOf(k)})
+	}
+	for _, k := range l.Builtin {
+		builtin = append(builtin, []string{k.ID, k.Version, k.Description})
+	}
+	if installed == nil {
+		p.Text("No kit is installed here.")
+	} else {
+		p.Linef("%s", term.Bold.Of("Installed:"))
+		p.Table(installed)
+	}
+	if len(l.Adapters) > 0 {
+		p.Linef("%s %s", term.Bold.Of("Active in:"), strings.Join(l.Adapters, ", "))
+	}
+	p.Linef("%s", term.Bold.Of("Built in:"))
+	p.Table(builtin)
+}
+
+func sourceOf(k manage.Listed) string {
+	if k.Link {
+		return k.Source + " (linked)"
+	}
+	return k.Source
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:               "status [ID]",
+		Short:             "Show what has drifted",
+		Long:              "Compare the installed kits with the lock, and the output with what kit wrote.\nThe exit status is 3 if anything has drifted.",
+		Example:           "  kit status\n  kit status builder --format json",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeKits,
+	}, managed(a, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Status, error) {
+		status, err := m.Status(ctx, strings.Join(args, ""))
+		if err != nil {
+			return nil, err
+		}
+		a.report(status.Diagnostics)
+		return status, nil
+	}), showStatus)
+}
+
+func showStatus(p *term.Printer, s *manage.Status) {
+	if len(s.Kits) == 0 {
+		p.Text("No kit is installed here. Run `kit init`, or `kit install SOURCE`.")
+	}
+	advice := map[manage.KitState]string{
+		manage.Outdated: ": it has changed since it was activated, so run `kit activate`",
+		manage.Modified: ": the installed copy differs from the lock, and `kit install --force` restores it",
+		manage.Unusable: ": it is missing or does not load",
+	}
+	var rows [][]string
+	for _, k := range s.Kits {
+		rows = append(rows, []string{k.ID, k.Version, sourceOf(k.Listed), string(k.State) + advice[k.State]})
+	}
+	p.Table(rows)
+	switch {
+	case len(s.Drifted) > 0:
+		p.Linef("%s", term.Yellow.Of("Drifted:"))
+		rows = nil
+		for _, o := range s.Drifted {
+			rows = append(rows, []string{string(o.State), o.Path, o.Part})
+		}
+		p.Table(rows)
+		p.Text("`kit activate` writes what is missing and keeps edits; with --force it replaces them after a backup.")
+	case len(s.Adapters) > 0:
+		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), term.Count(s.Outputs, "output"))
+	case len(s.Kits) > 0:
+		p.Text("No adapter is active. Run `kit activate --adapter NAME`.")
+	}
+	if s.Conflicted {
+		p.Text("The lock or the activation record has a merge conflict. `kit activate` rebuilds them.")
+	}
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "explain PATH",
+		Short:   "Show where an output came from",
+		Example: "  kit explain AGENTS.md\n  kit explain .codex/agents",
+		Args:    cobra.ExactArgs(1),
+	}, managed(a, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Explanation, error) {
+		e, err := m.Explain(ctx, args[0])
+		if err != nil {
+			return nil, err
+		}
+		a.report(e.Diagnostics)
+		return e, nil
+	}), showExplanation)
+}
+
+func showExplanation(p *term.Printer, e *manage.Explanation) {
+	for _, o := range e.Outputs {
+		p.Linef("%s (%s)", term.Bold.Of(strings.TrimSuffix(o.Path+", "+o.Part, ", ")), o.State)
+		rows := [][]string{{"for", strings.Join(o.Adapters, ", ")}}
+		for i, item := range o.Items {
+			if rows = append(rows, []string{"from", item}); i < len(o.Sources) && o.Sources[i] != "" {
+				rows[i+1][1] += ", in " + o.Sources[i]
+			}
+		}
+		p.Table(rows)
+	}
+	showLosses(p, e.Losses)
+}

@@ -1,0 +1,202 @@
+package manage
+
+import (
+	"path"
+	"runtime"
+	"slices"
+
+	"github.com/kit/kit/core/apply"
+	"github.com/kit/kit/core/bundle"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/plan"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// planKits brings the installed copies and the lock in line with the draft.
+func (d *draft) planKits(b *bundle.Bundle) error {
+	var pins []workspace.Pin
+	for _, m := range b.Members {
+		pin, err := d.planKit(m)
+		if err != nil {
+			return err
+		}
+		pin.Version, pin.Processes = m.Version, m.Processes
+		pins = append(pins, pin)
+	}
+	gone := map[string]bool{}
+	for _, pin := range d.lock.Kits {
+		if b.Member(pin.ID) != nil || gone[pin.ID] {
+			continue
+		}
+		gone[pin.ID] = true
+		if err := d.planCopy(pin.ID, &tree.Tree{}); err != nil {
+			return err
+		}
+		d.report.Kits = append(d.report.Kits, KitChange{ID: pin.ID, Version: pin.Version, Source: pin.Source, Action: Removed})
+	}
+	if len(pins) == 0 && d.lock.Text == nil {
+		return nil
+	}
+	text, err := workspace.EncodeLock(pins)
+	if err == nil && d.lock.Text == nil && d.Workspace.Scope == sdk.ScopeProject {
+		if own, _ := d.Workspace.ReadState(".gitattributes"); own == nil {
+			err = d.planState(".gitattributes", []byte(attributes))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return d.planState(workspace.LockFile, text)
+}
+
+func (d *draft) planKit(m *bundle.Member) (pin workspace.Pin, err error) {
+	spec, in := m.Spec, d.incoming[m.ID]
+	if in == nil && !spec.Link {
+		return d.checkCopy(m)
+	}
+	pin = workspace.Pin{ID: spec.ID, Source: spec.Source, Plugin: spec.Plugin, Link: true}
+	files := &tree.Tree{}
+	if !spec.Link {
+		pin, files = in.pin, m.Source
+		if pin.Hash, err = files.Sum(); err != nil {
+			return pin, err
+		}
+	}
+	before := len(d.transaction.Changes)
+	old := d.lock.Pin(m.ID)
+	if !spec.Link || old != nil && !old.Link {
+		err = d.planCopy(m.ID, files)
+	}
+	if in == nil {
+		return pin, err
+	}
+	change := KitChange{ID: m.ID, Version: m.Version, Source: spec.Source, Action: Updated, Items: m.Summary().Items, Executes: m.Actions()}
+	switch was := d.stored.Kit(m.ID); {
+	case old == nil:
+		change.Action = Installed
+	case old.Hash == pin.Hash && len(d.transaction.Changes) > before:
+		change.Action = Restored
+	case old.Hash == pin.Hash && was != nil && was.SameSettings(spec):
+		change.Action = Unchanged
+	}
+	d.report.Kits = append(d.report.Kits, change)
+	return pin, err
+}
+
+// ownFiles leaves out of an installed copy what activation has rendered into it.
+func ownFiles(site *plan.Site, id string, files *tree.Tree) *tree.Tree {
+	dir := site.Path(workspace.KitsDir, id)
+	var rendered []string
+	for _, f := range site.Record.Files {
+		if paths.Within(f.Path, dir) {
+			rendered = append(rendered, f.Path[len(dir)+1:])
+		}
+	}
+	return files.Without(func(f *tree.File) bool { return slices.Contains(rendered, f.Path) })
+}
+
+// pinOf returns the pin that an installed copy matches, or nil. A lock with merge markers may offer two.
+func pinOf(site *plan.Site, lock *workspace.Lock, id string, files *tree.Tree) (*workspace.Pin, error) {
+	sum, err := ownFiles(site, id, files).Sum()
+	if i := slices.IndexFunc(lock.Kits, func(p workspace.Pin) bool { return p.ID == id && p.Hash == sum }); i >= 0 {
+		return &lock.Kits[i], err
+	}
+	return nil, err
+}
+
+// checkCopy returns the pin of a kit that stays as it is installed.
+func (d *draft) checkCopy(m *bundle.Member) (workspace.Pin, error) {
+	pin, err := pinOf(d.site, d.lock, m.ID, m.Source)
+	if err != nil {
+		return workspace.Pin{}, err
+	}
+	if pin == nil {
+		if pin = d.lock.Pin(m.ID); pin != nil && !pin.Link {
+			d.report.edited = true
+			d.report.Diagnostics.Add(diag.Warnf("the installed copy of kit %q differs from the lock, and is used as it is", m.ID).In(m.Root).
+				WithFix("Make the edit in the kit's source and install it again, or run `kit install --force` to restore the copy after a backup."))
+		}
+	}
+	if pin == nil || pin.Link || pin.Source != m.Spec.Source {
+		return workspace.Pin{}, diag.Errorf("kit %q is not installed from %s yet", m.ID, m.Spec.Source).At(m.Spec.At).WithFix("Run `kit install`.")
+	}
+	return *pin, nil
+}
+
+// planCopy makes a kit's installed copy hold exactly these files. An edited copy
+// is replaced only by force, and is backed up whenever it goes.
+func (d *draft) planCopy(id string, files *tree.Tree) error {
+	dir := d.Workspace.Path(workspace.KitsDir, id)
+	if place, err := d.site.Resolve(dir); err != nil || place.Path != dir {
+		return diag.Errorf("kit keeps an installed copy here, so this cannot be a link or lie behind one").In(d.Workspace.Show(dir)).
+			WithFix("Remove the link. To use a kit's folder in place, install it with --link.")
+	}
+	old, diags := d.Workspace.Copy(id)
+	if diags.HasErrors() {
+		return diags
+	}
+	if old == nil {
+		old = &tree.Tree{}
+	}
+	pin, err := pinOf(d.site, d.lock, id, old)
+	if err != nil {
+		return err
+	}
+	changes, err := d.copyChanges(dir, ownFiles(d.site, id, old), files)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		change.Backup = pin == nil && change.Old != ""
+		if change.Backup && change.New != nil {
+			sum, _ := change.New.Sum()
+			change.Backup = sum != change.Old
+		}
+		if change.Backup && len(files.Files) > 0 && !d.Force {
+			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(d.Workspace.Show(change.Path)).
+				WithFix("Move the edits to the kit's source, or use --force to replace the copy after a backup.")
+		}
+		d.transaction.Changes = append(d.transaction.Changes, change)
+		for parent := path.Dir(change.Path); change.New == nil && parent != d.Workspace.State; parent = path.Dir(parent) {
+			d.transaction.Prune = append(d.transaction.Prune, parent)
+		}
+	}
+	return nil
+}
+
+func (d *draft) copyChanges(dir string, old, files *tree.Tree) (changes []apply.Change, err error) {
+	add := func(name string, was, now *tree.File) error {
+		change := apply.Change{Path: dir + "/" + name, New: now}
+		var wanted string
+		if was != nil {
+			change.Old, err = was.Sum()
+		}
+		if was != nil && now != nil && err == nil {
+			wanted, err = now.Sum()
+		}
+		if err != nil || wanted != "" && wanted == change.Old && (was.Executable == now.Executable || runtime.GOOS == "windows") {
+			return err
+		}
+		if place, err := d.site.Resolve(change.Path); err != nil || place.Path != change.Path {
+			return diag.Errorf("an installed copy holds no links").In(d.Workspace.Show(change.Path)).WithFix("Remove the link.")
+		}
+		changes = append(changes, change)
+		return nil
+	}
+	for _, f := range files.Files {
+		if err := add(f.Path, old.File(f.Path), f); err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range old.Files {
+		if files.File(f.Path) == nil {
+			if err := add(f.Path, f, nil); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return changes, nil
+}

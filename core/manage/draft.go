@@ -1,0 +1,195 @@
+package manage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kit/kit/core/apply"
+	"github.com/kit/kit/core/bundle"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/digest"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/parallel"
+	"github.com/kit/kit/core/plan"
+	"github.com/kit/kit/core/record"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
+)
+
+// attributes keeps git from changing the line ends of installed scripts.
+const attributes = "kits/** -text\n"
+
+// draft is the next state of a workspace while a command edits it.
+type draft struct {
+	*Manager
+	Options
+	ctx  context.Context
+	site *plan.Site
+	// stored and lock are as they were read.
+	stored *workspace.Config
+	lock   *workspace.Lock
+
+	config *workspace.Config
+	// incoming holds the kits that come from their sources now, by id.
+	incoming map[string]*arrival
+	// needsKits says that the command is pointless, and so an error, if the kits cannot be activated.
+	needsKits bool
+	// removesOnly says that the command takes output away, and so goes on if the kits cannot be loaded.
+	removesOnly bool
+
+	transaction apply.Transaction
+	report      *Report
+}
+
+// arrival is a kit read from its source, and its pin without the hash.
+type arrival struct {
+	kit *kit.Kit
+	pin workspace.Pin
+}
+
+func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error) {
+	d := &draft{Manager: m, Options: options, ctx: ctx, incoming: map[string]*arrival{}, report: newReport(options)}
+	config, configErr := m.Workspace.Config()
+	lock, lockErr := m.Workspace.Lock()
+	owned, recordErr := record.Read(m.Workspace)
+	if faults := slices.Concat(diag.From(configErr), diag.From(lockErr), diag.From(recordErr)); faults != nil {
+		return nil, faults
+	}
+	var err error
+	d.stored, d.config, d.lock = config, config, lock
+	d.site, err = plan.NewSite(m.Workspace, owned)
+	return d, err
+}
+
+// warn notes the warnings of a list, and returns its errors.
+func (d *draft) warn(diags diag.List) error {
+	d.report.Diagnostics.Add(diags.Only(diag.Warning)...)
+	return diags.Only(diag.Error).Err()
+}
+
+// finish turns the draft into the changes that make it so.
+func (d *draft) finish() (*apply.Transaction, error) {
+	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty())
+	if activates && len(d.config.Adapters) > 0 {
+		d.startAdapters()
+	}
+	var b *bundle.Bundle
+	var err error
+	if !d.removesOnly || len(d.config.Adapters) > 0 {
+		var complete bool
+		b, complete, err = d.resolve()
+		activates = activates && complete
+	}
+	switch {
+	case err != nil && d.removesOnly:
+		b = nil
+		d.report.Diagnostics.Add(diag.Warnf("the other adapters' output is left as it is, since the kits do not load").WithFix("Run `kit activate` to see why."))
+	case err != nil:
+		return nil, err
+	case b != nil:
+		if err := d.planKits(b); err != nil {
+			return nil, err
+		}
+	}
+	if activates || d.removesOnly {
+		if err := d.planOutput(b); err != nil {
+			return nil, err
+		}
+	}
+	if d.config != d.stored {
+		if err := d.planState(workspace.ConfigFile, d.config.Text); err != nil {
+			return nil, err
+		}
+	}
+	return &d.transaction, d.conclude()
+}
+
+// loadKits returns the kits of the draft that load.
+func (d *draft) loadKits() (kits []*workspace.Installed, diags diag.List) {
+	type loaded struct {
+		kit   *workspace.Installed
+		diags diag.List
+	}
+	all, _ := parallel.Map(d.config.Kits, func(spec workspace.Spec) (l loaded, _ error) {
+		if in := d.incoming[spec.ID]; in != nil {
+			l.kit, l.diags = d.Workspace.Bind(in.kit, spec)
+		} else {
+			l.kit, l.diags = d.Workspace.Load(spec)
+		}
+		return l, nil
+	})
+	for _, l := range all {
+		if diags.Add(l.diags...); !l.diags.HasErrors() {
+			kits = append(kits, l.kit)
+		}
+	}
+	return kits, diags
+}
+
+// resolve bundles all kits. They are complete if none lacks a dependency.
+func (d *draft) resolve() (b *bundle.Bundle, complete bool, err error) {
+	kits, diags := d.loadKits()
+	b, faults := bundle.Build(d.Workspace.Scope, kits)
+	if diags.Add(faults...); diags.HasErrors() {
+		return nil, false, diags.Only(diag.Error)
+	}
+	// A kit's own warnings are told when it is installed, and not again at each activation.
+	if len(d.incoming) > 0 {
+		d.report.Diagnostics.Add(diags...)
+	}
+	missing, faults := bundle.CheckDependencies(kits)
+	if d.needsKits {
+		faults.Add(missing...)
+	}
+	for _, m := range missing {
+		if m.Severity = diag.Warning; !d.needsKits {
+			d.report.Diagnostics.Add(m.WithFix("%s Until then nothing is activated.", m.Fix))
+		}
+	}
+	return b, len(missing) == 0, faults.Err()
+}
+
+// planState writes a file of the state folder, unless it is already so. Nil content removes it.
+func (d *draft) planState(name string, text []byte) error {
+	old, place, err := d.site.Read(d.Workspace.Path(name))
+	if err != nil {
+		return err
+	}
+	change := apply.Change{Path: place.Path, Users: name == workspace.ConfigFile}
+	if old != nil {
+		change.Old = digest.Of(old)
+	}
+	if text != nil {
+		change.New = tree.NewFile(name, text, false)
+	}
+	if (old == nil) != (text == nil) || change.Old != digest.Of(text) && text != nil {
+		d.transaction.Changes = append(d.transaction.Changes, change)
+	}
+	return nil
+}
+
+// conclude notes what the plan rests on, and what it comes to.
+func (d *draft) conclude() error {
+	t := &d.transaction
+	t.Premises = map[string]string{}
+	for name, text := range map[string][]byte{workspace.ConfigFile: d.stored.Text, workspace.LockFile: d.lock.Text, workspace.RecordFile: d.site.Record.Text} {
+		place, err := d.site.Resolve(d.Workspace.Path(name))
+		if err != nil {
+			return err
+		}
+		if t.Premises[place.Path] = ""; text != nil {
+			t.Premises[place.Path] = digest.Of(text)
+		}
+	}
+	for _, change := range t.Changes {
+		if change.New == nil {
+			d.report.Changed = true
+		} else if sum, err := change.New.Sum(); err != nil || sum != change.Old {
+			d.report.Changed = true
+		}
+	}
+	if d.Diff {
+		return d.diff()
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+// Package manage is the commands that change a workspace. Each edits a draft of
+// the workspace's next state, which is then projected, planned and applied as one transaction.
+package manage
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/kit/kit/core/apply"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Manager works on one workspace.
+type Manager struct {
+	Workspace *workspace.Workspace
+	Adapters  Adapters
+	// Catalog has a folder for each built-in kit.
+	Catalog fs.FS
+	// Notify tells the user what kit is doing or waiting for.
+	Notify func(string)
+}
+
+// Adapters finds and calls adapters. See [Hosted].
+type Adapters interface {
+	// Locate returns an adapter's executable, and starts nothing.
+	Locate(name string) (string, error)
+	Describe(ctx context.Context, name string) (sdk.Description, error)
+	Project(ctx context.Context, name string, request *sdk.Request) (*sdk.Result, error)
+}
+
+// Options are what all commands that change a workspace take.
+type Options struct {
+	// Force replaces what stands in the way, after a backup.
+	Force bool
+	// Strict makes a loss an error.
+	Strict bool
+	// NoActivate leaves the clients' files as they are.
+	NoActivate bool
+	// DryRun, Diff and Check each write nothing. With Check, any change is a refusal.
+	DryRun, Diff, Check bool
+}
+
+func (o Options) readOnly() bool { return o.DryRun || o.Diff || o.Check }
+
+func (m *Manager) sources() *source.Sources {
+	return &source.Sources{Workspace: m.Workspace, Catalog: m.Catalog}
+}
+
+// transact runs one command. edit may be called again, if a file is saved while kit works.
+func (m *Manager) transact(ctx context.Context, options Options, edit func(*draft) error) (*Report, error) {
+	var d *draft
+	prepare := func() (t *apply.Transaction, err error) {
+		if d, err = m.newDraft(ctx, options); err != nil {
+			return nil, err
+		}
+		if err = edit(d); err == nil {
+			t, err = d.finish()
+		}
+		return t, err
+	}
+	var outcome apply.Outcome
+	var err error
+	if options.readOnly() {
+		err = apply.Read(ctx, m.Workspace, m.Notify, func() error { _, err := prepare(); return err })
+	} else {
+		outcome, err = apply.Run(ctx, m.Workspace, m.Notify, prepare)
+	}
+	if d != nil {
+		outcome.Warnings.Add(d.report.Diagnostics...)
+	}
+	if err != nil {
+		return nil, append(outcome.Warnings, m.quote(diag.From(err))...)
+	}
+	d.report.Backup, d.report.Diagnostics = outcome.Backup, outcome.Warnings
+	return d.report, nil
+}
+
+// quote adds the snippets of faults in the workspace file.
+func (m *Manager) quote(diags diag.List) diag.List {
+	w := m.Workspace
+	return diags.Quote(func(file string) ([]byte, error) {
+		if file != w.Show(w.Path(workspace.ConfigFile)) {
+			return nil, fs.ErrNotExist
+		}
+		return w.ReadState(workspace.ConfigFile)
+	})
+}

@@ -1,0 +1,190 @@
+package manage
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/kit/kit/core/bundle"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/plan"
+	"github.com/kit/kit/core/record"
+	"github.com/kit/kit/core/splice"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// projection is one adapter's part in an activation.
+type projection struct {
+	name        string
+	description sdk.Description
+	roots       roots
+	request     sdk.Request
+	result      *sdk.Result
+	// failure is the adapter's fault. Its recorded output then stays.
+	failure error
+}
+
+// startAdapters lets the adapters' processes start while the kits are read.
+func (d *draft) startAdapters() {
+	for _, name := range d.config.Adapters {
+		go func() { _, _ = d.Adapters.Describe(d.ctx, name) }() // a failure shows again when the adapter is needed
+	}
+}
+
+// prepare makes each active adapter's request.
+func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
+	var all []*projection
+	var moved []string
+	for _, name := range d.config.Adapters {
+		p := &projection{name: name}
+		all = append(all, p)
+		if p.description, p.failure = d.Adapters.Describe(d.ctx, name); errors.Is(p.failure, host.ErrSandboxed) {
+			return nil, p.failure
+		}
+		if p.failure != nil || d.Workspace.Scope != sdk.ScopeUser {
+			continue
+		}
+		if len(p.description.Roots) == 0 {
+			return nil, diag.Errorf("the adapter %q has no user scope", name).WithFix("Activate it in a project, without --global.")
+		}
+		var err error
+		if p.roots, err = findRoots(d.Workspace, p.description.Roots); err != nil {
+			return nil, err
+		}
+		for _, dir := range p.roots {
+			d.site.AddRoot(dir)
+		}
+		moved = append(moved, movedRoots(d.Workspace.Machine, p.description.Roots)...)
+	}
+	slices.Sort(moved)
+	for i, p := range all {
+		p.request = sdk.Request{
+			Scope: d.Workspace.Scope, Others: slices.Concat(d.config.Adapters[:i], d.config.Adapters[i+1:]),
+			Moved: slices.Compact(slices.Clone(moved)), Facts: map[string]sdk.Fact{}, Bundle: b.Bundle,
+		}
+		for _, query := range p.description.Facts {
+			if query.Scope != d.Workspace.Scope {
+				continue
+			}
+			fact, err := d.site.Fact(p.roots.place(query.Path), query.Text)
+			if err != nil {
+				return nil, err
+			}
+			fact.Link = p.roots.name(fact.Link)
+			p.request.Facts[query.Path] = fact
+		}
+	}
+	return all, nil
+}
+
+// project asks all adapters at once what they want.
+func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
+	all, err := d.prepare(b)
+	if err != nil {
+		return want, err
+	}
+	var calls sync.WaitGroup
+	for _, p := range all {
+		if p.failure == nil {
+			calls.Go(func() { p.result, p.failure = d.Adapters.Project(d.ctx, p.name, &p.request) })
+		}
+	}
+	calls.Wait()
+	for _, p := range all {
+		if p.failure == nil {
+			p.failure = p.addTo(&want, b)
+		}
+		if p.failure != nil {
+			want.Frozen = append(want.Frozen, p.name)
+			d.report.Diagnostics.Add(diag.From(p.failure)...)
+		}
+		d.report.addAdapter(p)
+	}
+	for _, m := range b.Members {
+		if len(m.Rendered) > 0 && m.Spec.Link {
+			d.report.Diagnostics.Add(diag.Warnf("the templates among the docs and assets of kit %q are not rendered, since kit writes nothing in a linked folder", m.ID).
+				WithFix("Install the kit without --link."))
+			continue
+		}
+		for _, f := range m.Rendered {
+			want.Files = append(want.Files, plan.File{Path: d.Workspace.Path(workspace.KitsDir, m.ID, f.Path), Content: f})
+		}
+	}
+	return want, d.ctx.Err()
+}
+
+func (p *projection) addTo(want *plan.Want, b *bundle.Bundle) error {
+	for _, c := range p.result.Copies {
+		if _, known := b.Sources[c.Source]; !known {
+			return diag.Errorf("the adapter %q asks for a copy of %q, which no kit has", p.name, c.Source).WithFix("Tell the adapter's author.")
+		}
+	}
+	adapters := []string{p.name}
+	from := func(items []string) record.Origin {
+		slices.Sort(items)
+		return record.Origin{Adapters: adapters, Items: slices.Compact(items)}
+	}
+	for _, f := range p.result.Files {
+		want.Files = append(want.Files, plan.File{Path: p.roots.place(f.Path), Content: tree.NewFile(f.Path, f.Data, f.Executable), Origin: from(f.Items)})
+	}
+	for _, c := range p.result.Copies {
+		dir, origin := p.roots.place(c.Path), from(c.Items)
+		for _, f := range b.Sources[c.Source] {
+			want.Files = append(want.Files, plan.File{Path: path.Join(dir, f.Path), Content: f.File, Origin: origin})
+		}
+	}
+	for _, block := range p.result.Blocks {
+		part := record.Part{Path: p.roots.place(block.Path), Key: []string{block.Name}, Origin: from(block.Items)}
+		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Text, Value: []byte(block.Text)})
+	}
+	for _, e := range p.result.Entries {
+		part := record.Part{Path: p.roots.place(e.Path), Key: e.Key, Element: e.Element, Default: e.Default, Header: e.Header, Origin: from(e.Items)}
+		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Format(e.Format), Value: e.Value})
+	}
+	return nil
+}
+
+// planOutput brings the clients' files and the record in line with the bundle.
+// Without a bundle it only takes away the output of adapters that are no longer active.
+func (d *draft) planOutput(b *bundle.Bundle) (err error) {
+	want := plan.Want{Frozen: d.config.Adapters}
+	projects := b != nil && len(d.config.Adapters) > 0
+	if projects {
+		if want, err = d.project(b); err != nil {
+			return err
+		}
+		d.report.Skipped = append(d.report.Skipped, b.Skipped...)
+	}
+	if d.Strict && len(d.report.Losses) > 0 {
+		return d.report.strictError()
+	}
+	p, err := plan.Make(d.site, want, d.Force)
+	if err != nil {
+		return err
+	}
+	d.transaction.Changes, d.transaction.Prune = append(d.transaction.Changes, p.Changes...), append(d.transaction.Prune, p.Prune...)
+	d.report.Files = append(d.report.Files, p.Outputs...)
+	d.report.Diagnostics.Add(p.Warnings...)
+	if len(want.Frozen) > 0 {
+		p.Record.Kits = slices.Clone(d.site.Record.Kits)
+	} else if projects {
+		for _, m := range b.Members {
+			hash, err := m.Fingerprint()
+			if err != nil {
+				return err
+			}
+			p.Record.Kits = append(p.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
+		}
+	}
+	var text []byte
+	if !p.Record.Empty() {
+		if text, err = p.Record.Encode(); err != nil {
+			return err
+		}
+	}
+	return d.planState(workspace.RecordFile, text)
+}

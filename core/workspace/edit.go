@@ -1,0 +1,230 @@
+package workspace
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+const newConfig = `# The kits and clients of this workspace. After an edit, run ` + "`kit install`" + `.
+format   = %d
+adapters = []
+`
+
+// WithAdapters returns the configuration with this list of adapters. Like the
+// other edits, it changes only the bytes that it must.
+func (c *Config) WithAdapters(names []string) (*Config, error) {
+	if slices.Equal(c.Adapters, names) {
+		return c, nil
+	}
+	e := c.editor()
+	if e.body().Attributes["adapters"] == nil {
+		at := len(e.text)
+		if blocks := e.body().Blocks; len(blocks) > 0 {
+			at = e.commentsAbove(blocks[0].Range().Start.Byte)
+		}
+		e.insertLines(at, "adapters = []\n\n")
+	}
+	e.setValue(func() hclsyntax.Expression { return e.body().Attributes["adapters"].Expr }, textList(names))
+	return ParseConfig(c.file, e.text)
+}
+
+// WithKit returns the configuration with a kit added, or its settings changed.
+func (c *Config) WithKit(spec Spec) (*Config, error) {
+	e := c.editor()
+	if c.Kit(spec.ID) == nil {
+		e.addBlock(spec.ID)
+	}
+	block := func() *hclsyntax.Block { return e.kitBlock(spec.ID) }
+	written := block().Range().SliceBytes(e.text)
+	tidy := bytes.Equal(written, hclwrite.Format(written))
+	before := e.text
+	for _, setting := range spec.settings() {
+		e.setAttribute(block, setting.name, setting.value)
+	}
+	if at := block().Range(); tidy && !bytes.Equal(before, e.text) {
+		e.text = slices.Concat(e.text[:at.Start.Byte], hclwrite.Format(at.SliceBytes(e.text)), e.text[at.End.Byte:])
+	}
+	return ParseConfig(c.file, e.text)
+}
+
+// WithoutKit returns the configuration less a kit's block. Comments around the block stay.
+func (c *Config) WithoutKit(id string) (*Config, error) {
+	e := c.editor()
+	at := e.kitBlock(id).Range()
+	start, end := e.wholeLines(at.Start.Byte, at.End.Byte)
+	if blank := []byte(e.eol); bytes.HasSuffix(e.text[:start], append([]byte("\n"), blank...)) {
+		start -= len(blank)
+	}
+	e.replace(start, end, "")
+	return ParseConfig(c.file, e.text)
+}
+
+type setting struct {
+	name string
+	// value is cty.NilVal for a setting that is left out.
+	value cty.Value
+}
+
+func (s Spec) settings() []setting {
+	when := func(set bool, value cty.Value) cty.Value {
+		if !set {
+			return cty.NilVal
+		}
+		return value
+	}
+	renames := map[string]cty.Value{}
+	for address, name := range s.Rename {
+		renames[address] = cty.StringVal(name)
+	}
+	return []setting{
+		{"source", cty.StringVal(s.Source)},
+		{"version", when(s.Version != "", cty.StringVal(s.Version))},
+		{"ref", when(s.Ref != "", cty.StringVal(s.Ref))},
+		{"plugin", when(s.Plugin != "", cty.StringVal(s.Plugin))},
+		{"link", when(s.Link, cty.True)},
+		{"no_exec", when(s.NoExec, cty.True)},
+		{"only", when(len(s.Only) > 0, textList(s.Only))},
+		{"exclude", when(len(s.Exclude) > 0, textList(s.Exclude))},
+		{"rename", when(len(renames) > 0, cty.ObjectVal(renames))},
+		{"vars", when(len(s.Vars) > 0, cty.ObjectVal(s.Vars))},
+	}
+}
+
+func textList(texts []string) cty.Value {
+	values := make([]cty.Value, len(texts))
+	for i, text := range texts {
+		values[i] = cty.StringVal(text)
+	}
+	return cty.TupleVal(values)
+}
+
+func (e *editor) kitBlock(id string) *hclsyntax.Block {
+	blocks := e.body().Blocks
+	return blocks[slices.IndexFunc(blocks, func(b *hclsyntax.Block) bool { return b.Type == "kit" && b.Labels[0] == id })]
+}
+
+// addBlock keeps the kits in order, so that two branches seldom add theirs at one place.
+func (e *editor) addBlock(id string) {
+	text := fmt.Sprintf("kit %q {\n}\n", id)
+	for _, block := range e.body().Blocks {
+		if block.Type == "kit" && block.Labels[0] > id {
+			e.insertLines(e.commentsAbove(block.Range().Start.Byte), text+"\n")
+			return
+		}
+	}
+	e.insertLines(len(e.text), "\n"+text)
+}
+
+func (e *editor) setAttribute(block func() *hclsyntax.Block, name string, value cty.Value) {
+	b := block()
+	switch attribute := b.Body.Attributes[name]; {
+	case attribute == nil && value == cty.NilVal:
+	case attribute == nil:
+		if b.OpenBraceRange.Start.Line == b.CloseBraceRange.Start.Line {
+			inner := bytes.TrimSpace(e.text[b.OpenBraceRange.End.Byte:b.CloseBraceRange.Start.Byte])
+			e.replace(b.OpenBraceRange.End.Byte, b.CloseBraceRange.Start.Byte, "\n  "+string(inner)+"\n")
+		}
+		e.insertLines(e.lineStart(block().CloseBraceRange.Start.Byte), indent(name+" = "+encode(value), "  ")+"\n")
+	case value == cty.NilVal:
+		// What the user wrote to say "none", such as an empty list, is theirs to keep.
+		if now, _ := attribute.Expr.Value(nil); !isNone(now) {
+			start, end := e.wholeLines(attribute.Range().Start.Byte, attribute.Range().End.Byte)
+			e.replace(start, end, "")
+		}
+	default:
+		e.setValue(func() hclsyntax.Expression { return block().Body.Attributes[name].Expr }, value)
+	}
+}
+
+func isNone(value cty.Value) bool {
+	return value.RawEquals(cty.False) || value.RawEquals(cty.StringVal("")) || !value.IsNull() && value.CanIterateElements() && value.LengthInt() == 0
+}
+
+// setValue changes a list or an object that spans lines element by element, so that the comments in it stay.
+func (e *editor) setValue(find func() hclsyntax.Expression, value cty.Value) {
+	now, _ := find().Value(nil)
+	if now.RawEquals(value) {
+		return
+	}
+	at := find().Range()
+	closing := e.lineStart(at.End.Byte)
+	spansLines := closing > at.Start.Byte && len(bytes.TrimSpace(e.text[closing:at.End.Byte])) == 1
+	switch expr := find().(type) {
+	case *hclsyntax.TupleConsExpr:
+		if spansLines && value.Type().IsTupleType() {
+			e.editList(find, expr, value.AsValueSlice())
+			return
+		}
+	case *hclsyntax.ObjectConsExpr:
+		if spansLines && value.Type().IsObjectType() {
+			e.editObject(expr, value.AsValueMap())
+			return
+		}
+	}
+	e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(encode(value), e.indentAt(at.Start.Byte)), " \t"))
+}
+
+func (e *editor) editList(find func() hclsyntax.Expression, list *hclsyntax.TupleConsExpr, wanted []cty.Value) {
+	for _, element := range slices.Backward(list.Exprs) {
+		value, _ := element.Value(nil)
+		if i := slices.IndexFunc(wanted, value.RawEquals); i >= 0 {
+			wanted = slices.Delete(wanted, i, i+1)
+		} else {
+			e.removeElement(element.Range().Start.Byte, element.Range().End.Byte)
+		}
+	}
+	for _, value := range wanted {
+		list := find().(*hclsyntax.TupleConsExpr)
+		closing := list.Range().End.Byte
+		e.insertLines(e.lineStart(closing), e.indentAt(closing)+"  "+encode(value)+",\n")
+		if n := len(list.Exprs); n > 0 {
+			if end := list.Exprs[n-1].Range().End.Byte; e.commaAfter(end) == end {
+				e.replace(end, end, ",")
+			}
+		}
+	}
+}
+
+func (e *editor) editObject(object *hclsyntax.ObjectConsExpr, wanted map[string]cty.Value) {
+	closing := e.lineStart(object.Range().End.Byte)
+	margin := e.indentAt(closing) + "  "
+	keys := make([]string, len(object.Items))
+	for i, item := range object.Items {
+		if key, _ := item.KeyExpr.Value(nil); key.Type() == cty.String {
+			keys[i] = key.AsString()
+		}
+	}
+	for _, key := range slices.Backward(slices.Sorted(maps.Keys(wanted))) {
+		if !slices.Contains(keys, key) {
+			member := strings.Trim(encode(cty.ObjectVal(map[string]cty.Value{key: wanted[key]})), "{}\n")
+			e.insertLines(closing, indent(member, margin[2:])+"\n")
+		}
+	}
+	for i, item := range slices.Backward(object.Items) {
+		at := item.ValueExpr.Range()
+		now, _ := item.ValueExpr.Value(nil)
+		if value, kept := wanted[keys[i]]; !kept {
+			e.removeElement(item.KeyExpr.Range().Start.Byte, at.End.Byte)
+		} else if !now.RawEquals(value) {
+			e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(encode(value), margin), " \t"))
+		}
+	}
+}
+
+func encode(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
+
+func indent(text, margin string) string { return margin + strings.ReplaceAll(text, "\n", "\n"+margin) }
+
+// SameSettings reports whether two specs would be written alike.
+func (s Spec) SameSettings(other Spec) bool {
+	return slices.EqualFunc(s.settings(), other.settings(), func(a, b setting) bool {
+		return (a.value == cty.NilVal) == (b.value == cty.NilVal) && (a.value == cty.NilVal || a.value.RawEquals(b.value))
+	})
+}
