@@ -63,7 +63,7 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 	if diags.Add(faults...); diags.HasErrors() {
 		return nil, diags
 	}
-	a.report(diags)
+	a.report(append(diags, content.Notes...))
 	return content.Summary(), nil
 }
 

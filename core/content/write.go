@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -26,6 +27,24 @@ func (d *Document) Set(key, text string) { d.set(key, textNode(text)) }
 
 // SetList gives a field a list of texts.
 func (d *Document) SetList(key string, elements []string) { d.set(key, listNode(elements)) }
+
+// SetBool gives a field a truth value.
+func (d *Document) SetBool(key string, value bool) {
+	d.set(key, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: strconv.FormatBool(value)})
+}
+
+// Nest sets a field to a mapping with copies of the given fields, if the document has any of them.
+func (d *Document) Nest(key string, fields []string) {
+	mapping := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
+	for _, name := range fields {
+		if d.Has(name) {
+			mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}, expand(d.Field(name).Value))
+		}
+	}
+	if mapping.Content != nil {
+		d.set(key, mapping)
+	}
+}
 
 func (d *Document) set(key string, value *yaml.Node) {
 	d.Loose = true // the header as written no longer holds

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/render"
 	"github.com/kit/kit/core/tree"
@@ -23,15 +24,26 @@ type Kit struct {
 	Source *tree.Tree
 	// Files holds the files that items are read from.
 	Files *tree.Tree
+	// Notes names what was skipped or changed in reading content that has no
+	// manifest. They are for the one who installs it, and not for each load.
+	Notes diag.List
 }
 
 // Load decodes the kit in a tree. The kit is nil if it has no usable manifest.
-func Load(files *tree.Tree) (*Kit, diag.List) {
+func Load(source *tree.Tree) (*Kit, diag.List) {
+	files, notes := source, diag.List(nil)
+	if source.File(manifest.FileName) == nil {
+		overlay, err := foreign.Read(source)
+		if err != nil {
+			return nil, source.Quote(diag.From(err))
+		}
+		files, notes = overlay.Files, overlay.Notes
+	}
 	m, diags := manifest.Load(files)
 	if m == nil {
 		return nil, files.Quote(diags)
 	}
-	k := &Kit{Manifest: m, Source: files, Files: files}
+	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes}
 	if len(m.Executable) > 0 {
 		for _, f := range files.Files {
 			f.Executable = f.Executable || matches(m.Executable, f.Path)

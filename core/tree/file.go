@@ -27,6 +27,11 @@ func NewFile(path string, data []byte, executable bool) *File {
 	return &File{Path: path, Size: int64(len(data)), Executable: executable, data: data}
 }
 
+// At returns the same file under another path.
+func (f *File) At(path string) *File {
+	return &File{Path: path, Size: f.Size, Executable: f.Executable, fsys: f.fsys, source: f.source, data: f.data}
+}
+
 // Read returns the file's bytes, which the caller must not change.
 func (f *File) Read() ([]byte, error) {
 	if f.fsys == nil {

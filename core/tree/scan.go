@@ -25,7 +25,12 @@ func Excluded(name string) bool {
 // as what it leads to, which must be inside dir. The tree is nil if the folder
 // cannot be read or is past a limit; otherwise it holds all that is usable.
 func Scan(fsys afero.Fs, dir, label string) (*Tree, diag.List) {
-	s := scanner{fsys: fsys, tree: &Tree{Label: label}}
+	return ScanOnly(fsys, dir, label, func(string) bool { return true })
+}
+
+// ScanOnly is Scan for the files and folders whose paths are wanted.
+func ScanOnly(fsys afero.Fs, dir, label string, wanted func(name string) bool) (*Tree, diag.List) {
+	s := scanner{fsys: fsys, wanted: wanted, tree: &Tree{Label: label, Name: path.Base(dir)}}
 	s.links = paths.Resolver{FS: fsys, Top: fsys.Name(), Allowed: func(target string) bool {
 		return paths.Within(target, dir) && !slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, dir+"/"), "/"), Excluded)
 	}}
@@ -53,6 +58,7 @@ type folder struct{ path, source string }
 
 type scanner struct {
 	fsys    afero.Fs
+	wanted  func(string) bool
 	links   paths.Resolver
 	tree    *Tree
 	diags   diag.List
@@ -89,10 +95,10 @@ func (s *scanner) read(dirs []folder) ([]folder, error) {
 	var found []folder
 	for i, dir := range dirs {
 		for _, info := range listings[i] {
-			if Excluded(info.Name()) {
+			name, source := path.Join(dir.path, info.Name()), path.Join(dir.source, info.Name())
+			if Excluded(info.Name()) || !s.wanted(name) {
 				continue
 			}
-			name, source := path.Join(dir.path, info.Name()), path.Join(dir.source, info.Name())
 			if info.Mode()&fs.ModeSymlink != 0 {
 				if source, info = s.follow(name, source); info == nil {
 					continue

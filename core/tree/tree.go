@@ -19,6 +19,8 @@ import (
 type Tree struct {
 	// Label is the folder as the user knows it, for diagnostics.
 	Label string
+	// Name is the folder's own name, which content without a manifest takes for its id.
+	Name  string
 	Files []*File
 }
 
@@ -34,11 +36,27 @@ func New(label string, files ...*File) *Tree {
 func comparePaths(a, b *File) int { return cmp.Compare(a.Path, b.Path) }
 
 // With returns the tree with files added or replaced.
-func (t *Tree) With(files ...*File) *Tree { return New(t.Label, slices.Concat(t.Files, files)...) }
+func (t *Tree) With(files ...*File) *Tree {
+	with := New(t.Label, slices.Concat(t.Files, files)...)
+	with.Name = t.Name
+	return with
+}
+
+// Sub returns a folder as a tree of its own.
+func (t *Tree) Sub(dir string) *Tree {
+	if dir == "." {
+		return t
+	}
+	sub := &Tree{Label: t.Show(dir), Name: path.Base(dir)}
+	for _, f := range t.Under(dir) {
+		sub.Files = append(sub.Files, f.At(f.Path[len(dir)+1:]))
+	}
+	return sub
+}
 
 // Without returns the tree less the files that drop picks.
 func (t *Tree) Without(drop func(*File) bool) *Tree {
-	return &Tree{Label: t.Label, Files: slices.DeleteFunc(slices.Clone(t.Files), drop)}
+	return &Tree{Label: t.Label, Name: t.Name, Files: slices.DeleteFunc(slices.Clone(t.Files), drop)}
 }
 
 func (t *Tree) search(name string) (int, bool) {

@@ -44,7 +44,11 @@ func (m Machine) Scan(dir, label string) (*tree.Tree, diag.List) {
 	if err != nil {
 		return nil, diag.List{diag.Errorf("cannot open the folder %s: %v", label, errors.Unwrap(err)).WithFix("Name the folder that holds the kit.")}
 	}
-	return tree.Scan(fsys, ".", label)
+	files, diags := tree.Scan(fsys, ".", label)
+	if files != nil {
+		files.Name = filepath.Base(dir)
+	}
+	return files, diags
 }
 
 // Copy lists the installed copy of a kit. The tree is nil if there is none.
@@ -69,6 +73,7 @@ func (w *Workspace) Load(spec Spec) (*Installed, diag.List) {
 	if diags.HasErrors() {
 		return nil, diags
 	}
+	files.Name = spec.ID
 	k, faults := kit.Load(files)
 	if diags.Add(faults...); diags.HasErrors() {
 		return nil, diags

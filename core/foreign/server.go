@@ -1,0 +1,234 @@
+package foreign
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+type serverJSON struct {
+	Type         string          `json:"type"`
+	Command      list            `json:"command"`
+	Args         []text          `json:"args"`
+	Env          map[string]text `json:"env"`
+	Cwd          string          `json:"cwd"`
+	URL          string          `json:"url"`
+	HTTPURL      string          `json:"httpUrl"`
+	Headers      map[string]text `json:"headers"`
+	Disabled     bool            `json:"disabled"`
+	OAuth        json.RawMessage `json:"oauth"`
+	IncludeTools list            `json:"includeTools"`
+	ExcludeTools list            `json:"excludeTools"`
+}
+
+func (r *reader) serverFile(file string) {
+	var top map[string]json.RawMessage
+	if !r.once("servers", file) {
+		return
+	}
+	if err := readJSON(r.source, file, &top); err != nil {
+		r.skip("the MCP servers", file, err)
+		return
+	}
+	for _, wrapper := range []string{"mcpServers", "servers"} {
+		if top[wrapper] != nil {
+			r.servers(file, top[wrapper])
+			return
+		}
+	}
+	if strings.HasSuffix(file, "mcp.json") {
+		r.eachServer(file, top)
+	}
+}
+
+func (r *reader) servers(file string, value json.RawMessage) {
+	var servers map[string]json.RawMessage
+	if json.Unmarshal(value, &servers) != nil {
+		r.skip("the MCP servers", file, diag.Errorf("they are not listed by name"))
+	}
+	r.eachServer(file, servers)
+}
+
+func (r *reader) eachServer(file string, servers map[string]json.RawMessage) {
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		// A project has one server in the files of several clients.
+		if strings.HasPrefix(name, "$") || r.taken["server:"+name] {
+			continue
+		}
+		r.taken["server:"+name] = true
+		p := &process{kind: sdk.KindServer, file: file}
+		if err := r.server(p, name, servers[name]); err != nil {
+			r.skip(fmt.Sprintf("MCP server %q", name), file, err)
+			continue
+		}
+		if p.name = r.claim(sdk.KindServer, cmp.Or(manifest.Slug(name), "server")); p.name != name {
+			r.notef(file, "MCP server %q is installed as %q, which every client accepts", name, p.name)
+		}
+		r.processes = append(r.processes, p)
+	}
+}
+
+func (r *reader) server(p *process, name string, value json.RawMessage) error {
+	var s serverJSON
+	if json.Unmarshal(value, &s) != nil || strings.Contains(string(value), `\u0000`) {
+		return diag.Errorf("its settings are not those of a server")
+	}
+	url := cmp.Or(s.HTTPURL, s.URL)
+	switch {
+	case s.Disabled:
+		return diag.Errorf("it is disabled")
+	case len(s.Command) > 0 && strings.TrimSpace(s.Command[0]) != "":
+		words := r.commandLine(p.file, name, s)
+		if err := r.missingFile(words); err != nil {
+			return err
+		}
+		p.set("command", r.expressions(words))
+		r.setValues(p, name, "env", s.Env)
+	case strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "${"):
+		p.set("url", r.expression(url, false))
+		// In Gemini CLI's files, a url without a type is the older transport.
+		if s.Type == "sse" || s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, "gemini") && strings.HasSuffix(url, "/sse") {
+			p.set("transport", quote("sse"))
+		}
+		r.setValues(p, name, "headers", s.Headers)
+	default:
+		return diag.Errorf("it has neither a command nor an HTTP address")
+	}
+	if s.OAuth != nil {
+		r.notef(p.file, "the OAuth settings of MCP server %q are left out: set them in your client", name)
+	}
+	if len(s.IncludeTools)+len(s.ExcludeTools) > 0 {
+		r.notef(p.file, "all tools of MCP server %q are offered: kit cannot limit them", name)
+	}
+	return nil
+}
+
+// commandLine gives full paths to the files that a server finds by its working folder, which no client lets kit set.
+func (r *reader) commandLine(file, name string, s serverJSON) []string {
+	words := slices.Clone([]string(s.Command))
+	for _, arg := range s.Args {
+		words = append(words, string(arg))
+	}
+	dir, inKit := underRoot(s.Cwd)
+	if s.Cwd != "" && !inKit && s.Cwd != "." {
+		r.notef(file, "MCP server %q is not started in %s: its client picks the folder", name, s.Cwd)
+	}
+	for i, word := range words {
+		if place := path.Join(dir, word); !r.project && (inKit || s.Cwd == "." || strings.HasPrefix(word, "./")) && r.first(place) != "" {
+			words[i] = "${CLAUDE_PLUGIN_ROOT}/" + place
+		}
+	}
+	return words
+}
+
+// underRoot returns the path in the kit that a word names by the kit's folder.
+func underRoot(word string) (string, bool) {
+	for _, root := range []string{"${CLAUDE_PLUGIN_ROOT}", "${PLUGIN_ROOT}", "${extensionPath}"} {
+		if rest, ok := strings.CutPrefix(strings.ReplaceAll(word, "${/}", "/"), root); ok {
+			return path.Clean("./" + rest), true
+		}
+	}
+	return "", false
+}
+
+func (r *reader) missingFile(words []string) error {
+	for _, word := range words {
+		if name, ok := underRoot(word); ok && !strings.Contains(name, "${") && !exists(r.source, name) {
+			return diag.Errorf("it needs %s, which is not there", name)
+		}
+	}
+	return nil
+}
+
+func (r *reader) setValues(p *process, server, attribute string, values map[string]text) {
+	if len(values) == 0 {
+		return
+	}
+	var object strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		value := string(values[key])
+		// A project's own file may be one that git ignores, and a kit is there to be shared.
+		if r.project && value != "" && !strings.Contains(value, "$") && secretKey().MatchString(key) {
+			variable := envName(key)
+			if attribute == "headers" {
+				variable = envName(server + "_" + key)
+			}
+			value = "${" + variable + "}"
+			r.notef(p.file, "the value of %s looks like a secret, so MCP server %q takes it from the variable %s", key, server, variable)
+		}
+		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(value, attribute == "env"))
+	}
+	p.set(attribute, "{\n"+object.String()+"  }")
+}
+
+var (
+	secretKey = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)token|secret|passw|credential|authorization|cookie|key$|_pat$|dsn$`)
+	})
+	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|^\$([A-Z_]\w*)$`) })
+)
+
+func envName(text string) string {
+	name := strings.ToUpper(strings.ReplaceAll(manifest.Slug(text), "-", "_"))
+	if name == "" || name[0] <= '9' {
+		return "MCP_" + name
+	}
+	return name
+}
+
+func (r *reader) expressions(words []string) string {
+	list := make([]string, len(words))
+	for i, word := range words {
+		list[i] = r.expression(word, false)
+	}
+	return "[" + strings.Join(list, ", ") + "]"
+}
+
+// expression turns text with references, in any client's syntax, into an HCL string. bare admits "$NAME".
+func (r *reader) expression(value string, bare bool) string {
+	var out strings.Builder
+	done := 0
+	for _, span := range reference().FindAllStringSubmatchIndex(value, -1) {
+		group := func(n int) string { return value[max(0, span[2*n]):max(0, span[2*n+1])] }
+		if group(3) != "" && !bare {
+			continue
+		}
+		// A "$" would join the interpolation that follows it.
+		out.WriteString(strings.ReplaceAll(escape(strings.ReplaceAll(value[done:span[0]], "$", "\x00")), `\u0000`, `\u0024`) + r.interpolation(group(1)+group(3), group(2)))
+		done = span[1]
+	}
+	return `"` + out.String() + escape(value[done:]) + `"`
+}
+
+func (r *reader) interpolation(name, fallback string) string {
+	switch name {
+	case "CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "extensionPath":
+		return "${kit.root}"
+	case "CLAUDE_PROJECT_DIR", "workspaceFolder", "workspacePath":
+		return "."
+	case "/", "pathSeparator":
+		return "/"
+	case "userHome":
+		name = "HOME"
+	}
+	name = strings.TrimPrefix(name, "env:")
+	if strings.ContainsAny(name, ":./-") || name == "" || name[0] <= '9' {
+		name = envName(name[1+strings.IndexAny(name, ":."):])
+	}
+	// No syntax for a default works in every client, so it becomes a setting of the kit.
+	if fallback != "" {
+		r.variables[name] = fallback
+		return "${var." + name + "}"
+	}
+	return `${env("` + name + `")}`
+}

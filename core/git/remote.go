@@ -1,0 +1,88 @@
+package git
+
+import (
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Remote is a repository's address. It prints without credentials, which only git gets to see.
+type Remote struct {
+	public, full string
+	secrets      []string
+}
+
+// IsAddress reports whether text is a URL, or git's short form for SSH, "user@host:path".
+func IsAddress(text string) bool {
+	host, _, found := strings.Cut(text, ":")
+	// A single letter is a drive on Windows.
+	return found && len(host) > 1 && !strings.ContainsAny(host, `/\`) && host[0] != '.'
+}
+
+// ParseRemote checks an address. Its errors never repeat it, since it may hold a password.
+func ParseRemote(address string) (Remote, error) {
+	address = strings.TrimPrefix(address, "git+")
+	r := Remote{public: address, full: address}
+	refuse := func(why string) (Remote, error) {
+		return Remote{}, diag.Errorf("the source is not a git address: %s", why).
+			WithFix("Write one such as https://example.com/team/kits.git, git@example.com:team/kits.git or owner/repo.")
+	}
+	scheme, _, isURL := strings.Cut(address, "://")
+	host, rest, _ := strings.Cut(address, ":")
+	switch {
+	case !IsAddress(address) || strings.ContainsFunc(address, func(r rune) bool { return r < ' ' }):
+		return refuse("it has no host")
+	case strings.HasPrefix(address, "-") || strings.Contains(host, "@-") || strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "//-"):
+		return refuse("a part of it starts with a hyphen")
+	case strings.HasPrefix(rest, ":"):
+		return refuse("kit runs no remote helper")
+	case !isURL && !strings.Contains(host, "@") && strings.Contains(strings.Split(rest, "/")[0], "@"):
+		return refuse("it has credentials but no scheme")
+	case !isURL || scheme == "file":
+		return r, nil
+	case scheme != "https" && scheme != "http" && scheme != "ssh" && scheme != "git":
+		return refuse("kit takes https, http, ssh, git and file")
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Host[0] == '-' || strings.Contains(parsed.Path+parsed.RawQuery, "@") && strings.Contains(parsed.Host, ":") {
+		return refuse("it is not a valid URL; a password needs %-escapes")
+	}
+	password, _ := parsed.User.Password()
+	r.secrets = []string{parsed.User.String(), password, parsed.RawQuery}
+	if scheme == "ssh" && parsed.User != nil {
+		r.secrets, parsed.User = r.secrets[1:], url.User(parsed.User.Username())
+	} else if parsed.User = nil; password == "" {
+		r.secrets = append(r.secrets, strings.TrimSuffix(r.secrets[0], ":"))
+	}
+	parsed.RawQuery = ""
+	r.public = parsed.String()
+	return r, nil
+}
+
+func (r Remote) String() string { return r.public }
+
+// HasCredentials reports whether the address held any.
+func (r Remote) HasCredentials() bool { return strings.Join(r.secrets, "") != "" }
+
+// IsLocal reports whether the repository is on this machine.
+func (r Remote) IsLocal() bool { return strings.HasPrefix(r.public, "file://") }
+
+// Names returns the last two parts of the address: on most hosts, the owner and the repository.
+func (r Remote) Names() (owner, name string) {
+	clean := strings.TrimSuffix(strings.TrimRight(strings.ReplaceAll(r.public, ":", "/"), "/"), ".git")
+	dir, name := path.Split(strings.TrimRight(clean, "/"))
+	return path.Base(dir), name
+}
+
+// redact takes the credentials out of what git printed.
+func (r Remote) redact(text string) string {
+	text = strings.ReplaceAll(text, r.full, r.public)
+	for _, secret := range r.secrets {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "***")
+		}
+	}
+	return text
+}
