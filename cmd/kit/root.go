@@ -55,7 +55,9 @@ func (a *app) root() *cobra.Command {
 		a.statusCommand(),
 		a.explainCommand(),
 	)
-	addGroup(root, "Do gated work")
+	addGroup(root, "Do gated work",
+		a.runtimeCommand(),
+	)
 	addGroup(root, "Write kits and adapters",
 		a.validateCommand(),
 		a.inspectCommand(),

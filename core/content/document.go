@@ -29,6 +29,8 @@ type Field struct {
 	Key   string
 	Line  int
 	Value *yaml.Node
+	// Offset turns a line of a node in Value into a line of the file.
+	Offset int
 }
 
 // Parse reads a file that the user knows by the given name.

@@ -84,7 +84,7 @@ func strictFields(text string, firstLine int) ([]Field, bool) {
 	}
 	var fields []Field
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		fields = append(fields, Field{Key: pair[0].Value, Line: firstLine + pair[0].Line - 1, Value: pair[1]})
+		fields = append(fields, Field{Key: pair[0].Value, Line: firstLine + pair[0].Line - 1, Value: pair[1], Offset: firstLine - 1})
 	}
 	return fields, true
 }

@@ -40,6 +40,8 @@ type Diagnostic struct {
 	Summary  string   `json:"summary"`
 	Detail   string   `json:"detail,omitempty"`
 	Fix      string   `json:"fix,omitempty"`
+	// Field names the value at fault in a data file, as in tasks[2].owner.
+	Field string `json:"field,omitempty"`
 	Position
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/schema"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -60,6 +61,7 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 	c, faults := k.Resolve(vars, ".kit/kits/"+k.ID)
 	diags.Add(faults...)
 	diags.Add(k.CheckFiles()...)
+	diags.Add(schema.Validate(c.Runtime())...)
 	return c, k.Files.Quote(diags).Sorted()
 }
 

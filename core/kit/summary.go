@@ -46,6 +46,12 @@ func (c *Content) Summary() *Summary {
 	for _, p := range c.Processes {
 		s.Items = append(s.Items, ItemSummary{p.Kind, p.Name, p.Description})
 	}
+	for _, schema := range c.Schemas {
+		s.Items = append(s.Items, ItemSummary{"schema", schema.Name, schema.Description})
+	}
+	for _, g := range c.Generators {
+		s.Items = append(s.Items, ItemSummary{"generator", g.Name, g.Description})
+	}
 	for _, v := range c.Variables {
 		summary := VariableSummary{Name: v.Name, Description: v.Description, Required: v.Required()}
 		if !v.Required() {

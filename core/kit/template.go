@@ -4,6 +4,8 @@ import (
 	"math/big"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/schema"
 )
 
 // TemplateData is what a template sees.
@@ -22,6 +24,12 @@ func (c *Content) TemplateData() TemplateData {
 		data.Vars[name] = Plain(value)
 	}
 	return data
+}
+
+// Runtime returns what the kit's runtime schemas work with.
+func (c *Content) Runtime() schema.Kit {
+	data := c.TemplateData()
+	return schema.Kit{Manifest: c.Manifest, Files: c.Files, Context: c.Context(c.Vars, c.Root), Vars: data.Vars, About: data.Kit, IsTemplate: c.IsTemplate}
 }
 
 // Plain turns an HCL value into Go's own types. Null is empty text, and an unknown value is a sample of its type.

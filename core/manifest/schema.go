@@ -16,6 +16,9 @@ import (
 // RunCapture is the capture that stands for the current run of a flow.
 const RunCapture = "run"
 
+// WorkDir is the one part of .kit that schemas may describe: working files, which git ignores.
+const WorkDir = ".kit/local/work/"
+
 // Schema describes files that agents and people write while they work.
 type Schema struct {
 	Name        string
@@ -121,9 +124,6 @@ func (d *decoder) reference(body hcldoc.Body, attribute string) Reference {
 }
 
 // pattern returns a block's path in the workspace, or "".
-// WorkDir is the one part of .kit that schemas may describe: working files, which git ignores.
-const WorkDir = ".kit/local/work/"
-
 func (d *decoder) pattern(body hcldoc.Body) paths.Pattern {
 	var written string
 	if !body.Get("path", &written) {

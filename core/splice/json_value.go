@@ -17,12 +17,22 @@ import (
 )
 
 func parseJSON(src source, text string) (*jsonFile, error) {
-	bare, err := blankComments(src, text)
+	v, err := ParseJSON(src.file, text)
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimLeft(bare, spaces)) == 0 {
+	if v == nil {
 		return &jsonFile{source: src, before: text}, nil
+	}
+	return &jsonFile{source: src, before: text[:v.StartOffset], root: jsonNode(text, v), after: text[v.EndOffset:]}, nil
+}
+
+// ParseJSON reads JSON that may have comments, with the offset of each value. It returns nil if there is no value.
+func ParseJSON(file, text string) (*hujson.Value, error) {
+	src := source{file: file}
+	bare, err := blankComments(src, text)
+	if err != nil || len(bytes.TrimLeft(bare, spaces)) == 0 {
+		return nil, err
 	}
 	v, err := hujson.Parse(bare)
 	if err != nil {
@@ -32,7 +42,7 @@ func parseJSON(src source, text string) (*jsonFile, error) {
 		cause, _, _ := strings.Cut(errors.Unwrap(err).Error(), "\n")
 		return nil, syntaxError("JSON", diag.Line(src.file, []byte(text), line), fmt.Sprintf("%.120s", cause))
 	}
-	return &jsonFile{source: src, before: text[:v.StartOffset], root: jsonNode(text, &v), after: text[v.EndOffset:]}, nil
+	return &v, nil
 }
 
 // blankComments turns comments into spaces, because the parser refuses some that

@@ -1,0 +1,183 @@
+// Package datafile reads YAML, JSON and Markdown into JSON's data model, and
+// keeps the place of every value so that a fault can point at it.
+package datafile
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
+)
+
+// File is a parsed file.
+type File struct {
+	// Name is the file as the user knows it.
+	Name string
+	// Doc is the document, or Markdown's frontmatter. Meta is YAML's header document. Neither is nil.
+	Doc, Meta *Node
+	// Body is the text after Markdown's frontmatter, and the whole text of any other file.
+	Body     string
+	BodyLine int
+	Headings []Heading
+
+	text       []byte
+	lineStarts []int
+}
+
+// Node is a value and its place. A member of an object is placed at its key.
+type Node struct {
+	// Value is nil, a bool, an int64, a float64, a string, a []any or a map[string]any.
+	Value any
+	Line  int
+	// Children has a list's elements, or an object's members in written order.
+	Children []*Node
+	// Key is the node's name in an object, or its index in a list.
+	Key string
+
+	parent *Node
+	byKey  map[string]*Node
+}
+
+// Parse reads a file by the extension of its name. Its error holds every fault that could be found.
+func Parse(name string, data []byte) (*File, error) {
+	if err := limit.RuntimeFile.Check(name, int64(len(data))); err != nil {
+		return nil, err
+	}
+	text, err := content.Text(name, data)
+	if err != nil {
+		return nil, err
+	}
+	p := &parser{File: &File{Name: name, Doc: newObject(1), Meta: newObject(1), BodyLine: 1, text: text}}
+	p.aliasBudget = 1<<20 + 2*len(text)
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md":
+		p.markdown()
+	case ".json":
+		p.Body = string(text)
+		p.json()
+	default:
+		p.Body = string(text)
+		p.yaml()
+	}
+	if p.faults != nil {
+		return nil, p.faults
+	}
+	return p.File, nil
+}
+
+type parser struct {
+	*File
+	faults diag.List
+	// stopped is set once a limit is passed.
+	stopped     bool
+	aliasBudget int
+}
+
+func (p *parser) stop(fault diag.Diagnostic) {
+	if !p.stopped {
+		p.faults.Add(fault)
+	}
+	p.stopped = true
+}
+
+func (p *parser) empty() {
+	p.stop(diag.Errorf("the file is empty").At(p.At(1)).WithFix("Write its content, or delete it."))
+}
+
+// member adds a value to an object, unless the key is taken.
+func (p *parser) member(object *Node, key string, value *Node) {
+	if earlier := object.byKey[key]; earlier != nil {
+		fault := diag.Errorf("the key %q is set twice, here and on line %d", key, earlier.Line).At(p.At(value.Line))
+		fault.Field = key
+		p.faults.Add(fault.WithFix("Keep one of them."))
+		return
+	}
+	value.Key, value.parent = key, object
+	object.Children = append(object.Children, value)
+	object.byKey[key], object.Value.(map[string]any)[key] = value, value.Value
+}
+
+func newObject(line int) *Node {
+	return &Node{Value: map[string]any{}, Line: line, byKey: map[string]*Node{}}
+}
+
+func newList(line int, elements []*Node) *Node {
+	list, values := &Node{Line: line, Children: elements}, make([]any, len(elements))
+	for i, element := range elements {
+		element.Key, element.parent, values[i] = strconv.Itoa(i), list, element.Value
+	}
+	list.Value = values
+	return list
+}
+
+// IsObject reports whether the node has named members.
+func (n *Node) IsObject() bool { return n.byKey != nil }
+
+// Child returns the member or the element of that key, or nil.
+func (n *Node) Child(key string) *Node {
+	if i, err := strconv.Atoi(key); !n.IsObject() && err == nil && i >= 0 && i < len(n.Children) {
+		return n.Children[i]
+	}
+	return n.byKey[key]
+}
+
+// Descend follows keys as far as they exist, and returns those that are left.
+func (n *Node) Descend(keys ...string) (*Node, []string) {
+	for len(keys) > 0 && n.Child(keys[0]) != nil {
+		n, keys = n.Child(keys[0]), keys[1:]
+	}
+	return n, keys
+}
+
+// Field names the node, or a member that it lacks, as in tasks[2].owner. The document itself is "".
+func (n *Node) Field(missing ...string) string {
+	var field string
+	switch {
+	case n.parent == nil:
+	case n.parent.IsObject():
+		field = n.parent.Field(n.Key)
+	default:
+		field = n.parent.Field() + "[" + n.Key + "]"
+	}
+	for _, key := range missing {
+		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) || unicode.IsSpace(r) }) {
+			field += "[" + strconv.Quote(key) + "]"
+		} else {
+			field = strings.TrimPrefix(field+"."+key, ".")
+		}
+	}
+	return field
+}
+
+func (f *File) starts() []int {
+	if f.lineStarts == nil {
+		offset := 0
+		for line := range bytes.Lines(f.text) {
+			f.lineStarts, offset = append(f.lineStarts, offset), offset+len(line)
+		}
+	}
+	return f.lineStarts
+}
+
+// At returns the position of a line, with its snippet.
+func (f *File) At(line int) diag.Position {
+	starts := f.starts()
+	at := diag.Position{File: f.Name, Line: max(1, min(line, len(starts)))}
+	if len(starts) > 0 {
+		rest := f.text[starts[at.Line-1]:]
+		at.Snippet = diag.Line("", rest[:min(len(rest), 1<<10)], 1).Snippet
+	}
+	return at
+}
+
+// Place puts a fault at a field, whose name then leads its summary.
+func (f *File) Place(fault diag.Diagnostic, line int, field string) diag.Diagnostic {
+	fault.Field, fault.Summary = field, cmp.Or(field, "document")+": "+fault.Summary
+	return fault.At(f.At(line))
+}

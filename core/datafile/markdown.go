@@ -1,0 +1,134 @@
+package datafile
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+)
+
+// Heading is a Markdown heading. Text runs to the next heading of its level or a higher one.
+type Heading struct {
+	Title       string
+	Level, Line int
+	Text        string
+}
+
+func (p *parser) markdown() {
+	doc, err := content.Parse(p.Name, p.text)
+	for _, fault := range diag.From(err) {
+		p.faults.Add(fault.At(p.At(fault.Line)))
+	}
+	if err != nil {
+		return
+	}
+	for _, field := range doc.Fields {
+		value := p.fromYAML(field.Value, yamlPlace{offset: field.Offset, depth: 2})
+		value.Line = field.Line
+		for _, element := range value.Children { // a list that was read loosely has no lines of its own
+			if field.Value.Line == 0 {
+				element.Line = field.Line
+			}
+		}
+		p.member(p.Doc, field.Key, value)
+	}
+	p.Body, p.BodyLine = doc.Body, doc.BodyLine
+	p.findHeadings()
+}
+
+// Line is a line of a body, without its end.
+type Line struct {
+	Text   string
+	Number int
+	// start and end are its offsets in the body.
+	start, end int
+}
+
+// Prose yields the lines of the body that are outside fenced code and comment blocks.
+func (f *File) Prose() iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		line, fence, comment := Line{Number: f.BodyLine - 1}, "", false
+		for text := range strings.Lines(f.Body) {
+			line = Line{strings.TrimSuffix(text, "\n"), line.Number + 1, line.end, line.end + len(text)}
+			switch trimmed := strings.TrimSpace(text); {
+			case fence != "":
+				if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+					fence = ""
+				}
+			case comment || strings.HasPrefix(trimmed, "<!--"):
+				comment = !strings.Contains(trimmed, "-->")
+			default:
+				if fence = openingFence(trimmed); fence == "" && !yield(line) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func openingFence(line string) string {
+	line = strings.TrimLeft(line, "-*+ ") // it may start a list item
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(info, "`") {
+		return ""
+	}
+	return line[:len(line)-len(info)]
+}
+
+func (f *File) findHeadings() {
+	type open struct{ index, textStart int }
+	var stack []open
+	closeFrom := func(level, end int) {
+		for ; len(stack) > 0 && f.Headings[stack[len(stack)-1].index].Level >= level; stack = stack[:len(stack)-1] {
+			last := stack[len(stack)-1]
+			f.Headings[last.index].Text = strings.TrimSpace(f.Body[last.textStart:end])
+		}
+	}
+	var previous Line
+	for line := range f.Prose() {
+		first := line
+		title, level := hashHeading(line.Text)
+		if level == 0 && previous.end == line.start {
+			first = previous
+			title, level = underlinedHeading(previous.Text, line.Text)
+		}
+		if previous = line; level > 0 {
+			closeFrom(level, first.start)
+			stack = append(stack, open{len(f.Headings), line.end})
+			f.Headings, previous = append(f.Headings, Heading{Title: title, Level: level, Line: first.Number}), Line{}
+		}
+	}
+	closeFrom(1, len(f.Body))
+}
+
+func hashHeading(line string) (title string, level int) {
+	marked := strings.TrimLeft(line, " ")
+	title = strings.TrimLeft(marked, "#")
+	level = len(marked) - len(title)
+	if level == 0 || level > 6 || len(line)-len(marked) > 3 || title != "" && title[0] != ' ' && title[0] != '\t' {
+		return "", 0
+	}
+	if bare := strings.TrimRight(strings.TrimRight(title, " \t"), "#"); strings.HasSuffix(bare, " ") {
+		title = bare
+	}
+	return strings.TrimSpace(title), level
+}
+
+func underlinedHeading(text, underline string) (title string, level int) {
+	title, underline = strings.TrimSpace(text), strings.TrimRight(underline, " \t")
+	// Under a list item, a quote or a table row, dashes are a rule.
+	marker, _, _ := strings.Cut(title, " ")
+	if len(underline) < 2 || strings.Trim(marker, "-*+0123456789.)") == "" || text[0] == ' ' || strings.ContainsAny(text[:1], "\t>|<") {
+		return "", 0
+	}
+	for i, mark := range []string{"=", "-"} {
+		if strings.Trim(underline, mark) == "" {
+			return title, i + 1
+		}
+	}
+	return "", 0
+}

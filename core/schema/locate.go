@@ -1,0 +1,158 @@
+package schema
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/kit/kit/core/datafile"
+	"github.com/kit/kit/core/manifest"
+)
+
+// locator finds the place in a file that a failed check is about, from what its expressions read.
+type locator struct {
+	check *manifest.Check
+	file  *datafile.File
+	// byValue has the nodes that for_each may have drawn on, and byTitle the headings. Both are made on first use.
+	byValue map[string]*datafile.Node
+	byTitle map[string]int
+}
+
+// find returns a line and a field. written is the check's own field attribute, if any.
+func (l *locator) find(each *element, written string) (int, string) {
+	keys := strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	if each != nil {
+		if node := l.element(each); node != nil {
+			if written == "" {
+				keys = memberRead(l.check.Condition)
+			}
+			return l.descend(node, keys)
+		}
+		if title, line := l.heading(each.value); line > 0 && written == "" {
+			return line, title
+		}
+	}
+	if line := l.headingLine(written); line > 0 && l.file.Doc.Child(written) == nil {
+		return line, written
+	}
+	if written != "" {
+		return l.descend(l.file.Doc, keys)
+	}
+	for _, traversal := range reads(l.check.ForEach, l.check.Condition) {
+		switch root, keys := traversal.RootName(), keysOf(traversal); {
+		case l.root(root) != nil:
+			return l.descend(l.root(root), keys)
+		case root == "text" && len(keys) > 0:
+			return max(l.headingLine(keys[0]), l.file.BodyLine), keys[0]
+		case root == "text" || root == "body" || root == "sections" || root == "headings":
+			return l.file.BodyLine, "body"
+		}
+	}
+	return 1, ""
+}
+
+func (l *locator) root(name string) *datafile.Node {
+	switch name {
+	case "doc":
+		return l.file.Doc
+	case "meta":
+		return l.file.Meta
+	}
+	return nil
+}
+
+func (*locator) descend(from *datafile.Node, keys []string) (int, string) {
+	node, missing := from.Descend(keys...)
+	return node.Line, node.Field(missing...)
+}
+
+// element returns the node that an element of for_each stands for: by its key, or else by its value.
+func (l *locator) element(each *element) *datafile.Node {
+	var sources []*datafile.Node
+	for _, traversal := range reads(l.check.ForEach) {
+		if root := l.root(traversal.RootName()); root != nil {
+			source, _ := root.Descend(keysOf(traversal)...)
+			sources = append(sources, source)
+		}
+	}
+	wanted := manifest.Key(each.value)
+	for _, source := range sources {
+		if child := source.Child(keyText(each.key)); child != nil && manifest.Key(toCty(child.Value)) == wanted {
+			return child
+		}
+	}
+	if l.byValue == nil {
+		l.byValue = map[string]*datafile.Node{}
+		for ; len(sources) > 0; sources = sources[1:] {
+			if key := manifest.Key(toCty(sources[0].Value)); l.byValue[key] == nil {
+				l.byValue[key] = sources[0]
+			}
+			sources = append(sources, sources[0].Children...)
+		}
+	}
+	return l.byValue[wanted]
+}
+
+// heading places an element that is a heading, or the title of one.
+func (l *locator) heading(value cty.Value) (title string, line int) {
+	if kind := value.Type(); kind.IsObjectType() && !value.IsNull() && kind.HasAttribute("title") && kind.HasAttribute("line") {
+		line, _ = strconv.Atoi(keyText(value.GetAttr("line")))
+		return keyText(value.GetAttr("title")), line
+	}
+	return keyText(value), l.headingLine(keyText(value))
+}
+
+func (l *locator) headingLine(title string) int {
+	if l.byTitle == nil {
+		l.byTitle = map[string]int{}
+		for _, h := range l.file.Headings {
+			if l.byTitle[h.Title] == 0 && h.Title != "" {
+				l.byTitle[h.Title] = h.Line
+			}
+		}
+	}
+	return l.byTitle[title]
+}
+
+// memberRead returns the keys of the first member of each.value that an expression reads.
+func memberRead(expr hcl.Expression) []string {
+	for _, traversal := range reads(expr) {
+		if keys := keysOf(traversal); traversal.RootName() == "each" && len(keys) > 1 {
+			return keys[1:]
+		}
+	}
+	return nil
+}
+
+// reads lists the variables of expressions in written order.
+func reads(exprs ...hcl.Expression) (list []hcl.Traversal) {
+	for _, expr := range exprs {
+		if expr != nil {
+			list = append(list, expr.Variables()...)
+		}
+	}
+	return list
+}
+
+// keysOf lists the steps of a traversal after its root.
+func keysOf(traversal hcl.Traversal) (keys []string) {
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			keys = append(keys, step.Name)
+		case hcl.TraverseIndex:
+			keys = append(keys, keyText(step.Key))
+		}
+	}
+	return keys
+}
+
+func keyText(key cty.Value) string {
+	if text, err := convert.Convert(key, cty.String); err == nil && !text.IsNull() {
+		return text.AsString()
+	}
+	return ""
+}
