@@ -15,8 +15,8 @@ import (
 	"github.com/kit/kit/core/version"
 )
 
-// pin is the file that holds an installed adapter's checksum.
-type pin struct {
+// Pin is the file that holds an installed adapter's checksum.
+type Pin struct {
 	Format int    `json:"format"`
 	SHA256 string `json:"sha256"`
 }
@@ -79,7 +79,7 @@ func Install(ctx context.Context, options Options, path string) (*Installation, 
 	if runtime.GOOS == "windows" {
 		done.Executable += filepath.Ext(staged)
 	}
-	pinned, _ := json.Marshal(pin{pinFormat, done.SHA256})
+	pinned, _ := json.Marshal(Pin{pinFormat, done.SHA256})
 	// The pin goes first: an interrupted install leaves a mismatch, never an unpinned program.
 	if err := os.WriteFile(staged+".json", append(pinned, '\n'), 0o644); err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (h *Host) checkPin(found program) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	var pinned pin
+	var pinned Pin
 	if err == nil {
 		err = json.Unmarshal(data, &pinned)
 	}
