@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Text lists the flow's steps with their gates, as Markdown that also reads well in a terminal.
+func (d *Definition) Text() string {
+	var p page
+	for i := range d.Steps {
+		step := &d.Steps[i]
+		number := fmt.Sprintf("%d. ", i+1)
+		indent := strings.Repeat(" ", len(number))
+		if step.From == "" {
+			p.line("%s%s", number, step.Name)
+		} else {
+			p.line("%s%s (from %s)", number, step.Name, step.From)
+		}
+		step.task().write(&p, indent)
+		for _, e := range step.Gate.Expects {
+			kind := string(e.Kind)
+			if !e.Required {
+				kind = "optional " + kind
+			}
+			p.line("%s- %s (%s): %s", indent, e.Name, kind, oneLine(e.Summary()))
+			p.indented(indent+"  ", e.Description)
+		}
+		if len(step.Gate.RouteBack) > 0 {
+			p.line("%s- Routes back, up to %d times: %s", indent, step.Attempts(), routes(step.Gate.RouteBack))
+		}
+	}
+	return p.String()
+}
+
+// Mermaid draws the flow as a Mermaid flowchart.
+func (d *Definition) Mermaid() string {
+	// Nodes are numbered, since a step may be called "end", and labels hold no character that Mermaid reads.
+	label := strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;", "\r", " ", "\n", " ").Replace
+	var p page
+	p.line("flowchart TD")
+	places := map[string]int{}
+	for i, step := range d.Steps {
+		places[step.Name] = i
+		p.line(`  s%d["%s"]`, i, step.Name)
+	}
+	p.line(`  s%d(["completed"])`, len(d.Steps))
+	for i, step := range d.Steps {
+		var gate []string
+		for _, e := range step.Gate.Expects {
+			if e.Required {
+				gate = append(gate, e.Name)
+			}
+		}
+		if len(gate) == 0 {
+			p.line("  s%d --> s%d", i, i+1)
+		} else {
+			p.line(`  s%d -->|"%s"| s%d`, i, strings.Join(gate, ", "), i+1)
+		}
+		for _, reason := range step.reasons() {
+			p.line(`  s%d -.->|"%s"| s%d`, i, label(reason), places[step.Gate.RouteBack[reason]])
+		}
+	}
+	return p.String()
+}
+
+// SkillDescription tells a client when the flow's skill applies.
+func (d *Definition) SkillDescription() string {
+	const most = 800 // leaves room under the 1,024 characters that clients take
+	about := []rune(strings.TrimSuffix(oneLine(cmp.Or(d.Description, "Work through gated steps")), "."))
+	return fmt.Sprintf("%s. Use when asked to run or resume the %s flow, whose gates kit checks.", string(about[:min(len(about), most)]), d.ID)
+}
+
+// SkillBody teaches an agent to drive the flow. It names the steps alone: kit says what to do at each,
+// so that the skill stays short, and no text of the kit can become a client's syntax.
+func (d *Definition) SkillBody() string {
+	return strings.NewReplacer("{flow}", d.ID, "{steps}", strings.Join(d.StepNames(), ", "), "´", "`").Replace(skillBody)
+}
+
+const skillBody = `# The {flow} flow
+
+The ´kit´ program keeps this run's state and checks its gates. You do the work of each step.
+
+The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
+
+1. Run ´kit flow status´. If a run of this work is open, take it up with ´kit flow handoff´. Otherwise run
+   ´kit flow start {flow} --goal "what the user asked for"´.
+2. Do what kit prints for the step, and only that step.
+3. Run ´kit flow next´. With status 0 it prints the next step. With status 3 it says what is missing and which command
+   supplies it: do that, and run it again.
+4. Go on until the run has completed or waits for the user. ´kit flow report´ prints the evidence for a pull request.
+
+## Gates
+
+- ´kit flow next´ runs the gate's commands itself, which can take many minutes. Give it your longest time limit, or run it
+  in the background and wait. Do not start a second one.
+- ´kit flow claim NAME --note "how you know"´ records your word. Claim only what you have seen to be true.
+- When kit asks for an approval, show the user the work, put the question, and end your turn. They type ´approve´.
+  If you change the work first, run ´kit flow next´ before you ask again.
+- If an earlier step was wrong, run ´kit flow back REASON --note "what is wrong"´.
+- If you need an answer from the user, or they turn to other work, run ´kit flow pause´, and later ´kit flow resume´.
+- Approving, waiving and resuming a blocked run are for a person. Never try them, and never edit ´.kit/local´.
+`

@@ -1,0 +1,123 @@
+package flow
+
+import (
+	"strings"
+)
+
+// Report is the evidence of a whole run.
+type Report struct {
+	*Status
+	Evidence []Check `json:"evidence"`
+	Routes   []Route `json:"routes,omitempty"`
+	// Kept has the promoted documents, and NothingKept the reason why there are none.
+	Kept        []string `json:"kept,omitempty"`
+	NothingKept string   `json:"nothing_kept,omitempty"`
+	// Relays has the steps that other agents did, with their adapters.
+	Relays []RelayedStep `json:"relays,omitempty"`
+}
+
+// RelayedStep is a relay that has ended.
+type RelayedStep struct {
+	Step string `json:"step"`
+	Relay
+}
+
+// Report gathers the evidence. It hashes the tree, so that a pass of other content is not shown as verified.
+func (m Machine) Report() (*Report, error) {
+	r := &Report{Status: m.Status(), Evidence: []Check{}, Routes: m.Routes}
+	v := evaluation{Machine: m, trees: map[string]string{}}
+	for step, e := range m.Flow.Expectations {
+		c := m.check(step, e)
+		if c.Standing == Verified && e.Kind == Command && e.Lasting {
+			if fresh, err := v.fresh(step, e); err != nil {
+				return nil, err
+			} else if !fresh {
+				c.Standing, c.Detail = Stale, c.Detail+", and files have changed since"
+			}
+		}
+		r.Evidence = append(r.Evidence, c)
+	}
+	for _, e := range m.Promotions {
+		if r.Kept = append(r.Kept, e.Paths...); len(r.Kept) == 0 {
+			r.NothingKept = e.Note
+		} else {
+			r.NothingKept = ""
+		}
+	}
+	for _, e := range m.Relays {
+		if e.Relay.Outcome != "" {
+			r.Relays = append(r.Relays, RelayedStep{e.Step, *e.Relay})
+		}
+	}
+	return r, nil
+}
+
+// Markdown words the report for a pull request.
+func (r *Report) Markdown() string {
+	var p page
+	p.line("## Evidence\n\n%s", r.Headline())
+	if r.Goal != "" {
+		p.line("\nGoal: %s", inert(r.Goal))
+	}
+	if len(r.Evidence) > 0 {
+		p.line("\n| Step | Expectation | Result | Evidence |\n|---|---|---|---|")
+		for _, c := range r.Evidence {
+			finding := c.finding()
+			if c.Kind != Command || c.Standing == Excused {
+				finding = inert(finding)
+			}
+			p.line("| %s | %s | %s | %s |", c.Step, c.label(), c.Standing, strings.ReplaceAll(finding, "|", `\|`))
+		}
+		p.line("\nVerified: checked by kit. Approved: said by a person. Attested: the agent's word, not checked.")
+	}
+	var waivers []string
+	for _, w := range r.Waivers {
+		waivers = append(waivers, w.Step+"."+w.Expect+": "+w.Reason)
+	}
+	p.list("Waived by a person", waivers)
+	r.history(&p)
+	if p.list("Kept in", r.Kept); r.NothingKept != "" {
+		p.line("\nNothing was kept: %s", inert(r.NothingKept))
+	}
+	return p.String()
+}
+
+// Handoff is a brief from which another conversation can take the run up.
+func (r *Report) Handoff() string {
+	var p page
+	p.WriteString(r.Drawing())
+	var done []string
+	for _, c := range r.Evidence {
+		if c.Step != r.Step && c.Standing != Missing {
+			done = append(done, c.Step+"."+c.Name+" ["+string(c.Standing)+"]: "+c.finding())
+		}
+	}
+	p.list("Evidence so far", done)
+	r.history(&p)
+	return p.String()
+}
+
+func (r *Report) history(p *page) {
+	var routes, relays []string
+	for _, route := range r.Routes {
+		route.Output = "" // it means nothing on another machine
+		routes = append(routes, "to "+route.To+" from "+route.String())
+	}
+	for _, relay := range r.Relays {
+		relays = append(relays, relay.Step+" to "+relay.Adapter+": "+relay.Outcome)
+	}
+	p.list("Routes back", routes)
+	p.list("Relayed", relays)
+}
+
+func (p *page) list(title string, entries []string) {
+	if len(entries) > 0 {
+		p.line("\n%s:\n", title)
+	}
+	for _, entry := range entries {
+		p.line("- %s", inert(entry))
+	}
+}
+
+// inert keeps an agent's text on its line, and from opening a comment or a tag that would hide the rest of a report.
+func inert(text string) string { return strings.ReplaceAll(oneLine(text), "<", "&lt;") }
