@@ -56,7 +56,9 @@ func (a *app) root() *cobra.Command {
 		a.explainCommand(),
 	)
 	addGroup(root, "Do gated work",
+		a.flowCommand(),
 		a.runtimeCommand(),
+		a.modelCommand(),
 	)
 	addGroup(root, "Write kits and adapters",
 		a.validateCommand(),

@@ -69,6 +69,7 @@ func Build(scope sdk.Scope, kits []*workspace.Installed) (*Bundle, diag.List) {
 			b.add(m)
 		}
 	}
+	b.addFlows()
 	return b.Bundle, b.diags
 }
 

@@ -19,6 +19,7 @@ func (m *Member) choose() {
 	}
 	m.Items = slices.DeleteFunc(m.Items, func(item *kit.Item) bool { return !m.Chosen(item.Address()) })
 	m.Processes = slices.DeleteFunc(m.Processes, func(p kit.Process) bool { return !m.Chosen(p.Address()) })
+	m.chooseGates()
 	if m.Spec.NoExec {
 		m.Disarm()
 	}
@@ -55,6 +56,9 @@ func (m *Member) addresses() []string {
 	var addresses []string
 	for _, item := range m.Items {
 		addresses = append(addresses, item.Address())
+	}
+	for _, f := range m.Flows {
+		addresses = append(addresses, flowAddress(f.Name()))
 	}
 	for _, hook := range m.Hooks {
 		addresses = append(addresses, "hook."+hook.Name)

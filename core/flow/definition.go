@@ -102,18 +102,19 @@ func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
 
 func (p *Program) String() string {
 	if len(p.Argv) == 0 {
-		return strings.TrimSpace(spell(p.Shell))
+		return strings.TrimSpace(Spell(p.Shell))
 	}
 	words := make([]string, len(p.Argv))
 	for i, word := range p.Argv {
-		if words[i] = spell(word); words[i] == "" || strings.ContainsAny(words[i], " \t\n'\"") {
+		if words[i] = Spell(word); words[i] == "" || strings.ContainsAny(words[i], " \t\n'\"") {
 			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func spell(value sdk.Value) (text string) {
+// Spell writes a value out for a reader, with each reference as ${NAME}.
+func Spell(value sdk.Value) (text string) {
 	for _, piece := range value {
 		if text += piece.Text; piece.Env != "" {
 			text += "${" + piece.Env + "}"

@@ -63,7 +63,7 @@ type Status struct {
 	Goal     string   `json:"goal,omitempty"`
 	Steps    []string `json:"steps"`
 	Position int      `json:"position"`
-	Task     Task     `json:"task,omitzero"`
+	Task     Task     `json:"task"`
 	Checks   []Check  `json:"checks,omitempty"`
 	// Waiting means that only a person's approval can move the run on.
 	Waiting bool `json:"waiting"`
@@ -137,35 +137,42 @@ func (s *State) checks(step *Step) (checks []Check) {
 	return checks
 }
 
-func (s *State) check(step *Step, e *Expectation) Check {
+// NewCheck describes an expectation by its evidence alone, which may be nil.
+func NewCheck(step *Step, e *Expectation, evidence *Evidence) Check {
 	c := Check{Step: step.Name, Name: e.Name, Kind: e.Kind, Required: e.Required, Wants: e.Summary(), Standing: Missing}
 	if e.Kind == Artifact {
 		c.Schema = e.Schema.String()
 	}
-	p := s.of(step)
-	evidence := p.evidence[e.Name]
-	if evidence != nil {
-		c.Detail, c.Time, c.Files, c.Faults, c.Output = evidence.Note, evidence.Time, evidence.Files, evidence.Faults, evidence.Output
-		if e.Kind == Command {
-			c.Detail = code(e.Run.String()) + " " + c.Detail
-		}
+	if evidence == nil || e.Kind == Artifact && len(evidence.Files)+len(evidence.Faults) == 0 {
+		return c
+	}
+	c.Detail, c.Time, c.Files, c.Faults, c.Output = evidence.Note, evidence.Time, evidence.Files, evidence.Faults, evidence.Output
+	if e.Kind == Command {
+		c.Detail = code(e.Run.String()) + " " + c.Detail
 	}
 	switch {
-	case s.waived(step, e):
-		c.Standing, c.Detail, c.Faults = Excused, p.waivers[e.Name], nil
-	case evidence == nil && step == s.Step() && slices.Contains(s.Asks, e.Name):
-		c.Standing = Unanswered
-	case evidence == nil, e.Kind == Artifact && len(evidence.Files)+len(evidence.Faults) == 0:
 	case !evidence.Met:
 		c.Standing = Failed
-	case !s.met(step, e):
-		c.Standing = Unrevised
 	case e.Kind == Approval:
 		c.Standing = Confirmed
 	case e.Kind == Claim:
 		c.Standing = Attested
 	default:
 		c.Standing = Verified
+	}
+	return c
+}
+
+func (s *State) check(step *Step, e *Expectation) Check {
+	p := s.of(step)
+	c := NewCheck(step, e, p.evidence[e.Name])
+	switch {
+	case s.waived(step, e):
+		c.Standing, c.Detail, c.Faults = Excused, p.waivers[e.Name], nil
+	case c.Standing == Missing && step == s.Step() && slices.Contains(s.Asks, e.Name):
+		c.Standing = Unanswered
+	case c.Standing == Verified && !s.met(step, e):
+		c.Standing = Unrevised
 	}
 	if !c.Standing.Satisfied() {
 		c.Fix = c.remedy(s.Run)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/digest"
+	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -32,32 +33,22 @@ func NewAction(kind, name, shown string) Action {
 func (p *Process) Action() Action {
 	var words []string
 	for _, key := range slices.Sorted(maps.Keys(p.Env)) {
-		words = append(words, key+"="+quoteWord(show(p.Env[key])))
+		words = append(words, key+"="+quoteWord(flow.Spell(p.Env[key])))
 	}
 	for _, word := range p.Command {
-		words = append(words, quoteWord(show(word)))
+		words = append(words, quoteWord(flow.Spell(word)))
 	}
-	if text := show(p.Shell) + show(p.URL); text != "" {
+	if text := flow.Spell(p.Shell) + flow.Spell(p.URL); text != "" {
 		words = append(words, text)
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.Headers)) {
-		words = append(words, quoteWord(key+": "+show(p.Headers[key])))
+		words = append(words, quoteWord(key+": "+flow.Spell(p.Headers[key])))
 	}
 	if p.Event != "" {
 		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
 	}
 	declared, _ := json.Marshal(p) // strings and lists always encode
 	return Action{string(p.Kind), p.Address(), strings.Join(words, " "), digest.Exact(declared)}
-}
-
-func show(value sdk.Value) string {
-	var text strings.Builder
-	for _, piece := range value {
-		if text.WriteString(piece.Text); piece.Env != "" {
-			text.WriteString("${" + piece.Env + "}")
-		}
-	}
-	return text.String()
 }
 
 func quoteWord(word string) string {
@@ -69,7 +60,7 @@ func quoteWord(word string) string {
 
 // Actions lists all that the kit can execute.
 func (c *Content) Actions() []Action {
-	var actions []Action
+	actions := slices.Clone(c.Gates)
 	for _, p := range c.Processes {
 		actions = append(actions, p.Action())
 	}
@@ -134,7 +125,7 @@ func (i *Item) Settings() map[string]string {
 
 // Disarm takes out all that the kit could execute.
 func (c *Content) Disarm() {
-	c.Processes = nil
+	c.Processes, c.Gates = nil, nil
 	for _, item := range c.Items {
 		if item.Doc == nil {
 			continue

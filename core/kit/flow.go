@@ -23,7 +23,7 @@ func (c *Content) resolveFlows() diag.List {
 	if len(c.Kit.Flows) == 0 {
 		return nil
 	}
-	e := c.evaluator()
+	e, listed := c.evaluator(), map[Action]bool{}
 	for _, declared := range c.Kit.Flows {
 		f := &flow.Definition{ID: c.ID + "." + declared.Name, Description: declared.Description}
 		if len(f.SkillName()) > manifest.MaxName {
@@ -34,6 +34,14 @@ func (c *Content) resolveFlows() diag.List {
 			f.Steps = append(f.Steps, e.step(step))
 		}
 		c.Flows = append(c.Flows, f)
+		for _, expect := range f.Expectations {
+			if expect.Run == nil || expect.Run.Empty() {
+				continue
+			}
+			if gate := NewAction("gate", "flow."+declared.Name, expect.Run.String()); !listed[gate] {
+				c.Gates, listed[gate] = append(c.Gates, gate), true
+			}
+		}
 	}
 	return e.Diags
 }

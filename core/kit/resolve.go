@@ -24,6 +24,8 @@ type Content struct {
 	Processes []Process
 	// Flows are in the order of the manifest's. Their borrowed steps are empty until [Content.Link].
 	Flows []*flow.Definition
+	// Gates are the commands of the flows.
+	Gates []Action
 }
 
 // Resolve renders, reads and checks all items with the given variables, which

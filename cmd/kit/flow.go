@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/caller"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+func (a *app) flowCommand() *cobra.Command {
+	return parent(&cobra.Command{
+		Use:   "flow",
+		Short: "Take work through steps whose gates kit checks",
+		Example: `  kit flow start builder.build --goal "Add a login page"
+  kit flow next`,
+	},
+		a.flowListCommand(), a.flowShowCommand(), a.flowStartCommand(),
+		a.flowNextCommand(), a.flowClaimCommand(), a.flowBackCommand(),
+		a.flowStatusCommand(), a.flowHandoffCommand(), a.flowReportCommand(),
+		a.flowApproveCommand(), a.flowWaiveCommand(),
+		a.flowPauseCommand(), a.flowResumeCommand(), a.flowCancelCommand(),
+		a.flowPromoteCommand(), a.flowArchiveCommand(), a.flowVerifyCommand(),
+	)
+}
+
+// inProject is [inWorkspace] for flows, whose runs always belong to a project.
+func inProject[R any](a *app, do func(w *workspace.Workspace, args []string) (*R, error)) func([]string) (*R, error) {
+	return func(args []string) (*R, error) {
+		if a.global {
+			return nil, usageError{diag.Errorf("flows run in a project").WithFix("Leave out --global: the flows of your user scope serve in every project.")}
+		}
+		return inWorkspace(a, do)(args)
+	}
+}
+
+// runFlag gives a command --run, and returns a way to find the run that is meant. Without the flag, one in the given phases comes first.
+func (a *app) runFlag(cmd *cobra.Command, phases ...flow.Phase) func(*workspace.Workspace) (*flow.Status, error) {
+	id := cmd.Flags().String("run", "", "the run's `ID`, if there are several")
+	_ = cmd.RegisterFlagCompletionFunc("run", a.completion(runlog.IDs)) // the flag exists
+	return func(w *workspace.Workspace) (*flow.Status, error) { return runlog.Pick(w, *id, phases...) }
+}
+
+// onRun adapts a verb's work on the run that is meant.
+func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do func(context.Context, flowrun.Run, []string) (*R, error)) func([]string) (*R, error) {
+	pick := a.runFlag(cmd, phases...)
+	return inProject(a, func(w *workspace.Workspace, args []string) (*R, error) {
+		status, err := pick(w)
+		if err != nil {
+			return nil, err
+		}
+		ctx, stop := proc.Interruptible(context.Background())
+		defer stop()
+		run := flowrun.Run{Workspace: w, ID: status.Run, Progress: a.flowProgress}
+		if agent, _ := caller.Agent(w.Machine.Getenv); agent == "" && term.IsTerminal(a.stdin) {
+			run.Person = flow.Terminal
+		}
+		return do(ctx, run, args)
+	})
+}
+
+// underWay has the phases of the run that most verbs mean.
+func underWay() []flow.Phase { return []flow.Phase{flow.Active, flow.Blocked} }
+
+func (a *app) flowProgress(line string) { term.New(a.stderr).Text(line) }
+
+// completion offers the names that list finds in the workspace.
+func (a *app) completion(list func(*workspace.Workspace) []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
+		if w, err := a.workspace(); err == nil {
+			for _, name := range list(w) {
+				if strings.HasPrefix(name, typed) {
+					offers = append(offers, name)
+				}
+			}
+		}
+		return offers, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// completeFromRun offers names from the run that the command line means.
+func (a *app) completeFromRun(list func(*flow.Status) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return a.completion(func(w *workspace.Workspace) []string {
+			if status, err := runlog.Pick(w, cmd.Flag("run").Value.String(), underWay()...); err == nil && len(args) == 0 {
+				return list(status)
+			}
+			return nil
+		})(cmd, args, typed)
+	}
+}
+
+// completeExpectations offers the current gate's expectations of a kind, or with none, all.
+func (a *app) completeExpectations(kind flow.Kind) cobra.CompletionFunc {
+	return a.completeFromRun(func(status *flow.Status) (names []string) {
+		for _, c := range status.Checks {
+			if kind == "" || c.Kind == kind {
+				names = append(names, c.Name)
+			}
+		}
+		return names
+	})
+}
+
+func (a *app) completeFlows() cobra.CompletionFunc {
+	return a.completion(func(w *workspace.Workspace) (ids []string) {
+		flows, _ := flowrun.List(w) // a broken kit offers nothing
+		for _, f := range flows {
+			ids = append(ids, f.ID)
+		}
+		return ids
+	})
+}
+
+func optionalArg(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+func (a *app) flowNextCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "next",
+		Short: "Check the current gate, and move one step on if it is met",
+		Long: "Check the current gate, and move one step on if it is met. This runs the gate's commands, which can take minutes.\n" +
+			"If the gate is not met, the exit status is 3, and the output says what is missing and how to supply it.",
+		Example: "  kit flow next",
+		Args:    cobra.NoArgs,
+	}
+	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) {
+		return run.Next(ctx)
+	}), showMoved)
+}
+
+func showMoved(p *term.Printer, m *flowrun.Moved) { p.Text(m.Text(m.Status)) }
+
+func (a *app) flowBackCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "back REASON",
+		Short:             "Send a run back to the step that the gate maps a reason to",
+		Example:           `  kit flow back plan_gap --note "The plan leaves out the migration"`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeFromRun(func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }),
+	}
+	note := cmd.Flags().String("note", "", "what is wrong, as `TEXT`")
+	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, args []string) (*flowrun.Moved, error) {
+		return run.Back(ctx, args[0], *note)
+	}), showMoved)
+}
+
+// stateVerb completes a verb that records something. do returns a sentence about what that was, if the status does not show it.
+func (a *app) stateVerb(cmd *cobra.Command, phases []flow.Phase, do func(m flow.Machine, args []string) (string, error)) *cobra.Command {
+	var done string
+	return define(a, cmd, onRun(a, cmd, phases, func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
+		return run.Do(ctx, func(m flow.Machine) (err error) {
+			done, err = do(m, args)
+			return err
+		})
+	}), func(p *term.Printer, s *flow.Status) {
+		if done == "" {
+			p.Text(s.Instructions())
+		} else {
+			p.Linef("%s %s", done, s.Advice())
+		}
+	})
+}
+
+// requiredText adds a flag without which a call is wrong.
+func requiredText(cmd *cobra.Command, name, usage string) *string {
+	text := cmd.Flags().String(name, "", usage)
+	_ = cmd.MarkFlagRequired(name) // the flag exists
+	return text
+}
+
+func (a *app) flowClaimCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "claim EXPECT --note TEXT",
+		Short:             "Give the agent's word for an expectation, which reports show as attested",
+		Example:           `  kit flow claim policy --note "No new dependency, and no secret in the diff"`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeExpectations(flow.Claim),
+	}
+	note := requiredText(cmd, "note", "how you know, as `TEXT`")
+	return a.stateVerb(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
+		return "Attested: " + args[0] + ".", m.Claim(args[0], *note)
+	})
+}
+
+func (a *app) flowApproveCommand() *cobra.Command {
+	return a.stateVerb(&cobra.Command{
+		Use:               "approve [EXPECT]",
+		Short:             "Approve what a run has asked for (a person only)",
+		Example:           "  kit flow approve",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeExpectations(flow.Approval),
+	}, underWay(), func(m flow.Machine, args []string) (string, error) {
+		names, err := m.Approve(optionalArg(args))
+		return "Approved: " + strings.Join(names, ", ") + ".", err
+	})
+}
+
+func (a *app) flowWaiveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "waive EXPECT --reason TEXT",
+		Short:             "Let a run go on without an expectation, which every report shows (a person only)",
+		Example:           `  kit flow waive tests --reason "The test database is down"`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeExpectations(""),
+	}
+	reason := requiredText(cmd, "reason", "why, as `TEXT`")
+	return a.stateVerb(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
+		return "Waived: " + args[0] + ".", m.Waive(args[0], *reason)
+	})
+}
+
+func (a *app) flowPauseCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "pause", Short: "Set a run aside", Example: "  kit flow pause", Args: cobra.NoArgs}
+	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
+	return a.stateVerb(cmd, underWay(), func(m flow.Machine, _ []string) (string, error) {
+		return "Run " + m.Run + " is paused.", m.Pause(*reason)
+	})
+}
+
+func (a *app) flowResumeCommand() *cobra.Command {
+	return a.stateVerb(&cobra.Command{
+		Use: "resume", Short: "Take up a paused run, or a blocked one (a person only)", Example: "  kit flow resume", Args: cobra.NoArgs,
+	}, []flow.Phase{flow.Paused, flow.Blocked}, func(m flow.Machine, _ []string) (string, error) { return "", m.Resume() })
+}
+
+func (a *app) flowCancelCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "cancel", Short: "End a run without completing it", Example: `  kit flow cancel --reason "No longer needed"`, Args: cobra.NoArgs}
+	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
+	// This cannot be undone, so among several open runs none is taken for meant.
+	return a.stateVerb(cmd, nil, func(m flow.Machine, _ []string) (string, error) { return "", m.Cancel(*reason) })
+}
+
+func (a *app) flowPromoteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "promote PATH... | --none --reason TEXT",
+		Short: "Record the documents that keep what a run taught",
+		Example: `  kit flow promote docs/decisions/sessions.md
+  kit flow promote --none --reason "A one-line fix"`,
+	}
+	none, reason := cmd.Flags().Bool("none", false, "nothing is worth keeping"), cmd.Flags().String("reason", "", "why, as `TEXT`")
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if *none == (len(args) > 0) || *none && strings.TrimSpace(*reason) == "" {
+			return diag.Errorf("promote takes either paths, or --none with --reason")
+		}
+		return nil
+	}
+	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed}, func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
+		return run.Promote(ctx, args, *reason)
+	}), func(p *term.Printer, s *flow.Status) { p.Linef("Recorded for run %s. %s", s.Run, s.Advice()) })
+}
+
+func (a *app) flowArchiveCommand() *cobra.Command {
+	return a.stateVerb(&cobra.Command{
+		Use: "archive", Short: "Put away a cancelled run, or a completed one after promote", Example: "  kit flow archive", Args: cobra.NoArgs,
+	}, []flow.Phase{flow.Completed, flow.Cancelled}, func(m flow.Machine, _ []string) (string, error) { return "", m.Archive() })
+}
+
+func (a *app) flowVerifyCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:               "verify [FLOW]",
+		Short:             "Run the required, lasting commands afresh, trusting no record: for CI",
+		Example:           "  kit flow verify builder.build",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeFlows(),
+	}, inProject(a, func(w *workspace.Workspace, args []string) (*flowrun.Verification, error) {
+		ctx, stop := proc.Interruptible(context.Background())
+		defer stop()
+		return flowrun.Verify(ctx, w, optionalArg(args), a.flowProgress)
+	}), func(p *term.Printer, v *flowrun.Verification) {
+		for i, c := range v.Checks {
+			if i == 0 || c.Flow != v.Checks[i-1].Flow {
+				p.Linef("%s", term.Bold.Of(c.Flow))
+			}
+			c.Name = c.Step + "." + c.Name
+			p.Text(c.Text())
+		}
+	})
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+type flowList struct {
+	Flows []flowEntry `json:"flows"`
+	Runs  []runEntry  `json:"runs"`
+}
+
+type flowEntry struct {
+	ID          string   `json:"id"`
+	Description string   `json:"description,omitempty"`
+	Steps       []string `json:"steps"`
+}
+
+type runEntry struct {
+	Run    string     `json:"run"`
+	Flow   string     `json:"flow"`
+	Status flow.Phase `json:"status"`
+	Step   string     `json:"step"`
+	Goal   string     `json:"goal,omitempty"`
+}
+
+func (a *app) flowListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the flows and the runs", Example: "  kit flow list", Args: cobra.NoArgs}
+	all := cmd.Flags().Bool("all", false, "list archived runs too")
+	return define(a, cmd, inProject(a, func(w *workspace.Workspace, _ []string) (*flowList, error) {
+		flows, err := flowrun.List(w)
+		if err != nil {
+			return nil, err
+		}
+		list := &flowList{Flows: []flowEntry{}, Runs: []runEntry{}}
+		runs, faults := runlog.All(w)
+		for _, f := range flows {
+			if faults.Add(f.Faults...); f.Definition != nil {
+				list.Flows = append(list.Flows, flowEntry{f.ID, f.Definition.Description, f.Definition.StepNames()})
+			}
+		}
+		for _, s := range runs {
+			if *all || s.Phase != flow.Archived {
+				list.Runs = append(list.Runs, runEntry{s.Run, s.Flow, s.Phase, s.Step, s.Goal})
+			}
+		}
+		for i := range faults {
+			faults[i].Severity = diag.Warning
+		}
+		a.report(faults)
+		return list, nil
+	}), showFlowList)
+}
+
+func showFlowList(p *term.Printer, list *flowList) {
+	var flows, runs [][]string
+	for _, f := range list.Flows {
+		flows = append(flows, []string{f.ID, term.Count(len(f.Steps), "step"), shorten(f.Description)})
+	}
+	for _, r := range list.Runs {
+		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, shorten(r.Goal)})
+	}
+	if flows == nil {
+		p.Text("No installed kit has a flow. `kit install builder` adds some.")
+	} else {
+		p.Linef("%s", term.Bold.Of("Flows"))
+		p.Table(flows)
+	}
+	if runs != nil {
+		p.Linef("%s", term.Bold.Of("Runs"))
+		p.Table(runs)
+	}
+}
+
+func (a *app) flowShowCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:               "show FLOW",
+		Short:             "Show a flow's steps and gates, as text, Mermaid or JSON",
+		Example:           "  kit flow show builder.build --format mermaid",
+		Args:              cobra.ExactArgs(1),
+		Annotations:       map[string]string{moreFormats: "mermaid"},
+		ValidArgsFunction: a.completeFlows(),
+	}, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Definition, error) {
+		f, _, err := flowrun.Find(w, args[0])
+		return f, err
+	}), func(p *term.Printer, f *flow.Definition) {
+		if a.format == "mermaid" {
+			p.Text(f.Mermaid())
+			return
+		}
+		p.Linef("%s", term.Bold.Of(strings.TrimSuffix(f.ID+": "+f.Description, ": ")))
+		p.Text(f.Text())
+	})
+}
+
+func (a *app) flowStartCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "start FLOW",
+		Short:             "Start a run, on a snapshot of the flow and its variables",
+		Example:           `  kit flow start builder.build --goal "Add a login page"`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeFlows(),
+	}
+	id, goal := cmd.Flags().String("run", "", "give the run this `ID`"), cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
+	return define(a, cmd, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Status, error) {
+		others, _ := runlog.Open(w) // a damaged run does not stand in the way of a new one
+		status, err := flowrun.Start(w, args[0], *id, *goal)
+		if i := slices.IndexFunc(others, (*flow.Status).Actionable); i >= 0 && err == nil {
+			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).WithFix("Name the run with --run from now on, or pause or cancel the other.")})
+		}
+		return status, err
+	}), showDrawing)
+}
+
+func showDrawing(p *term.Printer, s *flow.Status) { p.Text(s.Drawing()) }
+
+func (a *app) flowStatusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show where a run stands, and what to do there", Example: "  kit flow status", Args: cobra.NoArgs}
+	pick := a.runFlag(cmd, underWay()...)
+	return define(a, cmd, inProject(a, func(w *workspace.Workspace, _ []string) (*flow.Status, error) {
+		status, err := pick(w)
+		if err != nil {
+			return nil, err
+		}
+		return flowrun.WithModels(w, status), nil
+	}), showDrawing)
+}
+
+func (a *app) flowHandoffCommand() *cobra.Command {
+	return a.reportVerb("handoff", "Print a brief from which another conversation can take a run up", (*flow.Report).Handoff)
+}
+
+func (a *app) flowReportCommand() *cobra.Command {
+	return a.reportVerb("report", "Print a run's evidence as Markdown, for a pull request", (*flow.Report).Markdown)
+}
+
+func (a *app) reportVerb(name, short string, word func(*flow.Report) string) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Example: fmt.Sprintf("  kit flow %s > /tmp/%[1]s.md", name), Args: cobra.NoArgs}
+	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Report, error) {
+		return run.Report(ctx)
+	}), func(p *term.Printer, r *flow.Report) { p.Text(word(r)) })
+}

@@ -1,0 +1,133 @@
+package flowrun
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Progress is told, a line at a time, what a long verb is doing.
+type Progress func(line string)
+
+// execute runs an expectation's command in the workspace root, with all that it prints going to the file output.
+func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Expectation, output string, progress Progress) (flow.Evidence, error) {
+	p := e.Run
+	if p.Empty() {
+		return flow.Evidence{Note: "is no command"}, nil
+	}
+	if err := w.FS.MkdirAll(path.Dir(output), 0o777); err != nil {
+		return flow.Evidence{}, err
+	}
+	file, err := w.FS.OpenFile(output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
+	if err != nil {
+		return flow.Evidence{}, err
+	}
+	defer file.Close()
+	root := w.Folder(p.Root)
+	getenv := func(name string) string {
+		switch name {
+		case kit.RootEnv:
+			return root
+		case runlog.RunEnv:
+			return run
+		}
+		return w.Machine.Getenv(name)
+	}
+	progress(fmt.Sprintf("Running %s: %s", e.Name, p))
+	stop := heartbeat(func(elapsed time.Duration) {
+		last := tail(w, output)
+		progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, last[strings.LastIndexByte(last, '\n')+1:])))
+	})
+	result, err := proc.Run(ctx, proc.Command{
+		Argv: proc.Words(p.Argv, getenv), Shell: proc.Line(p.Shell), Dir: w.Top, Env: []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + run},
+		Stdout: file, Stderr: file, Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
+	})
+	stop()
+	if ctx.Err() != nil {
+		return flow.Evidence{}, diag.Errorf("interrupted while %s ran", e.Name).WithFix("Run the command again: no attempt was used.")
+	}
+	if err != nil {
+		fmt.Fprintln(file, err)
+	}
+	evidence := judge(p, result)
+	evidence.Output = w.Show(output)
+	return evidence, nil
+}
+
+func judge(p *flow.Program, result proc.Result) flow.Evidence {
+	ended := fmt.Sprintf("exited %d after %s", result.Status, result.Took.Round(100*time.Millisecond))
+	switch {
+	case result.TimedOut:
+		return flow.Evidence{Note: fmt.Sprintf("timed out after %s", time.Duration(p.Timeout)*time.Second)}
+	case result.Status == proc.NotFound || result.Status == proc.NotExecutable:
+		return flow.Evidence{Note: fmt.Sprintf("could not be started (status %d)", result.Status)}
+	case p.Fails && result.OK():
+		return flow.Evidence{Note: ended + ", but it must fail"}
+	case p.Fails:
+		return flow.Evidence{Met: true, Note: ended + ", as it must"}
+	}
+	return flow.Evidence{Met: result.OK(), Note: ended}
+}
+
+func heartbeat(beat func(elapsed time.Duration)) (stop func()) {
+	const interval = 15 * time.Second
+	done, ticker := make(chan struct{}), time.NewTicker(interval)
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for elapsed := interval; ; elapsed += interval {
+			select {
+			case <-ticker.C:
+				beat(elapsed)
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		ticker.Stop()
+		close(done)
+		beating.Wait()
+	}
+}
+
+// tail returns the end of a command's output, short enough for an agent to read, or "" if that is gone.
+func tail(w *workspace.Workspace, output string) string {
+	const mostBytes, mostLines = 3000, 25
+	file, err := w.FS.Open(output)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-mostBytes), mostBytes))
+	lines := strings.Split(strings.TrimRight(uncoloured(strings.ToValidUTF8(string(data), "")), "\r\n"), "\n")
+	lines = lines[max(0, len(lines)-mostLines):]
+	for i, line := range lines {
+		line = strings.TrimRight(line, "\r")
+		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar's last state
+	}
+	return strings.Join(lines, "\n")
+}
+
+// uncoloured drops the colour codes that some test runners print even into a file.
+func uncoloured(text string) string {
+	pieces := strings.Split(text, "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		if rest := strings.TrimLeft(pieces[i], "0123456789;?"); rest != "" {
+			pieces[i] = rest[1:]
+		}
+	}
+	return strings.Join(pieces, "")
+}
