@@ -152,9 +152,10 @@ func (a *app) flowPromoteCommand() *cobra.Command {
 }
 
 func (a *app) flowArchiveCommand() *cobra.Command {
-	return a.stateVerb(&cobra.Command{
-		Use: "archive", Short: "Put away a cancelled run, or a completed one after promote", Example: "  kit flow archive", Args: cobra.NoArgs,
-	}, []flow.Phase{flow.Completed, flow.Cancelled}, func(m flow.Machine, _ []string) (string, error) { return "", m.Archive() })
+	cmd := &cobra.Command{Use: "archive", Short: "Put away a cancelled run, or a completed one after promote", Example: "  kit flow archive", Args: cobra.NoArgs}
+	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) {
+		return run.Archive(ctx)
+	}), func(p *term.Printer, s *flow.Status) { p.Text(s.Headline()) })
 }
 
 func (a *app) flowVerifyCommand() *cobra.Command {

@@ -4,14 +4,19 @@
 package flow
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/plugins/sdk"
 )
 
 // DefaultReason is the key of the route that an unmapped reason takes.
 const DefaultReason = "default"
+
+// RunCapture is the part of a schema's path that stands for the current run.
+const RunCapture = "run"
 
 // What a gate and a command get if their blocks say nothing.
 const (
@@ -77,8 +82,16 @@ type Expectation struct {
 	Lasting bool `json:"lasting,omitempty"`
 	// Text is an approval's question, or what a claim asserts.
 	Text   string   `json:"text,omitempty"`
-	Schema Ref      `json:"schema,omitzero"`
+	Schema Schema   `json:"schema,omitzero"`
 	Run    *Program `json:"command,omitempty"`
+}
+
+// Schema is the kind of file that an artifact is.
+type Schema struct {
+	Ref
+	Path paths.Pattern `json:"path"`
+	// Template means that "kit runtime new" can start such a file.
+	Template bool `json:"template,omitempty"`
 }
 
 // Program is the command of an expectation: an Argv that runs directly, or a Shell line.
@@ -99,6 +112,11 @@ type Program struct {
 
 // Empty reports whether there is nothing to run, as when a variable is not set.
 func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
+
+// Key is the same for programs that run alike.
+func (p *Program) Key() string {
+	return fmt.Sprintf("%q %q %q %d %t", p.Argv, p.Shell, p.Root, p.Timeout, p.Fails)
+}
 
 func (p *Program) String() string {
 	if len(p.Argv) == 0 {
@@ -186,7 +204,7 @@ func (s *Step) Attempts() int {
 func (e *Expectation) Summary() string {
 	switch {
 	case e.Kind == Artifact:
-		return "a valid " + e.Schema.String() + " file"
+		return "a valid " + e.Schema.String() + " file at " + string(e.Schema.Path)
 	case e.Kind != Command:
 		return e.Text
 	case e.Run.Empty():

@@ -28,7 +28,7 @@ func (d *Definition) Text() string {
 			p.indented(indent+"  ", e.Description)
 		}
 		if len(step.Gate.RouteBack) > 0 {
-			p.line("%s- Routes back, up to %d times: %s", indent, step.Attempts(), routes(step.Gate.RouteBack))
+			p.line("%s- Routes back: %s (max_attempts %d)", indent, routes(step.Gate.RouteBack), step.Attempts())
 		}
 	}
 	return p.String()

@@ -69,7 +69,7 @@ func (m Machine) Claim(name, note string) error {
 	case err != nil:
 		return err
 	case e.Kind != Claim:
-		return diag.Errorf("%q cannot be claimed: it needs %s", e.Name, needs(e.Kind)).WithFix("%s", m.check(step, e).remedy(m.Run))
+		return diag.Errorf("%q cannot be claimed: it needs %s", e.Name, needs(e.Kind)).WithFix("%s", m.check(step, e).remedy(e, m.Run))
 	case step != m.Step():
 		return diag.Errorf("%q belongs to the step %q, and the run is at %q", e.Name, step.Name, m.Step().Name).
 			WithFix("Claim it when the run is at that step.")

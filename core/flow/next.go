@@ -33,7 +33,10 @@ func (m Machine) Next() (*Outcome, error) {
 	if err := m.allow("go on", Passed); err != nil {
 		return nil, err
 	}
-	v := evaluation{Machine: m, step: m.Step(), trees: map[string]string{}}
+	v := evaluation{Machine: m, step: m.Step(), trees: map[string]string{}, passes: map[pass]Evidence{}}
+	for step, e := range m.Flow.Expectations {
+		v.remember(e, m.of(step).evidence[e.Name])
+	}
 	if outcome, err := v.gate(); outcome != nil || err != nil {
 		return outcome, err
 	}
@@ -53,7 +56,11 @@ type evaluation struct {
 	step *Step
 	// trees holds hashes by their globs, until a command runs and may change them.
 	trees map[string]string
+	// passes holds the run's passes, so that one serves each expectation of the same command.
+	passes map[pass]Evidence
 }
+
+type pass struct{ program, tree string }
 
 // gate gathers the current step's evidence. The outcome is nil if the gate is met.
 func (v *evaluation) gate() (*Outcome, error) {
@@ -186,7 +193,22 @@ func (v *evaluation) fresh(step *Step, e *Expectation) (bool, error) {
 	return hash == evidence.Hash, err
 }
 
+func (v *evaluation) remember(e *Expectation, evidence *Evidence) {
+	if e.Kind == Command && !e.Run.Fails && evidence != nil && evidence.Met {
+		v.passes[pass{e.Run.Key(), evidence.Hash}] = *evidence
+	}
+}
+
 func (v *evaluation) run(step *Step, e *Expectation) error {
+	if len(v.passes) > 0 {
+		tree, err := v.tree(e.Run.Watch)
+		if err != nil {
+			return err
+		}
+		if evidence, passed := v.passes[pass{e.Run.Key(), tree}]; passed {
+			return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence})
+		}
+	}
 	if err := v.World.Record(Event{Type: Began, Step: step.Name, Expect: e.Name}); err != nil {
 		return err
 	}
@@ -197,6 +219,7 @@ func (v *evaluation) run(step *Step, e *Expectation) error {
 	if err != nil {
 		return err
 	}
+	v.remember(e, &evidence)
 	return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence})
 }
 

@@ -22,7 +22,7 @@ type RelayedStep struct {
 	Relay
 }
 
-// Report gathers the evidence. It hashes the tree, so that a pass of other content is not shown as verified.
+// Report gathers the evidence. It looks at the files again, so that what no longer holds is not shown as verified.
 func (m Machine) Report() (*Report, error) {
 	r := &Report{Status: m.Status(), Evidence: []Check{}, Routes: m.Routes}
 	v := evaluation{Machine: m, trees: map[string]string{}}
@@ -33,6 +33,12 @@ func (m Machine) Report() (*Report, error) {
 				return nil, err
 			} else if !fresh {
 				c.Standing, c.Detail = Stale, c.Detail+", and files have changed since"
+			}
+		}
+		// Once a run has ended, its working files may be put away.
+		if c.Standing == Verified && e.Kind == Artifact && e.Lasting && m.Phase.Open() {
+			if now, err := m.World.Inspect(e); err != nil || !now.Met {
+				c.Standing = Stale
 			}
 		}
 		r.Evidence = append(r.Evidence, c)

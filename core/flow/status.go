@@ -166,6 +166,9 @@ func NewCheck(step *Step, e *Expectation, evidence *Evidence) Check {
 func (s *State) check(step *Step, e *Expectation) Check {
 	p := s.of(step)
 	c := NewCheck(step, e, p.evidence[e.Name])
+	if e.Kind == Artifact {
+		c.Wants = strings.ReplaceAll(c.Wants, "{"+RunCapture+"}", s.Run)
+	}
 	switch {
 	case s.waived(step, e):
 		c.Standing, c.Detail, c.Faults = Excused, p.waivers[e.Name], nil
@@ -175,7 +178,7 @@ func (s *State) check(step *Step, e *Expectation) Check {
 		c.Standing = Unrevised
 	}
 	if !c.Standing.Satisfied() {
-		c.Fix = c.remedy(s.Run)
+		c.Fix = c.remedy(e, s.Run)
 	}
 	return c
 }
@@ -188,7 +191,7 @@ func (c Check) stale() Check {
 }
 
 // remedy says how to supply what an expectation lacks.
-func (c Check) remedy(run string) string {
+func (c Check) remedy(e *Expectation, run string) string {
 	switch {
 	case c.Kind == Claim:
 		return fmt.Sprintf("If it is true: `kit flow claim %s --note \"how you know\" --run %s`", c.Name, run)
@@ -204,6 +207,14 @@ func (c Check) remedy(run string) string {
 		return "The run came back to this step, so revise " + strings.Join(c.Files, ", ") + "."
 	case c.Standing == Failed:
 		return "Correct these faults."
+	case !e.Schema.Template:
+		return "Write it; `kit runtime check` shows its faults."
 	}
-	return fmt.Sprintf("Create it with `kit runtime new %s`, and fill it in.", c.Schema)
+	command := "kit runtime new " + c.Schema
+	for _, capture := range e.Schema.Path.Captures() {
+		if capture != RunCapture {
+			command += " --set " + capture + "=" + strings.ToUpper(capture)
+		}
+	}
+	return fmt.Sprintf("Create it with `%s --run %s`, and fill it in.", command, run)
 }

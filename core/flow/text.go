@@ -96,7 +96,7 @@ func (s *Status) body(p *page) {
 		for _, c := range s.Checks {
 			c.write(p, c.Kind != Command && (c.Kind != Approval || c.Standing == Unanswered))
 		}
-		if len(s.Task.RouteBack) > 0 {
+		if len(s.Task.RouteBack) > 0 && s.Phase == Active {
 			p.line("If earlier work is at fault: `kit flow back REASON --run %s` (%s; %d of %d attempts used).", s.Run, routes(s.Task.RouteBack), s.Attempts, s.MaxAttempts)
 		}
 	}

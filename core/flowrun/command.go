@@ -67,7 +67,7 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 }
 
 func judge(p *flow.Program, result proc.Result) flow.Evidence {
-	ended := fmt.Sprintf("exited %d after %s", result.Status, result.Took.Round(100*time.Millisecond))
+	ended := fmt.Sprintf("exited %d after %.1fs", result.Status, result.Took.Seconds())
 	switch {
 	case result.TimedOut:
 		return flow.Evidence{Note: fmt.Sprintf("timed out after %s", time.Duration(p.Timeout)*time.Second)}

@@ -2,12 +2,15 @@ package flowrun
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/core/treehash"
@@ -122,6 +125,20 @@ func (r Run) Promote(ctx context.Context, names []string, reason string) (*flow.
 		}
 	}
 	return r.Do(ctx, func(m flow.Machine) error { return m.Promote(kept, reason) })
+}
+
+// Archive puts a finished run away. Its working files move in with its log, where no check of runtime files meets them again.
+func (r Run) Archive(ctx context.Context) (*flow.Status, error) {
+	return r.Do(ctx, func(m flow.Machine) error {
+		if err := m.Archive(); err != nil {
+			return err
+		}
+		err := r.Workspace.FS.Rename(manifest.WorkDir+r.ID, runlog.Dir(r.Workspace, r.ID, "work"))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return diag.Errorf("run %s is archived, but its working files stay where they are: %v", r.ID, err).WithFix("Move or delete them yourself.")
+		}
+		return nil
+	})
 }
 
 // world is the engine's view of a workspace for the time of one verb.

@@ -2,7 +2,6 @@ package flowrun
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/diag"
@@ -49,15 +48,13 @@ func Verify(ctx context.Context, w *workspace.Workspace, name string, progress P
 	}
 	v, results := &Verification{}, map[string]flow.Evidence{}
 	for _, c := range commands {
-		p := c.expect.Run
-		key, _ := json.Marshal([]any{p.Argv, p.Shell, p.Root, p.Timeout}) // strings and numbers always encode
-		evidence, ran := results[string(key)]
+		evidence, ran := results[c.expect.Run.Key()]
 		if !ran {
 			output := w.Path(workspace.LocalDir, "verify", c.flow.ID+"."+c.step.Name+"."+c.expect.Name+".log")
 			if evidence, err = execute(ctx, w, "", c.expect, output, progress); err != nil {
 				return nil, err
 			}
-			results[string(key)] = evidence
+			results[c.expect.Run.Key()] = evidence
 		}
 		check := flow.NewCheck(c.step, c.expect, &evidence)
 		if !evidence.Met && !ran {

@@ -80,10 +80,9 @@ func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flo
 	declared, own := c.Kit.Flows[flowIndex].Steps[stepIndex], c.Flows[flowIndex].Steps[stepIndex]
 	l.item(c, declared.Skill, sdk.KindSkill)
 	l.item(c, declared.Agent, sdk.KindAgent)
-	for _, e := range declared.Expects {
-		if owner := l.owner(c, e.Schema); owner != nil && owner.Schema(e.Schema.Name) == nil {
-			l.unknown(owner, "schema", e.Schema, owner.SchemaNames())
-		}
+	own.Gate.Expects = slices.Clone(own.Gate.Expects)
+	for i, e := range declared.Expects {
+		l.schema(c, e.Schema, &own.Gate.Expects[i].Schema)
 	}
 	if declared.Uses.Name == "" {
 		return own, true
@@ -180,6 +179,18 @@ func (l *linker) item(c *Content, m manifest.Mention, kind sdk.Kind) {
 		}
 	}
 	l.unknown(owner, string(kind), m, names)
+}
+
+func (l *linker) schema(c *Content, m manifest.Mention, linked *flow.Schema) {
+	owner := l.owner(c, m)
+	if owner == nil {
+		return
+	}
+	if schema := owner.Schema(m.Name); schema == nil {
+		l.unknown(owner, "schema", m, owner.SchemaNames())
+	} else {
+		linked.Path, linked.Template = schema.Path, schema.Template.Path != ""
+	}
 }
 
 func (l *linker) unknown(owner *Content, kind string, m manifest.Mention, known []string) {

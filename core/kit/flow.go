@@ -90,7 +90,7 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 	case flow.Command:
 		expect.Run = e.program(declared)
 	case flow.Artifact:
-		expect.Schema = e.kit.ref(declared.Schema)
+		expect.Schema.Ref = e.kit.ref(declared.Schema)
 	default:
 		if expect.Text = e.prose(declared.Value); expect.Text == "" && len(declared.Value.Variables()) == 0 {
 			e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).WithFix("Say in a sentence what is to be confirmed."))

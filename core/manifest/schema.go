@@ -9,12 +9,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/hcldoc"
 	"github.com/kit/kit/core/paths"
 )
 
 // RunCapture is the capture that stands for the current run of a flow.
-const RunCapture = "run"
+const RunCapture = flow.RunCapture
 
 // WorkDir is the one part of .kit that schemas may describe: working files, which git ignores.
 const WorkDir = ".kit/local/work/"

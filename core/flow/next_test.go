@@ -1,0 +1,156 @@
+package flow_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/flow"
+)
+
+func (w *world) next(t *testing.T, want flow.Move) *flow.Outcome {
+	t.Helper()
+	outcome, err := w.agent().Next()
+	if err != nil || outcome.Move != want {
+		t.Fatalf("next gave %+v, %v; want %s", outcome, err, want)
+	}
+	return outcome
+}
+
+func (w *world) approve(t *testing.T) {
+	t.Helper()
+	if _, err := w.person().Approve(""); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestApprovalFollowsTheQuestionAndTheArtifact(t *testing.T) {
+	w := start(step("plan", expect(flow.Approval, "go"), expect(flow.Artifact, "plan")))
+	w.next(t, flow.Held)
+	if _, err := w.person().Approve(""); err == nil || w.state.Status().Waiting {
+		t.Fatal("a person is asked although there is no plan")
+	}
+	w.versions["plan"] = 2
+	if w.next(t, flow.Held); w.state.Status().Actionable() {
+		t.Fatal("the run does not wait for the person")
+	}
+	w.approve(t)
+	w.versions["plan"] = 4
+	if unmet := w.next(t, flow.Held).Unmet; unmet[0].Standing != flow.Unanswered {
+		t.Fatalf("after a change of the plan: %+v", unmet)
+	}
+	w.approve(t)
+	w.next(t, flow.Finished)
+}
+
+func TestTargetOfARouteMustBeRevised(t *testing.T) {
+	check := step("check")
+	check.Gate.RouteBack = map[string]string{flow.DefaultReason: "plan"}
+	w := start(step("plan", expect(flow.Artifact, "plan")), check)
+	w.versions["plan"] = 2
+	w.next(t, flow.Advanced)
+	if outcome, err := w.agent().Back("anything", ""); err != nil || outcome.Route.To != "plan" {
+		t.Fatalf("got %+v, %v", outcome, err)
+	}
+	if unmet := w.next(t, flow.Held).Unmet; unmet[0].Standing != flow.Unrevised {
+		t.Fatalf("got %+v", unmet)
+	}
+	w.versions["plan"] = 4
+	w.next(t, flow.Advanced)
+}
+
+func TestCompletionRunsOnlyWhatMustLast(t *testing.T) {
+	optional, passing, red := expect(flow.Command, "optional"), expect(flow.Command, "passing"), expect(flow.Command, "red")
+	optional.Required, passing.Lasting, red.Lasting, red.Run.Fails = false, false, false, true
+	w := start(step("check", optional, passing, red, expect(flow.Command, "waived"), expect(flow.Command, "tests")), step("last"))
+	w.failing["red"] = true
+	w.next(t, flow.Advanced)
+	if err := w.person().Waive("waived", "agreed"); err != nil {
+		t.Fatal(err)
+	}
+	w.tree, w.ran = w.tree+1, nil
+	if w.next(t, flow.Finished); !slices.Equal(w.ran, []string{"tests"}) {
+		t.Errorf("completion ran %v", w.ran)
+	}
+}
+
+func TestOnePassServesEachExpectationOfACommand(t *testing.T) {
+	again := expect(flow.Command, "tests")
+	again.Name = "again"
+	w := start(step("one", expect(flow.Command, "tests")), step("two", again), step("last"))
+	w.next(t, flow.Advanced)
+	w.next(t, flow.Advanced)
+	w.tree++
+	if w.next(t, flow.Finished); len(w.ran) != 2 {
+		t.Errorf("ran %v on two trees", w.ran)
+	}
+}
+
+func TestFormatterOutdatesEarlierTests(t *testing.T) {
+	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "format")))
+	w.watch = func(e flow.Event) { w.writes["format"] = !slices.Contains(w.ran, "format") && e.Expect == "format" }
+	if w.next(t, flow.Finished); !slices.Equal(w.ran, []string{"tests", "format", "tests"}) {
+		t.Errorf("ran %v", w.ran)
+	}
+}
+
+func TestOneAttemptTooManyBlocksUntilAPersonResumes(t *testing.T) {
+	tests := expect(flow.Command, "tests")
+	tests.Run.OnFail = "defect"
+	w := start(step("check", tests))
+	w.failing["tests"] = true
+	for range 2 {
+		for range flow.DefaultAttempts {
+			w.next(t, flow.WentBack)
+		}
+		w.next(t, flow.GotBlocked)
+		// A pause is no way round the block.
+		if w.person().Pause("") != nil || w.agent().Resume() == nil || w.person().Resume() != nil {
+			t.Fatal("the wrong one resumed the run")
+		}
+	}
+}
+
+func TestOnlyProgressResetsTheStops(t *testing.T) {
+	w := start(step("check", expect(flow.Command, "tests")))
+	w.failing["tests"] = true
+	w.next(t, flow.Held)
+	_ = w.Record(flow.Event{Type: flow.Stopped})
+	if w.next(t, flow.Held); w.state.Stops != 1 {
+		t.Error("the same failure counts as progress")
+	}
+	w.tree++
+	if w.next(t, flow.Held); w.state.Stops != 0 {
+		t.Error("a try with other code counts as no progress")
+	}
+}
+
+func TestStateRefusesEventsThatNoVerbRecords(t *testing.T) {
+	for name, e := range map[string]flow.Event{
+		"a pass without evidence":   {Type: flow.Passed, Step: "one"},
+		"a pass of a later step":    {Type: flow.Passed, Step: "two"},
+		"a claim on a command":      {Type: flow.Claimed, Step: "one", Expect: "tests"},
+		"an approval never asked":   {Type: flow.Approved, Step: "one", Expect: "go", By: flow.Chat},
+		"a waiver without a person": {Type: flow.Waived, Step: "one", Expect: "tests"},
+		"a route forward":           {Type: flow.Routed, Step: "one", Route: &flow.Route{From: "one", To: "two"}},
+	} {
+		w := start(step("one", expect(flow.Command, "tests"), expect(flow.Approval, "go")), step("two"))
+		if w.state.Apply(e) == nil {
+			t.Errorf("%s is accepted", name)
+		}
+	}
+}
+
+func TestDrawingOfALongFlowIsShort(t *testing.T) {
+	var steps []flow.Step
+	for i := range 200 {
+		steps = append(steps, step(strings.Repeat("s", i+1)))
+	}
+	w := start(steps...)
+	for range 100 {
+		w.next(t, flow.Advanced)
+	}
+	if drawing := w.state.Status().Drawing(); strings.Count(drawing, "\n") > 15 || !strings.Contains(drawing, "[x] ... 96 more") || !strings.Contains(drawing, "[ ] ... 95 more") {
+		t.Error(drawing)
+	}
+}

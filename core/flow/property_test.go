@@ -1,0 +1,256 @@
+package flow_test
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/kit/kit/core/flow"
+)
+
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func randomSteps(t *rapid.T) (steps []flow.Step) {
+	sometimes := func(label string) bool { return rapid.IntRange(0, 3).Draw(t, label) == 3 }
+	for i := range rapid.IntRange(1, 4).Draw(t, "steps") {
+		s := step(fmt.Sprint("s", i))
+		for j := range rapid.IntRange(0, 3).Draw(t, "expectations") {
+			e := expect(rapid.SampledFrom([]flow.Kind{flow.Command, flow.Artifact, flow.Approval, flow.Claim}).Draw(t, "kind"), fmt.Sprint("e", i, "-", j))
+			e.Required, e.Lasting = !sometimes("optional"), e.Lasting && !sometimes("passing")
+			if e.Run != nil {
+				e.Run.Fails, e.Run.OnFail = sometimes("fails"), rapid.SampledFrom([]string{"", "defect", "other"}).Draw(t, "on_fail")
+				e.Lasting = e.Lasting && !e.Run.Fails
+			}
+			s.Gate.Expects = append(s.Gate.Expects, e)
+		}
+		s.Gate.MaxAttempts = rapid.IntRange(0, 2).Draw(t, "attempts")
+		s.Gate.RouteBack = rapid.MapOf(rapid.SampledFrom([]string{"defect", "default"}),
+			rapid.Map(rapid.IntRange(0, i), func(n int) string { return fmt.Sprint("s", n) })).Draw(t, "routes")
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+// referee keeps its own account of what has happened, and judges each event by the promises that flows make.
+type referee struct {
+	*world
+	t        *rapid.T
+	steps    []flow.Step
+	position int
+	waived   map[string]bool
+	// said has the artifacts as they were when an expectation was claimed, or its approval asked for and then given.
+	said, asked map[string]string
+	// unrevised has a step's artifacts as they were when the run came back to it.
+	unrevised map[string]string
+	attempts  map[string]int
+}
+
+func (r *referee) artifacts(s flow.Step) (versions string) {
+	for _, e := range s.Gate.Expects {
+		if e.Kind == flow.Artifact {
+			versions += fmt.Sprint(r.versions[e.Name], " ")
+		}
+	}
+	return versions
+}
+
+func (r *referee) index(name string) int {
+	return slices.IndexFunc(r.steps, func(s flow.Step) bool { return s.Name == name })
+}
+
+func (r *referee) judge(e flow.Event) {
+	if (e.Type == flow.Approved || e.Type == flow.Waived) && e.By == "" {
+		r.t.Fatalf("an agent recorded %s", e.Type)
+	}
+	switch e.Type {
+	case flow.Waived:
+		r.waived[e.Expect] = true
+	case flow.Claimed:
+		r.said[e.Expect] = ""
+	case flow.Observed:
+		// An approval is for the artifacts that the run last looked at.
+		r.asked[e.Step] = r.artifacts(r.steps[r.index(e.Step)])
+	case flow.Approved:
+		r.said[e.Expect] = r.asked[e.Step]
+	case flow.Passed:
+		r.judgePass(e)
+	case flow.Routed:
+		r.judgeRoute(e.Route)
+	case flow.Resumed:
+		if block := r.state.Block; block != nil && e.By == "" {
+			r.t.Fatal("an agent resumed a blocked run")
+		} else if block != nil {
+			r.attempts[block.From] = 0
+		}
+	default:
+	}
+}
+
+func (r *referee) judgePass(event flow.Event) {
+	s := r.steps[r.position]
+	if event.Step != s.Name {
+		r.t.Fatalf("%s passed while the run was at %s", event.Step, s.Name)
+	}
+	for _, e := range s.Gate.Expects {
+		said, wasSaid := r.said[e.Name]
+		met := map[flow.Kind]bool{
+			flow.Claim:    wasSaid,
+			flow.Approval: wasSaid && said == r.artifacts(s),
+			flow.Artifact: r.valid(e.Name) && r.unrevised[s.Name] != r.artifacts(s),
+			flow.Command:  r.passedOn[e.Name] > 0,
+		}[e.Kind]
+		if e.Required && !r.waived[e.Name] && !met {
+			r.t.Fatalf("%s passed without %s", s.Name, e.Name)
+		}
+	}
+	delete(r.unrevised, s.Name)
+	if r.position++; r.position < len(r.steps) {
+		return
+	}
+	for _, e := range r.state.Flow.Expectations {
+		holds := e.Kind == flow.Command && r.passedOn[e.Name] == r.tree || e.Kind == flow.Artifact && r.valid(e.Name)
+		if e.Required && e.Lasting && !r.waived[e.Name] && !holds {
+			r.t.Fatalf("the run completed with %s stale", e.Name)
+		}
+	}
+}
+
+func (r *referee) judgeRoute(route *flow.Route) {
+	target := r.index(route.To)
+	if r.attempts[route.From]++; r.attempts[route.From] > r.steps[r.index(route.From)].Attempts() || target > r.position {
+		r.t.Fatalf("route %d from %s leads to %s", r.attempts[route.From], route.From, route.To)
+	}
+	r.position, r.unrevised[route.To] = target, r.artifacts(r.steps[target])
+	for _, s := range r.steps[target:] {
+		for _, e := range s.Gate.Expects {
+			if delete(r.said, e.Name); e.Run == nil || !e.Run.Fails {
+				delete(r.passedOn, e.Name)
+			}
+		}
+	}
+}
+
+// act does one thing at random. Most moves help the run on, so that many runs complete.
+func (r *referee) act(names []string) error {
+	t := r.t
+	name := rapid.SampledFrom(names).Draw(t, "name")
+	m := r.agent()
+	if rapid.Bool().Draw(t, "person") {
+		m = r.person()
+	}
+	var err error
+	switch verb := rapid.SampledFrom([]string{
+		"next", "work", "next", "work", "next", "approve", "edit", "break", "spoil", "write", "claim", "back", "waive", "interrupt", "pause", "resume", "end",
+	}).Draw(t, "verb"); verb {
+	case "next", "interrupt":
+		r.interrupted = verb == "interrupt"
+		_, err = m.Next()
+	case "work":
+		r.work()
+	case "edit":
+		r.tree++
+	case "break":
+		r.tree, r.failing[name] = r.tree+1, !r.failing[name]
+	case "spoil":
+		r.versions[name]++
+	case "write":
+		r.writes[name] = !r.writes[name]
+	case "claim":
+		err = m.Claim(name, "seen")
+	case "approve":
+		_, err = m.Approve("")
+	case "back":
+		_, err = m.Back(rapid.SampledFrom([]string{"defect", "other", "defetc"}).Draw(t, "reason"), "")
+	case "waive":
+		err = m.Waive(name, "agreed")
+	case "pause":
+		err = m.Pause("")
+	case "resume":
+		err = m.Resume()
+	default:
+		err = rapid.SampledFrom([]func() error{m.Archive, func() error { return m.Promote(nil, "none") }, func() error { return m.Cancel("") }}).Draw(t, "end")()
+	}
+	return err
+}
+
+// work supplies what the current gate lacks, as far as an agent can.
+func (r *referee) work() {
+	for _, c := range r.state.Status().Checks {
+		switch {
+		case c.Standing.Satisfied():
+		case c.Kind == flow.Claim:
+			_ = r.agent().Claim(c.Name, "seen") // refused unless the run is active
+		case c.Kind == flow.Artifact:
+			r.versions[c.Name] += 2 - r.versions[c.Name]%2
+		case c.Kind == flow.Command:
+			r.tree, r.failing[c.Name] = r.tree+1, r.state.Step().Expectation(c.Name).Run.Fails
+		}
+	}
+}
+
+func TestRandomRunsKeepThePromises(t *testing.T) {
+	seen := map[flow.EventType]int{}
+	completed := 0
+	rapid.Check(t, func(t *rapid.T) {
+		steps := randomSteps(t)
+		r := &referee{
+			world: start(steps...), t: t, steps: steps, waived: map[string]bool{}, said: map[string]string{}, asked: map[string]string{},
+			unrevised: map[string]string{}, attempts: map[string]int{},
+		}
+		r.watch = func(e flow.Event) {
+			seen[e.Type]++
+			r.judge(e)
+		}
+		names := []string{"unknown"}
+		for _, e := range r.state.Flow.Expectations {
+			names = append(names, e.Name)
+		}
+		for range 50 {
+			events, attempts := len(r.log), maps.Clone(r.attempts)
+			switch err := r.act(names); {
+			case errors.Is(err, errInterrupted) && !maps.Equal(attempts, r.attempts):
+				t.Fatal("an interruption used an attempt")
+			case err != nil && !errors.Is(err, errInterrupted) && len(r.log) != events:
+				t.Fatalf("a refused verb changed the run: %v", err)
+			}
+		}
+		if r.position == len(steps) {
+			completed++
+		}
+		var replayed flow.State
+		for _, line := range r.log {
+			var e flow.Event
+			if err := errors.Join(json.Unmarshal(line, &e), replayed.Apply(e)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, want := reportOf(replayed, r.world), reportOf(r.state, r.world); got != want || !reflect.DeepEqual(replayed.Asks, r.state.Asks) {
+			t.Fatalf("the replay gives\n%s\nand the run\n%s", got, want)
+		}
+	})
+	if completed < 100 || seen[flow.Exhausted] < 20 || seen[flow.Approved] < 20 {
+		t.Errorf("the runs explore too little: %d completed, with the events %v", completed, seen)
+	}
+}
+
+func reportOf(state flow.State, w *world) string {
+	report, err := flow.Machine{State: &state, World: w}.Report()
+	if err != nil {
+		panic(err)
+	}
+	text, _ := json.Marshal(report)
+	return string(text) + report.Markdown() + report.Handoff()
+}

@@ -1,0 +1,98 @@
+package flow_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// world is a workspace in memory. Expectations have names that are unique in their flow.
+type world struct {
+	state flow.State
+	log   [][]byte
+	// watch sees each event before it is applied.
+	watch func(flow.Event)
+
+	tree        int
+	failing     map[string]bool
+	writes      map[string]bool
+	interrupted bool
+	// versions has each artifact's content: zero is no file, and an odd one is not valid.
+	versions map[string]int
+	// ran has every command that ran, and passedOn the tree that each one's last run left if it was met.
+	ran      []string
+	passedOn map[string]int
+}
+
+func start(steps ...flow.Step) *world {
+	w := &world{
+		tree: 1, watch: func(flow.Event) {},
+		failing: map[string]bool{}, writes: map[string]bool{}, versions: map[string]int{}, passedOn: map[string]int{},
+	}
+	if err := w.Record(flow.Event{Type: flow.Started, Run: "r", Flow: &flow.Definition{ID: "demo.work", Steps: steps}}); err != nil {
+		panic(err)
+	}
+	return w
+}
+
+func (w *world) agent() flow.Machine { return flow.Machine{State: &w.state, World: w} }
+
+func (w *world) person() flow.Machine {
+	return flow.Machine{State: &w.state, World: w, Person: flow.Terminal}
+}
+
+func (w *world) Record(e flow.Event) error {
+	w.watch(e)
+	line, err := json.Marshal(e)
+	if err == nil {
+		err = w.state.Apply(e)
+	}
+	if err != nil {
+		panic(fmt.Sprintf("a verb recorded %s: %v", line, err))
+	}
+	w.log = append(w.log, line)
+	return nil
+}
+
+func (w *world) Tree([]string) (string, error) { return fmt.Sprint(w.tree), nil }
+
+func (w *world) Run(_ *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
+	if w.interrupted {
+		return flow.Evidence{}, errInterrupted
+	}
+	if w.writes[e.Name] {
+		w.tree++
+	}
+	met := w.failing[e.Name] == e.Run.Fails
+	if w.ran, w.passedOn[e.Name] = append(w.ran, e.Name), 0; met {
+		w.passedOn[e.Name] = w.tree
+	}
+	return flow.Evidence{Met: met, Note: "ended"}, nil
+}
+
+func (w *world) valid(name string) bool { return w.versions[name] > 0 && w.versions[name]%2 == 0 }
+
+func (w *world) Inspect(e *flow.Expectation) (flow.Evidence, error) {
+	evidence := flow.Evidence{Met: w.valid(e.Name), Hash: fmt.Sprint(w.versions[e.Name])}
+	if w.versions[e.Name] > 0 {
+		evidence.Files = []string{e.Name + ".md"}
+	}
+	return evidence, nil
+}
+
+func step(name string, expects ...flow.Expectation) flow.Step {
+	return flow.Step{Name: name, Gate: flow.Gate{Expects: expects}}
+}
+
+func expect(kind flow.Kind, name string) flow.Expectation {
+	e := flow.Expectation{Name: name, Kind: kind, Required: true, Lasting: kind == flow.Command || kind == flow.Artifact}
+	if kind == flow.Command {
+		e.Run = &flow.Program{Shell: sdk.Value{{Text: name}}}
+	}
+	return e
+}
