@@ -30,3 +30,8 @@ agent "implementer" {}
 agent "change-reviewer" {}
 
 rule "standing-directives" {}
+
+eval "build" { path = "evals/build.txtar" }
+eval "fix" { path = "evals/fix.txtar" }
+eval "publish-learn" { path = "evals/publish-learn.txtar" }
+eval "shape" { path = "evals/shape.txtar" }

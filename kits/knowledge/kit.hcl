@@ -9,3 +9,5 @@ skill "define-term" {}
 skill "knowledge-capture" {}
 
 rule "project-knowledge" {}
+
+eval "records" { path = "evals/records.txtar" }

@@ -19,3 +19,5 @@ variable "secret_pattern" {
   type        = string
   default     = "AKIA[0-9A-Z]{16}|gh[pousr]_\\w{20,}|\\bsk[-_][\\w-]{20,}|xox[abprs]-|PRIVATE KEY-----|eyJ[\\w-]{10,}\\.|://[^\\s/:]+:[^\\s/@]+@|(?i:password|secret|token|api[_-]?key)\\w*(=\\S{6,}|: ?[^\\s\\d]*\\d\\S{5,})"
 }
+
+eval "assess" { path = "evals/assess.txtar" }

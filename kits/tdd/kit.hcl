@@ -42,3 +42,8 @@ agent "tdd-architect" {}
 agent "tdd-builder" {}
 agent "tdd-reviewer" {}
 agent "tdd-closer" {}
+
+eval "full" { path = "evals/full.txtar" }
+eval "light" { path = "evals/light.txtar" }
+eval "micro" { path = "evals/micro.txtar" }
+eval "variables" { path = "evals/variables.txtar" }

@@ -14,3 +14,6 @@ agent "team-qa" {}
 agent "team-reviewer" {}
 agent "team-security" {}
 agent "team-release" {}
+
+eval "milestone" { path = "evals/milestone.txtar" }
+eval "rules" { path = "evals/rules.txtar" }
