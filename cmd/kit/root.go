@@ -44,6 +44,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.format, "format", "text", "print the result as `text` or json")
 
 	addGroup(root, "Use kits",
+		a.initCommand(),
 		a.installCommand(),
 		a.activateCommand(),
 		a.deactivateCommand(),

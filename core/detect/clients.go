@@ -9,12 +9,21 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/plugins/sdk"
 )
 
-// Adapters names the adapters whose markers are in the project. One that does not start is left out with a warning.
-func Adapters(ctx context.Context, h *host.Host, project fs.FS) (found []string, warnings diag.List, err error) {
-	for _, name := range h.Names() {
-		adapter, err := h.Open(ctx, name)
+// Describer knows the adapters.
+type Describer interface {
+	Names() []string
+	Describe(ctx context.Context, name string) (sdk.Description, error)
+}
+
+// Adapters names the adapters of a scope that have a marker in the first of the folders
+// that has any. An adapter that does not start is left out with a warning.
+func Adapters(ctx context.Context, adapters Describer, scope sdk.Scope, folders ...fs.FS) (found []string, warnings diag.List, err error) {
+	names, markers := adapters.Names(), map[string][]string{}
+	for _, name := range names {
+		about, err := adapters.Describe(ctx, name)
 		if errors.Is(err, host.ErrSandboxed) {
 			return nil, nil, err
 		}
@@ -22,17 +31,23 @@ func Adapters(ctx context.Context, h *host.Host, project fs.FS) (found []string,
 			fault.Severity = diag.Warning
 			warnings.Add(fault)
 		}
-		if err == nil && has(project, adapter.Description.Markers...) {
-			found = append(found, name)
+		if scope == sdk.ScopeProject || len(about.Roots) > 0 {
+			markers[name] = about.Markers
+		}
+	}
+	for _, folder := range folders {
+		found = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !has(folder, markers[name]...) })
+		if len(found) > 0 {
+			break
 		}
 	}
 	return found, warnings, nil
 }
 
 // has reports whether any of the paths exists.
-func has(project fs.FS, names ...string) bool {
+func has(folder fs.FS, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		_, err := fs.Stat(project, name)
+		_, err := fs.Stat(folder, name)
 		return err == nil
 	})
 }

@@ -25,6 +25,8 @@ type Manager struct {
 
 // Adapters finds and calls adapters. See [Hosted].
 type Adapters interface {
+	// Names lists all that can be found.
+	Names() []string
 	// Locate returns an adapter's executable, and starts nothing.
 	Locate(name string) (string, error)
 	Describe(ctx context.Context, name string) (sdk.Description, error)

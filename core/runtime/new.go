@@ -147,11 +147,14 @@ func withRun(list []wanted, request Request) (map[string]string, error) {
 	return params, nil
 }
 
-func planNew(w *workspace.Workspace, list []wanted, params map[string]string, today string) (*Scaffolded, *apply.Transaction, error) {
+func planNew(w *workspace.Workspace, list []wanted, given map[string]string, today string) (*Scaffolded, *apply.Transaction, error) {
 	result, t := &Scaffolded{Created: []string{}, Kept: []string{}, Skipped: []Skipped{}}, &apply.Transaction{}
 	folder, seen := folderOf(w), map[string]bool{}
 	var lacking error
 	for _, s := range list {
+		params := map[string]string{}
+		maps.Copy(params, s.Defaults)
+		maps.Copy(params, given)
 		name, err := s.set.PathOf(s.Schema, params)
 		needs := slices.DeleteFunc(s.Path.Captures(), func(capture string) bool { _, set := params[capture]; return set })
 		if len(needs) > 0 && !s.named {

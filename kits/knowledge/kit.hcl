@@ -11,3 +11,4 @@ skill "knowledge-capture" {}
 rule "project-knowledge" {}
 
 eval "records" { path = "evals/records.txtar" }
+eval "hygiene" { path = "evals/hygiene.txtar" }

@@ -1,6 +1,7 @@
 schema "index" {
   description = "The scopes of work"
   path        = ".team/index.yaml"
+  defaults    = { scope = "MVP" }
   json_schema = "schemas/index.json"
   template    = "templates/index.yaml.tmpl"
 
@@ -26,6 +27,7 @@ schema "index" {
 schema "scope" {
   description = "One scope's specs and bounds"
   path        = ".team/scopes/{scope}/scope.yaml"
+  defaults    = { scope = "MVP" }
   json_schema = "schemas/scope.json"
   template    = "templates/scope.yaml.tmpl"
 
@@ -50,7 +52,7 @@ schema "scope" {
 schema "milestones" {
   description = "A scope's milestones, in order"
   path        = ".team/scopes/{scope}/milestones.yaml"
-  defaults    = { milestone = "M01" }
+  defaults    = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/milestones.json"
   template    = "templates/milestones.yaml.tmpl"
 
@@ -109,6 +111,7 @@ schema "milestones" {
 schema "roster" {
   description = "A scope's agents and their ids"
   path        = ".team/scopes/{scope}/roster.yaml"
+  defaults    = { scope = "MVP" }
   json_schema = "schemas/roster.json"
   template    = "templates/roster.yaml"
 

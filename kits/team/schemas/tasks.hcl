@@ -1,6 +1,8 @@
 schema "tasks" {
   description = "One milestone's tasks"
   path        = ".team/scopes/{scope}/milestones/{milestone}/tasks.yaml"
+  defaults    = { scope = "MVP", milestone = "M01" }
+  example     = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/tasks.json"
   template    = "templates/tasks.yaml.tmpl"
 
@@ -113,7 +115,7 @@ schema "tasks" {
 
   check "not-protected" {
     for_each  = doc.tasks
-    condition = !overlaps(each.value.owned_paths, flatten([
+    condition = contains(["done", "archived"], each.value.status) || !overlaps(each.value.owned_paths, flatten([
       try(each.value.forbidden_paths, []),
       [for s in docs.scope : s.boundary.protected_roots if each.value.task_type != "state"],
     ]))
@@ -122,9 +124,10 @@ schema "tasks" {
 
   check "within-scope" {
     for_each  = doc.tasks
-    condition = !contains(["implementation", "fix"], each.value.task_type) || alltrue(flatten([
+    condition = alltrue(flatten([
       for s in docs.scope : [for p in each.value.owned_paths : overlaps(p, s.boundary.application_roots)]
-      if length(s.boundary.application_roots) > 0
+      if length(s.boundary.application_roots) > 0 && contains(["implementation", "fix"], each.value.task_type) &&
+      !contains(["done", "archived"], each.value.status)
     ]))
     message   = "${each.value.task_id} owns a path outside the scope's application_roots"
     field     = "owned_paths"
@@ -148,6 +151,7 @@ schema "tasks" {
 schema "issues" {
   description = "One milestone's review findings"
   path        = ".team/scopes/{scope}/milestones/{milestone}/issues.yaml"
+  defaults    = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/issues.json"
   template    = "templates/issues.yaml"
 
