@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/core/runtime"
 	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
@@ -37,7 +38,10 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 		request := runtime.Request{
 			Names: names, Params: map[string]string{}, Today: time.Now().Format(time.DateOnly),
 			CurrentRun: func() (string, error) {
-				return "", diag.Errorf("this file belongs to a run of a flow").WithFix("Name the run with --run ID.")
+				if id, err := runlog.Current(w); id != "" || err != nil {
+					return id, err
+				}
+				return "", diag.Errorf("this file belongs to a run of a flow").WithFix("Start one with `kit flow start`, or name it with --run ID.")
 			},
 		}
 		for _, setting := range *settings {
