@@ -82,7 +82,7 @@ func (b *Bundle) link(m *Member, name string) (*flow.Definition, diag.List) {
 		}
 		if spec := b.Member(e.Run.Kit).Spec; spec.NoExec {
 			return nil, diag.List{diag.Errorf("flow %s is switched off: it runs a command of kit %q, which may execute nothing", f.ID, spec.ID).
-				At(spec.At).WithFix("To use the flow, run `kit install %s --allow-exec`.", spec.Source)}
+				At(spec.At).WithFix("To use the flow, run `kit install %s --allow-exec`.", flow.Quote(spec.Source))}
 		}
 	}
 	rename := func(step string, kind sdk.Kind, ref *flow.Ref) {

@@ -124,11 +124,17 @@ func (p *Program) String() string {
 	}
 	words := make([]string, len(p.Argv))
 	for i, word := range p.Argv {
-		if words[i] = Spell(word); words[i] == "" || strings.ContainsAny(words[i], " \t\n'\"") {
-			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
-		}
+		words[i] = Quote(Spell(word))
 	}
 	return strings.Join(words, " ")
+}
+
+// Quote shows a word of a command line so that it reads as one.
+func Quote(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\n'\"&;|<>()?*") {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // Spell writes a value out for a reader, with each reference as ${NAME}.

@@ -97,7 +97,7 @@ func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, erro
 
 // unset is the error for a command that came out empty, which must never count as a pass.
 func (c *Catalog) unset(f *flow.Definition, step *flow.Step, e *flow.Expectation) diag.Diagnostic {
-	install := "kit install " + c.kit(e.Run.Kit).Spec.Source
+	install := "kit install " + flow.Quote(c.kit(e.Run.Kit).Spec.Source)
 	if c.scope == sdk.ScopeUser {
 		install += " --global"
 	}

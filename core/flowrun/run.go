@@ -109,14 +109,14 @@ func (r Run) Promote(ctx context.Context, names []string, reason string) (*flow.
 	w := r.Workspace
 	var kept []string
 	for _, name := range names {
-		real, err := filepath.EvalSymlinks(w.Machine.Abs(name))
+		target, err := filepath.EvalSymlinks(w.Machine.Abs(name))
 		if err != nil { // with --dest, the path may be from the workspace's root
-			real, err = filepath.EvalSymlinks(w.Folder(name))
+			target, err = filepath.EvalSymlinks(w.Folder(name))
 		}
 		if err != nil {
 			return nil, diag.Errorf("%s does not exist", name).WithFix("Write the document first, or correct the path.")
 		}
-		rel, err := filepath.Rel(w.Top, real)
+		rel, err := filepath.Rel(w.Top, target)
 		if rel = filepath.ToSlash(rel); err != nil || paths.Confined(rel) != nil || paths.Within(rel, w.Path(workspace.LocalDir)) {
 			return nil, diag.Errorf("%s is not a durable document of this workspace", name).WithFix("Name a file that is committed with the project.")
 		}
