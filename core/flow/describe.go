@@ -101,4 +101,5 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
 - If an earlier step was wrong, run ´kit flow back REASON --note "what is wrong"´.
 - If you need an answer from the user, or they turn to other work, run ´kit flow pause´, and later ´kit flow resume´.
 - Approving, waiving and resuming a blocked run are for a person. Never try them, and never edit ´.kit/local/runs´.
+- Git ignores ´.kit/local´. If your file tool will not read a file there, read it through the shell.
 `
