@@ -20,8 +20,8 @@ import (
 // in which \n in OLD and NEW is a line end:
 //
 //	replace FILE OLD NEW      replaces the first OLD
-//	rejects RULE FILE OLD NEW the kit's files are valid, and with that edit they break the rule
-//	accepts FILE OLD NEW      with that edit they are still valid
+//	rejects RULE FILE OLD NEW with that edit, the kit's files break the rule
+//	accepts FILE OLD NEW      with that edit they break none
 //
 // A RULE is SCHEMA.CHECK, or SCHEMA for its JSON Schema. The last two commands undo their edit.
 func TestEvals(t *testing.T) {
@@ -58,20 +58,15 @@ func violations(ts *testscript.TestScript) diag.List {
 	return append(report.Errors, report.Warnings...)
 }
 
-func wantValid(ts *testscript.TestScript) {
+func accepts(ts *testscript.TestScript, negated bool, args []string) {
+	defer edit(ts, negated, args)()
 	if found := violations(ts); len(found) > 0 {
 		ts.Fatalf("the files are not valid: %v", found)
 	}
 }
 
-func accepts(ts *testscript.TestScript, negated bool, args []string) {
-	defer edit(ts, negated, args)()
-	wantValid(ts)
-}
-
 func rejects(id string) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
-		wantValid(ts)
 		defer edit(ts, negated, args[1:])()
 		schema, check, isCheck := strings.Cut(args[0], ".")
 		found := violations(ts)

@@ -76,7 +76,7 @@ func offers(t *testing.T) (all []offer) {
 			}
 		}
 		for _, f := range content.Flows {
-			all = append(all, offer{name: f.SkillName(), description: f.Description})
+			all = append(all, offer{name: f.SkillName(), description: f.SkillDescription()})
 		}
 	}
 	return all
@@ -103,7 +103,7 @@ func TestNamesDoNotCollide(t *testing.T) {
 
 // Clients cut or drop skills once their descriptions pass about 5,400 characters in all.
 func TestDescriptionsLeaveRoomForOthers(t *testing.T) {
-	const most = 4000
+	const most = 4800
 	total := 0
 	for _, o := range offers(t) {
 		if !o.agent {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"errors"
 	"maps"
 	"slices"
@@ -179,7 +180,9 @@ func (s *Set) Generate(g manifest.Generator, given map[string]string) (outputs [
 		if err != nil {
 			return nil, nil, err
 		}
-		outputs = append(outputs, Output{string(g.Path.Bind(params)), data})
+		if len(bytes.TrimSpace(data)) > 0 {
+			outputs = append(outputs, Output{string(g.Path.Bind(params)), data})
+		}
 	}
 	if malformed != nil {
 		return nil, malformed, nil

@@ -7,11 +7,14 @@ schema "brief" {
     for_each  = ["Goal", "Source", "Out of scope"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -25,11 +28,14 @@ schema "probe" {
     for_each  = ["Findings", "Decisions", "Accepted gaps"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -65,8 +71,10 @@ schema "plan" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -99,8 +107,10 @@ schema "acceptance" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -120,8 +130,10 @@ schema "review" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -7,11 +7,14 @@ schema "shape" {
     for_each  = ["Problem", "Outcome", "Constraints", "Non-goals", "Success", "Risks"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -36,8 +39,10 @@ schema "slices" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -62,8 +67,10 @@ schema "filed" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -2,10 +2,10 @@ flow "hygiene" {
   description = "Tidy the project's decisions, glossary and learnings"
 
   step "records" {
-    instructions = "Run `kit runtime generate`, then `kit runtime check docs`, and correct each file that it names."
+    instructions = "Run `kit runtime generate`, then `kit runtime check`, and correct each file that it names."
     gate {
       expect "index" { command = ["kit", "runtime", "generate", "--check"] }
-      expect "valid" { command = ["kit", "runtime", "check", "docs"] }
+      expect "valid" { command = ["kit", "runtime", "check"] }
     }
   }
 

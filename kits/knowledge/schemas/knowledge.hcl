@@ -22,24 +22,27 @@ schema "decision" {
   }
 
   check "leads-on" {
-    for_each  = compact([try(doc.superseded_by, doc.merged_into, "")])
+    for_each = compact([try(doc.superseded_by, doc.merged_into, "")])
     condition = !anytrue([
       for d in all.decision : try(d.doc.superseded_by, d.doc.merged_into, "") == params.topic if d.params.topic == each.value
     ])
-    message   = "this tombstone leads back to itself"
-    fix       = "Point it at the record that holds the current answer."
-    field     = "status"
+    message = "this tombstone leads back to itself"
+    fix     = "Point it at the record that holds the current answer."
+    field   = "status"
   }
 
   check "sections" {
     for_each  = [for title in ["Decision", "Rationale"] : title if doc.status == "current"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !anytrue([for s in strings([doc, body]) : strcontains(s, "(fill in)")])
+    for_each  = flatten([strings(doc), [for h in headings : h if h.level > 1]])
+    condition = !strcontains(try(each.value.text, each.value), "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -75,11 +78,14 @@ schema "learning" {
     for_each  = ["What happened", "What to do"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !anytrue([for s in strings([doc, body]) : strcontains(s, "(fill in)")])
+    for_each  = flatten([strings(doc), [for h in headings : h if h.level > 1]])
+    condition = !strcontains(try(each.value.text, each.value), "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

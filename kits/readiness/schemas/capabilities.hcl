@@ -5,7 +5,7 @@ schema "capabilities" {
   template    = "templates/capabilities.yaml.tmpl"
 
   check "header" {
-    for_each  = {
+    for_each = {
       contract        = "GC2"
       type            = "artifact"
       source_agent    = "atlas"
@@ -44,25 +44,25 @@ schema "capabilities" {
   }
 
   check "amendments-kept" {
-    for_each  = flatten([for f in docs.feedback : f.amendments])
+    for_each = flatten([for f in docs.feedback : f.amendments])
     condition = anytrue([
       for c in doc.gyre_manifest.capabilities : each.value.action == "remove" ? c.removed : alltrue(concat(
         [c.amended, !c.removed],
         [for name, wording in try(each.value.set, {}) : c[name] == wording],
       )) if c.id == each.value.capability_ref
     ])
-    message   = "the model lacks the user's amendment: ${each.value.action} ${each.value.capability_ref}"
-    fix       = "Apply it as .readiness/feedback.yaml words it, and set removed or amended."
+    message = "the model lacks the user's amendment: ${each.value.action} ${each.value.capability_ref}"
+    fix     = "Apply it as .readiness/feedback.yaml words it, and set removed or amended."
   }
 
   check "amendments-recorded" {
-    for_each  = doc.gyre_manifest.capabilities
+    for_each = doc.gyre_manifest.capabilities
     condition = !(each.value.amended || each.value.removed) || contains(
       flatten([for f in docs.feedback : f.amendments[*].capability_ref]),
       each.value.id,
     )
-    message   = "${each.value.id} is amended or removed, but not in .readiness/feedback.yaml"
-    fix       = "Record it there, or the next model will lose it."
+    message = "${each.value.id} is amended or removed, but not in .readiness/feedback.yaml"
+    fix     = "Record it there, or the next model will lose it."
   }
 
   check "missed-gaps-covered" {
@@ -87,8 +87,10 @@ schema "capabilities" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -100,7 +102,7 @@ schema "feedback" {
   template    = "templates/feedback.yaml.tmpl"
 
   check "header" {
-    for_each  = {
+    for_each = {
       contract        = "GC4"
       type            = "feedback"
       source_agent    = "coach"

@@ -5,7 +5,7 @@ schema "findings" {
   template    = "templates/findings.yaml.tmpl"
 
   check "header" {
-    for_each  = {
+    for_each = {
       contract        = "GC3"
       type            = "artifact"
       source_agent    = "lens"
@@ -31,14 +31,14 @@ schema "findings" {
 
   # Final, like the next: a new model is ahead of the findings until the next analysis.
   check "in-model" {
-    for_each  = concat(doc.present, doc.findings[*].capability_ref)
+    for_each = concat(doc.present, doc.findings[*].capability_ref)
     condition = contains(
       flatten([for m in docs.capabilities : [for c in m.gyre_manifest.capabilities : c.id if !c.removed]]),
       each.value,
     )
-    message   = "${each.value} is not in the model, or was removed from it"
-    field     = "findings"
-    final     = true
+    message = "${each.value} is not in the model, or was removed from it"
+    field   = "findings"
+    final   = true
   }
 
   check "every-capability" {
@@ -55,13 +55,13 @@ schema "findings" {
   }
 
   check "compound-spans-categories" {
-    for_each  = doc.compounds
+    for_each = doc.compounds
     condition = length(distinct(flatten([
       for m in docs.capabilities : [for c in m.gyre_manifest.capabilities : c.category if contains(each.value.capability_refs, c.id)]
     ]))) > 1
-    message   = "a compound must join gaps of different categories"
-    field     = "capability_refs"
-    final     = true
+    message = "a compound must join gaps of different categories"
+    field   = "capability_refs"
+    final   = true
   }
 
   check "no-code" {
@@ -79,8 +79,10 @@ schema "findings" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -5,7 +5,7 @@ schema "profile" {
   template    = "templates/profile.yaml.tmpl"
 
   check "header" {
-    for_each  = {
+    for_each = {
       contract        = "GC1"
       type            = "artifact"
       source_agent    = "scout"
@@ -23,7 +23,7 @@ schema "profile" {
   }
 
   check "no-paths" {
-    for_each  = doc.stack_profile
+    for_each = doc.stack_profile
     condition = !anytrue([for s in strings(each.value) : matches(join("|", [
       "(^|[\\s(`])(\\.{0,2}|~)/[\\w.]",
       "\\w\\\\\\w|[A-Z]:\\\\",
@@ -32,28 +32,28 @@ schema "profile" {
       "\\w\\.(ya?ml|json|toml|xml|lock|mod|txt|tf|go|py|rb|rs|java|cs|csproj|ts|sh)\\b",
       "/[a-z_-]+\\.js\\b",
     ]), s)])
-    message   = "${each.key} holds a path"
-    fix       = "Name the kind of technology, and no more."
+    message = "${each.key} holds a path"
+    fix     = "Name the kind of technology, and no more."
   }
 
   check "no-versions" {
-    for_each  = doc.stack_profile
+    for_each = doc.stack_profile
     condition = !anytrue([for s in strings(each.value) : matches(join("|", [
       "\\d\\.(\\d|x\\b)|\\bv\\d+\\b|@\\d",
       "(?i:\\b(java|jdk|node|node\\.js|python|go|ruby|php|net|rails|django|react|angular|vue|boot|postgres|postgresql) \\d)",
     ]), s)])
-    message   = "${each.key} holds a version number"
-    fix       = "Name the kind of technology, and no more."
+    message = "${each.key} holds a version number"
+    fix     = "Name the kind of technology, and no more."
   }
 
   check "no-dependencies" {
-    for_each  = doc.stack_profile
+    for_each = doc.stack_profile
     condition = !anytrue([for s in strings(each.value) : matches(join("|", [
       "(?i:\\d+ (\\w+ )?(dependenc|packages|librar))",
       "@[\\w-]+/[\\w-]+|\\w\\.(com|org|io)/\\w",
     ]), s)])
-    message   = "${each.key} counts or names dependencies"
-    fix       = "Name the kind of technology, and no more."
+    message = "${each.key} counts or names dependencies"
+    fix     = "Name the kind of technology, and no more."
   }
 
   check "no-code" {
@@ -71,8 +71,10 @@ schema "profile" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -31,8 +31,10 @@ schema "audit" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -47,6 +49,7 @@ schema "log" {
     for_each  = ["Change", "Verification"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "as-built" {
@@ -58,8 +61,10 @@ schema "log" {
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -73,11 +78,14 @@ schema "handoff" {
     for_each  = ["Goal", "Current State", "Next Step"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

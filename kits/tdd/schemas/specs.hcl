@@ -18,8 +18,10 @@ schema "change-set" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -36,6 +38,7 @@ schema "spec" {
     for_each  = ["Rules & Decisions", "Interfaces", "Verification Criteria", "Debt & Gaps"]
     condition = trimspace(try(text[each.value], "")) != ""
     message   = "the section ${each.value} is missing or empty"
+    fix       = "Write it under the heading ## ${each.value}."
   }
 
   check "two-verify-lines" {
@@ -44,8 +47,10 @@ schema "spec" {
   }
 
   check "filled-in" {
-    condition = !strcontains(body, "(fill in)")
+    for_each  = [for h in headings : h if h.level > 1]
+    condition = !strcontains(each.value.text, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -71,16 +76,16 @@ schema "criteria" {
 
   # Lines may be wrapped differently in the two files.
   check "from-spec" {
-    for_each  = doc.criteria
+    for_each = doc.criteria
     condition = anytrue([
       for s in all.spec : strcontains(
         join(" ", regexall("\\S+", try(s.text["Verification Criteria"], ""))),
         join(" ", regexall("\\S+", each.value.verify)),
       ) if s.params.node == each.value.node
     ])
-    message   = "${each.value.id} is not in docs/tdd/specs/${each.value.node}.md"
-    fix       = "Write the spec, and copy the VERIFY line word for word."
-    field     = "verify"
-    final     = true
+    message = "${each.value.id} is not in docs/tdd/specs/${each.value.node}.md"
+    fix     = "Write the spec, and copy the VERIFY line word for word."
+    field   = "verify"
+    final   = true
   }
 }

@@ -34,13 +34,13 @@ schema "checkpoint" {
   }
 
   check "completed" {
-    for_each  = docs.delivery
+    for_each = docs.delivery
     condition = anytrue(flatten([
       for f in all.milestones : [
         for m in f.doc.milestones : contains(["completed", "frozen"], m.status) if m.milestone_id == each.value.milestone_id
       ] if f.params.scope == each.value.scope_id
     ]))
-    message   = "the milestone ${each.value.milestone_id} is not completed"
-    final     = true
+    message = "the milestone ${each.value.milestone_id} is not completed"
+    final   = true
   }
 }

@@ -43,8 +43,10 @@ schema "scope" {
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -70,40 +72,42 @@ schema "milestones" {
   }
 
   check "no-start-over-blockers" {
-    for_each  = doc.milestones
+    for_each = doc.milestones
     condition = !contains(["active", "qa"], each.value.status) || !anytrue(flatten([
       for f in all.issues : [
         for i in f.doc.issues :
         contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
       ] if f.params.scope == params.scope && contains(slice(doc.milestones[*].milestone_id, 0, each.key), f.params.milestone)
     ]))
-    message   = "${each.value.milestone_id} has started while an earlier milestone has a blocking issue"
-    fix       = "Settle each open blocker, critical or required issue first."
+    message = "${each.value.milestone_id} has started while an earlier milestone has a blocking issue"
+    fix     = "Settle each open blocker, critical or required issue first."
   }
 
   check "no-finish-over-blockers" {
-    for_each  = doc.milestones
+    for_each = doc.milestones
     condition = !contains(["completed", "frozen"], each.value.status) || !anytrue(flatten([
       for f in all.issues : [
         for i in f.doc.issues :
         contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
       ] if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
     ]))
-    message   = "${each.value.milestone_id} is finished but has a blocking issue"
+    message = "${each.value.milestone_id} is finished but has a blocking issue"
   }
 
   check "tasks-done" {
-    for_each  = doc.milestones
+    for_each = doc.milestones
     condition = !contains(["completed", "frozen"], each.value.status) || alltrue(flatten([
       for f in all.tasks : [for t in f.doc.tasks : contains(["done", "archived"], t.status)]
       if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
     ]))
-    message   = "${each.value.milestone_id} is finished but has a task that is not done"
+    message = "${each.value.milestone_id} is finished but has a task that is not done"
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -12,38 +12,38 @@ schema "tasks" {
   }
 
   check "unique-ids" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = !contains(
       duplicates(flatten([for f in all.tasks : f.doc.tasks[*].task_id if f.params.scope == params.scope])),
       each.value.task_id,
     )
-    message   = "${each.value.task_id} is used twice in this scope"
-    field     = "task_id"
+    message = "${each.value.task_id} is used twice in this scope"
+    field   = "task_id"
   }
 
   check "known-agent" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = contains(
       concat(["orchestrator"], flatten([for r in docs.roster : concat(r.persistent_agents, r.event_agents)[*].agent_name])),
       each.value.agent_name,
     )
-    message   = "${each.value.agent_name} is not on the roster"
-    field     = "agent_name"
+    message = "${each.value.agent_name} is not on the roster"
+    field   = "agent_name"
   }
 
   check "assigned-has-id" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = anytrue([
       each.value.agent_id != null,
       each.value.agent_name == "orchestrator",
       contains(["planned", "prompted", "blocked", "archived"], each.value.status),
     ])
-    message   = "${each.value.task_id} is assigned but has no agent_id"
-    fix       = "Record the id that the client returned, here and in the roster."
+    message = "${each.value.task_id} is assigned but has no agent_id"
+    fix     = "Record the id that the client returned, here and in the roster."
   }
 
   check "id-matches-roster" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = anytrue([
       each.value.agent_id == null,
       each.value.agent_id == "legacy_untracked" && contains(["done", "archived"], each.value.status),
@@ -54,23 +54,23 @@ schema "tasks" {
         ]
       ])),
     ])
-    message   = "the roster has no ${each.value.agent_name} with the agent_id of ${each.value.task_id}"
-    fix       = "Write the same id in both. Only finished tasks from before the roster may say legacy_untracked."
+    message = "the roster has no ${each.value.agent_name} with the agent_id of ${each.value.task_id}"
+    fix     = "Write the same id in both. Only finished tasks from before the roster may say legacy_untracked."
   }
 
   check "exception-recorded" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = anytrue([
       each.value.agent_name != "orchestrator",
       each.value.task_type == "state",
       try(each.value.orchestrator_exception, null) != null,
     ])
-    message   = "the orchestrator takes ${each.value.task_id} without an orchestrator_exception"
-    fix       = "Delegate it, or record why that cannot be done."
+    message = "the orchestrator takes ${each.value.task_id} without an orchestrator_exception"
+    fix     = "Delegate it, or record why that cannot be done."
   }
 
   check "prompt-exists" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = anytrue([
       try(fileexists(each.value.implement_prompt_path), false),
       !contains(["implementation", "fix"], each.value.task_type),
@@ -78,72 +78,74 @@ schema "tasks" {
       each.value.agent_id == "legacy_untracked",
       contains(["planned", "blocked", "archived"], each.value.status),
     ])
-    message   = "${each.value.task_id} has no prompt file"
-    fix       = "Have team-prompter write it, and set implement_prompt_path."
+    message = "${each.value.task_id} has no prompt file"
+    fix     = "Have team-prompter write it, and set implement_prompt_path."
   }
 
   check "required-tasks-exist" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = alltrue([
       for id in each.value.required_tasks : id != each.value.task_id &&
       contains(flatten([for f in all.tasks : f.doc.tasks[*].task_id if f.params.scope == params.scope]), id)
     ])
-    message   = "${each.value.task_id} requires itself, or a task that does not exist"
+    message = "${each.value.task_id} requires itself, or a task that does not exist"
   }
 
   check "required-tasks-first" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = !contains(["claimed", "in_progress"], each.value.status) || !anytrue([
       for t in flatten([for f in all.tasks : f.doc.tasks if f.params.scope == params.scope]) :
       contains(each.value.required_tasks, t.task_id)
       if contains(["planned", "prompted", "claimed", "in_progress", "blocked"], t.status)
     ])
-    message   = "${each.value.task_id} has started before a task that it requires has delivered"
+    message = "${each.value.task_id} has started before a task that it requires has delivered"
   }
 
   check "disjoint-paths" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = !contains(["claimed", "in_progress"], each.value.status) || !anytrue([
       for t in flatten([for f in all.tasks : f.doc.tasks if f.params.scope == params.scope]) :
       overlaps(t.owned_paths, each.value.owned_paths)
       if t.task_id != each.value.task_id && contains(["claimed", "in_progress"], t.status)
     ])
-    message   = "${each.value.task_id} runs beside a task that owns some of the same paths"
-    fix       = "Run them one after the other, or divide the paths."
-    field     = "owned_paths"
+    message = "${each.value.task_id} runs beside a task that owns some of the same paths"
+    fix     = "Run them one after the other, or divide the paths."
+    field   = "owned_paths"
   }
 
   check "not-protected" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = contains(["done", "archived"], each.value.status) || !overlaps(each.value.owned_paths, flatten([
       try(each.value.forbidden_paths, []),
       [for s in docs.scope : s.boundary.protected_roots if each.value.task_type != "state"],
     ]))
-    message   = "${each.value.task_id} owns a forbidden or protected path"
+    message = "${each.value.task_id} owns a forbidden or protected path"
   }
 
   check "within-scope" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = alltrue(flatten([
       for s in docs.scope : [for p in each.value.owned_paths : overlaps(p, s.boundary.application_roots)]
       if length(s.boundary.application_roots) > 0 && contains(["implementation", "fix"], each.value.task_type) &&
       !contains(["done", "archived"], each.value.status)
     ]))
-    message   = "${each.value.task_id} owns a path outside the scope's application_roots"
-    field     = "owned_paths"
+    message = "${each.value.task_id} owns a path outside the scope's application_roots"
+    field   = "owned_paths"
   }
 
   check "done-is-checked" {
-    for_each  = doc.tasks
+    for_each = doc.tasks
     condition = each.value.status != "done" || alltrue([
       for result in [each.value.review_status, each.value.qa_status] : contains(["passed", "waived"], result)
     ])
-    message   = "${each.value.task_id} is done, but its review or QA has neither passed nor been waived"
+    message = "${each.value.task_id} is done, but its review or QA has neither passed nor been waived"
   }
 
   check "filled-in" {
-    condition = !strcontains(jsonencode(doc), "(fill in)")
+    for_each  = strings(doc)
+    condition = !strcontains(each.value, "(fill in)")
     message   = "a (fill in) placeholder is left"
+    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -162,21 +164,21 @@ schema "issues" {
   }
 
   check "known-tasks" {
-    for_each  = doc.issues
+    for_each = doc.issues
     condition = alltrue([
       for id in [each.value.task, try(each.value.fix_task, null)] :
       contains(flatten([for f in all.tasks : f.doc.tasks[*].task_id if f.params.scope == params.scope]), id) if id != null
     ])
-    message   = "${each.value.id} names a task that does not exist"
+    message = "${each.value.id} names a task that does not exist"
   }
 
   check "known-owner" {
-    for_each  = doc.issues
+    for_each = doc.issues
     condition = contains(
       concat(["orchestrator"], flatten([for r in docs.roster : concat(r.persistent_agents, r.event_agents)[*].agent_name])),
       each.value.owner,
     )
-    message   = "${each.value.owner} is not on the roster"
-    field     = "owner"
+    message = "${each.value.owner} is not on the roster"
+    field   = "owner"
   }
 }
