@@ -55,6 +55,7 @@ func (a *app) root() *cobra.Command {
 		a.listCommand(),
 		a.statusCommand(),
 		a.explainCommand(),
+		a.doctorCommand(),
 	)
 	addGroup(root, "Do gated work",
 		a.flowCommand(),

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/term"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "doctor",
+		Short:   "Show what would stop a client from loading the output",
+		Long:    "Show what would stop each active client from loading the output, with the fix.\nThe exit status is 3 if some of it would not load.",
+		Example: "  kit doctor",
+		Args:    cobra.NoArgs,
+	}, managed(a, func(ctx context.Context, m *manage.Manager, _ []string) (*manage.Checkup, error) {
+		checkup, err := m.Doctor(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return checkup, nil
+	}), showCheckup)
+}
+
+func showCheckup(p *term.Printer, c *manage.Checkup) {
+	for _, f := range c.Findings {
+		label := term.Yellow.Of("note:")
+		if f.Blocking {
+			label = term.Red.Of("blocked:")
+		}
+		p.Linef("%s %s", label, f.Problem)
+		p.Linef("  %s %s", term.Cyan.Of("fix:"), f.Fix)
+	}
+	if !c.Refused() {
+		p.Linef("%s nothing stops %s from loading the output.", term.Green.Of("Ready:"), strings.Join(c.Adapters, ", "))
+	}
+}
