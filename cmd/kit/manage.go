@@ -23,9 +23,12 @@ func managed[R any](a *app, do func(ctx context.Context, m *manage.Manager, args
 	return inWorkspace(a, func(w *workspace.Workspace, args []string) (*R, error) {
 		ctx, stop := proc.Interruptible(context.Background())
 		defer stop()
-		adapters := host.New(hostOptions(w))
+		options := hostOptions(w)
+		adapters := host.New(options)
 		defer adapters.Close()
-		return do(ctx, &manage.Manager{Workspace: w, Adapters: manage.Hosted{Host: adapters}, Catalog: kits.FS(), Notify: term.New(a.stderr).Text}, args)
+		return do(ctx, &manage.Manager{
+			Workspace: w, Adapters: manage.Hosted{Host: adapters}, Catalog: kits.FS(), Notify: term.New(a.stderr).Text, Program: options.Self[0],
+		}, args)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/afero"
 
@@ -52,6 +53,8 @@ type Outcome struct {
 	// Backup is the folder with the backups, if any were made.
 	Backup   string
 	Warnings diag.List
+	// Staged is when all new content had been written, and none was in its place yet.
+	Staged time.Time
 }
 
 // changedError means that a file is not as the plan found it.
@@ -92,7 +95,7 @@ func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan 
 				return outcome, err
 			}
 		}
-		outcome.Backup, err = commit(ctx, w, t)
+		err = commit(ctx, w, t, &outcome)
 		if _, changed := errors.AsType[*changedError](err); !changed || attempt == attempts {
 			return outcome, explain(err)
 		}

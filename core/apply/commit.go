@@ -21,17 +21,17 @@ import (
 
 // commit journals what is there now, writes all new content under temporary
 // names, and only then renames. Removing the journal is the point of no return.
-func commit(ctx context.Context, w *workspace.Workspace, t *Transaction) (backup string, err error) {
+func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, outcome *Outcome) error {
 	for name, want := range t.Premises {
 		if _, err := expect(w.FS, name, want); err != nil {
-			return "", err
+			return err
 		}
 	}
 	j, err := newJournal(w.FS, t)
 	if err != nil {
-		return "", err
+		return err
 	}
-	c := committer{w: w, t: t, j: j}
+	c := committer{w, j, outcome}
 	for _, phase := range []func(context.Context) error{c.writeJournal, c.stage, c.keepBackups, c.swap} {
 		if err == nil {
 			err = phase(ctx)
@@ -41,20 +41,19 @@ func commit(ctx context.Context, w *workspace.Workspace, t *Transaction) (backup
 		err = w.FS.Remove(w.Path(workspace.LocalDir, journalFile))
 	}
 	if err == nil {
-		return c.backup, nil
+		return nil
 	}
 	if _, undone := recoverJournal(w); undone != nil {
-		return "", diag.Errorf("%v", err).WithDetail("Undoing the change failed too: %v", undone).
+		return diag.Errorf("%v", err).WithDetail("Undoing the change failed too: %v", undone).
 			WithFix("Once that is mended, the next kit command that writes will finish undoing it.")
 	}
-	return "", err
+	return err
 }
 
 type committer struct {
-	w      *workspace.Workspace
-	t      *Transaction
-	j      *journal
-	backup string
+	w       *workspace.Workspace
+	j       *journal
+	outcome *Outcome
 }
 
 // found is a file as it is now. Info is nil if there is none.
@@ -141,7 +140,7 @@ func (c *committer) keepBackups(context.Context) error {
 		}
 		old, err := expect(c.w.FS, s.Path, s.Old)
 		if err == nil {
-			c.backup, err = saveBackup(c.w, c.j, s.Path, old.data, s.Mode)
+			c.outcome.Backup, err = saveBackup(c.w, c.j, s.Path, old.data, s.Mode)
 		}
 		if err != nil {
 			return err
@@ -169,6 +168,7 @@ func saveBackup(w *workspace.Workspace, j *journal, name string, data []byte, mo
 // swap removes before it adds, so that a file can take a folder's place and the reverse.
 func (c *committer) swap(ctx context.Context) error {
 	fsys := c.w.FS
+	c.outcome.Staged = time.Now()
 	each := func(removals bool, do func(*step) error) error {
 		return parallel.Each(c.j.Steps, func(s *step) error {
 			if s.inNewDir || removals != (s.New == "") || ctx.Err() != nil {

@@ -5,6 +5,7 @@ package diskfs
 import (
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/spf13/afero"
@@ -35,7 +36,8 @@ func (f *FS) Open(name string) (afero.File, error) { return f.OpenFile(name, os.
 
 // OpenFile opens a file as os.OpenFile does.
 func (f *FS) OpenFile(name string, flag int, perm fs.FileMode) (afero.File, error) {
-	file, err := f.root.OpenFile(name, flag, perm.Perm())
+	// Without blocking, a named pipe cannot hang kit, and Go spares four system calls.
+	file, err := f.root.OpenFile(name, flag|syscall.O_NONBLOCK, perm.Perm())
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 // Activate adds adapters and brings the output of all up to date. fallback is
 // the adapter to add if the workspace has none and none is named.
 func (m *Manager) Activate(ctx context.Context, adapters []string, fallback string, options Options) (*Report, error) {
-	return m.transact(ctx, options, func(d *draft) error {
+	return m.transactBy(ctx, &shortcut{adapters: adapters}, options, func(d *draft) error {
 		if len(d.config.Kits) == 0 && d.config.Text == nil {
 			return diag.Errorf("no kit is installed in %s", m.Workspace.Abs(m.Workspace.State)).WithFix("Run `kit init`, or `kit install SOURCE`.")
 		}

@@ -21,6 +21,8 @@ type Manager struct {
 	Catalog fs.FS
 	// Notify tells the user what kit is doing or waiting for.
 	Notify func(string)
+	// Program is kit's own executable. If it is set, an activation uses what the last one saw.
+	Program string
 }
 
 // Adapters finds and calls adapters. See [Hosted].
@@ -53,9 +55,19 @@ func (m *Manager) sources() *source.Sources {
 
 // transact runs one command. edit may be called again, if a file is saved while kit works.
 func (m *Manager) transact(ctx context.Context, options Options, edit func(*draft) error) (*Report, error) {
+	return m.transactBy(ctx, nil, options, edit)
+}
+
+// transactBy is transact with a shortcut, which may be nil.
+func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Options, edit func(*draft) error) (*Report, error) {
 	var d *draft
 	prepare := func() (t *apply.Transaction, err error) {
-		if d, err = m.newDraft(ctx, options); err != nil {
+		report, reader := short.take(m, options)
+		if report != nil {
+			d = &draft{report: report}
+			return nil, nil
+		}
+		if d, err = reader.newDraft(ctx, options); err != nil {
 			return nil, err
 		}
 		if err = edit(d); err == nil {
@@ -76,6 +88,7 @@ func (m *Manager) transact(ctx context.Context, options Options, edit func(*draf
 	if err != nil {
 		return nil, append(outcome.Warnings, m.quote(diag.From(err))...)
 	}
+	short.keep(d, outcome.Staged)
 	d.report.Backup, d.report.Diagnostics = outcome.Backup, outcome.Warnings
 	return d.report, nil
 }

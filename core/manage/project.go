@@ -167,7 +167,7 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 		return err
 	}
 	d.transaction.Changes, d.transaction.Prune = append(d.transaction.Changes, p.Changes...), append(d.transaction.Prune, p.Prune...)
-	d.report.Files = append(d.report.Files, p.Outputs...)
+	d.report.Files, d.report.releases = append(d.report.Files, p.Outputs...), p.Releases
 	d.report.Diagnostics.Add(p.Warnings...)
 	if len(want.Frozen) > 0 {
 		p.Record.Kits = slices.Clone(d.site.Record.Kits)

@@ -37,6 +37,8 @@ type Report struct {
 	check bool
 	// edited means that an installed copy differs from the lock.
 	edited bool
+	// releases means that some recorded output is no longer wanted.
+	releases bool
 }
 
 // KitAction is what became of a kit.

@@ -4,7 +4,6 @@ import (
 	"runtime"
 
 	"github.com/kit/kit/core/apply"
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/record"
@@ -82,10 +81,7 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 				return err
 			}
 		}
-		data, err := p.read(s.place)
-		if data != nil {
-			s.found = digest.Of(data)
-		}
+		s.found, err = p.sum(s.place)
 		return err
 	})
 }

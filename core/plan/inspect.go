@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/plugins/sdk"
@@ -90,11 +89,11 @@ func stateOf(found, recorded string) State {
 func (s *Site) Survey(pick func(path string) bool) ([]Owned, error) {
 	picked := slices.DeleteFunc(slices.Clone(s.Record.Files), func(f record.File) bool { return !pick(f.Path) })
 	owned, err := parallel.Map(picked, func(f record.File) (Owned, error) {
-		data, _, err := s.Read(f.Path)
-		found := ""
-		if data != nil {
-			found = digest.Of(data)
+		place, err := s.Resolve(f.Path)
+		if err != nil {
+			return Owned{}, err
 		}
+		found, err := s.sum(place)
 		return Owned{Path: s.Show(f.Path), State: stateOf(found, f.Hash), Origin: f.Origin}, err
 	})
 	if err != nil {

@@ -67,6 +67,8 @@ type Plan struct {
 	// Record is what kit owns afterwards.
 	Record  *record.Record
 	Outputs []Output
+	// Releases means that some recorded output is no longer wanted.
+	Releases bool
 	// Warnings tell of output that was edited by hand.
 	Warnings diag.List
 }
@@ -150,8 +152,11 @@ func (p *planner) overrule(v verdict, wanted bool) (verdict, bool) {
 
 // report words what the user must know of a verdict on a file, or on a part of one.
 func (p *planner) report(v verdict, name, what string, wanted bool) {
-	file := p.Show(name)
-	switch {
+	p.plan.Releases = p.plan.Releases || !wanted
+	if v < edited {
+		return
+	}
+	switch file := p.Show(name); {
 	case v == conflict:
 		p.faults.Add(diag.Errorf("%s is yours, and kit would write another in its place", what).In(file).
 			WithFix("Move it away, leave the kit's item out (exclude) or give it another name (rename), or use --force to replace it after a backup."))

@@ -78,20 +78,23 @@ func (s *Site) output(name string) (paths.Place, error) {
 	return place, err
 }
 
-// read returns the bytes at a place, which are nil if no file is there.
-func (s *Site) read(place paths.Place) ([]byte, error) {
+// fromFile returns what get makes of the file at a place, or nothing if no file is there.
+func fromFile[T any](s *Site, place paths.Place, get func(*tree.File) (T, error)) (result T, err error) {
 	if place.Info == nil || !place.Info.Mode().IsRegular() {
-		return nil, nil
+		return result, nil
 	}
 	if err := limit.File.Check(s.Show(place.Path), place.Info.Size()); err != nil {
-		return nil, err
+		return result, err
 	}
-	data, err := tree.ReadFile(s.FS, place.Path, place.Info.Size())
-	if err != nil {
-		return nil, diag.Errorf("cannot read this file: %v", err).In(s.Show(place.Path))
+	if result, err = get(tree.OnDisk(s.FS, place.Path, place.Info)); err != nil {
+		err = diag.Errorf("cannot read this file: %v", err).In(s.Show(place.Path))
 	}
-	return data, nil
+	return result, err
 }
+
+func (s *Site) read(place paths.Place) ([]byte, error) { return fromFile(s, place, (*tree.File).Read) }
+
+func (s *Site) sum(place paths.Place) (string, error) { return fromFile(s, place, (*tree.File).Sum) }
 
 // Read returns the file that a path leads to, which is nil if there is none.
 func (s *Site) Read(name string) ([]byte, paths.Place, error) {

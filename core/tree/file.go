@@ -2,6 +2,7 @@ package tree
 
 import (
 	"io"
+	"io/fs"
 	"sync/atomic"
 
 	"github.com/spf13/afero"
@@ -27,6 +28,11 @@ func NewFile(path string, data []byte, executable bool) *File {
 	return &File{Path: path, Size: int64(len(data)), Executable: executable, data: data}
 }
 
+// OnDisk returns the file at name in fsys, which has no link in its path.
+func OnDisk(fsys afero.Fs, name string, info fs.FileInfo) *File {
+	return &File{Path: name, Size: info.Size(), Executable: info.Mode()&0o100 != 0, fsys: fsys, source: name}
+}
+
 // At returns the same file under another path.
 func (f *File) At(path string) *File {
 	return &File{Path: path, Size: f.Size, Executable: f.Executable, fsys: f.fsys, source: f.source, data: f.data}
@@ -38,15 +44,34 @@ func (f *File) Read() ([]byte, error) {
 		return f.data, nil
 	}
 	data, err := ReadFile(f.fsys, f.source, f.Size)
-	if err == nil && f.sum.Load() == nil {
-		f.sum.Store(new(digest.Of(data)))
+	if err == nil && !f.hasSum() {
+		sum := digest.Of(data)
+		f.sum.Store(&sum)
+		if cache, ok := f.fsys.(SumCache); ok {
+			cache.KeepSum(f.source, sum)
+		}
 	}
 	return data, err
 }
 
+// SumCache is a filesystem that remembers the digests of its files while they do not change.
+type SumCache interface {
+	KnownSum(name string) string
+	KeepSum(name, sum string)
+}
+
+func (f *File) hasSum() bool {
+	if cache, ok := f.fsys.(SumCache); ok && f.sum.Load() == nil {
+		if sum := cache.KnownSum(f.source); sum != "" {
+			f.sum.Store(&sum)
+		}
+	}
+	return f.sum.Load() != nil
+}
+
 // Sum returns the digest of the file as it was first read.
 func (f *File) Sum() (string, error) {
-	if f.sum.Load() == nil {
+	if !f.hasSum() {
 		if f.fsys == nil {
 			f.sum.Store(new(digest.Of(f.data)))
 		} else if _, err := f.Read(); err != nil {

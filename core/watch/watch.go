@@ -1,0 +1,176 @@
+// Package watch remembers what an activation looked at, so that the next one
+// can tell from one lstat a file that it is unchanged. It compares inode and
+// change time too, which no program can set, so an edit that keeps size and
+// modification time shows. Where the system has no change time, it remembers nothing.
+package watch
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/parallel"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Watch is one activation's view of the disk. It is safe for concurrent use.
+type Watch struct {
+	workspace *workspace.Workspace
+	// key tells this program and this workspace from all others.
+	key string
+	// memo is what the last activation left for this one, if nothing has changed since.
+	memo []byte
+
+	mu sync.Mutex
+	// stored is what the last activation saw, brought up to date. entries is made from it on first use.
+	stored  []entry
+	entries map[string]*entry
+	env     map[string]string
+	// blind means that something was read whose change would not show.
+	blind bool
+}
+
+// entry is one path, which is absolute.
+type entry struct {
+	path string
+	signature
+	// sum is the digest of a file's content, if it is known.
+	sum string
+	// listed means that a folder's entries were read, and used that this activation looked at the path.
+	listed, used bool
+}
+
+// signature changes whenever a file does. It is zero if nothing is there.
+type signature struct {
+	mode                           fs.FileMode
+	inode, size, modified, changed int64
+}
+
+func (e *entry) matches(now signature) bool {
+	if e.mode.IsDir() && !e.listed {
+		return e.mode == now.mode && e.inode == now.inode
+	}
+	return e.signature == now
+}
+
+// Start compares the disk with what the last activation saw. program is kit's
+// own executable, since another kit may make other output. It returns nil where nothing can be watched.
+func Start(w *workspace.Workspace, program string) *Watch {
+	info, err := os.Stat(program)
+	if err != nil || signatureOf(info).changed == 0 {
+		return nil
+	}
+	c := &Watch{workspace: w, key: keyOf(w, signatureOf(info)), env: map[string]string{}}
+	saved := c.load()
+	if saved == nil {
+		return c
+	}
+	c.stored = saved.entries
+	same, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), refresh)
+	if err != nil {
+		c.stored = nil
+		return c
+	}
+	for name, value := range saved.Env {
+		same = append(same, w.Machine.Getenv(name) == value)
+	}
+	if !slices.Contains(same, false) {
+		c.memo = saved.memo
+	}
+	return c
+}
+
+func refresh(entries []entry) (same bool, err error) {
+	same = true
+	for i := range entries {
+		e := &entries[i]
+		now, err := lstat(e.path)
+		if err != nil {
+			return false, err
+		}
+		if !e.matches(now) {
+			same, e.sum = false, ""
+		}
+		e.signature, e.listed = now, false
+	}
+	return same, nil
+}
+
+func lstat(name string) (signature, error) {
+	info, err := os.Lstat(name)
+	if paths.Missing(err) {
+		return signature{}, nil
+	}
+	return signatureOf(info), err
+}
+
+// Unchanged returns what was given to [Watch.Save], if all that was looked at then is as it was.
+func (c *Watch) Unchanged() []byte { return c.memo }
+
+// Workspace returns the workspace with all reading under watch. It is for
+// planning: it may answer from what it saw when the watch started.
+func (c *Watch) Workspace() *workspace.Workspace {
+	c.entries, c.memo = make(map[string]*entry, len(c.stored)), nil
+	for i := range c.stored {
+		c.entries[c.stored[i].path] = &c.stored[i]
+	}
+	w, machine := *c.workspace, c.workspace.Machine
+	w.FS = c.wrap(w.FS, w.Top)
+	w.Machine.Open = func(dir string) (afero.Fs, error) {
+		fsys, err := machine.Open(dir)
+		if err != nil {
+			return nil, err
+		}
+		return c.wrap(fsys, dir), nil
+	}
+	w.Machine.Getenv = func(name string) string {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.env[name] = machine.Getenv(name)
+		return c.env[name]
+	}
+	return &w
+}
+
+// known returns the entry of a path, or nil.
+func (c *Watch) known(path string) *entry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[path]
+	if e != nil {
+		e.used = true
+	}
+	return e
+}
+
+// note keeps the first sight of a path. That comes before any reading, so a later change shows next time.
+func (c *Watch) note(path string, info fs.FileInfo) *entry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[path]
+	if e == nil {
+		e = &entry{path: path, signature: signatureOf(info)}
+		c.entries[path] = e
+	}
+	e.used = true
+	return e
+}
+
+func (c *Watch) update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
+}
+
+func signatureOf(info fs.FileInfo) signature {
+	if info == nil {
+		return signature{}
+	}
+	s := signature{mode: info.Mode(), size: info.Size(), modified: info.ModTime().UnixNano()}
+	s.inode, s.changed = identity(info)
+	return s
+}
