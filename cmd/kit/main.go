@@ -9,6 +9,7 @@ import (
 )
 
 func main() {
+	paceCollector()
 	if len(os.Args) == 2 && os.Args[1] == serveAdapters {
 		sdk.Serve(builtin.All()...)
 	}

@@ -53,16 +53,20 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 	if doc.String("name") != common.Name {
 		doc.Set("name", common.Name)
 	}
-	text, err := doc.Bytes()
-	if err != nil {
-		b.diags.Add(diag.Errorf("cannot write this frontmatter: %v", err).In(doc.File))
-		return
+	main := item.Main
+	if !doc.Untouched() || path.Base(main.Path) != kit.SkillFile {
+		text, err := doc.Bytes()
+		if err != nil {
+			b.diags.Add(diag.Errorf("cannot write this frontmatter: %v", err).In(doc.File))
+			return
+		}
+		main = tree.NewFile(kit.SkillFile, text, false)
 	}
 	skill := sdk.Skill{
 		Item: common, Folder: sdk.Ref(common.ID()), Body: doc.Body, Manual: doc.Bool("disable-model-invocation"),
 		AllowedTools: item.Tools("allowed-tools"), InlineShell: len(item.ShellLines()) > 0,
 	}
-	files := append(place(item), Placed{kit.SkillFile, tree.NewFile(kit.SkillFile, text, false)})
+	files := append(place(item), Placed{kit.SkillFile, main})
 	for _, f := range files {
 		skill.Files = append(skill.Files, f.Path)
 	}

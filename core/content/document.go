@@ -3,6 +3,7 @@
 package content
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type Document struct {
 	Loose bool
 
 	header string
+	// body is the body as it was read, if reading changed no byte.
+	body *string
 }
 
 // Field is one key of the frontmatter.
@@ -52,6 +55,9 @@ func Parse(file string, data []byte) (*Document, error) {
 			doc.header, doc.Body = rest[:length], rest[length+len(line):]
 			doc.BodyLine = firstLine + strings.Count(doc.header, "\n") + 1
 			doc.Loose = !strings.HasPrefix(text, "---\n") || strings.TrimSuffix(line, "\n") != "---"
+			if bytes.Equal(data, decoded) {
+				doc.body = new(doc.Body)
+			}
 			return doc, doc.readHeader(firstLine)
 		}
 		length += len(line)
@@ -59,6 +65,9 @@ func Parse(file string, data []byte) (*Document, error) {
 	return nil, diag.Errorf("the frontmatter does not end").At(diag.Line(file, decoded, max(1, firstLine-1))).
 		WithFix("Close it with a line that holds only ---.")
 }
+
+// Untouched reports whether [Document.Bytes] would return just what was parsed.
+func (d *Document) Untouched() bool { return !d.Loose && d.body != nil && *d.body == d.Body }
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 

@@ -26,6 +26,9 @@ func NewWriter(format int) *Writer {
 	return w
 }
 
+// Grow makes room for about so many more bytes.
+func (w *Writer) Grow(size int) { w.out.Grow(size) }
+
 // List adds a list whose entries are objects.
 func List[T any](w *Writer, key string, entries []T) {
 	fmt.Fprintf(&w.out, ",\n  %q: [", key)

@@ -151,35 +151,35 @@ func (d *draft) resolve() (b *bundle.Bundle, complete bool, err error) {
 
 // planState writes a file of the state folder, unless it is already so. Nil content removes it.
 func (d *draft) planState(name string, text []byte) error {
-	old, place, err := d.site.Read(d.Workspace.Path(name))
-	if err != nil {
-		return err
-	}
-	change := apply.Change{Path: place.Path, Users: name == workspace.ConfigFile}
-	if old != nil {
-		change.Old = digest.Of(old)
-	}
-	if text != nil {
+	old, place, err := d.site.Sum(d.Workspace.Path(name))
+	change, wanted := apply.Change{Path: place.Path, Old: old, Users: name == workspace.ConfigFile}, ""
+	if err == nil && text != nil {
 		change.New = tree.NewFile(name, text, false)
+		wanted, err = change.New.Sum()
 	}
-	if (old == nil) != (text == nil) || change.Old != digest.Of(text) && text != nil {
+	if err == nil && wanted != old {
 		d.transaction.Changes = append(d.transaction.Changes, change)
 	}
-	return nil
+	return err
+}
+
+func sumOf(text []byte) string {
+	if text == nil {
+		return ""
+	}
+	return digest.Of(text)
 }
 
 // conclude notes what the plan rests on, and what it comes to.
 func (d *draft) conclude() error {
 	t := &d.transaction
 	t.Premises = map[string]string{}
-	for name, text := range map[string][]byte{workspace.ConfigFile: d.stored.Text, workspace.LockFile: d.lock.Text, workspace.RecordFile: d.site.Record.Text} {
+	for name, sum := range map[string]string{workspace.ConfigFile: sumOf(d.stored.Text), workspace.LockFile: sumOf(d.lock.Text), workspace.RecordFile: d.site.Record.Sum} {
 		place, err := d.site.Resolve(d.Workspace.Path(name))
 		if err != nil {
 			return err
 		}
-		if t.Premises[place.Path] = ""; text != nil {
-			t.Premises[place.Path] = digest.Of(text)
-		}
+		t.Premises[place.Path] = sum
 	}
 	for _, change := range t.Changes {
 		if change.New == nil {

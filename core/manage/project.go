@@ -94,6 +94,7 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 		}
 	}
 	calls.Wait()
+	want.Files = make([]plan.File, 0, countFiles(all, b))
 	for _, p := range all {
 		if p.failure == nil {
 			p.failure = p.addTo(&want, b)
@@ -115,6 +116,18 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 		}
 	}
 	return want, d.ctx.Err()
+}
+
+func countFiles(all []*projection, b *bundle.Bundle) (n int) {
+	for _, p := range all {
+		if p.result != nil {
+			n += len(p.result.Files)
+			for _, c := range p.result.Copies {
+				n += len(b.Sources[c.Source])
+			}
+		}
+	}
+	return n
 }
 
 func (p *projection) addTo(want *plan.Want, b *bundle.Bundle) error {
@@ -167,7 +180,7 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 		return err
 	}
 	d.transaction.Changes, d.transaction.Prune = append(d.transaction.Changes, p.Changes...), append(d.transaction.Prune, p.Prune...)
-	d.report.Files, d.report.releases = append(d.report.Files, p.Outputs...), p.Releases
+	d.report.Files, d.report.releases = p.Outputs, p.Releases
 	d.report.Diagnostics.Add(p.Warnings...)
 	if len(want.Frozen) > 0 {
 		p.Record.Kits = slices.Clone(d.site.Record.Kits)

@@ -28,7 +28,7 @@ func (p *planner) planFiles(files []File) error {
 	}
 	// Links can make one file of several.
 	byPlace := make(map[string]*slot, len(slots))
-	var distinct []*slot
+	distinct := slots[:0]
 	for _, s := range slots {
 		if s.place.Path != s.name {
 			s.recorded = nil // a link that now stands in the place of kit's file leads to the user's
@@ -45,6 +45,7 @@ func (p *planner) planFiles(files []File) error {
 		}
 		first.origin, first.recorded = join(first.origin, s.origin), append(first.recorded, s.recorded...)
 	}
+	p.plan.Record.Files, p.plan.Outputs = make([]record.File, 0, len(distinct)), make([]Output, 0, len(distinct)+16)
 	for _, s := range distinct {
 		p.planFile(s)
 	}
@@ -64,13 +65,17 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 		s = &slot{name: f.Path, content: f.Content, origin: f.Origin}
 		byName[f.Path], slots = s, append(slots, s)
 	}
-	for _, f := range p.Record.Files {
+	for i, f := range p.Record.Files {
 		s := byName[f.Path]
 		if s == nil {
 			s = &slot{name: f.Path}
 			byName[f.Path], slots = s, append(slots, s)
 		}
-		s.recorded = append(s.recorded, f)
+		if s.recorded == nil {
+			s.recorded = p.Record.Files[i : i+1 : i+1]
+		} else {
+			s.recorded = append(s.recorded, f)
+		}
 	}
 	return slots, parallel.Each(slots, func(s *slot) (err error) {
 		if s.place, err = p.output(s.name); err != nil {

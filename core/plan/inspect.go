@@ -89,11 +89,7 @@ func stateOf(found, recorded string) State {
 func (s *Site) Survey(pick func(path string) bool) ([]Owned, error) {
 	picked := slices.DeleteFunc(slices.Clone(s.Record.Files), func(f record.File) bool { return !pick(f.Path) })
 	owned, err := parallel.Map(picked, func(f record.File) (Owned, error) {
-		place, err := s.Resolve(f.Path)
-		if err != nil {
-			return Owned{}, err
-		}
-		found, err := s.sum(place)
+		found, _, err := s.Sum(f.Path)
 		return Owned{Path: s.Show(f.Path), State: stateOf(found, f.Hash), Origin: f.Origin}, err
 	})
 	if err != nil {

@@ -96,6 +96,16 @@ func (s *Site) read(place paths.Place) ([]byte, error) { return fromFile(s, plac
 
 func (s *Site) sum(place paths.Place) (string, error) { return fromFile(s, place, (*tree.File).Sum) }
 
+// Sum returns the digest of the file that a path leads to, which is "" if there is none.
+func (s *Site) Sum(name string) (string, paths.Place, error) {
+	place, err := s.Resolve(name)
+	if err != nil {
+		return "", place, err
+	}
+	sum, err := s.sum(place)
+	return sum, place, err
+}
+
 // Read returns the file that a path leads to, which is nil if there is none.
 func (s *Site) Read(name string) ([]byte, paths.Place, error) {
 	place, err := s.Resolve(name)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/linejson"
 	"github.com/kit/kit/core/splice"
 	"github.com/kit/kit/core/workspace"
@@ -28,8 +29,8 @@ type Record struct {
 	Parts   []Part   `json:"parts"`
 
 	Conflicted bool `json:"-"`
-	// Text is the file as it is stored, or nil if there is none.
-	Text []byte `json:"-"`
+	// Sum is the digest of the file as it is stored, or "" if there is none.
+	Sum string `json:"-"`
 }
 
 // Kit is a digest of what one kit gave the adapters.
@@ -84,10 +85,11 @@ func (p *Part) Address() splice.Address { return splice.Address{Key: p.Key, Elem
 // Read returns a workspace's record, which is empty if it has none.
 func Read(w *workspace.Workspace) (*Record, error) {
 	text, err := w.ReadState(workspace.RecordFile)
-	r := &Record{Text: text}
+	r := &Record{}
 	if err != nil || text == nil {
 		return r, err
 	}
+	r.Sum = digest.Of(text)
 	file := w.Show(w.Path(workspace.RecordFile))
 	if r.Conflicted, err = linejson.Decode(file, text, r, &r.Format, format); err != nil {
 		return nil, err
@@ -115,6 +117,7 @@ func (r *Record) Encode() ([]byte, error) {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), slices.Compare(a.Key, b.Key), cmp.Compare(a.Element, b.Element))
 	})
 	w := linejson.NewWriter(format)
+	w.Grow(256*(len(r.Files)+len(r.Parts)) + 64*len(r.Folders))
 	linejson.List(w, "kits", r.Kits)
 	if len(r.Roots) > 0 {
 		linejson.List(w, "roots", r.Roots)

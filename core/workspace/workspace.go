@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/diskfs"
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -166,7 +167,7 @@ func (w *Workspace) ReadState(name string) ([]byte, error) {
 	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(w.Path(name))
 	var data []byte
 	if err == nil && place.Info != nil {
-		data, err = afero.ReadFile(w.FS, place.Path)
+		data, err = tree.ReadFile(w.FS, place.Path, place.Info.Size())
 	}
 	if err != nil {
 		return nil, diag.Errorf("cannot read this file: %v", err).In(w.Show(w.Path(name)))

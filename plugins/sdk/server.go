@@ -15,9 +15,6 @@ import (
 	pb "github.com/kit/kit/internal/wire/adapterv1"
 )
 
-// manyItems is the size of bundle from which memory is worth more than the time to collect it sooner.
-const manyItems = 1000
-
 // server answers the protocol's calls with the adapters of one process.
 type server struct {
 	pb.UnimplementedAdapterServiceServer
@@ -105,9 +102,6 @@ func (s *server) Project(_ context.Context, in *pb.ProjectRequest) (*pb.ProjectR
 		return nil, err
 	}
 	request, out := wire.To[Request](in.GetRequest()), NewOutput()
-	if len(request.Skills)+len(request.Commands)+len(request.Agents)+len(request.Rules) > manyItems {
-		debug.SetGCPercent(50)
-	}
 	if err := adapter.Project(&request, out); err != nil {
 		return nil, err
 	}
