@@ -66,10 +66,10 @@ func (a *app) flowListCommand() *cobra.Command {
 func showFlowList(p *term.Printer, list *flowList) {
 	var flows, runs [][]string
 	for _, f := range list.Flows {
-		flows = append(flows, []string{f.ID, term.Count(len(f.Steps), "step"), shorten(f.Description)})
+		flows = append(flows, []string{f.ID, term.Count(len(f.Steps), "step"), term.Shorten(f.Description)})
 	}
 	for _, r := range list.Runs {
-		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, shorten(r.Goal)})
+		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, term.Shorten(r.Goal)})
 	}
 	if flows == nil {
 		p.Text("No installed kit has a flow. `kit install builder` adds some.")

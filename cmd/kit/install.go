@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/term"
 )
 
 func (a *app) installCommand() *cobra.Command {
@@ -16,31 +19,48 @@ func (a *app) installCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
 		Short: "Install a kit, or restore the workspace's kits",
-		Long: `Install a kit from a folder, or a built-in one by its id. In a workspace that
-has adapters, it is activated in the same transaction.
+		Long: `Install a kit. SOURCE is the id of a built-in kit, a folder, a git address or
+owner/repo; a git source may end in //FOLDER. It needs no kit.hcl: skills, plugins,
+marketplaces, extensions and rules install as they are. In a workspace that has
+adapters, the kit is activated in the same transaction.
 
 With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		Example: `  kit install builder --var test_command="go test ./..."
   kit install ./my-kit --link
-  kit install`,
+  kit install https://example.com/team/kits.git//review --version "^1.2"
+  kit install owner/repo --plugin NAME
+  kit install --frozen`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&request.Ref, "ref", "", "take this tag, branch or commit, given as `REF`")
+	flags.StringVar(&request.Version, "version", "", "take the highest tag in this `RANGE`, such as ^1.2")
+	flags.StringSliceVar(&request.Plugins, "plugin", nil, "take the plugin `NAME` of a marketplace, or all")
+	flags.BoolVar(&request.Frozen, "frozen", false, "restore, and fail if the lock would change")
 	flags.BoolVar(&request.Link, "link", false, "use the folder in place, without a copy")
 	flags.BoolVar(&request.Update, "update", false, "replace a kit of the same id from another source")
 	flags.StringArrayVar(&vars, "var", nil, "set a variable, as `NAME=VALUE`")
 	flags.StringSliceVar(&request.Only, "only", nil, "take only this `ITEM`, such as skill.review")
 	flags.StringSliceVar(&request.Exclude, "exclude", nil, "leave out this `ITEM`")
 	flags.StringArrayVar(&renames, "rename", nil, "give an item another name, as `KIND.OLD=NEW`")
+	adapters := a.adapterFlag(cmd, "also activate the adapter `NAME`")
 	activationFlags(cmd, &request.Options)
+	consentFlags(cmd, &request.Options)
+	cmd.MarkFlagsMutuallyExclusive("ref", "version")
 	return a.changing(cmd, &request.Options, func(ctx context.Context, m *manage.Manager, args []string) (_ *manage.Report, err error) {
 		if len(args) == 0 {
-			for _, name := range []string{"link", "update", "var", "only", "exclude", "rename"} {
+			for _, name := range []string{"ref", "version", "plugin", "adapter", "link", "update", "var", "only", "exclude", "rename"} {
 				if flags.Changed(name) {
 					return nil, usageError{diag.Errorf("--%s needs a source", name).WithFix("Name the kit: `kit install SOURCE --%s`.", name)}
 				}
 			}
 			return m.Restore(ctx, request.Options)
+		}
+		if request.Frozen {
+			return nil, usageError{diag.Errorf("--frozen is for a restore, which takes no source").WithFix("Run `kit install --frozen`.")}
+		}
+		if err := knownAdapters(m, *adapters); err != nil {
+			return nil, err
 		}
 		if request.Vars, err = assignments("var", vars); err != nil {
 			return nil, err
@@ -48,9 +68,34 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		if request.Rename, err = assignments("rename", renames); err != nil {
 			return nil, err
 		}
-		request.Source = args[0]
+		request.Source, request.Adapters = args[0], *adapters
 		return m.Install(ctx, request)
 	})
+}
+
+func (a *app) updateCommand() *cobra.Command {
+	var options manage.Options
+	cmd := &cobra.Command{
+		Use:   "update [ID]...",
+		Short: "Move kits to the newest that the workspace allows",
+		Long: `Take the named kits, or all, from their sources as these are now, within each
+kit's version range or ref. This also rebuilds a lock that has merge markers.`,
+		Example:           "  kit update --dry-run\n  kit update review",
+		ValidArgsFunction: a.completeKits,
+	}
+	activationFlags(cmd, &options)
+	consentFlags(cmd, &options)
+	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Report, error) {
+		return m.Update(ctx, args, options)
+	})
+}
+
+// consentFlags are for the commands that bring in a kit's files.
+func consentFlags(cmd *cobra.Command, options *manage.Options) {
+	cmd.Flags().BoolVar(&options.AllowExec, "allow-exec", false, "consent to all that the kit can execute")
+	cmd.Flags().BoolVar(&options.NoExec, "no-exec", false, "leave out all that the kit can execute")
+	cmd.Flags().BoolVar(&options.AllowHidden, "allow-hidden", false, "accept invisible and direction-changing characters")
+	cmd.MarkFlagsMutuallyExclusive("allow-exec", "no-exec")
 }
 
 // activationFlags are for the commands that end by activating.
@@ -85,4 +130,30 @@ func (a *app) uninstallCommand() *cobra.Command {
 	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Report, error) {
 		return m.Uninstall(ctx, args[0], options)
 	})
+}
+
+func showRevision(p *term.Printer, k manage.KitChange) {
+	spell := func(r manage.Revision) string {
+		return strings.TrimSpace(fmt.Sprintf("%s %.12s", cmp.Or(r.Ref, r.Version), r.Commit))
+	}
+	now := spell(manage.Revision{Version: k.Version, Ref: k.Ref, Commit: k.Commit})
+	if k.Was != nil && spell(*k.Was) != now {
+		p.Linef("  Moves from %s to %s.", cmp.Or(spell(*k.Was), "no version"), cmp.Or(now, "no version"))
+	} else if k.Commit != "" {
+		p.Linef("  Pinned at %s.", now)
+	}
+}
+
+func showContext(p *term.Printer, c *manage.Context) {
+	// Clients keep about this much room for the list of skills, and cut what is beyond it.
+	const room, perToken = 8000, 4
+	total := c.Rules + c.Descriptions
+	if total == 0 {
+		return
+	}
+	p.Linef("  Always in the model's context: about %s (%d characters of rules, %d of descriptions).",
+		term.Count((total+perToken-1)/perToken, "token"), c.Rules, c.Descriptions)
+	if c.Descriptions > room || c.Rules > 4*room {
+		p.Linef("  %s Take what you need with --only or --exclude.", term.Yellow.Of("That is more than some clients load."))
+	}
 }

@@ -26,9 +26,13 @@ func managed[R any](a *app, do func(ctx context.Context, m *manage.Manager, args
 		options := hostOptions(w)
 		adapters := host.New(options)
 		defer adapters.Close()
-		return do(ctx, &manage.Manager{
+		m := &manage.Manager{
 			Workspace: w, Adapters: manage.Hosted{Host: adapters}, Catalog: kits.FS(), Notify: term.New(a.stderr).Text, Program: options.Self[0],
-		}, args)
+		}
+		if a.interactive() {
+			m.Person, m.Progress = person{a}, a.stderr
+		}
+		return do(ctx, m, args)
 	})
 }
 
@@ -94,6 +98,8 @@ func showKitChange(p *term.Printer, k manage.KitChange, dryRun bool) {
 		p.Linef("%s %s.", verb, name)
 	default:
 		p.Linef("%s %s from %s: %s.", verb, name, k.Source, countItems(k.Items))
+		showRevision(p, k)
+		showContext(p, k.Context)
 		if len(k.Executes) > 0 {
 			p.Text("It can run:")
 		}

@@ -48,6 +48,7 @@ func (a *app) root() *cobra.Command {
 		a.installCommand(),
 		a.activateCommand(),
 		a.deactivateCommand(),
+		a.updateCommand(),
 		a.uninstallCommand(),
 		a.trustCommand(),
 	)

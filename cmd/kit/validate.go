@@ -78,24 +78,16 @@ func showSummary(p *term.Printer, s *kit.Summary) {
 	}
 	var rows [][]string
 	for _, item := range s.Items {
-		rows = append(rows, []string{string(item.Kind), item.Name, shorten(item.Description)})
+		rows = append(rows, []string{string(item.Kind), item.Name, term.Shorten(item.Description)})
 	}
 	for _, v := range s.Variables {
 		setting := fmt.Sprintf("(default %q)", fmt.Sprint(v.Default))
 		if v.Required {
 			setting = "(required)"
 		}
-		rows = append(rows, []string{"variable", v.Name, strings.TrimSpace(shorten(v.Description) + " " + setting)})
+		rows = append(rows, []string{"variable", v.Name, strings.TrimSpace(term.Shorten(v.Description) + " " + setting)})
 	}
 	p.Table(rows)
-}
-
-func shorten(text string) string {
-	const width = 72
-	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return text
 }
 
 // countItems words how many of each kind there are: "3 skills, 1 agent".

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/tree"
 )
 
@@ -39,6 +41,16 @@ type Marketplace struct {
 type Plugin struct {
 	pluginJSON
 	Source Place `json:"source"`
+}
+
+// Summary returns the start of the plugin's description.
+func (p *Plugin) Summary() string {
+	return term.Shorten(strings.Join(strings.Fields(p.Description), " "))
+}
+
+// ListsItems reports whether the entry, and not the plugin's folder alone, says what the plugin holds.
+func (p *Plugin) ListsItems() bool {
+	return len(p.Skills)+len(p.Commands)+len(p.Agents)+len(p.Rules)+len(p.Hooks)+len(p.Servers) > 0
 }
 
 // Place is where a plugin is: a folder of the marketplace, or of the git repository at URL.
@@ -74,6 +86,12 @@ func ReadMarketplace(files *tree.Tree) (*Marketplace, error) {
 	m := &Marketplace{files: files, file: file}
 	if err := readJSON(files, file, m); err != nil || len(m.Plugins) == 0 {
 		return nil, err
+	}
+	// A plugin often lists itself, and nothing else, so that its own tool can install it.
+	if only := &m.Plugins[0]; len(m.Plugins) == 1 && only.Source.URL == "" && !only.ListsItems() && pluginManifest(files) != "" {
+		if dir, _ := m.Folder(only); dir == "." {
+			return nil, nil
+		}
 	}
 	return m, nil
 }

@@ -5,6 +5,7 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -26,6 +28,9 @@ type Client struct {
 	Cache string
 	// Progress is a terminal, or nil. With one, git shows its progress and may ask for a password.
 	Progress io.Writer
+
+	// Interrupt, once closed, ends the git that is running.
+	Interrupt <-chan struct{}
 
 	refs map[string]map[string]string
 	open []io.Closer
@@ -68,14 +73,31 @@ func (c *Client) run(remote Remote, args ...string) ([]byte, error) {
 		defer meter.clear()
 		cmd.Stderr = io.MultiWriter(&stderr, meter)
 	}
-	out, err := cmd.Output()
+	var out bytes.Buffer
+	cmd.Stdout, cmd.WaitDelay = &out, time.Second
+	err := cmd.Start()
+	if err == nil {
+		done := make(chan error, 1)
+		go func() { done <- cmd.Wait() }()
+		select {
+		case err = <-done:
+		case <-c.Interrupt:
+			_ = cmd.Process.Kill() // it may have ended by itself
+			<-done
+			return nil, context.Canceled
+		}
+	}
+	// An SSH connection that is kept for reuse outlives git, and holds its pipes.
+	if errors.Is(err, exec.ErrWaitDelay) {
+		err = nil
+	}
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, diag.Errorf("cannot fetch %s: git is not installed", remote).WithFix("Install git, or install the kit from a folder.")
 	} else if err != nil {
 		return nil, diag.Errorf("cannot fetch %s", remote).WithDetail("%s", remote.redact(complaint(stderr.String(), err))).
 			WithFix("Check the address, your network and your access: kit can fetch what `git ls-remote` can reach.")
 	}
-	return out, nil
+	return out.Bytes(), nil
 }
 
 func complaint(stderr string, err error) string {
@@ -159,24 +181,43 @@ type Tag struct {
 
 // Versions lists a repository's versions, the highest first. A repository of several kits may tag each
 // as "NAME/v1.2.0", "NAME-v1.2.0", "NAME--v1.2.0" or "NAME@1.2.0"; if it has such tags, only they count.
-func (c *Client) Versions(remote Remote, name string) ([]Tag, error) {
+func (c *Client) Versions(remote Remote, names ...string) ([]Tag, error) {
 	refs, err := c.list(remote)
-	var tags []Tag
-	for _, prefixes := range [][]string{{name + "/", name + "--", name + "-", name + "@"}, {""}} {
-		for _, full := range slices.Sorted(maps.Keys(refs)) {
-			for _, prefix := range prefixes {
-				text, ok := strings.CutPrefix(full, "refs/tags/"+prefix)
-				if v, err := semver.NewVersion(text); ok && err == nil && (strings.Contains(text, ".") || text[0] == 'v') {
-					tags = append(tags, Tag{Revision{prefix + text, refs[full]}, v})
-				}
-			}
-		}
-		if tags != nil {
-			break
+	var own, plain []Tag
+	for _, full := range slices.Sorted(maps.Keys(refs)) {
+		ref, isTag := strings.CutPrefix(full, "refs/tags/")
+		if name, v := splitTag(ref); isTag && v != nil && name == "" {
+			plain = append(plain, Tag{Revision{ref, refs[full]}, v})
+		} else if isTag && v != nil && slices.Contains(names, name) {
+			own = append(own, Tag{Revision{ref, refs[full]}, v})
 		}
 	}
-	slices.SortStableFunc(tags, func(a, b Tag) int { return b.Version.Compare(a.Version) })
-	return tags, err
+	if own == nil {
+		own = plain
+	}
+	slices.SortStableFunc(own, func(a, b Tag) int { return b.Version.Compare(a.Version) })
+	return own, err
+}
+
+func splitTag(ref string) (name string, v *semver.Version) {
+	for i := range len(ref) {
+		if i > 0 && !strings.ContainsRune("/-@", rune(ref[i-1])) {
+			continue
+		}
+		// A bare number is more likely a date or a build than a version.
+		if v, err := semver.NewVersion(ref[i:]); err == nil && (ref[i] == 'v' || strings.Contains(strings.Split(ref[i:], "-")[0], ".")) {
+			return strings.TrimRight(ref[:i], "/-@"), v
+		}
+	}
+	return "", nil
+}
+
+// VersionOf returns the version that a tag names, or "".
+func VersionOf(ref string) string {
+	if _, v := splitTag(ref); v != nil {
+		return v.String()
+	}
+	return ""
 }
 
 // In reports whether the tag's version lies in every range.

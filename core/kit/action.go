@@ -77,10 +77,25 @@ func (c *Content) Actions() []Action {
 		// Settings reach a client unread, and can hold its own hooks and servers.
 		settings := item.Settings()
 		for _, key := range slices.Sorted(maps.Keys(settings)) {
-			actions = append(actions, NewAction("settings", item.Address(), key+": "+settings[key]))
+			if !isInert(settings[key]) {
+				actions = append(actions, NewAction("settings", item.Address(), key+": "+settings[key]))
+			}
 		}
 	}
 	return actions
+}
+
+// isInert reports whether settings only say how an agent looks, thinks or is limited.
+func isInert(settings string) bool {
+	const inert = " argument-hint background color disable-model-invocation effort handoffs isolation memory model skills target temperature timeout_mins tools user-invocable "
+	var values map[string]json.RawMessage
+	err := json.Unmarshal([]byte(settings), &values)
+	for key := range values {
+		if !slices.Contains(strings.Fields(inert), key) {
+			return false
+		}
+	}
+	return err == nil
 }
 
 // ShellLines returns the inline shell of a command or a skill. A skill's text

@@ -4,12 +4,14 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/bundle"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/plan"
+	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
@@ -41,6 +43,9 @@ func (d *draft) planKits(b *bundle.Bundle) error {
 		return nil
 	}
 	text, err := workspace.EncodeLock(pins)
+	if err == nil {
+		err = d.checkFrozen(text)
+	}
 	if err == nil && d.lock.Text == nil && d.Workspace.Scope == sdk.ScopeProject {
 		if own, _ := d.Workspace.ReadState(".gitattributes"); own == nil {
 			err = d.planState(".gitattributes", []byte(attributes))
@@ -74,12 +79,15 @@ func (d *draft) planKit(m *bundle.Member) (pin workspace.Pin, err error) {
 		return pin, err
 	}
 	change := KitChange{ID: m.ID, Version: m.Version, Source: spec.Source, Action: Updated, Items: m.Summary().Items, Executes: m.Actions()}
+	change.Ref, change.Commit, change.Context = pin.Ref, pin.Commit, contextOf(m)
 	switch was := d.stored.Kit(m.ID); {
 	case old == nil:
 		change.Action = Installed
-	case old.Hash == pin.Hash && len(d.transaction.Changes) > before:
+	case old.Hash != pin.Hash || old.Commit != pin.Commit:
+		change.Was = &Revision{old.Version, old.Ref, old.Commit}
+	case len(d.transaction.Changes) > before:
 		change.Action = Restored
-	case old.Hash == pin.Hash && was != nil && was.SameSettings(spec):
+	case was != nil && was.SameSettings(spec):
 		change.Action = Unchanged
 	}
 	d.report.Kits = append(d.report.Kits, change)
@@ -120,8 +128,8 @@ func (d *draft) checkCopy(m *bundle.Member) (workspace.Pin, error) {
 				WithFix("Make the edit in the kit's source and install it again, or run `kit install --force` to restore the copy after a backup."))
 		}
 	}
-	if pin == nil || pin.Link || pin.Source != m.Spec.Source {
-		return workspace.Pin{}, diag.Errorf("kit %q is not installed from %s yet", m.ID, m.Spec.Source).At(m.Spec.At).WithFix("Run `kit install`.")
+	if pin == nil || !source.Fits(pin, m.Spec) {
+		return workspace.Pin{}, diag.Errorf("kit %q is not installed from %s yet", m.ID, strings.TrimSpace(m.Spec.Source+" "+m.Spec.Ref+m.Spec.Version)).At(m.Spec.At).WithFix("Run `kit install`.")
 	}
 	return *pin, nil
 }
@@ -155,7 +163,8 @@ func (d *draft) planCopy(id string, files *tree.Tree) error {
 			sum, _ := change.New.Sum()
 			change.Backup = sum != change.Old
 		}
-		if change.Backup && len(files.Files) > 0 && !d.Force {
+		// After a merge, the copy may be a mix of both sides.
+		if change.Backup && len(files.Files) > 0 && !d.Force && !d.lock.Conflicted {
 			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(d.Workspace.Show(change.Path)).
 				WithFix("Move the edits to the kit's source, or use --force to replace the copy after a backup.")
 		}

@@ -1,13 +1,16 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/bundle"
+	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/digest"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/plan"
@@ -17,7 +20,7 @@ import (
 )
 
 // attributes keeps git from changing the line ends of installed scripts.
-const attributes = "kits/** -text\n"
+const attributes = "kits/** -text\noriginals/** -text\n"
 
 // draft is the next state of a workspace while a command edits it.
 type draft struct {
@@ -36,6 +39,13 @@ type draft struct {
 	needsKits bool
 	// removesOnly says that the command takes output away, and so goes on if the kits cannot be loaded.
 	removesOnly bool
+	// restores and updates say that the command is `kit install` with no source, or `kit update`.
+	restores, updates bool
+	// claimed holds a digest of each item of a marketplace's plugins, by its name.
+	claimed map[string]string
+	// answers are the person's, and consented is what to record once the transaction is through.
+	answers   map[string]bool
+	consented []consent.Kit
 
 	transaction apply.Transaction
 	report      *Report
@@ -45,6 +55,10 @@ type draft struct {
 type arrival struct {
 	kit *kit.Kit
 	pin workspace.Pin
+	// notes are the warnings of reading it.
+	notes diag.List
+	// named means that the user named it or a kit that needs it, and pinned that it is just as the lock has it.
+	named, pinned bool
 }
 
 func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error) {
@@ -87,6 +101,9 @@ func (d *draft) finish() (*apply.Transaction, error) {
 	case err != nil:
 		return nil, err
 	case b != nil:
+		if err := d.review(b); err != nil {
+			return nil, err
+		}
 		if err := d.planKits(b); err != nil {
 			return nil, err
 		}
@@ -114,7 +131,7 @@ func (d *draft) loadKits() (kits []*workspace.Installed, diags diag.List) {
 		if in := d.incoming[spec.ID]; in != nil {
 			l.kit, l.diags = d.Workspace.Bind(in.kit, spec)
 		} else {
-			l.kit, l.diags = d.Workspace.Load(spec)
+			l.kit, l.diags = d.loadInstalled(spec)
 		}
 		return l, nil
 	})
@@ -124,6 +141,15 @@ func (d *draft) loadKits() (kits []*workspace.Installed, diags diag.List) {
 		}
 	}
 	return kits, diags
+}
+
+// loadInstalled gives a kit that states no version the one of its tag.
+func (d *draft) loadInstalled(spec workspace.Spec) (*workspace.Installed, diag.List) {
+	k, diags := d.Workspace.Load(spec)
+	if pin := d.lock.Pin(spec.ID); k != nil && pin != nil {
+		k.Version = cmp.Or(k.Version, git.VersionOf(pin.Ref))
+	}
+	return k, diags
 }
 
 // resolve bundles all kits. They are complete if none lacks a dependency.

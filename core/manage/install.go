@@ -1,24 +1,31 @@
 package manage
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/version"
 	"github.com/kit/kit/core/workspace"
 )
 
-// Install is one kit to install. Settings that it leaves out stay as the workspace has them.
+// Install is one source to install. Settings that it leaves out stay as the workspace has them.
 type Install struct {
 	Options
 	// Source is as the user typed it.
 	Source string
+	// Ref is a tag, a branch or a commit, and Version a range over tags.
+	Ref, Version string
+	// Plugins names plugins of a marketplace, or is "all".
+	Plugins []string
 	// Link uses a folder in place.
 	Link bool
 	// Update lets the source replace another with the same kit id.
@@ -34,24 +41,30 @@ type Install struct {
 // Install validates a kit, copies it with the dependencies that can be had, and
 // activates if the workspace has adapters.
 func (m *Manager) Install(ctx context.Context, request Install) (*Report, error) {
-	from, err := m.sources().Spell(request.Source, m.Workspace.Machine.Dir)
+	from, ref, err := m.sources().Spell(request.Source, m.Workspace.Machine.Dir)
 	if err != nil {
 		return nil, err
 	}
+	if request.Ref != "" && ref != "" && request.Ref != ref || request.Version != "" && request.Ref+ref != "" {
+		return nil, diag.Errorf("more than one ref or version is named").WithFix("Name one.")
+	}
+	if _, err := version.Range(request.Version); err != nil && request.Version != "" {
+		return nil, err
+	}
+	request.Source, request.Ref = from, cmp.Or(request.Ref, ref)
 	if err := m.checkPlace(from, request.Link); err != nil {
 		return nil, err
 	}
 	return m.transact(ctx, request.Options, func(d *draft) error {
-		k, err := d.open(from)
-		if err != nil {
+		if err := cmp.Or(d.install(&request), d.ctx.Err()); err != nil {
 			return err
 		}
-		spec, err := d.specFor(k, from, request)
-		if err == nil {
-			err = d.add(k, spec)
-		}
-		if err != nil {
+		if err := d.addDependencies(nil); err != nil {
 			return err
+		}
+		if m.sources().UsedCredentials() {
+			d.report.Diagnostics.Add(diag.Warnf("the credentials in the address were used, and are not stored").
+				WithFix("For `kit update` and for other clones, set up a credential helper or SSH for git."))
 		}
 		return d.addAdapters(request.Adapters)
 	})
@@ -75,33 +88,90 @@ func (m *Manager) checkPlace(from string, link bool) error {
 	return nil
 }
 
-// open reads a kit from its source. If it has faults, all of them are reported.
-func (d *draft) open(from string) (*kit.Kit, error) {
-	files, diags := d.sources().Open(from)
-	if files == nil {
-		return nil, diags
+func (d *draft) install(request *Install) error {
+	wanted := d.wanted(request, "")
+	whole, err := d.sources().Open(wanted, nil)
+	if err != nil {
+		return err
 	}
-	k, faults := kit.Load(files)
+	if whole.Market != nil {
+		return d.installPlugins(request, whole)
+	}
+	in, err := d.load(whole)
+	if err != nil {
+		return err
+	}
+	for _, name := range request.Plugins {
+		if name != allPlugins && name != source.WholeRepository && name != in.kit.ID {
+			return diag.Errorf("%s is no marketplace, so it has no plugin %q", request.Source, name).WithFix("Install it without --plugin.")
+		}
+	}
+	return d.addNamed(in, wanted, request)
+}
+
+// wanted says what to open for a request. A source that is installed keeps its id, and its ref unless another is named.
+func (d *draft) wanted(request *Install, plugin string) workspace.Spec {
+	spec := workspace.Spec{Source: request.Source, Plugin: plugin, Ref: request.Ref, Version: request.Version}
+	for _, old := range d.stored.Kits {
+		if !d.sources().Same(old.Source, spec.Source) || plugin != "" && old.Plugin != plugin {
+			continue
+		}
+		if old.Plugin == plugin {
+			spec.ID, spec.Source = old.ID, old.Source
+		}
+		if request.Ref+request.Version == "" {
+			spec.Ref, spec.Version = old.Ref, old.Version
+		}
+	}
+	return spec
+}
+
+// load reads a kit from its source's files. If it has faults, all of them are reported.
+func (d *draft) load(from *source.Opened) (*arrival, error) {
+	k, faults := kit.Load(from.Files)
 	if k != nil {
 		faults.Add(k.CheckFiles()...)
 	}
-	if diags.HasErrors() || faults.HasErrors() {
-		_, faults = kit.Validate(files)
+	if k != nil && (from.Diagnostics.HasErrors() || faults.HasErrors()) {
+		_, faults = kit.Validate(from.Files)
 	}
-	return k, d.warn(append(diags, faults...))
+	if all := slices.Concat(from.Diagnostics, faults); all.HasErrors() {
+		return nil, all
+	}
+	in := &arrival{kit: k, pin: from.Pin, notes: slices.Concat(from.Diagnostics, faults, k.Notes)}
+	in.pin.ID, k.Version = k.ID, cmp.Or(k.Version, git.VersionOf(in.pin.Ref))
+	return in, nil
 }
 
-func (d *draft) specFor(k *kit.Kit, from string, request Install) (workspace.Spec, error) {
-	spec := workspace.Spec{ID: k.ID}
-	if old := d.config.Kit(k.ID); old != nil {
-		if old.Source != from && !request.Update {
-			return spec, diag.Errorf("kit %q is already installed from %s", k.ID, old.Source).At(old.At).
-				WithFix("Use --update to take it from %s instead.", from)
-		}
-		spec = *old
-		request.Link = request.Link || old.Link && old.Source == from && !request.Update
+// open reads the kit that a spec names, at a pin if one is given.
+func (d *draft) open(spec workspace.Spec, pin *workspace.Pin, ranges ...string) (*arrival, error) {
+	from, err := d.sources().Open(spec, pin, ranges...)
+	if err != nil {
+		return nil, err
 	}
-	spec.Source, spec.Link = from, request.Link
+	in, err := d.load(from)
+	if err == nil && in.kit.ID != spec.ID {
+		return nil, diag.Errorf("%s holds the kit %q, not %q", spec.Source, in.kit.ID, spec.ID).At(spec.At).WithFix("Correct the name or the source in this block.")
+	}
+	return in, err
+}
+
+// addNamed adds a kit that the user named, with the request's settings.
+func (d *draft) addNamed(in *arrival, wanted workspace.Spec, request *Install) error {
+	k, spec := in.kit, workspace.Spec{ID: in.kit.ID}
+	link := request.Link
+	if old := d.config.Kit(k.ID); old != nil {
+		same := old.Source == wanted.Source && old.Plugin == wanted.Plugin
+		if !same && !request.Update {
+			return diag.Errorf("kit %q is already installed from %s", k.ID, old.Source).At(old.At).
+				WithFix("Use --update to take it from %s instead.", wanted.Source)
+		}
+		spec, link = *old, link || old.Link && same && !request.Update
+	}
+	spec.Source, spec.Plugin, spec.Ref, spec.Version, spec.Link = wanted.Source, wanted.Plugin, wanted.Ref, wanted.Version, link
+	if request.AllowExec {
+		spec.NoExec = false
+	}
 	if request.Only != nil {
 		spec.Only = request.Only
 	}
@@ -124,90 +194,29 @@ func (d *draft) specFor(k *kit.Kit, from string, request Install) (workspace.Spe
 		vars[name] = value
 		faults.Add(diag.From(err)...)
 	}
-	return spec, faults.Err()
+	if faults.HasErrors() {
+		return faults
+	}
+	if in.named = true; len(request.Plugins) > 0 {
+		d.avoidClashes(in, &spec)
+	}
+	return d.add(in, spec)
 }
 
-// add puts a kit in the draft, with each dependency that is built in or has a source.
-func (d *draft) add(k *kit.Kit, spec workspace.Spec) (err error) {
-	if d.config, err = d.config.WithKit(spec); err != nil {
-		return err
+// add puts a kit in the draft.
+func (d *draft) add(in *arrival, spec workspace.Spec) (err error) {
+	if in.pin.Commit == "" && spec.Version != "" && !version.Satisfies(in.kit.Version, spec.Version) {
+		return diag.Errorf("%s has version %s, which is not in the range %s", spec.Source, cmp.Or(in.kit.Version, "none"), spec.Version).
+			At(spec.At).WithFix("Change the range, or leave it out.")
 	}
-	d.incoming[k.ID] = &arrival{k, workspace.Pin{ID: k.ID, Source: spec.Source}}
-	for _, dep := range k.Dependencies {
-		from := dep.ID
-		switch {
-		case d.config.Kit(dep.ID) != nil:
-			continue
-		case d.sources().IsBuiltin(dep.ID):
-		case dep.Source == "":
-			continue
-		default:
-			if from, err = d.sources().Spell(dep.Source, d.Workspace.Folder(spec.Source)); err != nil {
-				return diag.Errorf("cannot get the dependency %q: %s", dep.ID, diag.From(err)[0].Summary).At(dep.At).WithFix("Correct its source, or install it first.")
-			}
-		}
-		other, err := d.open(from)
-		if err != nil {
-			return err
-		}
-		if other.ID != dep.ID {
-			return diag.Errorf("%s holds the kit %q, not %q", from, other.ID, dep.ID).At(dep.At).WithFix("Correct the dependency's name or its source.")
-		}
-		if err := d.add(other, workspace.Spec{ID: dep.ID, Source: from, Link: spec.Link && source.IsFolder(from)}); err != nil {
+	spec.NoExec = spec.NoExec || d.NoExec
+	if old := d.config.Kit(spec.ID); old == nil || !old.SameSettings(spec) {
+		if d.config, err = d.config.WithKit(spec); err != nil {
 			return err
 		}
 	}
+	d.incoming[spec.ID] = in
 	return nil
-}
-
-// Restore installs each kit of the workspace file whose copy is missing or is not as the lock says.
-func (m *Manager) Restore(ctx context.Context, options Options) (*Report, error) {
-	return m.transact(ctx, options, func(d *draft) error {
-		if d.config.Text == nil {
-			return diag.Errorf("there is nothing to restore: %s does not exist", m.Workspace.Show(m.Workspace.Path(workspace.ConfigFile))).
-				WithFix("Name a kit to install: `kit install SOURCE`.")
-		}
-		for _, spec := range d.stored.Kits {
-			if err := d.restore(spec); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (d *draft) restore(spec workspace.Spec) error {
-	pin := d.lock.Pin(spec.ID)
-	if pin != nil && (pin.Source != spec.Source || pin.Link != spec.Link) {
-		pin = nil
-	}
-	if pin != nil && pin.Link {
-		return nil
-	}
-	if files, _ := d.Workspace.Copy(spec.ID); pin != nil && files != nil {
-		if matching, err := pinOf(d.site, d.lock, spec.ID, files); err != nil || matching != nil {
-			return err
-		}
-	}
-	k, err := d.open(spec.Source)
-	if err != nil {
-		return err
-	}
-	if k.ID != spec.ID {
-		return diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).WithFix("Change the name of this block.")
-	}
-	if pin != nil {
-		sum, err := k.Source.Sum()
-		if err != nil {
-			return err
-		}
-		if sum != pin.Hash {
-			return diag.Errorf("kit %q at %s does not have the hash that the lock holds", spec.ID, spec.Source).At(spec.At).
-				WithDetail("The lock has %s, and the source has %s.", pin.Hash, sum).
-				WithFix("If the change is meant, run `kit install %s`.", spec.Source)
-		}
-	}
-	return d.add(k, spec)
 }
 
 // Uninstall removes a kit that no other needs, and its output.

@@ -4,10 +4,13 @@ package manage
 
 import (
 	"context"
+	"io"
 	"io/fs"
 
 	"github.com/kit/kit/core/apply"
+	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
@@ -23,6 +26,11 @@ type Manager struct {
 	Notify func(string)
 	// Program is kit's own executable. If it is set, an activation uses what the last one saw.
 	Program string
+	// Person answers questions, and Progress shows fetches. Both are nil without a terminal.
+	Person   Person
+	Progress io.Writer
+
+	places *source.Sources
 }
 
 // Adapters finds and calls adapters. See [Hosted].
@@ -45,12 +53,22 @@ type Options struct {
 	NoActivate bool
 	// DryRun, Diff and Check each write nothing. With Check, any change is a refusal.
 	DryRun, Diff, Check bool
+	// AllowExec consents to what the incoming kits execute, and NoExec leaves that out.
+	AllowExec, NoExec bool
+	// AllowHidden accepts text that could hide instructions.
+	AllowHidden bool
+	// Frozen makes any change to the lock an error.
+	Frozen bool
 }
 
 func (o Options) readOnly() bool { return o.DryRun || o.Diff || o.Check }
 
 func (m *Manager) sources() *source.Sources {
-	return &source.Sources{Workspace: m.Workspace, Catalog: m.Catalog}
+	if m.places == nil {
+		client := &git.Client{Cache: source.CacheDir(m.Workspace.Machine), Progress: m.Progress}
+		m.places = &source.Sources{Workspace: m.Workspace, Catalog: m.Catalog, Git: client}
+	}
+	return m.places
 }
 
 // transact runs one command. edit may be called again, if a file is saved while kit works.
@@ -61,6 +79,9 @@ func (m *Manager) transact(ctx context.Context, options Options, edit func(*draf
 // transactBy is transact with a shortcut, which may be nil.
 func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Options, edit func(*draft) error) (*Report, error) {
 	var d *draft
+	answers := map[string]bool{}
+	m.sources().Git.Interrupt = ctx.Done()
+	defer func() { m.places.Git.Close(); m.places = nil }()
 	prepare := func() (t *apply.Transaction, err error) {
 		report, reader := short.take(m, options)
 		if report != nil {
@@ -70,6 +91,8 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 		if d, err = reader.newDraft(ctx, options); err != nil {
 			return nil, err
 		}
+		d.answers = answers
+		m.sources().Rescan()
 		if err = edit(d); err == nil {
 			t, err = d.finish()
 		}
@@ -89,6 +112,11 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 		return nil, append(outcome.Warnings, m.quote(diag.From(err))...)
 	}
 	short.keep(d, outcome.Staged)
+	if len(d.consented) > 0 && !options.readOnly() {
+		if err := consent.Give(m.Workspace, d.consented...); err != nil {
+			outcome.Warnings.Add(diag.Warnf("your consent was not recorded: %v", err).WithFix("Run `%s`.", consent.Command(m.Workspace)))
+		}
+	}
 	d.report.Backup, d.report.Diagnostics = outcome.Backup, outcome.Warnings
 	return d.report, nil
 }

@@ -61,6 +61,18 @@ type KitChange struct {
 	Action   KitAction         `json:"action"`
 	Items    []kit.ItemSummary `json:"items,omitempty"`
 	Executes []kit.Action      `json:"executes,omitempty"`
+	Context  *Context          `json:"context,omitempty"`
+	Ref      string            `json:"ref,omitempty"`
+	Commit   string            `json:"commit,omitempty"`
+	// Was is what an update moves away from.
+	Was *Revision `json:"was,omitempty"`
+}
+
+// Revision is one state of a kit's source.
+type Revision struct {
+	Version string `json:"version,omitempty"`
+	Ref     string `json:"ref,omitempty"`
+	Commit  string `json:"commit,omitempty"`
 }
 
 // AdapterState is one active adapter.

@@ -46,7 +46,7 @@ func (m *Manager) List() (*Listing, error) {
 		listing.Installed = append(listing.Installed, listed(spec, lock))
 	}
 	listing.Builtin, err = parallel.Map(m.sources().Builtins(), func(id string) (Listed, error) {
-		files, _ := m.sources().Open(id)
+		files, _ := m.sources().Builtin(id)
 		k, diags := kit.Load(files)
 		if k == nil {
 			return Listed{}, diags

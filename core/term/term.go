@@ -152,3 +152,12 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
+
+// Shorten cuts text to what fits in a column of a table.
+func Shorten(text string) string {
+	const width = 72
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return text
+}

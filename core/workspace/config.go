@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/hcldoc"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/version"
@@ -141,6 +142,11 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 	d.Diags.Add(manifest.CheckID(s.ID, s.At)...)
 	body := d.Body(block.Body, []string{"source!", "version", "ref", "plugin", "link", "no_exec", "vars", "only", "exclude", "rename"})
 	body.Get("source", &s.Source)
+	// The fault has no line, so that no snippet repeats the secret.
+	if remote, _ := git.ParseRemote(s.Source); remote.HasCredentials() {
+		d.Diags.Add(diag.Errorf("the source of kit %q holds credentials, and this file is shared", s.ID).In(s.At.File).
+			WithFix("Write %s, and set up a credential helper or SSH for git.", remote))
+	}
 	body.Get("plugin", &s.Plugin)
 	body.Get("link", &s.Link)
 	body.Get("no_exec", &s.NoExec)

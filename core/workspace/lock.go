@@ -30,6 +30,9 @@ type Pin struct {
 	// Ref is the tag or branch that led to Commit.
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// PluginSource and PluginCommit are set for a plugin that lies in another repository than its marketplace.
+	PluginSource string `json:"plugin_source,omitempty"`
+	PluginCommit string `json:"plugin_commit,omitempty"`
 	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
 	Hash string `json:"hash,omitempty"`
 	Link bool   `json:"link,omitempty"`

@@ -1,0 +1,269 @@
+package source
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/foreign"
+	"github.com/kit/kit/core/git"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
+)
+
+// WholeRepository, in place of a plugin's name, takes the items at the top of a marketplace.
+const WholeRepository = "."
+
+// Opened is a source's files.
+type Opened struct {
+	Files *tree.Tree
+	// Pin says where they came from. It has no id, version or hash yet.
+	Pin workspace.Pin
+	// Diagnostics has the faults among the files. If one is an error, the files are not all there.
+	Diagnostics diag.List
+	// Market is set if the source is a marketplace.
+	Market *foreign.Marketplace
+}
+
+// Open lists the files that a spec names. A git source is taken at the pin's
+// commit if there is a pin, and otherwise at the newest that lies in all ranges.
+func (s *Sources) Open(spec workspace.Spec, pin *workspace.Pin, ranges ...string) (*Opened, error) {
+	whole, err := s.openWhole(spec, pin, ranges)
+	if err != nil {
+		return nil, err
+	}
+	o := *whole
+	if o.Pin.Plugin = spec.Plugin; spec.Plugin != "" && spec.Plugin != WholeRepository {
+		if err := s.openPlugin(&o, pin); err != nil {
+			return nil, err
+		}
+	}
+	o.Files = &tree.Tree{Label: o.Files.Label, Name: cmp.Or(spec.ID, o.Files.Name), Files: o.Files.Files}
+	return &o, nil
+}
+
+func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []string) (*Opened, error) {
+	o := &Opened{Pin: workspace.Pin{Source: spec.Source}}
+	var at location
+	if s.IsGit(spec.Source) {
+		var err error
+		if at, err = s.locate(spec.Source); err != nil {
+			return nil, err
+		}
+		revision, err := s.revision(at, spec, pin, ranges)
+		if err != nil {
+			return nil, err
+		}
+		o.Pin.Ref, o.Pin.Commit = revision.Ref, revision.Commit
+	} else if spec.Ref != "" {
+		return nil, diag.Errorf("only a git source has refs, and %s is none", spec.Source).At(spec.At).
+			WithFix("Leave the ref out, or name the repository by an address such as file:///path/to/it.")
+	}
+	// All plugins of a marketplace are cut from one listing.
+	key := o.Pin.Source + "\x00" + o.Pin.Ref + "\x00" + o.Pin.Commit
+	if known := s.scanned[key]; known != nil {
+		return known, nil
+	}
+	switch w := s.Workspace; {
+	case o.Pin.Commit != "":
+		o.Files, o.Diagnostics = s.gitTree(at, o.Pin.Commit)
+	case s.IsBuiltin(spec.Source):
+		o.Files, o.Diagnostics = s.Builtin(spec.Source)
+	default:
+		if o.Files, o.Diagnostics = w.Machine.Scan(w.Folder(spec.Source), strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
+			o.Files.Name = nameOf(filepath.ToSlash(w.Folder(spec.Source)))
+		}
+	}
+	if o.Files == nil {
+		return nil, o.Diagnostics
+	}
+	var err error
+	if o.Market, err = foreign.ReadMarketplace(o.Files); err != nil {
+		return nil, err
+	}
+	if s.scanned == nil {
+		s.scanned = map[string]*Opened{}
+	}
+	s.scanned[key] = o
+	return o, nil
+}
+
+// Builtin lists the files of a built-in kit.
+func (s *Sources) Builtin(id string) (*tree.Tree, diag.List) {
+	return tree.Scan(afero.FromIOFS{FS: s.Catalog}, id, id)
+}
+
+// Rescan forgets the listings, so that the next look sees files that were saved meanwhile.
+func (s *Sources) Rescan() { s.scanned = nil }
+
+func (s *Sources) gitTree(at location, commit string) (*tree.Tree, diag.List) {
+	owner, name := at.remote.Names()
+	files, diags := s.Git.Tree(at.remote, commit, at.dir, path.Join(name, at.dir))
+	if files != nil {
+		files.Name = nameOf(path.Join(owner, name, at.dir))
+	}
+	return files, diags
+}
+
+// nameOf names content by its folder, and by the one above too if many folders have that name.
+func nameOf(dir string) string {
+	name := path.Base(dir)
+	common := []string{"skills", "agent-skills", "agents", "commands", "rules", "prompts", "instructions", "plugin", "plugins", "kit", "kits"}
+	if above := path.Dir(dir); above != "." && above != "/" && (slices.Contains(common, name) || name[0] == '.') {
+		return nameOf(above) + "-" + name
+	}
+	return name
+}
+
+func (s *Sources) revision(at location, spec workspace.Spec, pin *workspace.Pin, ranges []string) (git.Revision, error) {
+	if pin != nil && pin.Commit != "" {
+		return git.Revision{Ref: pin.Ref, Commit: pin.Commit}, nil
+	}
+	if spec.Version != "" {
+		ranges = append(slices.Clone(ranges), spec.Version)
+	}
+	if ref := cmp.Or(spec.Ref, at.ref); ref != "" || len(ranges) == 0 {
+		return s.Git.Resolve(at.remote, ref)
+	}
+	tags, err := s.Git.Versions(at.remote, path.Base(at.dir), spec.ID, spec.Plugin)
+	if err != nil {
+		return git.Revision{}, err
+	}
+	// What another kit asks for may also be met by the version that an untagged kit declares.
+	if len(tags) == 0 && spec.Version == "" {
+		return s.Git.Resolve(at.remote, "")
+	}
+	if i := slices.IndexFunc(tags, func(tag git.Tag) bool { return tag.In(ranges...) }); i >= 0 {
+		return tags[i].Revision, nil
+	}
+	return git.Revision{}, &NoVersionError{at.String(), ranges, tags}
+}
+
+// NoVersionError says that no tag of a repository lies in all of some ranges.
+type NoVersionError struct {
+	source string
+	ranges []string
+	tags   []git.Tag
+}
+
+// Offered words the versions that there are.
+func (e *NoVersionError) Offered() string {
+	const shown = 8
+	var names []string
+	for _, tag := range e.tags[:min(shown, len(e.tags))] {
+		names = append(names, tag.Ref)
+	}
+	if names == nil {
+		return e.source + " has no tag that is a version."
+	}
+	return "The newest tags of " + e.source + " are " + strings.Join(names, ", ") + "."
+}
+
+func (e *NoVersionError) Unwrap() error {
+	return diag.Errorf("no version is in the range %s", strings.Join(e.ranges, " and ")).WithDetail("%s", e.Offered()).
+		WithFix("Change the range, or name a tag, branch or commit with --ref.")
+}
+
+func (e *NoVersionError) Error() string { return e.Unwrap().Error() }
+
+// openPlugin narrows a marketplace to one plugin, which may lie in another repository.
+func (s *Sources) openPlugin(o *Opened, pin *workspace.Pin) error {
+	if o.Market == nil {
+		return diag.Errorf("%s is no marketplace, so it has no plugin %q", o.Pin.Source, o.Pin.Plugin).WithFix("Install it without naming a plugin.")
+	}
+	plugin, err := o.Market.Plugin(o.Pin.Plugin)
+	if err != nil {
+		return err
+	}
+	repository, dir := o.Files, "."
+	if plugin.Source.URL == "" {
+		dir, err = o.Market.Folder(plugin)
+	} else {
+		repository, err = s.fetchPlugin(o, plugin, pin)
+	}
+	if err != nil {
+		return err
+	}
+	o.Diagnostics = slices.DeleteFunc(slices.Clone(o.Diagnostics), func(d diag.Diagnostic) bool {
+		return dir != "." && !strings.HasPrefix(d.File, repository.Show(dir)+"/")
+	})
+	o.Files, err = plugin.Cut(repository, dir)
+	return err
+}
+
+func (s *Sources) fetchPlugin(o *Opened, plugin *foreign.Plugin, pin *workspace.Pin) (*tree.Tree, error) {
+	place := plugin.Source
+	// A listed manifest's folder stands for the plugin that it describes.
+	dir := strings.TrimSuffix(strings.TrimSuffix(path.Clean(place.Path), ".github/plugin"), ".claude-plugin")
+	at, err := s.locate(place.URL + "//" + strings.TrimLeft(dir, "/"))
+	if err == nil {
+		err = s.checkReach(o.Pin, at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	revision := git.Revision{}
+	if pin != nil && pin.PluginSource == at.String() {
+		revision.Commit = pin.PluginCommit
+	} else if revision, err = s.Git.Resolve(at.remote, cmp.Or(place.Commit, place.Ref)); err != nil {
+		return nil, err
+	}
+	o.Pin.PluginSource, o.Pin.PluginCommit = at.String(), revision.Commit
+	var files *tree.Tree
+	if files, o.Diagnostics = s.gitTree(at, revision.Commit); files == nil {
+		return nil, o.Diagnostics
+	}
+	return files, nil
+}
+
+// checkReach keeps what came from a server from drawing in this machine's own files.
+func (s *Sources) checkReach(from workspace.Pin, to location) error {
+	origin := cmp.Or(from.PluginSource, from.Source)
+	if at, err := s.locate(origin); to.remote.IsLocal() && s.IsGit(origin) && (err != nil || !at.remote.IsLocal()) {
+		return diag.Errorf("%s names %s, which is on your machine", origin, to).WithFix("If you want that, install it yourself.")
+	}
+	return nil
+}
+
+// Dependency returns where to get a kit that another names by source, and the pin to take it at, if that is settled.
+func (s *Sources) Dependency(id, source string, of workspace.Spec, from workspace.Pin) (workspace.Spec, *workspace.Pin, error) {
+	spec, origin := workspace.Spec{ID: id}, cmp.Or(from.PluginSource, from.Source)
+	var err error
+	switch {
+	case s.IsBuiltin(source):
+		spec.Source = source
+	case !s.IsGit(origin):
+		spec.Source, spec.Ref, err = s.Spell(source, s.Workspace.Folder(origin))
+		spec.Link = of.Link && IsFolder(spec.Source)
+	case IsFolder(source):
+		// A neighbour in the same repository comes from the same commit.
+		at, _ := s.locate(origin)
+		if at.dir = path.Join(at.dir, source); !filepath.IsLocal(at.dir) || path.IsAbs(source) {
+			return spec, nil, diag.Errorf("%s is outside the repository", source)
+		}
+		if spec.Source = at.String(); from.PluginSource != "" {
+			spec.Ref = from.PluginCommit
+			return spec, nil, nil
+		}
+		spec.Ref, spec.Version = of.Ref, of.Version
+		return spec, &workspace.Pin{Ref: from.Ref, Commit: from.Commit}, nil
+	default:
+		var at location
+		if at, err = s.locate(source); err == nil {
+			spec.Source, spec.Ref, err = at.String(), at.ref, s.checkReach(from, at)
+		}
+	}
+	return spec, nil, err
+}
+
+// Forget drops what a pin names from the cache, and reports whether it was there.
+func (s *Sources) Forget(pin *workspace.Pin) bool {
+	at, err := s.locate(cmp.Or(pin.PluginSource, pin.Source))
+	s.Rescan()
+	return err == nil && s.Git.Forget(cmp.Or(pin.PluginCommit, pin.Commit), at.dir)
+}
