@@ -24,6 +24,7 @@ type Capability string
 const (
 	Hooks  Capability = wire.Hooks
 	Doctor Capability = wire.Doctor
+	Relay  Capability = wire.Relay
 )
 
 // Adapter is a running adapter. Its methods are safe for concurrent use.
@@ -120,6 +121,23 @@ func (a *Adapter) Diagnose(ctx context.Context, exam *sdk.Exam) ([]sdk.Finding, 
 	in := &pb.DiagnoseRequest{Adapter: a.Description.Name, Exam: wire.To[*pb.Exam](exam)}
 	reply, err := call(ctx, a, "could not examine the client", a.process.deadlines.project, a.process.service.Diagnose, in)
 	return wire.To[[]sdk.Finding](reply.GetFindings()), err
+}
+
+// PlanRelay says how to run the client's headless program for one turn.
+func (a *Adapter) PlanRelay(ctx context.Context, turn sdk.RelayTurn) (sdk.RelayPlan, error) {
+	if err := a.needs(Relay); err != nil {
+		return sdk.RelayPlan{}, err
+	}
+	in := &pb.PlanRelayRequest{Adapter: a.Description.Name, Turn: wire.To[*pb.RelayTurn](turn)}
+	reply, err := call(ctx, a, "could not plan the relay", a.process.deadlines.call, a.process.service.PlanRelay, in)
+	return wire.To[sdk.RelayPlan](reply.GetPlan()), err
+}
+
+// ReadRelay translates a line that the client's headless program printed.
+func (a *Adapter) ReadRelay(ctx context.Context, line sdk.RelayLine) (sdk.RelayEvent, error) {
+	in := &pb.ReadRelayRequest{Adapter: a.Description.Name, Line: wire.To[*pb.RelayLine](line)}
+	reply, err := call(ctx, a, "could not read the client's output", a.process.deadlines.call, a.process.service.ReadRelay, in)
+	return wire.To[sdk.RelayEvent](reply.GetEvent()), err
 }
 
 func (a *Adapter) needs(capability Capability) error {

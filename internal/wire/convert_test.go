@@ -22,6 +22,10 @@ func TestEveryFieldCrosses(t *testing.T) {
 	t.Run("Verdict", roundTrip[sdk.Verdict, *pb.Verdict])
 	t.Run("Exam", roundTrip[sdk.Exam, *pb.Exam])
 	t.Run("Finding", roundTrip[sdk.Finding, *pb.Finding])
+	t.Run("RelayTurn", roundTrip[sdk.RelayTurn, *pb.RelayTurn])
+	t.Run("RelayPlan", roundTrip[sdk.RelayPlan, *pb.RelayPlan])
+	t.Run("RelayLine", roundTrip[sdk.RelayLine, *pb.RelayLine])
+	t.Run("RelayEvent", roundTrip[sdk.RelayEvent, *pb.RelayEvent])
 }
 
 func roundTrip[T any, M proto.Message](t *testing.T) {

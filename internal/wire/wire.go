@@ -33,6 +33,7 @@ const Window = 8 << 20
 const (
 	Hooks  = "hooks"
 	Doctor = "doctor"
+	Relay  = "relay"
 )
 
 // PluginName is the name of the one go-plugin plugin in a process.

@@ -6,7 +6,7 @@
 // blocks and entries in files that the user shares, and losses. The adapter
 // touches no disk. kit compares the output with what is there, and writes it.
 //
-// An adapter that also implements [HookAdapter] or [Doctor] has that capability
-// declared for it. The package sdktest tests an adapter in memory, and
+// An adapter that also implements [HookAdapter], [Doctor] or [Relayer] has that
+// capability declared for it. The package sdktest tests an adapter in memory, and
 // "kit adapter new NAME" writes a module to start from.
 package sdk

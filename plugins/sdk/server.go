@@ -62,6 +62,9 @@ func describe(adapter Adapter) *pb.Adapter {
 		described.Capabilities = append(described.Capabilities, wire.Doctor)
 		described.Examines = wire.To[[]*pb.FactQuery](doctor.Examines())
 	}
+	if _, ok := adapter.(Relayer); ok {
+		described.Capabilities = append(described.Capabilities, wire.Relay)
+	}
 	return described
 }
 
@@ -134,4 +137,20 @@ func (s *server) Diagnose(_ context.Context, in *pb.DiagnoseRequest) (*pb.Diagno
 	}
 	exam := wire.To[Exam](in.GetExam())
 	return &pb.DiagnoseResponse{Findings: wire.To[[]*pb.Finding](doctor.Diagnose(&exam))}, nil
+}
+
+func (s *server) PlanRelay(_ context.Context, in *pb.PlanRelayRequest) (*pb.PlanRelayResponse, error) {
+	relayer, err := find[Relayer](s, in.GetAdapter())
+	if err != nil {
+		return nil, err
+	}
+	return &pb.PlanRelayResponse{Plan: wire.To[*pb.RelayPlan](relayer.PlanRelay(wire.To[RelayTurn](in.GetTurn())))}, nil
+}
+
+func (s *server) ReadRelay(_ context.Context, in *pb.ReadRelayRequest) (*pb.ReadRelayResponse, error) {
+	relayer, err := find[Relayer](s, in.GetAdapter())
+	if err != nil {
+		return nil, err
+	}
+	return &pb.ReadRelayResponse{Event: wire.To[*pb.RelayEvent](relayer.ReadRelay(wire.To[RelayLine](in.GetLine())))}, nil
 }

@@ -2922,6 +2922,463 @@ func (x *Finding) GetFix() string {
 	return ""
 }
 
+type PlanRelayRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Adapter       string                 `protobuf:"bytes,1,opt,name=adapter" json:"adapter,omitempty"`
+	Turn          *RelayTurn             `protobuf:"bytes,2,opt,name=turn" json:"turn,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlanRelayRequest) Reset() {
+	*x = PlanRelayRequest{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlanRelayRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlanRelayRequest) ProtoMessage() {}
+
+func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlanRelayRequest.ProtoReflect.Descriptor instead.
+func (*PlanRelayRequest) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *PlanRelayRequest) GetAdapter() string {
+	if x != nil {
+		return x.Adapter
+	}
+	return ""
+}
+
+func (x *PlanRelayRequest) GetTurn() *RelayTurn {
+	if x != nil {
+		return x.Turn
+	}
+	return nil
+}
+
+type PlanRelayResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Plan          *RelayPlan             `protobuf:"bytes,1,opt,name=plan" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlanRelayResponse) Reset() {
+	*x = PlanRelayResponse{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlanRelayResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlanRelayResponse) ProtoMessage() {}
+
+func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlanRelayResponse.ProtoReflect.Descriptor instead.
+func (*PlanRelayResponse) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
+}
+
+func (x *PlanRelayResponse) GetPlan() *RelayPlan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+type ReadRelayRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Adapter       string                 `protobuf:"bytes,1,opt,name=adapter" json:"adapter,omitempty"`
+	Line          *RelayLine             `protobuf:"bytes,2,opt,name=line" json:"line,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadRelayRequest) Reset() {
+	*x = ReadRelayRequest{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadRelayRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadRelayRequest) ProtoMessage() {}
+
+func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadRelayRequest.ProtoReflect.Descriptor instead.
+func (*ReadRelayRequest) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
+}
+
+func (x *ReadRelayRequest) GetAdapter() string {
+	if x != nil {
+		return x.Adapter
+	}
+	return ""
+}
+
+func (x *ReadRelayRequest) GetLine() *RelayLine {
+	if x != nil {
+		return x.Line
+	}
+	return nil
+}
+
+type ReadRelayResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Event         *RelayEvent            `protobuf:"bytes,1,opt,name=event" json:"event,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadRelayResponse) Reset() {
+	*x = ReadRelayResponse{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadRelayResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadRelayResponse) ProtoMessage() {}
+
+func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadRelayResponse.ProtoReflect.Descriptor instead.
+func (*ReadRelayResponse) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
+}
+
+func (x *ReadRelayResponse) GetEvent() *RelayEvent {
+	if x != nil {
+		return x.Event
+	}
+	return nil
+}
+
+type RelayTurn struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Session       string                 `protobuf:"bytes,1,opt,name=session" json:"session,omitempty"`
+	Model         string                 `protobuf:"bytes,2,opt,name=model" json:"model,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayTurn) Reset() {
+	*x = RelayTurn{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayTurn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayTurn) ProtoMessage() {}
+
+func (x *RelayTurn) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayTurn.ProtoReflect.Descriptor instead.
+func (*RelayTurn) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
+}
+
+func (x *RelayTurn) GetSession() string {
+	if x != nil {
+		return x.Session
+	}
+	return ""
+}
+
+func (x *RelayTurn) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+type RelayPlan struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Program       string                 `protobuf:"bytes,1,opt,name=program" json:"program,omitempty"`
+	Args          []string               `protobuf:"bytes,2,rep,name=args" json:"args,omitempty"`
+	VersionArgs   []string               `protobuf:"bytes,3,rep,name=version_args,json=versionArgs" json:"version_args,omitempty"`
+	Install       string                 `protobuf:"bytes,4,opt,name=install" json:"install,omitempty"`
+	SignIn        string                 `protobuf:"bytes,5,opt,name=sign_in,json=signIn" json:"sign_in,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayPlan) Reset() {
+	*x = RelayPlan{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayPlan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayPlan) ProtoMessage() {}
+
+func (x *RelayPlan) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayPlan.ProtoReflect.Descriptor instead.
+func (*RelayPlan) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
+}
+
+func (x *RelayPlan) GetProgram() string {
+	if x != nil {
+		return x.Program
+	}
+	return ""
+}
+
+func (x *RelayPlan) GetArgs() []string {
+	if x != nil {
+		return x.Args
+	}
+	return nil
+}
+
+func (x *RelayPlan) GetVersionArgs() []string {
+	if x != nil {
+		return x.VersionArgs
+	}
+	return nil
+}
+
+func (x *RelayPlan) GetInstall() string {
+	if x != nil {
+		return x.Install
+	}
+	return ""
+}
+
+func (x *RelayPlan) GetSignIn() string {
+	if x != nil {
+		return x.SignIn
+	}
+	return ""
+}
+
+type RelayLine struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          []byte                 `protobuf:"bytes,1,opt,name=text" json:"text,omitempty"`
+	Stderr        bool                   `protobuf:"varint,2,opt,name=stderr" json:"stderr,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayLine) Reset() {
+	*x = RelayLine{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayLine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayLine) ProtoMessage() {}
+
+func (x *RelayLine) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayLine.ProtoReflect.Descriptor instead.
+func (*RelayLine) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
+}
+
+func (x *RelayLine) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *RelayLine) GetStderr() bool {
+	if x != nil {
+		return x.Stderr
+	}
+	return false
+}
+
+type RelayEvent struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Session   string                 `protobuf:"bytes,1,opt,name=session" json:"session,omitempty"`
+	Activity  string                 `protobuf:"bytes,2,opt,name=activity" json:"activity,omitempty"`
+	Message   string                 `protobuf:"bytes,3,opt,name=message" json:"message,omitempty"`
+	Continues bool                   `protobuf:"varint,4,opt,name=continues" json:"continues,omitempty"`
+	// "succeeded", "failed" or "signed_out".
+	Ending        string `protobuf:"bytes,5,opt,name=ending" json:"ending,omitempty"`
+	Cause         string `protobuf:"bytes,6,opt,name=cause" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayEvent) Reset() {
+	*x = RelayEvent{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayEvent) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayEvent) ProtoMessage() {}
+
+func (x *RelayEvent) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayEvent.ProtoReflect.Descriptor instead.
+func (*RelayEvent) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
+}
+
+func (x *RelayEvent) GetSession() string {
+	if x != nil {
+		return x.Session
+	}
+	return ""
+}
+
+func (x *RelayEvent) GetActivity() string {
+	if x != nil {
+		return x.Activity
+	}
+	return ""
+}
+
+func (x *RelayEvent) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *RelayEvent) GetContinues() bool {
+	if x != nil {
+		return x.Continues
+	}
+	return false
+}
+
+func (x *RelayEvent) GetEnding() string {
+	if x != nil {
+		return x.Ending
+	}
+	return ""
+}
+
+func (x *RelayEvent) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
 var File_adapter_v1_adapter_proto protoreflect.FileDescriptor
 
 const file_adapter_v1_adapter_proto_rawDesc = "" +
@@ -3178,14 +3635,46 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\aFinding\x12\x1a\n" +
 	"\bblocking\x18\x01 \x01(\bR\bblocking\x12\x18\n" +
 	"\aproblem\x18\x02 \x01(\tR\aproblem\x12\x10\n" +
-	"\x03fix\x18\x03 \x01(\tR\x03fix2\x85\x03\n" +
+	"\x03fix\x18\x03 \x01(\tR\x03fix\"W\n" +
+	"\x10PlanRelayRequest\x12\x18\n" +
+	"\aadapter\x18\x01 \x01(\tR\aadapter\x12)\n" +
+	"\x04turn\x18\x02 \x01(\v2\x15.adapter.v1.RelayTurnR\x04turn\">\n" +
+	"\x11PlanRelayResponse\x12)\n" +
+	"\x04plan\x18\x01 \x01(\v2\x15.adapter.v1.RelayPlanR\x04plan\"W\n" +
+	"\x10ReadRelayRequest\x12\x18\n" +
+	"\aadapter\x18\x01 \x01(\tR\aadapter\x12)\n" +
+	"\x04line\x18\x02 \x01(\v2\x15.adapter.v1.RelayLineR\x04line\"A\n" +
+	"\x11ReadRelayResponse\x12,\n" +
+	"\x05event\x18\x01 \x01(\v2\x16.adapter.v1.RelayEventR\x05event\";\n" +
+	"\tRelayTurn\x12\x18\n" +
+	"\asession\x18\x01 \x01(\tR\asession\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\"\x8f\x01\n" +
+	"\tRelayPlan\x12\x18\n" +
+	"\aprogram\x18\x01 \x01(\tR\aprogram\x12\x12\n" +
+	"\x04args\x18\x02 \x03(\tR\x04args\x12!\n" +
+	"\fversion_args\x18\x03 \x03(\tR\vversionArgs\x12\x18\n" +
+	"\ainstall\x18\x04 \x01(\tR\ainstall\x12\x17\n" +
+	"\asign_in\x18\x05 \x01(\tR\x06signIn\"7\n" +
+	"\tRelayLine\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
+	"\x06stderr\x18\x02 \x01(\bR\x06stderr\"\xa8\x01\n" +
+	"\n" +
+	"RelayEvent\x12\x18\n" +
+	"\asession\x18\x01 \x01(\tR\asession\x12\x1a\n" +
+	"\bactivity\x18\x02 \x01(\tR\bactivity\x12\x18\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x12\x1c\n" +
+	"\tcontinues\x18\x04 \x01(\bR\tcontinues\x12\x16\n" +
+	"\x06ending\x18\x05 \x01(\tR\x06ending\x12\x14\n" +
+	"\x05cause\x18\x06 \x01(\tR\x05cause2\x99\x04\n" +
 	"\x0eAdapterService\x12E\n" +
 	"\bDescribe\x12\x1b.adapter.v1.DescribeRequest\x1a\x1c.adapter.v1.DescribeResponse\x12B\n" +
 	"\aProject\x12\x1a.adapter.v1.ProjectRequest\x1a\x1b.adapter.v1.ProjectResponse\x12K\n" +
 	"\n" +
 	"DecodeHook\x12\x1d.adapter.v1.DecodeHookRequest\x1a\x1e.adapter.v1.DecodeHookResponse\x12T\n" +
 	"\rEncodeVerdict\x12 .adapter.v1.EncodeVerdictRequest\x1a!.adapter.v1.EncodeVerdictResponse\x12E\n" +
-	"\bDiagnose\x12\x1b.adapter.v1.DiagnoseRequest\x1a\x1c.adapter.v1.DiagnoseResponseB=Z4github.com/kit/kit/internal/wire/adapterv1\x92\x03\x04\b\x02 \x03b\beditionsp\xe8\a"
+	"\bDiagnose\x12\x1b.adapter.v1.DiagnoseRequest\x1a\x1c.adapter.v1.DiagnoseResponse\x12H\n" +
+	"\tPlanRelay\x12\x1c.adapter.v1.PlanRelayRequest\x1a\x1d.adapter.v1.PlanRelayResponse\x12H\n" +
+	"\tReadRelay\x12\x1c.adapter.v1.ReadRelayRequest\x1a\x1d.adapter.v1.ReadRelayResponseB=Z4github.com/kit/kit/internal/wire/adapterv1\x92\x03\x04\b\x02 \x03b\beditionsp\xe8\a"
 
 var (
 	file_adapter_v1_adapter_proto_rawDescOnce sync.Once
@@ -3199,7 +3688,7 @@ func file_adapter_v1_adapter_proto_rawDescGZIP() []byte {
 	return file_adapter_v1_adapter_proto_rawDescData
 }
 
-var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
+var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 57)
 var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: adapter.v1.DescribeRequest
 	(*DescribeResponse)(nil),      // 1: adapter.v1.DescribeResponse
@@ -3243,13 +3732,21 @@ var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*Verdict)(nil),               // 39: adapter.v1.Verdict
 	(*Exam)(nil),                  // 40: adapter.v1.Exam
 	(*Finding)(nil),               // 41: adapter.v1.Finding
-	nil,                           // 42: adapter.v1.Request.FactsEntry
-	nil,                           // 43: adapter.v1.Item.SettingsEntry
-	nil,                           // 44: adapter.v1.Server.EnvEntry
-	nil,                           // 45: adapter.v1.Server.HeadersEntry
-	nil,                           // 46: adapter.v1.Exam.RootsEntry
-	nil,                           // 47: adapter.v1.Exam.ProjectEntry
-	nil,                           // 48: adapter.v1.Exam.UserEntry
+	(*PlanRelayRequest)(nil),      // 42: adapter.v1.PlanRelayRequest
+	(*PlanRelayResponse)(nil),     // 43: adapter.v1.PlanRelayResponse
+	(*ReadRelayRequest)(nil),      // 44: adapter.v1.ReadRelayRequest
+	(*ReadRelayResponse)(nil),     // 45: adapter.v1.ReadRelayResponse
+	(*RelayTurn)(nil),             // 46: adapter.v1.RelayTurn
+	(*RelayPlan)(nil),             // 47: adapter.v1.RelayPlan
+	(*RelayLine)(nil),             // 48: adapter.v1.RelayLine
+	(*RelayEvent)(nil),            // 49: adapter.v1.RelayEvent
+	nil,                           // 50: adapter.v1.Request.FactsEntry
+	nil,                           // 51: adapter.v1.Item.SettingsEntry
+	nil,                           // 52: adapter.v1.Server.EnvEntry
+	nil,                           // 53: adapter.v1.Server.HeadersEntry
+	nil,                           // 54: adapter.v1.Exam.RootsEntry
+	nil,                           // 55: adapter.v1.Exam.ProjectEntry
+	nil,                           // 56: adapter.v1.Exam.UserEntry
 }
 var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	10, // 0: adapter.v1.DescribeResponse.adapters:type_name -> adapter.v1.Adapter
@@ -3266,7 +3763,7 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	12, // 11: adapter.v1.Description.support:type_name -> adapter.v1.Support
 	13, // 12: adapter.v1.Description.roots:type_name -> adapter.v1.Root
 	14, // 13: adapter.v1.Description.facts:type_name -> adapter.v1.FactQuery
-	42, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
+	50, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
 	17, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
 	18, // 16: adapter.v1.Bundle.kits:type_name -> adapter.v1.Kit
 	20, // 17: adapter.v1.Bundle.skills:type_name -> adapter.v1.Skill
@@ -3277,7 +3774,7 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	26, // 22: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
 	27, // 23: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
 	28, // 24: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
-	43, // 25: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
+	51, // 25: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
 	19, // 26: adapter.v1.Skill.item:type_name -> adapter.v1.Item
 	19, // 27: adapter.v1.Command.item:type_name -> adapter.v1.Item
 	22, // 28: adapter.v1.Command.body:type_name -> adapter.v1.Part
@@ -3288,9 +3785,9 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	19, // 33: adapter.v1.Hook.item:type_name -> adapter.v1.Item
 	19, // 34: adapter.v1.Server.item:type_name -> adapter.v1.Item
 	29, // 35: adapter.v1.Server.command:type_name -> adapter.v1.Value
-	44, // 36: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
+	52, // 36: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
 	29, // 37: adapter.v1.Server.url:type_name -> adapter.v1.Value
-	45, // 38: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
+	53, // 38: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
 	30, // 39: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
 	32, // 40: adapter.v1.Result.files:type_name -> adapter.v1.File
 	33, // 41: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
@@ -3298,27 +3795,35 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	35, // 43: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
 	36, // 44: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
 	15, // 45: adapter.v1.Exam.request:type_name -> adapter.v1.Request
-	46, // 46: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
-	47, // 47: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
-	48, // 48: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
-	16, // 49: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
-	29, // 50: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
-	29, // 51: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
-	0,  // 52: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
-	2,  // 53: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
-	4,  // 54: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
-	6,  // 55: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
-	8,  // 56: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
-	1,  // 57: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
-	3,  // 58: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
-	5,  // 59: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
-	7,  // 60: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
-	9,  // 61: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
-	57, // [57:62] is the sub-list for method output_type
-	52, // [52:57] is the sub-list for method input_type
-	52, // [52:52] is the sub-list for extension type_name
-	52, // [52:52] is the sub-list for extension extendee
-	0,  // [0:52] is the sub-list for field type_name
+	54, // 46: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
+	55, // 47: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
+	56, // 48: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
+	46, // 49: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
+	47, // 50: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
+	48, // 51: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
+	49, // 52: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
+	16, // 53: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
+	29, // 54: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
+	29, // 55: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
+	0,  // 56: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
+	2,  // 57: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
+	4,  // 58: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
+	6,  // 59: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
+	8,  // 60: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
+	42, // 61: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
+	44, // 62: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
+	1,  // 63: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
+	3,  // 64: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
+	5,  // 65: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
+	7,  // 66: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
+	9,  // 67: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
+	43, // 68: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
+	45, // 69: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
+	63, // [63:70] is the sub-list for method output_type
+	56, // [56:63] is the sub-list for method input_type
+	56, // [56:56] is the sub-list for extension type_name
+	56, // [56:56] is the sub-list for extension extendee
+	0,  // [0:56] is the sub-list for field type_name
 }
 
 func init() { file_adapter_v1_adapter_proto_init() }
@@ -3332,7 +3837,7 @@ func file_adapter_v1_adapter_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_adapter_v1_adapter_proto_rawDesc), len(file_adapter_v1_adapter_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   49,
+			NumMessages:   57,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -29,6 +29,8 @@ const (
 	AdapterService_DecodeHook_FullMethodName    = "/adapter.v1.AdapterService/DecodeHook"
 	AdapterService_EncodeVerdict_FullMethodName = "/adapter.v1.AdapterService/EncodeVerdict"
 	AdapterService_Diagnose_FullMethodName      = "/adapter.v1.AdapterService/Diagnose"
+	AdapterService_PlanRelay_FullMethodName     = "/adapter.v1.AdapterService/PlanRelay"
+	AdapterService_ReadRelay_FullMethodName     = "/adapter.v1.AdapterService/ReadRelay"
 )
 
 // AdapterServiceClient is the client API for AdapterService service.
@@ -44,6 +46,9 @@ type AdapterServiceClient interface {
 	EncodeVerdict(ctx context.Context, in *EncodeVerdictRequest, opts ...grpc.CallOption) (*EncodeVerdictResponse, error)
 	// Capability "doctor".
 	Diagnose(ctx context.Context, in *DiagnoseRequest, opts ...grpc.CallOption) (*DiagnoseResponse, error)
+	// Capability "relay".
+	PlanRelay(ctx context.Context, in *PlanRelayRequest, opts ...grpc.CallOption) (*PlanRelayResponse, error)
+	ReadRelay(ctx context.Context, in *ReadRelayRequest, opts ...grpc.CallOption) (*ReadRelayResponse, error)
 }
 
 type adapterServiceClient struct {
@@ -104,6 +109,26 @@ func (c *adapterServiceClient) Diagnose(ctx context.Context, in *DiagnoseRequest
 	return out, nil
 }
 
+func (c *adapterServiceClient) PlanRelay(ctx context.Context, in *PlanRelayRequest, opts ...grpc.CallOption) (*PlanRelayResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PlanRelayResponse)
+	err := c.cc.Invoke(ctx, AdapterService_PlanRelay_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adapterServiceClient) ReadRelay(ctx context.Context, in *ReadRelayRequest, opts ...grpc.CallOption) (*ReadRelayResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ReadRelayResponse)
+	err := c.cc.Invoke(ctx, AdapterService_ReadRelay_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AdapterServiceServer is the server API for AdapterService service.
 // All implementations must embed UnimplementedAdapterServiceServer
 // for forward compatibility.
@@ -117,6 +142,9 @@ type AdapterServiceServer interface {
 	EncodeVerdict(context.Context, *EncodeVerdictRequest) (*EncodeVerdictResponse, error)
 	// Capability "doctor".
 	Diagnose(context.Context, *DiagnoseRequest) (*DiagnoseResponse, error)
+	// Capability "relay".
+	PlanRelay(context.Context, *PlanRelayRequest) (*PlanRelayResponse, error)
+	ReadRelay(context.Context, *ReadRelayRequest) (*ReadRelayResponse, error)
 	mustEmbedUnimplementedAdapterServiceServer()
 }
 
@@ -141,6 +169,12 @@ func (UnimplementedAdapterServiceServer) EncodeVerdict(context.Context, *EncodeV
 }
 func (UnimplementedAdapterServiceServer) Diagnose(context.Context, *DiagnoseRequest) (*DiagnoseResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Diagnose not implemented")
+}
+func (UnimplementedAdapterServiceServer) PlanRelay(context.Context, *PlanRelayRequest) (*PlanRelayResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PlanRelay not implemented")
+}
+func (UnimplementedAdapterServiceServer) ReadRelay(context.Context, *ReadRelayRequest) (*ReadRelayResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ReadRelay not implemented")
 }
 func (UnimplementedAdapterServiceServer) mustEmbedUnimplementedAdapterServiceServer() {}
 func (UnimplementedAdapterServiceServer) testEmbeddedByValue()                        {}
@@ -253,6 +287,42 @@ func _AdapterService_Diagnose_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AdapterService_PlanRelay_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PlanRelayRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdapterServiceServer).PlanRelay(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdapterService_PlanRelay_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdapterServiceServer).PlanRelay(ctx, req.(*PlanRelayRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdapterService_ReadRelay_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReadRelayRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdapterServiceServer).ReadRelay(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdapterService_ReadRelay_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdapterServiceServer).ReadRelay(ctx, req.(*ReadRelayRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AdapterService_ServiceDesc is the grpc.ServiceDesc for AdapterService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -279,6 +349,14 @@ var AdapterService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Diagnose",
 			Handler:    _AdapterService_Diagnose_Handler,
+		},
+		{
+			MethodName: "PlanRelay",
+			Handler:    _AdapterService_PlanRelay_Handler,
+		},
+		{
+			MethodName: "ReadRelay",
+			Handler:    _AdapterService_ReadRelay_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

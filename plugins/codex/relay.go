@@ -1,0 +1,57 @@
+package codex
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// PlanRelay implements [sdk.Relayer]. Without the policy, a user's automatic reviewer could let a command out of the sandbox.
+func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
+	plan := sdk.RelayPlan{
+		Program: "codex", VersionArgs: []string{"--version"},
+		Install: "Run `npm install -g @openai/codex`.", SignIn: "Run `codex login`, or set your provider's key.",
+		Args: []string{"exec", "--json", "--sandbox=workspace-write", "--config=approval_policy=never"},
+	}
+	if turn.Model != "" {
+		plan.Args = append(plan.Args, "--model="+turn.Model)
+	}
+	if turn.Session != "" {
+		plan.Args = append(plan.Args, "resume", turn.Session)
+	}
+	plan.Args = append(plan.Args, "-")
+	return plan
+}
+
+// ReadRelay implements [sdk.Relayer]. It tells a missing sign-in from the turn's failure, since
+// "codex login status" also says "Not logged in" to those who use a key or another provider.
+func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
+	var record struct {
+		Type   string
+		Thread string `json:"thread_id"`
+		Item   struct{ Type, Text string }
+		Error  struct{ Message string }
+	}
+	if line.Stderr || json.Unmarshal(line.Text, &record) != nil {
+		return event
+	}
+	switch cause := record.Error.Message; record.Type + " " + record.Item.Type {
+	case "thread.started ":
+		event.Session = record.Thread
+	case "item.started command_execution":
+		event.Activity = "runs a command"
+	case "item.completed file_change":
+		event.Activity = "edits files"
+	case "item.completed agent_message":
+		event.Message = record.Item.Text
+	case "turn.completed ":
+		event.Ending = sdk.RelaySucceeded
+	case "turn.failed ":
+		if strings.Contains(cause, "401 Unauthorized") || strings.HasPrefix(cause, "Missing environment variable") {
+			return sdk.RelayEvent{Ending: sdk.RelaySignedOut}
+		}
+		event.Ending, event.Cause = sdk.RelayFailed, cause
+	}
+	return event
+}

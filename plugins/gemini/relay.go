@@ -1,0 +1,58 @@
+package gemini
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// PlanRelay implements [sdk.Relayer]. Gemini's sandbox needs a container, so the agent
+// gets no shell: in this mode it can only read and edit files of the workspace.
+func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
+	plan := sdk.RelayPlan{
+		Program: "gemini", VersionArgs: []string{"--version"},
+		Install: "Run `npm install -g @google/gemini-cli`.", SignIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
+		Args: []string{"--output-format=stream-json", "--approval-mode=auto_edit"},
+	}
+	if turn.Model != "" {
+		plan.Args = append(plan.Args, "--model="+turn.Model)
+	}
+	if turn.Session != "" {
+		plan.Args = append(plan.Args, "--resume="+turn.Session)
+	}
+	return plan
+}
+
+// ReadRelay implements [sdk.Relayer].
+func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
+	var record struct {
+		Type, Role, Content, Status string
+		Session                     string `json:"session_id"`
+		Tool                        string `json:"tool_name"`
+		Error                       struct{ Message string }
+	}
+	if line.Stderr {
+		// Without credentials it ends before its first record.
+		if bytes.Contains(line.Text, []byte("set an Auth method")) || bytes.Contains(line.Text, []byte("you must specify the GEMINI_API_KEY")) {
+			event.Ending = sdk.RelaySignedOut
+		}
+		return event
+	}
+	if json.Unmarshal(line.Text, &record) != nil {
+		return event
+	}
+	switch {
+	case record.Type == "init":
+		event.Session = record.Session
+	case record.Type == "tool_use":
+		event.Activity = "uses " + record.Tool
+	case record.Type == "message" && record.Role == "assistant":
+		event.Message, event.Continues = record.Content, true
+	case record.Type == "result" && record.Status == "success":
+		event.Ending = sdk.RelaySucceeded
+	case record.Type == "result":
+		event.Ending, event.Cause = sdk.RelayFailed, record.Error.Message
+	}
+	return event
+}
