@@ -1,6 +1,6 @@
 // Package hook answers a client's event: it picks the handlers from the lock, runs
-// them and joins their verdicts. It loads no kit, and leaves each client's protocol
-// to its adapter, which it starts only when there may be something to do.
+// them, and joins their verdicts with that of the open flow runs. It loads no kit, and leaves
+// each client's protocol to its adapter, which it starts only when there may be something to do.
 package hook
 
 import (
@@ -41,6 +41,7 @@ type Request struct {
 // and passes extras on, so a client that spells these otherwise is still served.
 type glance struct {
 	Dir       string          `json:"cwd"`
+	Roots     []string        `json:"workspace_roots"`
 	Tool      string          `json:"tool_name"`
 	ToolInput json.RawMessage `json:"tool_input"`
 	Prompt    *string         `json:"prompt"`
@@ -68,12 +69,16 @@ func (r *run) note(err error) { r.faults.Add(diag.From(err)...) }
 
 func (r *run) answer(ctx context.Context) ([]byte, error) {
 	_ = json.Unmarshal(bytes.TrimPrefix(r.Payload, []byte("\uFEFF")), &r.seen)
+	if r.seen.Dir == "" && len(r.seen.Roots) > 0 {
+		r.seen.Dir = r.seen.Roots[0]
+	}
 	if err := r.locate(r.seen.Dir); err != nil {
 		return nil, err
 	}
 	kits, err := r.selectHandlers()
 	r.note(err)
-	if kits.idle() {
+	runs := r.concernedRuns()
+	if kits.idle() && len(runs) == 0 {
 		return nil, nil
 	}
 	adapter, err := r.Open(r.project)
@@ -91,8 +96,9 @@ func (r *run) answer(ctx context.Context) ([]byte, error) {
 		if err := r.locate(call.Dir); err != nil {
 			return nil, err
 		}
+		runs = r.concernedRuns()
 	}
-	verdict := r.runHandlers(ctx, kits, call)
+	verdict := r.steer(ctx, runs, call, r.runHandlers(ctx, kits, call))
 	if verdict == (sdk.Verdict{}) {
 		return nil, nil
 	}

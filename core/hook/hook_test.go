@@ -12,7 +12,9 @@ import (
 
 	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -168,4 +170,26 @@ func TestWithoutConsentSaysSoOnce(t *testing.T) {
 	if verdict := f.send(sdk.PreTool, `{}`); verdict != (sdk.Verdict{}) || f.started {
 		t.Errorf("second: %+v, started %t", verdict, f.started)
 	}
+}
+
+func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
+	f := newFixture(t)
+	log, err := runlog.Create(f.w, "one", "", &flow.Definition{ID: "a.ship", Steps: []flow.Step{{Name: "draft"}}})
+	f.must(err)
+	starts := func(event sdk.Event, payload string, want bool) {
+		t.Helper()
+		if f.send(event, payload); f.started != want {
+			t.Errorf("%s %s: started %t", event, payload, f.started)
+		}
+	}
+	starts(sdk.Prompt, `{"prompt":"approve"}`, false)
+	starts(sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"make test"}}`, false)
+	starts(sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, true)
+	starts(sdk.PostTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, false)
+	starts(sdk.Stop, `{}`, true)
+	f.must(log.Record(flow.Event{Type: flow.Suspended}))
+	starts(sdk.Stop, `{}`, false)
+	starts(sdk.SessionStart, `{}`, true)
+	f.must(log.Record(flow.Event{Type: flow.Dropped}))
+	starts(sdk.SessionStart, `{}`, false)
 }

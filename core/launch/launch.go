@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
@@ -23,7 +24,9 @@ func Command(w *workspace.Workspace, pin *workspace.Pin, p *kit.Process, project
 	}
 	data := w.Path(workspace.LocalDir, "data", pin.ID)
 	// Few processes use this folder, and those report it themselves if it is missing.
-	_ = w.FS.MkdirAll(data, 0o755)
+	if _, err := w.FS.Stat(data); err != nil && apply.MakeLocal(w) == nil {
+		_ = w.FS.MkdirAll(data, 0o755)
+	}
 	set := map[string]string{kit.RootEnv: root, "CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PLUGIN_DATA": w.Abs(data), "CLAUDE_PROJECT_DIR": project}
 	getenv := func(name string) string {
 		if value, ok := set[name]; ok {

@@ -61,7 +61,7 @@ func (p *parser) step() {
 	p.rest = p.rest[1:]
 	switch {
 	case c == '\\' && p.take("\n"):
-	case c == '\\' && p.rest != "" && (!p.quoted || strings.Contains("$`\"\\", p.rest[:1])):
+	case c == '\\' && p.rest != "" && (!p.quoted || strings.ContainsAny(p.rest[:1], "$`\"\\")):
 		p.add(p.rest[:1])
 		p.rest = p.rest[1:]
 	case c == '"':

@@ -1,0 +1,239 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// concernedRuns returns the open runs that may have something to say to the event, as far as a glance can tell.
+func (r *run) concernedRuns() []*flow.Status {
+	if !r.mayConcernRuns() || !runlog.AnyOpen(r.project) {
+		return nil
+	}
+	runs, faults := runlog.Open(r.project)
+	r.faults.Add(faults...)
+	return slices.DeleteFunc(runs, func(s *flow.Status) bool {
+		return r.Event == sdk.Stop && !s.Actionable() || r.Event == sdk.Prompt && !asking(s) || r.scopeOf(s) != r.Scope
+	})
+}
+
+func (r *run) mayConcernRuns() bool {
+	if r.Event == sdk.PreTool {
+		input := []byte(r.seen.ToolInput)
+		if input == nil {
+			input = r.Payload
+		}
+		has := func(text string) bool { return bytes.Contains(input, []byte(text)) }
+		return has(workspace.StateDir) || strings.Contains(r.seen.Dir, workspace.StateDir) || has("kit") && (has("flow") || has("hook"))
+	}
+	if r.Event == sdk.Prompt && r.seen.Prompt != nil && !strings.Contains(strings.ToLower(*r.seen.Prompt), approval) {
+		return false
+	}
+	return r.Event != sdk.PostTool && !r.startedByKit()
+}
+
+// startedByKit reports whether a relay or a gate started the client. No person types there, and the run is not its to drive.
+func (r *run) startedByKit() bool { return r.Machine.Getenv(runlog.RunEnv) != "" }
+
+// scopeOf says whose hook looks after a run, so that it is done once where a client runs both the project's and the user's.
+func (r *run) scopeOf(s *flow.Status) sdk.Scope {
+	id, _, _ := strings.Cut(s.Flow, ".")
+	has := func(w *workspace.Workspace) bool {
+		lock, err := w.Lock()
+		return err == nil && lock.Pin(id) != nil
+	}
+	if has(r.project) {
+		return sdk.ScopeProject
+	}
+	if user, err := workspace.Global(r.Machine); err == nil && has(user) {
+		return sdk.ScopeUser
+	}
+	return sdk.ScopeProject
+}
+
+// steer adds what the runs say to what the kits' handlers said.
+func (r *run) steer(ctx context.Context, runs []*flow.Status, call sdk.HookCall, said sdk.Verdict) sdk.Verdict {
+	// Some clients send the reason for going on back as if it had been typed.
+	if _, approves := readApproval(said.Reason); approves && r.Event == sdk.Stop {
+		said.Reason = "A hook says: " + said.Reason
+	}
+	switch {
+	case len(runs) == 0:
+	case r.Event == sdk.PreTool:
+		if reason := r.refusal(runs, call); reason != "" {
+			return join(said, sdk.Verdict{Block: true, Reason: reason})
+		}
+		if !said.Block && call.Agent == "" && !r.startedByKit() {
+			r.noteDriver(runs, call)
+		}
+	case call.Agent != "":
+	case r.Event == sdk.SessionStart:
+		return join(said, sdk.Verdict{Context: r.greeting(runs, call.Session)})
+	case r.Event == sdk.Prompt && !said.Block:
+		return join(said, r.approve(ctx, runs, call))
+	case r.Event == sdk.Stop:
+		return join(said, r.holdStop(runs, call.Session))
+	}
+	return said
+}
+
+// belonging returns the runs that a conversation may act on: those that it drove, or else those that none has.
+func belonging(runs []*flow.Status, conversation string) []*flow.Status {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return !s.BelongsTo(conversation) })
+	undriven := func(s *flow.Status) bool { return s.Conversation == "" }
+	if driven := slices.DeleteFunc(slices.Clone(runs), undriven); len(driven) > 0 {
+		return driven
+	}
+	return runs
+}
+
+func (r *run) greeting(runs []*flow.Status, conversation string) string {
+	const most = 5
+	var lines []string
+	for _, s := range runs[:min(most, len(runs))] {
+		if s.Conversation != "" && s.Conversation == conversation {
+			lines = append(lines, strings.TrimSpace(flowrun.WithModels(r.project, s).Instructions()))
+			continue
+		}
+		goal := ""
+		if s.Goal != "" {
+			goal = fmt.Sprintf(" Its goal: %.200q.", s.Goal)
+		}
+		lines = append(lines, fmt.Sprintf("%s%s If the user wants to go on with it, start from `kit flow handoff --run %s`.", s.Headline(), goal, s.Run))
+	}
+	if len(runs) > most {
+		lines = append(lines, fmt.Sprintf("`kit flow list` shows %d more.", len(runs)-most))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r *run) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
+	for _, s := range belonging(runs, conversation) {
+		hold, err := flowrun.HoldStop(r.project, s)
+		if r.note(err); hold {
+			return sdk.Verdict{Block: true, Reason: flowrun.WithModels(r.project, s).Instructions() +
+				"The run is not finished, so go on with it. If you need the user, or they want something else, run `kit flow pause --run " + s.Run + "` and tell them."}
+		}
+	}
+	return sdk.Verdict{}
+}
+
+const approval = "approve"
+
+// readApproval takes "approve" or "approve RUN", in any case and with a closing mark, and no longer text.
+func readApproval(typed string) (run string, ok bool) {
+	const longest = 200
+	if typed = strings.TrimSpace(typed); len(typed) > longest {
+		return "", false
+	}
+	words := strings.Fields(strings.Trim(typed, "`.!"))
+	if len(words) == 0 || len(words) > 2 || !strings.EqualFold(words[0], approval) {
+		return "", false
+	}
+	return strings.Join(words[1:], ""), true
+}
+
+func asking(s *flow.Status) bool {
+	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, func(c flow.Check) bool { return c.Standing == flow.Unanswered })
+}
+
+func (r *run) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {
+	id, ok := readApproval(call.Prompt)
+	if runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return id != "" && s.Run != id }); !ok || len(runs) == 0 {
+		return sdk.Verdict{}
+	}
+	tell := func(person, agent string) sdk.Verdict {
+		return sdk.Verdict{Notice: "kit: " + person, Context: "kit: " + person + " " + agent}
+	}
+	switch mine := belonging(runs, call.Session); len(mine) {
+	case 0:
+		return tell("no approval was recorded, because another conversation drives run "+runs[0].Run+".",
+			"To take it over, run `kit flow next --run "+runs[0].Run+"`, and ask the user again.")
+	case 1:
+		names, status, err := flowrun.ApproveInChat(ctx, r.project, mine[0].Run)
+		if err != nil {
+			return tell("no approval was recorded: "+err.Error(), "Tell the user.")
+		}
+		return tell("the approval of "+strings.Join(names, ", ")+" is recorded for run "+status.Run+".", "Run `kit flow next --run "+status.Run+"` now.")
+	default:
+		return tell("no approval was recorded, because several runs ask for one. Name it, as in `approve "+mine[0].Run+"`.", "Ask the user which they mean.")
+	}
+}
+
+// refusal says why an agent may not make a tool call, or is empty.
+func (r *run) refusal(runs []*flow.Status, call sdk.HookCall) string {
+	const byHand = "kit keeps the state of runs in this folder, and only `kit flow` commands may change it. Reading is fine. See what is missing with `kit flow status`."
+	input, dir, state := readToolInput(call), cmp.Or(call.Dir, r.project.Top), runlog.Dir(r.project)
+	if call.Tool != "Bash" {
+		edits := slices.Contains([]string{"Edit", "MultiEdit", "NotebookEdit", "Write"}, call.Tool)
+		if edits && slices.ContainsFunc(input.Files, func(file string) bool { return within(resolve(dir, file), filepath.Join(r.project.Top, state)) }) {
+			return byHand
+		}
+		return ""
+	}
+	all := commands(input.Command, 0)
+	if changesFolder(all, dir, r.project.Top, state) {
+		return byHand
+	}
+	for _, call := range invocations(all) {
+		switch s := meant(runs, call, ""); call.verb {
+		case "flow approve", "hook prompt":
+			return "Only a person can approve. Ask the user to type `approve` in the chat, or to run `kit flow approve` in a terminal of their own, and end your turn."
+		case "flow waive":
+			return "Only a person can waive an expectation. Meet it, or ask the user to run this command in a terminal of their own."
+		case "flow pause", "flow resume", "flow cancel":
+			if s != nil && s.Block != nil {
+				return s.Advice()
+			}
+		}
+	}
+	return ""
+}
+
+// noteDriver gives the conversation the runs that its command is about to drive.
+func (r *run) noteDriver(runs []*flow.Status, call sdk.HookCall) {
+	if call.Tool != "Bash" {
+		return
+	}
+	started := false
+	for _, used := range invocations(commands(readToolInput(call).Command, 0)) {
+		switch used.verb {
+		case "flow start":
+			started = true
+		case "flow next", "flow claim", "flow back", "flow resume", "flow relay":
+			// After a start, a verb that names no run means the new one.
+			if s := meant(runs, used, call.Session); s != nil && (used.run != "" || !started) {
+				r.note(flowrun.Drive(r.project, s, call.Session))
+				s.Conversation = call.Session
+			}
+		}
+	}
+}
+
+// meant returns the run that an invocation will act on, or nil if that cannot be told.
+func meant(runs []*flow.Status, used invocation, conversation string) *flow.Status {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return used.run != "" && s.Run != used.run })
+	if len(runs) > 1 {
+		runs = slices.DeleteFunc(runs, func(s *flow.Status) bool {
+			return s.Phase == flow.Active && used.verb == "flow resume" || s.Phase == flow.Paused && used.verb != "flow resume"
+		})
+	}
+	if len(runs) > 1 && conversation != "" {
+		runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return s.Conversation != conversation })
+	}
+	if len(runs) != 1 {
+		return nil
+	}
+	return runs[0]
+}
