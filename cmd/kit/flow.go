@@ -28,7 +28,7 @@ func (a *app) flowCommand() *cobra.Command {
 		a.flowStatusCommand(), a.flowHandoffCommand(), a.flowReportCommand(),
 		a.flowApproveCommand(), a.flowWaiveCommand(),
 		a.flowPauseCommand(), a.flowResumeCommand(), a.flowCancelCommand(),
-		a.flowPromoteCommand(), a.flowArchiveCommand(), a.flowVerifyCommand(),
+		a.flowPromoteCommand(), a.flowArchiveCommand(), a.flowVerifyCommand(), a.flowRelayCommand(),
 	)
 }
 

@@ -46,7 +46,7 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 		return w.Machine.Getenv(name)
 	}
 	progress(fmt.Sprintf("Running %s: %s", e.Name, p))
-	stop := heartbeat(func(elapsed time.Duration) {
+	stop := Heartbeat(func(elapsed time.Duration) {
 		last := tail(w, output)
 		progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, last[strings.LastIndexByte(last, '\n')+1:])))
 	})
@@ -81,7 +81,8 @@ func judge(p *flow.Program, result proc.Result) flow.Evidence {
 	return flow.Evidence{Met: result.OK(), Note: ended}
 }
 
-func heartbeat(beat func(elapsed time.Duration)) (stop func()) {
+// Heartbeat calls beat now and then, until stop.
+func Heartbeat(beat func(elapsed time.Duration)) (stop func()) {
 	const interval = 15 * time.Second
 	done, ticker := make(chan struct{}), time.NewTicker(interval)
 	var beating sync.WaitGroup

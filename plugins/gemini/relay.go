@@ -33,9 +33,11 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 		Error                       struct{ Message string }
 	}
 	if line.Stderr {
-		// Without credentials it ends before its first record.
-		if bytes.Contains(line.Text, []byte("set an Auth method")) || bytes.Contains(line.Text, []byte("you must specify the GEMINI_API_KEY")) {
-			event.Ending = sdk.RelaySignedOut
+		// Without credentials it ends before its first record, and no record has the status of a refused key.
+		for _, sign := range []string{"set an Auth method", "you must specify the GEMINI_API_KEY", "status: 401", "API key not valid"} {
+			if bytes.Contains(line.Text, []byte(sign)) {
+				event.Ending = sdk.RelaySignedOut
+			}
 		}
 		return event
 	}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/relay"
+	"github.com/kit/kit/core/term"
+)
+
+func (a *app) flowRelayCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "relay --to ADAPTER",
+		Short: "Have another agent's program do the current step, or several",
+		Long: "Have another agent's program do the current step, or several, and check its work at each gate.\n" +
+			"If the work is handed back or a person is needed, the exit status is 3.",
+		Example: "  kit flow relay --to codex-local\n  kit flow relay --to claude-code --through verify",
+		Args:    cobra.NoArgs,
+	}
+	var r relay.Relay
+	to := requiredText(cmd, "to", "the other agent's `ADAPTER`: claude-code, codex-local or gemini")
+	cmd.Flags().StringVar(&r.Through, "through", "", "go on until this `STEP` has passed")
+	cmd.Flags().IntVar(&r.Rounds, "rounds", 3, "hand a step back after `N` tries")
+	cmd.Flags().DurationVar(&r.Timeout, "timeout", 30*time.Minute, "end a try after this `TIME`")
+	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*relay.Result, error) {
+		if r.Rounds < 1 || r.Timeout <= 0 {
+			return nil, usageError{diag.Errorf("--rounds and --timeout must be more than zero")}
+		}
+		adapters := host.New(hostOptions(run.Workspace))
+		defer adapters.Close()
+		if _, err := adapters.Locate(*to); err != nil {
+			return nil, usageError{err}
+		}
+		client, err := adapters.Open(ctx, *to)
+		if err != nil {
+			return nil, err
+		}
+		r.Run, r.Adapter, r.Client = run, *to, client
+		return r.Do(ctx)
+	}), func(p *term.Printer, result *relay.Result) { p.Text(result.Text()) })
+}
