@@ -186,8 +186,8 @@ func (r *run) refusal(runs []*flow.Status, call sdk.HookCall) string {
 	if changesFolder(all, dir, r.project.Top, state) {
 		return byHand
 	}
-	for _, call := range invocations(all) {
-		switch s := meant(runs, call, ""); call.verb {
+	for _, used := range invocations(all) {
+		switch s := meant(runs, used, call.Session); used.verb {
 		case "flow approve", "hook prompt":
 			return "Only a person can approve. Ask the user to type `approve` in the chat, or to run `kit flow approve` in a terminal of their own, and end your turn."
 		case "flow waive":
@@ -224,15 +224,11 @@ func (r *run) noteDriver(runs []*flow.Status, call sdk.HookCall) {
 // meant returns the run that an invocation will act on, or nil if that cannot be told.
 func meant(runs []*flow.Status, used invocation, conversation string) *flow.Status {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return used.run != "" && s.Run != used.run })
-	if len(runs) > 1 {
-		runs = slices.DeleteFunc(runs, func(s *flow.Status) bool {
-			return s.Phase == flow.Active && used.verb == "flow resume" || s.Phase == flow.Paused && used.verb != "flow resume"
-		})
+	phases := []flow.Phase{flow.Active, flow.Blocked}
+	if used.verb == "flow resume" {
+		phases = []flow.Phase{flow.Paused, flow.Blocked}
 	}
-	if len(runs) > 1 && conversation != "" {
-		runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return s.Conversation != conversation })
-	}
-	if len(runs) != 1 {
+	if runs = runlog.Likeliest(runs, phases, conversation); len(runs) != 1 {
 		return nil
 	}
 	return runs[0]

@@ -202,7 +202,7 @@ func (r *Result) Text() string {
 	case Passed:
 		fmt.Fprintf(&text, "%s has done the work. Review it with `git status` and `git diff`.\n", r.Adapter)
 	case Waiting:
-		fmt.Fprintf(&text, "The relay to %s ends here, because the run needs a person.\n", r.Adapter)
+		fmt.Fprintf(&text, "%s has gone as far as it can without a person. Review its work with `git status` and `git diff`.\n", r.Adapter)
 	default:
 		fmt.Fprintf(&text, "HANDED BACK: %s has not met the gate by round %d, so the work is yours again. Its changes are in the working tree.\n", r.Adapter, r.Rounds)
 	}

@@ -100,15 +100,7 @@ func implied(w *workspace.Workspace, phases []flow.Phase) (*flow.Status, error) 
 	if faults != nil || len(runs) == 0 {
 		return nil, faults.Err()
 	}
-	narrow := func(keep func(*flow.Status) bool) {
-		if slices.ContainsFunc(runs, keep) {
-			runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return !keep(s) })
-		}
-	}
-	narrow(func(s *flow.Status) bool { return slices.Contains(phases, s.Phase) })
-	if conversation := caller.Conversation(w.Machine.Getenv); conversation != "" {
-		narrow(func(s *flow.Status) bool { return s.Conversation == conversation })
-	}
+	runs = Likeliest(runs, phases, caller.Conversation(w.Machine.Getenv))
 	if len(runs) == 1 {
 		return runs[0], nil
 	}
@@ -117,4 +109,16 @@ func implied(w *workspace.Workspace, phases []flow.Phase) (*flow.Status, error) 
 		lines = append(lines, strings.TrimSpace(s.Headline()+" "+s.Goal))
 	}
 	return nil, diag.Errorf("cannot tell which run is meant").WithDetail("%s", strings.Join(lines, "\n")).WithFix("Add --run ID.")
+}
+
+// Likeliest narrows runs to those in the phases that a verb is for, and then to a conversation's, as far as any are left.
+func Likeliest(runs []*flow.Status, phases []flow.Phase, conversation string) []*flow.Status {
+	narrow := func(keep func(*flow.Status) bool) {
+		if slices.ContainsFunc(runs, keep) {
+			runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return !keep(s) })
+		}
+	}
+	narrow(func(s *flow.Status) bool { return slices.Contains(phases, s.Phase) })
+	narrow(func(s *flow.Status) bool { return conversation != "" && s.Conversation == conversation })
+	return runs
 }
