@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) adapterCommand() *cobra.Command {
-	return parent(&cobra.Command{Use: "adapter", Short: "List, write, test and install adapters"},
+	return parent(&cobra.Command{Use: "adapter", Example: "  kit adapter list\n  kit adapter new acme", Short: "List, write, test and install adapters"},
 		a.adapterListCommand(), a.adapterNewCommand(), a.adapterTestCommand(), a.adapterInstallCommand())
 }
 

@@ -64,8 +64,10 @@ func (a *app) root() *cobra.Command {
 		a.modelCommand(),
 	)
 	addGroup(root, "Write kits and adapters",
+		a.newCommand(),
 		a.validateCommand(),
 		a.inspectCommand(),
+		a.fmtCommand(),
 		a.adapterCommand(),
 	)
 	addGroup(root, "Run by clients", a.hookCommand(), a.mcpCommand())

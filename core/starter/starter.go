@@ -1,5 +1,5 @@
-// Package starter makes the Go module that a new adapter starts from. Its model
-// is the package acme, which is built and tested with the rest of kit.
+// Package starter makes what a new adapter or a new kit starts from. Its models
+// are the package acme, which is built and tested with the rest of kit, and samplekit.
 package starter
 
 import (
@@ -16,13 +16,10 @@ import (
 	"github.com/kit/kit/core/host"
 )
 
-//go:embed all:acme
+//go:embed all:acme all:samplekit
 var embedded embed.FS
 
-const (
-	model     = "acme"
-	kitModule = "github.com/kit/kit"
-)
+const kitModule = "github.com/kit/kit"
 
 // Options describes the new adapter.
 type Options struct {
@@ -39,6 +36,10 @@ func Create(dir string, options Options) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return writeNew(dir, files)
+}
+
+func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
@@ -70,16 +71,19 @@ func render(options Options) (map[string][]byte, error) {
 		return nil, err
 	}
 	files[".gitignore"] = []byte("/" + host.Prefix + options.Name + "\n/*.exe\n")
-	err = fs.WalkDir(embedded, model, func(path string, entry fs.DirEntry, err error) error {
+	return files, copyModel(files, "acme", options.Name)
+}
+
+// copyModel adds a model's files, with the given name wherever the model's stands.
+func copyModel(files map[string][]byte, model, name string) error {
+	return fs.WalkDir(embedded, model, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := embedded.ReadFile(path)
-		name := strings.ReplaceAll(strings.TrimPrefix(path, model+"/"), model, options.Name)
-		files[name] = []byte(strings.ReplaceAll(string(data), model, options.Name))
+		files[strings.ReplaceAll(strings.TrimPrefix(path, model+"/"), model, name)] = []byte(strings.ReplaceAll(string(data), model, name))
 		return err
 	})
-	return files, err
 }
 
 // moduleFiles takes a checkout's own requirements and sums, so the module builds wherever the checkout does, also offline.

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/starter"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/tidy"
+)
+
+type newKit struct {
+	ID    string   `json:"id"`
+	Dir   string   `json:"dir"`
+	Files []string `json:"files"`
+}
+
+func (a *app) newCommand() *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use:     "new NAME",
+		Short:   "Start a kit, with one item of each kind and a flow",
+		Example: "  kit new review\n  kit new review --dir kits/review",
+		Args:    cobra.ExactArgs(1),
+	}
+	cmd.Flags().StringVar(&dir, "dir", "", "write to `DIR`, not to a folder with the kit's name")
+	return define(a, cmd, func(args []string) (_ *newKit, err error) {
+		made := &newKit{ID: filepath.Base(args[0]), Dir: cmp.Or(dir, filepath.Join(a.dest, args[0]))}
+		if made.Files, err = starter.CreateKit(made.Dir, made.ID); err != nil {
+			return nil, err
+		}
+		return made, nil
+	}, func(p *term.Printer, made *newKit) {
+		source := filepath.ToSlash(made.Dir)
+		if filepath.IsLocal(made.Dir) {
+			source = "./" + filepath.ToSlash(filepath.Clean(made.Dir))
+		}
+		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, term.Count(len(made.Files), "file"))
+		p.Linef("  kit validate %s", source)
+		p.Linef("  kit install --link %s", source)
+	})
+}
+
+func (a *app) fmtCommand() *cobra.Command {
+	var check bool
+	cmd := &cobra.Command{
+		Use:     "fmt [DIR]",
+		Short:   "Format a kit's HCL files",
+		Example: "  kit fmt ./my-kit\n  kit fmt --check",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with status 3 if a file needs formatting")
+	return define(a, cmd, func(args []string) (*tidy.Result, error) {
+		dir := a.folderArg(args)
+		fsys, err := diskfs.Open(dir)
+		if err != nil {
+			return nil, diag.Errorf("%v", err).WithFix("Name the folder that holds the kit.")
+		}
+		return tidy.Kit(fsys, filepath.ToSlash(filepath.Clean(dir)), check)
+	}, func(p *term.Printer, r *tidy.Result) {
+		for _, file := range r.Files {
+			if r.Checked {
+				p.Linef("%s needs formatting.", file)
+			} else {
+				p.Linef("Formatted %s.", file)
+			}
+		}
+		if len(r.Files) == 0 {
+			p.Text("All files are formatted.")
+		}
+	})
+}

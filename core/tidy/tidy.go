@@ -1,0 +1,99 @@
+// Package tidy lays out a kit's manifest files in HCL's one style.
+package tidy
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/hcldoc"
+	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/tree"
+)
+
+// Result lists the files that were not in that style.
+type Result struct {
+	Files []string `json:"files"`
+	// Checked means that they were left as they are.
+	Checked bool `json:"checked"`
+}
+
+// Refused reports whether a check found files to format.
+func (r *Result) Refused() bool { return r.Checked && len(r.Files) > 0 }
+
+// Kit formats the manifest in fsys, which the user knows as label. If a file does not parse, none is changed.
+func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
+	files, diags := tree.Scan(fsys, ".", label)
+	if files == nil {
+		return nil, diags
+	}
+	if files.File(manifest.FileName) == nil {
+		return nil, diag.Errorf("this folder has no %s", manifest.FileName).In(label).WithFix("Name the folder that holds the kit.")
+	}
+	var d hcldoc.Decoder
+	var changed []*tree.File
+	result := &Result{Files: []string{}, Checked: check}
+	for _, f := range files.Without(func(f *tree.File) bool { return !manifest.IsFile(f.Path) }).Files {
+		data, err := files.Read(f.Path, limit.Manifest)
+		if err != nil {
+			return nil, err
+		}
+		if d.Parse(files.Show(f.Path), data) == nil {
+			continue
+		}
+		if formatted := format(data); formatted != nil {
+			changed, result.Files = append(changed, tree.NewFile(f.Path, formatted, false)), append(result.Files, files.Show(f.Path))
+		}
+	}
+	if d.Diags.HasErrors() {
+		return nil, files.Quote(d.Diags)
+	}
+	for _, f := range changed {
+		if check {
+			break
+		}
+		if err := replace(fsys, f); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// format returns nil for a file that is in style. Otherwise the file keeps its line ends.
+func format(data []byte) []byte {
+	text, _ := content.Text("", data) // it has parsed
+	formatted := hclwrite.Format(text)
+	if bytes.Equal(formatted, text) {
+		return nil
+	}
+	if bytes.Contains(data, []byte("\r\n")) {
+		return bytes.ReplaceAll(formatted, []byte("\n"), []byte("\r\n"))
+	}
+	return formatted
+}
+
+// replace leaves either the old file or the new one, whatever happens.
+func replace(fsys afero.Fs, f *tree.File) error {
+	place, err := (&paths.Resolver{FS: fsys, Top: fsys.Name()}).Resolve(f.Path)
+	if err != nil || place.Info == nil {
+		return errors.Join(err, os.ErrNotExist)
+	}
+	data, _ := f.Read() // it is in memory
+	draft := path.Join(path.Dir(place.Path), "."+path.Base(place.Path)+".fmt")
+	if err = afero.WriteFile(fsys, draft, data, place.Info.Mode()); err == nil {
+		err = fsys.Chmod(draft, place.Info.Mode())
+	}
+	if err != nil {
+		_ = fsys.Remove(draft)
+		return err
+	}
+	return fsys.Rename(draft, place.Path)
+}
