@@ -1,6 +1,7 @@
 package builtin_test
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,9 +68,16 @@ func TestNamesMatchTheAdapters(t *testing.T) {
 func TestGoldenTrees(t *testing.T) {
 	for _, name := range builtin.Names() {
 		t.Run(name, func(t *testing.T) {
-			sdktest.Golden(t, "testdata/"+name+"/project", project(t, name, sample()))
-			if len(adapter(name).Describe().Roots) > 0 {
-				sdktest.Golden(t, "testdata/"+name+"/user", project(t, name, sdktest.Sample(sdk.ScopeUser)))
+			for _, scope := range []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser} {
+				if scope == sdk.ScopeUser && len(adapter(name).Describe().Roots) == 0 {
+					continue
+				}
+				result := project(t, name, sdktest.Sample(scope))
+				for i, file := range result.Files {
+					// From here on, opencode's plugin is a plain copy of its source.
+					result.Files[i].Data, _, _ = bytes.Cut(file.Data, []byte("const timeoutMs"))
+				}
+				sdktest.Golden(t, "testdata/"+name+"/"+string(scope), result)
 			}
 		})
 	}

@@ -55,6 +55,9 @@ func TestDoctors(t *testing.T) {
 		{adapter: "gemini", want: "hides the agents reviewer", files: files{".gemini/agents/reviewer.md": "changed"}},
 		{adapter: "gemini", want: "trailing comma", files: files{".gemini/settings.json": `{"a": [1,]}`}},
 		{adapter: "gemini", want: "/workspace.NAME", files: files{".gemini/commands/explain.toml": "a", "~/gemini/commands/explain.toml": "b"}},
+		{adapter: "gemini", want: "does not read TEAM.md", files: files{
+			".gemini/settings.json": `{"context":{"fileName":["AGENTS.md"]}}`, "~/gemini/settings.json": `{"context":{"fileName":"TEAM.md"}}`,
+		}},
 		{adapter: "gemini", want: "started in", change: below},
 		{adapter: "copilot", want: "does not trust", files: files{"~/copilot/config.json": "{}"}},
 		{adapter: "copilot", want: "ignores all of .mcp.json", files: files{".mcp.json": "/* mine */ {}"}},

@@ -38,6 +38,10 @@ func TestKnownFaults(t *testing.T) {
 		"Copilot counts from zero":      {"copilot", body(first, text(" costs $5.00")), files{".github/skills/explain/SKILL.md": {`$0 costs \$5.00`}}},
 		"opencode's last argument":      {"opencode", body(first), files{".opencode/commands/explain.md": {"$1\n$999"}}},
 		"GenCode's mentions":            {"gencode", body(text("a@b.c, $HOME, $5 and $x "), first), files{".gen/commands/explain.md": {"a@ b.c, $ HOME, $ 5 and $x $1"}, "LOSSES": {"exact spelling"}}},
+		"Codex's spelling of a name": {"codex-local", body(text("Run `/triage`, not a/explain, /explain/b or /other.")),
+			files{".codex/skills/explain/SKILL.md": {"Run `/triage`,", "In Codex, `/triage` is invoked as `$triage`.", "not $explain", "not $other"}}},
+		"a namespace in a name": {"cursor", func(r *sdk.Request) { r.Agents[0].Body = "Use /demo:ship, /demo:triage and /explain." },
+			files{".cursor/agents/reviewer.md": {"`/demo:ship` is invoked as `/demo-ship`", "`/demo:triage` is invoked as `/triage`", "not `/explain`"}}},
 		"Gemini's template inputs": {"gemini", func(r *sdk.Request) { r.Agents[0].Body = "echo ${PHASE} ${A}b ${x} ${a.b}" },
 			files{".gemini/agents/reviewer.md": {"echo $PHASE ${ A }b ${ x } ${a.b}"}, "LOSSES": {"${NAME}"}}},
 		"Gemini's agent keys": {"gemini", settings("gemini", `{"color":"red","timeout_mins":10,"max_turns":"x"}`),
@@ -69,7 +73,7 @@ func TestKnownFaults(t *testing.T) {
 			files{"AGENTS.md.blocks": {"read `.kit/kits/demo/rules/commits.md`", "not Long."}, "LOSSES": {"32 KiB"}, ".codex/config.toml.entries": {"not project_doc"}}},
 		"Codex cuts after the user's text": {"codex-local", func(r *sdk.Request) { r.Facts = map[string]sdk.Fact{"AGENTS.md": file(strings.Repeat("x", 32<<10))} },
 			files{"AGENTS.md.blocks": {"Keep each commit small."}, ".codex/config.toml.entries": {"project_doc_max_bytes (default) = 65536"}}},
-		"a template is no source": {"gemini", func(r *sdk.Request) { r.Rules[1].File += ".tmpl" }, files{"GEMINI.md.blocks": {"`**/*.go`", "Run gofmt"}}},
+		"a template is no source": {"gemini", func(r *sdk.Request) { r.Rules[1].File = "" }, files{"GEMINI.md.blocks": {"`**/*.go`", "Run gofmt"}}},
 		"a mention is no import": {"gemini", func(r *sdk.Request) {
 			r.Rules[0].Body = "@alice, use @types/node. Not a@b.c or `x @y`.\n```\n@Override\n```"
 		},

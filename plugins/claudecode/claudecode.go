@@ -48,6 +48,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Claude Code", "/")
 	site := layout.At(req, layout.Claude)
 	home := site.Path(".claude", "claude")
 

@@ -47,6 +47,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Codex", "$")
 	site := layout.At(req, layout.Codex)
 	home := site.Path(".codex", "codex")
 	config := home + "/config.toml"

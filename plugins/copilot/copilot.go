@@ -45,6 +45,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Copilot", "/")
 	site := layout.At(req, layout.Copilot)
 	home := site.Path(".github", "copilot")
 

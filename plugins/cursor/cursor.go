@@ -43,6 +43,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Cursor", "/")
 	site := layout.At(req, layout.Cursor)
 	home := site.Path(".cursor", "cursor")
 

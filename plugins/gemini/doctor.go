@@ -42,6 +42,7 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 		if chart.BelowRoot() {
 			chart.Block("Start it in "+exam.Workspace+".", "reads a project's skills, commands, agents and settings only in the folder that it is started in.")
 		}
+		diagnoseFileNames(chart)
 		if waiting := unaccepted(exam); len(waiting) > 0 {
 			chart.Block("Start gemini and accept them when it asks. It asks again after each change.", "hides the agents %s until you accept them.", checkup.Some(waiting))
 		}
@@ -58,6 +59,16 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 	chart.Duplicates(checkup.SkillFolders(layout.Gemini, a.Describe().Roots), "warns of it at each start")
 	chart.RulesTwice()
 	return chart.Findings
+}
+
+// diagnoseFileNames notes the instruction files in the user's settings that the project's list replaces.
+func diagnoseFileNames(chart *checkup.Chart) {
+	project, _ := layout.GeminiFileNames(chart.Project[layout.GeminiSettings])
+	user, _ := layout.GeminiFileNames(chart.User[userSettings])
+	user = slices.DeleteFunc(user, func(name string) bool { return name == "GEMINI.md" || slices.Contains(project, name) })
+	if len(project) > 0 && len(user) > 0 {
+		chart.Warn("Add them to that list.", "does not read %s here, because context.fileName in %s replaces yours.", checkup.Some(user), layout.GeminiSettings)
+	}
 }
 
 func hasTrailingComma(text string) bool {

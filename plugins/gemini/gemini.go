@@ -6,6 +6,7 @@ import (
 
 	"github.com/kit/kit/plugins/internal/hooks"
 	"github.com/kit/kit/plugins/internal/layout"
+	"github.com/kit/kit/plugins/internal/prompt"
 	"github.com/kit/kit/plugins/internal/rules"
 	"github.com/kit/kit/plugins/internal/servers"
 	"github.com/kit/kit/plugins/internal/skills"
@@ -41,6 +42,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Gemini", "/")
 	site := layout.At(req, layout.Gemini)
 	home := site.Path(".gemini", "gemini")
 	settings := home + "/settings.json"

@@ -46,6 +46,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "GenCode", "/")
 	site := layout.At(req, layout.Gencode)
 	home := site.Path(".gen", "gen")
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/plugins/internal/layout"
+	"github.com/kit/kit/plugins/internal/prompt"
 	"github.com/kit/kit/plugins/internal/rules"
 	"github.com/kit/kit/plugins/internal/servers"
 	"github.com/kit/kit/plugins/internal/skills"
@@ -52,6 +53,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "opencode", "/")
 	site := layout.At(req, layout.Opencode)
 	home := site.Path(".opencode", "opencode")
 	config := site.Path("opencode.json", "opencode/opencode.json")

@@ -45,6 +45,7 @@ func (Adapter) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
+	req = prompt.ExplainNames(req, "Windsurf", "/")
 	site := layout.At(req, layout.Windsurf)
 
 	skills.Project(site, out)

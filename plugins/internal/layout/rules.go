@@ -78,7 +78,7 @@ func (s Site) instructionFiles() []Place {
 	claudeHidden := s.Exists(ClaudeFile) || s.Exists(innerClaude)
 	override := s.Exists(overrideFile)
 	fallback := !override && s.Exists(ClaudeFile) && slices.Contains(s.CodexFallbacks(), ClaudeFile)
-	geminiNames, canPoint := s.geminiFileNames()
+	geminiNames, canPoint := GeminiFileNames(s.Facts[GeminiSettings].Text)
 	gemini := func(name string) Clients {
 		return Gemini.If(slices.Contains(geminiNames, name) || s.imports(name, geminiFile))
 	}
@@ -157,14 +157,14 @@ func (s Site) CodexFallbacks() []string {
 	return config.Names
 }
 
-// geminiFileNames returns the further instruction files in Gemini's settings, and whether one can be added.
-func (s Site) geminiFileNames() (names []string, isList bool) {
+// GeminiFileNames returns the further instruction files in Gemini's settings, and whether one can be added.
+func GeminiFileNames(text string) (names []string, isList bool) {
 	var settings struct {
 		Context struct {
 			FileName json.RawMessage `json:"fileName"`
 		} `json:"context"`
 	}
-	if !ReadJSON(s.Facts[GeminiSettings].Text, &settings) || settings.Context.FileName == nil {
+	if !ReadJSON(text, &settings) || settings.Context.FileName == nil {
 		return nil, true
 	}
 	var name string

@@ -90,7 +90,7 @@ func readable(site layout.Site, rule sdk.Rule) bool {
 			return false
 		}
 	}
-	return rule.File != "" && !strings.HasSuffix(rule.File, ".tmpl")
+	return rule.File != ""
 }
 
 // Globs returns the rule's patterns with braces expanded, for clients that split a list at commas.

@@ -1,0 +1,133 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/kit/kit/plugins/builtin"
+)
+
+// fixture is a project in which the kit of testdata/fixture is active.
+type fixture struct {
+	*Project
+	// bearer is the last Authorization header that the remote server saw.
+	bearer atomic.Value
+}
+
+// setting is one way to activate the fixture.
+type setting struct {
+	name string
+	// alone activates only the client's own adapter, and otherwise all nine are.
+	alone, global bool
+	prepare       func(t *testing.T, p *Project)
+}
+
+func newFixture(t *testing.T, client *Client, how setting) *fixture {
+	f := &fixture{Project: NewProject(t)}
+	source, err := filepath.Abs("testdata/fixture")
+	check(t, err)
+	tracker := httptest.NewServer(http.HandlerFunc(f.serveTracker))
+	t.Cleanup(tracker.Close)
+	f.Env = append(f.Env, "BUNDLED_TOKEN=bundled-secret", "DIRECT_TOKEN=direct-secret", "TRACKER_TOKEN=tracker-secret")
+	f.Write(f.Bin+"/fixture-server", fmt.Sprintf("#!/bin/sh\nexec node '%s/server.mjs' DIRECT_TOKEN\n", source))
+	f.Write("notes.txt", "The text of the notes.\n")
+	if how.prepare != nil {
+		how.prepare(t, f.Project)
+	}
+
+	var scope, adapters []string
+	if how.global {
+		scope = []string{"--global"}
+	}
+	for _, adapter := range builtin.All() {
+		about := adapter.Describe()
+		if about.Name == client.Adapter || !how.alone && (!how.global || len(about.Roots) > 0) {
+			adapters = append(adapters, "--adapter="+about.Name)
+		}
+	}
+	f.Kit(append([]string{"install", source, "--var=tracker_url=" + tracker.URL + "/mcp"}, scope...)...)
+	f.Kit(slices.Concat([]string{"activate"}, adapters, scope)...)
+	return f
+}
+
+// serveTracker is the least of an MCP server over HTTP.
+func (f *fixture) serveTracker(w http.ResponseWriter, r *http.Request) {
+	var request struct {
+		ID     json.RawMessage
+		Method string
+		Params struct{ ProtocolVersion string }
+	}
+	switch {
+	case r.URL.Path != "/mcp":
+		http.NotFound(w, r)
+		return
+	case r.Method != http.MethodPost || json.NewDecoder(r.Body).Decode(&request) != nil:
+		w.WriteHeader(http.StatusMethodNotAllowed)
+		return
+	case request.ID == nil:
+		w.WriteHeader(http.StatusAccepted)
+		return
+	}
+	f.bearer.Store(r.Header.Get("Authorization"))
+	answer := object{"jsonrpc": "2.0", "id": request.ID}
+	switch request.Method {
+	case "initialize":
+		answer["result"] = object{"protocolVersion": request.Params.ProtocolVersion, "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "tracker", "version": "1"}}
+	case "tools/list":
+		answer["result"] = object{"tools": []object{{"name": "find", "description": "Finds", "inputSchema": object{"type": "object", "properties": object{}}}}}
+	default:
+		answer["error"] = object{"code": -32601, "message": "no such method"}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	fmt.Fprint(w, encode(answer))
+}
+
+// moveHomes puts each client's folder where its own variable says.
+func moveHomes(t *testing.T, p *Project) {
+	for _, move := range [][3]string{
+		{"CODEX_HOME", ".codex", "."}, {"CLAUDE_CONFIG_DIR", ".claude.json", ".claude.json"},
+		{"GEMINI_CLI_HOME", ".gemini", ".gemini"}, {"COPILOT_HOME", ".copilot", "."},
+	} {
+		dir := filepath.Join(p.Home, "moved", move[0])
+		target := filepath.Join(dir, move[2])
+		check(t, os.MkdirAll(filepath.Dir(target), 0o755))
+		check(t, os.Rename(filepath.Join(p.Home, move[1]), target))
+		p.Env = append(p.Env, move[0]+"="+dir)
+	}
+	p.Env = append(p.Env, "XDG_CONFIG_HOME="+p.Home+"/moved/config")
+}
+
+func wantListedOnce(t *testing.T, kind string, listed []string, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		if first := slices.Index(listed, name); first < 0 || slices.Contains(listed[first+1:], name) {
+			t.Errorf("the %s %s is not exactly once in %v", kind, name, listed)
+		}
+	}
+}
+
+func wantTimes(t *testing.T, times int, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if got := strings.Count(text, part); got != times {
+			t.Errorf("%q is there %d times, not %d", part, got, times)
+		}
+	}
+}
+
+func wantNoComplaints(t *testing.T, session *Session, expected ...string) {
+	t.Helper()
+	for _, complaint := range session.Complaints(expected...) {
+		t.Errorf("the client complains: %s", complaint)
+	}
+}

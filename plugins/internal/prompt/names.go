@@ -1,0 +1,73 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/plugins/internal/header"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// ExplainNames returns a request in which each command and agent that mentions a skill or
+// command in a spelling which the client does not know, such as "/kit:name", ends with
+// the right one. The mention itself stays, since it might be a path after all.
+func ExplainNames(req *sdk.Request, client, sigil string) *sdk.Request {
+	known := make(map[string]bool, len(req.Skills)+len(req.Commands))
+	for _, skill := range req.Skills {
+		known[skill.Name] = true
+	}
+	for _, command := range req.Commands {
+		known[command.Name] = true
+	}
+	notes := func(item sdk.Item, texts ...string) string {
+		var lines []string
+		for _, mention := range mentions(texts) {
+			// A namespace becomes part of the name, unless it is the kit's.
+			name := strings.ReplaceAll(mention, ":", "-")
+			if !known[name] {
+				name = strings.ReplaceAll(strings.TrimPrefix(mention, item.Kit+":"), ":", "-")
+			}
+			if known[name] && sigil+name != "/"+mention {
+				lines = append(lines, "In "+client+", `/"+mention+"` is invoked as `"+sigil+name+"`.\n")
+			}
+		}
+		return strings.Join(lines, "")
+	}
+
+	explained := *req
+	explained.Commands, explained.Agents = slices.Clone(req.Commands), slices.Clone(req.Agents)
+	for i, command := range req.Commands {
+		var texts []string
+		for _, part := range command.Body {
+			if part.Kind == sdk.PartText {
+				texts = append(texts, part.Text)
+			}
+		}
+		if text := notes(command.Item, texts...); text != "" {
+			explained.Commands[i].Body = append(slices.Clip(command.Body), sdk.Part{Kind: sdk.PartText, Text: "\n" + text})
+		}
+	}
+	for i, agent := range req.Agents {
+		if text := notes(agent.Item, agent.Body); text != "" {
+			explained.Agents[i].Body += "\n" + text
+		}
+	}
+	return &explained
+}
+
+// mentions returns the words that follow a slash and do not go on as a path, sorted and each once.
+func mentions(texts []string) (words []string) {
+	for _, text := range texts {
+		pieces := strings.Split(" "+text, "/")
+		for i, piece := range pieces[1:] {
+			before := pieces[i]
+			rest := strings.TrimLeftFunc(piece, func(r rune) bool { return r == ':' || !header.Unusual(r) })
+			startsWord := before != "" && strings.ContainsAny(before[len(before)-1:], " \t\n`(\"*")
+			if goesOn := rest == "" && i+2 < len(pieces); startsWord && !goesOn {
+				words = append(words, strings.TrimRight(piece[:len(piece)-len(rest)], ":"))
+			}
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
