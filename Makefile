@@ -11,7 +11,7 @@ test:
 # Needs Node 22 or newer, and on its first run the npm registry.
 test-clients:
 	go test -tags clients -count=1 -timeout 30m ./e2e/clients
-	go test -tags clients -count=1 -run TestAdapterInNode ./e2e
+	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH' ./e2e
 
 lint:
 	go vet -tags clients,bench ./...

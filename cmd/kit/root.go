@@ -61,6 +61,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Do gated work",
 		a.flowCommand(),
 		a.runtimeCommand(),
+		a.knowledgeCommand(),
 		a.modelCommand(),
 	)
 	addGroup(root, "Write kits and adapters",

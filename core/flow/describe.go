@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/kit/kit/core/mermaid"
 )
 
 // Text lists the flow's steps with their gates, as Markdown that also reads well in a terminal.
@@ -36,8 +38,7 @@ func (d *Definition) Text() string {
 
 // Mermaid draws the flow as a Mermaid flowchart.
 func (d *Definition) Mermaid() string {
-	// Nodes are numbered, since a step may be called "end", and labels hold no character that Mermaid reads.
-	label := strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;", "\r", " ", "\n", " ").Replace
+	// Nodes are numbered, since a step may be called "end".
 	var p page
 	p.line("flowchart TD")
 	places := map[string]int{}
@@ -59,7 +60,7 @@ func (d *Definition) Mermaid() string {
 			p.line(`  s%d -->|"%s"| s%d`, i, strings.Join(gate, ", "), i+1)
 		}
 		for _, reason := range step.reasons() {
-			p.line(`  s%d -.->|"%s"| s%d`, i, label(reason), places[step.Gate.RouteBack[reason]])
+			p.line(`  s%d -.->|"%s"| s%d`, i, mermaid.Label(reason), places[step.Gate.RouteBack[reason]])
 		}
 	}
 	return p.String()

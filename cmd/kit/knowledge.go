@@ -1,0 +1,195 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/knowledge"
+	"github.com/kit/kit/core/knowledge/github"
+	"github.com/kit/kit/core/knowledge/markdown"
+	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/shell"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+// storeFlags choose a store of knowledge.
+type storeFlags struct{ provider, vault, repo string }
+
+func (a *app) knowledgeCommand() *cobra.Command {
+	var store storeFlags
+	cmd := parent(&cobra.Command{
+		Use:     "knowledge",
+		Short:   "See decisions, notes or issues as a graph, check it, and draft entries",
+		Example: "  kit knowledge health\n  kit knowledge graph --vault notes --format mermaid",
+	}, a.knowledgeGraphCommand(&store), a.knowledgeHealthCommand(&store), a.knowledgeProposeCommand(&store))
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&store.provider, "provider", "", "read the store `NAME`: repository (the default), vault or github")
+	flags.StringVar(&store.vault, "vault", "", "read the Markdown notes under `DIR`")
+	flags.StringVar(&store.repo, "repo", "", "read the GitHub issues of `OWNER/NAME`")
+	return cmd
+}
+
+func (f *storeFlags) open(w *workspace.Workspace) (knowledge.Provider, error) {
+	name := f.provider
+	for implied, value := range map[string]string{markdown.VaultName: f.vault, github.Name: f.repo} {
+		if value != "" && name != "" && name != implied {
+			return nil, usageError{diag.Errorf("these flags name two different stores").WithFix("Use one of --provider, --vault and --repo.")}
+		} else if value != "" {
+			name = implied
+		}
+	}
+	folder := &paths.Resolver{FS: w.FS, Top: w.Top}
+	switch name {
+	case "", markdown.RepositoryName:
+		return markdown.Repository{Folder: folder}, nil
+	case github.Name:
+		return github.Issues{Run: proc.Run, Repo: f.repo, Dir: w.Top}, nil
+	case markdown.VaultName:
+		if f.vault != "" {
+			fsys, err := w.Machine.Open(w.Machine.Abs(f.vault))
+			if err != nil {
+				return nil, diag.Errorf("cannot open the vault: %v", errors.Unwrap(err)).In(f.vault).WithFix("Name a folder that exists.")
+			}
+			folder = &paths.Resolver{FS: fsys, Top: w.Machine.Abs(f.vault)}
+		}
+		return markdown.Vault{Folder: folder}, nil
+	}
+	return nil, usageError{diag.Errorf("there is no provider %q", name).Suggest(name, []string{markdown.RepositoryName, markdown.VaultName, github.Name})}
+}
+
+// inStore adapts a command's work that needs the store. Ctrl-C ends its context.
+func inStore[R any](a *app, flags *storeFlags, do func(context.Context, knowledge.Provider, []string) (*R, error)) func([]string) (*R, error) {
+	return inWorkspace(a, func(w *workspace.Workspace, args []string) (*R, error) {
+		if a.global {
+			return nil, usageError{diag.Errorf("your user scope has no store of knowledge").WithFix("Leave out --global.")}
+		}
+		store, err := flags.open(w)
+		if err != nil {
+			return nil, err
+		}
+		ctx, stop := proc.Interruptible(context.Background())
+		defer stop()
+		return do(ctx, store, args)
+	})
+}
+
+func (a *app) knowledgeGraphCommand(flags *storeFlags) *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:         "graph",
+		Short:       "Print the nodes and edges as text, Mermaid or JSON",
+		Example:     "  kit knowledge graph --format mermaid\n  kit knowledge graph --provider github",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{moreFormats: "mermaid"},
+	}, inStore(a, flags, func(ctx context.Context, store knowledge.Provider, _ []string) (*knowledge.Graph, error) {
+		g, err := knowledge.Read(ctx, store)
+		if err != nil {
+			return nil, err
+		}
+		for _, fault := range g.Unreadable {
+			fault.Severity = diag.Warning
+			a.report(diag.List{fault})
+		}
+		return g, nil
+	}), func(p *term.Printer, g *knowledge.Graph) {
+		if a.format == "mermaid" {
+			p.Text(g.Mermaid())
+		} else {
+			p.Linef("%s%s, %s (%s).", g.Text(), term.Count(len(g.Nodes), "node"), term.Count(len(g.Edges), "edge"), g.Provider)
+		}
+	})
+}
+
+func (a *app) knowledgeHealthCommand(flags *storeFlags) *cobra.Command {
+	return define(a, &cobra.Command{
+		Use:     "health",
+		Short:   "Find broken links and likely duplicates",
+		Long:    "Find broken links and unreadable entries, which exit with status 3, and likely duplicates, which are warnings.",
+		Example: "  kit knowledge health\n  kit knowledge health --vault notes",
+		Args:    cobra.NoArgs,
+	}, inStore(a, flags, func(ctx context.Context, store knowledge.Provider, _ []string) (*knowledge.Health, error) {
+		g, err := knowledge.Read(ctx, store)
+		if err != nil {
+			return nil, err
+		}
+		health := g.Health()
+		a.report(health.Diagnostics())
+		return health, nil
+	}), func(p *term.Printer, h *knowledge.Health) {
+		found := h.Diagnostics()
+		p.Linef("Checked %s and %s (%s): %s, %s.", term.Count(h.Nodes, "node"), term.Count(h.Edges, "edge"), h.Provider,
+			term.Count(len(found.Only(diag.Error)), "error"), term.Count(len(found.Only(diag.Warning)), "warning"))
+	})
+}
+
+func (a *app) knowledgeProposeCommand(flags *storeFlags) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "propose TITLE",
+		Short:   "Print a draft in the store's own form, and change nothing",
+		Example: `  kit knowledge propose "Session storage" --body "Sessions live in the database." --link evidence=docs/design.md`,
+		Args:    cobra.ExactArgs(1),
+	}
+	draft := knowledge.Draft{}
+	cmd.Flags().StringVar(&draft.Type, "type", "", "draft a node of this `TYPE`, not the store's usual one")
+	cmd.Flags().StringVar(&draft.Body, "body", "", "the `TEXT` of the draft")
+	bodyFile := cmd.Flags().String("body-file", "", "read the text from `FILE`, or - for standard input")
+	links := cmd.Flags().StringArray("link", nil, "link the draft to a node, as `RELATION=ID`")
+	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
+	return define(a, cmd, inStore(a, flags, func(ctx context.Context, store knowledge.Provider, args []string) (_ *knowledge.Proposal, err error) {
+		draft.Title, draft.Date = args[0], time.Now().Format(time.DateOnly)
+		for _, text := range *links {
+			link, err := knowledge.ParseLink(text)
+			if err != nil {
+				return nil, usageError{err}
+			}
+			draft.Links = append(draft.Links, link)
+		}
+		if *bodyFile != "" {
+			if draft.Body, err = a.readText(*bodyFile); err != nil {
+				return nil, err
+			}
+		}
+		proposal, err := knowledge.Propose(ctx, store, draft)
+		if err == nil && len(proposal.Similar) > 0 {
+			a.report(diag.List{diag.Warnf("the draft may duplicate %.500s", strings.Join(proposal.Similar, ", ")).WithFix("If it is about the same subject, revise that instead.")})
+		}
+		return proposal, err
+	}), func(p *term.Printer, r *knowledge.Proposal) {
+		p.Text(r.Content)
+		switch notice := term.New(a.stderr); {
+		case r.Command != nil:
+			notice.Linef("Nothing was changed. To file this draft, pipe it to: %s", shell.Join(r.Command))
+		case r.Append:
+			notice.Linef("Nothing was changed. To keep this draft, add it to %s.", r.Path)
+		default:
+			notice.Linef("Nothing was changed. To keep this draft, save it as %s.", r.Path)
+		}
+	})
+}
+
+// readText reads a file of the user's, or standard input for "-".
+func (a *app) readText(name string) (string, error) {
+	input := a.stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", diag.Errorf("cannot read this file: %v", errors.Unwrap(err)).In(name).WithFix("Name a file that exists.")
+		}
+		defer file.Close()
+		input = file
+	}
+	data, err := limit.RuntimeFile.ReadAll(name, input)
+	if err == nil {
+		data, err = content.Text(name, data)
+	}
+	return string(data), err
+}
