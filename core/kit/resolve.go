@@ -63,8 +63,14 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 	c, faults := k.Resolve(vars, ".kit/kits/"+k.ID)
 	diags.Add(faults...)
 	diags.Add(k.CheckFiles()...)
-	diags.Add(schema.Validate(c.Runtime())...)
+	diags.Add(k.CheckSchemas()...)
 	return c, k.Files.Quote(diags).Sorted()
+}
+
+// CheckSchemas finds the faults of the kit's runtime schemas and generators, with the defaults of its variables.
+func (k *Kit) CheckSchemas() diag.List {
+	vars, _ := k.Bind(k.Placeholders(), k.At) // a variable with a fault is unknown, and is reported by itself
+	return k.Files.Quote(schema.Validate((&Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}).Runtime()))
 }
 
 // checkNamespace keeps a command from taking a skill's name: clients offer both as /name.

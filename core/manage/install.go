@@ -131,6 +131,7 @@ func (d *draft) load(from *source.Opened) (*arrival, error) {
 	k, faults := kit.Load(from.Files)
 	if k != nil {
 		faults.Add(k.CheckFiles()...)
+		faults.Add(k.CheckSchemas()...)
 	}
 	if k != nil && (from.Diagnostics.HasErrors() || faults.HasErrors()) {
 		_, faults = kit.Validate(from.Files)

@@ -30,7 +30,9 @@ func appendKey(key []byte, value cty.Value) []byte {
 	case !value.CanIterateElements():
 		return append(key, value.GoString()...)
 	}
-	key = append(key, '[')
+	if key = append(key, '['); !IsList(value) {
+		key = append(key, '{')
+	}
 	for name, element := range value.Elements() {
 		if !IsList(value) {
 			key = appendKey(key, name)

@@ -7,20 +7,24 @@ import (
 	"strings"
 )
 
-// Names lists a folder's entries, sorted. It is empty if no folder is there.
-func (r *Resolver) Names(dir string) ([]string, error) {
+// names lists the entries of a folder that may fit a segment. It is empty if no folder is there.
+func (r *Resolver) names(dir, segment string) ([]string, error) {
 	place, err := r.Dir(dir)
 	if err != nil || place.Info == nil || !place.Info.IsDir() {
 		return nil, err
+	}
+	if !strings.Contains(segment, "{") { // the file system knows whether case counts
+		if info, err := Lstat(r.FS, path.Join(place.Path, segment)); info == nil {
+			return nil, err
+		}
+		return []string{segment}, nil
 	}
 	folder, err := r.FS.Open(place.Path)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-	names, err := folder.Readdirnames(-1)
-	slices.Sort(names)
-	return names, err
+	return folder.Readdirnames(-1)
 }
 
 // Find lists the paths that fit each segment of a pattern. It opens only the folders on the way.
@@ -30,7 +34,7 @@ func (r *Resolver) Find(p Pattern) ([]string, error) {
 		match := Pattern(segment).Matcher()
 		var next []string
 		for _, dir := range found {
-			names, err := r.Names(dir)
+			names, err := r.names(dir, segment)
 			if _, outside := errors.AsType[*LinkError](err); err != nil && (!outside || !varies) {
 				return nil, err
 			}

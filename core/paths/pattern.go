@@ -25,15 +25,15 @@ func (p Pattern) Captures() (names []string) {
 
 // Check refuses a pattern whose braces are unsound, or that gives no allowed path.
 func (p Pattern) Check() error {
+	if len(p.parts())%2 == 0 || p.Bind(nil) != p || strings.Contains(string(p), "}{") {
+		return errors.New("each { needs its }, and two captures need text between them")
+	}
 	sample := map[string]string{}
 	for _, name := range p.Captures() {
 		if name == "" || name[0] < 'a' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
 			return errors.New("a capture is a name of lower-case letters, digits and underscores in braces")
 		}
 		sample[name] = "x"
-	}
-	if len(p.parts())%2 == 0 || p.Bind(nil) != p || strings.Contains(string(p), "}{") {
-		return errors.New("each { needs its }, and two captures need text between them")
 	}
 	return Check(string(p.Bind(sample)))
 }

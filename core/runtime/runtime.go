@@ -129,14 +129,14 @@ type named struct {
 func choose(w *workspace.Workspace, typed []string) (*choice, error) {
 	c := &choice{folderOf(w), map[string]*named{}}
 	for _, name := range typed {
-		real, err := filepath.EvalSymlinks(w.Machine.Abs(name))
+		resolved, err := filepath.EvalSymlinks(w.Machine.Abs(name))
 		if err != nil { // with --dest, a path may be meant from there
-			real, err = filepath.EvalSymlinks(w.Folder(name))
+			resolved, err = filepath.EvalSymlinks(w.Folder(name))
 		}
 		if err != nil {
 			return nil, diag.Errorf("%s does not exist", name).WithFix("Name a runtime file, or make one with `kit runtime new`.")
 		}
-		rel, err := filepath.Rel(w.Top, real)
+		rel, err := filepath.Rel(w.Top, resolved)
 		if rel = filepath.ToSlash(rel); err != nil || rel != "." && paths.Confined(rel) != nil {
 			return nil, diag.Errorf("%s is not among the files of the workspace %s", name, w.Top).WithFix("Name its workspace with --dest.")
 		}
