@@ -90,7 +90,7 @@ func showStatus(p *term.Printer, s *manage.Status) {
 		p.Text("No adapter is active. Run `kit activate --adapter NAME`.")
 	}
 	if s.Conflicted {
-		p.Text("The lock or the activation record has a merge conflict. `kit activate` rebuilds them.")
+		p.Text("A file in .kit has a merge conflict. `kit activate` settles it.")
 	}
 }
 

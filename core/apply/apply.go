@@ -67,11 +67,11 @@ func (e *changedError) Error() string { return e.path + " was changed while kit 
 // changes in between. notify tells the user what Run waits for.
 func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan func() (*Transaction, error)) (Outcome, error) {
 	var early *Transaction
-	if !hasLock(w) {
+	if !hasLock(w) && !Unfinished(w) {
 		// Planning comes first here, so that a refused command leaves no trace.
 		var err error
 		if early, err = plan(); (err != nil || early.empty()) && !hasLock(w) {
-			return Outcome{}, err
+			return Outcome{}, interrupted(ctx, err)
 		} else if err != nil || early.empty() {
 			early = nil // it may have seen another command's work half done
 		}
@@ -86,13 +86,13 @@ func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan 
 	defer unlock()
 	var outcome Outcome
 	if outcome.Warnings, err = recoverJournal(w); err != nil {
-		return outcome, err
+		return outcome, explain(err)
 	}
 	for attempt := 1; ; attempt++ {
 		t := early
 		if early = nil; t == nil {
 			if t, err = plan(); err != nil || t.empty() {
-				return outcome, err
+				return outcome, interrupted(ctx, err)
 			}
 		}
 		err = commit(ctx, w, t, &outcome)
@@ -161,6 +161,14 @@ func MakeLocal(w *workspace.Workspace) error {
 		return explain(err)
 	}
 	return explain(afero.WriteFile(w.FS, ignore, []byte("*\n"), 0o666))
+}
+
+// interrupted hides the faults that only follow from Ctrl-C, such as an adapter that gave no answer.
+func interrupted(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return explain(ctx.Err())
+	}
+	return err
 }
 
 func explain(err error) error {

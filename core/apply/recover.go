@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/version"
@@ -58,12 +60,19 @@ func (u *undoer) readHeader(name string) error {
 		return newer
 	}
 	if err == nil {
-		err = u.checkPaths()
+		if err = u.checkPaths(); errors.As(err, new(*fs.PathError)) {
+			return err // the disk's fault, not the journal's
+		}
 	}
 	if err != nil {
-		return diag.Errorf("this journal is damaged: %v", err).In(name).WithFix("Move it away, and run `kit activate`.")
+		return u.damaged(err)
 	}
 	return nil
+}
+
+func (u *undoer) damaged(cause error) error {
+	return diag.Errorf("this journal is damaged: %v", cause).In(u.w.Show(u.w.Path(workspace.LocalDir, journalFile))).
+		WithFix("Move it away, and run `kit activate`.")
 }
 
 // checkPaths trusts the journal no more than a record: a repository can bring one.
@@ -76,7 +85,7 @@ func (u *undoer) checkPaths() error {
 		names = append(names, dir.Path)
 	}
 	for _, s := range u.j.Steps {
-		if s == nil || s.Size < 0 || s.Size > limit.Kit.Bytes {
+		if s == nil || s.Size < 0 || s.Size > limit.File.Bytes {
 			return errors.New("a step has no valid size")
 		}
 		names = append(names, s.Path)
@@ -158,6 +167,9 @@ func (u *undoer) restoreOld() error {
 		if err == nil && info == nil {
 			err = u.w.FS.MkdirAll(dir.Path, dir.Mode)
 		}
+		if err == nil && (info == nil || info.IsDir() && info.Mode().Perm() != dir.Mode) {
+			err = u.w.FS.Chmod(dir.Path, dir.Mode) // the umask has its say in a new folder
+		}
 		if err != nil {
 			return err
 		}
@@ -167,8 +179,11 @@ func (u *undoer) restoreOld() error {
 			continue
 		}
 		old := make([]byte, s.Size)
-		if _, err := io.ReadFull(u.old, old); err != nil {
+		// After a power cut a journal may end early, or hold zeros.
+		if _, err := io.ReadFull(u.old, old); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
+		} else if err != nil || digest.Of(old) != s.Old {
+			return u.damaged(errors.New("it lacks the earlier text of " + s.Path))
 		}
 		if err := u.restore(s, old, u.j.temporary(s.Path, "f", i)); err != nil {
 			return err
@@ -182,7 +197,9 @@ func (u *undoer) restore(s *step, old []byte, temporary string) error {
 	switch {
 	case err != nil:
 		return err
-	case now.info != nil && now.info.Mode().Perm() == s.Mode && slices.Equal(now.data, old):
+	case now.sum == s.Old && (s.Old != s.New || now.info.Mode().Perm() == s.Mode && slices.Equal(now.data, old)):
+		return nil
+	case now.info == nil && s.New != "": // someone has deleted it since
 		return nil
 	case now.info != nil && now.sum != s.New:
 		// Someone has saved the file since, and their text wins.

@@ -7,7 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
+	"github.com/kit/kit/core/conflict"
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/version"
@@ -57,8 +60,8 @@ func Decode(file string, data []byte, target any, format *int, known int) (confl
 	if data, err = content.Text(file, data); err != nil {
 		return false, err
 	}
-	if conflicted = bytes.Contains(data, []byte("\n<<<<<<<")) || bytes.HasPrefix(data, []byte("<<<<<<<")); conflicted {
-		data = bothSides(data)
+	if sides := conflict.Split(data); sides != nil {
+		data, conflicted = bothSides(sides), true
 	}
 	err = json.Unmarshal(data, target)
 	if newer := version.CheckFormat(file, *format, known); newer != nil {
@@ -77,29 +80,31 @@ func Decode(file string, data []byte, target any, format *int, known int) (confl
 	return conflicted, nil
 }
 
-// bothSides drops the markers, and gathers each entry under the list that it stands in.
-func bothSides(data []byte) []byte {
+// bothSides gathers the entries of either side under the list that they stand in.
+// It goes by lines, as a side need not have its commas where JSON wants them.
+func bothSides(sides *conflict.Sides) []byte {
 	lists := map[string][]json.RawMessage{}
-	object := map[string]any{}
+	seen := map[[2]string]bool{}
+	object := map[string]any{"format": 0}
 	var list string
-	for line := range bytes.Lines(data) {
+	for line := range bytes.Lines(slices.Concat(sides.Ours, sides.Theirs)) {
 		line = bytes.TrimSuffix(bytes.TrimSpace(line), []byte(","))
 		key, value, _ := bytes.Cut(line, []byte(": "))
 		switch key = bytes.Trim(key, `"`); {
 		case len(line) > 1 && line[0] == '{':
-			lists[list] = append(lists[list], line)
-			object[list] = lists[list]
+			if entry := [2]string{list, string(line)}; !seen[entry] {
+				seen[entry], lists[list] = true, append(lists[list], line)
+			}
 		case string(value) == "[":
 			list = string(key)
 		case string(key) == "format":
-			if earlier, _ := object["format"].(json.RawMessage); bytes.Compare(value, earlier) > 0 {
-				object["format"] = json.RawMessage(value)
-			}
+			format, _ := strconv.Atoi(string(value))
+			object["format"] = max(format, object["format"].(int))
 		}
 	}
-	repaired, err := json.Marshal(object)
-	if err != nil {
-		return data
+	for list, entries := range lists {
+		object[list] = entries
 	}
+	repaired, _ := json.Marshal(object) // nothing, if an entry is damaged, which the caller then reports
 	return repaired
 }

@@ -70,7 +70,7 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 		return nil, faults
 	}
 	var err error
-	d.stored, d.config, d.lock = config, config, lock
+	d.stored, d.config, d.lock = config, config.Settled(), lock
 	d.site, err = plan.NewSite(m.Workspace, owned)
 	return d, err
 }

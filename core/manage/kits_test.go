@@ -49,9 +49,9 @@ func TestUnsoundDependenciesAreRefused(t *testing.T) {
 	w := activeWorld(t)
 	writeKit(w, "back", `dependency "top" { source = "../top" }`)
 	for blocks, phrase := range map[string]string{
-		`dependency "base" { version = ">= 2" }`:     "needs base >= 2, and the installed one has version 1.0.0",
-		`dependency "back" { source = "../back" }`:   "back -> top -> back",
-		`dependency "wrong" { source = "../back" }`:  `holds the kit "back", not "wrong"`,
+		`dependency "base" { version = ">= 2" }`:      "needs base >= 2, and the installed one has version 1.0.0",
+		`dependency "back" { source = "../back" }`:    "back -> top -> back",
+		`dependency "wrong" { source = "../back" }`:   `holds the kit "back", not "wrong"`,
 		`dependency "lost" { source = "../nowhere" }`: `cannot get the dependency "lost"`,
 	} {
 		refused(t, w, installing(t, w, manage.Install{Source: writeKit(w, "top", blocks)}), phrase)
@@ -158,5 +158,5 @@ func TestSkillsKeepAllTheirFiles(t *testing.T) {
 func TestLooseSkillsAreWrittenStrictly(t *testing.T) {
 	w := activeWorld(t)
 	w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "\ufeff---\r\ndescription: Use when: x\r\n---\r\nBody\r\n")))
-	wantFile(t, w, "skills/a/SKILL.md", "---\nname: a\ndescription: \"Use when: x\"\n---\nBody\n")
+	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: \"Use when: x\"\n---\nBody\n")
 }

@@ -88,7 +88,7 @@ type Status struct {
 	// Outputs counts kit's files, blocks and entries, and Drifted has those that are not as kit wrote them.
 	Outputs int          `json:"outputs"`
 	Drifted []plan.Owned `json:"drifted"`
-	// Conflicted means that the lock or the record has merge markers.
+	// Conflicted means that the workspace file, the lock or the record has merge markers.
 	Conflicted bool `json:"conflicted"`
 
 	Diagnostics diag.List `json:"-"`
@@ -131,7 +131,7 @@ func (d *draft) status(id string) (*Status, error) {
 	}
 	s := &Status{
 		Adapters: append([]string{}, d.config.Adapters...), Kits: []KitStatus{}, Drifted: []plan.Owned{},
-		Conflicted: d.lock.Conflicted || d.site.Record.Conflicted,
+		Conflicted: d.config != d.stored || d.lock.Conflicted || d.site.Record.Conflicted,
 	}
 	kits, diags := d.loadKits()
 	b, faults := bundle.Build(d.Workspace.Scope, kits)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -64,7 +65,7 @@ func (r *Resolver) resolve(rel string, links int) (Place, error) {
 	if links == maxLinks {
 		return Place{}, &LinkError{rel, "itself"}
 	}
-	target, err := r.target(rel)
+	target, err := r.target(rel, links+1)
 	if err != nil {
 		return Place{}, err
 	}
@@ -85,7 +86,7 @@ func (r *Resolver) dir(rel string, links int) (Place, error) {
 // Dir is Resolve for a folder, which is looked at only once.
 func (r *Resolver) Dir(rel string) (Place, error) { return r.dir(rel, 0) }
 
-func (r *Resolver) target(link string) (string, error) {
+func (r *Resolver) target(link string, links int) (string, error) {
 	reader, ok := r.FS.(afero.LinkReader)
 	if !ok {
 		return "", afero.ErrNoReadlink
@@ -94,7 +95,18 @@ func (r *Resolver) target(link string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target := path.Join(path.Dir(link), filepath.ToSlash(written))
+	target := path.Dir(link)
+	for segment := range strings.SplitSeq(filepath.ToSlash(written), "/") {
+		// The system takes ".." from where a link leads, and not from where it stands.
+		if segment == ".." && !filepath.IsAbs(written) && fs.ValidPath(target) {
+			place, err := r.dir(target, links)
+			if err != nil {
+				return "", err
+			}
+			target = place.Path
+		}
+		target = path.Join(target, segment)
+	}
 	if filepath.IsAbs(written) {
 		if target, err = filepath.Rel(r.Top, written); err != nil {
 			return "", &LinkError{link, written}

@@ -106,12 +106,16 @@ func (p *planner) planFile(s *slot) {
 	if s.content != nil && s.place.Info != nil && s.found == "" {
 		p.replaced = append(p.replaced, name)
 	}
-	v, forced := p.overrule(judge(s.found, s.wanted, hashes), s.content != nil)
+	v := judge(s.found, s.wanted, hashes)
+	if v >= edited && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
+		v = judge(s.found, s.wanted, []string{s.found})
+	}
+	v, forced := p.overrule(v, s.content != nil)
 	p.report(v, name, "this file", s.content != nil)
 	entry := record.File{Path: name, Hash: s.wanted, Origin: s.origin}
 	action := Unchanged
 	switch v {
-	case leave, conflict:
+	case leave, foreign:
 		if s.content == nil {
 			return
 		}

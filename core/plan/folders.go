@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/afero"
 
@@ -43,15 +45,20 @@ func (p *planner) planFolders() error {
 		}
 		return nil
 	}
+	files := make([]string, 0, len(next.Files)+len(next.Shared))
 	for _, f := range next.Files {
-		if err := need(f.Path); err != nil {
+		files = append(files, f.Path)
+	}
+	for _, f := range next.Shared {
+		files = append(files, f.Path)
+	}
+	for _, file := range files {
+		if err := need(file); err != nil {
 			return err
 		}
 	}
-	for _, f := range next.Shared {
-		if err := need(f.Path); err != nil {
-			return err
-		}
+	if len(p.plan.Changes) > 0 {
+		p.checkDistinct(files, needed)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(made)) {
 		switch {
@@ -59,9 +66,13 @@ func (p *planner) planFolders() error {
 		case needed[dir]:
 			next.Folders = append(next.Folders, record.Folder{Path: dir})
 		case paths.Confined(dir) != nil:
-			return diag.Errorf("the record names the folder %q, which is not allowed: %v", dir, paths.Confined(dir))
+			return notAllowed(dir)
 		default:
-			if place, err := p.links.Dir(dir); err == nil && place.Path == dir && p.inRoots(dir) {
+			place, err := p.links.Dir(dir)
+			if _, isLink := errors.AsType[*paths.LinkError](err); err != nil && !isLink {
+				return err
+			}
+			if place.Path == dir && p.inRoots(dir) {
 				p.plan.Prune = append(p.plan.Prune, dir)
 			}
 		}
@@ -72,6 +83,21 @@ func (p *planner) planFolders() error {
 		}
 	}
 	return p.checkReplacedFolders(removed, made)
+}
+
+// checkDistinct refuses outputs that some system would take for one.
+func (p *planner) checkDistinct(files []string, folders map[string]bool) {
+	const fix = "Deactivate the adapter that wants one of them, or rename the item."
+	spelling := make(map[string]string, len(files))
+	for _, file := range files {
+		folded := strings.ToLower(file)
+		if other, seen := spelling[folded]; seen && other != file {
+			p.faults.Add(diag.Errorf("this name differs from %s only by case, so Windows and macOS would take them for one", p.Show(other)).In(p.Show(file)).WithFix(fix))
+		}
+		if spelling[folded] = file; folders[file] {
+			p.faults.Add(diag.Errorf("this is wanted both as a file and as a folder").In(p.Show(file)).WithFix(fix))
+		}
+	}
 }
 
 // checkReplacedFolders lets a file take the place of a folder only if all in that folder goes anyway.

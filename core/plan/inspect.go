@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/parallel"
+	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -12,10 +15,12 @@ import (
 // Fact describes a path as it would be without kit, so that an adapter's answer
 // does not depend on its own earlier output. Link is a path of the workspace.
 func (s *Site) Fact(name string, withText bool) (sdk.Fact, error) {
-	place, err := s.Resolve(name)
-	if err != nil {
+	place, err := s.links.Resolve(name)
+	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && !s.inRoots(place.Path) {
 		// kit does not follow this link, which is no fault unless an adapter then writes to it.
-		return sdk.Fact{Exists: true}, nil //nolint:nilerr // see above
+		return sdk.Fact{Exists: true}, nil
+	} else if err != nil {
+		return sdk.Fact{}, diag.Errorf("cannot look at this: %v", err).In(s.Show(name))
 	}
 	var fact sdk.Fact
 	if place.Path != name {

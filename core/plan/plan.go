@@ -106,13 +106,13 @@ func Make(site *Site, want Want, force bool) (*Plan, error) {
 type verdict int
 
 const (
-	leave    verdict = iota // nothing is there and nothing is wanted, or it is the user's
-	keep                    // kit's, and as wanted
-	write                   // nothing is there, or kit's own outdated output
-	remove                  // kit's, and no longer wanted
-	edited                  // edited by hand, and nothing new is wanted
-	held                    // edited by hand, and an update or a removal is wanted
-	conflict                // the user's, and not as wanted
+	leave   verdict = iota // nothing is there and nothing is wanted, or it is the user's
+	keep                   // kit's, and as wanted
+	write                  // nothing is there, or kit's own outdated output
+	remove                 // kit's, and no longer wanted
+	edited                 // edited by hand, and nothing new is wanted
+	held                   // edited by hand, and an update or a removal is wanted
+	foreign                // the user's, and not as wanted
 )
 
 // judge applies the ownership table to one file or part. Each argument is a
@@ -126,7 +126,7 @@ func judge(found, wanted string, recorded []string) verdict {
 	case len(recorded) == 0 && (found == wanted || wanted == ""):
 		return leave
 	case len(recorded) == 0:
-		return conflict
+		return foreign
 	case found == wanted:
 		return keep
 	case slices.Contains(recorded, found) && wanted == "":
@@ -157,7 +157,7 @@ func (p *planner) report(v verdict, name, what string, wanted bool) {
 		return
 	}
 	switch file := p.Show(name); {
-	case v == conflict:
+	case v == foreign:
 		p.faults.Add(diag.Errorf("%s is yours, and kit would write another in its place", what).In(file).
 			WithFix("Move it away, leave the kit's item out (exclude) or give it another name (rename), or use --force to replace it after a backup."))
 	case v == edited:

@@ -90,7 +90,7 @@ func (s *Site) open(f *sharedFile) (err error) {
 	if f.data == nil {
 		f.Created, f.Made = true, nil
 	}
-	f.doc, err = splice.Open(f.Format, s.Show(f.Path), f.data, f.Made)
+	f.doc, err = splice.Open(f.Format, s.Show(f.Path), f.settled(), f.Made)
 	return err
 }
 
@@ -177,6 +177,8 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	switch gone := len(outcome.owned) == 0 && f.Created && f.doc.Empty(); {
 	case gone && f.data == nil:
 		return nil
+	case f.data == nil && f.doc.Empty(): // only an adapter that failed knows what belongs in it
+		action = Unchanged
 	case gone:
 		action, change.New, change.Users = Remove, nil, false
 	case f.data == nil:
@@ -249,7 +251,7 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	switch {
 	case v == leave && found == "":
 		return f.doc.Remove(part.Address()) // its containers may still be there
-	case v == leave || v == conflict:
+	case v == leave || v == foreign:
 		return nil
 	case v == remove && part.Header:
 		outcome.headers = append(outcome.headers, part.Address())

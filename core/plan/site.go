@@ -51,8 +51,8 @@ func (s *Site) inRoots(name string) bool {
 
 // Resolve follows the links in a path, which must stay in the workspace.
 func (s *Site) Resolve(name string) (paths.Place, error) {
-	if err := paths.Confined(name); err != nil {
-		return paths.Place{}, diag.Errorf("the path %q is not allowed: %v", name, err)
+	if paths.Confined(name) != nil {
+		return paths.Place{}, notAllowed(name)
 	}
 	place, err := s.links.Resolve(name)
 	if err == nil && !s.inRoots(place.Path) {
@@ -66,6 +66,11 @@ func (s *Site) Resolve(name string) (paths.Place, error) {
 		return place, diag.Errorf("cannot look at this: %v", err).In(s.Show(name))
 	}
 	return place, nil
+}
+
+// notAllowed can only mean the record, since adapters' paths are checked as they arrive.
+func notAllowed(name string) error {
+	return diag.Errorf("the path %q is not allowed: %v", name, paths.Confined(name)).WithFix("Restore %s from version control.", workspace.RecordFile)
 }
 
 // output is Resolve for a place of output, which kit's own state is not.

@@ -1,13 +1,13 @@
 package workspace
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/kit/kit/core/conflict"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/hcldoc"
@@ -29,6 +29,8 @@ type Config struct {
 	// Text is the file as it is stored, or nil if there is none.
 	Text []byte
 	file string
+	// settled is set if Text has a merge conflict. See [Config.Settled].
+	settled *Config
 }
 
 // Spec is one kit that the user wants.
@@ -56,7 +58,15 @@ func (w *Workspace) Config() (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ParseConfig(w.Show(w.Path(ConfigFile)), text)
+	file := w.Show(w.Path(ConfigFile))
+	sides := conflict.Split(text)
+	if sides == nil {
+		return ParseConfig(file, text)
+	}
+	if sides.Base == nil {
+		sides.Base = w.ancestor()
+	}
+	return settleConfig(file, text, sides)
 }
 
 // Kit returns the wanted kit with that id, or nil.
@@ -84,10 +94,6 @@ func (c *Config) NotInstalled(id string) error {
 // ParseConfig decodes the text of a workspace file.
 func ParseConfig(file string, text []byte) (*Config, error) {
 	c := &Config{Text: text, file: file, Models: map[string]map[string]string{}}
-	if at := bytes.Index(append([]byte("\n"), text...), []byte("\n<<<<<<< ")); at >= 0 {
-		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, at)).
-			WithFix("Keep the kit blocks that you want, remove the markers, and run `kit activate`.")
-	}
 	var d hcldoc.Decoder
 	if parsed := d.Parse(file, text); parsed != nil {
 		var later hcldoc.Decoder

@@ -39,7 +39,7 @@ func (c *Config) WithAdapters(names []string) (*Config, error) {
 func (c *Config) WithKit(spec Spec) (*Config, error) {
 	e := c.editor()
 	if c.Kit(spec.ID) == nil {
-		e.addBlock(spec.ID)
+		e.addBlock("kit", spec.ID, fmt.Sprintf("kit %q {\n}\n", spec.ID))
 	}
 	block := func() *hclsyntax.Block { return e.kitBlock(spec.ID) }
 	written := block().Range().SliceBytes(e.text)
@@ -57,13 +57,17 @@ func (c *Config) WithKit(spec Spec) (*Config, error) {
 // WithoutKit returns the configuration less a kit's block. Comments around the block stay.
 func (c *Config) WithoutKit(id string) (*Config, error) {
 	e := c.editor()
-	at := e.kitBlock(id).Range()
+	e.removeBlock(e.kitBlock(id))
+	return ParseConfig(c.file, e.text)
+}
+
+func (e *editor) removeBlock(block *hclsyntax.Block) {
+	at := block.Range()
 	start, end := e.wholeLines(at.Start.Byte, at.End.Byte)
 	if blank := []byte(e.eol); bytes.HasSuffix(e.text[:start], append([]byte("\n"), blank...)) {
 		start -= len(blank)
 	}
 	e.replace(start, end, "")
-	return ParseConfig(c.file, e.text)
 }
 
 type setting struct {
@@ -111,10 +115,9 @@ func (e *editor) kitBlock(id string) *hclsyntax.Block {
 }
 
 // addBlock keeps the kits in order, so that two branches seldom add theirs at one place.
-func (e *editor) addBlock(id string) {
-	text := fmt.Sprintf("kit %q {\n}\n", id)
+func (e *editor) addBlock(kind, label, text string) {
 	for _, block := range e.body().Blocks {
-		if block.Type == "kit" && block.Labels[0] > id {
+		if block.Type == kind && block.Labels[0] > label {
 			e.insertLines(e.commentsAbove(block.Range().Start.Byte), text+"\n")
 			return
 		}

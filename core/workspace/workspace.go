@@ -14,6 +14,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/plugins/sdk"
@@ -166,11 +167,16 @@ func (w *Workspace) Show(rel string) string {
 func (w *Workspace) ReadState(name string) ([]byte, error) {
 	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(w.Path(name))
 	var data []byte
-	if err == nil && place.Info != nil {
+	if err == nil && place.Info != nil && !place.Info.Mode().IsRegular() {
+		err = errors.New("it is not a file")
+	} else if err == nil && place.Info != nil {
+		if err := limit.File.Check(w.Show(w.Path(name)), place.Info.Size()); err != nil {
+			return nil, err
+		}
 		data, err = tree.ReadFile(w.FS, place.Path, place.Info.Size())
 	}
 	if err != nil {
-		return nil, diag.Errorf("cannot read this file: %v", err).In(w.Show(w.Path(name)))
+		return nil, diag.Errorf("cannot read this file: %v", err).In(w.Show(w.Path(name))).WithFix("Make it a plain file that you may read.")
 	}
 	return data, nil
 }

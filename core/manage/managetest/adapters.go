@@ -2,6 +2,8 @@ package managetest
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/plugins/sdk"
@@ -9,6 +11,9 @@ import (
 
 // Adapters calls adapters directly, by name.
 type Adapters map[string]sdk.Adapter
+
+// Names lists the adapters.
+func (a Adapters) Names() []string { return slices.Sorted(maps.Keys(a)) }
 
 // Locate fails for an adapter that is not there.
 func (a Adapters) Locate(name string) (string, error) {

@@ -40,8 +40,8 @@ type World struct {
 	// Wrap, if set, stands between kit and each folder that it opens.
 	Wrap func(afero.Fs) afero.Fs
 
-	t      T
-	fs     afero.Fs
+	t  T
+	fs afero.Fs
 }
 
 // InMemory returns a world on afero's memory filesystem, which has no links. Only consent is kept in dir.
@@ -127,7 +127,7 @@ func (w *World) Uninstall(id string) (*manage.Report, error) {
 
 // Activate adds adapters, and brings all up to date.
 func (w *World) Activate(adapters ...string) (*manage.Report, error) {
-	return w.Kit().Activate(context.Background(), adapters, slices.Sorted(maps.Keys(w.Adapters))[0], manage.Options{})
+	return w.Kit().Activate(context.Background(), adapters, w.Adapters.Names()[0], manage.Options{})
 }
 
 // Deactivate removes the output of some adapters, or of all.
