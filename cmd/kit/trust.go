@@ -84,7 +84,7 @@ func showActions(p *term.Printer, heading string, kits []consent.Kit) {
 	for _, k := range kits {
 		p.Linef(heading, term.Bold.Of(k.ID+" ("+k.Source+")"))
 		for _, action := range k.Actions {
-			p.Linef("  %s %s: %s", action.Kind, action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
+			p.Linef("  %s: %s", action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
 		}
 	}
 }
