@@ -11,6 +11,7 @@ import (
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/relay"
 	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
@@ -120,6 +121,9 @@ func (r *run) greeting(runs []*flow.Status, conversation string) string {
 
 func (r *run) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
 	for _, s := range belonging(runs, conversation) {
+		if relay.UnderWay(r.project, s.Run) {
+			continue // two agents would be at the same step
+		}
 		hold, err := flowrun.HoldStop(r.project, s)
 		if r.note(err); hold {
 			return sdk.Verdict{Block: true, Reason: flowrun.WithModels(r.project, s).Instructions() +

@@ -5,6 +5,7 @@ package relay
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/flowrun"
 	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -64,9 +66,21 @@ type Result struct {
 // Refused reports whether the relay ended short of its goal.
 func (r *Result) Refused() bool { return r.Ending != Passed }
 
+func lockOf(w *workspace.Workspace, run string) string {
+	return w.Abs(runlog.Dir(w, run, "relay.lock"))
+}
+
+// UnderWay reports whether a run is being relayed now.
+func UnderWay(w *workspace.Workspace, run string) bool {
+	lock := flock.New(lockOf(w, run), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
 // Do relays until the last step has passed, a person is needed, or the rounds are used up.
 func (r Relay) Do(ctx context.Context) (*Result, error) {
-	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, "relay.lock")))
+	lock := flock.New(lockOf(r.Workspace, r.ID))
 	defer lock.Close()
 	if free, err := lock.TryLock(); err != nil {
 		return nil, err
