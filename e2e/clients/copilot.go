@@ -43,15 +43,16 @@ func driveCopilot(p *Project, s *Session, turns []Turn) {
 	if slices.ContainsFunc(turns, func(turn Turn) bool { return strings.HasPrefix(turn.Prompt, "/") }) {
 		converseOverACP(p, s, p.start("copilot", append(flags, "--acp")...), turns)
 	} else {
+		// Copilot refuses --trust-folder beside --resume, which takes its place after the first turn.
+		var opening []string
 		if p.StartDir == p.Dir {
 			// Only with this does it list its agents. In a subfolder, the flag withdraws trust from the root.
-			flags = append(flags, "--trust-folder")
+			opening = []string{"--trust-folder"}
 		}
-		var resume []string
 		for _, turn := range turns {
-			stdout, stderr := p.start("copilot", slices.Concat(flags, resume, []string{"--output-format=json", "--prompt=" + p.begin(turn)})...).finish()
+			stdout, stderr := p.start("copilot", slices.Concat(flags, opening, []string{"--output-format=json", "--prompt=" + p.begin(turn)})...).finish()
 			s.warn(stderr)
-			resume = []string{"--resume=" + readCopilotEvents(s, stdout)}
+			opening = []string{"--resume=" + readCopilotEvents(s, stdout)}
 		}
 	}
 	// Complaints about hook and server files reach only the log.
