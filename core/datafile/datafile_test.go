@@ -57,6 +57,7 @@ func TestFaults(t *testing.T) {
 		{"a.json", nested(1 << 20), "nested too deeply"},
 		{"a.yaml", strings.Repeat(" ", int(limit.RuntimeFile.Bytes)+1), "the limit for a runtime file is 16 MiB"},
 		{"a.yaml", "a: 1\nb: c: d\n", "a.yaml:2: this is not valid YAML"},
+		{"a.yaml", "a:\u00a01\nb: 2\n", "Line 1 has a no-break space"},
 		{"a.yaml", "a: {{ name }}\n", "a key must be text"},
 		{"a.yaml", "a: 1\n---\nb: 1\n---\nc: 1\n", "a third YAML document"},
 		{"a.yaml", "<<: 1\n", "can merge only mappings"},

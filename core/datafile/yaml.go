@@ -56,6 +56,11 @@ func (p *parser) yamlFault(err error) diag.Diagnostic {
 	if begins := fault.ContextMark.Line; begins > 0 && begins != d.Line {
 		d = d.WithDetail("The part that could not be read begins on line %d.", begins)
 	}
+	for _, at := range []diag.Position{d.Position, p.At(fault.ContextMark.Line), p.At(d.Line - 1)} {
+		if strings.Contains(at.Snippet, "\u00a0") {
+			return d.WithFix("Line %d has a no-break space: put a plain space there.", at.Line)
+		}
+	}
 	return d.WithFix(`Indent with spaces, close each bracket and quote, and put quotes around text that holds ": " or starts with a symbol.`)
 }
 

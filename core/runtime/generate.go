@@ -143,8 +143,13 @@ func target(folder *paths.Resolver, name string) (paths.Place, error) {
 	if err == nil && place.Info != nil && !place.Info.Mode().IsRegular() {
 		err = errors.New("something that is not a file is there")
 	}
+	for dir := path.Dir(place.Path); err == nil && dir != "."; dir = path.Dir(dir) {
+		if parent, _ := folder.Dir(dir); parent.Info != nil && !parent.Info.IsDir() {
+			err = fmt.Errorf("%s is not a folder", dir)
+		}
+	}
 	if err != nil {
-		return place, diag.Errorf("cannot write this file: %v", err).In(name).WithFix("Move what is in the way.")
+		return place, diag.Errorf("cannot write this file: %v", err).In(name).WithFix("Move what is in the way, or choose another name.")
 	}
 	return place, nil
 }

@@ -66,7 +66,9 @@ func TestChecks(t *testing.T) {
 		"for_each = headings\ncondition = each.value.text != \"\"":                                                                      "a/plan.md:14 Risks",
 		"condition = contains(sections, \"Plan\")":                                                                                      "b/plan.md:7 body",
 		"condition = doc.share == 0.1 && fileexists(file) && fileexists(\"a/\") && !fileexists(\"../a\") && !fileexists(\"a/nothing\")": "",
-		"condition = doc.absent == 1":            "a/plan.md:1 absent|b/plan.md:1 absent",
+		"condition = doc.absent == 1":                                  "a/plan.md:1 absent|b/plan.md:1 absent",
+		"for_each = [doc.share]\ncondition = false\nfield = \"tasks\"": "a/plan.md:2 tasks|b/plan.md:2 tasks",
+		"for_each = [doc.share]\ncondition = can(each.value.text)":     "a/plan.md:9 share|b/plan.md:5 share",
 		"condition = null":                       "a/plan.md:1 |b/plan.md:1 ",
 		"for_each = doc.share\ncondition = true": "a/plan.md:9 share|b/plan.md:5 share",
 		"condition = length(docs.torn) > 0":      "a/plan.md:1 |b/torn.json:1 ",
@@ -102,7 +104,7 @@ func TestFilesThatAreNotOfASchema(t *testing.T) {
 		template = "s.json"
 	}`)
 	fsys := folderOf(t, map[string]string{"d/index.md": "", "d/README.md": "", "d/about.md": "", "d/.#lock.md": "", "d/deep/x.md": "", "d/x.md": ""})
-	if got := violationsOf(t, k, fsys); len(got) != 1 || got[0].File != "d/x.md" {
+	if got := violationsOf(t, k, fsys); len(got) != 1 || got[0].File != "d/x.md" || !strings.Contains(got[0].Detail, "no frontmatter") {
 		t.Errorf("got %v", got)
 	}
 	if name, err := k.PathOf(&k.Schemas[0], map[string]string{"topic": "index"}); err == nil {

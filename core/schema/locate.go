@@ -25,10 +25,11 @@ type locator struct {
 func (l *locator) find(each *element, written string) (int, string) {
 	keys := strings.FieldsFunc(written, func(r rune) bool { return strings.ContainsRune(".[]", r) })
 	if each != nil {
-		if node := l.element(each); node != nil {
-			if written == "" {
-				keys = memberRead(l.check.Condition)
-			}
+		switch node := l.element(each); {
+		case node == nil:
+		case node.IsObject() && written == "":
+			return l.descend(node, memberRead(l.check.Condition))
+		case node.IsObject() || written == "":
 			return l.descend(node, keys)
 		}
 		if title, line := l.heading(each.value); line > 0 && written == "" {

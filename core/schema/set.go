@@ -4,6 +4,7 @@ package schema
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -156,7 +157,11 @@ func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) diag
 	if unreadable != nil || compiled == nil {
 		return diag.From(unreadable)
 	}
-	return compiled.Check(file)
+	faults := compiled.Check(file)
+	if len(faults) > 0 && path.Ext(file.Name) == ".md" && file.BodyLine == 1 {
+		faults[0].Detail = strings.TrimSpace(faults[0].Detail + "\nThe file has no frontmatter. Its fields go at the top, as YAML between two lines of ---.")
+	}
+	return faults
 }
 
 // group is the documents of a schema that have the same values for some captures.
