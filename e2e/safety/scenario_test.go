@@ -1,0 +1,122 @@
+//go:build unix
+
+package safety
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"testing"
+
+	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/manage/managetest"
+	"github.com/kit/kit/plugins/builtin"
+)
+
+func described(body string) string { return "---\ndescription: Does a thing.\n---\n" + body + "\n" }
+
+// writeDemo writes version 1 or 2 of a kit. Between them a file becomes a folder, and a folder a file.
+func writeDemo(w *managetest.World, version string) {
+	w.Remove("../demo")
+	w.Write(
+		"../demo/kit.hcl", "kit \"demo\" {\n name = \"Demo\"\n discover = true\n}\nmcp \"docs\" { url = \"https://example.com/"+version+"\" }\n",
+		"../demo/rules/brief.md", "Rule "+version+"\n", "../demo/skills/plan/SKILL.md", described("Plan."),
+	)
+	if version == "1" {
+		w.Write("../demo/skills/plan/a", "file", "../demo/skills/plan/b/c", "in a folder")
+	} else {
+		w.Write("../demo/skills/plan/a/c", "in a folder", "../demo/skills/plan/b", "file")
+	}
+}
+
+// usersProject has a file of each kind that kit shares, one of them private and one behind a link.
+func usersProject(t managetest.T, dir string) *managetest.World {
+	w := managetest.OnDisk(t, dir, builtin.All()...)
+	w.Write("docs/notes.md", "# Mine\r\nno last line end", ".codex/config.toml", "# mine\nmodel = \"m\"\n", ".gemini/settings.json", "{\n\t// mine\n\t\"theme\": 1,\n}\n")
+	w.Link("AGENTS.md", "docs/notes.md")
+	w.Chmod(".codex/config.toml", 0o600)
+	return w
+}
+
+type command func(context.Context, *manage.Manager) (*manage.Report, error)
+
+// scenario is a command, with the project before it and after it.
+type scenario struct {
+	*managetest.World
+	t        *testing.T
+	command  command
+	old, new managetest.Tree
+	// operations are those of an undisturbed run.
+	operations []operation
+}
+
+func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
+	installed := func(w *managetest.World) { w.Must(w.Install("../demo")) }
+	active := func(w *managetest.World) { installed(w); w.Must(w.Activate("codex-local", "gemini")) }
+	// On one processor a command's operations come in the same order each time.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
+	for _, c := range []struct {
+		name    string
+		prepare func(*managetest.World)
+		command command
+	}{
+		{"install", func(*managetest.World) {}, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+			return m.Install(ctx, manage.Install{Source: "../demo", Adapters: []string{"codex-local"}})
+		}},
+		{"update", func(w *managetest.World) { active(w); writeDemo(w, "2") }, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+			return m.Update(ctx, nil, manage.Options{})
+		}},
+		{"activate by force", func(w *managetest.World) { installed(w); w.Write(".agents/skills/plan/a", "mine") }, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+			return m.Activate(ctx, []string{"codex-local", "gemini"}, "", manage.Options{Force: true})
+		}},
+		{"deactivate", active, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+			return m.Deactivate(ctx, nil, manage.Options{})
+		}},
+		{"uninstall", active, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+			return m.Uninstall(ctx, "demo", manage.Options{})
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := &scenario{World: usersProject(t, t.TempDir()), t: t, command: c.command}
+			writeDemo(s.World, "1")
+			c.prepare(s.World)
+			s.old = s.Tree(".")
+			s.Remove(".kit/local")
+			s.Must(s.run(t.Context(), func(op operation) error { s.operations = append(s.operations, op); return nil }))
+			if s.new = s.Tree("."); maps.Equal(s.old, s.new) {
+				t.Fatal("the command changes nothing")
+			}
+			t.Logf("%d operations", len(s.operations))
+			s.Restore(s.old)
+			test(t, s)
+		})
+	}
+}
+
+func (s *scenario) tapped(before func(operation) error) *manage.Manager {
+	s.Wrap = (&tap{before: before}).wrap
+	defer func() { s.Wrap = nil }()
+	return s.Kit()
+}
+
+func (s *scenario) run(ctx context.Context, before func(operation) error) (*manage.Report, error) {
+	return s.command(ctx, s.tapped(before))
+}
+
+// wantWhole checks that the project is all new if the command succeeded and otherwise all old, and makes it old.
+func (s *scenario) wantWhole(op operation, err error) {
+	s.t.Helper()
+	want := s.old
+	if err == nil {
+		want = s.new
+	}
+	if diff := want.Diff(s.Tree(".")); diff != "" {
+		s.t.Fatalf("at %+v the command returned %v, and left:\n%s", op, err, diff)
+	}
+	if err == nil {
+		s.Restore(s.old)
+	}
+	s.Remove(".kit/local")
+}
