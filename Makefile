@@ -1,12 +1,16 @@
 export CGO_ENABLED = 0
 
-.PHONY: generate check-generated build test test-clients lint
+.PHONY: generate check-generated build test test-clients test-crash lint
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
 
 test:
 	go test ./...
+
+# Kills kit at random moments, on a real disk.
+test-crash:
+	go test -count=1 -v -run TestKill ./e2e -kills 200
 
 # Needs Node 22 or newer, and on its first run the npm registry.
 test-clients:

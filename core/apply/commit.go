@@ -153,7 +153,9 @@ func (c *committer) keepBackups(context.Context) error {
 func saveBackup(w *workspace.Workspace, j *journal, name string, data []byte, mode fs.FileMode) (string, error) {
 	dir := w.Path(workspace.LocalDir, backupsDir, time.Unix(j.Time, 0).UTC().Format("20060102-150405-")+j.Token)
 	target := path.Join(dir, name)
-	if place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(target); err != nil || place.Path != target {
+	if linked, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Linked(target); err != nil {
+		return "", err
+	} else if linked {
 		return "", diag.Errorf("the folder for backups lies behind a link").In(w.Show(dir)).WithFix("Remove the link.")
 	}
 	if err := w.FS.MkdirAll(path.Dir(target), 0o700); err != nil {

@@ -47,7 +47,8 @@ func (d *draft) planKits(b *bundle.Bundle) error {
 		err = d.checkFrozen(text)
 	}
 	if err == nil && d.lock.Text == nil && d.Workspace.Scope == sdk.ScopeProject {
-		if own, _ := d.Workspace.ReadState(".gitattributes"); own == nil {
+		var own []byte
+		if own, err = d.Workspace.ReadState(".gitattributes"); err == nil && own == nil {
 			err = d.planState(".gitattributes", []byte(attributes))
 		}
 	}
@@ -138,7 +139,9 @@ func (d *draft) checkCopy(m *bundle.Member) (workspace.Pin, error) {
 // is replaced only by force, and is backed up whenever it goes.
 func (d *draft) planCopy(id string, files *tree.Tree) error {
 	dir := d.Workspace.Path(workspace.KitsDir, id)
-	if place, err := d.site.Resolve(dir); err != nil || place.Path != dir {
+	if linked, err := d.site.Linked(dir); err != nil {
+		return err
+	} else if linked {
 		return diag.Errorf("kit keeps an installed copy here, so this cannot be a link or lie behind one").In(d.Workspace.Show(dir)).
 			WithFix("Remove the link. To use a kit's folder in place, install it with --link.")
 	}
@@ -189,7 +192,9 @@ func (d *draft) copyChanges(dir string, old, files *tree.Tree) (changes []apply.
 		if err != nil || wanted != "" && wanted == change.Old && (was.Executable == now.Executable || runtime.GOOS == "windows") {
 			return err
 		}
-		if place, err := d.site.Resolve(change.Path); err != nil || place.Path != change.Path {
+		if linked, err := d.site.Linked(change.Path); err != nil {
+			return err
+		} else if linked {
 			return diag.Errorf("an installed copy holds no links").In(d.Workspace.Show(change.Path)).WithFix("Remove the link.")
 		}
 		changes = append(changes, change)

@@ -83,6 +83,15 @@ func (r *Resolver) dir(rel string, links int) (Place, error) {
 	return place, err
 }
 
+// Linked reports whether rel is a link, or lies behind one.
+func (r *Resolver) Linked(rel string) (bool, error) {
+	place, err := r.Resolve(rel)
+	if _, isLink := errors.AsType[*LinkError](err); isLink {
+		return true, nil
+	}
+	return err == nil && place.Path != rel, err
+}
+
 // Dir is Resolve for a folder, which is looked at only once.
 func (r *Resolver) Dir(rel string) (Place, error) { return r.dir(rel, 0) }
 

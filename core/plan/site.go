@@ -68,6 +68,9 @@ func (s *Site) Resolve(name string) (paths.Place, error) {
 	return place, nil
 }
 
+// Linked reports whether a path is a link, or lies behind one.
+func (s *Site) Linked(name string) (bool, error) { return s.links.Linked(name) }
+
 // notAllowed can only mean the record, since adapters' paths are checked as they arrive.
 func notAllowed(name string) error {
 	return diag.Errorf("the path %q is not allowed: %v", name, paths.Confined(name)).WithFix("Restore %s from version control.", workspace.RecordFile)

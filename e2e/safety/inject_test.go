@@ -5,6 +5,7 @@ package safety
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -63,10 +64,24 @@ func TestCrashAtEveryWrite(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		for _, at := range s.writes() {
 			_, err := s.run(t.Context(), crashAt(at.number))
+			_ = s.recoverUntil(at.number % 5) // it may get through, or crash as well
 			s.Must(nil, recoverWith(s.Kit()))
 			s.wantWhole(at, err)
 		}
 	})
+}
+
+// recoverUntil recovers, and crashes after some writes. Removing what is not there is no write.
+func (s *scenario) recoverUntil(allowed int) error {
+	return recoverWith(s.tapped(func(op operation) error {
+		if _, err := os.Lstat(s.Abs(op.path)); op.writes && (op.kind != "remove" || err == nil) && (op.kind != "mkdir" || err != nil) {
+			allowed--
+		}
+		if allowed < 0 {
+			return errCrashed
+		}
+		return nil
+	}))
 }
 
 // The crash that leaves most to undo is the one at the last write.
@@ -78,16 +93,7 @@ func TestCrashAtEveryWriteOfRecovery(t *testing.T) {
 			if !apply.Unfinished(s.Kit().Workspace) {
 				t.Fatalf("the crash at %+v left nothing to recover", last)
 			}
-			writes := 0
-			finished = recoverWith(s.tapped(func(op operation) error {
-				if op.writes {
-					writes++
-				}
-				if writes > allowed {
-					return errCrashed
-				}
-				return nil
-			})) == nil
+			finished = s.recoverUntil(allowed) == nil
 			s.Must(nil, recoverWith(s.Kit()))
 			s.wantWhole(operation{number: allowed, kind: "write of the recovery"}, err)
 		}
@@ -120,11 +126,14 @@ func TestInterruptAtEveryWrite(t *testing.T) {
 // The one moment that is not tried is between kit's last look at a file and its rename.
 func TestSaveDuringACommandIsKept(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		const saved = "# saved just now\n"
 		for _, at := range s.operations {
 			for _, name := range []string{"docs/notes.md", ".kit/workspace.hcl"} {
 				if _, exists := s.old[name]; !exists || at.path != name && at.kind != "rename" || at.path == name && at.writes {
 					continue
+				}
+				saved := "# saved just now\n"
+				if strings.Contains(s.old[name].Text, "\r\n") {
+					saved = "# saved just now\r\n"
 				}
 				_, err := s.run(t.Context(), func(op operation) error {
 					if op.number == at.number {
