@@ -64,6 +64,7 @@ func showReport(p *term.Printer, r *manage.Report) {
 		}
 	}
 	showOutput(p, r)
+	showOriginals(p, r)
 	if r.Backup != "" {
 		p.Linef("What was replaced is backed up in %s", term.Bold.Of(r.Backup))
 	}

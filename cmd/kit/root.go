@@ -69,6 +69,7 @@ func (a *app) root() *cobra.Command {
 		a.validateCommand(),
 		a.inspectCommand(),
 		a.fmtCommand(),
+		a.importCommand(),
 		a.adapterCommand(),
 	)
 	addGroup(root, "Run by clients", a.hookCommand(), a.mcpCommand())

@@ -35,7 +35,8 @@ func (it *item) convertAgent() error {
 	if len(doc.Fields) == 0 {
 		return diag.Errorf("it has no frontmatter")
 	}
-	if suffix(it.file) != ".md" || strings.HasPrefix(it.file, ".github/") {
+	copilot := suffix(it.file) != ".md" || strings.HasPrefix(it.file, ".github/")
+	if copilot {
 		if doc.String("model") == "" {
 			doc.Delete("model") // a list of choices, which only one editor takes
 		}
@@ -47,7 +48,7 @@ func (it *item) convertAgent() error {
 		it.keepFor("claude-code", "color", "effort", "skills", "memory", "background", "isolation")
 		it.keepFor("gemini", "temperature", "timeout_mins")
 	}
-	it.convertTools()
+	it.convertTools(copilot)
 	for _, key := range []string{"max_turns", "maxTurns", "max-turns"} {
 		if turns, _ := strconv.Atoi(doc.String(key)); doc.Has(key) && turns < 1 {
 			doc.Delete(key)
@@ -65,7 +66,7 @@ func (it *item) convertAgent() error {
 	return it.describe()
 }
 
-func (it *item) convertTools() {
+func (it *item) convertTools(copilot bool) {
 	written := toolList(it.doc, "tools")
 	if slices.Contains(written, "*") {
 		it.doc.Delete("tools")
@@ -74,7 +75,10 @@ func (it *item) convertTools() {
 	var tools []string
 	for _, name := range written {
 		for _, tool := range claudeTools(name) {
-			if !slices.Contains(tools, tool) {
+			// Editors have hundreds of tools of their own. Copilot still gets the list as it was written.
+			if copilot && !strings.HasPrefix(tool, "mcp__") && (tool[0] < 'A' || tool[0] > 'Z' || strings.Contains(tool, "/")) {
+				it.notef("some of the agent's tools exist only in Copilot, so in other clients it has fewer")
+			} else if !slices.Contains(tools, tool) {
 				tools = append(tools, tool)
 			}
 		}

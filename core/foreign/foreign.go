@@ -57,16 +57,20 @@ type reader struct {
 	items     []*item
 	processes []*process
 	variables map[string]string
-	// blocks are the manifest's other blocks, ready to print.
-	blocks []string
+	// blocks are the manifest's other blocks, ready to print, and comments what stands under them.
+	blocks, comments []string
 	// taken holds the names in use, as "kind.name".
 	taken map[string]bool
 	// project means that the content is a project's own, in its clients' folders.
 	project bool
+	// importing means that the kit is for the project that the content is in.
+	importing bool
+	// serverFiles lists the files that have each server, by the name that it has there.
+	serverFiles map[string][]string
 }
 
 func newReader(source *tree.Tree) *reader {
-	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}}
+	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}, serverFiles: map[string][]string{}}
 }
 
 func (r *reader) read(find func() error) error {
@@ -216,7 +220,7 @@ func Compact(notes diag.List) diag.List {
 		}
 		folded[i] = diag.Warnf("%s", note.Summary).WithDetail("In %s", strings.Join(all[:min(named, len(all))], ", "))
 		if len(all) > named {
-			folded[i].Detail += fmt.Sprintf(" and %d more, which `kit validate` lists", len(all)-named)
+			folded[i].Detail += fmt.Sprintf(" and %d more", len(all)-named)
 		}
 	}
 	return folded

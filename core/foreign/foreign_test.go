@@ -136,7 +136,7 @@ func TestCompact(t *testing.T) {
 	for _, file := range []string{"a", "b", "c", "d", "e"} {
 		notes.Add(diag.Warnf("same").In(file))
 	}
-	if got, want := foreign.Compact(notes).Error(), "z: alone\nsame: In a, b, c and 2 more, which `kit validate` lists"; got != want {
+	if got, want := foreign.Compact(notes).Error(), "z: alone\nsame: In a, b, c and 2 more"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

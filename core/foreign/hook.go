@@ -19,6 +19,8 @@ import (
 type process struct {
 	kind       sdk.Kind
 	name, file string
+	// written is a server's name in its file.
+	written    string
 	attributes []attribute
 }
 
@@ -114,6 +116,9 @@ func (r *reader) hook(file string, event sdk.Event, matcher string, h handler, g
 		r.skip(fmt.Sprintf("a %s hook", event), file, diag.Errorf("kit runs only hooks that are commands"))
 		return
 	}
+	if strings.HasPrefix(h.Command, "kit hook ") {
+		return // kit's own entry
+	}
 	p := &process{kind: sdk.KindHook, name: r.claim(sdk.KindHook, manifest.Slug(string(event))), file: file}
 	p.set("event", quote(string(event)))
 	matches := splitMatcher(matcher)
@@ -156,6 +161,10 @@ func (r *reader) hook(file string, event sdk.Event, matcher string, h handler, g
 	}
 	if missing := r.missingFile(append([]string{h.Command}, h.Args...)); h.Args != nil && missing != nil {
 		r.skip(fmt.Sprintf("a %s hook", event), file, missing)
+		return
+	}
+	if r.project {
+		r.projectHook(p)
 		return
 	}
 	r.processes = append(r.processes, p)

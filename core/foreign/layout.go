@@ -157,20 +157,22 @@ func (r *reader) addFile(kind sdk.Kind, dir, file string) *item {
 	return it
 }
 
-// ClientFolders are the places in which a project keeps its clients' content.
-func ClientFolders() []string {
-	return []string{".claude", ".agents", ".cursor", ".github", ".gemini", ".cursorrules", ".mcp.json", ".vscode"}
+// clientHome is a folder in which a project keeps content for a client, and that client's adapter.
+type clientHome struct{ folder, adapter string }
+
+func clientHomes() []clientHome {
+	return []clientHome{{".claude", "claude-code"}, {".agents", ""}, {".cursor", "cursor"}, {".github", "copilot"}, {".gemini", "gemini"}}
 }
 
 // inClientFolders finds a project's own content.
 func (r *reader) inClientFolders() error {
 	r.identify("", "", "")
 	r.project = true
-	for _, home := range []string{".claude", ".agents", ".cursor", ".github", ".gemini"} {
-		r.findSkills(home + "/skills")
-		r.findFiles(sdk.KindAgent, home+"/agents")
-		r.findFiles(sdk.KindCommand, home+"/commands")
-		r.findFiles(sdk.KindRule, home+"/rules")
+	for _, home := range clientHomes() {
+		r.findSkills(home.folder + "/skills")
+		r.findFiles(sdk.KindAgent, home.folder+"/agents")
+		r.findFiles(sdk.KindCommand, home.folder+"/commands")
+		r.findFiles(sdk.KindRule, home.folder+"/rules")
 	}
 	r.findSuffixed(".github/instructions", ".github/prompts", ".github/chatmodes")
 	for _, file := range []string{".github/copilot-instructions.md", ".cursorrules"} {

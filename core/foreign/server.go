@@ -61,12 +61,13 @@ func (r *reader) servers(file string, value json.RawMessage) {
 
 func (r *reader) eachServer(file string, servers map[string]json.RawMessage) {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		r.serverFiles[name] = append(r.serverFiles[name], file)
 		// A project has one server in the files of several clients.
 		if strings.HasPrefix(name, "$") || r.taken["server:"+name] {
 			continue
 		}
 		r.taken["server:"+name] = true
-		p := &process{kind: sdk.KindServer, file: file}
+		p := &process{kind: sdk.KindServer, file: file, written: name}
 		if err := r.server(p, name, servers[name]); err != nil {
 			r.skip(fmt.Sprintf("MCP server %q", name), file, err)
 			continue
@@ -88,19 +89,19 @@ func (r *reader) server(p *process, name string, value json.RawMessage) error {
 	case s.Disabled:
 		return diag.Errorf("it is disabled")
 	case len(s.Command) > 0 && strings.TrimSpace(s.Command[0]) != "":
-		words := r.commandLine(p.file, name, s)
+		words := r.commandLine(p, s)
 		if err := r.missingFile(words); err != nil {
 			return err
 		}
 		p.set("command", r.expressions(words))
-		r.setValues(p, name, "env", s.Env)
+		r.setValues(p, "env", s.Env)
 	case strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "${"):
-		p.set("url", r.expression(url, false))
+		p.set("url", r.expression(r.withoutSecret(p, "", url, name+"_url"), false))
 		// In Gemini CLI's files, a url without a type is the older transport.
 		if s.Type == "sse" || s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, "gemini") && strings.HasSuffix(url, "/sse") {
 			p.set("transport", quote("sse"))
 		}
-		r.setValues(p, name, "headers", s.Headers)
+		r.setValues(p, "headers", s.Headers)
 	default:
 		return diag.Errorf("it has neither a command nor an HTTP address")
 	}
@@ -114,14 +115,18 @@ func (r *reader) server(p *process, name string, value json.RawMessage) error {
 }
 
 // commandLine gives full paths to the files that a server finds by its working folder, which no client lets kit set.
-func (r *reader) commandLine(file, name string, s serverJSON) []string {
+func (r *reader) commandLine(p *process, s serverJSON) []string {
 	words := slices.Clone([]string(s.Command))
-	for _, arg := range s.Args {
-		words = append(words, string(arg))
+	for i, arg := range s.Args {
+		flag := words[len(words)-1]
+		if !strings.HasPrefix(flag, "-") || strings.HasPrefix(string(arg), "-") {
+			flag = ""
+		}
+		words = append(words, r.withoutSecret(p, flag, string(arg), fmt.Sprintf("%s_arg_%d", p.written, i+1)))
 	}
 	dir, inKit := underRoot(s.Cwd)
 	if s.Cwd != "" && !inKit && s.Cwd != "." {
-		r.notef(file, "MCP server %q is not started in %s: its client picks the folder", name, s.Cwd)
+		r.notef(p.file, "MCP server %q is not started in %s: its client picks the folder", p.written, s.Cwd)
 	}
 	for i, word := range words {
 		if place := path.Join(dir, word); !r.project && (inKit || s.Cwd == "." || strings.HasPrefix(word, "./")) && r.first(place) != "" {
@@ -150,41 +155,23 @@ func (r *reader) missingFile(words []string) error {
 	return nil
 }
 
-func (r *reader) setValues(p *process, server, attribute string, values map[string]text) {
+func (r *reader) setValues(p *process, attribute string, values map[string]text) {
 	if len(values) == 0 {
 		return
 	}
 	var object strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		value := string(values[key])
-		// A project's own file may be one that git ignores, and a kit is there to be shared.
-		if r.project && value != "" && !strings.Contains(value, "$") && secretKey().MatchString(key) {
-			variable := envName(key)
-			if attribute == "headers" {
-				variable = envName(server + "_" + key)
-			}
-			value = "${" + variable + "}"
-			r.notef(p.file, "the value of %s looks like a secret, so MCP server %q takes it from the variable %s", key, server, variable)
+		variable := key
+		if attribute == "headers" {
+			variable = p.written + "_" + key
 		}
+		value := r.withoutSecret(p, key, string(values[key]), variable)
 		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(value, attribute == "env"))
 	}
 	p.set(attribute, "{\n"+object.String()+"  }")
 }
 
-var (
-	secretKey = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)token|secret|passw|credential|authorization|cookie|key$|_pat$|dsn$`)
-	})
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|^\$([A-Z_]\w*)$`) })
-)
-
-func envName(text string) string {
-	name := strings.ToUpper(strings.ReplaceAll(manifest.Slug(text), "-", "_"))
-	if name == "" || name[0] <= '9' {
-		return "MCP_" + name
-	}
-	return name
-}
+var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|^\$([A-Z_]\w*)$`) })
 
 func (r *reader) expressions(words []string) string {
 	list := make([]string, len(words))

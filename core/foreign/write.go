@@ -59,10 +59,12 @@ func block(header string, attributes ...attribute) string {
 func (p *process) block() string { return block(fmt.Sprintf("%s %q", p.kind, p.name), p.attributes...) }
 
 // manifest prints the kit.hcl, given where each item is.
-func (r *reader) manifest(place func(*item) string) []byte {
-	sections := []string{block("kit "+quote(r.id),
-		attribute{"name", quote(r.title)}, attribute{"version", quote(r.version)},
-		attribute{"description", quote(r.description)}, attribute{"verbatim", `["**"]`})}
+func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
+	about := []attribute{{"name", quote(r.title)}, {"version", quote(r.version)}, {"description", quote(r.description)}}
+	if verbatim != nil {
+		about = append(about, attribute{"verbatim", quoteList(verbatim)})
+	}
+	sections := []string{block("kit "+quote(r.id), about...)}
 	for _, name := range slices.Sorted(maps.Keys(r.variables)) {
 		sections = append(sections, block("variable "+quote(name), attribute{"default", quote(r.variables[name])}))
 	}
@@ -80,11 +82,11 @@ func (r *reader) manifest(place func(*item) string) []byte {
 	for _, p := range r.processes {
 		sections = append(sections, p.block())
 	}
-	return []byte(strings.Join(append(sections, r.blocks...), "\n"))
+	return []byte(strings.Join(slices.Concat(sections, r.blocks, r.comments), "\n"))
 }
 
 func (r *reader) overlay() *tree.Tree {
-	files := []*tree.File{tree.NewFile(manifest.FileName, r.manifest((*item).place), false)}
+	files := []*tree.File{tree.NewFile(manifest.FileName, r.manifest((*item).place, []string{"**"}), false)}
 	for _, it := range r.items {
 		if it.converted != nil {
 			files = append(files, it.at(it.place(), r.source.File(it.file)))

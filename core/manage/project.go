@@ -175,7 +175,7 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 	if d.Strict && len(d.report.Losses) > 0 {
 		return d.report.strictError()
 	}
-	p, err := plan.Make(d.site, want, d.Force)
+	p, err := d.planAroundOriginals(b, want)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ type Report struct {
 	Files    []plan.Output    `json:"generated_files"`
 	Skipped  []bundle.Skipped `json:"skipped_assets"`
 	Losses   []Loss           `json:"losses"`
+	// SetAside and PutBack list the files that an imported kit came from, which move to and from .kit/originals.
+	SetAside []string `json:"set_aside,omitempty"`
+	PutBack  []string `json:"put_back,omitempty"`
 	// Backup is the folder that holds what was replaced by force.
 	Backup string `json:"backup,omitempty"`
 	Diff   string `json:"diff,omitempty"`

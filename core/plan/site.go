@@ -21,6 +21,8 @@ type Site struct {
 	links paths.Resolver
 	// roots confines output in user scope, and moved has those that lie outside the home.
 	roots, moved []string
+	// aside holds the files that count as absent.
+	aside map[string]bool
 }
 
 // NewSite starts a look at a workspace.
@@ -65,6 +67,9 @@ func (s *Site) Resolve(name string) (paths.Place, error) {
 	if err != nil {
 		return place, diag.Errorf("cannot look at this: %v", err).In(s.Show(name))
 	}
+	if s.aside[place.Path] {
+		place.Info = nil
+	}
 	return place, nil
 }
 
@@ -74,6 +79,14 @@ func (s *Site) Linked(name string) (bool, error) { return s.links.Linked(name) }
 // notAllowed can only mean the record, since adapters' paths are checked as they arrive.
 func notAllowed(name string) error {
 	return diag.Errorf("the path %q is not allowed: %v", name, paths.Confined(name)).WithFix("Restore %s from version control.", workspace.RecordFile)
+}
+
+// SetAside makes a file count as absent, for a caller who moves it away in the same transaction.
+func (s *Site) SetAside(name string) {
+	if s.aside == nil {
+		s.aside = map[string]bool{}
+	}
+	s.aside[name] = true
 }
 
 // output is Resolve for a place of output, which kit's own state is not.

@@ -28,6 +28,8 @@ const (
 	RecordFile = "activation.json"
 	KitsDir    = "kits"
 	LocalDir   = "local"
+	// OriginalsDir holds the user's files that an imported kit replaces.
+	OriginalsDir = "originals"
 )
 
 // Machine is the computer that kit runs on. Tests put a memory filesystem behind it.

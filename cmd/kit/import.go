@@ -1,0 +1,68 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kit/kit/core/importer"
+	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/workspace"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var request importer.Request
+	cmd := define(a, &cobra.Command{
+		Use:   "import [DIR]",
+		Short: "Make a kit of a project's existing content, or of a plugin",
+		Long: `Make a kit of what a project has in .claude, .cursor, .github, .gemini and
+.agents, or of anything else that installs without a kit.hcl. The originals stay
+as they are.`,
+		Example: "  kit import\n  kit import ../some-plugin --out ./my-kit --id my-kit",
+		Args:    cobra.MaximumNArgs(1),
+	}, func(args []string) (*importer.Result, error) {
+		machine, err := workspace.ThisMachine()
+		if err != nil {
+			return nil, err
+		}
+		request.Dir = a.folderArg(args)
+		result, err := importer.Import(machine, request)
+		if result != nil {
+			a.report(result.Notes)
+		}
+		return result, err
+	}, showImport)
+	cmd.Flags().StringVarP(&request.Out, "out", "o", "", "write the kit to `DIR` (default kits/ID)")
+	cmd.Flags().StringVar(&request.ID, "id", "", "give the kit this `ID`")
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "say what the kit would hold, and write nothing")
+	return cmd
+}
+
+func showImport(p *term.Printer, r *importer.Result) {
+	folder := filepath.ToSlash(r.Folder)
+	if !source.IsFolder(folder) {
+		folder = "./" + folder
+	}
+	if r.DryRun {
+		p.Linef("Would write %s to %s: %s.", term.Bold.Of(r.ID), folder, countItems(r.Items))
+		return
+	}
+	p.Linef("Wrote %s to %s: %s.", term.Bold.Of(r.ID), folder, countItems(r.Items))
+	p.Linef("Next: `%s`", strings.Join(append([]string{"kit install " + folder + " --link"}, r.Adapters...), " --adapter "))
+}
+
+func showOriginals(p *term.Printer, r *manage.Report) {
+	aside, back := "Moved %s that a kit was imported from to .kit/originals. `kit deactivate` undoes this.", "Put back %s from .kit/originals."
+	if r.DryRun {
+		aside, back = "Would move %s that a kit was imported from to .kit/originals.", "Would put back %s from .kit/originals."
+	}
+	if len(r.SetAside) > 0 {
+		p.Linef(aside, term.Count(len(r.SetAside), "file"))
+	}
+	if len(r.PutBack) > 0 {
+		p.Linef(back, term.Count(len(r.PutBack), "file"))
+	}
+}
