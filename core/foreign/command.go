@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -110,6 +112,22 @@ func (it *item) convertArguments() {
 	}
 	if it.setBody(out.String() + body[done:]); literal {
 		it.notef("a $ with a digit is read as text here, not as an argument")
+	}
+}
+
+// defuseShell keeps code such as `#REF!` in a skill from running. Claude Code runs "!`" only
+// at the start of a word, but other clients run it anywhere.
+func (it *item) defuseShell() {
+	pieces := strings.Split(it.doc.Body, "!`")
+	for i, before := range pieces[:len(pieces)-1] {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		if pieces[i] += "!"; (before != "" || i > 0) && !unicode.IsSpace(last) {
+			pieces[i] += " "
+		}
+	}
+	if body := strings.Join(pieces, "`"); body != it.doc.Body {
+		it.setBody(body)
+		it.notef("a space is put between ! and a backtick, so that no client runs the text after it")
 	}
 }
 
