@@ -15,12 +15,13 @@ import (
 const knownKeys = ` name description tools disallowedTools allowed-tools allowed_tools argument-hint arguments model color
 	effort max-turns maxTurns paths globs applyTo alwaysApply license compatibility metadata version author tags mode hidden
 	disable-model-invocation user-invocable when_to_use context agent hooks skills permissionMode mcp-servers mcpServers
+	disallowed-tools readonly max_turns temperature timeout_mins trigger homepage origin
 	handoffs target memory background isolation codex-local claude-code gemini copilot cursor windsurf opencode gencode `
 
 func (d *Document) readHeader(firstLine int) error {
 	lines := strings.Split(d.header, "\n")
 	fields, ok := strictFields(d.header, firstLine)
-	if !ok {
+	if !ok || slices.ContainsFunc(fields, func(f Field) bool { return f.Key == "assistant" }) {
 		var err error
 		if fields, err = d.looseFields(lines, firstLine); err != nil {
 			return err
@@ -95,7 +96,9 @@ func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
 	current := ""
 	for i, line := range lines {
 		key := keyOf(line)
-		if key != "" && (current != "description" || slices.Contains(strings.Fields(knownKeys), key)) {
+		// Straight under a description of one line, a word that looks like a key is one.
+		follows := current == "description" && starts[len(starts)-1] == i-1 && key == strings.ToLower(key) && key != "user" && key != "assistant"
+		if key != "" && (current != "description" || follows || slices.Contains(strings.Fields(knownKeys), key)) {
 			starts, current = append(starts, i), key
 		} else if text := strings.TrimSpace(line); current == "" && text != "" && text[0] != '#' {
 			return nil, diag.Errorf("the frontmatter is not a list of keys and values").

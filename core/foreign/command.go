@@ -192,9 +192,10 @@ func (it *item) geminiParts(prompt string) []sdk.Part {
 func closingBrace(text string) int {
 	depth := 0
 	for i, c := range text {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return i
 			}

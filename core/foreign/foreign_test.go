@@ -100,6 +100,27 @@ func TestArguments(t *testing.T) {
 	}
 }
 
+func TestLooseFrontmatterKeepsItsMeaning(t *testing.T) {
+	for header, want := range map[string]string{
+		"description: Use when: x\nteam: core":                          "Use when: x",
+		"description: Ask.\nuser: one\nassistant: two\nuser: three":     "Ask.\nuser: one\nassistant: two\nuser: three",
+		"description: Examples:\n\n<example>\nnote: kept\n</example>":   "Examples:\n\n<example>\nnote: kept\n</example>",
+		"description: For C #include lines":                             "For C #include lines",
+		"description: `code` first":                                     "`code` first",
+		"description: @mentions first":                                  "@mentions first",
+		"description: |\n  Two\n  lines\nglobs: **/*.ts\nversion: 1.10": "Two\nlines",
+	} {
+		c, diags := kit.Validate(treeOf("agents/a.md", "---\n"+header+"\ndisallowed-tools: Bash(rm a, b) Write\n---\nText"))
+		if diags != nil {
+			t.Fatalf("%q: %v", header, diags)
+		}
+		agent := c.Items[0]
+		if denied := strings.Join(agent.Tools("disallowed-tools"), "|"); agent.Summary() != want || denied != "Bash(rm a, b)|Write" {
+			t.Errorf("%q gives the description %q, and denies %q", header, agent.Summary(), denied)
+		}
+	}
+}
+
 func TestTextStaysTextInTheManifest(t *testing.T) {
 	signs := []string{"$", "%", "{", "}", `"`, `\`, "\n", "~", "a"}
 	texts := []string{""}

@@ -18,7 +18,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// OriginalsFile, in a kit that was imported from a project, lists the project's files that it was made of.
+// OriginalsFile lists, in a kit that was imported from a project, the files that it was made of.
 const OriginalsFile = "originals.json"
 
 const originalsFormat = 1

@@ -235,7 +235,11 @@ func (m *meter) Write(data []byte) (int, error) {
 	// Only the figure is passed on: the rest is the server's text.
 	if before, _, found := bytes.Cut(data[1+bytes.LastIndexByte(bytes.TrimRight(data, "\r\n"), '\r'):], []byte("%")); found {
 		_, name := m.remote.Names()
-		fmt.Fprintf(m.out, "\r\x1b[KFetching %q: %s%%", name, before[len(bytes.TrimRight(before, "0123456789")):])
+		phase := "preparing"
+		if !bytes.Contains(before, []byte("remote:")) {
+			phase = "receiving"
+		}
+		fmt.Fprintf(m.out, "\r\x1b[KFetching %q, %s: %s%%", name, phase, before[len(bytes.TrimRight(before, "0123456789")):])
 	}
 	return len(data), nil
 }

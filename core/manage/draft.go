@@ -75,12 +75,6 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 	return d, err
 }
 
-// warn notes the warnings of a list, and returns its errors.
-func (d *draft) warn(diags diag.List) error {
-	d.report.Diagnostics.Add(diags.Only(diag.Warning)...)
-	return diags.Only(diag.Error).Err()
-}
-
 // finish turns the draft into the changes that make it so.
 func (d *draft) finish() (*apply.Transaction, error) {
 	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty())

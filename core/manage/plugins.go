@@ -59,6 +59,12 @@ func (d *draft) installPlugins(request *Install, whole *source.Opened) error {
 
 func (d *draft) openPlugin(wanted *workspace.Spec, request *Install, whole *source.Opened) (*source.Opened, error) {
 	if !request.Link || wanted.Plugin == source.WholeRepository {
+		// A new plugin joins the others at their ref. One that is installed keeps its own.
+		market := d.wanted(request, "")
+		if wanted.ID != "" && (wanted.Ref != market.Ref || wanted.Version != market.Version) {
+			return d.sources().Open(*wanted, nil)
+		}
+		wanted.Ref, wanted.Version = market.Ref, market.Version
 		return d.sources().Open(*wanted, &whole.Pin)
 	}
 	// A folder that is used in place has no room for what the marketplace says of it.

@@ -16,7 +16,7 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-// WholeRepository, in place of a plugin's name, takes the items at the top of a marketplace.
+// WholeRepository stands in place of a plugin's name, and takes the items at the top of a marketplace.
 const WholeRepository = "."
 
 // Opened is a source's files.
@@ -44,6 +44,7 @@ func (s *Sources) Open(spec workspace.Spec, pin *workspace.Pin, ranges ...string
 		}
 	}
 	o.Files = &tree.Tree{Label: o.Files.Label, Name: cmp.Or(spec.ID, o.Files.Name), Files: o.Files.Files}
+	o.leaveOut()
 	return &o, nil
 }
 

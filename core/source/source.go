@@ -78,8 +78,8 @@ func (s *Sources) Spell(typed, dir string) (source, ref string, err error) {
 	if _, err := fsys.Stat("HEAD"); err == nil && strings.HasSuffix(folder, ".git") {
 		return s.spellGit("file://" + path.Join("/", filepath.ToSlash(folder)))
 	}
-	if real, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = real
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = resolved
 	}
 	rel, err := filepath.Rel(w.Top, folder)
 	if err != nil || w.Scope == sdk.ScopeUser {
