@@ -3,9 +3,9 @@
 package hcldoc
 
 import (
-	"bytes"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
@@ -16,12 +16,21 @@ import (
 	"github.com/kit/kit/core/limit"
 )
 
+// maxFaults bounds what is told of one file or expression.
+const maxFaults = 100
+
 // Decoder collects the faults of one or more files.
-type Decoder struct{ Diags diag.List }
+type Decoder struct {
+	Diags diag.List
+	// Unmetered is a type of block whose expressions stay as they are parsed, because their work grows with other input.
+	Unmetered string
+
+	budget *budget
+}
 
 // Add takes over faults from the HCL library, and reports whether there was no error.
 func (d *Decoder) Add(diags hcl.Diagnostics) bool {
-	for _, fault := range diag.FromHCL(diags) {
+	for _, fault := range diag.FromHCL(diags[:min(len(diags), maxFaults)]) {
 		if fault.Fix == "" {
 			fault.Fix = "Correct this line; docs/manifest.md lists the blocks and their attributes."
 		}
@@ -36,54 +45,23 @@ func (d *Decoder) Parse(file string, data []byte) *hclsyntax.Body {
 	if err == nil {
 		data, err = content.Text(file, data)
 	}
+	if err == nil {
+		err = checkDepth(file, data)
+	}
 	if err != nil {
 		d.Diags.Add(diag.From(err)...)
-		return nil
-	}
-	if at := tooDeep(file, data); at != nil {
-		d.Diags.Add(limit.TooDeep(*at))
 		return nil
 	}
 	parsed, diags := hclsyntax.ParseConfig(data, file, hcl.InitialPos)
 	if !d.Add(diags) {
 		return nil
 	}
-	return parsed.Body.(*hclsyntax.Body)
-}
-
-// tooDeep runs before the parser, which recurses without a bound. Counting
-// brackets spares nearly every file the second lexing.
-func tooDeep(file string, data []byte) *diag.Position {
-	depth, deepest := 0, 0
-	for _, c := range data {
-		switch c {
-		case '{', '[', '(':
-			depth++
-			deepest = max(deepest, depth)
-		case '}', ']', ')':
-			depth = max(0, depth-1)
-		}
+	if d.budget == nil {
+		d.budget = &budget{}
 	}
-	if deepest <= limit.Nesting && len(data) < 64<<10 {
-		return nil
-	}
-	if deepest > 16*limit.Nesting && !bytes.Contains(data, []byte("<<")) {
-		return &diag.Position{File: file}
-	}
-	tokens, _ := hclsyntax.LexConfig(data, file, hcl.InitialPos)
-	depth = 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			if depth++; depth > limit.Nesting {
-				return new(diag.Range(token.Range))
-			}
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-			depth = max(0, depth-1)
-		default:
-		}
-	}
-	return nil
+	body := parsed.Body.(*hclsyntax.Body)
+	d.budget.meterBody(body, d.Unmetered)
+	return body
 }
 
 // Body is the content of a file or a block.
@@ -105,8 +83,30 @@ func (d *Decoder) Body(body hcl.Body, attributes []string, blocks ...hcl.BlockHe
 		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: name, Required: required})
 	}
 	found, diags := body.Content(schema)
+	for _, fault := range diags {
+		suggestNearest(fault, schema)
+	}
 	d.Add(diags)
 	return Body{found.Attributes, found.Blocks, d}
+}
+
+// suggestNearest corrects HCL, which suggests the first name that is near: "kit" for "skil".
+func suggestNearest(fault *hcl.Diagnostic, schema *hcl.BodySchema) {
+	detail, _, suggests := strings.Cut(fault.Detail, ` Did you mean "`)
+	quoted := strings.Split(detail, `"`)
+	if !suggests || len(quoted) < 3 {
+		return
+	}
+	var names []string
+	for _, attribute := range schema.Attributes {
+		names = append(names, attribute.Name)
+	}
+	for _, block := range schema.Blocks {
+		names = append(names, block.Type)
+	}
+	if nearest := diag.Nearest(quoted[1], names); nearest != "" {
+		fault.Detail = detail + ` Did you mean "` + nearest + `"?`
+	}
 }
 
 // Named is the schema of a block with one label.

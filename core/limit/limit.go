@@ -4,6 +4,7 @@ package limit
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 )
@@ -60,4 +61,23 @@ func (s Size) ReadAll(file string, r io.Reader) ([]byte, error) {
 // TooDeep is the refusal of input that is nested past the limit.
 func TooDeep(at diag.Position) diag.Diagnostic {
 	return diag.Errorf("nested too deeply: the limit is %d levels", Nesting).At(at).WithFix("Flatten it.")
+}
+
+// Padding adds up the widths in a printf format. One that is an argument counts as the most that fmt allows.
+func Padding(format string) (total float64) {
+	for _, verb := range strings.Split(format, "%")[1:] {
+		width := 0.0
+		for _, c := range verb {
+			if !strings.ContainsRune("0123456789*.+-# []", c) {
+				break
+			}
+			if c == '*' {
+				total += 1e6
+			} else if c >= '0' && c <= '9' {
+				width = width*10 + float64(c-'0')
+			}
+		}
+		total += width
+	}
+	return total
 }

@@ -95,6 +95,7 @@ type decoder struct {
 }
 
 func (d *decoder) parse(files *tree.Tree) (bodies []*hclsyntax.Body, broken bool) {
+	d.Unmetered = "check"
 	for _, f := range files.Files {
 		if !strings.HasSuffix(f.Path, ".hcl") || !IsFile(f.Path) {
 			continue

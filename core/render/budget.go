@@ -18,12 +18,24 @@ const (
 
 var (
 	errTooLarge = errors.New("too large")
+	errTooDeep  = errors.New("too deep")
 	errTooLong  = errors.New("the template does too much work: the limit is 500,000 steps, or 128 MiB of values")
 )
 
 // budget stops a template that runs or allocates without bound. Its checks
 // panic, which text/template turns into the error of the call.
-type budget struct{ work float64 }
+type budget struct {
+	work float64
+	// calls counts the templates that are being called.
+	calls int
+}
+
+func (b *budget) call(step int) string {
+	if b.calls += step; b.calls > limit.Nesting {
+		panic(errTooDeep)
+	}
+	return ""
+}
 
 func (b *budget) spend(work float64) {
 	if b.work += work; b.work > maxWork {
@@ -32,7 +44,7 @@ func (b *budget) spend(work float64) {
 }
 
 func (b *budget) functions() template.FuncMap {
-	metered := template.FuncMap{stepFunction: func() string { b.spend(stepCost); return "" }}
+	metered := template.FuncMap{stepFunction: func() string { b.spend(stepCost); return "" }, callFunction: b.call}
 	for name, function := range allowed() {
 		f := reflect.ValueOf(function)
 		call := f.Call
@@ -41,6 +53,7 @@ func (b *budget) functions() template.FuncMap {
 		}
 		metered[name] = reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value {
 			checkSize(foreseenSize(name, args))
+			b.spend(foreseenWork(name, args))
 			results := call(args)
 			size := sizeOf(results[0])
 			checkSize(size)
@@ -55,6 +68,25 @@ func checkSize(size float64) {
 	if size > float64(limit.TemplateOutput.Bytes) {
 		panic(errTooLarge)
 	}
+}
+
+// foreseenWork is what a call costs beside its result: reading its arguments, and comparing each element with each.
+func foreseenWork(name string, args []reflect.Value) (work float64) {
+	if len(args) == 0 || name == "get" || name == "hasKey" || name == "dig" {
+		return 0
+	}
+	for _, arg := range args {
+		work += sizeOf(arg)
+	}
+	if list := args[len(args)-1]; name == "uniq" || name == "without" {
+		if list.Kind() == reflect.Interface {
+			list = list.Elem()
+		}
+		if list.Kind() == reflect.Slice {
+			work *= float64(1 + list.Len())
+		}
+	}
+	return work
 }
 
 // foreseenSize bounds the result of the functions that can make far more than they are given.
@@ -78,30 +110,11 @@ func foreseenSize(name string, args []reflect.Value) float64 {
 			return float64(list.Len()) * sizeOf(args[0])
 		}
 	case "printf":
-		return count(args[0], "[")*sizeOf(args[1]) + sizeOf(args[1]) + padding(args[0].String())
+		return count(args[0], "[")*sizeOf(args[1]) + sizeOf(args[1]) + limit.Padding(args[0].String())
 	case "cat", "concat", "print", "println", "quote", "squote", "html", "js", "urlquery":
 		return sizeOf(args[0])
 	}
 	return 0
-}
-
-// padding adds up the widths in a printf format. One that is an argument counts as the most that fmt allows.
-func padding(format string) (total float64) {
-	for _, verb := range strings.Split(format, "%")[1:] {
-		width := 0.0
-		for _, c := range verb {
-			if !strings.ContainsRune("0123456789*.+-# []", c) {
-				break
-			}
-			if c == '*' {
-				total += 1e6
-			} else if c >= '0' && c <= '9' {
-				width = width*10 + float64(c-'0')
-			}
-		}
-		total += min(width, 2e6)
-	}
-	return total
 }
 
 // sizeOf estimates the bytes of a value when printed. It gives up past the

@@ -10,6 +10,8 @@ import (
 	"text/template"
 	"text/template/parse"
 
+	"github.com/Masterminds/sprig/v3"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
 )
@@ -17,12 +19,29 @@ import (
 // Suffix ends the name of every template.
 const Suffix = ".tmpl"
 
-// stepFunction is called at each turn of a loop and each call of a template.
-const stepFunction = "kitStep"
+const (
+	// stepFunction is called at each turn of a loop and each call of a template.
+	stepFunction = "kitStep"
+	// callFunction is called with 1 before a template is called, and with -1 after.
+	callFunction = "kitCall"
+)
+
+func action(function string, args ...parse.Node) parse.Node {
+	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{
+		{NodeType: parse.NodeCommand, Args: append([]parse.Node{parse.NewIdentifier(function)}, args...)},
+	}}}
+}
+
+func noteCall(step int64) parse.Node {
+	return action(callFunction, &parse.NumberNode{NodeType: parse.NodeNumber, IsInt: true, Int64: step})
+}
 
 // Text renders src, which is known to the user as file. A missing key is an error.
 func Text(file string, src []byte, data any) ([]byte, error) {
 	if err := limit.Item.Check(file, int64(len(src))); err != nil {
+		return nil, err
+	}
+	if err := checkDepth(file, src); err != nil {
 		return nil, err
 	}
 	budget := &budget{}
@@ -30,9 +49,7 @@ func Text(file string, src []byte, data any) ([]byte, error) {
 	if err != nil {
 		return nil, explain(file, src, err)
 	}
-	step := &parse.ActionNode{NodeType: parse.NodeAction, Pipe: &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{
-		{NodeType: parse.NodeCommand, Args: []parse.Node{parse.NewIdentifier(stepFunction)}},
-	}}}
+	step := action(stepFunction)
 	for _, defined := range t.Templates() {
 		meter(defined.Root, step, true)
 	}
@@ -67,7 +84,12 @@ func meter(list *parse.ListNode, step parse.Node, counted bool) {
 			meter(branch.List, step, branch.NodeType == parse.NodeRange)
 			meter(branch.ElseList, step, false)
 		}
-		if metered = append(metered, node); i%8 == 7 {
+		if node.Type() == parse.NodeTemplate {
+			metered = append(metered, noteCall(1), node, noteCall(-1))
+		} else {
+			metered = append(metered, node)
+		}
+		if i%8 == 7 {
 			metered = append(metered, step)
 		}
 	}
@@ -88,6 +110,8 @@ func explain(file string, src []byte, err error) error {
 	switch {
 	case errors.Is(err, errTooLarge):
 		return limit.TemplateOutput.Check(file, limit.TemplateOutput.Bytes+1)
+	case errors.Is(err, errTooDeep):
+		return limit.TooDeep(diag.Position{File: file}).WithFix("Look for a template that calls itself without end.")
 	case errors.Is(err, errTooLong):
 		return diag.Errorf("%v", errTooLong).In(file).WithFix("Look for a loop or a template call that does not end.")
 	}
@@ -97,8 +121,11 @@ func explain(file string, src []byte, err error) error {
 	d := diag.Errorf("the template fails: %s", strings.TrimPrefix(message, `executing "" `)).At(diag.Line(file, src, line))
 	if name, ok := strings.CutPrefix(message, `function "`); ok {
 		name, _, _ = strings.Cut(name, `"`)
-		return d.WithDetail("Templates have no function that is random or reads the clock, the environment or the network.").
-			WithFix("Pass the value in as a variable.").Suggest(name, Functions())
+		if _, withheld := sprig.TxtFuncMap()[name]; !withheld {
+			return d.WithFix("Correct the name.").Suggest(name, Functions())
+		}
+		return d.WithDetail("Templates have only part of sprig, and no function that is random or reads the clock, the environment or the network.").
+			WithFix("Pass the value in as a variable.")
 	}
 	if strings.Contains(message, "map has no entry for key") {
 		return d.WithFix("Correct the name, or declare the variable in kit.hcl.")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -153,44 +154,61 @@ func isNone(value cty.Value) bool {
 // setValue changes a list or an object that spans lines element by element, so that the comments in it stay.
 func (e *editor) setValue(find func() hclsyntax.Expression, value cty.Value) {
 	now, _ := find().Value(nil)
-	if now.RawEquals(value) {
+	if same(now, value) {
 		return
 	}
-	at := find().Range()
+	at, before := find().Range(), *e
 	closing := e.lineStart(at.End.Byte)
-	spansLines := closing > at.Start.Byte && len(bytes.TrimSpace(e.text[closing:at.End.Byte])) == 1
-	switch expr := find().(type) {
-	case *hclsyntax.TupleConsExpr:
-		if spansLines && value.Type().IsTupleType() {
-			e.editList(find, expr, value.AsValueSlice())
-			return
+	if closing > at.Start.Byte && len(bytes.TrimSpace(e.text[closing:at.End.Byte])) == 1 {
+		if list, ok := find().(*hclsyntax.TupleConsExpr); ok && value.Type().IsTupleType() {
+			e.editList(list, value.AsValueSlice())
+		} else if object, ok := find().(*hclsyntax.ObjectConsExpr); ok && value.Type().IsObjectType() {
+			e.editObject(object, value.AsValueMap())
 		}
-	case *hclsyntax.ObjectConsExpr:
-		if spansLines && value.Type().IsObjectType() {
-			e.editObject(expr, value.AsValueMap())
-			return
+		// An unusual layout, such as commas that lead their lines, may not have survived.
+		if _, faults := hclsyntax.ParseConfig(e.text, "", hcl.InitialPos); !faults.HasErrors() {
+			if now, _ = find().Value(nil); same(now, value) {
+				return
+			}
 		}
+		*e = before
 	}
-	e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(encode(value), e.indentAt(at.Start.Byte)), " \t"))
+	text, margin := encode(value), e.indentAt(at.Start.Byte)
+	if kept := comments(at.SliceBytes(e.text)); len(kept) > 0 && value.CanIterateElements() {
+		text = text[:1] + "\n" + indent(string(bytes.Join(kept, []byte("\n"))), "  ") + "\n" + strings.TrimPrefix(text[1:], "\n")
+	}
+	e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(text, margin), " \t"))
 }
 
-func (e *editor) editList(find func() hclsyntax.Expression, list *hclsyntax.TupleConsExpr, wanted []cty.Value) {
-	for _, element := range slices.Backward(list.Exprs) {
-		value, _ := element.Value(nil)
-		if i := slices.IndexFunc(wanted, value.RawEquals); i >= 0 {
-			wanted = slices.Delete(wanted, i, i+1)
-		} else {
-			e.removeElement(element.Range().Start.Byte, element.Range().End.Byte)
+// same takes a setting's lists as sets.
+func same(a, b cty.Value) bool {
+	if a == cty.NilVal || b == cty.NilVal {
+		return a.Type() == cty.NilType && b.Type() == cty.NilType
+	}
+	if !a.Type().IsTupleType() || !b.Type().IsTupleType() {
+		return a.RawEquals(b)
+	}
+	within := func(some, all []cty.Value) bool {
+		return !slices.ContainsFunc(some, func(v cty.Value) bool { return !slices.ContainsFunc(all, v.RawEquals) })
+	}
+	return within(a.AsValueSlice(), b.AsValueSlice()) && within(b.AsValueSlice(), a.AsValueSlice())
+}
+
+// editList works from the end, so that the places of what comes before stay right.
+func (e *editor) editList(list *hclsyntax.TupleConsExpr, wanted []cty.Value) {
+	values, _ := list.Value(nil)
+	had, closing, added := values.AsValueSlice(), list.Range().End.Byte, ""
+	for _, value := range wanted {
+		if !slices.ContainsFunc(had, value.RawEquals) {
+			added += e.indentAt(closing) + "  " + encode(value) + ",\n"
 		}
 	}
-	for _, value := range wanted {
-		list := find().(*hclsyntax.TupleConsExpr)
-		closing := list.Range().End.Byte
-		e.insertLines(e.lineStart(closing), e.indentAt(closing)+"  "+encode(value)+",\n")
-		if n := len(list.Exprs); n > 0 {
-			if end := list.Exprs[n-1].Range().End.Byte; e.commaAfter(end) == end {
-				e.replace(end, end, ",")
-			}
+	e.insertLines(e.lineStart(closing), added)
+	for i, element := range slices.Backward(list.Exprs) {
+		if at := element.Range(); !slices.ContainsFunc(wanted, had[i].RawEquals) {
+			e.removeElement(at.Start.Byte, at.End.Byte)
+		} else if added != "" && i == len(had)-1 && e.commaAfter(at.End.Byte) == at.End.Byte {
+			e.replace(at.End.Byte, at.End.Byte, ",")
 		}
 	}
 }
@@ -221,13 +239,19 @@ func (e *editor) editObject(object *hclsyntax.ObjectConsExpr, wanted map[string]
 	}
 }
 
-func encode(value cty.Value) string { return string(hclwrite.TokensForValue(value).Bytes()) }
+func encode(value cty.Value) string {
+	tokens := hclwrite.TokensForValue(value)
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenIdent && string(token.Bytes) == "for" {
+			token.Bytes = []byte(`"for"`) // as a bare key it would start a loop
+		}
+	}
+	return string(tokens.Bytes())
+}
 
 func indent(text, margin string) string { return margin + strings.ReplaceAll(text, "\n", "\n"+margin) }
 
 // SameSettings reports whether two specs would be written alike.
 func (s Spec) SameSettings(other Spec) bool {
-	return slices.EqualFunc(s.settings(), other.settings(), func(a, b setting) bool {
-		return (a.value == cty.NilVal) == (b.value == cty.NilVal) && (a.value == cty.NilVal || a.value.RawEquals(b.value))
-	})
+	return slices.EqualFunc(s.settings(), other.settings(), func(a, b setting) bool { return same(a.value, b.value) })
 }
