@@ -18,6 +18,7 @@ import (
 
 	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/core/workspace"
@@ -133,6 +134,7 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 	}{
 		{"lock", ".kit/lock.json", reflect.TypeFor[workspace.Lock]()},
 		{"activation", ".kit/activation.json", reflect.TypeFor[record.Record]()},
+		{"originals", "originals.json in a kit that was imported from a project", reflect.TypeFor[foreign.Originals]()},
 		{"run-event", "A line of .kit/local/runs/ID/events.jsonl", reflect.TypeFor[logLine]()},
 		{"consent", "$KIT_HOME/consent/*.json", reflect.TypeFor[storedConsent]()},
 		{"adapter-pin", "$KIT_HOME/adapters/*.pin.json", reflect.TypeFor[host.Pin]()},

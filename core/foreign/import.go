@@ -33,12 +33,15 @@ type Original struct {
 	Entry string `json:"entry,omitempty"`
 }
 
+// Originals is the content of [OriginalsFile].
+type Originals struct {
+	Format    int        `json:"format"`
+	Originals []Original `json:"originals"`
+}
+
 // ReadOriginals returns what a kit's items came from, if it was imported from a project.
 func ReadOriginals(files *tree.Tree) ([]Original, error) {
-	var stored struct {
-		Format    int
-		Originals []Original
-	}
+	var stored Originals
 	if files.File(OriginalsFile) == nil {
 		return nil, nil
 	}
@@ -72,8 +75,7 @@ type Imported struct {
 
 // IsPublished reports whether a folder offers content to others. If not, it may be a project with content of its own.
 func IsPublished(files *tree.Tree) bool {
-	market, _ := ReadMarketplace(files)
-	return market != nil || firstFile(files, append(pluginManifests()[:4], extensionManifest, flowKitManifest, skillFile)...) != "" ||
+	return firstFile(files, append(pluginManifests()[:4], extensionManifest, flowKitManifest, skillFile)...) != "" ||
 		len(skillFolders(files, "skills")) > 0
 }
 
@@ -83,7 +85,7 @@ func IsTelling(name string) bool {
 	folder, _, _ := strings.Cut(rest, "/")
 	if slices.ContainsFunc(clientHomes(), func(h clientHome) bool { return h.folder == top }) {
 		_, holdsItems := ReaderOf(name)
-		return rest == "" || holdsItems || folder == "hooks" || folder == "plugin" || folder == "plugins" || rest == folder && path.Ext(rest) == ".json"
+		return rest == "" || holdsItems || folder == "hooks" || folder == "plugin" || rest == folder && path.Ext(rest) == ".json"
 	}
 	return strings.HasSuffix(top, "-plugin") && top[0] == '.' || slices.Contains([]string{
 		"skills", ".vscode", ".mcp.json", ".cursorrules", manifest.FileName, extensionManifest, flowKitManifest, skillFile}, top)

@@ -214,7 +214,7 @@ func (r *reader) claim(kind sdk.Kind, wanted string) string {
 func (r *reader) finish(it *item, references map[string]string) (err error) {
 	doc := it.doc
 	if written := doc.String("name"); it.kind == sdk.KindSkill && written != it.name {
-		if doc.Set("name", it.name); written != "" {
+		if doc.Set("name", it.name); written != "" && written != manifest.Slug(it.written) {
 			it.notef("the skill is called after its folder, and not by the name in its frontmatter")
 		}
 	}
