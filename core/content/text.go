@@ -24,5 +24,9 @@ func Text(file string, data []byte) ([]byte, error) {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return text, nil
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+	lineEnd := "\r\n"
+	if bytes.IndexByte(text, '\n') < 0 {
+		lineEnd = "\r"
+	}
+	return bytes.ReplaceAll(text, []byte(lineEnd), []byte("\n")), nil
 }

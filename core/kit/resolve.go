@@ -108,15 +108,16 @@ func (k *Kit) CheckFiles() (diags diag.List) {
 			diags.Add(diag.Errorf("this template yields %s, which exists too", yield).In(k.Source.Show(f.Path)).WithFix("Remove one of them."))
 		}
 		for name := f.Path; name != ""; name = name[:max(0, strings.LastIndexByte(name, '/'))] {
-			other, seen := spelling[strings.ToLower(name)]
+			folded := paths.Fold(name)
+			other, seen := spelling[folded]
 			if seen && other != name {
-				diags.Add(diag.Errorf("this name differs from %s only by case", other).In(k.Source.Show(name)).
+				diags.Add(diag.Errorf("this name differs from %s only by case, or by how an accent is stored", other).In(k.Source.Show(name)).
 					WithDetail("Windows and macOS would take them for one.").WithFix("Rename one of them."))
 			}
 			if seen {
 				break
 			}
-			spelling[strings.ToLower(name)] = name
+			spelling[folded] = name
 		}
 	}
 	return diags

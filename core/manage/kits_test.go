@@ -2,6 +2,7 @@ package manage_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -159,4 +160,11 @@ func TestLooseSkillsAreWrittenStrictly(t *testing.T) {
 	w := activeWorld(t)
 	w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "\ufeff---\r\ndescription: Use when: x\r\n---\r\nBody\r\n")))
 	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: \"Use when: x\"\n---\nBody\n")
+
+	w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "---\rdescription: Old Mac\r---\rBody\r")))
+	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: Old Mac\n---\nBody\n")
+
+	report := w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "---\ndescription: "+strings.Repeat("é", 1025)+"\n---\n")))
+	wantPhrases(t, report.Diagnostics.Error(), "cut to 1024 characters")
+	wantPhrases(t, w.Read("skills/a/SKILL.md"), `"`+strings.Repeat("é", 1023)+`…"`)
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Check refuses a path that is not confined, or that some system cannot store.
@@ -34,6 +36,9 @@ func Confined(rel string) error {
 	}
 	return nil
 }
+
+// Fold returns a spelling that is the same for names which Windows or macOS takes for one.
+func Fold(name string) string { return norm.NFC.String(strings.ToLower(name)) }
 
 // Within reports whether rel is dir or lies under it.
 func Within(rel, dir string) bool {

@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/afero"
 
@@ -90,7 +89,7 @@ func (p *planner) checkDistinct(files []string, folders map[string]bool) {
 	const fix = "Deactivate the adapter that wants one of them, or rename the item."
 	spelling := make(map[string]string, len(files))
 	for _, file := range files {
-		folded := strings.ToLower(file)
+		folded := paths.Fold(file)
 		if other, seen := spelling[folded]; seen && other != file {
 			p.faults.Add(diag.Errorf("this name differs from %s only by case, so Windows and macOS would take them for one", p.Show(other)).In(p.Show(file)).WithFix(fix))
 		}

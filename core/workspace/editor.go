@@ -24,7 +24,7 @@ func (c *Config) editor() *editor {
 	e := &editor{text: c.Text, eol: "\n"}
 	if c.Text == nil {
 		e.text = fmt.Appendf(nil, newConfig, configFormat)
-	} else if !utf8.Valid(c.Text) {
+	} else if !utf8.Valid(c.Text) || bytes.Contains(c.Text, []byte("\r")) && !bytes.Contains(c.Text, []byte("\n")) {
 		e.text, _ = content.Text(c.file, c.Text) // it was read this way before
 	}
 	if bytes.Contains(e.text, []byte("\r\n")) {

@@ -211,3 +211,16 @@ func TestDamagedJournalOverwritesNothing(t *testing.T) {
 		}
 	}
 }
+
+// Windows allows a path 260 characters, of which staging must not take many.
+func TestTemporaryNamesAreShort(t *testing.T) {
+	eachScenario(t, func(t *testing.T, s *scenario) {
+		for _, op := range s.operations {
+			for name := range strings.SplitSeq(op.path, "/") {
+				if len(name) > len("20060102-150405-abcdef") {
+					t.Errorf("%+v", op)
+				}
+			}
+		}
+	})
+}

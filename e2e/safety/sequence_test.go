@@ -57,6 +57,10 @@ func usersFiles() map[string]string {
 
 func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 	top := t.TempDir()
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		own := rapid.SliceOfDistinct(rapid.SampledFrom(slices.Sorted(maps.Keys(usersFiles()))), rapid.ID).Draw(t, "the user's files")
 		newProject := func() *managetest.World {
@@ -72,6 +76,7 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 		}
 		w, versions, adapters := newProject(), map[string]int{}, map[string]bool{}
 		before := w.Tree(".")
+		w.Program = program
 		install := func(id string) {
 			versions[id] = 31 - rapid.IntRange(0, 31).Draw(t, "left out of "+id)
 			w.Must(w.Install(writeVersion(w, id, versions[id])))
@@ -79,7 +84,7 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 		install("a")
 		for range rapid.IntRange(4, 10).Draw(t, "steps") {
 			id, adapter := rapid.SampledFrom([]string{"a", "b", "c"}), rapid.SampledFrom(builtin.Names())
-			switch rapid.SampledFrom([]string{"activate", "install", "deactivate", "activate", "uninstall"}).Draw(t, "command") {
+			switch rapid.SampledFrom([]string{"activate", "install", "deactivate", "activate", "uninstall", "delete output"}).Draw(t, "command") {
 			case "install":
 				install(id.Draw(t, "kit"))
 			case "uninstall":
@@ -92,6 +97,15 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 				name := adapter.Draw(t, "adapter")
 				adapters[name] = true
 				w.Must(w.Activate(name))
+			case "delete output":
+				if len(adapters) > 0 {
+					if files := w.Must(w.Activate()).Files; len(files) > 0 {
+						if name := rapid.SampledFrom(files).Draw(t, "file").Path; !slices.Contains(own, name) {
+							w.Remove(name)
+						}
+					}
+					w.Must(w.Activate())
+				}
 			case "deactivate":
 				if len(adapters) > 0 {
 					name := rapid.SampledFrom(slices.Sorted(maps.Keys(adapters))).Draw(t, "adapter")

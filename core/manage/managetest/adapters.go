@@ -53,3 +53,14 @@ func (f Func) Describe() sdk.Description {
 
 // Project implements [sdk.Adapter].
 func (f Func) Project(request *sdk.Request, out *sdk.Output) error { return f.Do(request, out) }
+
+// served is adapters that pass for the built-in ones of a program.
+type served struct {
+	Adapters
+	program string
+}
+
+func (s served) Locate(name string) (string, error) {
+	_, err := s.Adapters.Locate(name)
+	return s.program, err
+}

@@ -37,6 +37,8 @@ type World struct {
 	Env      map[string]string
 	// Global makes commands work in user scope.
 	Global bool
+	// Program, if set to a file, lets an activation use what the last one saw.
+	Program string
 	// Wrap, if set, stands between kit and each folder that it opens.
 	Wrap func(afero.Fs) afero.Fs
 
@@ -105,7 +107,7 @@ func (w *World) Kit() *manage.Manager {
 		found, err = workspace.Global(machine)
 	}
 	w.check(err)
-	return &manage.Manager{Workspace: found, Adapters: w.Adapters, Catalog: w.Catalog, Notify: func(string) {}}
+	return &manage.Manager{Workspace: found, Adapters: served{w.Adapters, w.Program}, Program: w.Program, Catalog: w.Catalog, Notify: func(string) {}}
 }
 
 // Must ends the test if a command failed.
