@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/manage/managetest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -51,4 +52,13 @@ func TestConflictWithAnEditIsLeftToItsAuthor(t *testing.T) {
 			t.Errorf("the file now holds:\n%s", p.Read(p.path))
 		}
 	})
+}
+
+func TestFolderThatAMergeForgotGoesWithItsLastFile(t *testing.T) {
+	w := managetest.InMemory(t, t.TempDir(), fixed("one", func(out *sdk.Output) { out.Write("rules/a.md", []byte("A")) }))
+	w.Must(w.Install(writeKit(w, "demo", "")))
+	w.Must(w.Activate())
+	w.Edit(".kit/activation.json", `    {"path":"rules"}`, "<<<<<<< a\n=======\n>>>>>>> b")
+	w.Must(w.Deactivate())
+	wantTree(t, managetest.Tree{}, w.Tree(".", ".kit"))
 }

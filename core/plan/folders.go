@@ -76,6 +76,12 @@ func (p *planner) planFolders() error {
 			}
 		}
 	}
+	// A merge can drop the line of a folder that the other branch still used. Git keeps no empty folder either.
+	for _, change := range p.plan.Changes {
+		if dir := path.Dir(change.Path); p.Record.Conflicted && change.New == nil && !needed[dir] && !paths.Within(dir, p.State) {
+			p.plan.Prune = append(p.plan.Prune, dir)
+		}
+	}
 	for _, root := range p.moved {
 		if needed[root] {
 			next.Roots = append(next.Roots, record.Folder{Path: root})
