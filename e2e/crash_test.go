@@ -40,13 +40,12 @@ func (m machine) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (m machine) run(args ...string) string {
+func (m machine) run(args ...string) {
 	m.t.Helper()
 	out, err := m.command(args...).CombinedOutput()
 	if err != nil {
 		m.t.Fatalf("kit %s: %v\n%s", args, err, out)
 	}
-	return string(out)
 }
 
 func (m machine) writeKit(dir, id, text string, skills int) {

@@ -14,7 +14,7 @@ import (
 func (m machine) capped(args ...string) (string, int) {
 	cmd := m.command(args...)
 	capped := exec.Command("sh", append([]string{"-c", `ulimit -d 524288; ulimit -t 10; exec "$@"`, "sh"}, cmd.Args...)...)
-	capped.Dir, capped.Env = cmd.Dir, append(cmd.Env, "GOMAXPROCS=2")
+	capped.Dir, capped.Env = cmd.Dir, append(cmd.Environ(), "GOMAXPROCS=2")
 	out, _ := capped.CombinedOutput() // the status tells
 	return string(out[:min(len(out), 2000)]), capped.ProcessState.ExitCode()
 }

@@ -1,6 +1,7 @@
 package hcldoc
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -141,7 +142,7 @@ func (m *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 // foreseenSize bounds the result of the functions that can make far more than they are given.
 func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 	call, ok := expr.(*hclsyntax.FunctionCallExpr)
-	if !ok || !strings.Contains(" format replace join split regexall jsondecode ", " "+call.Name+" ") {
+	if !ok || !slices.Contains([]string{"format", "replace", "join", "split", "regexall", "jsondecode"}, call.Name) {
 		return 0
 	}
 	var args []cty.Value

@@ -10,10 +10,10 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// plain is an adapter with one place for each kind of item. All such adapters share the skills and the rules.
-func plain(name string) managetest.Func {
-	return managetest.Func{Name: name, Do: func(request *sdk.Request, out *sdk.Output) error {
-		shared, own := "", "."+name+"/"
+// plain is an adapter with one place for each kind of item. Its name is "one".
+func plain() managetest.Func {
+	return managetest.Func{Name: "one", Do: func(request *sdk.Request, out *sdk.Output) error {
+		shared, own := "", ".one/"
 		if request.Scope == sdk.ScopeUser {
 			shared, own = "own/", "own/"
 		}

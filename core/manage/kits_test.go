@@ -12,7 +12,7 @@ import (
 
 // activeWorld has the kit "base" and an adapter, so that each install activates.
 func activeWorld(t *testing.T) *managetest.World {
-	w := managetest.InMemory(t, t.TempDir(), plain("one"))
+	w := managetest.InMemory(t, t.TempDir(), plain())
 	w.Must(w.Install(writeKit(w, "base", "", "rules/base.md", "Base.\n")))
 	w.Must(w.Activate())
 	return w

@@ -15,7 +15,7 @@ import (
 )
 
 func diskWorld(t *testing.T) *managetest.World {
-	w := managetest.OnDisk(t, t.TempDir(), plain("one"))
+	w := managetest.OnDisk(t, t.TempDir(), plain())
 	w.Write("../outside/secret.md", "secret", ".git/config", "secret")
 	w.Must(w.Install(writeDemo(w)))
 	return w

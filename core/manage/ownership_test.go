@@ -234,7 +234,7 @@ func TestBrokenSharedFileIsRefusedWithItsLine(t *testing.T) {
 		{"block without a start", "NOTES.md", "Mine\n<!-- kit:end demo.brief -->\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			w := managetest.InMemory(t, t.TempDir(), plain("one"))
+			w := managetest.InMemory(t, t.TempDir(), plain())
 			w.Must(w.Install(writeDemo(w)))
 			w.Write(c.path, c.text)
 			refused(t, w, func() (*manage.Report, error) { return w.Kit().Activate(t.Context(), nil, "one", forced) }, c.path+":2")
@@ -243,7 +243,7 @@ func TestBrokenSharedFileIsRefusedWithItsLine(t *testing.T) {
 }
 
 func TestUsersLaterWorkSurvivesDeactivation(t *testing.T) {
-	w := managetest.InMemory(t, t.TempDir(), plain("one"))
+	w := managetest.InMemory(t, t.TempDir(), plain())
 	w.Must(w.Install(writeDemo(w)))
 	w.Must(w.Activate())
 	w.Write("skills/plan/mine.md", "mine", "NOTES.md", w.Read("NOTES.md")+"After.\n")
@@ -285,7 +285,7 @@ func TestPlacesThatCannotBeHad(t *testing.T) {
 }
 
 func TestUserScope(t *testing.T) {
-	w := managetest.InMemory(t, t.TempDir(), plain("one"))
+	w := managetest.InMemory(t, t.TempDir(), plain())
 	w.Global = true
 	w.Write("../home/.one/NOTES.md", "Mine.\n")
 	before := w.Tree("..", "home/kit", "demo")

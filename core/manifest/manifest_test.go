@@ -23,7 +23,7 @@ var faulty = []string{
 	`kit "demo" { name = " " } # name is blank`,
 	`kit "demo" { name = ["x"] } # string required`,
 	"kit \"demo\" {\n name = \"x\"\n version = \"one\" # not a version\n}",
-	"kit \"demo\" {\n name = \"x\"\n verison = \"1\" # Did you mean \"version\"\n}",
+	"kit \"demo\" {\n name = \"x\"\n verzion = \"1\" # Did you mean \"version\"\n}",
 	"kit \"demo\" {\n name = \"x\"\n requires = \">= 99\" # upgrade kit\n}\ngadget {}",
 	"kit \"demo\" {\n name = \"x\"\n executable = [\"[a\"] # not a valid glob\n}",
 	header + `kit "two" { name = "x" } # one kit block`,

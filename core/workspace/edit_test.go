@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -138,7 +139,7 @@ func FuzzEdit(f *testing.F) {
 }
 
 func read(t *testing.T, text string) (*workspace.Config, error) {
-	w := &workspace.Workspace{FS: afero.NewMemMapFs(), Top: t.TempDir(), State: workspace.StateDir}
+	w := &workspace.Workspace{FS: afero.NewMemMapFs(), Top: filepath.FromSlash("/no/repository"), State: workspace.StateDir}
 	if err := afero.WriteFile(w.FS, ".kit/workspace.hcl", []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
