@@ -1,6 +1,8 @@
 export CGO_ENABLED = 0
 
-.PHONY: generate check-generated build test test-clients test-crash lint
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build test test-clients test-crash lint generate check-generated bench dist
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
@@ -18,7 +20,7 @@ test-clients:
 	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH' ./e2e
 
 lint:
-	go vet -tags clients,bench ./...
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -tags clients ./... || exit; done
 	golangci-lint run
 
 # The baseline is the adapter protocol as it was last generated. It may only grow.
@@ -29,7 +31,10 @@ generate:
 	$(BUF) breaking --against $(BASELINE)
 	$(BUF) generate
 	$(BUF) build --exclude-source-info -o $(BASELINE)
+	go test ./cmd/kit -update
+	UPDATE_GOLDEN=1 go test ./plugins/builtin -run Matrix
 
+# The tests check the other generated files.
 check-generated:
 	$(BUF) lint
 	$(BUF) breaking --against $(BASELINE)
@@ -37,3 +42,24 @@ check-generated:
 	$(BUF) generate -o "$$fresh" && $(BUF) build --exclude-source-info -o "$$fresh/baseline.binpb" && \
 	diff -r "$$fresh/internal/wire/adapterv1" internal/wire/adapterv1 && cmp "$$fresh/baseline.binpb" $(BASELINE) || \
 	{ echo "The generated files are stale: run make generate."; exit 1; }
+	go mod tidy -diff
+
+PEERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-peers
+
+bench: build
+	npm install --prefix "$(PEERS)" --silent --no-audit --no-fund --ignore-scripts rulesync@17.0.0 @intellectronica/ruler@0.3.44
+	go build -o bin/ ./e2e/bench
+	PATH="$(CURDIR)/bin:$(PEERS)/node_modules/.bin:$$PATH" bin/bench $(BENCHFLAGS)
+
+VERSION ?= $(shell awk '/^\#\# / { print $$2; exit }' CHANGELOG.md)
+
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=kit_$(VERSION)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
+			-ldflags='-s -w -X github.com/kit/kit/core/version.release=$(VERSION)' ./cmd/kit && \
+		cp -R LICENSE README.md CHANGELOG.md docs dist/$$name && \
+		(cd dist && if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi && rm -r $$name) || exit; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) kit_* >SHA256SUMS
