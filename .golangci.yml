@@ -27,4 +27,4 @@ issues:
 
 run:
   allow-parallel-runners: true
-  build-tags: [clients, bench]
+  build-tags: [clients]

@@ -51,7 +51,8 @@ type reader struct {
 
 func newReader(t *testing.T) *reader {
 	r := &reader{T: t, dir: t.TempDir(), home: t.TempDir()}
-	r.write("Makefile", "test:\n\t@echo 'FAIL: want Hello'; exit 1\n")
+	r.write("Makefile", "test:\n\t@sh test.sh\n")
+	r.write("test.sh", "echo 'FAIL: want Hello'; exit 1\n")
 	r.write("AGENTS.md", "# Notes\n")
 	r.run("git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm start")
 	return r
@@ -117,7 +118,7 @@ func TestTheManualsOtherCommandsExist(t *testing.T) {
 			if e.language != "sh" && e.language != "yaml" {
 				continue
 			}
-			for _, match := range command.FindAllStringSubmatch(e.text, -1) {
+			for _, match := range command.FindAllStringSubmatch(strings.ReplaceAll(e.text, "\\\n", ""), -1) {
 				if out := r.run(match[1] + " --help"); r.status != 0 || strings.Contains(out, "[command]") {
 					t.Errorf("%s:\n%s", match[1], out)
 				}

@@ -1,5 +1,6 @@
 // Command bench times kit, its peers and cp -r as whole processes, side by
 // side, and prints Markdown tables. It takes kit and the peers from PATH.
+// Arguments are the absolute folders of more kits to time.
 package main
 
 import (
@@ -34,6 +35,12 @@ func main() {
 		if strings.Contains(*parts, s.name) {
 			activation(scratch, tools, s)
 		}
+	}
+	if strings.Contains(*parts, "hooks") {
+		hooks(scratch)
+	}
+	if strings.Contains(*parts, "wide") {
+		wide(scratch, flag.Args())
 	}
 }
 

@@ -29,12 +29,16 @@ type sample struct {
 }
 
 // project is a scratch git repository with a scratch home beside it.
-type project struct{ dir, home string }
+type project struct {
+	dir, home string
+	// refusable lets a program exit with status 3.
+	refusable bool
+}
 
 // newProject never reuses a folder: deleting thousands of files slows the writes that follow.
 func newProject(scratch string) project {
 	base := must(os.MkdirTemp(scratch, ""))
-	p := project{filepath.Join(base, "project"), filepath.Join(base, "home")}
+	p := project{dir: filepath.Join(base, "project"), home: filepath.Join(base, "home")}
 	check(os.Mkdir(p.dir, 0o755))
 	check(os.Mkdir(p.home, 0o755))
 	p.run("git", "init", "-q")
@@ -56,8 +60,8 @@ func (p project) feed(input, program string, args ...string) sample {
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
-	if err != nil {
-		panic(fmt.Sprintf("%s: %v\n%s", cmd, err, p.output()))
+	if err != nil && (!p.refusable || cmd.ProcessState.ExitCode() != 3) {
+		panic(fmt.Sprintf("%s: %v\n%.2000s", cmd, err, p.output()))
 	}
 	return sample{wall, peakMemory(cmd.ProcessState)}
 }

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// trial is one command to time. before runs ahead of each timing, and want must be in what it prints.
+type trial struct {
+	name, input, want string
+	args              []string
+	before            func()
+}
+
+// alternate times the trials in turn, so that a busy moment costs them all alike.
+func alternate(p project, rounds int, trials []trial) []series {
+	results := make([]series, len(trials))
+	for range rounds {
+		for i, t := range trials {
+			if t.before != nil {
+				t.before()
+			}
+			results[i] = append(results[i], p.feed(t.input, t.args[0], t.args[1:]...))
+			if !strings.Contains(p.output(), t.want) {
+				panic(fmt.Sprintf("%s printed %q", t.name, p.output()))
+			}
+		}
+	}
+	return results
+}
+
+func hookTrial(name, event, fields, want string) trial {
+	return trial{name: name, want: want, input: `{"session_id": "s", ` + fields + `}`, args: []string{"kit", "hook", event, "--adapter", "claude-code"}}
+}
+
+func hooks(scratch string) {
+	p := newProject(scratch)
+	p.run("kit", "install", "builder", "--var", "test_command=true")
+	p.run("kit", "activate", "--adapter", strings.Join(adapters, ","))
+	version := trial{name: "`kit version`", args: []string{"kit", "version"}}
+	tool := hookTrial("Pre-tool hook, nothing to do", "pre_tool", `"tool_name": "Bash", "tool_input": {"command": "ls"}`, "")
+	stop := hookTrial("Stop hook, nothing to do", "stop", `"stop_hook_active": false`, "")
+	header("With `builder` active", "ms", "of `kit version`")
+	show := func(rounds int, trials ...trial) {
+		results := alternate(p, rounds, append(trials, version))
+		for i, t := range trials {
+			row(t.name, results[i].ms(), results[i].over(results[len(trials)]))
+		}
+	}
+	show(101, version, tool, stop)
+
+	// Each timing gets a new run, since the hook lets go after three stops.
+	p.run("kit", "flow", "start", "builder.build")
+	stop.name, stop.want, stop.before = "Stop hook, active run", "block", func() {
+		p.run("kit", "flow", "cancel")
+		p.run("kit", "flow", "archive")
+		p.run("kit", "flow", "start", "builder.build")
+	}
+	tool.name = "Pre-tool hook, active run"
+	show(51, tool, stop, trial{name: "`kit flow status`", args: []string{"kit", "flow", "status"}})
+
+	for i := range 100_000 {
+		write(fmt.Sprintln(i), p.dir, "src", fmt.Sprint(i/100), fmt.Sprint(i%100)+".txt")
+	}
+	p.run("git", "add", ".")
+	p.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "Add files")
+	p.run("sync")
+	stop.name = "Stop hook, active run, 100,000 files"
+	show(11, stop, trial{name: "`git status` there", args: []string{"git", "status"}})
+}

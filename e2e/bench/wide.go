@@ -1,0 +1,105 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// wide times the commands on inputs of other shapes than the workload's.
+func wide(scratch string, sources []string) {
+	header("Input", "Command", "Text, ms", "JSON, ms", "MiB")
+	all := strings.Join(adapters, ",")
+	upkeep := []string{"activate -a " + all, "activate", "activate --check", "status", "list", "doctor", "deactivate"}
+	scenario(scratch, "The large workload, copied", func(p project) {
+		t := kitTool()
+		t.generate(p.dir, 100)
+		write(t.settings["bench/kit.hcl"], p.dir, "bench", "kit.hcl")
+	}, append([]string{"validate bench", "inspect bench", "fmt --check bench", "install ./bench", upkeep[0], "explain .claude/skills/skill-0001"}, append(upkeep[1:], "uninstall bench")...)...)
+	scenario(scratch, "A fresh clone of the medium one", freshClone, "activate --check", "status", "install")
+	scenario(scratch, "200 kits", manyKits, append([]string{"install"}, append(upkeep[:6:6], "uninstall kit-100", "update", "flow list", "deactivate")...)...)
+	scenario(scratch, "A 5 MB settings file", largeSettings, "activate -a claude-code", "activate", "status", "deactivate")
+	scenario(scratch, "200 steps, 100 of them done", longFlow, "flow status", "flow next", "flow report", "flow handoff", "flow show long.steps")
+	scenario(scratch, "10,000 decision records", manyRecords, "runtime generate", "runtime check", "knowledge health", "knowledge graph")
+	for _, source := range sources {
+		scenario(scratch, filepath.Base(source), func(project) {}, append([]string{"install " + source}, upkeep...)...)
+	}
+}
+
+// scenario runs commands in order, once with each format, each time in a new project.
+func scenario(scratch, name string, prepare func(project), commands ...string) {
+	var costs [2][]sample
+	for i, format := range []string{"text", "json"} {
+		p := newProject(scratch)
+		prepare(p)
+		for _, command := range commands {
+			p.run("sync")
+			p.refusable = strings.HasPrefix(command, "doctor") // no client trusts a scratch folder
+			costs[i] = append(costs[i], p.run("kit", append(strings.Fields(command), "--format", format)...))
+		}
+	}
+	for i, command := range commands {
+		command, _, _ = strings.Cut(command, " /")
+		command, _, _ = strings.Cut(command, ",")
+		row(name, "`"+strings.TrimSuffix(command, " -a "+adapters[0])+"`", series{costs[0][i]}.ms(), series{costs[1][i]}.ms(), series{costs[0][i], costs[1][i]}.mib())
+		name = ""
+	}
+}
+
+func freshClone(p project) {
+	t := kitTool()
+	t.generate(p.dir, 10)
+	write(t.settings["bench/kit.hcl"], p.dir, "bench", "kit.hcl")
+	p.run("kit", "install", "./bench")
+	p.run("kit", t.first[1]...)
+	check(os.RemoveAll(filepath.Join(p.dir, ".kit", "local")))
+}
+
+func manyKits(p project) {
+	var config strings.Builder
+	for _, it := range items("kit", 200) {
+		id := strings.Replace(it.name, "-0", "-", 1)
+		dir := filepath.Join(p.dir, "kits", id)
+		write(fmt.Sprintf("kit %q {\n  name     = %[1]q\n  discover = true\n}\nmcp %[1]q { command = [\"serve\"] }\n", id), dir, "kit.hcl")
+		write(markdown(it.prose(512, 2048), "name", id, "description", it.description), dir, "skills", id, "SKILL.md")
+		write(it.sentence()+"\n", dir, "rules", id+".md")
+		fmt.Fprintf(&config, "kit %q { source = \"./kits/%[1]s\" }\n", id)
+	}
+	write(config.String(), p.dir, ".kit", "workspace.hcl")
+}
+
+func largeSettings(p project) {
+	var settings strings.Builder
+	settings.WriteString("{\n  \"permissions\": {\n    \"allow\": [\n")
+	for i := 0; settings.Len() < 5<<20; i++ {
+		fmt.Fprintf(&settings, "      \"Bash(tool-%d --with some arguments *)\",\n", i)
+	}
+	write(settings.String()+"      \"Read\"\n    ]\n  }\n}\n", p.dir, ".claude", "settings.json")
+	p.run("kit", "install", "builder")
+}
+
+func longFlow(p project) {
+	manifest := "kit \"long\" { name = \"Long\" }\nflow \"steps\" {\n"
+	for i := range 200 {
+		manifest += fmt.Sprintf("step \"step-%d\" {\ninstructions = \"Do it.\"\ngate {\nexpect \"ok\" { command = \"true %[1]d\" }\n}\n}\n", i)
+	}
+	write(manifest+"}\n", p.dir, "long", "kit.hcl")
+	p.run("kit", "install", "./long")
+	p.run("kit", "flow", "start", "long.steps")
+	for range 100 {
+		p.run("kit", "flow", "next")
+	}
+}
+
+func manyRecords(p project) {
+	p.run("kit", "install", "knowledge")
+	records := items("topic", 10_000)
+	for i, it := range records {
+		fields := []any{"subject", it.description, "date", "2026-01-31", "evidence", []map[string]string{{"kind": "url", "ref": "https://example.com"}}, "status", "current"}
+		if i%10 == 1 {
+			fields = append(fields[:6], "status", "superseded", "superseded_by", records[i-1].name)
+		}
+		write(markdown(it.prose(256, 1024), fields...), p.dir, "docs", "decisions", it.name+".md")
+	}
+}
