@@ -26,17 +26,19 @@ func TestMain(m *testing.M) { program.Main(m) }
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
 
 // scriptParams sets up the scripts of a folder. Each has kit on its PATH, a home
-// of its own in $WORK/home, the module in $REPO, and two more commands:
+// of its own in $WORK/home, the module in $REPO, and more commands:
 //
 //	exits N PROGRAM ARG...      runs a program, which must exit with status N
 //	snapshot NAME DIR [SKIP]... saves all that is under DIR; "same NAME" compares with it
+//	conforms N COMMAND ARG...   is exits for "kit COMMAND", whose JSON output must fit its schema
+//	stored SCHEMA GLOB          checks files that kit wrote against their schema
 func scriptParams(dir string) testscript.Params {
 	return testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		UpdateScripts:       *update,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "snapshot": snapshot, "same": same},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "snapshot": snapshot, "same": same, "conforms": conforms, "stored": stored},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Values[snapshots{}] = map[string]func() (before, now string){}

@@ -95,6 +95,7 @@ func (t tool) project(scratch string, scale int) project {
 	}
 	// No tool is to pay for flushing what came before it.
 	p.run("sync")
+	forgetPeak()
 	return p
 }
 

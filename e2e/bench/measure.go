@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,12 @@ func check(err error) {
 func must[T any](value T, err error) T {
 	check(err)
 	return value
+}
+
+// forgetPeak shrinks this process, since Linux counts its peak as that of each child.
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // other systems have no such file, and no need of it
 }
 
 // sample is the cost of some whole processes.

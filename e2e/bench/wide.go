@@ -33,6 +33,7 @@ func scenario(scratch, name string, prepare func(project), commands ...string) {
 	for i, format := range []string{"text", "json"} {
 		p := newProject(scratch)
 		prepare(p)
+		forgetPeak()
 		for _, command := range commands {
 			p.run("sync")
 			p.refusable = strings.HasPrefix(command, "doctor") // no client trusts a scratch folder
@@ -100,6 +101,6 @@ func manyRecords(p project) {
 		if i%10 == 1 {
 			fields = append(fields[:6], "status", "superseded", "superseded_by", records[i-1].name)
 		}
-		write(markdown(it.prose(256, 1024), fields...), p.dir, "docs", "decisions", it.name+".md")
+		write(markdown("## Decision\n\n"+it.sentence()+"\n\n## Rationale\n\n"+it.sentence()+"\n", fields...), p.dir, "docs", "decisions", it.name+".md")
 	}
 }
