@@ -1,32 +1,44 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
 
-// heapBudget is how much memory a run may take before any is collected. Most runs end sooner.
-const heapBudget = 40 << 20
+const (
+	// heapBudget is how far the heap grows before anything is collected. Most runs end sooner.
+	heapBudget = 24 << 20
+	// heapOfLargeWork is where keeping the heap small stops being worth the time.
+	heapOfLargeWork = 34 << 20
+	// backstop bounds the runtime's memory until then, since a new pace can come a collection late.
+	backstop = 44 << 20
+	// smallestHeap is what the runtime takes its percentage of before the first collection.
+	smallestHeap = 4 << 20
+)
 
 // paceCollector suits the garbage collector to a short run: it rests up to the
-// budget, and past it keeps the heap a little above what is in use.
+// budget, and then keeps the heap near what is in use.
 func paceCollector() {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(backstop)
+		pace(100 * heapBudget / smallestHeap)
 	}
-	debug.SetGCPercent(-1)
-	limitHeap(0)
 }
 
-func limitHeap(live int64) {
-	const runtimeOverhead = 8 << 20
-	debug.SetMemoryLimit(max(heapBudget, live+live/4+runtimeOverhead))
+func pace(percent int) {
+	debug.SetGCPercent(percent)
 	// The cleanup of a value that nothing refers to runs after the next collection.
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		limitHeap(int64(sample[0].Value.Uint64()))
+		if live := int(sample[0].Value.Uint64()); live > heapOfLargeWork {
+			debug.SetGCPercent(100)
+			debug.SetMemoryLimit(math.MaxInt64)
+		} else {
+			pace(max(15, 100*(heapBudget-live)/max(live, smallestHeap)))
+		}
 	}, struct{}{})
 }

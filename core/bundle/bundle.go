@@ -22,7 +22,7 @@ type Bundle struct {
 	sdk.Bundle
 	// Members has the kits in the order of their ids.
 	Members []*Member
-	// Sources holds the files that each reference stands for.
+	// Sources holds the files that each reference stands for. A skill's last is its SKILL.md.
 	Sources map[sdk.Ref][]Placed
 	// Skipped lists the items that are installed and reach no adapter.
 	Skipped []Skipped

@@ -133,11 +133,12 @@ func (b *builder) addFlow(m *Member, f *flow.Definition) {
 	address := flowAddress(f.Name())
 	skill := sdk.Item{Kit: m.ID, Kind: sdk.KindSkill, Name: cmp.Or(m.Spec.Rename[address], f.SkillName()), Description: f.SkillDescription()}
 	b.claim(m, skill, address)
-	doc := &content.Document{File: address, Body: f.SkillBody()}
+	body := f.SkillBody()
+	doc := &content.Document{File: address, Body: body}
 	doc.Set("description", skill.Description)
 	b.addSkill(&kit.Item{Item: manifest.Item{Kind: sdk.KindSkill}, Doc: doc}, skill)
 	definition, _ := json.MarshalIndent(f, "", "  ") // strings, numbers and lists always encode
-	m.inputs = append(m.inputs, tree.NewFile(address, append([]byte(doc.Body), definition...), false))
+	m.inputs = append(m.inputs, tree.NewFile(address, append([]byte(body), definition...), false))
 	b.Flows = append(b.Flows, sdk.Flow{
 		Item: sdk.Item{Kit: m.ID, Kind: sdk.KindFlow, Name: f.Name(), Description: f.Description}, Skill: skill.Name, Definition: string(definition),
 	})

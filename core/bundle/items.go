@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -63,8 +64,11 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 		main = tree.NewFile(kit.SkillFile, text, false)
 	}
 	skill := sdk.Skill{
-		Item: common, Folder: sdk.Ref(common.ID()), Body: doc.Body, Manual: doc.Bool("disable-model-invocation"),
+		Item: common, Folder: sdk.Ref(common.ID()), Manual: doc.Bool("disable-model-invocation"),
 		AllowedTools: item.Tools("allowed-tools"), InlineShell: len(item.ShellLines()) > 0,
+	}
+	if !skill.InlineShell {
+		doc.DropText()
 	}
 	files := append(place(item), Placed{kit.SkillFile, main})
 	for _, f := range files {
@@ -72,6 +76,24 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 	}
 	slices.Sort(skill.Files)
 	b.Sources[skill.Folder], b.Skills = files, append(b.Skills, skill)
+}
+
+// WithSkillText returns the bundle with the body of each skill, which few adapters need.
+func (b *Bundle) WithSkillText() (full sdk.Bundle, err error) {
+	full = b.Bundle
+	full.Skills, err = parallel.Map(b.Skills, func(skill sdk.Skill) (sdk.Skill, error) {
+		files := b.Sources[skill.Folder]
+		data, err := files[len(files)-1].File.Read()
+		if err != nil {
+			return skill, err
+		}
+		doc, err := content.Parse(skill.ID(), data)
+		if err == nil {
+			skill.Body = doc.Body
+		}
+		return skill, err
+	})
+	return full, err
 }
 
 func place(item *kit.Item) []Placed {

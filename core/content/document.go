@@ -69,6 +69,9 @@ func Parse(file string, data []byte) (*Document, error) {
 // Untouched reports whether [Document.Bytes] would return just what was parsed.
 func (d *Document) Untouched() bool { return !d.Loose && d.body != nil && *d.body == d.Body }
 
+// DropText frees all but the fields, for a caller that holds many documents and is done with their text.
+func (d *Document) DropText() { d.Body, d.body, d.header, d.Loose = "", nil, "", true }
+
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
 // Field returns the field of that name, or nil.

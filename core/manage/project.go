@@ -23,7 +23,8 @@ type projection struct {
 	description sdk.Description
 	roots       roots
 	request     sdk.Request
-	result      *sdk.Result
+	want        plan.Want
+	losses      []sdk.Loss
 	// failure is the adapter's fault. Its recorded output then stays.
 	failure error
 }
@@ -66,6 +67,12 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 			Scope: d.Workspace.Scope, Others: slices.Concat(d.config.Adapters[:i], d.config.Adapters[i+1:]),
 			Moved: slices.Compact(slices.Clone(moved)), Facts: map[string]sdk.Fact{}, Bundle: b.Bundle,
 		}
+		if p.description.SkillText {
+			var err error
+			if p.request.Bundle, err = b.WithSkillText(); err != nil {
+				return nil, err
+			}
+		}
 		for _, query := range p.description.Facts {
 			if query.Scope != d.Workspace.Scope {
 				continue
@@ -90,21 +97,20 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 	var calls sync.WaitGroup
 	for _, p := range all {
 		if p.failure == nil {
-			calls.Go(func() { p.result, p.failure = d.Adapters.Project(d.ctx, p.name, &p.request) })
+			calls.Go(func() { p.failure = d.consult(p, b) })
 		}
 	}
 	calls.Wait()
-	want.Files = make([]plan.File, 0, countFiles(all, b))
+	var files [][]plan.File
 	for _, p := range all {
-		if p.failure == nil {
-			p.failure = p.addTo(&want, b)
-		}
+		files, want.Parts = append(files, p.want.Files), append(want.Parts, p.want.Parts...)
 		if p.failure != nil {
 			want.Frozen = append(want.Frozen, p.name)
 			d.report.Diagnostics.Add(diag.From(p.failure)...)
 		}
 		d.report.addAdapter(p)
 	}
+	want.Files = slices.Concat(files...)
 	for _, m := range b.Members {
 		if len(m.Rendered) > 0 && m.Spec.Link {
 			d.report.Diagnostics.Add(diag.Warnf("the templates among the docs and assets of kit %q are not rendered, since kit writes nothing in a linked folder", m.ID).
@@ -118,43 +124,40 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 	return want, d.ctx.Err()
 }
 
-func countFiles(all []*projection, b *bundle.Bundle) (n int) {
-	for _, p := range all {
-		if p.result != nil {
-			n += len(p.result.Files)
-			for _, c := range p.result.Copies {
-				n += len(b.Sources[c.Source])
-			}
-		}
+// consult calls one adapter, and puts what it wants in the workspace's terms.
+func (d *draft) consult(p *projection, b *bundle.Bundle) error {
+	result, err := d.Adapters.Project(d.ctx, p.name, &p.request)
+	if err != nil {
+		return err
 	}
-	return n
-}
-
-func (p *projection) addTo(want *plan.Want, b *bundle.Bundle) error {
-	for _, c := range p.result.Copies {
-		if _, known := b.Sources[c.Source]; !known {
+	count := len(result.Files)
+	for _, c := range result.Copies {
+		files, known := b.Sources[c.Source]
+		if count += len(files); !known {
 			return diag.Errorf("the adapter %q asks for a copy of %q, which no kit has", p.name, c.Source).WithFix("Tell the adapter's author.")
 		}
 	}
-	adapters := []string{p.name}
+	want, adapters := &p.want, []string{p.name}
+	want.Files, p.losses = make([]plan.File, 0, count), result.Losses
 	from := func(items []string) record.Origin {
 		slices.Sort(items)
 		return record.Origin{Adapters: adapters, Items: slices.Compact(items)}
 	}
-	for _, f := range p.result.Files {
-		want.Files = append(want.Files, plan.File{Path: p.roots.place(f.Path), Content: tree.NewFile(f.Path, f.Data, f.Executable), Origin: from(f.Items)})
+	for _, f := range result.Files {
+		name := p.roots.place(f.Path)
+		want.Files = append(want.Files, plan.File{Path: name, Content: d.site.Lighten(tree.NewFile(name, f.Data, f.Executable)), Origin: from(f.Items)})
 	}
-	for _, c := range p.result.Copies {
+	for _, c := range result.Copies {
 		dir, origin := p.roots.place(c.Path), from(c.Items)
 		for _, f := range b.Sources[c.Source] {
 			want.Files = append(want.Files, plan.File{Path: path.Join(dir, f.Path), Content: f.File, Origin: origin})
 		}
 	}
-	for _, block := range p.result.Blocks {
+	for _, block := range result.Blocks {
 		part := record.Part{Path: p.roots.place(block.Path), Key: []string{block.Name}, Origin: from(block.Items)}
 		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Text, Value: []byte(block.Text)})
 	}
-	for _, e := range p.result.Entries {
+	for _, e := range result.Entries {
 		part := record.Part{Path: p.roots.place(e.Path), Key: e.Key, Element: e.Element, Default: e.Default, Header: e.Header, Origin: from(e.Items)}
 		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Format(e.Format), Value: e.Value})
 	}

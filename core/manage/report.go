@@ -123,11 +123,8 @@ func (r *Report) Count(action plan.Action) (n int) {
 
 func (r *Report) addAdapter(p *projection) {
 	r.Adapters = append(r.Adapters, AdapterState{p.name, p.description.Client, p.description.Usage, p.failure != nil})
-	if p.failure != nil {
-		return
-	}
 	groups := map[[2]string]int{}
-	for _, loss := range p.result.Losses {
+	for _, loss := range p.losses {
 		i, known := groups[[2]string{loss.What, loss.Why}]
 		if !known {
 			i = len(r.Losses)

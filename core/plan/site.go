@@ -127,6 +127,24 @@ func (s *Site) Sum(name string) (string, paths.Place, error) {
 	return sum, place, err
 }
 
+// Lighten swaps wanted content for the file at its path, where that is the same,
+// so that unchanged output need not stay in memory. It does so only if that costs no second reading.
+func (s *Site) Lighten(f *tree.File) *tree.File {
+	if _, remembers := s.FS.(tree.SumCache); !remembers || f.Executable {
+		return f
+	}
+	place, _ := s.Resolve(f.Path) // planning meets any fault again
+	if place.Info == nil || !place.Info.Mode().IsRegular() || place.Info.Size() != f.Size {
+		return f
+	}
+	there := tree.OnDisk(s.FS, place.Path, place.Info)
+	found, _ := there.Sum()
+	if wanted, _ := f.Sum(); found != wanted || there.Executable {
+		return f
+	}
+	return there
+}
+
 // Read returns the file that a path leads to, which is nil if there is none.
 func (s *Site) Read(name string) ([]byte, paths.Place, error) {
 	place, err := s.Resolve(name)

@@ -25,7 +25,7 @@ func (c *Watch) wrap(fsys afero.Fs, dir string) afero.Fs {
 }
 
 func (f *watchedFS) look(name string) (*entry, error) {
-	if e := f.watch.known(f.prefix + name); e != nil {
+	if e := f.watch.known(f.prefix, name); e != nil {
 		return e, nil
 	}
 	info, err := paths.Lstat(f.Fs, name)
@@ -82,7 +82,7 @@ func (f *watchedFS) Open(name string) (afero.File, error) {
 
 // KnownSum returns the digest of a file that has not changed since it was last read, or "".
 func (f *watchedFS) KnownSum(name string) (sum string) {
-	if e := f.watch.known(f.prefix + name); e != nil {
+	if e := f.watch.known(f.prefix, name); e != nil {
 		f.watch.update(func() { sum = e.sum })
 	}
 	return sum
@@ -90,7 +90,7 @@ func (f *watchedFS) KnownSum(name string) (sum string) {
 
 // KeepSum notes the digest of a file that was just read.
 func (f *watchedFS) KeepSum(name, sum string) {
-	if e := f.watch.known(f.prefix + name); e != nil {
+	if e := f.watch.known(f.prefix, name); e != nil {
 		f.watch.update(func() { e.sum = sum })
 	}
 }

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -57,14 +58,15 @@ func (c *Watch) load() *contents {
 		return nil
 	}
 	var saved contents
-	line, rest, _ := strings.Cut(string(data[:end]), "\n")
-	if json.Unmarshal([]byte(line), &saved.header) != nil || saved.Key != c.key {
+	line, data, _ := bytes.Cut(data[:end], []byte("\n"))
+	if json.Unmarshal(line, &saved.header) != nil || saved.Key != c.key {
 		return nil
 	}
 	if saved.Memo > 0 {
-		saved.memo = []byte(rest[:saved.Memo])
+		saved.memo = data[:saved.Memo]
 	}
-	saved.entries, rest = make([]entry, saved.Entries), rest[saved.Memo:]
+	saved.entries = make([]entry, saved.Entries)
+	rest := string(data[saved.Memo:])
 	for i := range saved.entries {
 		rest = saved.entries[i].decode(rest)
 	}

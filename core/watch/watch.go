@@ -30,6 +30,8 @@ type Watch struct {
 	stored  []entry
 	entries map[string]*entry
 	env     map[string]string
+	// scratch spares an allocation for each look-up.
+	scratch []byte
 	// blind means that something was read whose change would not show.
 	blind bool
 }
@@ -137,10 +139,11 @@ func (c *Watch) Workspace() *workspace.Workspace {
 }
 
 // known returns the entry of a path, or nil.
-func (c *Watch) known(path string) *entry {
+func (c *Watch) known(prefix, name string) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	e := c.entries[path]
+	c.scratch = append(append(c.scratch[:0], prefix...), name...)
+	e := c.entries[string(c.scratch)]
 	if e != nil {
 		e.used = true
 	}
