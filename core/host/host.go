@@ -41,6 +41,7 @@ type Host struct {
 
 	mu        sync.Mutex
 	closed    bool
+	stopping  sync.WaitGroup
 	processes map[string]*process // by executable; the built-in adapters are under ""
 }
 
@@ -108,14 +109,21 @@ func (h *Host) process(found program) (*process, error) {
 	return h.processes[key], nil
 }
 
+// Dismiss begins to end all processes, while the caller goes on. A later Open starts anew.
+func (h *Host) Dismiss() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, p := range h.processes {
+		h.stopping.Go(p.stop)
+	}
+	clear(h.processes)
+}
+
 // Close ends all processes within a bounded time, whatever state they are in.
 func (h *Host) Close() {
 	h.mu.Lock()
-	defer h.mu.Unlock()
-	var stopping sync.WaitGroup
-	for _, p := range h.processes {
-		stopping.Go(p.stop)
-	}
-	stopping.Wait()
-	h.closed, h.processes = true, nil
+	h.closed = true
+	h.mu.Unlock()
+	h.Dismiss()
+	h.stopping.Wait()
 }

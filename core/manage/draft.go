@@ -79,7 +79,7 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 func (d *draft) finish() (*apply.Transaction, error) {
 	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty())
 	if activates && len(d.config.Adapters) > 0 {
-		d.startAdapters()
+		d.startAdapters(d.ctx, d.config.Adapters)
 	}
 	var b *bundle.Bundle
 	var err error

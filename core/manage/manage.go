@@ -41,6 +41,8 @@ type Adapters interface {
 	Locate(name string) (string, error)
 	Describe(ctx context.Context, name string) (sdk.Description, error)
 	Project(ctx context.Context, name string, request *sdk.Request) (*sdk.Result, error)
+	// Dismiss says that no call is likely to follow.
+	Dismiss()
 }
 
 // Options are what all commands that change a workspace take.
@@ -87,6 +89,9 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 		if report != nil {
 			d = &draft{report: report}
 			return nil, nil
+		}
+		if short != nil {
+			reader.startAdapters(ctx, short.adapters)
 		}
 		if d, err = reader.newDraft(ctx, options); err != nil {
 			return nil, err

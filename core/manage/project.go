@@ -1,6 +1,7 @@
 package manage
 
 import (
+	"context"
 	"errors"
 	"path"
 	"slices"
@@ -29,10 +30,15 @@ type projection struct {
 	failure error
 }
 
-// startAdapters lets the adapters' processes start while the kits are read.
-func (d *draft) startAdapters() {
-	for _, name := range d.config.Adapters {
-		go func() { _, _ = d.Adapters.Describe(d.ctx, name) }() // a failure shows again when the adapter is needed
+// startAdapters lets the processes of these adapters, or else of the workspace's, start while other things are read.
+func (m *Manager) startAdapters(ctx context.Context, names []string) {
+	if len(names) == 0 {
+		if config, err := m.Workspace.Config(); err == nil {
+			names = config.Adapters
+		}
+	}
+	for _, name := range names {
+		go func() { _, _ = m.Adapters.Describe(ctx, name) }() // a failure shows again when the adapter is needed
 	}
 }
 
@@ -101,6 +107,7 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 		}
 	}
 	calls.Wait()
+	d.Adapters.Dismiss()
 	var files [][]plan.File
 	for _, p := range all {
 		files, want.Parts = append(files, p.want.Files), append(want.Parts, p.want.Parts...)

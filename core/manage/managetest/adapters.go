@@ -64,3 +64,6 @@ func (s served) Locate(name string) (string, error) {
 	_, err := s.Adapters.Locate(name)
 	return s.program, err
 }
+
+// Dismiss has no process to end.
+func (Adapters) Dismiss() {}
