@@ -27,6 +27,7 @@ type Position struct {
 	Snippet string `json:"snippet,omitempty"`
 }
 
+// String words the position as "file:line".
 func (p Position) String() string {
 	if p.Line == 0 {
 		return p.File
@@ -77,7 +78,7 @@ func (d Diagnostic) WithFix(format string, args ...any) Diagnostic {
 }
 
 func (d Diagnostic) Error() string {
-	parts := []string{d.Position.String(), d.Summary, d.Detail, d.Fix}
+	parts := []string{d.String(), d.Summary, d.Detail, d.Fix}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")
 }
 

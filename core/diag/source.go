@@ -33,8 +33,8 @@ func FromHCL(diags hcl.Diagnostics) List {
 			d.Severity = Warning
 		}
 		// HCL ends its detail with the suggestion, which is the fix.
-		if at := strings.Index(d.Detail, " Did you mean "); at >= 0 {
-			d.Detail, d.Fix = d.Detail[:at], d.Detail[at+1:]
+		if detail, name, found := strings.Cut(d.Detail, " Did you mean "); found {
+			d.Detail, d.Fix = detail, "Did you mean "+name
 		}
 		if h.Subject != nil {
 			d.Position = Range(*h.Subject)

@@ -15,7 +15,7 @@ import (
 // SkillFile is the file that makes a folder a skill.
 const SkillFile = "SKILL.md"
 
-// RootVariable, in an item's text, stands for the installed kit's folder.
+// RootVariable stands for the installed kit's folder in an item's text.
 const RootVariable = "${KIT_ROOT}"
 
 // Item is a declared item, read and rendered.

@@ -123,14 +123,15 @@ func (e *evaluator) command(expr hcl.Expression, p *Process) {
 		return
 	}
 	var words []string
-	if value.Type() == cty.String && !value.IsNull() {
+	switch {
+	case value.Type() == cty.String && !value.IsNull():
 		words = []string{value.AsString()}
 		p.Shell = e.value(words[0], expr)
-	} else if e.Eval(expr, e.ctx, &words) {
+	case e.Eval(expr, e.ctx, &words):
 		for _, word := range words {
 			p.Command = append(p.Command, e.value(word, expr))
 		}
-	} else {
+	default:
 		return
 	}
 	if len(words) == 0 || strings.TrimSpace(words[0]) == "" {

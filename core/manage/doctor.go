@@ -84,7 +84,7 @@ func (d *draft) examine(c *Checkup) error {
 // examineOwn finds the obstacles that are the same for all clients.
 func (d *draft) examineOwn(c *Checkup, b *bundle.Bundle) error {
 	for _, fault := range diag.From(d.planOutput(b)) {
-		c.block(strings.TrimPrefix(fault.Position.String()+": "+fault.Summary, ": "), fault.Fix)
+		c.block(strings.TrimPrefix(fault.String()+": "+fault.Summary, ": "), fault.Fix)
 	}
 	if n := d.report.Count(plan.Create) + d.report.Count(plan.Update) + d.report.Count(plan.Remove); n > 0 {
 		c.block(fmt.Sprintf("The output is out of date in %d of its files.", n), "Run `kit activate`.")

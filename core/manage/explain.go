@@ -39,8 +39,8 @@ func (m *Manager) Explain(ctx context.Context, typed string) (e *Explanation, er
 func (d *draft) outputAt(typed string) ([]plan.Owned, error) {
 	w := d.Workspace
 	abs := w.Machine.Abs(typed)
-	if real, err := filepath.EvalSymlinks(abs); err == nil {
-		abs = real
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		abs = resolved
 	}
 	for _, candidate := range []string{abs, w.Abs(typed)} {
 		if name, err := w.Rel(candidate); err == nil {

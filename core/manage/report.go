@@ -131,7 +131,7 @@ func (r *Report) addAdapter(p *projection) {
 			groups[[2]string{loss.What, loss.Why}], r.Losses = i, append(r.Losses, Loss{Adapter: p.name, What: loss.What, Why: loss.Why})
 		}
 		if items := r.Losses[i].Items; len(items) == 0 || items[len(items)-1] != loss.Item {
-			r.Losses[i].Items = append(items, loss.Item)
+			r.Losses[i].Items = append(r.Losses[i].Items, loss.Item)
 		}
 	}
 }

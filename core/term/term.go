@@ -106,7 +106,7 @@ func (p *Printer) Diagnostics(list diag.List) {
 		if d.File == "" {
 			p.Linef("%s %s", label, d.Summary)
 		} else {
-			p.Linef("%s %s %s", label, Bold.Of(d.Position.String()+":"), d.Summary)
+			p.Linef("%s %s %s", label, Bold.Of(d.String()+":"), d.Summary)
 		}
 		if d.Snippet != "" {
 			p.Linef("  %s %s", Faint.Of(fmt.Sprintf("%4d |", d.Line)), d.Snippet)

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"sync/atomic"
@@ -94,7 +95,7 @@ func ReadFile(fsys afero.Fs, name string, size int64) ([]byte, error) {
 	case int64(n) > size: // it has grown since
 		rest, err := io.ReadAll(file)
 		return append(data, rest...), err
-	case err == io.EOF || err == io.ErrUnexpectedEOF:
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		err = nil
 	}
 	return data[:n], err

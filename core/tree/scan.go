@@ -77,7 +77,7 @@ func (s *scanner) list(dir folder) ([]fs.FileInfo, error) {
 		infos, err := f.Readdir(1024)
 		all = append(all, infos...)
 		if err != nil || len(infos) < 1024 {
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				err = nil
 			}
 			return all, err

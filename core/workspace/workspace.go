@@ -83,8 +83,8 @@ func Find(m Machine, dest string) (*Workspace, error) {
 	if dest == "" {
 		top = nearest(m.Dir)
 	}
-	if real, err := filepath.EvalSymlinks(top); err == nil {
-		top = real
+	if resolved, err := filepath.EvalSymlinks(top); err == nil {
+		top = resolved
 	}
 	fsys, err := m.Open(top)
 	if err != nil {
