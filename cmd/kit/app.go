@@ -55,11 +55,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		if i := slices.Index(args, "--format"); slices.Contains(args, "--format=json") || i >= 0 && i+1 < len(args) && args[i+1] == "json" {
 			a.format = "json"
 		}
-		fault := diag.From(err)[0]
-		if fault.Fix == "" {
-			fault = fault.WithFix("Run `%s --help`.", cmd.CommandPath())
-		}
-		a.finish(nil, usageError{fault})
+		a.finish(nil, usageError{wrongCall(cmd, err)})
 	}
 	return a.status
 }

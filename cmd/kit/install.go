@@ -30,7 +30,8 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
   kit install https://example.com/team/kits.git//review --version "^1.2"
   kit install owner/repo --plugin NAME
   kit install --frozen`,
-		Args: cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSources,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Ref, "ref", "", "take this tag, branch or commit, given as `REF`")

@@ -1,17 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
@@ -48,113 +43,4 @@ func (a *app) changing(cmd *cobra.Command, options *manage.Options, do func(cont
 		}
 		return report, err
 	}), showReport)
-}
-
-func showReport(p *term.Printer, r *manage.Report) {
-	for _, k := range r.Kits {
-		showKitChange(p, k, r.DryRun)
-	}
-	if r.Diff != "" {
-		p.Text(r.Diff)
-	} else if r.DryRun {
-		for _, f := range r.Files {
-			if f.Action != plan.Unchanged && f.Action != plan.Yours {
-				p.Linef("  %-7s %s", f.Action, f.Path)
-			}
-		}
-	}
-	showOutput(p, r)
-	showOriginals(p, r)
-	if r.Backup != "" {
-		p.Linef("What was replaced is backed up in %s", term.Bold.Of(r.Backup))
-	}
-	if r.Changed || r.DryRun {
-		showLosses(p, r.Losses)
-	}
-	if r.DryRun || r.Count(plan.Create) == 0 {
-		return
-	}
-	var next [][]string
-	for _, adapter := range r.Adapters {
-		if adapter.Usage != "" && !adapter.Failed {
-			next = append(next, []string{adapter.Client, adapter.Usage})
-		}
-	}
-	if len(next) > 0 {
-		p.Text("Next, in a new conversation (`kit doctor` tells what each client still needs):")
-		p.Table(next)
-	}
-}
-
-func showKitChange(p *term.Printer, k manage.KitChange, dryRun bool) {
-	name := term.Bold.Of(strings.TrimSpace(k.ID + " " + k.Version))
-	verb := strings.ToUpper(string(k.Action[:1])) + string(k.Action[1:])
-	if dryRun {
-		verb = "Would be " + string(k.Action) + ":"
-	}
-	switch k.Action {
-	case manage.Unchanged:
-		p.Linef("%s is already installed.", name)
-	case manage.Removed:
-		p.Linef("%s %s.", verb, name)
-	default:
-		p.Linef("%s %s from %s: %s.", verb, name, k.Source, countItems(k.Items))
-		showRevision(p, k)
-		showContext(p, k.Context)
-		if len(k.Executes) > 0 {
-			p.Text("It can run:")
-		}
-		var rows [][]string
-		for _, action := range k.Executes {
-			rows = append(rows, []string{action.Name, action.Shown})
-		}
-		p.Table(rows)
-	}
-}
-
-func showOutput(p *term.Printer, r *manage.Report) {
-	var counts, names []string
-	for _, row := range []struct {
-		action        plan.Action
-		done, pending string
-	}{
-		{plan.Create, "created", "to create"}, {plan.Update, "updated", "to update"}, {plan.Remove, "removed", "to remove"},
-		{plan.Repair, "repaired", "to repair"}, {plan.Edited, "edited by hand", "edited by hand"}, {plan.Held, "held back", "held back"},
-	} {
-		if n := r.Count(row.action); n > 0 && r.DryRun {
-			counts = append(counts, term.Count(n, "file")+" "+row.pending)
-		} else if n > 0 {
-			counts = append(counts, term.Count(n, "file")+" "+row.done)
-		}
-	}
-	for _, adapter := range r.Adapters {
-		if !adapter.Failed {
-			names = append(names, adapter.Name)
-		}
-	}
-	clients, tally := strings.Join(names, ", "), strings.Join(counts, ", ")
-	switch {
-	case r.DryRun && r.Changed && len(r.Kits) == 0:
-		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), cmp.Or(tally, "kit's own records need updating"))
-	case len(names) > 0 && tally == "":
-		p.Linef("%s %s (%s).", term.Green.Of("Up to date:"), clients, term.Count(len(r.Files), "file"))
-	case len(names) > 0 && !r.DryRun:
-		p.Linef("%s %s: %s.", term.Green.Of("Activated"), clients, tally)
-	case tally != "":
-		p.Linef("Output: %s.", tally)
-	case len(r.Adapters) > 0:
-	case slices.ContainsFunc(r.Kits, func(k manage.KitChange) bool { return k.Action != manage.Removed }):
-		p.Text("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names).")
-	case len(r.Kits) == 0:
-		p.Text("Nothing to do.")
-	}
-}
-
-func showLosses(p *term.Printer, losses []manage.Loss) {
-	if len(losses) > 0 {
-		p.Text("What the clients cannot express:")
-	}
-	for _, loss := range losses {
-		p.Linef("  %s %s: %s %s", term.Yellow.Of(loss.Adapter+":"), loss.What, loss.Why, term.Faint.Of(fmt.Sprintf("(%s)", loss.Concerns())))
-	}
 }

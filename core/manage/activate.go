@@ -12,7 +12,7 @@ import (
 func (m *Manager) Activate(ctx context.Context, adapters []string, fallback string, options Options) (*Report, error) {
 	return m.transactBy(ctx, &shortcut{adapters: adapters}, options, func(d *draft) error {
 		if len(d.config.Kits) == 0 && d.config.Text == nil {
-			return diag.Errorf("no kit is installed in %s", m.Workspace.Abs(m.Workspace.State)).WithFix("Run `kit init`, or `kit install SOURCE`.")
+			return diag.Errorf("no kit is installed in %s", m.Workspace.Name()).WithFix("Run `kit init`, or `kit install SOURCE`.")
 		}
 		d.needsKits = true
 		if len(adapters)+len(d.config.Adapters) == 0 {

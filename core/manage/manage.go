@@ -4,6 +4,7 @@ package manage
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"io/fs"
 
@@ -26,7 +27,7 @@ type Manager struct {
 	Notify func(string)
 	// Program is kit's own executable. If it is set, an activation uses what the last one saw.
 	Program string
-	// Person answers questions, and Progress shows fetches. Both are nil without a terminal.
+	// Person answers questions, and Progress shows long work. Both are nil without a terminal.
 	Person   Person
 	Progress io.Writer
 
@@ -73,6 +74,9 @@ func (m *Manager) sources() *source.Sources {
 	return m.places
 }
 
+// manyChanges is from how many files on a transaction takes long enough to announce.
+const manyChanges = 2000
+
 // transact runs one command. edit may be called again, if a file is saved while kit works.
 func (m *Manager) transact(ctx context.Context, options Options, edit func(*draft) error) (*Report, error) {
 	return m.transactBy(ctx, nil, options, edit)
@@ -100,6 +104,9 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 		m.sources().Rescan()
 		if err = edit(d); err == nil {
 			t, err = d.finish()
+		}
+		if err == nil && m.Progress != nil && !options.readOnly() && len(t.Changes) >= manyChanges {
+			fmt.Fprintf(m.Progress, "Changing %d files…\n", len(t.Changes))
 		}
 		return t, err
 	}

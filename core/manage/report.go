@@ -121,8 +121,24 @@ func (r *Report) Count(action plan.Action) (n int) {
 	return n
 }
 
+// usage words what to type in a client, with a name that it now knows. It is "" if there is none.
+func usage(p *projection) string {
+	var name string
+	switch b := p.request.Bundle; {
+	case len(b.Flows) > 0:
+		name = b.Flows[0].Skill
+	case len(b.Commands) > 0:
+		name = b.Commands[0].Name
+	case len(b.Skills) > 0:
+		name = b.Skills[0].Name
+	default:
+		return ""
+	}
+	return strings.ReplaceAll(p.description.Usage, "NAME", name)
+}
+
 func (r *Report) addAdapter(p *projection) {
-	r.Adapters = append(r.Adapters, AdapterState{p.name, p.description.Client, p.description.Usage, p.failure != nil})
+	r.Adapters = append(r.Adapters, AdapterState{p.name, p.description.Client, usage(p), p.failure != nil})
 	groups := map[[2]string]int{}
 	for _, loss := range p.losses {
 		i, known := groups[[2]string{loss.What, loss.Why}]

@@ -18,7 +18,7 @@ type shortcut struct {
 
 // take returns the last report if it still holds. Otherwise it returns a manager whose reading is watched.
 func (s *shortcut) take(m *Manager, options Options) (*Report, *Manager) {
-	if s == nil || m.Program == "" {
+	if s == nil {
 		return nil, m
 	}
 	if s.watch = watch.Start(m.Workspace, m.Program); s.watch == nil {
@@ -33,9 +33,17 @@ func (s *shortcut) take(m *Manager, options Options) (*Report, *Manager) {
 		report.DryRun, s.watch = options.readOnly(), nil
 		return report, nil
 	}
+	return nil, m.under(s.watch)
+}
+
+// under returns the manager with its reading under watch.
+func (m *Manager) under(w *watch.Watch) *Manager {
+	if w == nil {
+		return m
+	}
 	watched := *m
-	watched.Workspace = s.watch.Workspace()
-	return nil, &watched
+	watched.Workspace = w.Workspace()
+	return &watched
 }
 
 // keep stores what the activation saw and, if doing it again would find nothing to do or to say, its report.

@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/record"
+	"github.com/kit/kit/core/watch"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -108,7 +109,7 @@ func (s *Status) Refused() bool {
 // look runs f on the workspace as it is, and writes nothing.
 func (m *Manager) look(ctx context.Context, f func(*draft) error) error {
 	return apply.Read(ctx, m.Workspace, m.Notify, func() error {
-		d, err := m.newDraft(ctx, Options{DryRun: true})
+		d, err := m.under(watch.Start(m.Workspace, m.Program)).newDraft(ctx, Options{DryRun: true})
 		if err != nil {
 			return err
 		}

@@ -165,6 +165,14 @@ func (w *Workspace) Show(rel string) string {
 	return rel
 }
 
+// Name is what messages call the workspace.
+func (w *Workspace) Name() string {
+	if w.Scope == sdk.ScopeUser {
+		return "your user scope"
+	}
+	return w.Top
+}
+
 // ReadState returns a file of the state folder, or nil if there is none.
 func (w *Workspace) ReadState(name string) ([]byte, error) {
 	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(w.Path(name))
