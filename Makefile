@@ -20,7 +20,7 @@ test-clients:
 	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH' ./e2e
 
 lint:
-	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -tags clients ./... || exit; done
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients ./... || exit; done
 	golangci-lint run
 
 # The baseline is the adapter protocol as it was last generated. It may only grow.
