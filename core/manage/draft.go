@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/record"
@@ -176,6 +177,7 @@ func (d *draft) planState(name string, text []byte) error {
 	if err == nil && text != nil {
 		change.New = tree.NewFile(name, text, false)
 		wanted, err = change.New.Sum()
+		err = cmp.Or(err, limit.File.Check(d.Workspace.Show(place.Path), change.New.Size)) // or kit could not read it back
 	}
 	if err == nil && wanted != old {
 		d.transaction.Changes = append(d.transaction.Changes, change)

@@ -93,7 +93,8 @@ func TestEditsChangeOnlyWhatTheyMust(t *testing.T) {
 // FuzzEdit checks that every edit of a valid file gives a valid file that says what was asked, and nothing else.
 func FuzzEdit(f *testing.F) {
 	for _, text := range []string{
-		byHand, "", "\ufeffkit a { source = \"a\" }", "adapters = [\"x\", \"x\"] /* a\nb */\r\n", "kit \"a\" {\n source = <<E\nx\nE\n /* c */ }\n",
+		byHand, "", "\r\r\n", "# Mine.\rkit \"a\" { source = \"a\" }\r",
+		"\ufeffkit a { source = \"a\" }", "adapters = [\"x\", \"x\"] /* a\nb */\r\n", "kit \"a\" {\n source = <<E\nx\nE\n /* c */ }\n",
 		"kit \"a\" {\n source = \"a\"\n vars = { \"k\" : [\n1], l = 2,\n}\n exclude = [\n\"a\"\n, (\"b\")\n]\n}\n",
 	} {
 		f.Add(text, "size", "a \"${b}\"\n")

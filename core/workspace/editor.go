@@ -24,13 +24,22 @@ func (c *Config) editor() *editor {
 	e := &editor{text: c.Text, eol: "\n"}
 	if c.Text == nil {
 		e.text = fmt.Appendf(nil, newConfig, configFormat)
-	} else if !utf8.Valid(c.Text) || bytes.Contains(c.Text, []byte("\r")) && !bytes.Contains(c.Text, []byte("\n")) {
+	} else if !readableAsItIs(c.Text) {
 		e.text, _ = content.Text(c.file, c.Text) // it was read this way before
 	}
 	if bytes.Contains(e.text, []byte("\r\n")) {
 		e.eol = "\r\n"
 	}
 	return e
+}
+
+// readableAsItIs reports whether HCL reads the stored bytes as it reads their [content.Text].
+func readableAsItIs(text []byte) bool {
+	if !utf8.Valid(text) || bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n")) {
+		return false
+	}
+	_, faults := hclsyntax.ParseConfig(text, "", hcl.InitialPos)
+	return !faults.HasErrors()
 }
 
 func (e *editor) body() *hclsyntax.Body {
