@@ -23,7 +23,7 @@ import (
 //	rejects RULE FILE OLD NEW with that edit, the kit's files break the rule
 //	accepts FILE OLD NEW      with that edit they break none
 //
-// A RULE is SCHEMA.CHECK, or SCHEMA for its JSON Schema. The last two commands undo their edit.
+// A RULE is SCHEMA.CHECK, SCHEMA.ATTRIBUTE, or SCHEMA for its JSON Schema. The last two commands undo their edit.
 func TestEvals(t *testing.T) {
 	for _, id := range kits.IDs() {
 		t.Run(id, func(t *testing.T) {

@@ -136,6 +136,12 @@ func TestEvalsCoverEachFlowAndRule(t *testing.T) {
 			if schema.JSONSchema.Path != "" {
 				wanted = append(wanted, "rejects "+schema.Name+" ")
 			}
+			if schema.RequiredSections != nil {
+				wanted = append(wanted, "rejects "+schema.Name+".required_sections ")
+			}
+			if schema.Placeholder != "" {
+				wanted = append(wanted, "rejects "+schema.Name+".placeholder ")
+			}
 			for _, check := range schema.Checks {
 				wanted = append(wanted, "rejects "+schema.Name+"."+check.Name+" ")
 			}

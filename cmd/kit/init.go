@@ -99,8 +99,9 @@ func (a *app) chooseTests(w *workspace.Workspace, ask asker) (map[string]string,
 		return nil, err
 	}
 	if command == "" {
-		a.report(diag.List{diag.Warnf("no test command was found").WithDetail("Flows that run tests will not start without one.").
-			WithFix("Run `kit install %s --var %s='COMMAND'`.", firstKit, testVariable)})
+		a.report(diag.List{diag.Warnf("no test command was found").
+			WithDetail("A command counts only if the project has a test for it. Flows that run tests will not start without one.").
+			WithFix("Write a test and run `kit init` again, or run `kit install %s --var %s='COMMAND'`.", firstKit, testVariable)})
 		return nil, nil
 	}
 	return map[string]string{testVariable: command}, nil

@@ -27,8 +27,8 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new KIT[.SCHEMA]...",
 		Short: "Start runtime files from their templates",
-		Long: "Start runtime files from their templates. A kit alone stands for each of its schemas whose captures are set.\n" +
-			"A file that exists is kept.",
+		Long: "Start runtime files from their templates. A kit alone stands for each of its schemas whose captures are set,\n" +
+			"less those of a run. A file that exists is kept.",
 		Example: "  kit runtime new knowledge.decision --set topic=storage\n  kit runtime new team --set scope=billing",
 		Args:    cobra.MinimumNArgs(1),
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,8 +42,15 @@ type Node struct {
 	Key string
 
 	parent *Node
-	byKey  map[string]*Node
+	// byKey indexes the members of an object that has more than fewMembers.
+	byKey map[string]*Node
 }
+
+// fewMembers are found sooner, and in far less memory, without an index.
+const fewMembers = 16
+
+// IsMarkdown reports whether Doc is frontmatter, and Body the text after it.
+func (f *File) IsMarkdown() bool { return strings.EqualFold(path.Ext(f.Name), ".md") }
 
 // Parse reads a file by the extension of its name. Its error holds every fault that could be found.
 func Parse(name string, data []byte) (*File, error) {
@@ -55,10 +63,10 @@ func Parse(name string, data []byte) (*File, error) {
 	}
 	p := &parser{File: &File{Name: name, Doc: newObject(1), Meta: newObject(1), BodyLine: 1, text: text}}
 	p.aliasBudget = 1<<20 + 2*len(text)
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md":
+	switch {
+	case p.IsMarkdown():
 		p.markdown()
-	case ".json":
+	case strings.EqualFold(path.Ext(name), ".json"):
 		p.Body = string(text)
 		p.json()
 	default:
@@ -92,7 +100,7 @@ func (p *parser) empty() {
 
 // member adds a value to an object, unless the key is taken.
 func (p *parser) member(object *Node, key string, value *Node) {
-	if earlier := object.byKey[key]; earlier != nil {
+	if earlier := object.Child(key); earlier != nil {
 		fault := diag.Errorf("the key %q is set twice, here and on line %d", key, earlier.Line).At(p.At(value.Line))
 		fault.Field = key
 		p.faults.Add(fault.WithFix("Keep one of them."))
@@ -100,11 +108,19 @@ func (p *parser) member(object *Node, key string, value *Node) {
 	}
 	value.Key, value.parent = key, object
 	object.Children = append(object.Children, value)
-	object.byKey[key], object.Value.(map[string]any)[key] = value, value.Value
+	object.Value.(map[string]any)[key] = value.Value
+	if len(object.Children) > fewMembers {
+		if object.byKey == nil {
+			object.byKey = map[string]*Node{}
+		}
+		for _, member := range object.Children[len(object.byKey):] {
+			object.byKey[member.Key] = member
+		}
+	}
 }
 
 func newObject(line int) *Node {
-	return &Node{Value: map[string]any{}, Line: line, byKey: map[string]*Node{}}
+	return &Node{Value: map[string]any{}, Line: line}
 }
 
 func newList(line int, elements []*Node) *Node {
@@ -117,14 +133,26 @@ func newList(line int, elements []*Node) *Node {
 }
 
 // IsObject reports whether the node has named members.
-func (n *Node) IsObject() bool { return n.byKey != nil }
+func (n *Node) IsObject() bool {
+	_, is := n.Value.(map[string]any)
+	return is
+}
 
 // Child returns the member or the element of that key, or nil.
 func (n *Node) Child(key string) *Node {
-	if i, err := strconv.Atoi(key); !n.IsObject() && err == nil && i >= 0 && i < len(n.Children) {
-		return n.Children[i]
+	if n.byKey != nil {
+		return n.byKey[key]
 	}
-	return n.byKey[key]
+	i := -1
+	if n.IsObject() {
+		i = slices.IndexFunc(n.Children, func(member *Node) bool { return member.Key == key })
+	} else if index, err := strconv.Atoi(key); err == nil {
+		i = index
+	}
+	if i < 0 || i >= len(n.Children) {
+		return nil
+	}
+	return n.Children[i]
 }
 
 // Descend follows keys as far as they exist, and returns those that are left.

@@ -70,6 +70,8 @@ type yamlPlace struct {
 	offset, depth int
 	// aliasLine is the line of the alias that led here, or zero.
 	aliasLine int
+	// anchored means that an alias may lead here again.
+	anchored bool
 }
 
 func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
@@ -92,6 +94,9 @@ func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 		return p.fromYAML(node.Alias, at)
 	}
 	at.depth++
+	if at.anchored = at.anchored || node.Anchor != ""; !at.anchored {
+		defer func() { node.Content = nil }() // the library's tree is many times the file's size
+	}
 	switch node.Kind {
 	case yaml.SequenceNode:
 		elements := make([]*Node, len(node.Content))

@@ -3,26 +3,63 @@ package detect
 import (
 	"encoding/json"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/content"
 )
 
 // TestCommand returns the shell line that runs the project's tests, or "" if it finds none.
 // A make target is the project's own answer. Without one, each language at the top gets its turn.
+// Most runners pass when there is nothing to run, so a command counts only if there is a test for it.
 func TestCommand(project fs.FS) string {
-	if hasMakeTarget(project) {
-		return "make test"
-	}
 	var commands []string
 	for _, find := range []func(fs.FS) string{goTests, nodeTests, cargoTests, pythonTests, dotnetTests, rubyTests} {
 		if command := find(project); command != "" {
 			commands = append(commands, command)
 		}
 	}
+	if hasMakeTarget(project) && (commands != nil || hasTest(project, "**", looksLikeTest)) {
+		return "make test"
+	}
 	return strings.Join(commands, " && ")
+}
+
+// hasTest reports whether isTest holds for a file that the glob matches. It passes over hidden folders, and those of other people's code.
+func hasTest(project fs.FS, glob string, isTest func(project fs.FS, name string) bool) (found bool) {
+	_ = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch base := path.Base(name); {
+		case err != nil || name == ".":
+		case base[0] == '.' || slices.Contains([]string{"node_modules", "vendor", "venv", "site-packages", "target", "testdata"}, base):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case entry.Type().IsRegular() && doublestar.MatchUnvalidated(glob, name) && isTest(project, name):
+			found = true
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+// looksLikeTest goes by the path, for a runner that may be any.
+func looksLikeTest(project fs.FS, name string) bool {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	return path.Ext(name) != ".md" && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"test", "tests", "spec", "unittest", "testsuite", "bats"}, word) || strings.Contains(word, "Test")
+	}) && strings.TrimSpace(read(project, name)) != ""
+}
+
+// holding goes by a file's text.
+func holding(pattern string) func(fs.FS, string) bool {
+	compiled := regexp.MustCompile(pattern)
+	return func(project fs.FS, name string) bool { return compiled.MatchString(read(project, name)) }
 }
 
 // read returns a file's text. One that cannot be read says nothing about the tests.
@@ -63,10 +100,19 @@ func hasMakeTarget(project fs.FS) bool {
 }
 
 func goTests(project fs.FS) string {
+	isTest := holding(`(?m)^func (Test|Example|Fuzz)`)
+	inTopModule := func(project fs.FS, name string) bool {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if has(project, dir+"/go.mod") {
+				return false
+			}
+		}
+		return isTest(project, name)
+	}
 	switch {
-	case has(project, "go.work"):
+	case has(project, "go.work") && hasTest(project, "**/*_test.go", isTest):
 		return "go test work" // ./... would leave out the workspace's other modules
-	case has(project, "go.mod"):
+	case has(project, "go.mod") && hasTest(project, "**/*_test.go", inTopModule):
 		return "go test ./..."
 	}
 	return ""
@@ -77,7 +123,8 @@ func nodeTests(project fs.FS) string {
 		PackageManager string
 		Scripts        struct{ Test string }
 	}
-	if json.Unmarshal([]byte(read(project, "package.json")), &manifest) != nil || doesNothing(manifest.Scripts.Test) {
+	if json.Unmarshal([]byte(read(project, "package.json")), &manifest) != nil || doesNothing(manifest.Scripts.Test) ||
+		!hasTest(project, "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,coffee}", looksLikeTest) {
 		return ""
 	}
 	manager, _, _ := strings.Cut(manifest.PackageManager, "@")
@@ -97,15 +144,15 @@ func nodeTests(project fs.FS) string {
 
 func cargoTests(project fs.FS) string {
 	switch {
+	case !has(project, "Cargo.toml") || !hasTest(project, "**/*.rs", holding(`#\[(\w+::)*(rs)?test\b`)):
+		return ""
 	case strings.Contains(read(project, "Cargo.toml"), "[workspace"):
 		return "cargo test --workspace"
-	case has(project, "Cargo.toml"):
-		return "cargo test"
 	}
-	return ""
+	return "cargo test"
 }
 
-// pythonTests prefers pytest, which also runs unittest's tests and fails if it finds none.
+// pythonTests prefers pytest, which also runs unittest's tests.
 func pythonTests(project fs.FS) string {
 	settings := []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"}
 	namesPytest := has(project, "pytest.ini", "conftest.py") ||
@@ -117,6 +164,8 @@ func pythonTests(project fs.FS) string {
 		return ""
 	}
 	switch {
+	case !hasTest(project, "**/{test*,*_test}.py", holding(`(?m)^\s*(async )?def test`)):
+		return ""
 	case has(project, "uv.lock"):
 		return "uv run " + command
 	case has(project, "poetry.lock"):
@@ -126,7 +175,8 @@ func pythonTests(project fs.FS) string {
 }
 
 func dotnetTests(project fs.FS) string {
-	if matches(project, "*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj") {
+	if matches(project, "*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj") &&
+		hasTest(project, "**/*.{cs,fs,vb}", holding(`[\[<](Fact|Theory|Tests?|TestCase|TestMethod|DataTestMethod)[(,\]>]`)) {
 		return "dotnet test"
 	}
 	return ""
@@ -136,8 +186,10 @@ func rubyTests(project fs.FS) string {
 	switch {
 	case !has(project, "Gemfile"):
 		return ""
-	case has(project, ".rspec", "spec") || strings.Contains(read(project, "Gemfile"), "rspec"):
+	case hasTest(project, "spec/**/*_spec.rb", holding(`(?m)^\s*(it|specify|example|scenario)\b`)):
 		return "bundle exec rspec"
+	case !hasTest(project, "test/**/*.rb", holding(`(?m)^\s*(def test_|(test|it)[ (]["'])`)):
+		return ""
 	case has(project, "bin/rails"):
 		return "bundle exec rails test"
 	case has(project, "Rakefile"):

@@ -8,7 +8,6 @@ import (
 )
 
 func TestTestCommand(t *testing.T) {
-	type files map[string]string
 	const jest = `{"scripts": {"test": "jest"}}`
 	for name, test := range map[string]struct {
 		files files
@@ -31,14 +30,13 @@ func TestTestCommand(t *testing.T) {
 		"cargo":                 {files{"Cargo.toml": "[package]"}, "cargo test"},
 		"cargo workspace":       {files{"Cargo.toml": "[workspace]"}, "cargo test --workspace"},
 		"python":                {files{"pyproject.toml": ""}, "pytest"},
-		"python tests alone":    {files{"tests/test_a.py": ""}, "pytest"},
 		"python for the docs":   {files{"requirements.txt": "mkdocs"}, ""},
 		"uv":                    {files{"pyproject.toml": "", "uv.lock": ""}, "uv run pytest"},
 		"poetry":                {files{"pyproject.toml": "", "poetry.lock": ""}, "poetry run pytest"},
 		"django":                {files{"manage.py": ""}, "python3 manage.py test"},
 		"django with pytest":    {files{"manage.py": "", "pyproject.toml": "[tool.pytest.ini_options]"}, "pytest"},
 		"dotnet":                {files{"App.sln": ""}, "dotnet test"},
-		"rspec":                 {files{"Gemfile": "", "spec/a_spec.rb": ""}, "bundle exec rspec"},
+		"rspec":                 {files{"Gemfile": "", "spec/a_spec.rb": "  it 'adds' do"}, "bundle exec rspec"},
 		"rails":                 {files{"Gemfile": "", "bin/rails": "", "Rakefile": ""}, "bundle exec rails test"},
 		"rake":                  {files{"Gemfile": "", "Rakefile": ""}, "bundle exec rake test"},
 		"ruby for the docs":     {files{"Gemfile": "gem 'jekyll'"}, ""},
@@ -51,12 +49,47 @@ func TestTestCommand(t *testing.T) {
 		"make variable":         {files{"Makefile": "test := yes\ntest: A = b\n"}, ""},
 		"make empty target":     {files{"go.mod": "", "Makefile": "test:\n\t@echo none yet\n\nall:\n\t./build\n"}, "go test ./..."},
 	} {
-		project := fstest.MapFS{}
-		for path, text := range test.files {
+		if got := commandOf(test.files, oneTestEach); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+		if got := commandOf(test.files, noTests); got != "" && name != "rspec" {
+			t.Errorf("%s: got %q for a project with no test", name, got)
+		}
+	}
+}
+
+type files map[string]string
+
+var (
+	oneTestEach = files{
+		"a/a_test.go": "func TestA(t *testing.T) {}", "src/a.test.ts": "it()", "src/lib.rs": "#[tokio::test]",
+		"app/tests.py": "class A:\n  def test_a(self): pass", "A/ATests.cs": "[Fact]", "test/a_test.rb": "  test 'adds' do",
+	}
+	noTests = files{
+		"main.go": "package main", "index.js": "run()", "src/main.rs": "fn main() {}", "Program.cs": "[Factory]", "docs/test.md": "Later.",
+		"tests/__init__.py": "", "test/.keep": "", "node_modules/x/x.test.js": "it()", "vendor/x/x_test.go": "func TestX(", ".venv/test_x.py": "def test_x",
+	}
+)
+
+func commandOf(sets ...files) string {
+	project := fstest.MapFS{}
+	for _, set := range sets {
+		for path, text := range set {
 			project[path] = &fstest.MapFile{Data: []byte(text)}
 		}
-		if got := detect.TestCommand(project); got != test.want {
-			t.Errorf("%s: got %q, want %q", name, got, test.want)
+	}
+	return detect.TestCommand(project)
+}
+
+func TestOnlyTestsThatTheCommandWouldRunCount(t *testing.T) {
+	for want, project := range map[string]files{
+		"":          {"go.mod": "", "tools/go.mod": "", "tools/a_test.go": "func TestA(", "b_test.go": "package b"},
+		"npm test":  {"go.mod": "", "package.json": `{"scripts": {"test": "jest"}}`, "__tests__/a.js": "it()"},
+		"pytest":    {"tests/test_a.py": "def test_a(): pass"},
+		"make test": {"Makefile": "test:\n\t./run\n", "src/ParserTest.java": "class ParserTest {}"},
+	} {
+		if got := commandOf(project); got != want {
+			t.Errorf("%v: got %q, want %q", project, got, want)
 		}
 	}
 }

@@ -33,8 +33,12 @@ type Schema struct {
 	Defaults map[string]string
 	// Example has the captures with which the template is tried.
 	Example map[string]string
-	Checks  []Check
-	At      diag.Position
+	// RequiredSections are the headings under which a Markdown file must have text.
+	RequiredSections []string
+	// Placeholder marks what a template leaves to be written. A draft may hold it, and a gate refuses it.
+	Placeholder string
+	Checks      []Check
+	At          diag.Position
 }
 
 // Reference is a file of the kit, and the place that names it.
@@ -80,7 +84,9 @@ func (m *Manifest) SchemaNames() (names []string) {
 func (d *decoder) schema(block *hcl.Block) {
 	var s Schema
 	s.Name, s.At = d.name(block)
-	body := d.Body(block.Body, []string{"path!", "description", "exclude", "json_schema", "template", "defaults", "example"}, hcldoc.Named("check"))
+	body := d.Body(block.Body, []string{
+		"path!", "description", "exclude", "json_schema", "template", "defaults", "example", "required_sections", "placeholder",
+	}, hcldoc.Named("check"))
 	body.Get("description", &s.Description)
 	s.Path, s.Exclude = d.pattern(body), d.globs(body, "exclude")
 	if s.Path != "" && !slices.Contains([]string{".yaml", ".yml", ".json", ".md"}, path.Ext(string(s.Path))) {
@@ -88,6 +94,10 @@ func (d *decoder) schema(block *hcl.Block) {
 		s.Path = ""
 	}
 	s.JSONSchema, s.Template = d.reference(body, "json_schema"), d.reference(body, "template")
+	if body.Get("required_sections", &s.RequiredSections) && s.Path != "" && path.Ext(string(s.Path)) != ".md" {
+		d.Diags.Add(diag.Errorf("only Markdown has sections").At(body.At("required_sections")).WithFix("Require fields in the json_schema instead."))
+	}
+	body.Get("placeholder", &s.Placeholder)
 	body.Get("defaults", &s.Defaults)
 	body.Get("example", &s.Example)
 	for _, name := range slices.Sorted(maps.Keys(s.Example)) {

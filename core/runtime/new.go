@@ -16,7 +16,7 @@ import (
 
 // Request says what [New] is to scaffold.
 type Request struct {
-	// Names holds KIT.SCHEMA, or KIT for all of its schemas whose captures are set.
+	// Names holds KIT.SCHEMA, or KIT for all of its schemas whose captures are set, less those of a run.
 	Names  []string
 	Params map[string]string
 	// CurrentRun gives {run} unless Params does. It is called only if a path needs it.
@@ -93,9 +93,13 @@ func resolve(sets []*schema.Set, names []string) (list []wanted, err error) {
 			return nil, err
 		}
 		for j, declared := range set.Schemas {
-			if declared.Template.Path != "" && (!named || declared.Name == schemaName) {
+			if declared.Template.Path != "" && (declared.Name == schemaName || !named && !ofARun(&declared)) {
 				list = append(list, wanted{set, &set.Schemas[j], named})
 			}
+		}
+		if len(list) == before && !named && len(set.Schemas) > 0 {
+			return nil, diag.Errorf("%s has no files to start all at once", name).
+				WithFix("Name one as %s.SCHEMA. Its schemas are %s.", id, strings.Join(set.SchemaNames(), ", "))
 		}
 		if len(list) == before {
 			return nil, diag.Errorf("%s has no template", name).WithFix("Write the file yourself; `kit runtime check FILE` says what it lacks.")
@@ -130,22 +134,18 @@ func checkParams(list []wanted, params map[string]string) error {
 	return nil
 }
 
-// withRun adds the current run to the parameters. Having none is an error only for a schema that was named.
-func withRun(list []wanted, request Request) (map[string]string, error) {
-	params := map[string]string{}
+// withRun adds the current run to the parameters, if a path needs it.
+func withRun(list []wanted, request Request) (params map[string]string, err error) {
+	params = map[string]string{}
 	maps.Copy(params, request.Params)
-	for _, s := range list {
-		if _, set := params[manifest.RunCapture]; set || !slices.Contains(s.Path.Captures(), manifest.RunCapture) {
-			continue
-		}
-		if run, err := request.CurrentRun(); err == nil {
-			params[manifest.RunCapture] = run
-		} else if s.named {
-			return nil, err
-		}
+	if _, set := params[manifest.RunCapture]; !set && slices.ContainsFunc(list, func(s wanted) bool { return ofARun(s.Schema) }) {
+		params[manifest.RunCapture], err = request.CurrentRun()
 	}
-	return params, nil
+	return params, err
 }
+
+// ofARun reports whether a schema's files belong to a run. Each is started at its own step, so only by name.
+func ofARun(s *manifest.Schema) bool { return slices.Contains(s.Path.Captures(), manifest.RunCapture) }
 
 func planNew(w *workspace.Workspace, list []wanted, given map[string]string, today string) (*Scaffolded, *apply.Transaction, error) {
 	result, t := &Scaffolded{Created: []string{}, Kept: []string{}, Skipped: []Skipped{}}, &apply.Transaction{}

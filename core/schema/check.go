@@ -23,23 +23,31 @@ func (s *Set) Check(documents []*Document) (diag.List, error) {
 	if err := s.load(documents); err != nil || len(documents) == 0 {
 		return nil, err
 	}
-	var violations diag.List
-	for _, d := range documents {
-		violations.Add(d.faults...)
-	}
-	base := s.Context.NewChild()
-	base.Functions = map[string]function.Function{existsFunction: s.existsFunc()}
-	reported := map[*group]bool{}
+	var rules []*rule
 	for _, check := range documents[0].Schema.Checks {
 		r, faults := s.newRule(documents[0].Schema, check)
 		if faults.HasErrors() {
 			return nil, s.Files.Quote(faults)
 		}
-		for _, d := range documents {
-			if d.file == nil {
-				continue
-			}
-			ctx, malformed, err := r.context(base, d)
+		rules = append(rules, r)
+	}
+	base := s.Context.NewChild()
+	base.Functions = map[string]function.Function{existsFunction: s.existsFunc()}
+	var violations diag.List
+	reported := map[*group]bool{}
+	for _, d := range documents {
+		if violations.Add(d.faults...); d.file == nil {
+			continue
+		}
+		violations.Add(s.lackingSections(d)...)
+		violations.Add(s.placeholders(d)...)
+		if rules == nil {
+			continue
+		}
+		own := base.NewChild()
+		own.Variables = d.cty().AsValueMap()
+		for _, r := range rules {
+			ctx, malformed, err := r.context(own, d)
 			if err != nil {
 				return nil, err
 			}
@@ -101,8 +109,8 @@ type rule struct {
 	manifest.Check
 	set *Set
 	// reads lists the other files that it reads, each as "docs" or "all" and a schema's name.
-	reads                       [][2]string
-	forEach, condition, message hcl.Expression
+	reads                            [][2]string
+	forEach, condition, message, fix hcl.Expression
 
 	current *Document
 	locator locator
@@ -119,12 +127,16 @@ func (s *Set) newRule(schema *manifest.Schema, check manifest.Check) (*rule, dia
 		}
 		return expr
 	}
-	r.forEach, r.condition, r.message = hoisted(check.ForEach), hoisted(check.Condition), hoisted(check.Message)
+	r.forEach, r.condition, r.message, r.fix = hoisted(check.ForEach), hoisted(check.Condition), hoisted(check.Message), hoisted(check.Fix)
 	return r, nil
 }
 
 // context turns the rule to a document. The context is nil if the rule has to wait for other files.
-func (r *rule) context(base *hcl.EvalContext, d *Document) (ctx *hcl.EvalContext, malformed []*group, err error) {
+func (r *rule) context(own *hcl.EvalContext, d *Document) (ctx *hcl.EvalContext, malformed []*group, err error) {
+	r.current, r.locator = d, locator{check: &r.Check, file: d.file}
+	if r.reads == nil {
+		return own, nil, nil
+	}
 	others, wait := map[string]map[string]cty.Value{"docs": {}, "all": {}}, false
 	for _, read := range r.reads {
 		root, schema, params := read[0], r.set.Schema(read[1]), d.Params
@@ -146,10 +158,8 @@ func (r *rule) context(base *hcl.EvalContext, d *Document) (ctx *hcl.EvalContext
 	if wait {
 		return nil, malformed, nil
 	}
-	r.current, r.locator = d, locator{check: &r.Check, file: d.file}
-	ctx = base.NewChild()
-	ctx.Variables = d.cty().AsValueMap()
-	ctx.Variables["docs"], ctx.Variables["all"] = cty.ObjectVal(others["docs"]), cty.ObjectVal(others["all"])
+	ctx = own.NewChild()
+	ctx.Variables = map[string]cty.Value{"docs": cty.ObjectVal(others["docs"]), "all": cty.ObjectVal(others["all"])}
 	return ctx, nil, nil
 }
 
@@ -166,9 +176,10 @@ func (r *rule) apply(ctx *hcl.EvalContext) (violations diag.List) {
 	case !collection.CanIterateElements():
 		return r.violation(ctx, nil, r.failure("Its for_each is not a list or a map."))
 	}
+	inner := ctx.NewChild()
+	inner.Variables = map[string]cty.Value{}
 	for key, value := range collection.Elements() {
-		inner := ctx.NewChild()
-		inner.Variables = map[string]cty.Value{"each": cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
+		inner.Variables["each"] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
 		violations.Add(r.judge(inner, &element{key, value})...)
 	}
 	return violations
@@ -189,9 +200,8 @@ func (r *rule) judge(ctx *hcl.EvalContext, each *element) diag.List {
 	case !holds.IsKnown() || holds.True():
 		return nil
 	}
-	return r.violation(ctx, each, diag.Errorf("%s", textOf(r.message, ctx, "breaks a rule of the schema")).
-		WithDetail("The rule is %q of %s.%s.", r.Name, r.set.ID, r.current.Schema.Name).
-		WithFix("%s", textOf(r.Fix, ctx, "Change the file to meet it.")))
+	fault := diag.Errorf("%s", textOf(r.message, ctx, "breaks a rule of the schema")).WithFix("%s", textOf(r.fix, ctx, "Change the file to meet it."))
+	return r.violation(ctx, each, r.set.citing(fault, r.current, r.Name))
 }
 
 // failure is the violation for a check that has no answer. It is never a pass.

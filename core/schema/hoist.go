@@ -74,6 +74,9 @@ func (r *rule) hoistParts(expr hclsyntax.Expression, varying []string) hclsyntax
 	case *hclsyntax.BinaryOpExpr:
 		e = new(*e)
 		each(&e.LHS, &e.RHS)
+		if e.Op == hclsyntax.OpLogicalOr || e.Op == hclsyntax.OpLogicalAnd {
+			return &shortCircuit{e}
+		}
 		return e
 	case *hclsyntax.UnaryOpExpr:
 		e = new(*e)
@@ -107,6 +110,23 @@ func (r *rule) hoistParts(expr hclsyntax.Expression, varying []string) hclsyntax
 		return e
 	}
 	return expr
+}
+
+// shortCircuit is || or &&. HCL computes the right side even where the left one decides.
+type shortCircuit struct{ *hclsyntax.BinaryOpExpr }
+
+// Value implements hcl.Expression.
+func (s *shortCircuit) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	left, diags := s.LHS.Value(ctx)
+	if diags.HasErrors() {
+		return s.BinaryOpExpr.Value(ctx)
+	}
+	if left.RawEquals(cty.BoolVal(s.Op == hclsyntax.OpLogicalOr)) {
+		return left, nil
+	}
+	rest := *s.BinaryOpExpr
+	rest.LHS = &hclsyntax.LiteralValueExpr{Val: left, SrcRange: s.LHS.Range()}
+	return rest.Value(ctx)
 }
 
 // memo is an expression whose value is kept while what it reads stays the same.

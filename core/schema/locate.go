@@ -39,18 +39,21 @@ func (l *locator) find(each *element, written string) (int, string) {
 	if line := l.headingLine(written); line > 0 && l.file.Doc.Child(written) == nil {
 		return line, written
 	}
-	if written != "" {
-		return l.descend(l.file.Doc, keys)
-	}
-	for _, traversal := range reads(l.check.ForEach, l.check.Condition) {
-		switch root, keys := traversal.RootName(), keysOf(traversal); {
+	for _, traversal := range reads(l.check.Condition, l.check.ForEach) {
+		switch root, read := traversal.RootName(), keysOf(traversal); {
+		case written != "" && root == "meta" && l.file.Doc.Child(written) == nil:
+			return l.descend(l.file.Meta, keys)
+		case written != "":
 		case l.root(root) != nil:
-			return l.descend(l.root(root), keys)
-		case root == "text" && len(keys) > 0:
-			return max(l.headingLine(keys[0]), l.file.BodyLine), keys[0]
+			return l.descend(l.root(root), read)
+		case root == "text" && len(read) > 0:
+			return max(l.headingLine(read[0]), l.file.BodyLine), read[0]
 		case root == "text" || root == "body" || root == "sections" || root == "headings":
 			return l.file.BodyLine, "body"
 		}
+	}
+	if written != "" {
+		return l.descend(l.file.Doc, keys)
 	}
 	return 1, ""
 }

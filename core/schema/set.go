@@ -4,7 +4,6 @@ package schema
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -158,7 +157,7 @@ func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) diag
 		return diag.From(unreadable)
 	}
 	faults := compiled.Check(file)
-	if len(faults) > 0 && path.Ext(file.Name) == ".md" && file.BodyLine == 1 {
+	if len(faults) > 0 && file.IsMarkdown() && file.BodyLine == 1 {
 		faults[0].Detail = strings.TrimSpace(faults[0].Detail + "\nThe file has no frontmatter. Its fields go at the top, as YAML between two lines of ---.")
 	}
 	return faults

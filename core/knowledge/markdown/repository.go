@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/knowledge"
 	"github.com/kit/kit/core/paths"
@@ -30,13 +32,10 @@ const (
 	term     = "term"
 )
 
-// isRecord leaves out what lies among the records and is none: the index, a README, and numbered ADRs.
+// isRecord leaves out what lies among the records and is none: the index, a README, and ADRs with their template.
 func isRecord(name string) bool {
-	base := path.Base(name)
-	if numbered, _ := path.Match("[0-9][0-9][0-9]*-*", base); path.Dir(name) == decisionsDir && (numbered || base == "index.md") {
-		return false
-	}
-	return base != "README.md"
+	const others = decisionsDir + "/{index,template,[0-9][0-9][0-9]*-*,{adr,ADR}[-_0-9]*}.md"
+	return path.Base(name) != "README.md" && !doublestar.MatchUnvalidated(others, name)
 }
 
 // Read implements [knowledge.Provider].

@@ -3,20 +3,8 @@ schema "brief" {
   path        = ".kit/local/work/{run}/brief.md"
   template    = "templates/brief.md"
 
-  check "sections" {
-    for_each  = ["Goal", "Source", "Out of scope"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
+  required_sections = ["Goal", "Source", "Out of scope"]
+  placeholder       = "(fill in)"
 }
 
 schema "probe" {
@@ -24,20 +12,8 @@ schema "probe" {
   path        = ".kit/local/work/{run}/probe.md"
   template    = "templates/probe.md"
 
-  check "sections" {
-    for_each  = ["Findings", "Decisions", "Accepted gaps"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
+  required_sections = ["Findings", "Decisions", "Accepted gaps"]
+  placeholder       = "(fill in)"
 }
 
 schema "plan" {
@@ -45,6 +21,7 @@ schema "plan" {
   path        = ".kit/local/work/{run}/plan.yaml"
   json_schema = "schemas/plan.json"
   template    = "templates/plan.yaml"
+  placeholder = "(fill in)"
 
   check "unique-criteria" {
     for_each  = doc.criteria
@@ -60,7 +37,7 @@ schema "plan" {
 
   check "known-criteria" {
     for_each  = doc.tasks
-    condition = length(setsubtract(each.value.covers, doc.criteria[*].id)) == 0
+    condition = alltrue([for id in each.value.covers : contains(doc.criteria[*].id, id)])
     message   = "${each.value.id} covers a criterion that the plan does not have"
   }
 
@@ -69,14 +46,6 @@ schema "plan" {
     condition = contains(flatten(doc.tasks[*].covers), each.value.id)
     message   = "no task covers ${each.value.id}"
   }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
 }
 
 schema "acceptance" {
@@ -84,6 +53,7 @@ schema "acceptance" {
   path        = ".kit/local/work/{run}/acceptance.yaml"
   json_schema = "schemas/acceptance.json"
   template    = "templates/acceptance.yaml"
+  placeholder = "(fill in)"
 
   check "unique-ids" {
     for_each  = doc.criteria
@@ -105,14 +75,6 @@ schema "acceptance" {
     fix       = "Verify it, or name the cause with `kit flow back REASON`."
     final     = true
   }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
 }
 
 schema "review" {
@@ -120,20 +82,13 @@ schema "review" {
   path        = ".kit/local/work/{run}/review.yaml"
   json_schema = "schemas/review.json"
   template    = "templates/review.yaml"
+  placeholder = "(fill in)"
 
   check "settled" {
     for_each  = doc.findings
     condition = each.value.status == "fixed" || each.value.severity == "minor"
     message   = "a ${each.value.severity} finding is open at ${each.value.place}"
     fix       = "Run `kit flow back implementation_defect`, and fix it."
-    final     = true
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
     final     = true
   }
 }

@@ -3,20 +3,8 @@ schema "shape" {
   path        = ".kit/local/work/{run}/shape.md"
   template    = "templates/shape.md"
 
-  check "sections" {
-    for_each  = ["Problem", "Outcome", "Constraints", "Non-goals", "Success", "Risks"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
+  required_sections = ["Problem", "Outcome", "Constraints", "Non-goals", "Success", "Risks"]
+  placeholder       = "(fill in)"
 }
 
 schema "slices" {
@@ -24,6 +12,7 @@ schema "slices" {
   path        = ".kit/local/work/{run}/slices.yaml"
   json_schema = "schemas/slices.json"
   template    = "templates/slices.yaml"
+  placeholder = "(fill in)"
 
   check "unique-ids" {
     for_each  = doc.slices
@@ -33,17 +22,9 @@ schema "slices" {
 
   check "ordered" {
     for_each  = doc.slices
-    condition = length(setsubtract(try(each.value.after, []), slice(doc.slices[*].id, 0, each.key))) == 0
+    condition = alltrue([for id in try(each.value.after, []) : try({ for i, other in doc.slices : other.id => i... }[id][0] < each.key, false)])
     message   = "${each.value.id} waits for a slice that is not listed above it"
     field     = "after"
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 
@@ -52,6 +33,7 @@ schema "filed" {
   path        = ".kit/local/work/{run}/filed.yaml"
   json_schema = "schemas/filed.json"
   template    = "templates/filed.yaml"
+  placeholder = "(fill in)"
 
   check "every-slice" {
     for_each  = flatten([for s in docs.slices : s.slices[*].id])
@@ -64,13 +46,5 @@ schema "filed" {
     for_each  = doc.items
     condition = !startswith(each.value.ref, "docs/") || fileexists(each.value.ref)
     message   = "${each.value.ref} does not exist"
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }

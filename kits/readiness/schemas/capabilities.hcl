@@ -3,6 +3,7 @@ schema "capabilities" {
   path        = ".readiness/capabilities.yaml"
   json_schema = "schemas/capabilities.json"
   template    = "templates/capabilities.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "header" {
     for_each = {
@@ -15,6 +16,7 @@ schema "capabilities" {
     }
     condition = jsonencode(try(meta[each.key], null)) == jsonencode(each.value)
     message   = "the header needs ${each.key}: ${jsonencode(each.value)}"
+    field     = each.key
   }
 
   check "created" {
@@ -85,14 +87,6 @@ schema "capabilities" {
     message   = "this looks like a secret"
     fix       = "Remove it, and replace the secret if it is real."
   }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
 }
 
 schema "feedback" {
@@ -112,6 +106,7 @@ schema "feedback" {
     }
     condition = jsonencode(try(meta[each.key], null)) == jsonencode(each.value)
     message   = "the header needs ${each.key}: ${jsonencode(each.value)}"
+    field     = each.key
   }
 
   check "created" {

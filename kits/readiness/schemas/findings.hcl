@@ -3,6 +3,7 @@ schema "findings" {
   path        = ".readiness/findings.yaml"
   json_schema = "schemas/findings.json"
   template    = "templates/findings.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "header" {
     for_each = {
@@ -15,6 +16,7 @@ schema "findings" {
     }
     condition = jsonencode(try(meta[each.key], null)) == jsonencode(each.value)
     message   = "the header needs ${each.key}: ${jsonencode(each.value)}"
+    field     = each.key
   }
 
   check "created" {
@@ -50,7 +52,7 @@ schema "findings" {
 
   check "compound-of-findings" {
     for_each  = doc.compounds
-    condition = length(setsubtract(each.value.capability_refs, doc.findings[*].capability_ref)) == 0
+    condition = alltrue([for id in each.value.capability_refs : contains(doc.findings[*].capability_ref, id)])
     message   = "a compound names a capability that is not a finding"
   }
 
@@ -76,14 +78,6 @@ schema "findings" {
     condition = !anytrue([for s in strings(each.value) : matches(var.secret_pattern, s)])
     message   = "this looks like a secret"
     fix       = "Remove it, and replace the secret if it is real."
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 

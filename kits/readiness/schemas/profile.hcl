@@ -3,6 +3,7 @@ schema "profile" {
   path        = ".readiness/stack-profile.yaml"
   json_schema = "schemas/profile.json"
   template    = "templates/profile.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "header" {
     for_each = {
@@ -15,6 +16,7 @@ schema "profile" {
     }
     condition = jsonencode(try(meta[each.key], null)) == jsonencode(each.value)
     message   = "the header needs ${each.key}: ${jsonencode(each.value)}"
+    field     = each.key
   }
 
   check "created" {
@@ -68,13 +70,5 @@ schema "profile" {
     condition = !anytrue([for s in strings(each.value) : matches(var.secret_pattern, s)])
     message   = "this looks like a secret"
     fix       = "Remove it, and replace the secret if it is real."
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }

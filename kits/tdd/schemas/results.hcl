@@ -3,6 +3,7 @@ schema "audit" {
   path        = ".kit/local/work/{run}/audit.yaml"
   json_schema = "schemas/audit.json"
   template    = "templates/audit.yaml"
+  placeholder = "(fill in)"
 
   check "unique-ids" {
     for_each  = doc.criteria
@@ -29,14 +30,6 @@ schema "audit" {
     fix       = "Ask the user. Then run `kit flow back audit_gap`, or set status: accepted."
     final     = true
   }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
 }
 
 schema "log" {
@@ -45,26 +38,14 @@ schema "log" {
   json_schema = "schemas/log.json"
   template    = "templates/log.md.tmpl"
 
-  check "sections" {
-    for_each  = ["Change", "Verification"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
+  required_sections = ["Change", "Verification"]
+  placeholder       = "(fill in)"
 
   check "as-built" {
     for_each  = flatten([for c in docs["change-set"] : c.nodes[*].id])
     condition = contains([for s in all.spec : s.params.node if s.doc.status == "as-built"], each.value)
     message   = "the spec of ${each.value} is not as-built"
     fix       = "Make docs/tdd/specs/${each.value}.md describe the code, and set its status."
-    final     = true
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
     final     = true
   }
 }
@@ -74,18 +55,6 @@ schema "handoff" {
   path        = ".kit/local/work/handoffs/{name}.md"
   template    = "templates/handoff.md"
 
-  check "sections" {
-    for_each  = ["Goal", "Current State", "Next Step"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
+  required_sections = ["Goal", "Current State", "Next Step"]
+  placeholder       = "(fill in)"
 }

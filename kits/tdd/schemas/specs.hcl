@@ -3,6 +3,7 @@ schema "change-set" {
   path        = ".kit/local/work/{run}/change-set.yaml"
   json_schema = "schemas/change-set.json"
   template    = "templates/change-set.yaml"
+  placeholder = "(fill in)"
 
   check "unique-ids" {
     for_each  = doc.nodes
@@ -12,17 +13,9 @@ schema "change-set" {
 
   check "ordered" {
     for_each  = doc.nodes
-    condition = length(setsubtract(try(each.value.depends_on, []), slice(doc.nodes[*].id, 0, each.key))) == 0
+    condition = alltrue([for id in try(each.value.depends_on, []) : try({ for i, other in doc.nodes : other.id => i... }[id][0] < each.key, false)])
     message   = "${each.value.id} waits for a node that is not listed above it"
     field     = "depends_on"
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 
@@ -34,24 +27,12 @@ schema "spec" {
   json_schema = "schemas/spec.json"
   template    = "templates/spec.md.tmpl"
 
-  check "sections" {
-    for_each  = ["Rules & Decisions", "Interfaces", "Verification Criteria", "Debt & Gaps"]
-    condition = trimspace(try(text[each.value], "")) != ""
-    message   = "the section ${each.value} is missing or empty"
-    fix       = "Write it under the heading ## ${each.value}."
-  }
+  required_sections = ["Rules & Decisions", "Interfaces", "Verification Criteria", "Debt & Gaps"]
+  placeholder       = "(fill in)"
 
   check "two-verify-lines" {
     condition = length(regexall("(?m)^[^\\pL\\n]*VERIFY:[ *]*[^\\s*]", try(text["Verification Criteria"], ""))) >= 2
     message   = "a spec needs two VERIFY statements under Verification Criteria"
-  }
-
-  check "filled-in" {
-    for_each  = [for h in headings : h if h.level > 1]
-    condition = !strcontains(each.value.text, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 

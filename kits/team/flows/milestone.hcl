@@ -29,8 +29,8 @@ flow "milestone" {
     skill        = "orchestrate-team"
     instructions = <<-TEXT
       Have `team-qa` check the milestone. If it fails, log the issues and run `kit flow back fix_required`. If it passes,
-      set the tasks to `done` and the milestone to `completed`, and run `kit runtime new team.checkpoint`. Commit when
-      the run is complete.
+      run `kit runtime new team.checkpoint` and name its report there. Then set each task to `done`, with its
+      `review_status` and `qa_status`, and the milestone to `completed`. Commit when the run is complete.
     TEXT
     gate {
       expect "completed" { artifact = "milestones" }

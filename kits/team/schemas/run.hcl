@@ -12,6 +12,19 @@ schema "delivery" {
     final     = true
   }
 
+  # A finished milestone would meet every gate, so only the run that took it through QA may name one.
+  check "under-way" {
+    condition = anytrue([for c in docs.checkpoint : fileexists(c.qa_report)]) || alltrue(flatten([
+      for f in all.milestones : [
+        for m in f.doc.milestones : contains(["active", "qa"], m.status) if m.milestone_id == doc.milestone_id
+      ] if f.params.scope == doc.scope_id
+    ]))
+    message = "${doc.milestone_id} is not active, and this run has no checkpoint for it"
+    fix     = "Name the milestone that this run planned, and keep it `active` until QA has passed."
+    field   = "milestone_id"
+    final   = true
+  }
+
   check "delivered" {
     for_each  = flatten([for f in all.tasks : f.doc.tasks if f.params.scope == doc.scope_id && f.params.milestone == doc.milestone_id])
     condition = contains(["qa_ready", "done", "archived"], each.value.status)
@@ -30,6 +43,13 @@ schema "checkpoint" {
   check "report-exists" {
     condition = fileexists(doc.qa_report)
     message   = "the QA report does not exist"
+    final     = true
+  }
+
+  check "own-report" {
+    for_each  = docs.delivery
+    condition = strcontains(doc.qa_report, ".team/scopes/${each.value.scope_id}/milestones/${each.value.milestone_id}/")
+    message   = "the QA report is not in the folder of ${each.value.milestone_id}"
     final     = true
   }
 

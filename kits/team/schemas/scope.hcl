@@ -30,6 +30,7 @@ schema "scope" {
   defaults    = { scope = "MVP" }
   json_schema = "schemas/scope.json"
   template    = "templates/scope.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "matches-folder" {
     condition = doc.scope_id == params.scope
@@ -41,14 +42,6 @@ schema "scope" {
     message   = "the scope ${params.scope} is not in .team/index.yaml"
     field     = "scope_id"
   }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
-  }
 }
 
 schema "milestones" {
@@ -57,6 +50,7 @@ schema "milestones" {
   defaults    = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/milestones.json"
   template    = "templates/milestones.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "unique-ids" {
     for_each  = doc.milestones
@@ -66,7 +60,7 @@ schema "milestones" {
 
   check "ordered" {
     for_each  = doc.milestones
-    condition = length(setsubtract(try(each.value.dependencies, []), slice(doc.milestones[*].milestone_id, 0, each.key))) == 0
+    condition = alltrue([for id in try(each.value.dependencies, []) : try({ for i, other in doc.milestones : other.milestone_id => i... }[id][0] < each.key, false)])
     message   = "${each.value.milestone_id} waits for a milestone that is not listed above it"
     field     = "dependencies"
   }
@@ -101,14 +95,6 @@ schema "milestones" {
       if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
     ]))
     message = "${each.value.milestone_id} is finished but has a task that is not done"
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 

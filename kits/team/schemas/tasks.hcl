@@ -5,6 +5,7 @@ schema "tasks" {
   example     = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/tasks.json"
   template    = "templates/tasks.yaml.tmpl"
+  placeholder = "(fill in)"
 
   check "milestone-listed" {
     condition = contains(flatten([for m in docs.milestones : m.milestones[*].milestone_id]), params.milestone)
@@ -139,14 +140,6 @@ schema "tasks" {
       for result in [each.value.review_status, each.value.qa_status] : contains(["passed", "waived"], result)
     ])
     message = "${each.value.task_id} is done, but its review or QA has neither passed nor been waived"
-  }
-
-  check "filled-in" {
-    for_each  = strings(doc)
-    condition = !strcontains(each.value, "(fill in)")
-    message   = "a (fill in) placeholder is left"
-    fix       = "Write the real text in its place."
-    final     = true
   }
 }
 
