@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -18,6 +19,9 @@ const (
 	// smallestHeap is what the runtime takes its percentage of before the first collection.
 	smallestHeap = 4 << 20
 )
+
+// keepsWhatItReads is set by a command whose heap only grows, so that collecting often would free little.
+var keepsWhatItReads atomic.Bool
 
 // paceCollector suits the garbage collector to a short run: it rests up to the
 // budget, and then keeps the heap near what is in use.
@@ -34,7 +38,7 @@ func pace(percent int) {
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		if live := int(sample[0].Value.Uint64()); live > heapOfLargeWork {
+		if live := int(sample[0].Value.Uint64()); live > heapOfLargeWork || keepsWhatItReads.Load() {
 			debug.SetGCPercent(100)
 			debug.SetMemoryLimit(math.MaxInt64)
 		} else {

@@ -82,6 +82,7 @@ func (a *app) runtimeCheckCommand() *cobra.Command {
 	}
 	run := cmd.Flags().String("run", "", "leave out the files of runs other than `ID`")
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtime.Checked, error) {
+		keepsWhatItReads.Store(true)
 		result, err := runtime.Check(w, names, *run)
 		if result != nil {
 			a.report(result.Violations)
@@ -113,6 +114,7 @@ func (a *app) runtimeGenerateCommand() *cobra.Command {
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, _ []string) (*runtime.Generated, error) {
 		ctx, stop := proc.Interruptible(cmd.Context())
 		defer stop()
+		keepsWhatItReads.Store(true)
 		result, err := runtime.Generate(ctx, w, term.New(a.stderr).Text, *run, *check)
 		if err == nil {
 			a.report(result.Diagnostics)

@@ -29,7 +29,8 @@ func (p *parser) fromJSON(value hujson.Value) *Node {
 	switch value := value.Value.(type) {
 	case *hujson.Object:
 		node = newObject(node.Line)
-		for _, member := range value.Members {
+		for i, member := range value.Members {
+			value.Members[i] = hujson.ObjectMember{}
 			child := p.fromJSON(member.Value)
 			child.Line = p.lineOf(member.Name.StartOffset)
 			p.member(node, member.Name.Value.(hujson.Literal).String(), child)
@@ -37,7 +38,7 @@ func (p *parser) fromJSON(value hujson.Value) *Node {
 	case *hujson.Array:
 		elements := make([]*Node, len(value.Elements))
 		for i, element := range value.Elements {
-			elements[i] = p.fromJSON(element)
+			elements[i], value.Elements[i] = p.fromJSON(element), hujson.Value{} // the library's tree is many times the file's size
 		}
 		node = newList(node.Line, elements)
 	case hujson.Literal:

@@ -95,7 +95,7 @@ func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 	}
 	at.depth++
 	if at.anchored = at.anchored || node.Anchor != ""; !at.anchored {
-		defer func() { node.Content = nil }() // the library's tree is many times the file's size
+		defer clear(node.Content) // the library's tree is many times the file's size
 	}
 	switch node.Kind {
 	case yaml.SequenceNode:

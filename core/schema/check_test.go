@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,6 +67,10 @@ func TestChecks(t *testing.T) {
 		"for_each = headings\ncondition = each.value.text != \"\"":                                                                      "a/plan.md:14 Risks",
 		"condition = contains(sections, \"Plan\")":                                                                                      "b/plan.md:7 body",
 		"condition = doc.share == 0.1 && fileexists(file) && fileexists(\"a/\") && !fileexists(\"../a\") && !fileexists(\"a/nothing\")": "",
+		"for_each = [for s in [\"Steps\"] : s if doc.share > 0]\ncondition = can(text[each.value])":                                     "a/plan.md:11 body|b/plan.md:7 body",
+		"for_each = [\"v\"]\ncondition = can(meta[each.value])\nfield = each.value":                                                     "a/plan.md:1 v|b/plan.md:1 v",
+		"condition = (doc.share > 0 || doc.absent) && !(doc.share < 0 && doc.absent) && (doc.share < 0 || doc.share > 0)":               "",
+		"condition = doc.share < 0 || doc.absent":                                                                                       "a/plan.md:9 share|b/plan.md:5 share",
 		"condition = doc.absent == 1":                                  "a/plan.md:1 absent|b/plan.md:1 absent",
 		"for_each = [doc.share]\ncondition = false\nfield = \"tasks\"": "a/plan.md:2 tasks|b/plan.md:2 tasks",
 		"for_each = [doc.share]\ncondition = can(each.value.text)":     "a/plan.md:9 share|b/plan.md:5 share",
@@ -89,6 +94,27 @@ func TestChecks(t *testing.T) {
 		if strings.Join(got, "|") != want {
 			t.Errorf("%s\ngot  %s\nwant %s", check, strings.Join(got, "|"), want)
 		}
+	}
+}
+
+func TestSectionsAndPlaceholders(t *testing.T) {
+	k := kitOf(t, `schema "plan" {
+		path              = "plan.md"
+		required_sections = ["Goal", "Risks", "Proof"]
+		placeholder       = "TBD"
+	}`)
+	text := "---\nstatus: draft\ntags: [a, TBD]\n---\nTBD\n# Plan\n## Goal\n### Detail\nfirst\nTBD\n## Risks\n\n"
+	var got []string
+	for _, v := range violationsOf(t, k, folderOf(t, map[string]string{"plan.md": text})) {
+		got = append(got, fmt.Sprintf("%d %v %s", v.Line, v.Severity == diag.Error, v.Summary))
+	}
+	slices.Sort(got)
+	want := []string{
+		"10 false Detail: a TBD placeholder is left", "11 true Risks: this section is empty", "3 false tags[1]: a TBD placeholder is left",
+		"5 false body: a TBD placeholder is left", "5 true Proof: this section is missing",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/datafile"
+	"github.com/kit/kit/core/parallel"
 )
 
 // fileNames are the names by which a check reads its own file.
@@ -76,6 +77,7 @@ func toCty(value any) cty.Value {
 // value returns the group as a check sees it under the name docs or all.
 func (g *group) value(root string) cty.Value {
 	if g.all == cty.NilVal {
+		_ = parallel.Each(g.documents, func(d *Document) error { d.cty(); return nil })
 		docs, all := make([]cty.Value, len(g.documents)), make([]cty.Value, len(g.documents))
 		for i, d := range g.documents {
 			docs[i], all[i] = d.cty().GetAttr("doc"), d.cty()

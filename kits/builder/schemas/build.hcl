@@ -45,6 +45,7 @@ schema "plan" {
     for_each  = doc.criteria
     condition = contains(flatten(doc.tasks[*].covers), each.value.id)
     message   = "no task covers ${each.value.id}"
+    fix       = "Add it to a task's covers."
   }
 }
 

@@ -15,7 +15,7 @@ flow "full" {
 
   step "impact" {
     agent        = "tdd-analyst"
-    instructions = "Find what the goal affects. Record it with `kit runtime new tdd.change-set`, and show it to the user."
+    instructions = "Have it find what the goal affects. It writes nothing: record its answer yourself, and show that to the user."
     gate {
       expect "change-set" { artifact = "change-set" }
       expect "scope-approved" { approval = "Is this the right change set?" }
@@ -65,9 +65,8 @@ flow "full" {
   step "audit" {
     agent        = "tdd-reviewer"
     instructions = <<-TEXT
-      Have the change audited by an agent that did not write it, and change no code. Record the result with
-      `kit runtime new tdd.audit`. The user decides on each gap: mark it `accepted`, or run `kit flow back audit_gap`
-      (`spec_gap` if the spec is at fault).
+      Give it the run's `criteria.yaml`, and record its answer yourself. Change no code. The user decides on each gap:
+      mark it `accepted`, or run `kit flow back audit_gap` (`spec_gap` if the spec is at fault).
     TEXT
     gate {
       expect "audit" { artifact = "audit" }
@@ -80,8 +79,8 @@ flow "full" {
   step "finalize" {
     agent        = "tdd-closer"
     instructions = <<-TEXT
-      Run `kit runtime new tdd.log` and fill it in. Make each spec of the change set describe the code as it is, with
-      `status: as-built`. Commit when the run is complete.
+      Create the log entry, and give the agent its path and the change set. Each spec of the change set must end up
+      describing the code as it is, with `status: as-built`. Commit when the run is complete.
     TEXT
     gate {
       expect "as-built" { artifact = "spec" }

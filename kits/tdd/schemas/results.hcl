@@ -20,7 +20,7 @@ schema "audit" {
 
   check "completion" {
     condition = doc.completion == floor(100 * length([for c in doc.criteria : c if c.status == "met"]) / length(doc.criteria))
-    message   = "completion is not the percentage of criteria that are met, rounded down"
+    message   = "must be ${floor(100 * length([for c in doc.criteria : c if c.status == "met"]) / length(doc.criteria))}, the percentage that is met"
   }
 
   check "gaps-decided" {

@@ -52,6 +52,7 @@ schema "criteria" {
     for_each  = flatten([for c in docs["change-set"] : c.nodes[*].id])
     condition = contains(doc.criteria[*].node, each.value)
     message   = "the node ${each.value} has no criterion"
+    fix       = "Copy in a VERIFY line of its spec."
     final     = true
   }
 
