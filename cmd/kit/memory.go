@@ -16,6 +16,8 @@ const (
 	heapOfLargeWork = 34 << 20
 	// backstop bounds the runtime's memory until then, since a new pace can come a collection late.
 	backstop = 44 << 20
+	// mostGarbage is the room that large work gets, as long as that is 30% of what it uses.
+	mostGarbage = 128 << 20
 	// smallestHeap is what the runtime takes its percentage of before the first collection.
 	smallestHeap = 4 << 20
 )
@@ -39,8 +41,8 @@ func pace(percent int) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		if live := int(sample[0].Value.Uint64()); live > heapOfLargeWork || keepsWhatItReads.Load() {
-			debug.SetGCPercent(100)
 			debug.SetMemoryLimit(math.MaxInt64)
+			pace(min(100, max(30, mostGarbage/max(live/100, 1))))
 		} else {
 			pace(max(15, 100*(heapBudget-live)/max(live, smallestHeap)))
 		}
