@@ -87,7 +87,7 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
 
 1. Run ´kit flow status´. If a run of this work is open, take it up with ´kit flow handoff´. Otherwise run
    ´kit flow start {flow} --goal "what the user asked for"´.
-2. Do what kit prints for the step, and only that step.
+2. Do what kit prints for the step, and only that step. Give each ´kit flow´ command the ´--run´ that kit prints.
 3. Run ´kit flow next´. With status 0 it prints the next step. With status 3 it says what is missing and which command
    supplies it: do that, and run it again.
 4. Go on until the run has completed or waits for the user. ´kit flow report´ prints the evidence for a pull request.
@@ -95,7 +95,7 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
 ## Gates
 
 - ´kit flow next´ runs the gate's commands itself, which can take many minutes. Give it your longest time limit, or run it
-  in the background and wait. Do not start a second one.
+  in the background and wait. Meanwhile change no file, and do not start a second one.
 - ´kit flow claim NAME --note "how you know"´ records your word. Claim only what you have seen to be true.
 - When kit asks for an approval, show the user the work, put the question, and end your turn. They type ´approve´.
   If you change the work first, run ´kit flow next´ before you ask again.

@@ -69,7 +69,7 @@ func (m Machine) Claim(name, note string) error {
 	case err != nil:
 		return err
 	case e.Kind != Claim:
-		return diag.Errorf("%q cannot be claimed: it needs %s", e.Name, needs(e.Kind)).WithFix("%s", m.check(step, e).remedy(e, m.Run))
+		return diag.Errorf("%q cannot be claimed: it needs %s", e.Name, needs(e.Kind)).WithFix("%s", m.remedy(step, e, m.check(step, e)))
 	case step != m.Step():
 		return diag.Errorf("%q belongs to the step %q, and the run is at %q", e.Name, step.Name, m.Step().Name).
 			WithFix("Claim it when the run is at that step.")
@@ -168,17 +168,20 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 		return nil, err
 	}
 	step := m.Step()
-	if _, mapped := step.Gate.RouteBack[reason]; !mapped && reason != DefaultReason {
-		if reasons := step.reasons(); strings.TrimSpace(reason) == "" || diag.Nearest(reason, reasons) != "" {
-			return nil, diag.Errorf("the step %q has no reason %q", step.Name, reason).WithFix("Say in a word why the run goes back.").Suggest(reason, reasons)
-		}
+	if strings.TrimSpace(reason) == "" {
+		return nil, diag.Errorf("going back needs a reason").WithFix("Say in a word why the run goes back.").Suggest(reason, step.reasons())
+	}
+	if meant := Slip(reason, step.Gate.RouteBack); meant != "" && step.Target(meant) != step.Target(reason) {
+		return nil, diag.Errorf("the step %q has no reason %q", step.Name, reason).
+			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.", meant, step.Target(meant), DefaultReason, step.Target(DefaultReason))
 	}
 	return m.sendBack(Route{From: step.Name, To: step.Target(reason), Reason: reason, Note: note})
 }
 
 func (m Machine) sendBack(route Route) (*Outcome, error) {
 	outcome, e := &Outcome{Move: WentBack, From: m.Step().Name, Route: &route}, Event{Type: Routed, Step: m.Step().Name, Route: &route}
-	if m.exhausted(&m.Flow.Steps[m.steps[route.From]]) {
+	gate := &m.Flow.Steps[m.steps[route.From]]
+	if outcome.attempt, outcome.attempts = m.of(gate).attempts+1, gate.Attempts(); m.exhausted(gate) {
 		outcome.Move, e.Type = GotBlocked, Exhausted
 		return outcome, m.World.Record(e)
 	}

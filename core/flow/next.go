@@ -26,6 +26,9 @@ type Outcome struct {
 	// Unmet has what held the run up or sent it back. After a pass, it has the optional expectations that were not met.
 	Unmet []Check `json:"unmet,omitempty"`
 	Route *Route  `json:"route,omitempty"`
+
+	// attempt is the one that the route uses, of the attempts that its gate has.
+	attempt, attempts int
 }
 
 // Next evaluates the current gate, and moves the run one step on if it is met.

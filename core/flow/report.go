@@ -27,8 +27,8 @@ func (m Machine) Report() (*Report, error) {
 	r := &Report{Status: m.Status(), Evidence: []Check{}, Routes: m.Routes}
 	v := evaluation{Machine: m, trees: map[string]string{}}
 	for step, e := range m.Flow.Expectations {
-		c := m.check(step, e)
-		if c.Standing == Verified && e.Kind == Command && e.Lasting {
+		c, counts := m.check(step, e), e.Lasting || step == m.Step()
+		if c.Standing == Verified && e.Kind == Command && counts {
 			if fresh, err := v.fresh(step, e); err != nil {
 				return nil, err
 			} else if !fresh {
@@ -36,7 +36,7 @@ func (m Machine) Report() (*Report, error) {
 			}
 		}
 		// Once a run has ended, its working files may be put away.
-		if c.Standing == Verified && e.Kind == Artifact && e.Lasting && m.Phase.Open() {
+		if c.Standing == Verified && e.Kind == Artifact && counts && m.Phase.Open() {
 			if now, err := m.World.Inspect(e); err != nil || !now.Met {
 				c.Standing = Stale
 			}
@@ -94,7 +94,7 @@ func (r *Report) Handoff() string {
 	p.WriteString(r.Drawing())
 	var done []string
 	for _, c := range r.Evidence {
-		if c.Step != r.Step && c.Standing != Missing {
+		if c.Step != r.Step && c.Standing != Missing && c.Standing != Pending {
 			done = append(done, c.Step+"."+c.Name+" ["+string(c.Standing)+"]: "+c.finding())
 		}
 	}

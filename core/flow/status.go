@@ -15,11 +15,13 @@ const MaxStops = 3
 type Standing string
 
 // The standings. The first three tell apart what kit checked, what a person said and what an agent said.
+// Pending is what [Machine.Next] has yet to run, look at or ask for.
 const (
 	Verified   Standing = "verified"
 	Confirmed  Standing = "approved"
 	Attested   Standing = "attested"
 	Excused    Standing = "waived"
+	Pending    Standing = "pending"
 	Missing    Standing = "missing"
 	Failed     Standing = "failed"
 	Stale      Standing = "stale"
@@ -143,6 +145,9 @@ func NewCheck(step *Step, e *Expectation, evidence *Evidence) Check {
 	if e.Kind == Artifact {
 		c.Schema = e.Schema.String()
 	}
+	if evidence == nil && e.Kind != Claim {
+		c.Standing = Pending
+	}
 	if evidence == nil || e.Kind == Artifact && len(evidence.Files)+len(evidence.Faults) == 0 {
 		return c
 	}
@@ -172,13 +177,13 @@ func (s *State) check(step *Step, e *Expectation) Check {
 	switch {
 	case s.waived(step, e):
 		c.Standing, c.Detail, c.Faults = Excused, p.waivers[e.Name], nil
-	case c.Standing == Missing && step == s.Step() && slices.Contains(s.Asks, e.Name):
+	case c.Standing == Pending && step == s.Step() && slices.Contains(s.Asks, e.Name):
 		c.Standing = Unanswered
 	case c.Standing == Verified && !s.met(step, e):
 		c.Standing = Unrevised
 	}
 	if !c.Standing.Satisfied() {
-		c.Fix = c.remedy(e, s.Run)
+		c.Fix = s.remedy(step, e, c)
 	}
 	return c
 }
@@ -191,7 +196,8 @@ func (c Check) stale() Check {
 }
 
 // remedy says how to supply what an expectation lacks.
-func (c Check) remedy(e *Expectation, run string) string {
+func (s *State) remedy(step *Step, e *Expectation, c Check) string {
+	run := s.Run
 	switch {
 	case c.Kind == Claim:
 		return fmt.Sprintf("If it is true: `kit flow claim %s --note \"how you know\" --run %s`", c.Name, run)
@@ -199,14 +205,20 @@ func (c Check) remedy(e *Expectation, run string) string {
 		return fmt.Sprintf("Put this question to the user. They answer by typing `approve` in the chat, or with `kit flow approve --run %s` in their own terminal.", run)
 	case c.Kind == Approval:
 		return "`kit flow next` asks for it once the rest of the gate is met."
-	case c.Kind == Command && c.Standing == Failed:
-		return "Remove the cause; `kit flow next` runs it again."
-	case c.Kind == Command:
+	case c.Kind == Command && c.Standing != Failed:
 		return "`kit flow next` runs it."
+	case mustFail(e):
+		return "It must run to its end and fail: add a test that shows what is wrong or missing, and leave the fix for later."
+	case c.Kind == Command:
+		return "Fix what makes it fail."
+	case c.Standing == Pending && s.unrevised(step):
+		return "The run came back to this step, so one of its files must change."
 	case c.Standing == Unrevised:
 		return "The run came back to this step, so revise " + strings.Join(c.Files, ", ") + "."
 	case c.Standing == Failed:
 		return "Correct these faults."
+	case !e.Schema.Template && c.Standing == Pending:
+		return "`kit runtime check` shows its faults."
 	case !e.Schema.Template:
 		return "Write it; `kit runtime check` shows its faults."
 	}
@@ -215,6 +227,9 @@ func (c Check) remedy(e *Expectation, run string) string {
 		if capture != RunCapture {
 			command += " --set " + capture + "=" + strings.ToUpper(capture)
 		}
+	}
+	if c.Standing == Pending {
+		return fmt.Sprintf("If there is none yet, `%s --run %s` starts it.", command, run)
 	}
 	return fmt.Sprintf("Create it with `%s --run %s`, and fill it in.", command, run)
 }

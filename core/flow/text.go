@@ -81,29 +81,40 @@ func (s *Status) Drawing() string {
 	return p.String()
 }
 
+// body is for a reader who may know nothing of the run.
 func (s *Status) body(p *page) {
 	if s.Goal != "" {
 		p.line("Goal: %s", s.Goal)
 	}
+	if route := cmp.Or(s.Block, s.Returned); route != nil && s.Phase.Open() {
+		p.line("Sent back by %s", route)
+	}
+	s.work(p)
+}
+
+// work says what to do at the step.
+func (s *Status) work(p *page) {
 	if s.Phase.Open() {
-		if route := cmp.Or(s.Block, s.Returned); route != nil {
-			p.line("Sent back by %s", route)
-		}
 		s.Task.write(p, "")
 		if len(s.Checks) > 0 {
 			p.line("The gate:")
 		}
 		for _, c := range s.Checks {
-			c.write(p, c.Kind != Command && (c.Kind != Approval || c.Standing == Unanswered))
+			c.write(p, s.Phase == Active && c.Kind != Command && (c.Kind != Approval || c.Standing == Unanswered))
 		}
-		if len(s.Task.RouteBack) > 0 && s.Phase == Active {
-			p.line("If earlier work is at fault: `kit flow back REASON --run %s` (%s; %d of %d attempts used).", s.Run, routes(s.Task.RouteBack), s.Attempts, s.MaxAttempts)
-		}
+		s.waysBack(p)
 	}
 	for _, w := range s.Waivers {
 		p.line("Waived by a person: %s.%s (%s)", w.Step, w.Expect, oneLine(w.Reason))
 	}
 	p.line("%s", s.Advice())
+}
+
+func (s *Status) waysBack(p *page) {
+	earlier := maps.Clone(s.Task.RouteBack)
+	if maps.DeleteFunc(earlier, func(_, target string) bool { return target == s.Step }); len(earlier) > 0 && s.Phase == Active {
+		p.line("If earlier work is at fault: `kit flow back REASON --run %s` (%s).", s.Run, routes(earlier))
+	}
 }
 
 func (r *Route) String() string {
@@ -198,28 +209,36 @@ func (c Check) finding() string {
 	return oneLine(c.Wants) + " (" + oneLine(c.Detail) + ")"
 }
 
-// Text words an outcome, given the status that it led to.
+// Text words an outcome, given the status that it led to. It is for the one who drives the run, and repeats nothing that they have just read.
 func (o *Outcome) Text(s *Status) string {
 	var p page
-	switch o.Move {
-	case Advanced, Finished:
-		p.line("Passed: %s.", o.From)
-	case Held:
+	stays := s.Step == o.From
+	switch {
+	case o.Move == Held:
 		p.line("Run %s stays at %s. Not met:", s.Run, o.From)
-	case WentBack:
-		p.line("Back from %s to %s.", o.From, o.Route.To)
-	case GotBlocked:
+	case o.Move == GotBlocked:
 		p.line("Run %s is blocked at %s.", s.Run, o.From)
+	case o.Move != WentBack:
+		p.line("Passed: %s.", o.From)
+	case stays:
+		p.line("Still at %s: %d of %d attempts used.", o.From, o.attempt, o.attempts)
+	default:
+		p.line("Back from %s to %s: %d of %d attempts used.", o.From, o.Route.To, o.attempt, o.attempts)
 	}
 	for _, c := range o.Unmet {
 		if c.Step != o.From {
 			c.Name = c.Step + "." + c.Name
 		}
-		c.write(&p, o.Move == Held)
+		c.write(&p, stays && o.Move != GotBlocked && c.Standing != Pending)
 	}
-	if o.Move == Held || o.Move == GotBlocked {
-		p.line("%s", s.Advice())
+	if !stays {
+		p.line("%s", s.Headline())
+		s.work(&p)
 		return p.String()
 	}
-	return p.String() + s.Instructions()
+	if o.Move == WentBack {
+		s.waysBack(&p)
+	}
+	p.line("%s", s.Advice())
+	return p.String()
 }

@@ -95,8 +95,8 @@ func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, erro
 	return nil, nil, diag.Errorf("there is no flow %q", name).WithFix("Run `kit flow list` to see the flows, and `kit install` to add a kit that has one.").Suggest(name, known)
 }
 
-// unset is the error for a command that came out empty, which must never count as a pass.
-func (c *Catalog) unset(f *flow.Definition, step *flow.Step, e *flow.Expectation) diag.Diagnostic {
+// unset adds the error for a command that came out empty, which must never count as a pass. One is enough for each fix.
+func (c *Catalog) unset(faults *diag.List, f *flow.Definition, step *flow.Step, e *flow.Expectation) {
 	install := "kit install " + flow.Quote(c.kit(e.Run.Kit).Spec.Source)
 	if c.scope == sdk.ScopeUser {
 		install += " --global"
@@ -104,8 +104,11 @@ func (c *Catalog) unset(f *flow.Definition, step *flow.Step, e *flow.Expectation
 	for _, name := range e.Run.Variables {
 		install += " --var " + name + `="COMMAND"`
 	}
-	return diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, strings.Join(e.Run.Variables, " or ")).
+	fault := diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, strings.Join(e.Run.Variables, " or ")).
 		WithFix("Set it with `%s`. An agent should ask the user to run that.", install)
+	if !slices.ContainsFunc(*faults, func(d diag.Diagnostic) bool { return d.Fix == fault.Fix }) {
+		faults.Add(fault)
+	}
 }
 
 // Start begins a run on a snapshot of the flow. With no id it makes one up.
@@ -117,7 +120,7 @@ func Start(w *workspace.Workspace, name, id, goal string) (*flow.Status, error) 
 	var faults diag.List
 	for step, e := range f.Expectations {
 		if e.Run != nil && e.Run.Empty() {
-			faults.Add(c.unset(f, step, e))
+			c.unset(&faults, f, step, e)
 		}
 	}
 	if faults != nil {

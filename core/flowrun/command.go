@@ -22,6 +22,7 @@ import (
 type Progress func(line string)
 
 // execute runs an expectation's command in the workspace root, with all that it prints going to the file output.
+// Under [Verify] there is no run.
 func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Expectation, output string, progress Progress) (flow.Evidence, error) {
 	p := e.Run
 	if p.Empty() {
@@ -45,13 +46,21 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 		}
 		return w.Machine.Getenv(name)
 	}
+	argv, env := proc.Words(p.Argv, getenv), []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + run}
+	if run == "" {
+		env = append(env, verifyEnv+"="+w.Top)
+	}
+	// In CI, kit is often called by its path.
+	if self, err := os.Executable(); err == nil && len(argv) > 0 && argv[0] == "kit" {
+		argv[0] = self
+	}
 	progress(fmt.Sprintf("Running %s: %s", e.Name, p))
 	stop := Heartbeat(func(elapsed time.Duration) {
 		last := tail(w, output)
 		progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, last[strings.LastIndexByte(last, '\n')+1:])))
 	})
 	result, err := proc.Run(ctx, proc.Command{
-		Argv: proc.Words(p.Argv, getenv), Shell: proc.Line(p.Shell), Dir: w.Top, Env: []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + run},
+		Argv: argv, Shell: proc.Line(p.Shell), Dir: w.Top, Env: env,
 		Stdout: file, Stderr: file, Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
 	})
 	stop()
@@ -73,6 +82,8 @@ func judge(p *flow.Program, result proc.Result) flow.Evidence {
 		return flow.Evidence{Note: fmt.Sprintf("timed out after %s", time.Duration(p.Timeout)*time.Second)}
 	case result.Status == proc.NotFound || result.Status == proc.NotExecutable:
 		return flow.Evidence{Note: fmt.Sprintf("could not be started (status %d)", result.Status)}
+	case result.Stopped():
+		return flow.Evidence{Note: fmt.Sprintf("was ended by a signal (status %d)", result.Status)}
 	case p.Fails && result.OK():
 		return flow.Evidence{Note: ended + ", but it must fail"}
 	case p.Fails:

@@ -9,6 +9,9 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
+// verifyEnv names the workspace to the commands that [Verify] runs in it.
+const verifyEnv = "KIT_VERIFY"
+
 // Verification is the result of [Verify].
 type Verification struct {
 	Checks []VerifiedCommand `json:"checks"`
@@ -39,6 +42,10 @@ type verifiable struct {
 // Verify runs the required, lasting commands of a flow, or with no name of all the
 // project's flows. It trusts no record, and runs a command that several expect once.
 func Verify(ctx context.Context, w *workspace.Workspace, name string, progress Progress) (*Verification, error) {
+	if w.Machine.Getenv(verifyEnv) == w.Top {
+		return nil, diag.Errorf("a command that `kit flow verify` runs has called it again, which would never end").
+			WithFix("Take `kit flow verify` out of that command, or give its expectation `lasting = false`.")
+	}
 	commands, err := verifiables(w, name)
 	if err == nil {
 		err = apply.MakeLocal(w)
@@ -73,7 +80,7 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 				continue
 			}
 			if commands = append(commands, verifiable{f, step, e}); e.Run.Empty() {
-				faults.Add(c.unset(f, step, e))
+				c.unset(&faults, f, step, e)
 			}
 		}
 	}

@@ -119,8 +119,7 @@ func (d *decoder) gate(block *hcl.Block, s *Step, order map[string]int) {
 	body := d.Body(block.Body, []string{"route_back", "max_attempts"}, hcldoc.Named("expect"))
 	s.MaxAttempts = body.Expr("max_attempts")
 	body.Get("route_back", &s.RouteBack)
-	reasons := slices.Sorted(maps.Keys(s.RouteBack))
-	for _, reason := range reasons {
+	for _, reason := range slices.Sorted(maps.Keys(s.RouteBack)) {
 		target, at := s.RouteBack[reason], body.At("route_back")
 		if place, known := order[target]; !known {
 			d.Diags.Add(diag.Errorf("%s routes back to %q, which is not a step of this flow", reason, target).At(at).
@@ -140,8 +139,8 @@ func (d *decoder) gate(block *hcl.Block, s *Step, order map[string]int) {
 		if e.OnFail == "" || e.OnFail == flow.DefaultReason || s.RouteBack[e.OnFail] != "" {
 			continue
 		}
-		if diag.Nearest(e.OnFail, reasons) != "" {
-			d.Diags.Add(diag.Errorf("route_back has no reason %q", e.OnFail).At(e.OnFailAt).Suggest(e.OnFail, reasons))
+		if meant := flow.Slip(e.OnFail, s.RouteBack); meant != "" {
+			d.Diags.Add(diag.Errorf("route_back has no reason %q", e.OnFail).At(e.OnFailAt).WithFix("Did you mean %q? If not, add it to route_back.", meant))
 		} else if s.RouteBack[flow.DefaultReason] == "" {
 			d.Diags.Add(diag.Warnf("route_back has neither %q nor a default, so a failure repeats this step", e.OnFail).At(e.OnFailAt).
 				WithFix(`Add route_back = { %s = "STEP" } to the gate.`, e.OnFail))

@@ -26,6 +26,9 @@ const (
 	NotFound      = 127
 )
 
+// signalled is what a shell adds to the number of the signal that ended a program.
+const signalled = 128
+
 // Command is a program with its arguments, or else a line for the shell.
 type Command struct {
 	Argv  []string
@@ -53,6 +56,11 @@ type Result struct {
 
 // OK reports whether the command ran to its end and succeeded.
 func (r Result) OK() bool { return r.Status == 0 && !r.TimedOut }
+
+// Stopped reports whether a signal from outside ended the command, which so says nothing of its work. A crash does not count.
+func (r Result) Stopped() bool {
+	return slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}, syscall.Signal(r.Status-signalled))
+}
 
 // Interruptible returns a context that ends when kit is told to stop. A command has
 // a process group of its own, so Ctrl-C reaches it only through such a context.

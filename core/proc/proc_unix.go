@@ -45,7 +45,7 @@ func tether(leader *os.Process) (release func()) {
 
 func status(state *os.ProcessState) int {
 	if wait, ok := state.Sys().(syscall.WaitStatus); ok && wait.Signaled() {
-		return 128 + int(wait.Signal())
+		return signalled + int(wait.Signal())
 	}
 	return state.ExitCode()
 }
