@@ -46,7 +46,9 @@ type Event struct {
 	Expect   string    `json:"expect,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Asks     []string  `json:"asks,omitempty"`
-	Route    *Route    `json:"route,omitempty"`
+	// Idle means that only the gates' own commands have changed the tree since one last ran.
+	Idle  bool   `json:"idle,omitempty"`
+	Route *Route `json:"route,omitempty"`
 	// Note is a claim's note, or a reason.
 	Note string `json:"note,omitempty"`
 	// By is the way in which a person spoke. It is empty for anyone else.

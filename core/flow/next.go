@@ -40,6 +40,9 @@ func (m Machine) Next() (*Outcome, error) {
 	for step, e := range m.Flow.Expectations {
 		v.remember(e, m.of(step).evidence[e.Name])
 	}
+	if err := v.noteIdle(); err != nil {
+		return nil, err
+	}
 	if outcome, err := v.gate(); outcome != nil || err != nil {
 		return outcome, err
 	}
@@ -61,9 +64,28 @@ type evaluation struct {
 	trees map[string]string
 	// passes holds the run's passes, so that one serves each expectation of the same command.
 	passes map[pass]Evidence
+	// idle is set if the tree is as a command of an earlier call left it.
+	idle bool
 }
 
 type pass struct{ program, tree string }
+
+// noteIdle keeps a command that writes a new file each time from passing for progress, which would hold an agent for ever.
+func (v *evaluation) noteIdle() error {
+	if v.Stops == 0 {
+		return nil
+	}
+	for step, e := range v.Flow.Expectations {
+		// What a passing command watches may well lie apart from the work.
+		if evidence := v.of(step).evidence[e.Name]; e.Kind == Command && e.Required && evidence != nil && (!evidence.Met || e.Run.Watch == nil) {
+			hash, err := v.tree(e.Run.Watch)
+			if v.idle = hash == evidence.Hash; v.idle || err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // gate gathers the current step's evidence. The outcome is nil if the gate is met.
 func (v *evaluation) gate() (*Outcome, error) {
@@ -209,7 +231,7 @@ func (v *evaluation) run(step *Step, e *Expectation) error {
 			return err
 		}
 		if evidence, passed := v.passes[pass{e.Run.Key(), tree}]; passed {
-			return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence})
+			return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
 		}
 	}
 	if err := v.World.Record(Event{Type: Began, Step: step.Name, Expect: e.Name}); err != nil {
@@ -223,7 +245,7 @@ func (v *evaluation) run(step *Step, e *Expectation) error {
 		return err
 	}
 	v.remember(e, &evidence)
-	return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence})
+	return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
 }
 
 func (v *evaluation) inspect(step *Step, e *Expectation) error {

@@ -112,12 +112,12 @@ func TestOneAttemptTooManyBlocksUntilAPersonResumes(t *testing.T) {
 }
 
 func TestOnlyProgressResetsTheStops(t *testing.T) {
-	w := start(step("check", expect(flow.Command, "tests")))
-	w.failing["tests"] = true
+	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "coverage")))
+	w.failing["tests"], w.writes["tests"], w.writes["coverage"] = true, true, true
 	w.next(t, flow.Held)
 	_ = w.Record(flow.Event{Type: flow.Stopped})
 	if w.next(t, flow.Held); w.state.Stops != 1 {
-		t.Error("the same failure counts as progress")
+		t.Error("the same failure, or a file that a command wrote, counts as progress")
 	}
 	w.tree++
 	if w.next(t, flow.Held); w.state.Stops != 0 {

@@ -220,7 +220,7 @@ func (s *State) addEvidence(e Event) error {
 
 // keep stores evidence. To find the same again is no progress.
 func (s *State) keep(p *progress, e Event, evidence Evidence) {
-	if before := p.evidence[e.Expect]; before == nil || before.Met != evidence.Met || before.Hash != evidence.Hash {
+	if before := p.evidence[e.Expect]; before == nil || before.Met != evidence.Met || before.Hash != evidence.Hash && !e.Idle {
 		s.Stops = 0
 	}
 	if p.evidence == nil {

@@ -5,7 +5,6 @@ package relay
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -66,21 +65,14 @@ type Result struct {
 // Refused reports whether the relay ended short of its goal.
 func (r *Result) Refused() bool { return r.Ending != Passed }
 
-func lockOf(w *workspace.Workspace, run string) string {
-	return w.Abs(runlog.Dir(w, run, "relay.lock"))
-}
+const lockFile = "relay.lock"
 
 // UnderWay reports whether a run is being relayed now.
-func UnderWay(w *workspace.Workspace, run string) bool {
-	lock := flock.New(lockOf(w, run), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func UnderWay(w *workspace.Workspace, run string) bool { return runlog.Held(w, run, lockFile) }
 
 // Do relays until the last step has passed, a person is needed, or the rounds are used up.
 func (r Relay) Do(ctx context.Context) (*Result, error) {
-	lock := flock.New(lockOf(r.Workspace, r.ID))
+	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, lockFile)))
 	defer lock.Close()
 	if free, err := lock.TryLock(); err != nil {
 		return nil, err

@@ -213,7 +213,7 @@ func (l *Log) lock(name string, patience time.Duration) (*flock.Flock, error) {
 
 // Settle forgets a command that has begun, if it was interrupted.
 func (l *Log) Settle() {
-	if l.Running != nil && !held(l.w, l.id) {
+	if l.Running != nil && !Held(l.w, l.id, verbLock) {
 		l.Running = nil
 	}
 }
@@ -221,9 +221,9 @@ func (l *Log) Settle() {
 // Len returns the number of events.
 func (l *Log) Len() int { return l.lines }
 
-// held reports whether a verb is at work on the run.
-func held(w *workspace.Workspace, id string) bool {
-	lock := flock.New(w.Abs(Dir(w, id, verbLock)), flock.SetFlag(os.O_RDONLY))
+// Held reports whether a process holds the lock file of this name in a run's folder.
+func Held(w *workspace.Workspace, id, name string) bool {
+	lock := flock.New(w.Abs(Dir(w, id, name)), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free

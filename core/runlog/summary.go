@@ -27,7 +27,7 @@ func Status(w *workspace.Workspace, id string) (*flow.Status, error) {
 		}
 		status = l.Status()
 	}
-	if status.Running != nil && !held(w, id) {
+	if status.Running != nil && !Held(w, id, verbLock) {
 		status.Running = nil
 	}
 	return status, nil
