@@ -76,8 +76,8 @@ func (v *evaluation) noteIdle() error {
 		return nil
 	}
 	for step, e := range v.Flow.Expectations {
-		// What a passing command watches may well lie apart from the work.
-		if evidence := v.of(step).evidence[e.Name]; e.Kind == Command && e.Required && evidence != nil && (!evidence.Met || e.Run.Watch == nil) {
+		// What a command watches may well lie apart from the work, unless it is the one to mend.
+		if evidence := v.of(step).evidence[e.Name]; e.Kind == Command && evidence != nil && (len(e.Run.Watch) == 0 || e.Required && !evidence.Met) {
 			hash, err := v.tree(e.Run.Watch)
 			if v.idle = hash == evidence.Hash; v.idle || err != nil {
 				return err

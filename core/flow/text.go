@@ -221,9 +221,9 @@ func (o *Outcome) Text(s *Status) string {
 	case o.Move != WentBack:
 		p.line("Passed: %s.", o.From)
 	case stays:
-		p.line("Still at %s: %d of %d attempts used.", o.From, o.attempt, o.attempts)
+		p.line("Still at %s (%s): %d of %d attempts used.", o.From, oneLine(o.Route.Reason), o.attempt, o.attempts)
 	default:
-		p.line("Back from %s to %s: %d of %d attempts used.", o.From, o.Route.To, o.attempt, o.attempts)
+		p.line("Back from %s to %s (%s): %d of %d attempts used.", o.From, o.Route.To, oneLine(o.Route.Reason), o.attempt, o.attempts)
 	}
 	for _, c := range o.Unmet {
 		if c.Step != o.From {
