@@ -231,7 +231,7 @@ func (o *Outcome) Text(s *Status) string {
 		}
 		c.write(&p, stays && o.Move != GotBlocked && c.Standing != Pending)
 	}
-	if !stays {
+	if !stays || o.Move == WentBack && o.Unmet == nil {
 		p.line("%s", s.Headline())
 		s.work(&p)
 		return p.String()
