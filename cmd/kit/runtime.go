@@ -124,13 +124,16 @@ func (a *app) runtimeGenerateCommand() *cobra.Command {
 		for _, name := range r.Written {
 			p.Linef("%s %s", term.Green.Of("wrote"), name)
 		}
+		for _, name := range r.Removed {
+			p.Linef("removed %s", name)
+		}
 		for _, name := range r.Stale {
 			p.Linef("%s is out of date: run `kit runtime generate`.", name)
 		}
 		switch {
 		case r.Diagnostics.HasErrors():
 			p.Linef("Some files cannot be generated until these faults are mended.")
-		case len(r.Written)+len(r.Stale) == 0:
+		case len(r.Written)+len(r.Removed)+len(r.Stale) == 0:
 			p.Linef("Up to date: %s.", term.Count(len(r.Unchanged), "generated file"))
 		}
 	})

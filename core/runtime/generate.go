@@ -27,6 +27,8 @@ type Generated struct {
 	Written   []string `json:"written"`
 	Stale     []string `json:"stale"`
 	Unchanged []string `json:"unchanged"`
+	// Removed lists kit's own earlier output that no document gives any more.
+	Removed []string `json:"removed"`
 	// Backup is the folder with copies of replaced text that kit had not written.
 	Backup string `json:"backup,omitempty"`
 	// Diagnostics has warnings, and the faults of malformed files, which hold back their kit's output.
@@ -40,7 +42,7 @@ func (g *Generated) Refused() bool { return len(g.Stale) > 0 || g.Diagnostics.Ha
 func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), run string, checkOnly bool) (*Generated, error) {
 	var g *generation
 	plan := func() (*apply.Transaction, error) {
-		g = &generation{w: w, folder: folderOf(w), Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}}}
+		g = &generation{w: w, folder: folderOf(w), Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}}}
 		err := g.plan(run)
 		return &g.transaction, err
 	}
@@ -48,7 +50,7 @@ func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), 
 		if _, err := plan(); err != nil {
 			return nil, err
 		}
-		g.Written, g.Stale = g.Stale, g.Written
+		g.Stale, g.Written, g.Removed = append(g.Written, g.Removed...), []string{}, []string{}
 		return &g.Generated, nil
 	}
 	outcome, err := apply.Run(ctx, w, notify, plan)
@@ -106,13 +108,35 @@ func (g *generation) plan(run string) error {
 			}
 		}
 	}
-	g.Diagnostics = schema.Unique(g.Diagnostics)
+	if g.Diagnostics = schema.Unique(g.Diagnostics); run == "" && g.Diagnostics == nil {
+		g.removeOrphans(sets, makers)
+	}
 	if len(g.transaction.Changes) == 0 {
 		return nil
 	}
 	change, err := g.ledger.change()
 	g.transaction.Changes = append(g.transaction.Changes, change)
 	return err
+}
+
+// removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
+func (g *generation) removeOrphans(sets []*schema.Set, makers map[string]string) {
+	made := slices.Sorted(maps.Keys(g.ledger.sums))
+	for _, set := range sets {
+		for _, generator := range set.Generators {
+			match := generator.Path.Matcher()
+			for _, name := range made {
+				if _, own := match(name); !own || makers[name] != "" {
+					continue
+				}
+				if old, err := datafile.Bytes(g.folder, name); err == nil && digest.Of(old) == g.ledger.sums[name] {
+					g.Removed = append(g.Removed, name)
+					g.transaction.Changes = append(g.transaction.Changes, apply.Change{Path: name, Old: g.ledger.sums[name]})
+					delete(g.ledger.sums, name)
+				}
+			}
+		}
+	}
 }
 
 func (g *generation) add(output schema.Output, place paths.Place) error {

@@ -32,7 +32,7 @@ schema "capabilities" {
 
   check "count" {
     condition = doc.gyre_manifest.capability_count == length([for c in doc.gyre_manifest.capabilities : c if !c.removed])
-    message   = "capability_count must be ${length([for c in doc.gyre_manifest.capabilities : c if !c.removed])}, the number that are not removed"
+    message   = "must be ${length([for c in doc.gyre_manifest.capabilities : c if !c.removed])}, the number that are not removed"
   }
 
   check "limited-coverage" {

@@ -25,37 +25,41 @@ schema "profile" {
   }
 
   check "no-paths" {
-    for_each = doc.stack_profile
-    condition = !anytrue([for s in strings(each.value) : matches(join("|", [
-      "(^|[\\s(`])(\\.{0,2}|~)/[\\w.]",
-      "\\w\\\\\\w|[A-Z]:\\\\",
-      "(^|[\\s(`])(\\.\\w+|src|lib|cmd|app|apps|internal|pkg|config|deploy|infra|services)/",
-      "\\w/(\\s|$)",
-      "\\w\\.(ya?ml|json|toml|xml|lock|mod|txt|tf|go|py|rb|rs|java|cs|csproj|ts|sh)\\b",
+    for_each = { for name, value in doc.stack_profile : name => regexall(join("|", [
+      "(?:^|[\\s(`])(?:\\.{0,2}|~)/[\\w.]\\S*",
+      "\\w+\\\\\\w+|[A-Z]:\\\\",
+      "(?:^|[\\s(`])(?:\\.\\w+|src|lib|cmd|app|apps|internal|pkg|config|deploy|infra|services)/\\S*",
+      "\\w+/(?:\\s|$)",
+      "[\\w-]+\\.(?:ya?ml|json|toml|xml|lock|mod|txt|tf|go|py|rb|rs|java|cs|csproj|ts|sh)\\b",
       "/[a-z_-]+\\.js\\b",
-    ]), s)])
-    message = "${each.key} holds a path"
-    fix     = "Name the kind of technology, and no more."
+    ]), join("\n", strings(value))) }
+    condition = length(each.value) == 0
+    message   = "\"${trimspace(each.value[0])}\" looks like a path"
+    fix       = "Name the kind of technology, and no more."
+    field     = "stack_profile.${each.key}"
   }
 
   check "no-versions" {
-    for_each = doc.stack_profile
-    condition = !anytrue([for s in strings(each.value) : matches(join("|", [
-      "\\d\\.(\\d|x\\b)|\\bv\\d+\\b|@\\d",
-      "(?i:\\b(java|jdk|node|node\\.js|python|go|ruby|php|net|rails|django|react|angular|vue|boot|postgres|postgresql) \\d)",
-    ]), s)])
-    message = "${each.key} holds a version number"
-    fix     = "Name the kind of technology, and no more."
+    for_each = { for name, value in doc.stack_profile : name => regexall(join("|", [
+      "\\d+\\.(?:\\d+|x\\b)|\\bv\\d+\\b|@\\d+",
+      "(?i:\\b(?:java|jdk|kotlin|scala|node|node\\.js|typescript|python|go|rust|ruby|php|swift|net) \\d+)",
+      "(?i:\\b(?:rails|django|laravel|express|next\\.js|react|angular|vue|boot|postgres|postgresql|mysql|redis) \\d+)",
+    ]), join("\n", strings(value))) }
+    condition = length(each.value) == 0
+    message   = "\"${trimspace(each.value[0])}\" looks like a version number"
+    fix       = "Name the kind of technology, and no more."
+    field     = "stack_profile.${each.key}"
   }
 
   check "no-dependencies" {
-    for_each = doc.stack_profile
-    condition = !anytrue([for s in strings(each.value) : matches(join("|", [
-      "(?i:\\d+ (\\w+ )?(dependenc|packages|librar))",
-      "@[\\w-]+/[\\w-]+|\\w\\.(com|org|io)/\\w",
-    ]), s)])
-    message = "${each.key} counts or names dependencies"
-    fix     = "Name the kind of technology, and no more."
+    for_each = { for name, value in doc.stack_profile : name => regexall(join("|", [
+      "(?i:\\d+ (?:\\w+ )?(?:dependenc|packages|librar)\\w*)",
+      "@[\\w-]+/[\\w-]+|\\w+\\.(?:com|org)/\\S+",
+    ]), join("\n", strings(value))) }
+    condition = length(each.value) == 0
+    message   = "\"${trimspace(each.value[0])}\" looks like a count or a name of dependencies"
+    fix       = "Name the kind of technology, and no more."
+    field     = "stack_profile.${each.key}"
   }
 
   check "no-code" {

@@ -40,6 +40,7 @@ schema "scope" {
   check "listed" {
     condition = contains(flatten([for i in docs.index : i.scopes[*].scope_id]), params.scope)
     message   = "the scope ${params.scope} is not in .team/index.yaml"
+    fix       = "Add its entry there."
     field     = "scope_id"
   }
 }

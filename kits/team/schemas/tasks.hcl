@@ -10,6 +10,18 @@ schema "tasks" {
   check "milestone-listed" {
     condition = contains(flatten([for m in docs.milestones : m.milestones[*].milestone_id]), params.milestone)
     message   = "the milestone ${params.milestone} is not in milestones.yaml"
+    fix       = "Add its entry there."
+  }
+
+  # The rule on open blockers looks at a milestone's status, so work must not begin behind its back.
+  check "milestone-started" {
+    for_each = doc.tasks
+    condition = contains(["planned", "prompted", "blocked", "archived"], each.value.status) || !contains(
+      flatten([for f in docs.milestones : [for m in f.milestones : m.milestone_id if m.status == "planned"]]),
+      params.milestone,
+    )
+    message = "${each.value.task_id} has started, and its milestone has not"
+    fix     = "Set ${params.milestone} to active in milestones.yaml."
   }
 
   check "unique-ids" {
