@@ -32,9 +32,9 @@ func TestCommand(project fs.FS) string {
 
 // hasTest reports whether isTest holds for a file that the glob matches. It passes over hidden folders, and those of other people's code.
 func hasTest(project fs.FS, glob string, isTest func(project fs.FS, name string) bool) (found bool) {
-	_ = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, _ error) error {
 		switch base := path.Base(name); {
-		case err != nil || name == ".":
+		case name == ".":
 		case base[0] == '.' || slices.Contains([]string{"node_modules", "vendor", "venv", "site-packages", "target", "testdata"}, base):
 			if entry.IsDir() {
 				return fs.SkipDir

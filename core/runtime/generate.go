@@ -50,7 +50,7 @@ func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), 
 		if _, err := plan(); err != nil {
 			return nil, err
 		}
-		g.Stale, g.Written, g.Removed = append(g.Written, g.Removed...), []string{}, []string{}
+		g.Stale, g.Written, g.Removed = slices.Concat(g.Written, g.Removed), []string{}, []string{}
 		return &g.Generated, nil
 	}
 	outcome, err := apply.Run(ctx, w, notify, plan)
