@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/hcldoc"
 )
 
 const newConfig = `# The kits and clients of this workspace. After an edit, run ` + "`kit install`" + `.
@@ -135,7 +137,7 @@ func (e *editor) setAttribute(block func() *hclsyntax.Block, name string, value 
 			inner := bytes.TrimSpace(e.text[b.OpenBraceRange.End.Byte:b.CloseBraceRange.Start.Byte])
 			e.replace(b.OpenBraceRange.End.Byte, b.CloseBraceRange.Start.Byte, "\n  "+string(inner)+"\n")
 		}
-		e.insertLines(e.lineStart(block().CloseBraceRange.Start.Byte), indent(name+" = "+encode(value), "  ")+"\n")
+		e.insertLines(e.lineStart(block().CloseBraceRange.Start.Byte), indent(name+" = "+hcldoc.Encode(value), "  ")+"\n")
 	case value == cty.NilVal:
 		// What the user wrote to say "none", such as an empty list, is theirs to keep.
 		if now, _ := attribute.Expr.Value(nil); !isNone(now) {
@@ -173,7 +175,7 @@ func (e *editor) setValue(find func() hclsyntax.Expression, value cty.Value) {
 		}
 		*e = before
 	}
-	text, margin := encode(value), e.indentAt(at.Start.Byte)
+	text, margin := hcldoc.Encode(value), e.indentAt(at.Start.Byte)
 	if kept := comments(at.SliceBytes(e.text)); len(kept) > 0 && value.CanIterateElements() {
 		text = text[:1] + "\n" + indent(string(bytes.Join(kept, []byte("\n"))), "  ") + "\n" + strings.TrimPrefix(text[1:], "\n")
 	}
@@ -200,7 +202,7 @@ func (e *editor) editList(list *hclsyntax.TupleConsExpr, wanted []cty.Value) {
 	had, closing, added := values.AsValueSlice(), list.Range().End.Byte, ""
 	for _, value := range wanted {
 		if !slices.ContainsFunc(had, value.RawEquals) {
-			added += e.indentAt(closing) + "  " + encode(value) + ",\n"
+			added += e.indentAt(closing) + "  " + hcldoc.Encode(value) + ",\n"
 		}
 	}
 	e.insertLines(e.lineStart(closing), added)
@@ -224,7 +226,7 @@ func (e *editor) editObject(object *hclsyntax.ObjectConsExpr, wanted map[string]
 	}
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(wanted))) {
 		if !slices.Contains(keys, key) {
-			member := strings.Trim(encode(cty.ObjectVal(map[string]cty.Value{key: wanted[key]})), "{}\n")
+			member := strings.Trim(hcldoc.Encode(cty.ObjectVal(map[string]cty.Value{key: wanted[key]})), "{}\n")
 			e.insertLines(closing, indent(member, margin[2:])+"\n")
 		}
 	}
@@ -234,19 +236,9 @@ func (e *editor) editObject(object *hclsyntax.ObjectConsExpr, wanted map[string]
 		if value, kept := wanted[keys[i]]; !kept {
 			e.removeElement(item.KeyExpr.Range().Start.Byte, at.End.Byte)
 		} else if !now.RawEquals(value) {
-			e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(encode(value), margin), " \t"))
+			e.replace(at.Start.Byte, at.End.Byte, strings.TrimLeft(indent(hcldoc.Encode(value), margin), " \t"))
 		}
 	}
-}
-
-func encode(value cty.Value) string {
-	tokens := hclwrite.TokensForValue(value)
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenIdent && string(token.Bytes) == "for" {
-			token.Bytes = []byte(`"for"`) // as a bare key it would start a loop
-		}
-	}
-	return string(tokens.Bytes())
 }
 
 func indent(text, margin string) string { return margin + strings.ReplaceAll(text, "\n", "\n"+margin) }
