@@ -135,6 +135,7 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 		{"lock", ".kit/lock.json", reflect.TypeFor[workspace.Lock]()},
 		{"activation", ".kit/activation.json", reflect.TypeFor[record.Record]()},
 		{"originals", "originals.json in a kit that was imported from a project", reflect.TypeFor[foreign.Originals]()},
+		{"kit-plugin", ".kit-plugin.json in the copy of a marketplace's plugin", reflect.TypeFor[foreign.Entry]()},
 		{"run-event", "A line of .kit/local/runs/ID/events.jsonl", reflect.TypeFor[logLine]()},
 		{"consent", "$KIT_HOME/consent/*.json", reflect.TypeFor[storedConsent]()},
 		{"adapter-pin", "$KIT_HOME/adapters/*.pin.json", reflect.TypeFor[host.Pin]()},

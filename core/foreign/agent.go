@@ -30,7 +30,7 @@ func (it *item) keepFor(adapter string, keys ...string) {
 	}
 }
 
-func (it *item) convertAgent() error {
+func (it *item) convertAgent(replacesOriginal bool) error {
 	doc := it.doc
 	if len(doc.Fields) == 0 {
 		return diag.Errorf("it has no frontmatter")
@@ -58,7 +58,10 @@ func (it *item) convertAgent() error {
 		}
 	}
 	for _, key := range []string{"hooks", "mcp-servers", "mcpServers", "permissionMode"} {
-		if doc.Has(key) {
+		if doc.Has(key) && replacesOriginal {
+			return diag.Errorf("a kit's agent cannot have %s, so this one stays where it is", key).At(doc.At(key)).
+				WithFix("To have it in the kit, remove that setting and import again.")
+		} else if doc.Has(key) {
 			doc.Delete(key)
 			it.notef("the agent's %s setting is left out: it would run or approve things that kit cannot show you", key)
 		}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/tree"
@@ -111,6 +113,7 @@ type expectJSON struct {
 }
 
 func (r *reader) flows(assets []assetJSON) {
+	r.flowSources = map[string]string{}
 	r.eachAsset(sdk.KindFlow, assets, func(name, file string, a assetJSON) {
 		f := &flowJSON{}
 		err := readJSON(r.source, file, f)
@@ -130,7 +133,8 @@ func (r *reader) flows(assets []assetJSON) {
 		for i := range f.Steps {
 			body = append(body, attribute{expression: "\n" + r.step(file, f, i)})
 		}
-		r.blocks = append(r.blocks, block("flow "+quote(name), body...))
+		converted := tree.NewFile("flows/"+name+".hcl", hclwrite.Format([]byte(block("flow "+quote(name), body...))), false)
+		r.flowFiles, r.flowSources[r.source.Show(converted.Path)] = append(r.flowFiles, converted), r.source.Show(file)
 	})
 }
 

@@ -34,6 +34,22 @@ type Overlay struct {
 	Files *tree.Tree
 	// Notes names all that was skipped or changed, as warnings.
 	Notes diag.List
+	// flows holds the original of each file of Files that is one converted flow.
+	flows map[string]string
+}
+
+// HasFlows reports whether a converted flow is among the files.
+func (o *Overlay) HasFlows() bool { return len(o.flows) > 0 }
+
+// SkipFlow takes out the converted flow that has a fault, and reports whether the fault was in one.
+func (o *Overlay) SkipFlow(fault diag.Diagnostic) bool {
+	original, isFlow := o.flows[fault.File]
+	if isFlow {
+		delete(o.flows, fault.File)
+		o.Files = o.Files.Without(func(f *tree.File) bool { return o.Files.Show(f.Path) == fault.File })
+		o.Notes.Add(diag.Warnf("skipped flow %q: %s", strings.TrimSuffix(path.Base(fault.File), ".hcl"), fault.Summary).In(original))
+	}
+	return isFlow
 }
 
 // Read converts a tree that has no kit.hcl.
@@ -42,7 +58,7 @@ func Read(source *tree.Tree) (*Overlay, error) {
 	if err := r.read(r.published); err != nil {
 		return nil, err
 	}
-	return &Overlay{Files: r.overlay(), Notes: r.notes.Sorted()}, nil
+	return &Overlay{Files: r.overlay(), Notes: r.notes.Sorted(), flows: r.flowSources}, nil
 }
 
 // reader gathers one kit.
@@ -59,6 +75,9 @@ type reader struct {
 	variables map[string]string
 	// blocks are the manifest's other blocks, ready to print, and comments what stands under them.
 	blocks, comments []string
+	// flowFiles has a file of the manifest for each flow, so that one can be skipped, and flowSources their originals.
+	flowFiles   []*tree.File
+	flowSources map[string]string
 	// taken holds the names in use, as "kind.name".
 	taken map[string]bool
 	// project means that the content is a project's own, in its clients' folders.
@@ -80,7 +99,7 @@ func (r *reader) read(find func() error) error {
 	if err := r.readItems(); err != nil {
 		return err
 	}
-	if len(r.items)+len(r.processes)+len(r.blocks) == 0 {
+	if len(r.items)+len(r.processes)+len(r.blocks)+len(r.flowFiles) == 0 {
 		return r.nothing()
 	}
 	return nil

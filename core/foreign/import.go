@@ -182,7 +182,7 @@ func (r *reader) imported(files *tree.Tree, id string, place func(*item) string)
 		}
 	}
 	text := hclwrite.Format(r.manifest(place, verbatim))
-	return &Imported{Overlay: Overlay{files.With(tree.NewFile(manifest.FileName, text, false)), r.notes.Sorted()}}
+	return &Imported{Overlay: Overlay{files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false)), r.notes.Sorted(), r.flowSources}}
 }
 
 // projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.

@@ -119,7 +119,7 @@ func (r *reader) convert(it *item) error {
 	case sdk.KindCommand:
 		it.convertCommand()
 	case sdk.KindAgent:
-		return it.convertAgent()
+		return it.convertAgent(r.importing)
 	case sdk.KindRule:
 		return r.convertRule(it)
 	default:

@@ -20,7 +20,8 @@ const EntryFile = ".kit-plugin.json"
 
 const entryFormat = 1
 
-type storedEntry struct {
+// Entry is the content of [EntryFile].
+type Entry struct {
 	Format int `json:"format"`
 	pluginJSON
 }
@@ -155,7 +156,7 @@ func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
 			}
 		}
 	}
-	entry, err := json.MarshalIndent(storedEntry{entryFormat, p.pluginJSON}, "", "  ")
+	entry, err := json.MarshalIndent(Entry{entryFormat, p.pluginJSON}, "", "  ")
 	return p.withoutOtherSkills(files).With(append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))...), err
 }
 

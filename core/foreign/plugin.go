@@ -59,7 +59,7 @@ func (c components) all() []components {
 
 func (r *reader) plugin() error {
 	var own pluginJSON
-	var entry storedEntry
+	var entry Entry
 	file := pluginManifest(r.source)
 	if file != "" {
 		if err := readJSON(r.source, file, &own); err != nil {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/kit/kit/core/hcldoc"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/tree"
 )
@@ -19,18 +19,11 @@ type attribute struct{ name, expression string }
 
 // escape spells text for the inside of an HCL string, so that nothing in it is syntax.
 func escape(text string) string {
-	quoted := string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
-	escaped := quoted[1 : len(quoted)-1]
-	// The library's escape for "${" does not hold after another such sign.
-	for _, sign := range []string{"$", "%"} {
-		if strings.Contains(text, sign+sign+"{") {
-			escaped = strings.NewReplacer(sign+sign+"{", fmt.Sprintf(`\u%04x{`, sign[0]), sign, fmt.Sprintf(`\u%04x`, sign[0])).Replace(escaped)
-		}
-	}
-	return escaped
+	quoted := quote(text)
+	return quoted[1 : len(quoted)-1]
 }
 
-func quote(text string) string { return `"` + escape(text) + `"` }
+func quote(text string) string { return hcldoc.Encode(cty.StringVal(text)) }
 
 func quoteList(texts []string) string {
 	quoted := make([]string, len(texts))
@@ -92,11 +85,15 @@ func (r *reader) overlay() *tree.Tree {
 			files = append(files, it.at(it.place(), r.source.File(it.file)))
 		}
 	}
-	return r.source.Without(isPackaging).With(files...)
+	return r.source.Without(isPackaging).With(append(files, r.flowFiles...)...)
 }
 
-// isPackaging picks the files that no item may see. Another tool's HCL would pass for part of the
-// manifest, and with a plugin's manifest in a skill, Claude Code would start its hooks and servers unasked.
+// isPackaging picks the files that no item may see. Another tool's HCL would pass for part of the manifest.
 func isPackaging(f *tree.File) bool {
-	return f.Path == EntryFile || manifest.IsFile(f.Path) || strings.HasSuffix(f.Path, ".json") && path.Base(path.Dir(f.Path)) == ".claude-plugin"
+	return f.Path == EntryFile || manifest.IsFile(f.Path) || IsPluginManifest(f.Path)
+}
+
+// IsPluginManifest reports whether a file in a skill makes Claude Code load that skill as a plugin, on any file system.
+func IsPluginManifest(name string) bool {
+	return strings.EqualFold(path.Base(path.Dir(name)), ".claude-plugin") && strings.EqualFold(path.Ext(name), ".json")
 }

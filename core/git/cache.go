@@ -68,7 +68,12 @@ func (c *Client) Tree(remote Remote, commit, dir, label string) (*tree.Tree, dia
 	if info, err := fs.Stat(archive, dir); err != nil || !info.IsDir() {
 		return nil, diag.List{diag.Errorf("%s has no folder %s at commit %.12s", remote, dir, commit).WithFix("Correct the part after //.")}
 	}
-	return tree.Scan(archiveFS{afero.FromIOFS{FS: archive}}, dir, label)
+	files, diags := tree.Scan(archiveFS{afero.FromIOFS{FS: archive}}, dir, label)
+	if files == nil {
+		return nil, diags
+	}
+	files, dropped := Committable(files)
+	return files, append(diags, dropped...)
 }
 
 // archiveFS shows an archive's links as links: each is a file whose content is its target.

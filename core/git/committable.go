@@ -1,6 +1,7 @@
-package source
+package git
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -8,29 +9,26 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/tree"
 )
 
-// leaveOut drops the files that would keep a copy from reaching every clone whole.
-func (o *Opened) leaveOut() {
-	files, fetched := o.Files, o.Pin.Commit+o.Pin.PluginCommit != ""
-	// An author who writes for kit is told to rename a file. Other content is taken as it is.
-	foreign := files.File(manifest.FileName) == nil
-	o.Diagnostics = slices.Clone(o.Diagnostics)
-	o.Files = files.Without(func(f *tree.File) bool {
-		var why string
-		if err := paths.Check(f.Path); err != nil && foreign {
-			why = err.Error()
-		} else if fetched && path.Base(f.Path) == ".gitignore" && ignoresAny(f, files.Sub(path.Dir(f.Path))) {
-			why = "it would keep some of the kit's files out of your commits"
+// Committable leaves out those of git's own files that would keep a copy of the tree from reaching every clone whole.
+func Committable(files *tree.Tree) (_ *tree.Tree, diags diag.List) {
+	kept := files.Without(func(f *tree.File) bool {
+		var harms bool
+		switch path.Base(f.Path) {
+		case ".gitignore":
+			harms = ignoresAny(f, files.Sub(path.Dir(f.Path)))
+		case ".gitattributes":
+			data, _ := f.Read() // a file that cannot be read fails when it is hashed
+			harms = bytes.Contains(data, []byte("filter="))
 		}
-		if why != "" {
-			o.Diagnostics.Add(diag.Warnf("left out: %s", why).In(files.Show(f.Path)))
+		if harms {
+			diags.Add(diag.Warnf("left out: it would keep some of the kit's files out of your commits").In(files.Show(f.Path)))
 		}
-		return why != ""
+		return harms
 	})
+	return kept, diags
 }
 
 // ignoresAny reports whether a .gitignore covers a file that its repository tracks all the same.

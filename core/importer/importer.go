@@ -11,6 +11,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/foreign"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
@@ -48,6 +49,7 @@ func Import(m workspace.Machine, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	kit.SkipFaultyFlows(&imported.Overlay)
 	content, diags := kit.Validate(imported.Files)
 	if diags.HasErrors() {
 		return nil, diags
@@ -75,10 +77,23 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 		return nil, diag.Errorf("there is no folder %s", label).WithFix("Name the project, or the folder that holds the content.")
 	}
 	// A project can be of any size, so the first look is only at the places that tell what it is.
-	files, diags := tree.ScanOnly(w.FS, ".", label, foreign.IsTelling)
+	var ignored git.Ignored
+	var private []string
+	if m.Git {
+		ignored = git.IgnoredIn(w.Top)
+	}
+	files, diags := tree.ScanOnly(w.FS, ".", label, func(name string) bool {
+		if foreign.IsTelling(name) && ignored.Singles(name) != "" {
+			private = append(private, name)
+			return false
+		}
+		return foreign.IsTelling(name)
+	})
 	if files == nil {
 		return nil, diags
 	}
+	files.Ignored = slices.Sorted(slices.Values(private))
+	diags.Add(files.Omitted()...)
 	if files.File(manifest.FileName) != nil {
 		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", request.Dir)
 	}
@@ -99,7 +114,7 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 	}
 	imported, err := foreign.Import(files, request.ID)
 	if err == nil {
-		imported.Notes.Add(diags...)
+		imported.Notes.Add(append(diags, files.Omitted()...)...)
 	}
 	return imported, err
 }

@@ -128,7 +128,8 @@ func (i *Item) ShellLines() (lines []string) {
 func (i *Item) Settings() map[string]string {
 	var settings map[string]string
 	for _, f := range i.Doc.Fields {
-		if f.IsMap() && f.Key != "metadata" {
+		// A client's YAML reader takes what a merge key lists for fields of the item.
+		if f.IsMap() && f.Key != "metadata" || f.Key == "<<" {
 			if settings == nil {
 				settings = map[string]string{}
 			}
@@ -149,8 +150,10 @@ func (c *Content) Disarm() {
 			item.Doc.Body = strings.NewReplacer("!`", "! `", "```!", "```sh").Replace(item.Doc.Body)
 		}
 		item.Doc.Delete("allowed-tools")
-		for key := range item.Settings() {
-			item.Doc.Delete(key)
+		for key, settings := range item.Settings() {
+			if !isInert(settings) {
+				item.Doc.Delete(key)
+			}
 		}
 	}
 }

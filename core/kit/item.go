@@ -5,6 +5,7 @@ import (
 
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/render"
@@ -123,6 +124,9 @@ func (r *itemReader) readFiles(files []*tree.File) {
 		switch {
 		case r.kit.find(yield) != f: // an installed copy holds what its templates yielded
 		case r.item.Kind == sdk.KindSkill && (yield == path.Join(r.item.Path, SkillFile) || r.item.Path == "." && manifest.IsFile(f.Path)):
+		case r.item.Kind == sdk.KindSkill && foreign.IsPluginManifest(yield):
+			r.diags.Add(diag.Warnf("left out of the skill: with it, Claude Code would start the folder's hooks and servers unasked").
+				In(r.kit.Files.Show(f.Path)).WithFix("Remove it, and declare them in hook and mcp blocks."))
 		case yield == f.Path:
 			r.item.Files = append(r.item.Files, f)
 		default:

@@ -37,6 +37,7 @@ func Load(source *tree.Tree) (*Kit, diag.List) {
 		if err != nil {
 			return nil, source.Quote(diag.From(err))
 		}
+		SkipFaultyFlows(overlay)
 		files, notes = overlay.Files, overlay.Notes
 	}
 	m, diags := manifest.Load(files)

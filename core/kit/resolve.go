@@ -63,7 +63,9 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 	c, faults := k.Resolve(vars, ".kit/kits/"+k.ID)
 	diags.Add(faults...)
 	diags.Add(k.CheckFiles()...)
-	diags.Add(k.CheckSchemas()...)
+	if diags.Add(k.CheckSchemas()...); diags.HasErrors() {
+		diags.Add(files.Omitted()...) // it may be why a file is missing
+	}
 	return c, k.Files.Quote(diags).Sorted()
 }
 

@@ -25,7 +25,9 @@ func (d *draft) planKits(b *bundle.Bundle) error {
 		if err != nil {
 			return err
 		}
-		pin.Version, pin.Processes = m.Version, m.Processes
+		if pin.Version, pin.Processes = m.Version, m.Processes; pin.Fetched() {
+			pin.Choice = m.Spec.Choice()
+		}
 		pins = append(pins, pin)
 	}
 	gone := map[string]bool{}

@@ -124,7 +124,9 @@ func (d *draft) loadKits() (kits []*workspace.Installed, diags diag.List) {
 	}
 	all, _ := parallel.Map(d.config.Kits, func(spec workspace.Spec) (l loaded, _ error) {
 		if in := d.incoming[spec.ID]; in != nil {
-			l.kit, l.diags = d.Workspace.Bind(in.kit, spec)
+			if l.kit, l.diags = d.Workspace.Bind(in.kit, spec); l.diags.HasErrors() {
+				l.diags = withItemFaults(l.diags, in.kit)
+			}
 		} else {
 			l.kit, l.diags = d.loadInstalled(spec)
 		}

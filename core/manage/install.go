@@ -196,12 +196,18 @@ func (d *draft) addNamed(in *arrival, wanted workspace.Spec, request *Install) e
 		faults.Add(diag.From(err)...)
 	}
 	if faults.HasErrors() {
-		return faults
+		return withItemFaults(faults, k)
 	}
 	if in.named = true; len(request.Plugins) > 0 {
 		d.avoidClashes(in, &spec)
 	}
 	return d.add(in, spec)
+}
+
+// withItemFaults adds to the faults of a kit's variables those of its items, so that one run tells all.
+func withItemFaults(faults diag.List, k *kit.Kit) diag.List {
+	_, own := kit.Validate(k.Source)
+	return slices.Concat(faults, own.Only(diag.Error)).Sorted()
 }
 
 // add puts a kit in the draft.
@@ -210,7 +216,8 @@ func (d *draft) add(in *arrival, spec workspace.Spec) (err error) {
 		return diag.Errorf("%s has version %s, which is not in the range %s", spec.Source, cmp.Or(in.kit.Version, "none"), spec.Version).
 			At(spec.At).WithFix("Change the range, or leave it out.")
 	}
-	spec.NoExec = spec.NoExec || d.NoExec
+	// An update restores the kits that it does not name, and its flags are not for them.
+	spec.NoExec = spec.NoExec || d.NoExec && (d.restores || !in.pinned)
 	if old := d.config.Kit(spec.ID); old == nil || !old.SameSettings(spec) {
 		if d.config, err = d.config.WithKit(spec); err != nil {
 			return err

@@ -124,6 +124,9 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 		return nil, append(outcome.Warnings, m.quote(diag.From(err))...)
 	}
 	short.keep(d, outcome.Staged)
+	if !options.readOnly() {
+		outcome.Warnings.Add(m.ignoredByProject(d.transaction.Changes)...)
+	}
 	if len(d.consented) > 0 && !options.readOnly() {
 		if err := consent.Give(m.Workspace, d.consented...); err != nil {
 			outcome.Warnings.Add(diag.Warnf("your consent was not recorded: %v", err).WithFix("Run `%s`.", consent.Command(m.Workspace)))

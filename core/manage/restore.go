@@ -81,7 +81,7 @@ func (d *draft) restore(spec workspace.Spec) error {
 	if pin.Link {
 		return nil
 	}
-	if files, _ := d.Workspace.Copy(spec.ID); files != nil && (!d.NoExec || spec.NoExec) {
+	if files, _ := d.Workspace.Copy(spec.ID); files != nil && (!d.NoExec || !d.restores || spec.NoExec) {
 		if matching, err := pinOf(d.site, d.lock, spec.ID, files); err != nil || matching != nil && source.Fits(matching, spec) {
 			return err
 		}

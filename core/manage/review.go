@@ -13,9 +13,11 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/hidden"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -27,33 +29,34 @@ type Person interface {
 	Consent(ctx context.Context, kits []consent.Kit) bool
 }
 
-// review checks what the incoming kits bring before any of it is written: text
-// that hides, and things to execute. What the lock already pins has been through this.
+// review checks what the incoming kits bring before any of it is written: text that hides, and things
+// to execute. What the lock already pins has been through this, unless an edit of the workspace file lets in more of it.
 func (d *draft) review(b *bundle.Bundle) error {
 	var faults, notes diag.List
 	var given, needed, optional []consent.Kit
 	for _, m := range b.Members {
 		in, old := d.incoming[m.ID], d.lock.Pin(m.ID)
-		if in == nil && !d.restores {
+		widened := old != nil && old.Fetched() && (old.Choice != m.Spec.Choice() || gainsServer(m, old))
+		if in == nil && !d.restores && !widened {
 			continue
 		}
-		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.Actions()}
-		if in == nil {
-			optional = append(optional, k)
-			continue
+		known, fetched := !widened, old != nil && old.Fetched()
+		if in != nil {
+			sum, err := m.Source.Sum()
+			if err != nil {
+				return err
+			}
+			was := d.stored.Kit(m.ID)
+			known = known && (in.pinned || old != nil && old.Hash == sum && was != nil && was.SameSettings(m.Spec))
+			if fetched = in.pin.Fetched(); !known {
+				notes.Add(in.notes...)
+			}
 		}
-		sum, err := m.Source.Sum()
-		if err != nil {
-			return err
-		}
-		was := d.stored.Kit(m.ID)
-		known := in.pinned || old != nil && old.Hash == sum && was != nil && was.SameSettings(m.Spec)
 		if !known {
-			notes.Add(in.notes...)
 			faults.Add(d.hiddenText(m)...)
 		}
-		switch fetched := in.pin.Commit+in.pin.PluginCommit != ""; {
-		case !fetched && in.named:
+		switch k := (consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.Actions()}); {
+		case !fetched && in != nil && in.named:
 			given = append(given, k)
 		case fetched && !known:
 			needed = append(needed, k)
@@ -67,6 +70,37 @@ func (d *draft) review(b *bundle.Bundle) error {
 	}
 	d.consented = given
 	return d.seekConsent(needed, optional)
+}
+
+// gainsServer reports whether a variable has changed a server or switched one on. A client may start it without kit.
+func gainsServer(m *bundle.Member, pin *workspace.Pin) bool {
+	return slices.ContainsFunc(m.Processes, func(p kit.Process) bool {
+		return p.Kind == sdk.KindServer && !slices.ContainsFunc(pin.Processes, func(pinned kit.Process) bool {
+			return pinned.Name == p.Name && pinned.Action() == p.Action()
+		})
+	})
+}
+
+// withFlag names a flag for a kit that the command brings in. For any other, it names the command that takes the flag.
+func (d *draft) withFlag(id, flag string) string {
+	if d.incoming[id] != nil {
+		return flag
+	}
+	if d.Workspace.Scope == sdk.ScopeUser {
+		flag += " --global"
+	}
+	return "`kit install " + flag + "`"
+}
+
+// withoutExec names a way to disarm one kit, and no other.
+func (d *draft) withoutExec(id string) string {
+	switch {
+	case d.incoming[id] == nil || d.restores:
+		return "`no_exec = true` in its block in " + workspace.ConfigFile
+	case d.updates:
+		return "--no-exec, in an update that names only this kit or the one that needs it"
+	}
+	return "--no-exec"
 }
 
 // seekConsent fails without consent for the needed kits. The optional ones are installed either way, and do not run.
@@ -96,7 +130,7 @@ func (d *draft) seekConsent(needed, optional []consent.Kit) error {
 		switch isNeeded := slices.ContainsFunc(needed, func(other consent.Kit) bool { return other.ID == k.ID }); {
 		case isNeeded && !d.readOnly():
 			faults.Add(diag.Errorf("kit %q from %s needs your consent to run", k.ID, k.Source).WithDetail("%s", strings.Join(lines, "\n")).
-				WithFix("Accept this with --allow-exec, or take the kit without it with --no-exec."))
+				WithFix("Accept this with %s, or take the kit without it with %s.", d.withFlag(k.ID, "--allow-exec"), d.withoutExec(k.ID)))
 		case isNeeded:
 			d.report.Diagnostics.Add(diag.Warnf("kit %q would need your consent to run", k.ID).WithDetail("%s", strings.Join(lines, "\n")))
 		case !d.readOnly():
@@ -161,7 +195,7 @@ func (d *draft) hiddenText(m *bundle.Member) diag.List {
 	var faults diag.List
 	for _, fault := range found {
 		if fault != nil {
-			faults.Add(fault.WithFix("Read the file with this in mind. Then leave its item out with --exclude, or accept it with --allow-hidden."))
+			faults.Add(fault.WithFix("Read the file with this in mind. Then leave its item out with --exclude, or accept it with %s.", d.withFlag(m.ID, "--allow-hidden")))
 		}
 	}
 	return faults
@@ -172,6 +206,9 @@ func (d *draft) acceptedFiles(m *bundle.Member) func(*tree.File) bool {
 	old, _ := d.Workspace.Copy(m.ID)
 	was := d.stored.Kit(m.ID)
 	sameChoice := was != nil && slices.Equal(was.Only, m.Spec.Only) && slices.Equal(was.Exclude, m.Spec.Exclude)
+	if pin := d.lock.Pin(m.ID); sameChoice && pin != nil && pin.Fetched() {
+		sameChoice = pin.Choice == was.Choice()
+	}
 	return func(f *tree.File) bool {
 		if !sameChoice || old == nil || old.File(f.Path) == nil {
 			return false

@@ -12,6 +12,8 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/git"
+	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 )
@@ -48,6 +50,21 @@ func (s *Sources) Open(spec workspace.Spec, pin *workspace.Pin, ranges ...string
 	return &o, nil
 }
 
+// leaveOut drops the files that some system cannot store. An author who writes for kit is told to rename them instead.
+func (o *Opened) leaveOut() {
+	if o.Files.File(manifest.FileName) != nil {
+		return
+	}
+	o.Diagnostics = slices.Clone(o.Diagnostics)
+	o.Files = o.Files.Without(func(f *tree.File) bool {
+		err := paths.Check(f.Path)
+		if err != nil {
+			o.Diagnostics.Add(diag.Warnf("left out: %v", err).In(o.Files.Show(f.Path)))
+		}
+		return err != nil
+	})
+}
+
 func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []string) (*Opened, error) {
 	o := &Opened{Pin: workspace.Pin{Source: spec.Source}}
 	var at location
@@ -78,6 +95,7 @@ func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []st
 	default:
 		if o.Files, o.Diagnostics = w.Machine.Scan(w.Folder(spec.Source), strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
 			o.Files.Name = nameOf(filepath.ToSlash(w.Folder(spec.Source)))
+			o.Diagnostics.Add(o.Files.Omitted()...)
 		}
 	}
 	if o.Files == nil {

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
@@ -38,17 +40,36 @@ func (w *Workspace) Folder(name string) string {
 	return w.Abs(name)
 }
 
-// Scan lists an absolute folder, which the user knows as label.
+// Scan lists an absolute folder, which the user knows as label. What git ignores there is
+// no part of a kit: it may be a secret, and no clone has it.
 func (m Machine) Scan(dir, label string) (*tree.Tree, diag.List) {
 	fsys, err := m.Open(dir)
 	if err != nil {
 		return nil, diag.List{diag.Errorf("cannot open the folder %s: %v", label, errors.Unwrap(err)).WithFix("Name the folder that holds the kit.")}
 	}
-	files, diags := tree.Scan(fsys, ".", label)
-	if files != nil {
-		files.Name = filepath.Base(dir)
+	var ignored git.Ignored
+	var omitted []string
+	var hasRules bool
+	wanted := func(name string) bool {
+		if hasRules = hasRules || path.Base(name) == ".gitignore"; ignored[name] {
+			omitted = append(omitted, name)
+		}
+		return !ignored[name]
 	}
-	return files, diags
+	if m.Git {
+		ignored = git.IgnoredIn(dir)
+	}
+	files, diags := tree.ScanOnly(fsys, ".", label, wanted)
+	if m.Git && ignored == nil && hasRules {
+		ignored = git.IgnoredBy(dir)
+		files, diags = tree.ScanOnly(fsys, ".", label, wanted)
+	}
+	if files == nil {
+		return nil, diags
+	}
+	files, dropped := git.Committable(files)
+	files.Name, files.Ignored = filepath.Base(dir), slices.Sorted(slices.Values(omitted))
+	return files, append(diags, dropped...)
 }
 
 // Copy lists the installed copy of a kit. The tree is nil if there is none.

@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/linejson"
 )
@@ -36,6 +38,8 @@ type Pin struct {
 	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
 	Hash string `json:"hash,omitempty"`
 	Link bool   `json:"link,omitempty"`
+	// Choice is a digest of only, exclude and no_exec for a kit from git, since its review covered just what they let in.
+	Choice string `json:"choice,omitempty"`
 	// Processes are the kit's hooks and servers. They stand here so that a review
 	// shows them, and so that a hook can run without loading any kit.
 	Processes []kit.Process `json:"processes,omitempty"`
@@ -65,4 +69,15 @@ func EncodeLock(pins []Pin) ([]byte, error) {
 	w := linejson.NewWriter(lockFormat)
 	linejson.List(w, "kits", slices.SortedFunc(slices.Values(pins), func(a, b Pin) int { return strings.Compare(a.ID, b.ID) }))
 	return w.Bytes()
+}
+
+// Fetched reports whether the kit came from git.
+func (p *Pin) Fetched() bool { return p.Commit+p.PluginCommit != "" }
+
+// Choice returns what [Pin.Choice] is for a kit from git with these settings.
+func (s Spec) Choice() string {
+	if len(s.Only)+len(s.Exclude) == 0 && !s.NoExec {
+		return ""
+	}
+	return digest.Exact(fmt.Appendf(nil, "%q %q %t", slices.Sorted(slices.Values(s.Only)), slices.Sorted(slices.Values(s.Exclude)), s.NoExec))[:16]
 }

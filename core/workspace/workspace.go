@@ -41,12 +41,14 @@ type Machine struct {
 	Open func(dir string) (afero.Fs, error)
 	// Lock takes the lock on an existing file. If another process has it, Lock calls waiting, and waits.
 	Lock func(ctx context.Context, file string, waiting func()) (unlock func(), err error)
+	// Git means that git sees the folders that Open gives.
+	Git bool
 }
 
 // ThisMachine describes the real one.
 func ThisMachine() (Machine, error) {
 	dir, err := os.Getwd()
-	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Open: diskfs.Open, Lock: diskfs.Lock}
+	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Open: diskfs.Open, Lock: diskfs.Lock, Git: true}
 	m.UserHome, _ = os.UserHomeDir()
 	if config, err := os.UserConfigDir(); m.Home == "" && err == nil {
 		m.Home = filepath.Join(config, "kit")

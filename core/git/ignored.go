@@ -1,0 +1,84 @@
+package git
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Ignored holds the untracked files and folders that git would keep out of a commit.
+type Ignored map[string]bool
+
+// Covering returns the topmost ignored path that is name or holds it, or "".
+func (i Ignored) Covering(name string) string {
+	for at := 0; len(i) > 0 && at <= len(name); at++ {
+		if (at == len(name) || name[at] == '/') && i[name[:at]] {
+			return name[:at]
+		}
+	}
+	return ""
+}
+
+// Singles returns what covers name, if that lies deeper than a folder such as .claude/skills. To ignore all
+// of such a folder is a way of working. To ignore a part is to keep a secret, or is an accident.
+func (i Ignored) Singles(name string) string {
+	if cover := i.Covering(name); strings.Count(cover, "/") >= 2 {
+		return cover
+	}
+	return ""
+}
+
+// IgnoredIn asks the repository that dir is in, about all of dir or about some paths in it.
+// The answer is nil if there is no such repository, or if that ignores dir itself.
+func IgnoredIn(dir string, only ...string) Ignored {
+	for top := dir; ; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return listIgnored(dir, nil, append([]string{"--exclude-standard", "--"}, only...))
+		} else if top == filepath.Dir(top) {
+			return nil
+		}
+	}
+}
+
+// IgnoredBy asks only the .gitignore files under dir, which needs to be in no repository.
+func IgnoredBy(dir string) Ignored {
+	empty, err := os.MkdirTemp("", "kit")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(empty)
+	if local(empty, "init", "--quiet", "--bare", "--template=").Run() != nil {
+		return nil
+	}
+	return listIgnored(dir, []string{"--git-dir=" + empty, "--work-tree=."}, []string{"--exclude-per-directory=.gitignore"})
+}
+
+func listIgnored(dir string, repository, options []string) Ignored {
+	// A folder from elsewhere may bring its own git settings, and a monitor among them is a program.
+	out, err := local(dir, slices.Concat(repository, []string{"--literal-pathspecs", "-c", "core.fsmonitor=",
+		"ls-files", "-z", "--others", "--ignored", "--directory"}, options)...).Output()
+	ignored := Ignored{}
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		if name != "" {
+			ignored[strings.TrimSuffix(name, "/")] = true
+		}
+	}
+	if err != nil || ignored["."] {
+		return nil
+	}
+	return ignored
+}
+
+// local prepares git in dir, whatever repository the user or a hook is in.
+func local(dir string, args ...string) *exec.Cmd {
+	cmd := exec.Command("git", args...)
+	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
+			"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}, name)
+	})
+	return cmd
+}
