@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,27 +18,42 @@ import (
 // Output collects what an adapter asks for. Nothing reaches a disk from here.
 // A failure is kept and returned by [Output.Result], so callers need no checks.
 type Output struct {
-	// Fs holds the whole files, in memory. [Output.Write] also notes where a file comes from.
-	Fs afero.Fs
-
-	result  Result
-	origins map[string][]string
-	err     error
+	result Result
+	// files holds what Write was given. Once there is a disk, that has the last word on content.
+	files map[string]File
+	disk  afero.Fs
+	err   error
 }
 
 // NewOutput returns an empty output.
-func NewOutput() *Output {
-	return &Output{Fs: afero.NewMemMapFs(), origins: map[string][]string{}}
+func NewOutput() *Output { return &Output{files: map[string]File{}} }
+
+// Fs returns the whole files as a filesystem in memory, on which they can be
+// added, changed and removed. It is made on demand, since it is slower than Write alone.
+func (o *Output) Fs() afero.Fs {
+	if o.disk == nil {
+		o.disk = afero.NewMemMapFs()
+		for _, file := range o.files {
+			o.store(file)
+		}
+	}
+	return o.disk
+}
+
+func (o *Output) store(file File) {
+	o.err = errors.Join(o.err, afero.WriteFile(o.disk, file.Path, file.Data, 0o644))
 }
 
 // Write adds a whole file that is made from the given items.
 func (o *Output) Write(name string, data []byte, from ...Item) {
-	if !fs.ValidPath(path.Clean(name)) {
+	file := File{Path: path.Clean(name), Data: bytes.Clone(data), Items: ids(from)}
+	if !fs.ValidPath(file.Path) {
 		o.err = errors.Join(o.err, fmt.Errorf("%q is not a relative path that stays inside its folder", name))
 		return
 	}
-	o.origins[path.Clean(name)] = ids(from)
-	o.err = errors.Join(o.err, afero.WriteFile(o.Fs, name, data, 0o644))
+	if o.files[file.Path] = file; o.disk != nil {
+		o.store(file)
+	}
 }
 
 // Copy places a kit's file or folder at name.
@@ -74,29 +89,27 @@ func (o *Output) Share(items ...Item) {
 // Result returns all that was collected, with the files sorted by path.
 func (o *Output) Result() (*Result, error) {
 	result := o.result
-	err := afero.Walk(o.Fs, "", func(name string, info fs.FileInfo, err error) error {
-		if err != nil || info.IsDir() {
-			return err
-		}
-		data, err := o.read(name, info.Size())
-		name = filepath.ToSlash(name)
-		result.Files = append(result.Files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0, Items: o.origins[name]})
-		return err
-	})
+	var err error
+	if o.disk == nil {
+		result.Files = slices.Collect(maps.Values(o.files))
+	} else {
+		result.Files, err = o.walk()
+	}
 	slices.SortFunc(result.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	return &result, errors.Join(o.err, err)
 }
 
-// read allocates only the file's size. afero.ReadFile takes about twice that, which a large bundle feels.
-func (o *Output) read(name string, size int64) ([]byte, error) {
-	file, err := o.Fs.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data := make([]byte, size)
-	_, err = io.ReadFull(file, data)
-	return data, err
+func (o *Output) walk() (files []File, err error) {
+	err = afero.Walk(o.disk, "", func(name string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() {
+			return err
+		}
+		data, err := afero.ReadFile(o.disk, name)
+		name = filepath.ToSlash(name)
+		files = append(files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0, Items: o.files[name].Items})
+		return err
+	})
+	return files, err
 }
 
 func ids(items []Item) []string {
