@@ -1,8 +1,11 @@
 package prompt
 
 import (
+	"path"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/kit/kit/plugins/internal/header"
 )
@@ -25,27 +28,22 @@ func QuoteMentions(text string) string {
 		return text
 	}
 	var quoted strings.Builder
-	unclosed := map[string]bool{}
+	code := spans{text: text, unclosed: map[string]int{}}
 	for i := 0; i < len(text); {
 		end := i + 1
-		switch {
-		case text[i] == '`':
-			end = len(text) - len(strings.TrimLeft(text[i:], "`"))
-			if fence := text[i:end]; !unclosed[fence] {
-				if length := strings.Index(text[end:], fence); length >= 0 {
-					end += length + len(fence)
-				} else {
-					unclosed[fence] = true
+		switch text[i] {
+		case '`':
+			end = code.end(i)
+		case '@':
+			if word := mention(text[:i], text[i:]); word != "" {
+				// Backticks that touch would be read as one longer fence.
+				if strings.HasSuffix(text[:i], "`") {
+					quoted.WriteByte(' ')
 				}
-			}
-		case text[i] == '@' && (i == 0 || strings.IndexByte(" \t\r\n", text[i-1]) >= 0):
-			word := text[i:]
-			if length := strings.IndexAny(word, " \t\r\n`"+Hole); length >= 0 {
-				word = word[:length]
-			}
-			if word = strings.TrimRight(word, ".,;:!?)"); len(word) > 1 {
 				quoted.WriteString("`" + word + "`")
-				i += len(word)
+				if i += len(word); strings.HasPrefix(text[i:], "`") {
+					quoted.WriteByte(' ')
+				}
 				continue
 			}
 		}
@@ -53,6 +51,60 @@ func QuoteMentions(text string) string {
 		i = end
 	}
 	return quoted.String()
+}
+
+// mention returns the "@word" that text starts with, if some client would take it for a file there.
+func mention(before, text string) string {
+	const blanks = " \t\r\n`" + Hole
+	upTo := func(ends, trailing string) string {
+		if length := strings.IndexAny(text[1:], ends); length >= 0 {
+			text = text[:1+length]
+		}
+		return strings.TrimRight(text, trailing)
+	}
+	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_")); {
+	case before == "" || unicode.IsSpace(last) && !strings.HasSuffix(before, "_"):
+		if word := upTo(blanks, ".,;:!?)"); len(word) > 1 {
+			return word
+		}
+	case last == '/' || last == '.' || unicode.IsLetter(last) && last < unicode.MaxLatin1 || !header.Unusual(last):
+		// An address, or part of a path.
+	default:
+		// After punctuation or markup only a file that exists is read, so "@scope/name" can stay.
+		if word := upTo(blanks+`@"'()[]{}<>*|,;`, ".:!?_"); path.Ext(word) != "" {
+			return word
+		}
+	}
+	return ""
+}
+
+// spans finds the ends of code in a text, from left to right.
+type spans struct {
+	text string
+	// paragraph is where the current paragraph ends.
+	paragraph int
+	// unclosed has the offset before which each fence is known not to occur again, which keeps a scan linear.
+	unclosed map[string]int
+}
+
+// end returns the end of the code that opens at start, or of the backticks there if nothing closes them.
+func (s *spans) end(start int) int {
+	inside := len(s.text) - len(strings.TrimLeft(s.text[start:], "`"))
+	fence, limit := s.text[start:inside], len(s.text)
+	if len(fence) < 3 {
+		if s.paragraph < inside {
+			rest, _, _ := strings.Cut(s.text[inside:], "\n\n")
+			s.paragraph = inside + len(rest)
+		}
+		limit = s.paragraph
+	}
+	if s.unclosed[fence] < limit {
+		if length := strings.Index(s.text[inside:limit], fence); length >= 0 {
+			return inside + length + len(fence)
+		}
+		s.unclosed[fence] = limit
+	}
+	return inside
 }
 
 // Dollars puts with in place of each dollar sign for which acts is true of the text after it.

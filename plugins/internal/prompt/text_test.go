@@ -1,0 +1,24 @@
+package prompt
+
+import "testing"
+
+func TestQuoteMentions(t *testing.T) {
+	for text, want := range map[string]string{
+		"ask @alice, (@a.md) or \"@b.md\"": "ask `@alice`, (`@a.md`) or \"`@b.md`\"",
+		"**@a.md** _@a.md_ [@a.md](x)":     "**`@a.md`** _`@a.md`_ [`@a.md`](x)",
+		"a\u00a0@b x=@a.md.":               "a\u00a0`@b` x=`@a.md`.",
+		"`x`@a.md @b`y`":                   "`x` `@a.md` `@b` `y`",
+		"a ` b\n\n@c\n\nd ` e":             "a ` b\n\n`@c`\n\nd ` e",
+	} {
+		if got := QuoteMentions(text); got != want {
+			t.Errorf("%q became %q, not %q", text, got, want)
+		}
+	}
+	for _, text := range []string{
+		"a@b.c a_@b.c josé@b.c https://x.org/@a.b", `import x from "@scope/name"`, `"$@" ${a[@]} @`, "`a\n@b`", "```\na\n\n@b.c\n```",
+	} {
+		if got := QuoteMentions(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
