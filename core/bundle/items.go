@@ -65,7 +65,7 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 	}
 	skill := sdk.Skill{
 		Item: common, Folder: sdk.Ref(common.ID()), Manual: doc.Bool("disable-model-invocation"),
-		AllowedTools: item.Tools("allowed-tools"), InlineShell: len(item.ShellLines()) > 0,
+		AllowedTools: item.Tools("allowed-tools"), InlineShell: len(item.ShellLines()) > 0, Numbered: content.Numbered(doc.Body),
 	}
 	if !skill.InlineShell {
 		doc.DropText()

@@ -2,6 +2,7 @@ package content
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk"
@@ -165,6 +166,29 @@ func includeLength(text string) int {
 		return 1 + len(name)
 	}
 	return 0
+}
+
+// Numbered lists the words of a text in which a digit follows a dollar sign, as [sdk.Skill] has them.
+func Numbered(text string) (words []string) {
+	for {
+		before, after, found := strings.Cut(text, "$")
+		if !found {
+			slices.Sort(words)
+			return slices.Compact(words)
+		}
+		if text = after; after == "" || after[0] < '0' || after[0] > '9' {
+			continue
+		}
+		end := 1
+		for end < len(after) && (isWordByte(after[end]) || after[end] == '.') {
+			end++
+		}
+		sign := "$"
+		if strings.HasSuffix(before, `\`) {
+			sign = `\$`
+		}
+		words = append(words, sign+strings.TrimRight(after[:end], "."))
+	}
 }
 
 func isWordByte(c byte) bool {

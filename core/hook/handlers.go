@@ -33,6 +33,8 @@ func (h handler) String() string { return h.pin.ID + "." + h.Name }
 // selection is what the workspace's kits may have to say to an event.
 type selection struct {
 	handlers []handler
+	// servers names the kits' MCP servers.
+	servers []string
 	// unmentioned has no consent, and the user does not know yet.
 	unmentioned []consent.Kit
 }
@@ -52,6 +54,9 @@ func (r *run) selectHandlers() (s selection, err error) {
 		pin := &lock.Kits[i]
 		for _, p := range pin.Processes {
 			h := handler{pin, p}
+			if p.Kind == sdk.KindServer {
+				s.servers = append(s.servers, p.Name)
+			}
 			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || len(p.Tools) > 0 && !mayMatch(p.Tools, guess(), r.seen.ToolInput) {
 				continue
 			}
@@ -73,8 +78,29 @@ func (r *run) selectHandlers() (s selection, err error) {
 	return s, nil
 }
 
+// reading settles an ambiguous name: by the filters that take it, so that no guard is passed by, and then by the kits' servers.
+func (s selection) reading(call sdk.HookCall) string {
+	best, most := call.Tool, 0
+	for _, name := range call.Readings {
+		score := 0
+		if slices.ContainsFunc(s.servers, func(server string) bool { return strings.HasPrefix(name, "mcp__"+server+"__") }) {
+			score++
+		}
+		for _, h := range s.handlers {
+			if mayMatch(h.Tools, name, nil) {
+				score += 2
+			}
+		}
+		if score > most {
+			best, most = name, score
+		}
+	}
+	return best
+}
+
 // runHandlers runs those that the call concerns, all at once as Claude Code does.
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
+	call.Tool = s.reading(call)
 	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool {
 		return len(h.Tools) > 0 && !matches(h.Tools, call, r.project.Top) ||
 			len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(call.Source, "startup"))

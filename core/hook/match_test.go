@@ -71,3 +71,21 @@ func TestReplies(t *testing.T) {
 		t.Errorf("a question and a block make %+v", got)
 	}
 }
+
+func TestAnAmbiguousToolIsReadAsTheKitsKnowIt(t *testing.T) {
+	call := sdk.HookCall{Tool: "mcp__a-b__c", Readings: []string{"mcp__a-b__c", "mcp__a__b-c"}}
+	guard := handler{}
+	guard.Tools = []string{"mcp__a__.*"}
+	for _, test := range []struct {
+		kits selection
+		want string
+	}{
+		{selection{}, "mcp__a-b__c"},
+		{selection{servers: []string{"a"}}, "mcp__a__b-c"},
+		{selection{servers: []string{"a-b"}, handlers: []handler{guard}}, "mcp__a__b-c"},
+	} {
+		if got := test.kits.reading(call); got != test.want {
+			t.Errorf("with %+v, the tool is %s, not %s", test.kits, got, test.want)
+		}
+	}
+}

@@ -39,7 +39,7 @@ func (r *run) knownTool() string {
 
 // learnTool lets later runs see without the adapter that a filter cannot match.
 func (r *run) learnTool(call sdk.HookCall) {
-	if !r.BuiltIn || r.seen.Tool == "" || call.Tool == "" || r.knownTool() != "" {
+	if !r.BuiltIn || r.seen.Tool == "" || call.Tool == "" || len(call.Readings) > 1 || r.knownTool() != "" {
 		return
 	}
 	// A cache that cannot be written only costs time.

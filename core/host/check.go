@@ -30,7 +30,12 @@ func checkDescription(d sdk.Description, examines []sdk.FactQuery) error {
 			}
 		}
 	}
-	queries := slices.Concat(d.Facts, examines)
+	// Of another adapter's root, one may ask where its links lead.
+	facts := slices.DeleteFunc(slices.Clone(d.Facts), func(query sdk.FactQuery) bool {
+		root, _, _ := strings.Cut(query.Path, "/")
+		return query.Scope == sdk.ScopeUser && !query.Text && ValidName(root) && paths.Check(query.Path) == nil
+	})
+	queries := slices.Concat(facts, examines)
 	for _, marker := range d.Markers {
 		queries = append(queries, sdk.FactQuery{Scope: sdk.ScopeProject, Path: marker})
 	}

@@ -59,6 +59,8 @@ func TestDescriptionsStayInsideTheirRoots(t *testing.T) {
 		{Name: "a", Facts: []sdk.FactQuery{{Scope: sdk.ScopeUser, Path: ".ssh/config"}}},
 		{Name: "a", Facts: []sdk.FactQuery{{Scope: sdk.ScopeProject, Path: ".git/config", Text: true}}},
 		{Name: "a", Facts: []sdk.FactQuery{{Path: "a"}}},
+		{Name: "a", Facts: []sdk.FactQuery{{Scope: sdk.ScopeUser, Path: "codex/auth.json", Text: true}}},
+		{Name: "a", Facts: []sdk.FactQuery{{Scope: sdk.ScopeUser, Path: "codex/../x"}}},
 	} {
 		if checkDescription(d, nil) == nil {
 			t.Errorf("%+v is accepted", d)

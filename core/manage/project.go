@@ -3,6 +3,7 @@ package manage
 import (
 	"context"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -46,6 +47,7 @@ func (m *Manager) startAdapters(ctx context.Context, names []string) {
 func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 	var all []*projection
 	var moved []string
+	shared := roots{}
 	for _, name := range d.config.Adapters {
 		p := &projection{name: name}
 		all = append(all, p)
@@ -65,6 +67,7 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 		for _, dir := range p.roots {
 			d.site.AddRoot(dir)
 		}
+		maps.Copy(shared, p.roots)
 		moved = append(moved, movedRoots(d.Workspace.Machine, p.description.Roots)...)
 	}
 	slices.Sort(moved)
@@ -83,12 +86,10 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 			if query.Scope != d.Workspace.Scope {
 				continue
 			}
-			fact, err := d.site.Fact(p.roots.place(query.Path), query.Text)
-			if err != nil {
+			var err error
+			if p.request.Facts[query.Path], err = p.roots.fact(d.site, shared, query); err != nil {
 				return nil, err
 			}
-			fact.Link = p.roots.name(fact.Link)
-			p.request.Facts[query.Path] = fact
 		}
 	}
 	return all, nil

@@ -1,11 +1,14 @@
 package manage
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -42,6 +45,24 @@ func findRoots(w *workspace.Workspace, declared []sdk.Root) (roots, error) {
 	return found, nil
 }
 
+// fact answers a query. Of the other active adapters' roots, which all holds too, it tells only where a link leads.
+func (r roots) fact(site *plan.Site, all roots, query sdk.FactQuery) (sdk.Fact, error) {
+	if r == nil {
+		return site.Fact(query.Path, query.Text)
+	}
+	known := maps.Clone(all)
+	maps.Copy(known, r)
+	root, _, _ := strings.Cut(query.Path, "/")
+	if known[root] == "" {
+		return sdk.Fact{}, nil
+	}
+	fact, err := site.Fact(known.place(query.Path), query.Text)
+	if fact.Link = known.name(fact.Link); r[root] == "" {
+		fact = sdk.Fact{Link: fact.Link}
+	}
+	return fact, err
+}
+
 // place turns an adapter's path into the workspace's.
 func (r roots) place(name string) string {
 	if r == nil {
@@ -57,9 +78,9 @@ func (r roots) name(place string) string {
 		return place
 	}
 	name, longest := "/"+place, 0
-	for root, dir := range r {
-		if candidate := root + place[min(len(dir), len(place)):]; paths.Within(place, dir) && (len(dir) > longest || len(dir) == longest && candidate < name) {
-			name, longest = candidate, len(dir)
+	for _, root := range slices.Sorted(maps.Keys(r)) {
+		if dir := r[root]; paths.Within(place, dir) && len(dir) > longest {
+			name, longest = root+place[len(dir):], len(dir)
 		}
 	}
 	return name

@@ -72,3 +72,23 @@ func TestHooksAndServersWorkFromASubfolder(t *testing.T) {
 		})
 	}
 }
+
+// Copilot joins the names of a server and its tool with a hyphen, which both may have too.
+func TestAGuardKnowsAServersToolOnCopilot(t *testing.T) {
+	f := newFixture(t, Copilot, setting{alone: true})
+	f.Write(f.Home+"/guard/kit.hcl", `kit "guard" { name = "Guard" }
+hook "named" {
+  event   = "pre_tool"
+  tools   = ["mcp__bundled__ping-me"]
+  command = "echo Not that tool >&2; exit 2"
+}
+hook "all" {
+  event   = "pre_tool"
+  command = "cat >>calls.log"
+}
+`)
+	f.Kit("install", f.Home+"/guard")
+	session := Copilot.Run(f.Project, Prompt("Begin.", Tool("bundled-ping-me", object{}), Tool("direct-ping-me", object{})))
+	wantTimes(t, 1, session.Requests[len(session.Requests)-1].Text, "Not that tool")
+	wantTimes(t, 1, f.Read("calls.log"), `"mcp__bundled__ping-me"`, `"mcp__direct__ping-me"`)
+}

@@ -3,6 +3,8 @@
 package clients
 
 import (
+	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -130,6 +132,32 @@ func TestTheUsersInstructionsStayInEffect(t *testing.T) {
 			wantNoComplaints(t, session)
 			wantTimes(t, 1, session.Text(), mine, alwaysOnRule)
 		})
+	}
+}
+
+func TestClaudeGetsRulesBesideAPersonalFile(t *testing.T) {
+	f := newFixture(t, Claude, setting{})
+	f.Write("CLAUDE.local.md", "Call me Captain.\n")
+	f.Kit("activate", "--check")
+	wantTimes(t, 1, Claude.Run(f.Project, Prompt("Begin.")).Text(), "Call me Captain.", alwaysOnRule)
+}
+
+func TestLinkedSkillFoldersGiveEachSkillOnce(t *testing.T) {
+	for _, how := range []setting{{name: "project"}, {name: "user", global: true}} {
+		how.prepare = func(t *testing.T, p *Project) {
+			top := p.Dir
+			if how.global {
+				top = p.Home
+			}
+			check(t, errors.Join(os.MkdirAll(top+"/.agents/skills", 0o755), os.MkdirAll(top+"/.claude", 0o755), os.Symlink("../.agents/skills", top+"/.claude/skills")))
+		}
+		for _, client := range []*Client{Claude, Codex, Gemini} {
+			t.Run(how.name+"/"+client.Name, func(t *testing.T) {
+				session := client.Run(newFixture(t, client, how).Project, Prompt("Begin."))
+				wantNoComplaints(t, session)
+				wantListedOnce(t, "skill", session.Skills, "sort-bugs", "write-notes")
+			})
+		}
 	}
 }
 

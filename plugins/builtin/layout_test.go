@@ -2,6 +2,7 @@ package builtin_test
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (w world) places(client string) []string {
 	switch client {
 	case "claude-code":
 		hidden := w.exists("CLAUDE.md") || w.exists(".claude/CLAUDE.md") || w.exists("CLAUDE.local.md")
-		if !hidden || strings.Contains(w.facts["CLAUDE.md"].Text, "@AGENTS.md") {
+		if !hidden || len(w.holds[".claude/rules/.claude-only/agents.md"]) > 0 || strings.Contains(w.facts["CLAUDE.md"].Text, "@AGENTS.md") {
 			places = append(places, "AGENTS.md")
 		}
 	case "codex-local":
@@ -113,11 +114,17 @@ func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
 			if w.scope == sdk.ScopeUser && !slices.ContainsFunc(adapter(name).Describe().Roots, func(r sdk.Root) bool { return r.Name == root }) {
 				t.Errorf("%s writes %s outside its roots", name, file)
 			}
+			if folder := w.facts[path.Dir(file)].Link; folder != "" {
+				file = path.Join(folder, path.Base(file))
+			}
 			for file = cmp.Or(w.facts[file].Link, file); file != "."; file = path.Dir(file) {
 				w.holds[file] = append(w.holds[file], items...)
 			}
 		}
 		for _, file := range result.Files {
+			if string(file.Data) == "@../../../AGENTS.md\n" {
+				file.Items = []string{"import"}
+			}
 			hold(file.Path, file.Items)
 		}
 		for _, copied := range result.Copies {
@@ -156,6 +163,7 @@ func (w world) unavoidable(client, item string, active []string) int {
 	}
 	switch {
 	case len(w.moved) > 0:
+	case item == "demo/skill.triage" && w.facts[".claude/skills"].Link+w.facts[".agents/skills"].Link+w.facts["claude/skills"].Link != "":
 	case client == "cursor" && item == "demo/skill.triage":
 		return on("claude-code") * on("codex-local")
 	case client == "windsurf" && item == "demo/mcp.docs" && w.scope == sdk.ScopeProject:
@@ -172,6 +180,10 @@ func TestEachClientGetsEachItemOnce(t *testing.T) {
 		"both files":        {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), "AGENTS.md": file("Ours."), "GEMINI.md": file("Too.")}},
 		"import":            {facts: map[string]sdk.Fact{"CLAUDE.md": file("@AGENTS.md\n"), "AGENTS.md": file("Ours.")}},
 		"links":             {facts: map[string]sdk.Fact{"CLAUDE.md": link, "GEMINI.md": link, "AGENTS.md": file("Ours.")}},
+		"CLAUDE.local.md":   {facts: map[string]sdk.Fact{"CLAUDE.local.md": file("Mine.")}},
+		"linked skills":     {facts: map[string]sdk.Fact{".claude/skills": {Link: ".agents/skills"}}},
+		"skills for Claude": {facts: map[string]sdk.Fact{".agents/skills": {Link: ".claude/skills"}}},
+		"linked at home":    {scope: sdk.ScopeUser, facts: map[string]sdk.Fact{"claude/skills": {Link: "agents/skills"}}},
 		"override":          {facts: map[string]sdk.Fact{"AGENTS.override.md": file("Mine.")}},
 		"Codex falls back":  {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), ".codex/config.toml": file(`project_doc_fallback_filenames = ["CLAUDE.md"]`)}},
 		"Gemini is pointed": {facts: map[string]sdk.Fact{".gemini/settings.json": file(`{"context": {"fileName": "AGENTS.md"}} // mine`)}},
@@ -208,6 +220,28 @@ func TestEachClientGetsEachItemOnce(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPersonalFileDoesNotChangeTheLayout(t *testing.T) {
+	personal := sample()
+	personal.Facts = map[string]sdk.Fact{"CLAUDE.local.md": file("Mine.")}
+	for _, name := range builtin.Names() {
+		if !maps.Equal(tree(t, name, personal, builtin.Names()...), tree(t, name, sample(), builtin.Names()...)) {
+			t.Errorf("the output of %s depends on CLAUDE.local.md", name)
+		}
+	}
+}
+
+func TestASkillsDollarsAreALossWhereTheyAreFilledIn(t *testing.T) {
+	for word, clients := range map[string][]string{"$1": {"claude-code", "copilot", "opencode"}, `\$1`: {"opencode"}, "$5.00": {"opencode"}} {
+		request := sample()
+		request.Skills[0].Numbered = []string{word}
+		for _, name := range builtin.Names() {
+			if lost := strings.Contains(tree(t, name, request)["LOSSES"], "a $ and a digit"); lost != slices.Contains(clients, name) {
+				t.Errorf("for %s in %s, a loss is reported: %t", word, name, lost)
+			}
+		}
 	}
 }
 

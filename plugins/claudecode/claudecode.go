@@ -59,9 +59,13 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	for _, agent := range req.Agents {
 		out.Write(home+agentPath(site, agent), agentFile(out, agent), agent.Item)
 	}
-	rules.Project(site, out, func(rule sdk.Rule) {
+	shared := rules.Project(site, out, func(rule sdk.Rule) {
 		out.Write(home+"/rules/"+rule.Name+".md", ruleFile(out, rule), rule.Item)
 	})
+	if len(shared) > 0 && !site.HasClaudeFile() {
+		// Anyone's CLAUDE.local.md would hide AGENTS.md. Claude Code loads it once, however it gets there.
+		out.Write(home+"/rules/"+hiddenFolder+"/agents.md", []byte("@../../../"+layout.AgentsFile+"\n"))
+	}
 	servers.Common().ProjectPlanned(site, out, nil)
 	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
 		// No timeout: GenCode reads this file too, and would take seconds for milliseconds.
@@ -102,11 +106,14 @@ func defuseShell(text string) string {
 	return strings.Join(pieces, "`")
 }
 
-// agentPath keeps an agent out of Copilot's sight if that would warn of its keys. Only Claude Code looks into dot folders.
+// hiddenFolder is out of Copilot's sight: only Claude Code looks into dot folders.
+const hiddenFolder = ".claude-only"
+
+// agentPath hides an agent from Copilot if that would warn of its keys.
 func agentPath(site layout.Site, agent sdk.Agent) string {
 	foreign := agent.MaxTurns > 0 || len(agent.DeniedTools) > 0 || agent.Settings[Name] != ""
 	if foreign && site.Clients.Has(layout.Copilot) && !site.User() {
-		return "/agents/.claude-only/" + agent.Name + ".md"
+		return "/agents/" + hiddenFolder + "/" + agent.Name + ".md"
 	}
 	return "/agents/" + agent.Name + ".md"
 }

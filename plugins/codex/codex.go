@@ -33,7 +33,7 @@ func (Adapter) Describe() sdk.Description {
 		Usage:   "$NAME",
 		Markers: []string{".codex"},
 		Roots:   []sdk.Root{{Name: "codex", Home: ".codex", Env: "CODEX_HOME"}, layout.SharedRoot()},
-		Facts:   layout.Facts(sdk.FactQuery{Scope: sdk.ScopeUser, Path: "codex/AGENTS.override.md"}),
+		Facts:   layout.Facts(sdk.FactQuery{Scope: sdk.ScopeUser, Path: "codex/" + layout.OverrideFile}),
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".codex/skills", Limits: "Invoked as $NAME; arguments, files and shell are put into words"},

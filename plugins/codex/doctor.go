@@ -20,7 +20,7 @@ import (
 // Examines implements [sdk.Doctor].
 func (a Adapter) Examines() []sdk.FactQuery {
 	return slices.Concat(
-		checkup.Files(sdk.ScopeProject, layout.AgentsFile, "AGENTS.override.md", layout.CodexConfig, ".codex/hooks.json"),
+		checkup.Files(sdk.ScopeProject, layout.AgentsFile, layout.OverrideFile, layout.CodexConfig, ".codex/hooks.json"),
 		checkup.Files(sdk.ScopeUser, "codex/config.toml", "codex/hooks.json"),
 		checkup.SkillFolders(layout.Codex, a.Describe().Roots),
 	)
@@ -56,8 +56,8 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 				"does not trust this folder, so it leaves out the project's agents, servers, hooks and settings.")
 		}
 		instructions := layout.AgentsFile
-		if _, ok := exam.Project["AGENTS.override.md"]; ok {
-			instructions = "AGENTS.override.md"
+		if _, ok := exam.Project[layout.OverrideFile]; ok {
+			instructions = layout.OverrideFile
 		}
 		chart.Size(instructions, cmp.Or(project.MaxBytes, user.MaxBytes, rules.CodexBudget), "Shorten it, or raise project_doc_max_bytes in "+layout.CodexConfig+".")
 	}

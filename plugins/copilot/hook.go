@@ -46,6 +46,9 @@ var hookTools = []agents.Tool{
 	{Claude: "Task", Native: "task"}, {Claude: "Task", Native: "Agent"}, {Claude: "Task", Native: "runSubagent"},
 }
 
+// maxWords bounds the ways to split a tool's name.
+const maxWords = 32
+
 // DecodeHook implements [sdk.HookAdapter].
 func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	var own struct {
@@ -62,9 +65,12 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	// A subagent has a session of its own, and its end is not that of the turn.
 	call.Session = cmp.Or(own.Parent, call.Session)
 	call.Skip = in.Event == sdk.Stop && call.Agent != ""
-	// Only a server's tool has a hyphen: SERVER-TOOL. Of the two names, a server's is the likelier to have more.
-	if i := strings.LastIndexByte(call.Tool, '-'); i > 0 {
-		call.Tool = "mcp__" + call.Tool[:i] + "__" + call.Tool[i+1:]
+	// Only a server's tool has a hyphen: SERVER-TOOL. Either name may have more, and a server's is the likelier.
+	if words := strings.SplitN(call.Tool, "-", maxWords); len(words) > 1 {
+		for i := len(words) - 1; i > 0; i-- {
+			call.Readings = append(call.Readings, "mcp__"+strings.Join(words[:i], "-")+"__"+strings.Join(words[i:], "-"))
+		}
+		call.Tool = call.Readings[0]
 	}
 	hooks.Translate(&call, hookTools...)
 	return call, err

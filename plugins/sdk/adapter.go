@@ -66,7 +66,8 @@ const (
 	ScopeUser    Scope = "user"
 )
 
-// FactQuery asks about one path in one scope.
+// FactQuery asks about one path in one scope. In user scope, the path may be in another
+// active adapter's root if Text is off, and the answer then has only a Link.
 type FactQuery struct {
 	Scope Scope
 	Path  string

@@ -66,6 +66,8 @@ type HookCall struct {
 	Tool         string
 	ToolInput    []byte
 	ToolResponse []byte
+	// Readings are all that Tool may be, where the client's name is ambiguous. kit takes the one that its kits know.
+	Readings []string
 	// Continued means that a stop hook has already kept this turn going.
 	Continued   bool
 	LastMessage string

@@ -92,6 +92,9 @@ type Skill struct {
 	AllowedTools []string
 	// InlineShell means that the body has a "!" before a code span, which some clients run.
 	InlineShell bool
+	// Numbered lists the body's words in which a digit follows a dollar sign, such as
+	// "$1", `\$1` and "$5.00", sorted and each once. Some clients put arguments there.
+	Numbered []string
 }
 
 // Command is a prompt that a person invokes by name.

@@ -1280,14 +1280,16 @@ func (x *Item) GetSettings() map[string]string {
 }
 
 type Skill struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Item          *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
-	Folder        string                 `protobuf:"bytes,2,opt,name=folder" json:"folder,omitempty"`
-	Files         []string               `protobuf:"bytes,3,rep,name=files" json:"files,omitempty"`
-	Body          string                 `protobuf:"bytes,4,opt,name=body" json:"body,omitempty"`
-	Manual        bool                   `protobuf:"varint,5,opt,name=manual" json:"manual,omitempty"`
-	AllowedTools  []string               `protobuf:"bytes,6,rep,name=allowed_tools,json=allowedTools" json:"allowed_tools,omitempty"`
-	InlineShell   bool                   `protobuf:"varint,7,opt,name=inline_shell,json=inlineShell" json:"inline_shell,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Item         *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
+	Folder       string                 `protobuf:"bytes,2,opt,name=folder" json:"folder,omitempty"`
+	Files        []string               `protobuf:"bytes,3,rep,name=files" json:"files,omitempty"`
+	Body         string                 `protobuf:"bytes,4,opt,name=body" json:"body,omitempty"`
+	Manual       bool                   `protobuf:"varint,5,opt,name=manual" json:"manual,omitempty"`
+	AllowedTools []string               `protobuf:"bytes,6,rep,name=allowed_tools,json=allowedTools" json:"allowed_tools,omitempty"`
+	InlineShell  bool                   `protobuf:"varint,7,opt,name=inline_shell,json=inlineShell" json:"inline_shell,omitempty"`
+	// The body's words in which a digit follows a dollar sign, with a backslash if one goes before.
+	Numbered      []string `protobuf:"bytes,8,rep,name=numbered" json:"numbered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1369,6 +1371,13 @@ func (x *Skill) GetInlineShell() bool {
 		return x.InlineShell
 	}
 	return false
+}
+
+func (x *Skill) GetNumbered() []string {
+	if x != nil {
+		return x.Numbered
+	}
+	return nil
 }
 
 type Command struct {
@@ -2555,21 +2564,23 @@ func (x *HookInput) GetEnvNames() []string {
 }
 
 type HookCall struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Event         string                 `protobuf:"bytes,1,opt,name=event" json:"event,omitempty"`
-	Skip          bool                   `protobuf:"varint,2,opt,name=skip" json:"skip,omitempty"`
-	Dialect       string                 `protobuf:"bytes,3,opt,name=dialect" json:"dialect,omitempty"`
-	Session       string                 `protobuf:"bytes,4,opt,name=session" json:"session,omitempty"`
-	Agent         string                 `protobuf:"bytes,5,opt,name=agent" json:"agent,omitempty"`
-	Dir           string                 `protobuf:"bytes,6,opt,name=dir" json:"dir,omitempty"`
-	Transcript    string                 `protobuf:"bytes,7,opt,name=transcript" json:"transcript,omitempty"`
-	Source        string                 `protobuf:"bytes,8,opt,name=source" json:"source,omitempty"`
-	Prompt        string                 `protobuf:"bytes,9,opt,name=prompt" json:"prompt,omitempty"`
-	Tool          string                 `protobuf:"bytes,10,opt,name=tool" json:"tool,omitempty"`
-	ToolInput     []byte                 `protobuf:"bytes,11,opt,name=tool_input,json=toolInput" json:"tool_input,omitempty"`
-	ToolResponse  []byte                 `protobuf:"bytes,12,opt,name=tool_response,json=toolResponse" json:"tool_response,omitempty"`
-	Continued     bool                   `protobuf:"varint,13,opt,name=continued" json:"continued,omitempty"`
-	LastMessage   string                 `protobuf:"bytes,14,opt,name=last_message,json=lastMessage" json:"last_message,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Event        string                 `protobuf:"bytes,1,opt,name=event" json:"event,omitempty"`
+	Skip         bool                   `protobuf:"varint,2,opt,name=skip" json:"skip,omitempty"`
+	Dialect      string                 `protobuf:"bytes,3,opt,name=dialect" json:"dialect,omitempty"`
+	Session      string                 `protobuf:"bytes,4,opt,name=session" json:"session,omitempty"`
+	Agent        string                 `protobuf:"bytes,5,opt,name=agent" json:"agent,omitempty"`
+	Dir          string                 `protobuf:"bytes,6,opt,name=dir" json:"dir,omitempty"`
+	Transcript   string                 `protobuf:"bytes,7,opt,name=transcript" json:"transcript,omitempty"`
+	Source       string                 `protobuf:"bytes,8,opt,name=source" json:"source,omitempty"`
+	Prompt       string                 `protobuf:"bytes,9,opt,name=prompt" json:"prompt,omitempty"`
+	Tool         string                 `protobuf:"bytes,10,opt,name=tool" json:"tool,omitempty"`
+	ToolInput    []byte                 `protobuf:"bytes,11,opt,name=tool_input,json=toolInput" json:"tool_input,omitempty"`
+	ToolResponse []byte                 `protobuf:"bytes,12,opt,name=tool_response,json=toolResponse" json:"tool_response,omitempty"`
+	Continued    bool                   `protobuf:"varint,13,opt,name=continued" json:"continued,omitempty"`
+	LastMessage  string                 `protobuf:"bytes,14,opt,name=last_message,json=lastMessage" json:"last_message,omitempty"`
+	// All that the tool may be, where the client's name for it is ambiguous.
+	Readings      []string `protobuf:"bytes,15,rep,name=readings" json:"readings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2700,6 +2711,13 @@ func (x *HookCall) GetLastMessage() string {
 		return x.LastMessage
 	}
 	return ""
+}
+
+func (x *HookCall) GetReadings() []string {
+	if x != nil {
+		return x.Readings
+	}
+	return nil
 }
 
 type Verdict struct {
@@ -3481,7 +3499,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\bsettings\x18\x05 \x03(\v2\x1e.adapter.v1.Item.SettingsEntryR\bsettings\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xcf\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xeb\x01\n" +
 	"\x05Skill\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x16\n" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x14\n" +
@@ -3489,7 +3507,8 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04body\x18\x04 \x01(\tR\x04body\x12\x16\n" +
 	"\x06manual\x18\x05 \x01(\bR\x06manual\x12#\n" +
 	"\rallowed_tools\x18\x06 \x03(\tR\fallowedTools\x12!\n" +
-	"\finline_shell\x18\a \x01(\bR\vinlineShell\"\xb5\x01\n" +
+	"\finline_shell\x18\a \x01(\bR\vinlineShell\x12\x1a\n" +
+	"\bnumbered\x18\b \x03(\tR\bnumbered\"\xb5\x01\n" +
 	"\aCommand\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12$\n" +
 	"\x04body\x18\x02 \x03(\v2\x10.adapter.v1.PartR\x04body\x12#\n" +
@@ -3589,7 +3608,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05scope\x18\x02 \x01(\tR\x05scope\x12\x18\n" +
 	"\apayload\x18\x03 \x01(\fR\apayload\x12\x16\n" +
 	"\x06others\x18\x04 \x03(\tR\x06others\x12\x1b\n" +
-	"\tenv_names\x18\x05 \x03(\tR\benvNames\"\xf9\x02\n" +
+	"\tenv_names\x18\x05 \x03(\tR\benvNames\"\x95\x03\n" +
 	"\bHookCall\x12\x14\n" +
 	"\x05event\x18\x01 \x01(\tR\x05event\x12\x12\n" +
 	"\x04skip\x18\x02 \x01(\bR\x04skip\x12\x18\n" +
@@ -3608,7 +3627,8 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"tool_input\x18\v \x01(\fR\ttoolInput\x12#\n" +
 	"\rtool_response\x18\f \x01(\fR\ftoolResponse\x12\x1c\n" +
 	"\tcontinued\x18\r \x01(\bR\tcontinued\x12!\n" +
-	"\flast_message\x18\x0e \x01(\tR\vlastMessage\"{\n" +
+	"\flast_message\x18\x0e \x01(\tR\vlastMessage\x12\x1a\n" +
+	"\breadings\x18\x0f \x03(\tR\breadings\"{\n" +
 	"\aVerdict\x12\x14\n" +
 	"\x05block\x18\x01 \x01(\bR\x05block\x12\x10\n" +
 	"\x03ask\x18\x02 \x01(\bR\x03ask\x12\x16\n" +

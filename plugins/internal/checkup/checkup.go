@@ -119,11 +119,17 @@ func (c *Chart) Duplicates(folders []sdk.FactQuery, effect string) {
 	for _, command := range c.Commands {
 		items = append(items, command.Item)
 	}
+	var distinct []sdk.FactQuery
+	for _, folder := range folders {
+		if !slices.ContainsFunc(distinct, func(other sdk.FactQuery) bool { return c.Site.Same(other.Path, folder.Path) }) {
+			distinct = append(distinct, folder)
+		}
+	}
 	var sets []string
 	names := map[string][]string{}
 	for _, item := range items {
 		var found []string
-		for _, folder := range folders {
+		for _, folder := range distinct {
 			listed, shown := c.Project, folder.Path
 			if folder.Scope == sdk.ScopeUser {
 				root, rest, _ := strings.Cut(folder.Path, "/")

@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -74,6 +75,9 @@ func (s Site) Path(project, user string) string {
 
 // Exists reports whether the user has a file, or a link, at a path that the adapter asked about.
 func (s Site) Exists(path string) bool { return s.Facts[path].Exists || s.Facts[path].Link != "" }
+
+// Same reports whether two paths that were asked about lead to one file or folder.
+func (s Site) Same(a, b string) bool { return cmp.Or(s.Facts[a].Link, a) == cmp.Or(s.Facts[b].Link, b) }
 
 // usual reports whether a root is where other clients expect it.
 func (s Site) usual(root string) bool { return !slices.Contains(s.Moved, root) }

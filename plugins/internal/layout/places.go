@@ -22,11 +22,11 @@ func (s Site) SkillFolders() []Place {
 	}
 }
 
-// MergeSkills are the clients that keep one skill of a name, and say nothing of the others.
-const MergeSkills = Copilot | Gencode
+// mergeSkills are the clients that keep one skill of a name, and say nothing of the others.
+const mergeSkills = Copilot | Gencode
 
 // SkillPlan chooses the folders for skills.
-func (s Site) SkillPlan() Plan { return s.choose(MergeSkills, s.SkillFolders()...) }
+func (s Site) SkillPlan() Plan { return s.choose(mergeSkills, s.linked(s.SkillFolders())...) }
 
 // CommandPlan chooses the folders for the commands of the clients that read each other's.
 // Copilot and GenCode read Claude Code's too, but let their own win.

@@ -82,6 +82,19 @@ func (s Site) choose(merging Clients, table ...Place) Plan {
 	return best
 }
 
+// linked gives each place the readers of all that are the same file or folder.
+func (s Site) linked(places []Place) []Place {
+	for i, place := range places {
+		for _, other := range places {
+			if s.Same(place.Path, other.Path) {
+				places[i].Serves |= other.Serves
+				places[i].Glimpsed |= other.Glimpsed
+			}
+		}
+	}
+	return places
+}
+
 // among narrows the site to the clients that take part in a choice.
 func (s Site) among(clients Clients) Site {
 	s.Clients &= clients

@@ -15,23 +15,28 @@ import (
 // Files that decide what a project's clients read.
 const (
 	AgentsFile     = "AGENTS.md"
+	OverrideFile   = "AGENTS.override.md"
 	ClaudeFile     = "CLAUDE.md"
 	CodexConfig    = ".codex/config.toml"
 	GeminiSettings = ".gemini/settings.json"
 
-	overrideFile = "AGENTS.override.md"
-	innerClaude  = ".claude/CLAUDE.md"
-	localClaude  = "CLAUDE.local.md"
-	geminiFile   = "GEMINI.md"
+	innerClaude = ".claude/CLAUDE.md"
+	geminiFile  = "GEMINI.md"
 )
 
 // Facts lists what the plans depend on. All adapters ask for all of it, so that they agree.
 func Facts(more ...sdk.FactQuery) []sdk.FactQuery {
-	for _, name := range []string{AgentsFile, overrideFile, ClaudeFile, innerClaude, localClaude, geminiFile, CodexConfig, GeminiSettings, CopilotServers} {
+	for _, name := range []string{AgentsFile, OverrideFile, ClaudeFile, innerClaude, geminiFile, CodexConfig, GeminiSettings, CopilotServers} {
 		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name, Text: true})
 	}
 	for _, name := range []string{"GEN.md", ".gen/GEN.md", ".mcp.json"} {
 		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name})
+	}
+	// Many link one client's skills to another's.
+	for _, scope := range []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser} {
+		for _, place := range At(&sdk.Request{Scope: scope}, 0).SkillFolders() {
+			more = append(more, sdk.FactQuery{Scope: scope, Path: place.Path})
+		}
 	}
 	return more
 }
@@ -44,8 +49,8 @@ func (s Site) Globless() Clients { return Codex | Gemini | Opencode | Windsurf.I
 func (s Site) RulePlan() Plan {
 	if s.User() {
 		codex := "codex/" + AgentsFile
-		if s.Exists("codex/" + overrideFile) {
-			codex = "codex/" + overrideFile
+		if s.Exists("codex/" + OverrideFile) {
+			codex = "codex/" + OverrideFile
 		}
 		return s.choose(0,
 			own("claude/rules", Claude, Gencode.If(s.usual("claude"))),
@@ -75,8 +80,7 @@ func textFile(name string, readers Clients) Place {
 // instructionFiles says who reads each of the project's instruction files, as the user has them.
 // No CLAUDE.md is offered where there is none, since a new one hides AGENTS.md from Claude Code.
 func (s Site) instructionFiles() []Place {
-	claudeHidden := s.Exists(ClaudeFile) || s.Exists(innerClaude)
-	override := s.Exists(overrideFile)
+	override := s.Exists(OverrideFile)
 	fallback := !override && s.Exists(ClaudeFile) && slices.Contains(s.CodexFallbacks(), ClaudeFile)
 	geminiNames, canPoint := GeminiFileNames(s.Facts[GeminiSettings].Text)
 	gemini := func(name string) Clients {
@@ -84,33 +88,24 @@ func (s Site) instructionFiles() []Place {
 	}
 
 	var files []Place
-	add := func(name string, readers Clients) {
-		for i := range files {
-			if s.Same(files[i].Path, name) {
-				files[i] = textFile(files[i].Path, files[i].Serves|readers)
-				return
-			}
-		}
-		files = append(files, textFile(name, readers))
-	}
 	if !fallback || !s.Clients.Has(Codex) {
-		claude := !claudeHidden && !s.Exists(localClaude) || s.imports(AgentsFile, ClaudeFile, innerClaude, localClaude)
-		add(AgentsFile, Codex.If(!override)|Claude.If(claude)|gemini(AgentsFile)|Copilot|Cursor|Windsurf|Opencode)
+		claude := !s.HasClaudeFile() || s.imports(AgentsFile, ClaudeFile, innerClaude)
+		files = append(files, textFile(AgentsFile, Codex.If(!override)|Claude.If(claude)|gemini(AgentsFile)|Copilot|Cursor|Windsurf|Opencode))
 	}
 	if s.Exists(ClaudeFile) {
 		gencode := !s.Exists("GEN.md") && !s.Exists(".gen/GEN.md")
-		add(ClaudeFile, Claude|Copilot|Cursor|Windsurf|gemini(ClaudeFile)|Codex.If(fallback)|Opencode.If(!s.Exists(AgentsFile))|Gencode.If(gencode))
+		files = append(files, textFile(ClaudeFile,
+			Claude|Copilot|Cursor|Windsurf|gemini(ClaudeFile)|Codex.If(fallback)|Opencode.If(!s.Exists(AgentsFile))|Gencode.If(gencode)))
 	}
 	if override {
-		add(overrideFile, Codex)
+		files = append(files, textFile(OverrideFile, Codex))
 	}
-	if claudeHidden {
-		add(innerClaude, Claude)
+	if s.HasClaudeFile() {
+		files = append(files, textFile(innerClaude, Claude))
 	}
-	add(geminiFile, Gemini)
-	for i := range files {
-		files[i].Glimpsed = Copilot.If(s.Same(files[i].Path, geminiFile))
-	}
+	own := textFile(geminiFile, Gemini)
+	own.Glimpsed = Copilot
+	files = s.linked(append(files, own))
 	if first := files[0]; canPoint && !first.Serves.Has(Gemini) {
 		// The last resort: the setting replaces the one in the user's home, and counts only in the root.
 		first.Serves, first.Pointed, first.cost = first.Serves|Gemini, true, 30
@@ -119,20 +114,9 @@ func (s Site) instructionFiles() []Place {
 	return files
 }
 
-// Same reports whether two paths that were asked about lead to one file.
-func (s Site) Same(a, b string) bool { return s.target(a) == s.target(b) }
-
-// target follows symbolic links among the files that were asked about.
-func (s Site) target(name string) string {
-	for range len(s.Facts) {
-		link := s.Facts[name].Link
-		if link == "" {
-			break
-		}
-		name = link
-	}
-	return name
-}
+// HasClaudeFile reports whether the project has a file that Claude Code reads in place of AGENTS.md.
+// CLAUDE.local.md does not count: it is one person's, and the layout must be the same in every clone.
+func (s Site) HasClaudeFile() bool { return s.Exists(ClaudeFile) || s.Exists(innerClaude) }
 
 // imports reports whether any of the files pulls in the wanted one with "@".
 func (s Site) imports(wanted string, files ...string) bool {

@@ -46,7 +46,20 @@ func Project(site layout.Site, out *sdk.Output) {
 		if skill.InlineShell && !runShell.Has(site.Self) {
 			out.Lose(skill.Item, "running inline shell", "the client shows a skill to its model as it is written")
 		}
+		loseNumbered(site, out, skill)
 		header.LoseSettings(out, skill.Item, site.Self.Name())
+	}
+}
+
+// loseNumbered reports text that the client takes for an argument. It cannot be escaped here, as all clients get one copy.
+func loseNumbered(site layout.Site, out *sdk.Output, skill sdk.Skill) {
+	const what = "a $ and a digit as text in a skill"
+	bare := func(word string) bool { return strings.Trim(word[1:], "0123456789") == "" }
+	switch {
+	case site.Self == layout.Opencode && len(skill.Numbered) > 0:
+		out.Lose(skill.Item, what, "opencode puts an argument there when a person invokes the skill, and has no escape")
+	case site.Self.Has(layout.Claude|layout.Copilot) && slices.ContainsFunc(skill.Numbered, bare):
+		out.Lose(skill.Item, what, `the client puts an argument there, counting from zero, unless the skill says \$1`)
 	}
 }
 
