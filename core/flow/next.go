@@ -103,6 +103,7 @@ func (v *evaluation) gate() (*Outcome, error) {
 			return v.fail(v.step, e, v.step.Target(e.Run.OnFail))
 		}
 	}
+	before := v.checks(v.step)
 	// A waived artifact is looked at too, since an approval depends on it.
 	for i := range v.step.Gate.Expects {
 		if e := &v.step.Gate.Expects[i]; e.Kind == Artifact {
@@ -129,7 +130,13 @@ func (v *evaluation) gate() (*Outcome, error) {
 			return nil, err
 		}
 	}
-	return v.held(v.lacking()), nil
+	lacking := v.lacking()
+	for i, c := range lacking {
+		if slices.ContainsFunc(before, func(was Check) bool { return was.Name == c.Name && was.Standing == Confirmed }) {
+			lacking[i].Detail = "the earlier approval is void, because the step's files have changed"
+		}
+	}
+	return v.held(lacking), nil
 }
 
 // wanted yields the current step's expectations of a kind, but for those that are waived.

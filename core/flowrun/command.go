@@ -28,6 +28,12 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 	if p.Empty() {
 		return flow.Evidence{Note: "is no command"}, nil
 	}
+	// An interpreter that misses its script fails like a test, which would meet "fails" or use an attempt.
+	root := w.Folder(p.Root)
+	if _, err := os.Stat(root); err != nil && strings.Contains(p.String(), kit.RootEnv) {
+		return flow.Evidence{}, diag.Errorf("%s runs a file of kit %q, which has no installed copy", e.Name, p.Kit).
+			WithFix("Run `kit install` to restore it, or install the kit again.")
+	}
 	if err := w.FS.MkdirAll(path.Dir(output), 0o777); err != nil {
 		return flow.Evidence{}, err
 	}
@@ -36,7 +42,6 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 		return flow.Evidence{}, err
 	}
 	defer file.Close()
-	root := w.Folder(p.Root)
 	getenv := func(name string) string {
 		switch name {
 		case kit.RootEnv:
