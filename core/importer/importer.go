@@ -109,12 +109,18 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 			return nil, err
 		}
 	}
+	own := slices.IndexFunc(files.Files, func(f *tree.File) bool { _, ok := foreign.ReaderOf(f.Path); return ok })
+	var passedOver diag.List
+	if own >= 0 {
+		passedOver.Add(diag.Warnf("the items in the clients' folders are not imported, since this folder publishes others").In(files.Show(files.Files[own].Path)).
+			WithFix("If the kit is to have them, copy them into it."))
+	}
 	if files, diags = m.Scan(w.Top, label); diags.HasErrors() {
 		return nil, diags
 	}
 	imported, err := foreign.Import(files, request.ID)
 	if err == nil {
-		imported.Notes.Add(append(diags, files.Omitted()...)...)
+		imported.Notes.Add(slices.Concat(diags, files.Omitted(), passedOver)...)
 	}
 	return imported, err
 }

@@ -143,7 +143,7 @@ func (r *resolver) place(id string, demands []demand) (*workspace.Spec, *workspa
 		if asker == nil || from == "" {
 			continue
 		}
-		spec, pin, err := r.sources().Dependency(id, from, *r.config.Kit(demand.by.ID), asker.pin)
+		spec, pin, err := r.sources().Dependency(id, from, asker.dir, *r.config.Kit(demand.by.ID), asker.pin)
 		if err != nil {
 			return nil, nil, nil, diag.Errorf("cannot get the dependency %q: %s", id, diag.From(err)[0].Summary).At(demand.At).
 				WithFix("Correct its source, or install it first.")

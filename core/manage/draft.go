@@ -56,6 +56,8 @@ type draft struct {
 type arrival struct {
 	kit *kit.Kit
 	pin workspace.Pin
+	// dir is its folder in a marketplace.
+	dir string
 	// notes are the warnings of reading it.
 	notes diag.List
 	// named means that the user named it or a kit that needs it, and pinned that it is just as the lock has it.

@@ -139,7 +139,7 @@ func (d *draft) load(from *source.Opened) (*arrival, error) {
 	if all := slices.Concat(from.Diagnostics, faults); all.HasErrors() {
 		return nil, all
 	}
-	in := &arrival{kit: k, pin: from.Pin, notes: slices.Concat(from.Diagnostics, faults, k.Notes)}
+	in := &arrival{kit: k, pin: from.Pin, dir: from.Dir, notes: slices.Concat(from.Diagnostics, faults, k.Notes)}
 	in.pin.ID, k.Version = k.ID, cmp.Or(k.Version, git.VersionOf(in.pin.Ref))
 	return in, nil
 }

@@ -97,8 +97,8 @@ func (d *draft) withoutExec(id string) string {
 	switch {
 	case d.incoming[id] == nil || d.restores:
 		return "`no_exec = true` in its block in " + workspace.ConfigFile
-	case d.updates:
-		return "--no-exec, in an update that names only this kit or the one that needs it"
+	case d.updates && d.stored.Kit(id) != nil:
+		return "`kit update " + id + " --no-exec`"
 	}
 	return "--no-exec"
 }

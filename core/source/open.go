@@ -28,6 +28,8 @@ type Opened struct {
 	Pin workspace.Pin
 	// Diagnostics has the faults among the files. If one is an error, the files are not all there.
 	Diagnostics diag.List
+	// Dir is a plugin's folder in its marketplace.
+	Dir string
 	// Market is set if the source is a marketplace.
 	Market *foreign.Marketplace
 }
@@ -211,6 +213,7 @@ func (s *Sources) openPlugin(o *Opened, pin *workspace.Pin) error {
 	o.Diagnostics = slices.DeleteFunc(slices.Clone(o.Diagnostics), func(d diag.Diagnostic) bool {
 		return dir != "." && !strings.HasPrefix(d.File, repository.Show(dir)+"/")
 	})
+	o.Dir = dir
 	o.Files, err = plugin.Cut(repository, dir)
 	return err
 }
@@ -250,19 +253,20 @@ func (s *Sources) checkReach(from workspace.Pin, to location) error {
 }
 
 // Dependency returns where to get a kit that another names by source, and the pin to take it at, if that is settled.
-func (s *Sources) Dependency(id, source string, of workspace.Spec, from workspace.Pin) (workspace.Spec, *workspace.Pin, error) {
+// The kit that names it lies in dir of its own source.
+func (s *Sources) Dependency(id, source, dir string, of workspace.Spec, from workspace.Pin) (workspace.Spec, *workspace.Pin, error) {
 	spec, origin := workspace.Spec{ID: id}, cmp.Or(from.PluginSource, from.Source)
 	var err error
 	switch {
 	case s.IsBuiltin(source):
 		spec.Source = source
 	case !s.IsGit(origin):
-		spec.Source, spec.Ref, err = s.Spell(source, s.Workspace.Folder(origin))
+		spec.Source, spec.Ref, err = s.Spell(source, filepath.Join(s.Workspace.Folder(origin), dir))
 		spec.Link = of.Link && IsFolder(spec.Source)
 	case IsFolder(source):
 		// A neighbour in the same repository comes from the same commit.
 		at, _ := s.locate(origin)
-		if at.dir = path.Join(at.dir, source); !filepath.IsLocal(at.dir) || path.IsAbs(source) {
+		if at.dir = path.Join(at.dir, dir, source); !filepath.IsLocal(at.dir) || path.IsAbs(source) {
 			return spec, nil, diag.Errorf("%s is outside the repository", source)
 		}
 		if spec.Source = at.String(); from.PluginSource != "" {
