@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/bundle"
 	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/plugins/sdk"
@@ -114,6 +115,7 @@ func (d *draft) diagnose(p *projection) ([]sdk.Finding, error) {
 	exam := &sdk.Exam{Request: p.request, Roots: map[string]string{}, Project: map[string]string{}, User: map[string]string{}}
 	if w.Scope == sdk.ScopeProject {
 		exam.Workspace, exam.StartDir = w.Top, w.Top
+		exam.Checkout, exam.Repository = git.Checkouts(w.Top)
 		if dir, err := filepath.EvalSymlinks(w.Machine.Dir); err == nil && strings.HasPrefix(dir, w.Top+string(filepath.Separator)) {
 			exam.StartDir = dir
 		}

@@ -39,6 +39,15 @@ func TestDoctors(t *testing.T) {
 		{adapter: "cursor"}, {adapter: "windsurf"}, {adapter: "opencode"}, {adapter: "gencode", change: below},
 
 		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/work/application']\ntrust_level = 'trusted'"}},
+		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/work']\ntrust_level = 'trusted'"}},
+		{adapter: "codex-local", change: func(exam *sdk.Exam) { exam.Workspace, exam.Checkout = workspace+"-worktree", workspace+"-worktree" }},
+		{adapter: "opencode", files: files{".claude/skills/triage/": ""}, change: func(exam *sdk.Exam) {
+			exam.Facts = map[string]sdk.Fact{".claude/skills": {Link: ".agents/skills"}}
+		}},
+		{adapter: "claude-code", want: "may miss the rules", files: files{"CLAUDE.local.md": "mine"}, change: func(exam *sdk.Exam) {
+			below(exam)
+			exam.Others = []string{"codex-local"}
+		}},
 		{adapter: "codex-local", want: "hooks for stop", files: files{"~/codex/config.toml": codexTrust}},
 		{adapter: "codex-local", want: "has 40000", files: files{"AGENTS.md": strings.Repeat("x", 40_000)}},
 		{adapter: "codex-local", files: files{"AGENTS.md": strings.Repeat("x", 40_000), ".codex/config.toml": "project_doc_max_bytes = 65536"}},
@@ -72,7 +81,7 @@ func TestDoctors(t *testing.T) {
 		{adapter: "gencode", want: "started in the root"},
 	} {
 		doctor := adapter(test.adapter).(sdk.Doctor)
-		exam := &sdk.Exam{Request: *sample(), Workspace: workspace, StartDir: workspace, Project: files{}, User: files{}}
+		exam := &sdk.Exam{Request: *sample(), Workspace: workspace, StartDir: workspace, Checkout: workspace, Repository: workspace, Project: files{}, User: files{}}
 		machine := maps.Clone(healthy)
 		maps.Copy(machine, test.files)
 		for _, query := range doctor.Examines() {

@@ -100,7 +100,13 @@ func TestKnownFaults(t *testing.T) {
 		"text is no variable":      {"gemini", env("PRICE", sdk.Piece{Text: "$HOME"}), files{".gemini/settings.json.entries": {`"command":"kit"`, `"DOCS_TOKEN":"${DOCS_TOKEN}"`, "not $HOME"}}},
 		"text is no file":          {"opencode", env("X", sdk.Piece{Text: "{file:a}"}), files{"opencode.json.entries": {`["kit","mcp","demo.docs"]`}}},
 		"Gemini refuses variables": {"gemini", env("PYTHONPATH", sdk.Piece{Text: "lib"}), files{".gemini/settings.json.entries": {`"command":"kit"`}}},
-		"odd server names":         {"codex-local", func(r *sdk.Request) { r.Servers[0].Name = "@a b.c" }, files{".codex/config.toml.entries": {"mcp_servers.-a-b-c ="}}},
+		"opencode keeps its own agents": {"opencode", func(r *sdk.Request) { r.Agents[0].Name = "build" },
+			files{".opencode/agents/demo-build.md": {"subagent"}, "LOSSES": {"the agent's name"}}},
+		"Gemini keeps its own agents": {"gemini", func(r *sdk.Request) { r.Agents[0].Name = "generalist" },
+			files{".gemini/agents/demo-generalist.md": {`name: "demo-generalist"`}, "LOSSES": {"the agent's name"}}},
+		"Codex has the skill": {"codex-local", func(r *sdk.Request) { r.Skills[0].Name = "skill-creator" }, files{"LOSSES": {"attaches neither"}}},
+		"a skill in a skill":  {"codex-local", func(r *sdk.Request) { r.Skills[0].Files = []string{"SKILL.md", "sample/SKILL.md"} }, files{"LOSSES": {"one more skill"}}},
+		"odd server names":    {"codex-local", func(r *sdk.Request) { r.Servers[0].Name = "@a b.c" }, files{".codex/config.toml.entries": {"mcp_servers.-a-b-c ="}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			request := sample()

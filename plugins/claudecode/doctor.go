@@ -12,6 +12,7 @@ import (
 const (
 	projectSettings = ".claude/settings.json"
 	localSettings   = ".claude/settings.local.json"
+	localFile       = "CLAUDE.local.md"
 	userSettings    = "claude/settings.json"
 	userState       = "claude-state/.claude.json"
 )
@@ -19,7 +20,7 @@ const (
 // Examines implements [sdk.Doctor].
 func (a Adapter) Examines() []sdk.FactQuery {
 	return slices.Concat(
-		checkup.Files(sdk.ScopeProject, projectSettings, localSettings, ".mcp.json"),
+		checkup.Files(sdk.ScopeProject, projectSettings, localSettings, localFile, ".mcp.json"),
 		checkup.Files(sdk.ScopeUser, userSettings, userState),
 		checkup.SkillFolders(layout.Claude, a.Describe().Roots),
 	)
@@ -65,11 +66,24 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 			chart.Warn("Start claude here and answer that you trust the folder.", "has not been told to trust this folder.")
 		}
 		diagnoseServers(chart, all)
+		diagnoseImport(chart)
 	}
 	chart.SkillBudget()
 	chart.Duplicates(checkup.SkillFolders(layout.Claude, a.Describe().Roots), "uses the one in your home")
 	chart.RulesTwice()
 	return chart.Findings
+}
+
+// diagnoseImport notes rules that come only through an import, which counts as external in a subfolder.
+func diagnoseImport(chart *checkup.Chart) {
+	_, personal := chart.Project[localFile]
+	imported := (personal || chart.Site.HasClaudeFile()) && !chart.Site.Same(layout.AgentsFile, layout.ClaudeFile)
+	inAgents := func(place layout.Place) bool {
+		return place.Path == layout.AgentsFile && place.Serves.Has(layout.Claude)
+	}
+	if imported && chart.BelowRoot() && chart.HasStandingRules() && slices.ContainsFunc(chart.Site.RulePlan().Places, inAgents) {
+		chart.Warn("Start it in "+chart.Workspace+", or allow external imports when it asks.", "may miss the rules in %s, which it imports from above this folder.", layout.AgentsFile)
+	}
 }
 
 func diagnoseServers(chart *checkup.Chart, all []choices) {

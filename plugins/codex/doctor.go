@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,11 +68,11 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 	return chart.Findings
 }
 
-// trusts takes the answer for the nearest folder that has one.
+// trusts takes the first answer there is. One for a folder above the repository does not count.
 func trusts(chart *checkup.Chart, user config) bool {
-	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(user.Projects))) {
-		if chart.Within(folder) {
-			return user.Projects[folder].Trust == "trusted"
+	for _, folder := range []string{chart.Workspace, chart.Checkout, chart.Repository} {
+		if answer, ok := user.Projects[folder]; ok {
+			return answer.Trust == "trusted"
 		}
 	}
 	return false
@@ -81,7 +80,8 @@ func trusts(chart *checkup.Chart, user config) bool {
 
 // unapproved names the events whose entry of kit's has no approval. Codex keeps one by file and position.
 func unapproved(chart *checkup.Chart, user config) (events []string) {
-	path := filepath.Join(chart.Workspace, ".codex", "hooks.json")
+	// In a linked worktree, Codex runs the hooks of the main one.
+	path := filepath.Join(chart.Repository, strings.TrimPrefix(chart.Workspace, chart.Checkout), ".codex", "hooks.json")
 	if chart.Site.User() {
 		path = filepath.Join(chart.Roots["codex"], "hooks.json")
 	}

@@ -20,6 +20,9 @@ var builtinCommands = []string{
 	"tools", "upgrade", "vim", "voice",
 }
 
+// builtinAgents win over a file of the same name.
+var builtinAgents = []string{"cli_help", "codebase_investigator", "generalist"}
+
 func commandFile(out *sdk.Output, command sdk.Command) ([]byte, error) {
 	if slices.Contains(builtinCommands, command.Name) {
 		out.Lose(command.Item, "the command's name", "Gemini has a command of that name, and offers this one as /workspace.NAME or /user.NAME")
@@ -82,7 +85,7 @@ var tools = []agents.Tool{
 
 // agentName keeps to the characters that Gemini accepts. It skips a file whose name starts with an underscore.
 func agentName(agent sdk.Agent) string {
-	name := strings.ToLower(header.PlainName(agent.Name))
+	name := strings.ToLower(header.PlainName(agents.Name(agent, builtinAgents...)))
 	if strings.HasPrefix(name, "_") {
 		return "agent" + name
 	}
@@ -91,6 +94,7 @@ func agentName(agent sdk.Agent) string {
 
 func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	var head header.Header
+	agents.LoseName(out, agent, builtinAgents...)
 	head.Text("name", agentName(agent))
 	head.Text("description", header.Describe(agent.Item))
 	if agents.Limited(agent) {

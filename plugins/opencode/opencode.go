@@ -4,6 +4,7 @@ package opencode
 import (
 	"strings"
 
+	"github.com/kit/kit/plugins/internal/agents"
 	"github.com/kit/kit/plugins/internal/layout"
 	"github.com/kit/kit/plugins/internal/prompt"
 	"github.com/kit/kit/plugins/internal/rules"
@@ -20,6 +21,9 @@ type Adapter struct{}
 
 // usersClaudeFile is what opencode reads for as long as the user has no AGENTS.md for it.
 const usersClaudeFile = ".claude/CLAUDE.md"
+
+// builtinAgents run opencode's conversations. A file of the same name would make one a subagent.
+var builtinAgents = []string{"build", "plan", "title", "summary", "compaction"}
 
 // Describe implements [sdk.Adapter].
 func (Adapter) Describe() sdk.Description {
@@ -66,7 +70,8 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
-		out.Write(home+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
+		agents.LoseName(out, agent, builtinAgents...)
+		out.Write(home+"/agents/"+agents.Name(agent, builtinAgents...)+".md", agentFile(out, agent), agent.Item)
 	}
 	configured := len(req.Servers) > 0
 	for _, file := range rules.Project(site, out, nil) {

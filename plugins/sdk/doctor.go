@@ -14,6 +14,10 @@ type Exam struct {
 	// Workspace and StartDir are absolute: the workspace's root, and the folder that the user is in.
 	Workspace string
 	StartDir  string
+	// Checkout is the root of the git working tree that holds the workspace, and Repository that of
+	// the main one, which differs in a linked worktree. Without git, both are the workspace's.
+	Checkout   string
+	Repository string
 	// Roots holds the absolute folder of each of the adapter's roots, by name.
 	Roots map[string]string
 	// Project and User hold the text of the examined files as they are now,

@@ -2804,6 +2804,8 @@ type Exam struct {
 	Roots         map[string]string      `protobuf:"bytes,4,rep,name=roots" json:"roots,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Project       map[string]string      `protobuf:"bytes,5,rep,name=project" json:"project,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	User          map[string]string      `protobuf:"bytes,6,rep,name=user" json:"user,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Checkout      string                 `protobuf:"bytes,7,opt,name=checkout" json:"checkout,omitempty"`
+	Repository    string                 `protobuf:"bytes,8,opt,name=repository" json:"repository,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2878,6 +2880,20 @@ func (x *Exam) GetUser() map[string]string {
 		return x.User
 	}
 	return nil
+}
+
+func (x *Exam) GetCheckout() string {
+	if x != nil {
+		return x.Checkout
+	}
+	return ""
+}
+
+func (x *Exam) GetRepository() string {
+	if x != nil {
+		return x.Repository
+	}
+	return ""
 }
 
 type Finding struct {
@@ -3634,14 +3650,18 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x03ask\x18\x02 \x01(\bR\x03ask\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x18\n" +
 	"\acontext\x18\x04 \x01(\tR\acontext\x12\x16\n" +
-	"\x06notice\x18\x05 \x01(\tR\x06notice\"\xbb\x03\n" +
+	"\x06notice\x18\x05 \x01(\tR\x06notice\"\xf7\x03\n" +
 	"\x04Exam\x12-\n" +
 	"\arequest\x18\x01 \x01(\v2\x13.adapter.v1.RequestR\arequest\x12\x1c\n" +
 	"\tworkspace\x18\x02 \x01(\tR\tworkspace\x12\x1b\n" +
 	"\tstart_dir\x18\x03 \x01(\tR\bstartDir\x121\n" +
 	"\x05roots\x18\x04 \x03(\v2\x1b.adapter.v1.Exam.RootsEntryR\x05roots\x127\n" +
 	"\aproject\x18\x05 \x03(\v2\x1d.adapter.v1.Exam.ProjectEntryR\aproject\x12.\n" +
-	"\x04user\x18\x06 \x03(\v2\x1a.adapter.v1.Exam.UserEntryR\x04user\x1a8\n" +
+	"\x04user\x18\x06 \x03(\v2\x1a.adapter.v1.Exam.UserEntryR\x04user\x12\x1a\n" +
+	"\bcheckout\x18\a \x01(\tR\bcheckout\x12\x1e\n" +
+	"\n" +
+	"repository\x18\b \x01(\tR\n" +
+	"repository\x1a8\n" +
 	"\n" +
 	"RootsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

@@ -177,3 +177,18 @@ func Prompt(agent sdk.Agent, body string) string {
 	}
 	return body
 }
+
+// Name returns the agent's name, after its kit's if the client cannot do without its own agent of that name.
+func Name(agent sdk.Agent, reserved ...string) string {
+	if slices.Contains(reserved, agent.Name) {
+		return agent.Kit + "-" + agent.Name
+	}
+	return agent.Name
+}
+
+// LoseName reports an agent that [Name] renames.
+func LoseName(out *sdk.Output, agent sdk.Agent, reserved ...string) {
+	if Name(agent, reserved...) != agent.Name {
+		out.Lose(agent.Item, "the agent's name", "the client has an agent of that name, so this one is KIT-NAME")
+	}
+}

@@ -163,10 +163,14 @@ func Some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// HasStandingRules reports whether any rule is always on.
+func (c *Chart) HasStandingRules() bool {
+	return slices.ContainsFunc(c.Rules, func(rule sdk.Rule) bool { return len(rule.Paths) == 0 })
+}
+
 // RulesTwice notes always-on rules that no layout could keep from reaching the client twice.
 func (c *Chart) RulesTwice() {
-	alwaysOn := slices.ContainsFunc(c.Rules, func(rule sdk.Rule) bool { return len(rule.Paths) == 0 })
-	if alwaysOn && c.Site.RulePlan().Twice.Has(c.Site.Self) {
+	if c.HasStandingRules() && c.Site.RulePlan().Twice.Has(c.Site.Self) {
 		c.Warn("Keep the project's instructions in AGENTS.md alone, and activate again.", "gets always-on rules twice, since it also reads the file that another client needs.")
 	}
 }

@@ -19,7 +19,13 @@ const (
 	keepManual   = layout.Codex | layout.Claude | layout.Copilot | layout.Cursor
 	approveTools = layout.Claude | layout.Copilot | layout.Windsurf | layout.Gencode
 	runShell     = layout.Claude | layout.Opencode
+	findNested   = layout.Codex | layout.Cursor | layout.Opencode
 )
+
+// codexSkills come with Codex.
+var codexSkills = []string{
+	"create-statusline", "imagegen", "match-settings-to-the-task", "openai-docs", "review-agent", "skill-creator", "skill-installer",
+}
 
 // Project gives the client every skill.
 func Project(site layout.Site, out *sdk.Output) {
@@ -46,8 +52,18 @@ func Project(site layout.Site, out *sdk.Output) {
 		if skill.InlineShell && !runShell.Has(site.Self) {
 			out.Lose(skill.Item, "running inline shell", "the client shows a skill to its model as it is written")
 		}
+		if findNested.Has(site.Self) && slices.ContainsFunc(skill.Files, func(file string) bool { return strings.HasSuffix(file, "/SKILL.md") }) {
+			out.Lose(skill.Item, "a SKILL.md in a subfolder as a plain file", "the client takes it for one more skill")
+		}
+		loseName(site, out, skill.Item)
 		loseNumbered(site, out, skill)
 		header.LoseSettings(out, skill.Item, site.Self.Name())
+	}
+}
+
+func loseName(site layout.Site, out *sdk.Output, item sdk.Item) {
+	if site.Self == layout.Codex && slices.Contains(codexSkills, item.Name) {
+		out.Lose(item, "invoking it as $NAME", "Codex has a skill of that name and then attaches neither, until you rename this one in workspace.hcl")
 	}
 }
 
@@ -81,6 +97,7 @@ func Commands(site layout.Site, out *sdk.Output, mark func(*header.Header)) {
 	for _, command := range site.Commands {
 		head := prompt.AsSkill(out, command)
 		prompt.Model(out, command.Item, command.Model)
+		loseName(site, out, command.Item)
 		body := prompt.Syntax{}.Body(out, command)
 		if shared {
 			header.LoseSettings(out, command.Item, site.Self.Name())
