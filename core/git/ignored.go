@@ -1,6 +1,7 @@
 package git
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,11 +34,33 @@ func (i Ignored) Singles(name string) string {
 // IgnoredIn asks the repository that dir is in, about all of dir or about some paths in it.
 // The answer is nil if there is no such repository, or if that ignores dir itself.
 func IgnoredIn(dir string, only ...string) Ignored {
-	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			return listIgnored(dir, nil, append([]string{"--exclude-standard", "--"}, only...))
-		} else if top == filepath.Dir(top) {
-			return nil
+	return listIgnored(dir, nil, append([]string{"--exclude-standard", "--"}, only...))
+}
+
+// IgnoredForAll is IgnoredIn by the .gitignore files alone, which are the same for everyone who has the repository.
+func IgnoredForAll(dir string) Ignored { return listIgnored(dir, nil, []string{sharedRules}) }
+
+const sharedRules = "--exclude-per-directory=.gitignore"
+
+// Around returns the index file of the repository that dir is in, or "", and whether there is a
+// .gitignore from dir up to its top. It starts no git, and looks at the disk only through lstat.
+func Around(dir string, lstat func(string) (fs.FileInfo, error)) (index string, hasRules bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := lstat(filepath.Join(dir, ".gitignore")); err == nil {
+			hasRules = true
+		}
+		gitDir := filepath.Join(dir, ".git")
+		if info, err := lstat(gitDir); err == nil {
+			if !info.IsDir() {
+				pointer, _ := os.ReadFile(gitDir) // a worktree or a submodule
+				if gitDir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
+					gitDir = filepath.Join(dir, gitDir)
+				}
+			}
+			return filepath.Join(gitDir, "index"), hasRules
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
 		}
 	}
 }
@@ -52,7 +75,7 @@ func IgnoredBy(dir string) Ignored {
 	if local(empty, "init", "--quiet", "--bare", "--template=").Run() != nil {
 		return nil
 	}
-	return listIgnored(dir, []string{"--git-dir=" + empty, "--work-tree=."}, []string{"--exclude-per-directory=.gitignore"})
+	return listIgnored(dir, []string{"--git-dir=" + empty, "--work-tree=."}, []string{sharedRules})
 }
 
 func listIgnored(dir string, repository, options []string) Ignored {

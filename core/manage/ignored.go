@@ -28,6 +28,10 @@ func (m *Manager) ignoredByProject(changes []apply.Change) diag.List {
 	if created == nil || w.Scope != sdk.ScopeProject || !w.Machine.Git {
 		return nil
 	}
+	// Asking git takes as long as a small activation, and a project without a .gitignore has no such rule.
+	if _, hasRules := git.Around(w.Top, w.Machine.Lstat); !hasRules {
+		return nil
+	}
 	ignored, originals := git.IgnoredIn(w.Top, slices.Collect(maps.Keys(tops))...), w.Path(workspace.OriginalsDir)
 	lost := map[string]bool{}
 	for _, name := range created {

@@ -129,6 +129,11 @@ func (c *Watch) Workspace() *workspace.Workspace {
 		}
 		return c.wrap(fsys, dir), nil
 	}
+	w.Machine.Lstat = func(name string) (fs.FileInfo, error) {
+		info, err := machine.Lstat(name)
+		c.note(name, info)
+		return info, err
+	}
 	w.Machine.Getenv = func(name string) string {
 		c.mu.Lock()
 		defer c.mu.Unlock()

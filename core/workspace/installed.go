@@ -56,12 +56,26 @@ func (m Machine) Scan(dir, label string) (*tree.Tree, diag.List) {
 		}
 		return !ignored[name]
 	}
+	var index string
+	var rulesAbove bool
 	if m.Git {
-		ignored = git.IgnoredIn(dir)
+		index, rulesAbove = git.Around(dir, m.Lstat)
+	}
+	askRepository := func() git.Ignored {
+		_, _ = m.Lstat(index) // what is tracked counts too, so a watch must see it change
+		return git.IgnoredForAll(dir)
+	}
+	if rulesAbove {
+		ignored = askRepository()
 	}
 	files, diags := tree.ScanOnly(fsys, ".", label, wanted)
 	if m.Git && ignored == nil && hasRules {
-		ignored = git.IgnoredBy(dir)
+		if index != "" && !rulesAbove {
+			ignored = askRepository()
+		}
+		if ignored == nil {
+			ignored = git.IgnoredBy(dir)
+		}
 		files, diags = tree.ScanOnly(fsys, ".", label, wanted)
 	}
 	if files == nil {

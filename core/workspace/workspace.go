@@ -5,6 +5,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -37,6 +38,8 @@ type Machine struct {
 	// Dir is the current folder, Home is $KIT_HOME and UserHome is the user's home, which may be "".
 	Dir, Home, UserHome string
 	Getenv              func(string) string
+	// Lstat looks at an absolute path. It is needed only with Git.
+	Lstat func(string) (fs.FileInfo, error)
 	// Open returns an absolute folder as a filesystem of its own.
 	Open func(dir string) (afero.Fs, error)
 	// Lock takes the lock on an existing file. If another process has it, Lock calls waiting, and waits.
@@ -48,7 +51,7 @@ type Machine struct {
 // ThisMachine describes the real one.
 func ThisMachine() (Machine, error) {
 	dir, err := os.Getwd()
-	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Open: diskfs.Open, Lock: diskfs.Lock, Git: true}
+	m := Machine{Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv, Lstat: os.Lstat, Open: diskfs.Open, Lock: diskfs.Lock, Git: true}
 	m.UserHome, _ = os.UserHomeDir()
 	if config, err := os.UserConfigDir(); m.Home == "" && err == nil {
 		m.Home = filepath.Join(config, "kit")
