@@ -114,8 +114,10 @@ func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
 			if w.scope == sdk.ScopeUser && !slices.ContainsFunc(adapter(name).Describe().Roots, func(r sdk.Root) bool { return r.Name == root }) {
 				t.Errorf("%s writes %s outside its roots", name, file)
 			}
-			if folder := w.facts[path.Dir(file)].Link; folder != "" {
-				file = path.Join(folder, path.Base(file))
+			for folder, fact := range w.facts {
+				if rest, ok := strings.CutPrefix(file, folder+"/"); ok && fact.Link != "" {
+					file = path.Join(fact.Link, rest)
+				}
 			}
 			for file = cmp.Or(w.facts[file].Link, file); file != "."; file = path.Dir(file) {
 				w.holds[file] = append(w.holds[file], items...)
@@ -173,7 +175,7 @@ func (w world) unavoidable(client, item string, active []string) int {
 }
 
 func TestEachClientGetsEachItemOnce(t *testing.T) {
-	link := sdk.Fact{Exists: true, Link: "AGENTS.md"}
+	link, skills := sdk.Fact{Exists: true, Link: "AGENTS.md"}, sdk.Fact{Link: ".agents/skills"}
 	worlds := map[string]world{
 		"empty":             {},
 		"CLAUDE.md":         {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine.")}},
@@ -183,6 +185,9 @@ func TestEachClientGetsEachItemOnce(t *testing.T) {
 		"CLAUDE.local.md":   {facts: map[string]sdk.Fact{"CLAUDE.local.md": file("Mine.")}},
 		"linked skills":     {facts: map[string]sdk.Fact{".claude/skills": {Link: ".agents/skills"}}},
 		"skills for Claude": {facts: map[string]sdk.Fact{".agents/skills": {Link: ".claude/skills"}}},
+		"one skills folder": {facts: map[string]sdk.Fact{
+			".claude/skills": skills, ".codex/skills": skills, ".cursor/skills": skills, ".gemini/skills": skills, ".github/skills": skills,
+		}},
 		"linked at home":    {scope: sdk.ScopeUser, facts: map[string]sdk.Fact{"claude/skills": {Link: "agents/skills"}}},
 		"override":          {facts: map[string]sdk.Fact{"AGENTS.override.md": file("Mine.")}},
 		"Codex falls back":  {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), ".codex/config.toml": file(`project_doc_fallback_filenames = ["CLAUDE.md"]`)}},
@@ -230,6 +235,23 @@ func TestAPersonalFileDoesNotChangeTheLayout(t *testing.T) {
 		if !maps.Equal(tree(t, name, personal, builtin.Names()...), tree(t, name, sample(), builtin.Names()...)) {
 			t.Errorf("the output of %s depends on CLAUDE.local.md", name)
 		}
+	}
+}
+
+func TestClientsThatShareASkillsFolderShareItsCommands(t *testing.T) {
+	request := sample()
+	link := sdk.Fact{Link: ".agents/skills"}
+	request.Facts = map[string]sdk.Fact{".claude/skills": link, ".codex/skills": link, ".github/skills": link}
+	var written []string
+	for _, name := range builtin.Names() {
+		for _, file := range project(t, name, request, builtin.Names()...).Files {
+			if slices.Contains(file.Items, "demo/command.explain") {
+				written = append(written, file.Path)
+			}
+		}
+	}
+	if want := []string{".codex/skills/explain/SKILL.md", ".codex/skills/explain/agents/openai.yaml"}; !slices.Equal(written, want) {
+		t.Errorf("the command is in %v, not in %v", written, want)
 	}
 }
 

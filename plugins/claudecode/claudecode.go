@@ -53,7 +53,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	home := site.Path(".claude", "claude")
 
 	skills.Project(site, out)
-	for _, command := range req.Commands {
+	for _, command := range skills.OwnCommands(site, out) {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {

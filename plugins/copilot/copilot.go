@@ -50,7 +50,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	home := site.Path(".github", "copilot")
 
 	skills.Project(site, out)
-	for _, command := range req.Commands {
+	for _, command := range skills.OwnCommands(site, out) {
 		out.Write(home+"/skills/"+command.Name+"/SKILL.md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {

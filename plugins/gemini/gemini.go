@@ -48,7 +48,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	settings := home + "/settings.json"
 
 	skills.Project(site, out)
-	for _, command := range req.Commands {
+	for _, command := range skills.OwnCommands(site, out) {
 		data, err := commandFile(out, command)
 		if err != nil {
 			return fmt.Errorf("%s: %w", command.ID(), err)

@@ -28,15 +28,23 @@ const mergeSkills = Copilot | Gencode
 // SkillPlan chooses the folders for skills.
 func (s Site) SkillPlan() Plan { return s.choose(mergeSkills, s.linked(s.SkillFolders())...) }
 
-// CommandPlan chooses the folders for the commands of the clients that read each other's.
+// commandFolders lists the folders for the commands of the clients that read each other's.
 // Copilot and GenCode read Claude Code's too, but let their own win.
-func (s Site) CommandPlan() Plan {
-	return s.among(Codex|Claude|Cursor|Windsurf).choose(0,
+func (s Site) commandFolders() []Place {
+	return []Place{
 		own(s.Path(".codex/skills", "codex/skills"), Codex, Cursor.If(s.usual("codex"))),
 		own(s.Path(".claude/commands", "claude/commands"), Claude, Windsurf.If(!s.User())),
 		own(s.Path(".cursor/skills", "cursor/skills"), Cursor, 0),
 		own(s.Path(".windsurf/skills", "devin/skills"), Windsurf, 0),
-	)
+		own(s.Path(".github/skills", "copilot/skills"), Copilot, 0),
+	}
+}
+
+// CommandPlan chooses the folders for commands. Most hold them as skills, which a link can show to any client.
+func (s Site) CommandPlan() Plan {
+	folders := s.commandFolders()
+	folders = s.linked(append(folders, s.SkillFolders()...))[:len(folders)]
+	return s.among(Codex|Claude|Cursor|Windsurf|Copilot).choose(mergeSkills, folders...)
 }
 
 // CopilotServers is where Copilot CLI looks for servers while there is no .mcp.json.

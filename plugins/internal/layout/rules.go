@@ -34,8 +34,11 @@ func Facts(more ...sdk.FactQuery) []sdk.FactQuery {
 	}
 	// Many link one client's skills to another's.
 	for _, scope := range []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser} {
-		for _, place := range At(&sdk.Request{Scope: scope}, 0).SkillFolders() {
-			more = append(more, sdk.FactQuery{Scope: scope, Path: place.Path})
+		site := At(&sdk.Request{Scope: scope}, 0)
+		for _, place := range append(site.SkillFolders(), site.commandFolders()...) {
+			if query := (sdk.FactQuery{Scope: scope, Path: place.Path}); !slices.Contains(more, query) {
+				more = append(more, query)
+			}
 		}
 	}
 	return more

@@ -2,6 +2,7 @@
 package skills
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func Project(site layout.Site, out *sdk.Output) {
 			out.Share(skill.Item)
 		}
 		if skill.Manual && !keepManual.Has(site.Self) {
-			out.Lose(skill.Item, "disable-model-invocation", "the client offers every skill to its model")
+			loseManual(out, skill.Item)
 		}
 		if !approveTools.Has(site.Self) {
 			prompt.LoseApproval(out, skill.Item, skill.AllowedTools)
@@ -59,6 +60,10 @@ func Project(site layout.Site, out *sdk.Output) {
 		loseNumbered(site, out, skill)
 		header.LoseSettings(out, skill.Item, site.Self.Name())
 	}
+}
+
+func loseManual(out *sdk.Output, item sdk.Item) {
+	out.Lose(item, "disable-model-invocation", "the client offers every skill to its model")
 }
 
 func loseName(site layout.Site, out *sdk.Output, item sdk.Item) {
@@ -89,15 +94,30 @@ func codexMetadata(item sdk.Item, manual bool) []byte {
 	return []byte(text)
 }
 
+// OwnCommands returns the commands that the client is to get in its own syntax. There are none if a link
+// makes it share a folder of commands as skills: those would hide its own, so [Commands] serves it.
+func OwnCommands(site layout.Site, out *sdk.Output) []sdk.Command {
+	for _, place := range site.CommandPlan().Places {
+		if readers := place.Serves & site.Clients; path.Base(place.Path) == "skills" && readers.Has(site.Self) && readers != site.Self {
+			Commands(site, out, nil)
+			return nil
+		}
+	}
+	return site.Commands
+}
+
 // Commands gives the client every command as a skill that only a person invokes, unless it reads
 // another client's commands. None of these clients has placeholders. Mark, if set, adds to each header.
 func Commands(site layout.Site, out *sdk.Output, mark func(*header.Header)) {
-	var folder string
-	shared := site.Fill(site.CommandPlan(), func(place layout.Place) { folder = place.Path })
+	var folder layout.Place
+	shared := site.Fill(site.CommandPlan(), func(place layout.Place) { folder = place })
 	for _, command := range site.Commands {
 		head := prompt.AsSkill(out, command)
 		prompt.Model(out, command.Item, command.Model)
 		loseName(site, out, command.Item)
+		if mark == nil && !keepManual.Has(site.Self) {
+			loseManual(out, command.Item)
+		}
 		body := prompt.Syntax{}.Body(out, command)
 		if shared {
 			header.LoseSettings(out, command.Item, site.Self.Name())
@@ -108,9 +128,9 @@ func Commands(site layout.Site, out *sdk.Output, mark func(*header.Header)) {
 			mark(head)
 		}
 		header.Settings(out, command.Item, site.Self.Name(), head.JSON)
-		out.Write(folder+"/"+command.Name+"/SKILL.md", head.File(body), command.Item)
-		if site.Self == layout.Codex {
-			out.Write(folder+"/"+command.Name+"/"+codexFile, codexMetadata(command.Item, true), command.Item)
+		out.Write(folder.Path+"/"+command.Name+"/SKILL.md", head.File(body), command.Item)
+		if (folder.Serves & site.Clients).Has(layout.Codex) {
+			out.Write(folder.Path+"/"+command.Name+"/"+codexFile, codexMetadata(command.Item, true), command.Item)
 		}
 	}
 }
