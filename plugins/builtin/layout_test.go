@@ -255,6 +255,16 @@ func TestClientsThatShareASkillsFolderShareItsCommands(t *testing.T) {
 	}
 }
 
+func TestAnImportCountsAsItDoesForClaudeCode(t *testing.T) {
+	for text, imports := range map[string]bool{"\uFEFF@AGENTS.md\r\n": true, "See @./AGENTS.md too": true, "```\n@AGENTS.md\n```": false, "`@AGENTS.md`": false} {
+		request := sample()
+		request.Facts = map[string]sdk.Fact{"CLAUDE.md": file(text)}
+		if own := tree(t, "claude-code", request, "codex-local")[".claude/rules/commits.md"] != ""; own == imports {
+			t.Errorf("with %q in CLAUDE.md, Claude Code gets a copy of its own: %t", text, own)
+		}
+	}
+}
+
 func TestASkillsDollarsAreALossWhereTheyAreFilledIn(t *testing.T) {
 	for word, clients := range map[string][]string{"$1": {"claude-code", "copilot", "opencode"}, `\$1`: {"opencode"}, "$5.00": {"opencode"}} {
 		request := sample()

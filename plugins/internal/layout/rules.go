@@ -121,12 +121,14 @@ func (s Site) instructionFiles() []Place {
 // CLAUDE.local.md does not count: it is one person's, and the layout must be the same in every clone.
 func (s Site) HasClaudeFile() bool { return s.Exists(ClaudeFile) || s.Exists(innerClaude) }
 
-// imports reports whether any of the files pulls in the wanted one with "@".
+// imports reports whether any of the files pulls in the wanted one with "@", outside a code block.
 func (s Site) imports(wanted string, files ...string) bool {
 	for _, file := range files {
-		for word := range strings.FieldsSeq(s.Facts[file].Text) {
-			if name, ok := strings.CutPrefix(word, "@"); ok && path.Join(path.Dir(file), name) == wanted {
-				return true
+		for i, text := range strings.Split(withoutBOM(s.Facts[file].Text), "```") {
+			for word := range strings.FieldsSeq(text) {
+				if name, ok := strings.CutPrefix(word, "@"); ok && i%2 == 0 && path.Join(path.Dir(file), name) == wanted {
+					return true
+				}
 			}
 		}
 	}
