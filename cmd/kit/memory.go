@@ -7,6 +7,9 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
+
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 )
 
 const (
@@ -15,12 +18,15 @@ const (
 	// heapOfLargeWork is where keeping the heap small stops being worth the time.
 	heapOfLargeWork = 34 << 20
 	// backstop bounds the runtime's memory until then, since a new pace can come a collection late.
-	backstop = 44 << 20
+	backstop = 42 << 20
 	// mostGarbage is the room that large work gets, as long as that is 30% of what it uses.
 	mostGarbage = 128 << 20
 	// smallestHeap is what the runtime takes its percentage of before the first collection.
 	smallestHeap = 4 << 20
 )
+
+// gRPC's own pool clears a whole MiB for each message past 32 KiB, and holds on to it.
+func init() { experimental.SetDefaultBufferPool(mem.NopBufferPool{}) }
 
 // keepsWhatItReads is set by a command whose heap only grows, so that collecting often would free little.
 var keepsWhatItReads atomic.Bool

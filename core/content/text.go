@@ -11,11 +11,15 @@ import (
 	"github.com/kit/kit/core/diag"
 )
 
-// Text returns a file as UTF-8 with LF line ends and no byte order mark.
+// Text returns a file as UTF-8 with LF line ends and no byte order mark. That may be data itself.
 func Text(file string, data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
-	if err != nil {
-		return nil, diag.Errorf("cannot read this as text: %v", err).In(file)
+	text := data
+	// The library copies, which only a file with a mark needs.
+	if len(data) > 0 && data[0] >= utf8.RuneSelf {
+		var err error
+		if text, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data); err != nil {
+			return nil, diag.Errorf("cannot read this as text: %v", err).In(file)
+		}
 	}
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })

@@ -3,7 +3,6 @@ package watch
 import (
 	"io/fs"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,12 +15,12 @@ import (
 type watchedFS struct {
 	afero.Fs
 	watch *Watch
-	// prefix is the absolute path of the root, with a final slash.
+	// prefix comes before a name to make an entry's path.
 	prefix string
 }
 
 func (c *Watch) wrap(fsys afero.Fs, dir string) afero.Fs {
-	return &watchedFS{fsys, c, strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"}
+	return &watchedFS{fsys, c, strings.TrimPrefix(strings.TrimSuffix(dir, "/")+"/", c.top)}
 }
 
 func (f *watchedFS) look(name string) (*entry, error) {

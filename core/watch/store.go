@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -129,13 +128,12 @@ func (c *Watch) Save(t *apply.Transaction, staged time.Time, memo []byte) error 
 
 // follow brings the entries in line with what the transaction did.
 func (c *Watch) follow(t *apply.Transaction, staged time.Time) error {
-	prefix := strings.TrimSuffix(filepath.ToSlash(c.workspace.Top), "/") + "/"
 	fresh, err := parallel.Map(t.Changes, func(change apply.Change) (e *entry, err error) {
-		e = &entry{path: prefix + change.Path, used: true}
+		e = &entry{path: change.Path, used: true}
 		if change.New == nil {
 			return e, nil
 		}
-		if e.signature, err = lstat(e.path); err == nil && (e.size != change.New.Size || e.modified > staged.UnixNano()) {
+		if e.signature, err = c.lstat(e.path); err == nil && (e.size != change.New.Size || e.modified > staged.UnixNano()) {
 			err = errors.New(change.Path + " was changed just after it was written")
 		}
 		if err == nil {
@@ -161,15 +159,15 @@ func (c *Watch) follow(t *apply.Transaction, staged time.Time) error {
 	}
 	delete(dirs, ".")
 	for dir := range dirs {
-		e := c.entries[prefix+dir]
+		e := c.entries[dir]
 		if e == nil || !e.mode.IsDir() {
 			// Nobody looked into a folder that was missing, so all that appears in it must show.
-			e = &entry{path: prefix + dir, listed: true, used: true}
+			e = &entry{path: dir, listed: true, used: true}
 			c.entries[e.path] = e
 		} else if e.listed {
 			continue // what was read from it may no longer be so
 		}
-		if e.signature, err = lstat(e.path); err != nil {
+		if e.signature, err = c.lstat(e.path); err != nil {
 			return err
 		}
 	}
@@ -208,7 +206,7 @@ func (c *Watch) write(file io.Writer, memo []byte) (newest int64, err error) {
 func (c *Watch) outwait(name string, newest int64) error {
 	const patience = 20
 	for waited := range patience {
-		now, err := lstat(c.workspace.Abs(name))
+		now, err := c.lstat(name)
 		if err != nil || now.changed > newest {
 			return err
 		}

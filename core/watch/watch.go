@@ -7,7 +7,9 @@ package watch
 import (
 	"io/fs"
 	"os"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/afero"
@@ -20,6 +22,8 @@ import (
 // Watch is one activation's view of the disk. It is safe for concurrent use.
 type Watch struct {
 	workspace *workspace.Workspace
+	// top is the workspace's folder, with a final slash.
+	top string
 	// key tells this program and this workspace from all others.
 	key string
 	// memo is what the last activation left for this one, if nothing has changed since.
@@ -36,7 +40,7 @@ type Watch struct {
 	blind bool
 }
 
-// entry is one path, which is absolute.
+// entry is one path, which is absolute unless it is under the top of the workspace.
 type entry struct {
 	path string
 	signature
@@ -66,13 +70,13 @@ func Start(w *workspace.Workspace, program string) *Watch {
 	if err != nil || signatureOf(info).changed == 0 {
 		return nil
 	}
-	c := &Watch{workspace: w, key: keyOf(w, signatureOf(info)), env: map[string]string{}}
+	c := &Watch{workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signatureOf(info)), env: map[string]string{}}
 	saved := c.load()
 	if saved == nil {
 		return c
 	}
 	c.stored = saved.entries
-	same, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), refresh)
+	same, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), c.refresh)
 	if err != nil {
 		c.stored = nil
 		return c
@@ -86,11 +90,11 @@ func Start(w *workspace.Workspace, program string) *Watch {
 	return c
 }
 
-func refresh(entries []entry) (same bool, err error) {
+func (c *Watch) refresh(entries []entry) (same bool, err error) {
 	same = true
 	for i := range entries {
 		e := &entries[i]
-		now, err := lstat(e.path)
+		now, err := c.lstat(e.path)
 		if err != nil {
 			return false, err
 		}
@@ -102,7 +106,10 @@ func refresh(entries []entry) (same bool, err error) {
 	return same, nil
 }
 
-func lstat(name string) (signature, error) {
+func (c *Watch) lstat(name string) (signature, error) {
+	if !path.IsAbs(name) {
+		name = c.top + name
+	}
 	info, err := os.Lstat(name)
 	if paths.Missing(err) {
 		return signature{}, nil
@@ -131,7 +138,7 @@ func (c *Watch) Workspace() *workspace.Workspace {
 	}
 	w.Machine.Lstat = func(name string) (fs.FileInfo, error) {
 		info, err := machine.Lstat(name)
-		c.note(name, info)
+		c.note(strings.TrimPrefix(name, c.top), info)
 		return info, err
 	}
 	w.Machine.Getenv = func(name string) string {

@@ -1,6 +1,6 @@
 // Command bench times kit, its peers and cp -r as whole processes, side by
 // side, and prints Markdown tables. It takes kit and the peers from PATH.
-// Arguments are the absolute folders of more kits to time.
+// Each argument is one more kit to time: an absolute folder, and any flags that installing it needs.
 package main
 
 import (

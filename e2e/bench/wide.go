@@ -23,7 +23,7 @@ func wide(scratch string, sources []string) {
 	scenario(scratch, "200 steps, 100 of them done", longFlow, "flow status", "flow next", "flow report", "flow handoff", "flow show long.steps")
 	scenario(scratch, "10,000 decision records", manyRecords, "runtime generate", "runtime check", "knowledge health", "knowledge graph")
 	for _, source := range sources {
-		scenario(scratch, filepath.Base(source), func(project) {}, append([]string{"install " + source}, upkeep...)...)
+		scenario(scratch, filepath.Base(strings.Fields(source)[0]), func(project) {}, append([]string{"install " + source}, upkeep...)...)
 	}
 }
 

@@ -58,6 +58,9 @@ func ExplainNames(req *sdk.Request, client, sigil string) *sdk.Request {
 // mentions returns the words that follow a slash and do not go on as a path, sorted and each once.
 func mentions(texts []string) (words []string) {
 	for _, text := range texts {
+		if !strings.Contains(text, "/") {
+			continue
+		}
 		pieces := strings.Split(" "+text, "/")
 		for i, piece := range pieces[1:] {
 			before := pieces[i]
