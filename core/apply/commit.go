@@ -85,11 +85,11 @@ func expect(fsys afero.Fs, name, sum string) (found, error) {
 
 func (c *committer) stage(ctx context.Context) error {
 	for _, level := range c.j.stagedDirs() {
-		if err := parallel.Each(level, func(dir string) error { return c.w.FS.Mkdir(dir, 0o777) }); err != nil {
+		if err := parallel.Apart(level, func(dir string) error { return c.w.FS.Mkdir(dir, 0o777) }); err != nil {
 			return err
 		}
 	}
-	return parallel.Each(c.j.Steps, func(s *step) error {
+	return parallel.Apart(c.j.Steps, func(s *step) error {
 		if s.change.New == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -172,7 +172,7 @@ func (c *committer) swap(ctx context.Context) error {
 	fsys := c.w.FS
 	c.outcome.Staged = time.Now()
 	each := func(removals bool, do func(*step) error) error {
-		return parallel.Each(c.j.Steps, func(s *step) error {
+		return parallel.Apart(c.j.Steps, func(s *step) error {
 			if s.inNewDir || removals != (s.New == "") || ctx.Err() != nil {
 				return ctx.Err()
 			}

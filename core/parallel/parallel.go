@@ -34,3 +34,16 @@ func Each[T any](list []T, f func(T) error) error {
 	_, err := Map(list, func(element T) (struct{}, error) { return struct{}{}, f(element) })
 	return err
 }
+
+// Apart is Each for work on files in sorted order. It keeps the workers far from
+// each other in the list, since the system lets only one at a time change a folder.
+func Apart[T any](list []T, f func(T) error) error {
+	stride := len(list)/runtime.GOMAXPROCS(0) + 1
+	spread := make([]T, 0, len(list))
+	for first := range stride {
+		for i := first; i < len(list); i += stride {
+			spread = append(spread, list[i])
+		}
+	}
+	return Each(spread, f)
+}
