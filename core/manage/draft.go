@@ -29,6 +29,8 @@ type draft struct {
 	Options
 	ctx  context.Context
 	site *plan.Site
+	// short is nil unless the command is an activation.
+	short *shortcut
 	// stored and lock are as they were read.
 	stored *workspace.Config
 	lock   *workspace.Lock
@@ -81,7 +83,7 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 // finish turns the draft into the changes that make it so.
 func (d *draft) finish() (*apply.Transaction, error) {
 	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty())
-	if activates && len(d.config.Adapters) > 0 {
+	if activates && len(d.config.Adapters) > 0 && !d.short.mayRecall() {
 		d.startAdapters(d.ctx, d.config.Adapters)
 	}
 	var b *bundle.Bundle

@@ -94,13 +94,13 @@ func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Optio
 			d = &draft{report: report}
 			return nil, nil
 		}
-		if short != nil {
+		if short != nil && !short.mayRecall() {
 			reader.startAdapters(ctx, short.adapters)
 		}
 		if d, err = reader.newDraft(ctx, options); err != nil {
 			return nil, err
 		}
-		d.answers = answers
+		d.answers, d.short = answers, short
 		m.sources().Rescan()
 		if err = edit(d); err == nil {
 			t, err = d.finish()

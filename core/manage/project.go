@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path"
 	"slices"
-	"sync"
 
 	"github.com/kit/kit/core/bundle"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/record"
-	"github.com/kit/kit/core/splice"
-	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -25,8 +21,6 @@ type projection struct {
 	description sdk.Description
 	roots       roots
 	request     sdk.Request
-	want        plan.Want
-	losses      []sdk.Loss
 	// failure is the adapter's fault. Its recorded output then stays.
 	failure error
 }
@@ -95,30 +89,16 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 	return all, nil
 }
 
-// project asks all adapters at once what they want.
+// project returns what all adapters want.
 func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
-	all, err := d.prepare(b)
+	answers, err := d.short.answers(d, b)
 	if err != nil {
 		return want, err
 	}
-	var calls sync.WaitGroup
-	for _, p := range all {
-		if p.failure == nil {
-			calls.Go(func() { p.failure = d.consult(p, b) })
-		}
+	for _, a := range answers {
+		a.addTo(&want, b)
+		d.report.addAdapter(a)
 	}
-	calls.Wait()
-	d.Adapters.Dismiss()
-	var files [][]plan.File
-	for _, p := range all {
-		files, want.Parts = append(files, p.want.Files), append(want.Parts, p.want.Parts...)
-		if p.failure != nil {
-			want.Frozen = append(want.Frozen, p.name)
-			d.report.Diagnostics.Add(diag.From(p.failure)...)
-		}
-		d.report.addAdapter(p)
-	}
-	want.Files = slices.Concat(files...)
 	for _, m := range b.Members {
 		if len(m.Rendered) > 0 && m.Spec.Link {
 			d.report.Diagnostics.Add(diag.Warnf("the templates among the docs and assets of kit %q are not rendered, since kit writes nothing in a linked folder", m.ID).
@@ -130,46 +110,6 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 		}
 	}
 	return want, d.ctx.Err()
-}
-
-// consult calls one adapter, and puts what it wants in the workspace's terms.
-func (d *draft) consult(p *projection, b *bundle.Bundle) error {
-	result, err := d.Adapters.Project(d.ctx, p.name, &p.request)
-	if err != nil {
-		return err
-	}
-	count := len(result.Files)
-	for _, c := range result.Copies {
-		files, known := b.Sources[c.Source]
-		if count += len(files); !known {
-			return diag.Errorf("the adapter %q asks for a copy of %q, which no kit has", p.name, c.Source).WithFix("Tell the adapter's author.")
-		}
-	}
-	want, adapters := &p.want, []string{p.name}
-	want.Files, p.losses = make([]plan.File, 0, count), result.Losses
-	from := func(items []string) record.Origin {
-		slices.Sort(items)
-		return record.Origin{Adapters: adapters, Items: slices.Compact(items)}
-	}
-	for _, f := range result.Files {
-		name := p.roots.place(f.Path)
-		want.Files = append(want.Files, plan.File{Path: name, Content: d.site.Lighten(tree.NewFile(name, f.Data, f.Executable)), Origin: from(f.Items)})
-	}
-	for _, c := range result.Copies {
-		dir, origin := p.roots.place(c.Path), from(c.Items)
-		for _, f := range b.Sources[c.Source] {
-			want.Files = append(want.Files, plan.File{Path: path.Join(dir, f.Path), Content: f.File, Origin: origin})
-		}
-	}
-	for _, block := range result.Blocks {
-		part := record.Part{Path: p.roots.place(block.Path), Key: []string{block.Name}, Origin: from(block.Items)}
-		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Text, Value: []byte(block.Text)})
-	}
-	for _, e := range result.Entries {
-		part := record.Part{Path: p.roots.place(e.Path), Key: e.Key, Element: e.Element, Default: e.Default, Header: e.Header, Origin: from(e.Items)}
-		want.Parts = append(want.Parts, plan.Part{Part: part, Format: splice.Format(e.Format), Value: e.Value})
-	}
-	return nil
 }
 
 // planOutput brings the clients' files and the record in line with the bundle.

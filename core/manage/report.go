@@ -137,14 +137,14 @@ func usage(p *projection) string {
 	return strings.ReplaceAll(p.description.Usage, "NAME", name)
 }
 
-func (r *Report) addAdapter(p *projection) {
-	r.Adapters = append(r.Adapters, AdapterState{p.name, p.description.Client, usage(p), p.failure != nil})
+func (r *Report) addAdapter(a *answer) {
+	r.Adapters = append(r.Adapters, a.AdapterState)
 	groups := map[[2]string]int{}
-	for _, loss := range p.losses {
+	for _, loss := range a.Losses {
 		i, known := groups[[2]string{loss.What, loss.Why}]
 		if !known {
 			i = len(r.Losses)
-			groups[[2]string{loss.What, loss.Why}], r.Losses = i, append(r.Losses, Loss{Adapter: p.name, What: loss.What, Why: loss.Why})
+			groups[[2]string{loss.What, loss.Why}], r.Losses = i, append(r.Losses, Loss{Adapter: a.Name, What: loss.What, Why: loss.Why})
 		}
 		if items := r.Losses[i].Items; len(items) == 0 || items[len(items)-1] != loss.Item {
 			r.Losses[i].Items = append(r.Losses[i].Items, loss.Item)

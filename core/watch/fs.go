@@ -49,16 +49,18 @@ func (f *watchedFS) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 	if err != nil {
 		return nil, true, err
 	}
-	if e.signature == (signature{}) {
+	if f.watch.ask(e); e.signature == (signature{}) {
 		return nil, true, fs.ErrNotExist
 	}
 	return e, true, nil
 }
 
 func (f *watchedFS) Stat(name string) (fs.FileInfo, error) {
-	if _, err := f.follow(name); err != nil {
+	e, err := f.follow(name)
+	if err != nil {
 		return nil, err
 	}
+	f.watch.ask(e)
 	return f.Fs.Stat(name)
 }
 

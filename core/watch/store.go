@@ -72,14 +72,17 @@ func (c *Watch) load() *contents {
 	return &saved
 }
 
-const numbers = 6
+const numbers, listedFlag, askedFlag = 6, 1, 2
 
 func (e *entry) encode(out []byte) []byte {
-	listed := int64(0)
+	flags := int64(0)
 	if e.listed {
-		listed = 1
+		flags |= listedFlag
 	}
-	for _, n := range [numbers]int64{int64(e.mode), e.inode, e.size, e.modified, e.changed, listed} {
+	if e.asked {
+		flags |= askedFlag
+	}
+	for _, n := range [numbers]int64{int64(e.mode), e.inode, e.size, e.modified, e.changed, flags} {
 		out = binary.LittleEndian.AppendUint64(out, uint64(n))
 	}
 	return append(append(append(append(out, e.path...), 0), e.sum...), 0)
@@ -87,7 +90,8 @@ func (e *entry) encode(out []byte) []byte {
 
 func (e *entry) decode(text string) (rest string) {
 	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64([]byte(text[8*i : 8*i+8]))) }
-	e.signature, e.listed = signature{fs.FileMode(number(0)), number(1), number(2), number(3), number(4)}, number(5) == 1
+	e.signature = signature{fs.FileMode(number(0)), number(1), number(2), number(3), number(4)}
+	e.listed, e.asked = number(5)&listedFlag != 0, number(5)&askedFlag != 0
 	e.path, rest, _ = strings.Cut(text[8*numbers:], "\x00")
 	e.sum, rest, _ = strings.Cut(rest, "\x00")
 	return rest
@@ -129,7 +133,7 @@ func (c *Watch) Save(t *apply.Transaction, staged time.Time, memo []byte) error 
 // follow brings the entries in line with what the transaction did.
 func (c *Watch) follow(t *apply.Transaction, staged time.Time) error {
 	fresh, err := parallel.Map(t.Changes, func(change apply.Change) (e *entry, err error) {
-		e = &entry{path: change.Path, used: true}
+		e = &entry{path: change.Path, used: true, asked: true}
 		if change.New == nil {
 			return e, nil
 		}
@@ -162,7 +166,7 @@ func (c *Watch) follow(t *apply.Transaction, staged time.Time) error {
 		e := c.entries[dir]
 		if e == nil || !e.mode.IsDir() {
 			// Nobody looked into a folder that was missing, so all that appears in it must show.
-			e = &entry{path: dir, listed: true, used: true}
+			e = &entry{path: dir, listed: true, used: true, asked: true}
 			c.entries[e.path] = e
 		} else if e.listed {
 			continue // what was read from it may no longer be so

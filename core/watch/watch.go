@@ -6,6 +6,7 @@ package watch
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -26,14 +27,15 @@ type Watch struct {
 	top string
 	// key tells this program and this workspace from all others.
 	key string
-	// memo is what the last activation left for this one, if nothing has changed since.
-	memo []byte
+	// memo is what the last activation left for this one, and edited what has changed since.
+	memo   []byte
+	edited []string
 
 	mu sync.Mutex
 	// stored is what the last activation saw, brought up to date. entries is made from it on first use.
-	stored  []entry
-	entries map[string]*entry
-	env     map[string]string
+	stored       []entry
+	entries      map[string]*entry
+	env, lastEnv map[string]string
 	// scratch spares an allocation for each look-up.
 	scratch []byte
 	// blind means that something was read whose change would not show.
@@ -48,6 +50,10 @@ type entry struct {
 	sum string
 	// listed means that a folder's entries were read, and used that this activation looked at the path.
 	listed, used bool
+	// asked means that the path was asked about by name, and not only met in a listing.
+	asked bool
+	// wasListed and wasAsked are as the last activation had them.
+	wasListed, wasAsked bool
 }
 
 // signature changes whenever a file does. It is zero if nothing is there.
@@ -75,35 +81,41 @@ func Start(w *workspace.Workspace, program string) *Watch {
 	if saved == nil {
 		return c
 	}
-	c.stored = saved.entries
-	same, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), c.refresh)
+	c.stored, c.lastEnv = saved.entries, saved.Env
+	chunks, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), c.refresh)
 	if err != nil {
 		c.stored = nil
 		return c
 	}
 	for name, value := range saved.Env {
-		same = append(same, w.Machine.Getenv(name) == value)
+		if w.Machine.Getenv(name) != value {
+			return c
+		}
 	}
-	if !slices.Contains(same, false) {
-		c.memo = saved.memo
+	for _, was := range slices.Concat(chunks...) {
+		if was.asked {
+			return c
+		}
+		c.edited = append(c.edited, was.path)
 	}
+	c.memo = saved.memo
 	return c
 }
 
-func (c *Watch) refresh(entries []entry) (same bool, err error) {
-	same = true
+// refresh brings entries up to date, and returns those that have changed, as they were.
+func (c *Watch) refresh(entries []entry) (changed []entry, err error) {
 	for i := range entries {
 		e := &entries[i]
 		now, err := c.lstat(e.path)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		if !e.matches(now) {
-			same, e.sum = false, ""
+			changed, e.sum = append(changed, *e), ""
 		}
-		e.signature, e.listed = now, false
+		e.signature, e.wasListed, e.listed, e.wasAsked, e.asked = now, e.listed, false, e.asked, false
 	}
-	return same, nil
+	return changed, nil
 }
 
 func (c *Watch) lstat(name string) (signature, error) {
@@ -117,8 +129,9 @@ func (c *Watch) lstat(name string) (signature, error) {
 	return signatureOf(info), err
 }
 
-// Unchanged returns what was given to [Watch.Save], if all that was looked at then is as it was.
-func (c *Watch) Unchanged() []byte { return c.memo }
+// Memo returns what was given to [Watch.Save], and the paths that have changed since. The memo is
+// nil unless they were all met only by listing folders, as a kit's files are, and no output or setting is.
+func (c *Watch) Memo() (memo []byte, edited []string) { return c.memo, c.edited }
 
 // Workspace returns the workspace with all reading under watch. It is for
 // planning: it may answer from what it saw when the watch started.
@@ -138,7 +151,7 @@ func (c *Watch) Workspace() *workspace.Workspace {
 	}
 	w.Machine.Lstat = func(name string) (fs.FileInfo, error) {
 		info, err := machine.Lstat(name)
-		c.note(strings.TrimPrefix(name, c.top), info)
+		c.ask(c.note(strings.TrimPrefix(name, c.top), info))
 		return info, err
 	}
 	w.Machine.Getenv = func(name string) string {
@@ -148,6 +161,18 @@ func (c *Watch) Workspace() *workspace.Workspace {
 		return c.env[name]
 	}
 	return &w
+}
+
+// KeepAsked goes on watching all that the last activation asked about, and its variables, for a caller that reuses its results.
+func (c *Watch) KeepAsked() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	maps.Copy(c.env, c.lastEnv)
+	for i := range c.stored {
+		if e := &c.stored[i]; e.wasAsked {
+			e.used, e.asked, e.listed = true, true, e.listed || e.wasListed
+		}
+	}
 }
 
 // known returns the entry of a path, or nil.
@@ -174,6 +199,8 @@ func (c *Watch) note(path string, info fs.FileInfo) *entry {
 	e.used = true
 	return e
 }
+
+func (c *Watch) ask(e *entry) { c.update(func() { e.asked = true }) }
 
 func (c *Watch) update(change func()) {
 	c.mu.Lock()

@@ -5,6 +5,7 @@ package watch_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -73,27 +74,40 @@ func watched(t *testing.T) scene {
 func TestTheMemoHoldsWhileNothingThatWasSeenChanges(t *testing.T) {
 	s := watched(t)
 	s.write("unrelated", "text")
-	if got := string(s.start().Unchanged()); got != "memo" {
-		t.Errorf("got the memo %q", got)
+	if memo, edited := s.start().Memo(); string(memo) != "memo" || edited != nil {
+		t.Errorf("got the memo %q, with the edits %v", memo, edited)
 	}
 }
 
-func TestEveryChangeShows(t *testing.T) {
+func TestAChangeInAListedFolderIsNamed(t *testing.T) {
+	for want, change := range map[string]func(scene){
+		"kit/skills/a.md": func(s scene) { s.disguise("kit/skills/a.md", "new") },
+		"kit/skills":      func(s scene) { s.write("kit/skills/b.md", "") },
+		"kit":             func(s scene) { s.check(os.Chmod(s.w.Abs("kit"), 0o700)) },
+	} {
+		s := watched(t)
+		change(s)
+		if memo, edited := s.start().Memo(); memo == nil || !slices.Equal(edited, []string{want}) {
+			t.Errorf("got the memo %q and the edits %v, want %s", memo, edited, want)
+		}
+	}
+}
+
+func TestAnyOtherChangeVoidsTheMemo(t *testing.T) {
 	for name, change := range map[string]func(scene){
-		"a disguised edit of an input":  func(s scene) { s.disguise("kit/skills/a.md", "new") },
 		"a disguised edit of an output": func(s scene) { s.disguise("out/made", "own") },
 		"a disguised new program":       func(s scene) { s.disguise("program", "two") },
-		"a new input":                   func(s scene) { s.write("kit/skills/b.md", "") },
 		"a file that was absent":        func(s scene) { s.write("absent", "") },
 		"a file in a folder just made":  func(s scene) { s.write("out/fact", "") },
 		"a removed output":              func(s scene) { s.check(os.Remove(s.w.Abs("out/made"))) },
-		"a new mode":                    func(s scene) { s.check(os.Chmod(s.w.Abs("kit/skills/a.md"), 0o755)) },
+		"a new mode":                    func(s scene) { s.check(os.Chmod(s.w.Abs("out/made"), 0o755)) },
 		"a changed variable":            func(s scene) { s.env["MOVED"] = "there" },
 		"a damaged cache":               func(s scene) { s.write(".kit/local/watched", "{}\nnonsense") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := watched(t)
-			if change(s); s.start().Unchanged() != nil {
+			change(s)
+			if memo, _ := s.start().Memo(); memo != nil {
 				t.Error("the change is hidden")
 			}
 		})

@@ -1,0 +1,63 @@
+//go:build linux || darwin
+
+package manage_test
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/manage/managetest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+func TestAdaptersAreAskedOnlyWhenTheirAnswerCanDiffer(t *testing.T) {
+	const skill = "../notes/skills/a/SKILL.md"
+	for name, test := range map[string]struct {
+		change func(*managetest.World)
+		asked  bool
+	}{
+		"nothing":               {func(*managetest.World) {}, false},
+		"a skill's text":        {func(w *managetest.World) { w.Edit(skill, "Old.", "New.") }, false},
+		"a skill's description": {func(w *managetest.World) { w.Edit(skill, "a thing", "a stunt") }, true},
+		"a skill's files":       {func(w *managetest.World) { w.Write("../notes/skills/a/more.md", "More.") }, true},
+		"a rule":                {func(w *managetest.World) { w.Write("../notes/rules/r.md", "New.") }, true},
+		"an output":             {func(w *managetest.World) { w.Remove("out/skills/a.txt") }, true},
+		"the program":           {func(w *managetest.World) { w.Write("../program", "two") }, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			calls := 0
+			w := managetest.OnDisk(t, t.TempDir(), managetest.Func{Name: "counted", Do: func(r *sdk.Request, out *sdk.Output) error {
+				calls++
+				s, rule := r.Skills[0], r.Rules[0]
+				out.Copy("out/skills/a", s.Folder, s.Item)
+				out.Write("out/skills/a.txt", []byte(s.Description), s.Item)
+				out.Block("RULES.md", rule.Kit, rule.Body, rule.Item)
+				out.Lose(rule.Item, "its colour", "there is none")
+				return nil
+			}})
+			w.Write("../program", "one", skill, described("Old."), "../notes/rules/r.md", "Old.",
+				"../notes/kit.hcl", "kit \"notes\" {\n name = \"Notes\"\n discover = true\n}\n")
+			w.Program = w.Abs("../program")
+			w.Must(w.Kit().Install(t.Context(), manage.Install{Source: "../notes", Link: true}))
+			w.Must(w.Activate())
+			test.change(w)
+
+			// A manager without a program has no shortcut, and so says what is right.
+			plain := w.Kit()
+			plain.Program = ""
+			want := w.Must(plain.Activate(t.Context(), nil, "", manage.Options{DryRun: true}))
+			calls = 0
+			got := w.Must(w.Activate())
+			if (calls > 0) != test.asked {
+				t.Errorf("the adapter was asked %d times", calls)
+			}
+			if !reflect.DeepEqual(got.Files, want.Files) || !reflect.DeepEqual(got.Losses, want.Losses) {
+				t.Errorf("got %+v, want %+v", got, want)
+			}
+			if w.Must(plain.Activate(t.Context(), nil, "", manage.Options{Check: true})).Refused() {
+				t.Error("the shortcut left drift")
+			}
+		})
+	}
+}
