@@ -17,10 +17,12 @@ import (
 // answer is what one adapter wants, with the workspace's paths.
 type answer struct {
 	AdapterState
-	Losses []sdk.Loss
-	Files  []madeFile
-	Copies []sdk.Copy
-	Parts  []plan.Part
+	// ReadsSkills means that the answer depends on the skills' text, which the bundle leaves out.
+	ReadsSkills bool
+	Losses      []sdk.Loss
+	Files       []madeFile
+	Copies      []sdk.Copy
+	Parts       []plan.Part
 }
 
 type madeFile struct {
@@ -38,7 +40,7 @@ func (d *draft) consultAll(b *bundle.Bundle) ([]*answer, error) {
 	answers := make([]*answer, len(all))
 	var calls sync.WaitGroup
 	for i, p := range all {
-		answers[i] = &answer{AdapterState: AdapterState{Name: p.name, Client: p.description.Client, Usage: usage(p)}}
+		answers[i] = &answer{AdapterState: AdapterState{Name: p.name, Client: p.description.Client, Usage: usage(p)}, ReadsSkills: p.description.SkillText}
 		if p.failure == nil {
 			calls.Go(func() { p.failure = d.consult(p, b, answers[i]) })
 		}

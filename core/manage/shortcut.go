@@ -73,7 +73,7 @@ func (s *shortcut) answers(d *draft, b *bundle.Bundle) (_ []*answer, err error) 
 	}
 	s.this = consultation{Bundle: hex.EncodeToString(hash.Sum(nil))}
 	var last consultation
-	if s.mayRecall() && json.Unmarshal(s.last, &last) == nil && last.Bundle == s.this.Bundle && last.findFiles(d.site) {
+	if s.mayRecall() && json.Unmarshal(s.last, &last) == nil && last.Bundle == s.this.Bundle && last.revive(d.site) {
 		// The facts were not looked at this time, and must stay under watch.
 		s.watch.KeepAsked()
 		s.this = last
@@ -83,9 +83,13 @@ func (s *shortcut) answers(d *draft, b *bundle.Bundle) (_ []*answer, err error) 
 	return s.this.Answers, err
 }
 
-// findFiles takes the content of the adapters' files from the disk, where the last activation left it.
-func (c *consultation) findFiles(site *plan.Site) bool {
+// revive takes the content of the adapters' files from the disk, where the last
+// activation left it. It reports whether the answers can serve again.
+func (c *consultation) revive(site *plan.Site) bool {
 	for _, a := range c.Answers {
+		if a.ReadsSkills {
+			return false
+		}
 		for i, f := range a.Files {
 			place, err := site.Resolve(f.Path)
 			if err != nil || place.Info == nil {

@@ -11,15 +11,36 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
+const notesSkill = "../notes/skills/a/SKILL.md"
+
+// linkNotes activates a linked kit, with the shortcut on.
+func linkNotes(t *testing.T, w *managetest.World) {
+	w.Write("../program", "one", notesSkill, described("Old."), "../notes/rules/r.md", "Old.",
+		"../notes/kit.hcl", "kit \"notes\" {\n name = \"Notes\"\n discover = true\n}\n")
+	w.Program = w.Abs("../program")
+	w.Must(w.Kit().Install(t.Context(), manage.Install{Source: "../notes", Link: true}))
+	w.Must(w.Activate())
+}
+
+func TestAnAdapterThatReadsSkillsSeesEachEdit(t *testing.T) {
+	w := managetest.OnDisk(t, t.TempDir(), managetest.Func{Name: "reader", SkillText: true, Do: func(r *sdk.Request, out *sdk.Output) error {
+		out.Write("all.md", []byte(r.Skills[0].Body), r.Skills[0].Item)
+		return nil
+	}})
+	linkNotes(t, w)
+	w.Edit(notesSkill, "Old.", "New.")
+	w.Must(w.Activate())
+	wantFile(t, w, "all.md", "New.\n")
+}
+
 func TestAdaptersAreAskedOnlyWhenTheirAnswerCanDiffer(t *testing.T) {
-	const skill = "../notes/skills/a/SKILL.md"
 	for name, test := range map[string]struct {
 		change func(*managetest.World)
 		asked  bool
 	}{
 		"nothing":               {func(*managetest.World) {}, false},
-		"a skill's text":        {func(w *managetest.World) { w.Edit(skill, "Old.", "New.") }, false},
-		"a skill's description": {func(w *managetest.World) { w.Edit(skill, "a thing", "a stunt") }, true},
+		"a skill's text":        {func(w *managetest.World) { w.Edit(notesSkill, "Old.", "New.") }, false},
+		"a skill's description": {func(w *managetest.World) { w.Edit(notesSkill, "a thing", "a stunt") }, true},
 		"a skill's files":       {func(w *managetest.World) { w.Write("../notes/skills/a/more.md", "More.") }, true},
 		"a rule":                {func(w *managetest.World) { w.Write("../notes/rules/r.md", "New.") }, true},
 		"an output":             {func(w *managetest.World) { w.Remove("out/skills/a.txt") }, true},
@@ -36,11 +57,7 @@ func TestAdaptersAreAskedOnlyWhenTheirAnswerCanDiffer(t *testing.T) {
 				out.Lose(rule.Item, "its colour", "there is none")
 				return nil
 			}})
-			w.Write("../program", "one", skill, described("Old."), "../notes/rules/r.md", "Old.",
-				"../notes/kit.hcl", "kit \"notes\" {\n name = \"Notes\"\n discover = true\n}\n")
-			w.Program = w.Abs("../program")
-			w.Must(w.Kit().Install(t.Context(), manage.Install{Source: "../notes", Link: true}))
-			w.Must(w.Activate())
+			linkNotes(t, w)
 			test.change(w)
 
 			// A manager without a program has no shortcut, and so says what is right.

@@ -42,13 +42,14 @@ func (a Adapters) Project(_ context.Context, name string, request *sdk.Request) 
 
 // Func is an adapter made of one function. In user scope its root "own" is ~/.NAME, or $OWN_HOME.
 type Func struct {
-	Name string
-	Do   func(*sdk.Request, *sdk.Output) error
+	Name      string
+	SkillText bool
+	Do        func(*sdk.Request, *sdk.Output) error
 }
 
 // Describe implements [sdk.Adapter].
 func (f Func) Describe() sdk.Description {
-	return sdk.Description{Name: f.Name, Roots: []sdk.Root{{Name: "own", Home: "." + f.Name, Env: "OWN_HOME"}}}
+	return sdk.Description{Name: f.Name, SkillText: f.SkillText, Roots: []sdk.Root{{Name: "own", Home: "." + f.Name, Env: "OWN_HOME"}}}
 }
 
 // Project implements [sdk.Adapter].
