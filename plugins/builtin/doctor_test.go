@@ -13,7 +13,7 @@ import (
 )
 
 func TestDoctors(t *testing.T) {
-	workspace := filepath.FromSlash("/work/app")
+	workspace := filepath.FromSlash("/srv/app")
 	quoted := fmt.Sprintf("%q", workspace)
 	codexTrust := "[projects." + quoted + "]\ntrust_level = 'trusted'\n"
 	// healthy is a machine on which no client has anything to say. Paths in the home begin with "~/".
@@ -24,7 +24,7 @@ func TestDoctors(t *testing.T) {
 		"~/codex/config.toml":                  codexTrust + fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = 'x'\n", filepath.Join(workspace, ".codex", "hooks.json")+":stop:1:0"),
 		"~/claude-state/.claude.json":          `{"projects":{` + quoted + `:{"hasTrustDialogAccepted":true,"enabledMcpjsonServers":["docs","tracker"]}}}`,
 		"~/copilot/config.json":                "// Managed by Copilot\n" + `{"trustedFolders":[` + quoted + `]}`,
-		"~/gemini/trustedFolders.json":         fmt.Sprintf(`{%q:"TRUST_PARENT"}`, filepath.FromSlash("/work/other")),
+		"~/gemini/trustedFolders.json":         fmt.Sprintf(`{%q:"TRUST_PARENT"}`, filepath.FromSlash("/srv/other")),
 		"~/gemini/acknowledgments/agents.json": fmt.Sprintf(`{%s:{"reviewer":"%x"}}`, quoted, sha256.Sum256([]byte("agent"))),
 		".gemini/settings.json":                "{\"a\": [1 ] // a comment, \n}",
 	}
@@ -38,8 +38,8 @@ func TestDoctors(t *testing.T) {
 		{adapter: "codex-local", change: below}, {adapter: "claude-code"}, {adapter: "gemini"}, {adapter: "copilot", change: below},
 		{adapter: "cursor"}, {adapter: "windsurf"}, {adapter: "opencode"}, {adapter: "gencode", change: below},
 
-		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/work/application']\ntrust_level = 'trusted'"}},
-		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/work']\ntrust_level = 'trusted'"}},
+		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/srv/application']\ntrust_level = 'trusted'"}},
+		{adapter: "codex-local", want: "does not trust", files: files{"~/codex/config.toml": "[projects.'/srv']\ntrust_level = 'trusted'"}},
 		{adapter: "codex-local", change: func(exam *sdk.Exam) { exam.Workspace, exam.Checkout = workspace+"-worktree", workspace+"-worktree" }},
 		{adapter: "opencode", files: files{".claude/skills/triage/": ""}, change: func(exam *sdk.Exam) {
 			exam.Facts = map[string]sdk.Fact{".claude/skills": {Link: ".agents/skills"}}
