@@ -53,6 +53,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	home := site.Path(".claude", "claude")
 
 	skills.Project(site, out)
+	loseBuiltinNames(req, out)
 	for _, command := range skills.OwnCommands(site, out) {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
