@@ -17,6 +17,8 @@ var Copilot = &Client{
 	noise: []string{
 		"is not in the built-in catalog", "in prompt mode (folder is trusted", "Failed to reload managed hooks",
 		"host_delivery]", "tls_certs]", "native session after disposal", "hook session with no configured processor",
+		// As it shuts down, it sometimes still calls a conversation that it has closed.
+		"failed with message: session not found",
 	},
 	protocol: chatAPI,
 	configure: func(p *Project, url string) {
