@@ -33,11 +33,6 @@ const (
 	Relates    EdgeType = "relates"
 )
 
-// EdgeTypes lists the types of edge.
-func EdgeTypes() []EdgeType {
-	return []EdgeType{Supersedes, MergedInto, Blocks, EvidenceOf, Mentions, Relates}
-}
-
 // Provenance says where a node or an edge was read.
 type Provenance struct {
 	Provider string `json:"provider"`
