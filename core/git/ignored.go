@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -94,14 +95,4 @@ func listIgnored(dir string, repository, options []string) Ignored {
 	return ignored
 }
 
-// local prepares git in dir, whatever repository the user or a hook is in.
-func local(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command("git", args...)
-	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
-			"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}, name)
-	})
-	return cmd
-}
+func local(dir string, args ...string) *exec.Cmd { return command(context.Background(), dir, args...) }

@@ -16,7 +16,6 @@ import (
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 )
@@ -132,7 +131,7 @@ func isWorkspace(w *workspace.Workspace) bool {
 
 // readProject leaves out what kit itself has written there, and what an installed kit was imported from.
 func readProject(w *workspace.Workspace, files *tree.Tree, id string) (*foreign.Imported, error) {
-	owned, err := record.Read(w)
+	owned, err := w.Record()
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/plan"
-	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 )
@@ -70,7 +69,7 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 	d := &draft{Manager: m, Options: options, ctx: ctx, incoming: map[string]*arrival{}, report: newReport(options)}
 	config, configErr := m.Workspace.Config()
 	lock, lockErr := m.Workspace.Lock()
-	owned, recordErr := record.Read(m.Workspace)
+	owned, recordErr := m.Workspace.Record()
 	if faults := slices.Concat(diag.From(configErr), diag.From(lockErr), diag.From(recordErr)); faults != nil {
 		return nil, faults
 	}

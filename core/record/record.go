@@ -6,11 +6,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/linejson"
 	"github.com/kit/kit/core/splice"
-	"github.com/kit/kit/core/workspace"
 )
 
 const format = 1
@@ -81,26 +78,6 @@ type Part struct {
 
 // Address is the part's place in its file.
 func (p *Part) Address() splice.Address { return splice.Address{Key: p.Key, Element: p.Element} }
-
-// Read returns a workspace's record, which is empty if it has none.
-func Read(w *workspace.Workspace) (*Record, error) {
-	text, err := w.ReadState(workspace.RecordFile)
-	r := &Record{}
-	if err != nil || text == nil {
-		return r, err
-	}
-	r.Sum = digest.Of(text)
-	file := w.Show(w.Path(workspace.RecordFile))
-	if r.Conflicted, err = linejson.Decode(file, text, r, &r.Format, format); err != nil {
-		return nil, err
-	}
-	for _, part := range r.Parts {
-		if len(part.Key) == 0 || !slices.ContainsFunc(r.Shared, func(s Shared) bool { return s.Path == part.Path }) {
-			return nil, diag.Errorf("this file is damaged: its entry for %s is not complete", part.Path).In(file).WithFix("Restore it from version control.")
-		}
-	}
-	return r, nil
-}
 
 // Empty reports whether kit owns nothing.
 func (r *Record) Empty() bool { return len(r.Kits)+len(r.Folders)+len(r.Files)+len(r.Parts) == 0 }
