@@ -83,7 +83,7 @@ func showStatus(p *term.Printer, s *manage.Status) {
 			rows = append(rows, []string{string(o.State), o.Path, o.Part})
 		}
 		p.Table(rows)
-		p.Text("`kit activate` writes what is missing and keeps edits; with --force it replaces them after a backup.")
+		p.Text("`kit activate` writes what is missing, and keeps edits. `kit install --force` restores all after a backup.")
 	case len(s.Adapters) > 0:
 		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), term.Count(s.Outputs, "output"))
 	case len(s.Kits) > 0:

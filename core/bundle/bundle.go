@@ -153,5 +153,13 @@ func (b *Bundle) Source(id string) string {
 	return m.Root
 }
 
+// Consentable lists all that the kit does which needs consent. fetched says that the kit came from git.
+func (m *Member) Consentable(fetched bool) []kit.Action {
+	if fetched && !m.Spec.NoExec {
+		return append(m.Actions(), m.GeneratedPaths()...)
+	}
+	return m.Actions()
+}
+
 // Usable reports whether the kit resolved without an error.
 func (m *Member) Usable() bool { return !m.diags.HasErrors() }

@@ -27,7 +27,7 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 			continue
 		}
 		if spec := config.Kit(k.ID); spec != nil && !spec.NoExec {
-			declared, err := declaredBy(w, *spec)
+			declared, err := declaredBy(w, *spec, lock.Pin(k.ID).Fetched())
 			if err != nil {
 				warnings.Add(diag.Warnf("only the hooks and servers of %q are listed, as the kit cannot be read", k.ID).WithDetail("%v", diag.From(err).Only(diag.Error)[0]))
 			}
@@ -44,7 +44,7 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 	return kits, warnings, nil
 }
 
-func declaredBy(w *workspace.Workspace, spec workspace.Spec) ([]kit.Action, error) {
+func declaredBy(w *workspace.Workspace, spec workspace.Spec, fetched bool) ([]kit.Action, error) {
 	installed, diags := w.Load(spec)
 	if installed == nil {
 		return nil, diags
@@ -52,6 +52,9 @@ func declaredBy(w *workspace.Workspace, spec workspace.Spec) ([]kit.Action, erro
 	content, diags := installed.Resolve(installed.Vars, installed.Root)
 	if diags.HasErrors() {
 		return nil, diags
+	}
+	if fetched {
+		return append(content.Actions(), content.GeneratedPaths()...), nil
 	}
 	return content.Actions(), nil
 }

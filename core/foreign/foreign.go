@@ -21,6 +21,7 @@ import (
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/internal/secret"
 )
 
 const (
@@ -84,12 +85,15 @@ type reader struct {
 	project bool
 	// importing means that the kit is for the project that the content is in.
 	importing bool
-	// serverFiles lists the files that have each server, by the name that it has there.
-	serverFiles map[string][]string
+	// imported holds the servers that are left out, because an installed kit was made of them.
+	imported []Original
+	// namesakes holds the servers by the name that they have in their files.
+	namesakes map[string][]*process
+	scrubber  secret.Scrubber
 }
 
 func newReader(source *tree.Tree) *reader {
-	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}, serverFiles: map[string][]string{}}
+	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}, namesakes: map[string][]*process{}}
 }
 
 func (r *reader) read(find func() error) error {

@@ -20,7 +20,9 @@ type process struct {
 	kind       sdk.Kind
 	name, file string
 	// written is a server's name in its file.
-	written    string
+	written string
+	// alsoIn lists the other files that have the same server.
+	alsoIn     []string
 	attributes []attribute
 }
 

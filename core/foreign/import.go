@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/render"
 	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/internal/secret"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -62,8 +63,7 @@ func ReaderOf(file string) (adapter string, ok bool) {
 	if i < 0 || paths.Confined(file) != nil {
 		return "", false
 	}
-	places := []string{"skills", "agents", "commands", "rules", "instructions", "prompts", "chatmodes", "copilot-instructions.md"}
-	return clientHomes()[i].adapter, file == ".cursorrules" || slices.Contains(places, folder)
+	return clientHomes()[i].adapter, file == ".cursorrules" || slices.Contains(itemPlaces(), folder)
 }
 
 // Imported is a kit made of foreign content.
@@ -111,16 +111,44 @@ func Import(source *tree.Tree, id string) (*Imported, error) {
 		replaced[it.file], files = true, append(files, it.at(place(it), source.File(it.file)))
 	}
 	kept := source.Without(func(f *tree.File) bool { return replaced[f.Path] || isPackaging(f) })
-	return r.imported(kept.With(files...), id, place), nil
+	return r.finishImport(kept.With(files...), id, place), nil
 }
 
-// ImportProject makes a kit of the content in a project's clients' folders. It leaves out the servers that are named.
-func ImportProject(source *tree.Tree, id string, omitted []string) (*Imported, error) {
-	r := newReader(source)
-	r.importing = true
-	for _, name := range omitted {
-		r.taken["server:"+name] = true
+// Project is a project's content in its clients' folders.
+type Project struct {
+	// Files holds what git does not ignore, and the files of [ServerFiles] even if it does.
+	Files *tree.Tree
+	// Exposures has an entry for each file that is not private.
+	Exposures map[string]Exposure
+	// Imported lists the servers that an installed kit was made of, each by its Path and Entry.
+	Imported []Original
+}
+
+// withoutPrivate leaves out the private files that are no item, and takes the secrets out of the servers.
+func (p Project) withoutPrivate() (*tree.Tree, diag.List) {
+	s := sieve{files: p.Files, layout: projectLayout, ownerOnly: ownerOnly(p.Files)}
+	servers := serverScrubber{files: p.Files}
+	dropped := map[string]bool{}
+	for _, f := range p.Files.Files {
+		exposure := p.Exposures[f.Path]
+		switch why := s.whyPrivate(f.Path); {
+		case s.hasServers(f.Path):
+			// A file that is not tracked yet may never be. Its hooks stay in it, unless it is private.
+			servers.add(serverSource{name: f.Path, private: exposure != Tracked, onlyServers: exposure == Private})
+		case why != "" && (exposure == Private || exposure == Committable && s.isItemFile(f.Path)):
+			dropped[f.Path] = true
+			servers.notes.Add(diag.Warnf("left out: %s", why).In(p.Files.Show(f.Path)).
+				WithFix("If the kit needs it and it holds no secret, add it to git and import again."))
+		}
 	}
+	return servers.scrub().Without(func(f *tree.File) bool { return dropped[f.Path] }), servers.notes
+}
+
+// ImportProject makes a kit of a project's content. An id replaces the one that its folder gives.
+func ImportProject(project Project, id string) (*Imported, error) {
+	source, notes := project.withoutPrivate()
+	r := newReader(source)
+	r.importing, r.imported, r.notes = true, project.Imported, notes
 	if err := r.read(r.inClientFolders); err != nil {
 		return nil, err
 	}
@@ -145,7 +173,7 @@ func ImportProject(source *tree.Tree, id string, omitted []string) (*Imported, e
 		}
 	}
 	for _, p := range r.processes {
-		for _, file := range r.serverFiles[p.written] {
+		for _, file := range append([]string{p.file}, p.alsoIn...) {
 			originals = append(originals, Original{Path: file, Item: "mcp." + p.name, Entry: p.written})
 		}
 	}
@@ -153,7 +181,7 @@ func ImportProject(source *tree.Tree, id string, omitted []string) (*Imported, e
 	w := linejson.NewWriter(originalsFormat)
 	linejson.List(w, "originals", originals)
 	list, err := w.Bytes()
-	result := r.imported(tree.New(source.Label, append(files, tree.NewFile(OriginalsFile, list, false))...), id, place)
+	result := r.finishImport(tree.New(source.Label, append(files, tree.NewFile(OriginalsFile, list, false))...), id, place)
 	for _, o := range originals {
 		if adapter, _ := ReaderOf(o.Path); adapter != "" && !slices.Contains(result.Adapters, adapter) {
 			result.Adapters = append(result.Adapters, adapter)
@@ -169,7 +197,7 @@ func (r *reader) filesOf(it *item) []*tree.File {
 	return []*tree.File{r.source.File(it.file)}
 }
 
-func (r *reader) imported(files *tree.Tree, id string, place func(*item) string) *Imported {
+func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) string) *Imported {
 	if id != "" && r.title == r.id {
 		r.title = id
 	}
@@ -189,6 +217,10 @@ func (r *reader) imported(files *tree.Tree, id string, place func(*item) string)
 func (r *reader) projectHook(p *process) {
 	if !r.importing {
 		r.skip("the hooks", p.file, diag.Errorf("they are that project's own"))
+		return
+	}
+	if secret.Suspect(strings.ReplaceAll(p.block(), "$${", "${")) {
+		r.skip("a hook", p.file, diag.Errorf("its command looks as if it holds a secret"))
 		return
 	}
 	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: remove them here, then uncomment them", manifest.FileName)

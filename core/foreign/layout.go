@@ -188,7 +188,7 @@ func (r *reader) inClientFolders() error {
 			r.hookFile(f.Path)
 		}
 	}
-	for _, file := range []string{".mcp.json", ".cursor/mcp.json", ".vscode/mcp.json", ".github/mcp.json", ".gemini/settings.json"} {
+	for _, file := range ServerFiles() {
 		r.serverFile(file)
 	}
 	return nil

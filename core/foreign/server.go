@@ -13,6 +13,8 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/internal/secret"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -32,23 +34,43 @@ type serverJSON struct {
 }
 
 func (r *reader) serverFile(file string) {
-	var top map[string]json.RawMessage
 	if !r.once("servers", file) {
 		return
 	}
-	if err := readJSON(r.source, file, &top); err != nil {
+	top, err := readObject(r.source, file)
+	if err != nil {
 		r.skip("the MCP servers", file, err)
 		return
 	}
-	for _, wrapper := range []string{"mcpServers", "servers"} {
-		if top[wrapper] != nil {
-			r.servers(file, top[wrapper])
-			return
+	if _, listed := serversIn(file, top); listed != nil {
+		r.servers(file, listed)
+	}
+}
+
+func readObject(files *tree.Tree, name string) (top map[string]json.RawMessage, err error) {
+	err = readJSON(files, name, &top)
+	return top, err
+}
+
+// serversIn returns the servers of a file, and the key that they are under. Some files list them at the top.
+func serversIn(file string, top map[string]json.RawMessage) (key string, servers json.RawMessage) {
+	for _, key := range []string{"mcpServers", "servers"} {
+		if top[key] != nil {
+			return key, top[key]
 		}
 	}
 	if strings.HasSuffix(file, "mcp.json") {
-		r.eachServer(file, top)
+		servers, _ = json.Marshal(top) // It holds JSON that was just read.
 	}
+	return "", servers
+}
+
+// HasServer reports whether a client's file lists a server of that name.
+func HasServer(file string, data []byte, name string) bool {
+	top, _ := readObject(tree.New(".", tree.NewFile(file, data, false)), file) // A damaged file lists nothing.
+	_, listed := serversIn(file, top)
+	var servers map[string]json.RawMessage
+	return json.Unmarshal(listed, &servers) == nil && servers[name] != nil
 }
 
 func (r *reader) servers(file string, value json.RawMessage) {
@@ -56,30 +78,65 @@ func (r *reader) servers(file string, value json.RawMessage) {
 	if json.Unmarshal(value, &servers) != nil {
 		r.skip("the MCP servers", file, diag.Errorf("they are not listed by name"))
 	}
-	r.eachServer(file, servers)
-}
-
-func (r *reader) eachServer(file string, servers map[string]json.RawMessage) {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		r.serverFiles[name] = append(r.serverFiles[name], file)
-		// A project has one server in the files of several clients.
-		if strings.HasPrefix(name, "$") || r.taken["server:"+name] {
+		if strings.HasPrefix(name, "$") || slices.Contains(r.imported, Original{Path: file, Entry: name}) {
 			continue
 		}
-		r.taken["server:"+name] = true
 		p := &process{kind: sdk.KindServer, file: file, written: name}
 		if err := r.server(p, name, servers[name]); err != nil {
 			r.skip(fmt.Sprintf("MCP server %q", name), file, err)
 			continue
 		}
-		if p.name = r.claim(sdk.KindServer, cmp.Or(manifest.Slug(name), "server")); p.name != name {
-			r.notef(file, "MCP server %q is installed as %q, which every client accepts", name, p.name)
-		}
-		r.processes = append(r.processes, p)
+		r.addServer(p)
 	}
 }
 
+// addServer takes a server once, though a project has it in the files of several clients.
+// Servers that share only their name are told apart by the client whose file holds them.
+func (r *reader) addServer(p *process) {
+	namesakes := r.namesakes[p.written]
+	for _, other := range namesakes {
+		if slices.Equal(other.attributes, p.attributes) {
+			other.alsoIn = append(other.alsoIn, p.file)
+			return
+		}
+	}
+	r.namesakes[p.written] = append(namesakes, p)
+	r.processes = append(r.processes, p)
+	if namesakes == nil {
+		p.name = r.claim(sdk.KindServer, cmp.Or(manifest.Slug(p.written), "server"))
+		if p.name != p.written {
+			r.notef(p.file, "MCP server %q is installed as %q, which every client accepts", p.written, p.name)
+		}
+		return
+	}
+	r.renameNamesake(p, namesakes[0])
+	// An import leaves both entries in their files, so neither client has the plain name free for the other's.
+	if r.importing && len(namesakes) == 1 {
+		r.renameNamesake(namesakes[0], p)
+	}
+}
+
+func (r *reader) renameNamesake(p, other *process) {
+	client, _, _ := strings.Cut(p.file, "/")
+	if client == ".mcp.json" {
+		client = "claude"
+	}
+	p.name = r.claim(sdk.KindServer, manifest.Slug(p.written+"-"+strings.TrimSuffix(client, ".json")))
+	r.notef(p.file, "MCP server %q is installed as %q, since %s has a different server of that name",
+		p.written, p.name, other.file)
+}
+
 func (r *reader) server(p *process, name string, value json.RawMessage) error {
+	if r.project {
+		// A folder's secrets are gone by now. Those of a project in git are not for this one's clients either.
+		scrubbed, replaced, err := r.scrubber.Server(name, value, false)
+		if err != nil {
+			return err
+		}
+		value = scrubbed
+		r.notes.Add(replacementNotes(r.source.Show(p.file), name, replaced)...)
+	}
 	var s serverJSON
 	if json.Unmarshal(value, &s) != nil || strings.Contains(string(value), `\u0000`) {
 		return diag.Errorf("its settings are not those of a server")
@@ -96,7 +153,7 @@ func (r *reader) server(p *process, name string, value json.RawMessage) error {
 		p.set("command", r.expressions(words))
 		r.setValues(p, "env", s.Env)
 	case strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "${"):
-		p.set("url", r.expression(r.withoutSecret(p, "", url, name+"_url"), false))
+		p.set("url", r.expression(url, false))
 		// In Gemini CLI's files, a url without a type is the older transport.
 		if s.Type == "sse" || s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, "gemini") && strings.HasSuffix(url, "/sse") {
 			p.set("transport", quote("sse"))
@@ -117,12 +174,8 @@ func (r *reader) server(p *process, name string, value json.RawMessage) error {
 // commandLine gives full paths to the files that a server finds by its working folder, which no client lets kit set.
 func (r *reader) commandLine(p *process, s serverJSON) []string {
 	words := slices.Clone([]string(s.Command))
-	for i, arg := range s.Args {
-		flag := words[len(words)-1]
-		if !strings.HasPrefix(flag, "-") || strings.HasPrefix(string(arg), "-") {
-			flag = ""
-		}
-		words = append(words, r.withoutSecret(p, flag, string(arg), fmt.Sprintf("%s_arg_%d", p.written, i+1)))
+	for _, arg := range s.Args {
+		words = append(words, string(arg))
 	}
 	dir, inKit := underRoot(s.Cwd)
 	if s.Cwd != "" && !inKit && s.Cwd != "." {
@@ -161,12 +214,7 @@ func (r *reader) setValues(p *process, attribute string, values map[string]text)
 	}
 	var object strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		variable := key
-		if attribute == "headers" {
-			variable = p.written + "_" + key
-		}
-		value := r.withoutSecret(p, key, string(values[key]), variable)
-		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(value, attribute == "env"))
+		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(string(values[key]), attribute == "env"))
 	}
 	p.set(attribute, "{\n"+object.String()+"  }")
 }
@@ -210,7 +258,7 @@ func (r *reader) interpolation(name, fallback string) string {
 	}
 	name = strings.TrimPrefix(name, "env:")
 	if strings.ContainsAny(name, ":./-") || name == "" || name[0] <= '9' {
-		name = envName(name[1+strings.IndexAny(name, ":."):])
+		name = secret.VariableName(name[1+strings.IndexAny(name, ":."):])
 	}
 	// No syntax for a default works in every client, so it becomes a setting of the kit.
 	if fallback != "" {

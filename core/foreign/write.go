@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/kit/kit/core/hcldoc"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/tree"
@@ -23,7 +21,7 @@ func escape(text string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-func quote(text string) string { return hcldoc.Encode(cty.StringVal(text)) }
+func quote(text string) string { return hcldoc.Quote(text) }
 
 func quoteList(texts []string) string {
 	quoted := make([]string, len(texts))

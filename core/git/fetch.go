@@ -3,6 +3,7 @@ package git
 import (
 	"archive/zip"
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -67,8 +68,11 @@ func (s scratch) find(commit string) (string, error) {
 	if err := s.fetch(nil, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"); err != nil {
 		return "", err
 	}
-	out, _ := s.run("rev-parse", "--quiet", "--verify", commit+"^{commit}")
-	return strings.TrimSpace(string(out)), nil
+	out, err := Run(context.Background(), s.dir, "", s.args("rev-parse", "--quiet", "--verify", commit+"^{commit}")...)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Status == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
 }
 
 // expand turns a commit's short name into the full one, which only its repository's history can do.

@@ -48,7 +48,7 @@ type Revision struct{ Ref, Commit string }
 
 // command prepares git in the cache, away from any repository that the user or a hook is in.
 func (c *Client) command(args ...string) *exec.Cmd {
-	cmd := local(c.Cache, args...)
+	cmd := command(context.Background(), c.Cache, args...)
 	if c.Progress == nil {
 		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
 	}

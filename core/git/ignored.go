@@ -2,97 +2,270 @@ package git
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Ignored holds the untracked files and folders that git would keep out of a commit.
+// Its paths are composed, since git on macOS prints them so whatever the disk holds.
 type Ignored map[string]bool
 
 // Covering returns the topmost ignored path that is name or holds it, or "".
 func (i Ignored) Covering(name string) string {
 	for at := 0; len(i) > 0 && at <= len(name); at++ {
-		if (at == len(name) || name[at] == '/') && i[name[:at]] {
+		if (at == len(name) || name[at] == '/') && i[norm.NFC.String(name[:at])] {
 			return name[:at]
 		}
 	}
 	return ""
 }
 
-// Singles returns what covers name, if that lies deeper than a folder such as .claude/skills. To ignore all
-// of such a folder is a way of working. To ignore a part is to keep a secret, or is an accident.
-func (i Ignored) Singles(name string) string {
-	if cover := i.Covering(name); strings.Count(cover, "/") >= 2 {
-		return cover
+// Folder is a folder of this machine about which git is asked. All of a user's rules count:
+// the .gitignore files, the repository's info/exclude and the global ignore file.
+type Folder struct {
+	// Dir is absolute.
+	Dir   string
+	Lstat Lstat
+	// Watch, if set, is told each file outside the folder on which an answer depends.
+	Watch func(file string)
+}
+
+func (f Folder) sub(name string) Folder {
+	f.Dir = filepath.Join(f.Dir, filepath.FromSlash(name))
+	return f
+}
+
+// Repository returns the repository that the folder is in, or nil.
+func (f Folder) Repository() *Repository { return Find(f.Dir, f.Lstat) }
+
+// Ignores returns those of the folder's paths that git ignores. None may lie behind a link.
+// Outside a repository, git ignores nothing.
+func (f Folder) Ignores(names ...string) (map[string]bool, error) {
+	repository := f.Repository()
+	if repository == nil || len(names) == 0 {
+		return nil, nil
 	}
-	return ""
-}
-
-// IgnoredIn asks the repository that dir is in, about all of dir or about some paths in it.
-// The answer is nil if there is no such repository, or if that ignores dir itself.
-func IgnoredIn(dir string, only ...string) Ignored {
-	return listIgnored(dir, nil, append([]string{"--exclude-standard", "--"}, only...))
-}
-
-// IgnoredForAll is IgnoredIn by the .gitignore files alone, which are the same for everyone who has the repository.
-func IgnoredForAll(dir string) Ignored { return listIgnored(dir, nil, []string{sharedRules}) }
-
-const sharedRules = "--exclude-per-directory=.gitignore"
-
-// Around returns the index file of the repository that dir is in, or "", and whether there is a
-// .gitignore from dir up to its top. It starts no git, and looks at the disk only through lstat.
-func Around(dir string, lstat func(string) (fs.FileInfo, error)) (index string, hasRules bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := lstat(filepath.Join(dir, ".gitignore")); err == nil {
-			hasRules = true
-		}
-		gitDir := filepath.Join(dir, ".git")
-		if info, err := lstat(gitDir); err == nil {
-			if !info.IsDir() {
-				pointer, _ := os.ReadFile(gitDir) // a worktree or a submodule
-				if gitDir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
-					gitDir = filepath.Join(dir, gitDir)
-				}
-			}
-			return filepath.Join(gitDir, "index"), hasRules
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
+	defer f.watchRules(repository, names...)()
+	// The "./" keeps a name that starts with a colon from being read as an option.
+	input := "./" + strings.Join(names, "\x00./") + "\x00"
+	out, err := Run(context.Background(), f.Dir, input, "check-ignore", "--no-index", "-z", "--stdin")
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Status == 1 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var matched []string
+	for _, name := range records(out) {
+		matched = append(matched, strings.TrimPrefix(name, "./"))
+	}
+	// A rule does not apply to a file that git tracks.
+	tracked, err := f.Tracks(matched...)
+	ignored := map[string]bool{}
+	for _, name := range matched {
+		if !tracked[name] {
+			ignored[name] = true
 		}
 	}
+	return ignored, err
 }
 
-// IgnoredBy asks only the .gitignore files under dir, which needs to be in no repository.
-func IgnoredBy(dir string) Ignored {
+// IsIgnored reports whether the folder's repository ignores the folder itself.
+func (f Folder) IsIgnored() (bool, error) {
+	if repository := f.Repository(); repository == nil || repository.Top == f.Dir {
+		return false, nil
+	}
+	name := filepath.Base(f.Dir)
+	ignored, err := f.sub("..").Ignores(name)
+	return ignored[name], err
+}
+
+// Tracks returns those of the folder's paths that git tracks. A folder counts if a file in it does.
+func (f Folder) Tracks(names ...string) (map[string]bool, error) {
+	repository := f.Repository()
+	if repository == nil || len(names) == 0 {
+		return nil, nil
+	}
+	f.watch(repository.index())
+	args := []string{"--literal-pathspecs", "ls-files", "-z", "--cached", "--"}
+	// A command line has room for only so many names. Past that, git lists the whole folder.
+	const mostNames = 64
+	if len(names) <= mostNames {
+		args = append(args, names...)
+	}
+	out, err := Run(context.Background(), f.Dir, "", args...)
+	listed := map[string]bool{}
+	for _, name := range records(out) {
+		for name = norm.NFC.String(name); !listed[name]; name = path.Dir(name) {
+			listed[name] = true
+		}
+	}
+	tracked := map[string]bool{}
+	for _, name := range names {
+		tracked[name] = listed[norm.NFC.String(name)]
+	}
+	return tracked, err
+}
+
+// HasSharedRules reports whether the folder is in a repository, with a .gitignore in it or above it. It starts no git.
+func (f Folder) HasSharedRules() bool {
+	repository := f.Repository()
+	for dir := f.Dir; repository != nil; dir = filepath.Dir(dir) {
+		if _, err := f.Lstat(filepath.Join(dir, ".gitignore")); err == nil {
+			return true
+		}
+		if dir == repository.Top {
+			break
+		}
+	}
+	return false
+}
+
+// IgnoredUnder lists what the folder's repository ignores under some of the names at its top. The folder must be in one.
+func (f Folder) IgnoredUnder(names ...string) (Ignored, error) {
+	return f.list(f.Repository(), names)
+}
+
+// list asks a repository about the folder. The user has named the folder, so a rule that covers
+// the folder itself does not count, and the rules for what is in it still do.
+func (f Folder) list(repository *Repository, only []string) (Ignored, error) {
+	defer f.watchRules(repository)()
+	var options []string
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+	for dir := f.Dir; dir != repository.Top; dir = filepath.Dir(dir) {
+		rel, err := filepath.Rel(repository.Top, dir)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, "--exclude=!/"+escape.Replace(filepath.ToSlash(rel))+"/")
+	}
+	out, err := Run(context.Background(), f.Dir, "", slices.Concat(listArguments(), options, []string{"--"}, only)...)
+	if out != "" {
+		f.watch(repository.index())
+	}
+	return untracked(out), err
+}
+
+// listWithoutRepository asks the .gitignore files in the folder, and the global ignore file.
+func (f Folder) listWithoutRepository() (Ignored, error) {
+	// Git reads rules only for a repository, so it is given the least that counts as one.
 	empty, err := os.MkdirTemp("", "kit")
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer os.RemoveAll(empty)
-	if local(empty, "init", "--quiet", "--bare", "--template=").Run() != nil {
-		return nil
+	err = errors.Join(
+		os.Mkdir(filepath.Join(empty, "objects"), 0o700),
+		os.Mkdir(filepath.Join(empty, "refs"), 0o700),
+		os.WriteFile(filepath.Join(empty, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
+	)
+	if err != nil {
+		return nil, err
 	}
-	return listIgnored(dir, []string{"--git-dir=" + empty, "--work-tree=."}, []string{sharedRules})
+	args := append([]string{"--git-dir=" + empty, "--work-tree=."}, listArguments()...)
+	out, err := Run(context.Background(), f.Dir, "", args...)
+	return untracked(out), err
 }
 
-func listIgnored(dir string, repository, options []string) Ignored {
-	// A folder from elsewhere may bring its own git settings, and a monitor among them is a program.
-	out, err := local(dir, slices.Concat(repository, []string{"--literal-pathspecs", "-c", "core.fsmonitor=",
-		"ls-files", "-z", "--others", "--ignored", "--directory"}, options)...).Output()
-	ignored := Ignored{}
-	for name := range strings.SplitSeq(string(out), "\x00") {
-		if name != "" {
-			ignored[strings.TrimSuffix(name, "/")] = true
-		}
+// listArguments ask for all that a rule matches. Git tags each as tracked or not.
+func listArguments() []string {
+	return []string{
+		"--literal-pathspecs", "ls-files", "-z", "-t", "--cached", "--others", "--ignored", "--directory",
+		"--exclude-standard",
 	}
-	if err != nil || ignored["."] {
-		return nil
+}
+
+func untracked(listing string) Ignored {
+	ignored := Ignored{}
+	for _, record := range records(listing) {
+		if name, ok := strings.CutPrefix(record, "? "); ok {
+			ignored[norm.NFC.String(strings.TrimSuffix(name, "/"))] = true
+		}
 	}
 	return ignored
 }
 
-func local(dir string, args ...string) *exec.Cmd { return command(context.Background(), dir, args...) }
+func records(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+// Walk learns what git ignores in a folder while someone goes through it from the top down.
+type Walk struct {
+	Folder
+	// Ignored holds what is known so far, by its path in the folder.
+	Ignored Ignored
+	// answered holds the subfolders about whose whole content git has been asked.
+	answered []string
+}
+
+// Enter asks git about a subfolder, which has these entries, unless an earlier answer covers it.
+func (w *Walk) Enter(dir string, entries []fs.FileInfo) error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.FileInfo) bool { return entry.Name() == name })
+	}
+	folder := w.sub(dir)
+	// Git does not look into a submodule or another repository, so each is asked by itself.
+	if dir == "." || has(".git") {
+		if repository := folder.Repository(); repository != nil && (dir == "." || repository.Top == folder.Dir) {
+			ignored, err := folder.list(repository, nil)
+			// A rule such as "*" covers all that the user has named, and so tells nothing apart.
+			if err == nil && ignored["."] {
+				ignored, err = folder.listWithoutRepository()
+			}
+			w.add(dir, ignored)
+			return err
+		}
+	}
+	covered := slices.ContainsFunc(w.answered, func(above string) bool {
+		return above == "." || strings.HasPrefix(dir+"/", above+"/")
+	})
+	if covered {
+		return nil
+	}
+	hasRules := has(".gitignore")
+	if dir == "." {
+		hasGlobalRules, err := folder.hasGlobalRules()
+		if err != nil {
+			return err
+		}
+		hasRules = hasRules || hasGlobalRules
+	}
+	if !hasRules {
+		return nil
+	}
+	ignored, err := folder.listWithoutRepository()
+	w.add(dir, ignored)
+	return err
+}
+
+func (w *Walk) add(dir string, ignored Ignored) {
+	if w.Ignored == nil {
+		w.Ignored = Ignored{}
+	}
+	w.answered = append(w.answered, dir)
+	for name := range ignored {
+		w.Ignored[norm.NFC.String(path.Join(dir, name))] = true
+	}
+}
+
+// hasGlobalRules reports whether the user has a global ignore file. Without git, nobody has.
+func (f Folder) hasGlobalRules() (bool, error) {
+	if _, err := exec.LookPath("git"); errors.Is(err, exec.ErrNotFound) {
+		return false, nil
+	}
+	settings, err := f.settings()
+	if err != nil {
+		return false, err
+	}
+	f.watch(settings.files...)
+	_, err = os.Stat(settings.ignoreFile)
+	return err == nil, nil
+}

@@ -26,6 +26,8 @@ type Decoder struct {
 	Unmetered string
 
 	budget *budget
+	// texts holds each file that was parsed, by its name.
+	texts map[string][]byte
 }
 
 // Add takes over faults from the HCL library, and reports whether there was no error.
@@ -57,8 +59,9 @@ func (d *Decoder) Parse(file string, data []byte) *hclsyntax.Body {
 		return nil
 	}
 	if d.budget == nil {
-		d.budget = &budget{}
+		d.budget, d.texts = &budget{}, map[string][]byte{}
 	}
+	d.texts[file] = data
 	body := parsed.Body.(*hclsyntax.Body)
 	d.budget.meterBody(body, d.Unmetered)
 	return body
@@ -117,7 +120,15 @@ func Named(blockType string) hcl.BlockHeaderSchema {
 // Get decodes a constant attribute into target, and reports whether it was there and valid.
 func (b Body) Get(name string, target any) bool {
 	attribute := b.Attributes[name]
-	return attribute != nil && b.decoder.Eval(attribute.Expr, nil, target)
+	if attribute == nil || !b.decoder.Eval(attribute.Expr, nil, target) {
+		return false
+	}
+	if text, wantsText := target.(*string); wantsText {
+		if exact, isLiteral := literalText(attribute.Expr, b.decoder.texts[attribute.Range.Filename]); isLiteral {
+			*text = exact
+		}
+	}
+	return true
 }
 
 // Eval decodes an expression into target, and reports whether it was valid.

@@ -11,11 +11,10 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
-	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 )
@@ -76,28 +75,16 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 		return nil, diag.Errorf("there is no folder %s", label).WithFix("Name the project, or the folder that holds the content.")
 	}
 	// A project can be of any size, so the first look is only at the places that tell what it is.
-	var ignored git.Ignored
-	var private []string
-	if m.Git {
-		ignored = git.IgnoredIn(w.Top)
-	}
-	files, diags := tree.ScanOnly(w.FS, ".", label, func(name string) bool {
-		if foreign.IsTelling(name) && ignored.Singles(name) != "" {
-			private = append(private, name)
-			return false
-		}
-		return foreign.IsTelling(name)
-	})
+	files, diags := m.ScanOnly(w.Top, label, foreign.IsTelling)
 	if files == nil {
 		return nil, diags
 	}
-	files.Ignored = slices.Sorted(slices.Values(private))
-	diags.Add(files.Omitted()...)
+	expose := m.Exposure(w.Top, m.Abs(cmp.Or(request.Out, "kits")))
 	if files.File(manifest.FileName) != nil {
-		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", request.Dir)
+		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Join([]string{request.Dir}))
 	}
-	if files.Name = filepath.Base(w.Top); !foreign.IsPublished(files) {
-		imported, err := readProject(w, files, request.ID)
+	if !foreign.IsPublished(files) {
+		imported, err := readProject(w, files, expose, request.ID)
 		if err == nil {
 			for _, d := range diags {
 				d.Severity = diag.Warning // a link to the user's other folders stays as it is, and goes on working
@@ -117,46 +104,20 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 	if files, diags = m.Scan(w.Top, label); diags.HasErrors() {
 		return nil, diags
 	}
-	imported, err := foreign.Import(files, request.ID)
-	if err == nil {
-		imported.Notes.Add(slices.Concat(diags, files.Omitted(), passedOver)...)
+	if files, err = foreign.WithoutPrivate(files, expose); err != nil {
+		return nil, err
 	}
-	return imported, err
+	imported, err := foreign.Import(files, request.ID)
+	if err != nil {
+		return nil, slices.Concat(files.LeftOut, diag.From(err))
+	}
+	imported.Notes.Add(slices.Concat(diags, files.LeftOut, passedOver)...)
+	return imported, nil
 }
 
 func isWorkspace(w *workspace.Workspace) bool {
 	text, _ := w.ReadState(workspace.RecordFile)
 	return text != nil
-}
-
-// readProject leaves out what kit itself has written there, and what an installed kit was imported from.
-func readProject(w *workspace.Workspace, files *tree.Tree, id string) (*foreign.Imported, error) {
-	owned, err := w.Record()
-	if err != nil {
-		return nil, err
-	}
-	output := map[string]bool{}
-	for _, f := range owned.Files {
-		output[f.Path] = true
-	}
-	var entries []string
-	kits, _ := w.Kits() // one that does not load is no reason to refuse
-	for _, k := range slices.DeleteFunc(kits, func(k *workspace.Installed) bool { return k == nil }) {
-		originals, _ := foreign.ReadOriginals(k.Source)
-		for _, o := range originals {
-			output[o.Path], entries = o.Entry == "", append(entries, o.Entry)
-		}
-	}
-	for _, part := range owned.Parts {
-		if len(part.Key) == 2 {
-			entries = append(entries, part.Key[1])
-		}
-	}
-	links := paths.Resolver{FS: w.FS, Top: w.Top}
-	return foreign.ImportProject(files.Without(func(f *tree.File) bool {
-		place, _ := links.Resolve(f.Path)
-		return output[place.Path]
-	}), id, entries)
 }
 
 func write(out string, files *tree.Tree) error {

@@ -15,7 +15,7 @@ import (
 
 // Action is something that a kit can execute, or lets an agent execute unasked.
 type Action struct {
-	// Kind is "hook", "mcp", "gate", "shell", "tools" or "settings".
+	// Kind is "hook", "mcp", "gate", "shell", "tools", "settings" or "generate".
 	Kind string `json:"kind"`
 	// Name is the address of the item that it belongs to.
 	Name  string `json:"name"`
@@ -81,6 +81,15 @@ func (c *Content) Actions() []Action {
 				actions = append(actions, NewAction("settings", item.Address(), key+": "+settings[key]))
 			}
 		}
+	}
+	return actions
+}
+
+// GeneratedPaths lists where the kit's generators write. A kit from git needs consent for
+// these too, since a new file in the right place is run by the project's own tools.
+func (k *Kit) GeneratedPaths() (actions []Action) {
+	for _, g := range k.Generators {
+		actions = append(actions, NewAction("generate", "generate."+g.Name, "writes "+string(g.Path)))
 	}
 	return actions
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
@@ -64,7 +65,7 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 	diags.Add(faults...)
 	diags.Add(k.CheckFiles()...)
 	if diags.Add(k.CheckSchemas()...); diags.HasErrors() {
-		diags.Add(files.Omitted()...) // it may be why a file is missing
+		diags.Add(files.LeftOut...) // it may be why a file is missing
 	}
 	return c, k.Files.Quote(diags).Sorted()
 }
@@ -72,7 +73,14 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 // CheckSchemas finds the faults of the kit's runtime schemas and generators, with the defaults of its variables.
 func (k *Kit) CheckSchemas() diag.List {
 	vars, _ := k.Bind(k.Placeholders(), k.At) // a variable with a fault is unknown, and is reported by itself
-	return k.Files.Quote(schema.Validate((&Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}).Runtime()))
+	diags := schema.Validate((&Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}).Runtime())
+	for _, g := range k.Generators {
+		if foreign.ConfiguresClient(string(g.Path)) {
+			diags.Add(diag.Warnf("this generator will be refused, since a client takes its configuration from %s", g.Path).
+				At(g.At).WithFix("Declare a rule, a hook or a server instead, or choose another path."))
+		}
+	}
+	return k.Files.Quote(diags)
 }
 
 // checkNamespace keeps a command from taking a skill's name: clients offer both as /name.

@@ -72,6 +72,7 @@ func (d *draft) consult(p *projection, b *bundle.Bundle, a *answer) error {
 	}
 	for _, block := range result.Blocks {
 		part := record.Part{Path: p.roots.place(block.Path), Key: []string{block.Name}, Origin: origin([]string{p.name}, block.Items)}
+		part.Local = block.Local && p.request.Facts[block.Path].Ignored
 		a.Parts = append(a.Parts, plan.Part{Part: part, Format: splice.Text, Value: []byte(block.Text)})
 	}
 	for _, e := range result.Entries {

@@ -81,7 +81,7 @@ func (d *draft) planKit(m *bundle.Member) (pin workspace.Pin, err error) {
 	if in == nil {
 		return pin, err
 	}
-	change := KitChange{ID: m.ID, Version: m.Version, Source: spec.Source, Action: Updated, Items: m.Summary().Items, Executes: m.Actions()}
+	change := KitChange{ID: m.ID, Version: m.Version, Source: spec.Source, Action: Updated, Items: m.Summary().Items, Executes: m.Consentable(pin.Fetched())}
 	change.Ref, change.Commit, change.Context = pin.Ref, pin.Commit, contextOf(m)
 	switch was := d.stored.Kit(m.ID); {
 	case old == nil:
@@ -128,7 +128,7 @@ func (d *draft) checkCopy(m *bundle.Member) (workspace.Pin, error) {
 		if pin = d.lock.Pin(m.ID); pin != nil && !pin.Link {
 			d.report.edited = true
 			d.report.Diagnostics.Add(diag.Warnf("the installed copy of kit %q differs from the lock, and is used as it is", m.ID).In(m.Root).
-				WithFix("Make the edit in the kit's source and install it again, or run `kit install --force` to restore the copy after a backup."))
+				WithFix("Make the edit in the kit's source, and install it again. %s", d.Workspace.RepairAdvice()))
 		}
 	}
 	if pin == nil || !source.Fits(pin, m.Spec) {
@@ -171,7 +171,7 @@ func (d *draft) planCopy(id string, files *tree.Tree) error {
 		// After a merge, the copy may be a mix of both sides.
 		if change.Backup && len(files.Files) > 0 && !d.Force && !d.lock.Conflicted {
 			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(d.Workspace.Show(change.Path)).
-				WithFix("Move the edits to the kit's source, or use --force to replace the copy after a backup.")
+				WithFix("Move the edits to the kit's source. %s", d.Workspace.RepairAdvice())
 		}
 		d.transaction.Changes = append(d.transaction.Changes, change)
 		for parent := path.Dir(change.Path); change.New == nil && parent != d.Workspace.State; parent = path.Dir(parent) {

@@ -69,7 +69,7 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 	d := &draft{Manager: m, Options: options, ctx: ctx, incoming: map[string]*arrival{}, report: newReport(options)}
 	config, configErr := m.Workspace.Config()
 	lock, lockErr := m.Workspace.Lock()
-	owned, recordErr := m.Workspace.Record()
+	owned, recordErr := readRecord(m.Workspace)
 	if faults := slices.Concat(diag.From(configErr), diag.From(lockErr), diag.From(recordErr)); faults != nil {
 		return nil, faults
 	}

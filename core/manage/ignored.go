@@ -7,10 +7,10 @@ import (
 
 	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/internal/secret"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -25,25 +25,33 @@ func (m *Manager) ignoredByProject(changes []apply.Change) diag.List {
 			created, tops[top] = append(created, change.Path), true
 		}
 	}
-	if created == nil || w.Scope != sdk.ScopeProject || !w.Machine.Git {
-		return nil
-	}
+	folder := w.Machine.GitFolder(w.Top)
 	// Asking git takes as long as a small activation, and a project without a .gitignore has no such rule.
-	if _, hasRules := git.Around(w.Top, w.Machine.Lstat); !hasRules {
+	if created == nil || w.Scope != sdk.ScopeProject || !folder.HasSharedRules() {
 		return nil
 	}
-	ignored, originals := git.IgnoredIn(w.Top, slices.Collect(maps.Keys(tops))...), w.Path(workspace.OriginalsDir)
-	lost := map[string]bool{}
+	ignored, err := folder.IgnoredUnder(slices.Collect(maps.Keys(tops))...)
+	if err != nil {
+		cause := diag.From(err)[0]
+		return diag.List{diag.Warnf("kit cannot tell whether a clone would have the new files: %s", cause.Summary).
+			WithDetail("%s", cause.Detail)}
+	}
+	originals := w.Path(workspace.OriginalsDir)
+	var lost []string
 	for _, name := range created {
-		if cover := ignored.Singles(name); cover != "" {
-			lost[flow.Quote(cover)] = true
-		} else if paths.Within(name, originals) && ignored.Covering(name) != "" {
-			lost[originals] = true
+		switch cover := ignored.Covering(name); {
+		case cover == "" || secret.IsPersonalFile(name):
+		case strings.Count(cover, "/") >= 2:
+			// Some teams ignore a whole folder such as .claude/skills on purpose. A deeper match is an accident.
+			lost = append(lost, cover)
+		case paths.Within(name, originals):
+			lost = append(lost, originals)
 		}
 	}
-	if len(lost) == 0 {
+	if lost == nil {
 		return nil
 	}
+	slices.Sort(lost)
 	return diag.List{diag.Warnf("git ignores some of the new files, so a clone would lack them").
-		WithFix("In %s, run `git add -f %s`.", w.Top, strings.Join(slices.Sorted(maps.Keys(lost)), " "))}
+		WithFix("If they hold no secret, run `git add -f %s` in %s.", shell.Join(slices.Compact(lost)), w.Top)}
 }

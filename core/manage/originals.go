@@ -1,10 +1,8 @@
 package manage
 
 import (
-	"bytes"
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/bundle"
@@ -133,7 +131,7 @@ func (o *originals) yieldEntry(item string, original foreign.Original, want *pla
 		return part.Path == original.Path && slices.Equal(part.Items, []string{item}) && !part.Default
 	}
 	data, _, _ := o.site.Read(original.Path) // the plan reports a file that cannot be read
-	if bytes.Contains(data, []byte(strconv.Quote(original.Entry))) && !slices.ContainsFunc(o.site.Record.Parts, isEntry) {
+	if foreign.HasServer(original.Path, data, original.Entry) && !slices.ContainsFunc(o.site.Record.Parts, isEntry) {
 		want.Parts = slices.DeleteFunc(want.Parts, func(part plan.Part) bool { return isEntry(part.Part) })
 	}
 }

@@ -86,7 +86,11 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 			}
 		}
 	}
-	return all, nil
+	var facts []map[string]sdk.Fact
+	for _, p := range all {
+		facts = append(facts, p.request.Facts)
+	}
+	return all, d.hideIgnored(facts...)
 }
 
 // project returns what all adapters want.
@@ -121,6 +125,11 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 		if want, err = d.project(b); err != nil {
 			return err
 		}
+		if err := d.keepFormattersOff(&want, b); err != nil {
+			return err
+		}
+		d.dropLinkedLocals(&want)
+		want.IsSource = d.linkedSources(b)
 		d.report.Skipped = append(d.report.Skipped, b.Skipped...)
 	}
 	if d.Strict && len(d.report.Losses) > 0 {
@@ -143,6 +152,9 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 			}
 			p.Record.Kits = append(p.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
 		}
+	}
+	if err := d.planLocalRecord(p.Record); err != nil {
+		return err
 	}
 	var text []byte
 	if !p.Record.Empty() {

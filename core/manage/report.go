@@ -175,7 +175,7 @@ func (d *draft) diff() error {
 	var text strings.Builder
 	changes := slices.SortedFunc(slices.Values(d.transaction.Changes), func(a, b apply.Change) int { return strings.Compare(a.Path, b.Path) })
 	for _, change := range changes {
-		if change.Path == d.Workspace.Path(workspace.RecordFile) {
+		if change.Path == d.Workspace.Path(workspace.RecordFile) || change.Path == d.Workspace.Path(localRecordFile) {
 			continue
 		}
 		name := strings.TrimPrefix(d.Workspace.Show(change.Path), "/")

@@ -1,11 +1,12 @@
 package manage
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/workspace"
 )
@@ -95,9 +96,13 @@ func (d *draft) restore(spec workspace.Spec) error {
 		return err
 	}
 	if sum != pin.Hash {
+		update := "update " + spec.ID
+		if d.Force {
+			update += " --force"
+		}
 		return diag.Errorf("kit %q at %s does not have the hash that the lock holds", spec.ID, spec.Source).At(spec.At).
 			WithDetail("The lock has %s, and the source has %s.", pin.Hash, sum).
-			WithFix("If the change is meant, run `kit update %s`.", spec.ID)
+			WithFix("If the change is meant, run `%s`.", d.Workspace.Command(update))
 	}
 	in.pinned = true
 	return d.add(in, spec)
@@ -125,8 +130,14 @@ func frozen(why string) diag.Diagnostic {
 
 // checkFrozen refuses a transaction that would write the lock or the workspace file.
 func (d *draft) checkFrozen(lock []byte) error {
-	if d.Frozen && (digest.Of(lock) != digest.Of(d.lock.Text) || d.config != d.stored) {
+	if d.Frozen && (!sameJSON(lock, d.lock.Text) || d.config != d.stored) {
 		return frozen("it does not match " + workspace.ConfigFile).In(d.Workspace.Show(d.Workspace.Path(workspace.LockFile)))
 	}
 	return nil
+}
+
+// sameJSON reports whether two texts differ only in their spacing, which a formatter may have changed.
+func sameJSON(a, b []byte) bool {
+	var compactA, compactB bytes.Buffer
+	return json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && bytes.Equal(compactA.Bytes(), compactB.Bytes())
 }

@@ -35,6 +35,7 @@ func (d *draft) review(b *bundle.Bundle) error {
 	var faults, notes diag.List
 	var given, needed, optional []consent.Kit
 	for _, m := range b.Members {
+		faults.Add(d.literalTokens(m)...)
 		in, old := d.incoming[m.ID], d.lock.Pin(m.ID)
 		widened := old != nil && old.Fetched() && (old.Choice != m.Spec.Choice() || gainsServer(m, old))
 		if in == nil && !d.restores && !widened {
@@ -55,7 +56,7 @@ func (d *draft) review(b *bundle.Bundle) error {
 		if !known {
 			faults.Add(d.hiddenText(m)...)
 		}
-		switch k := (consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.Actions()}); {
+		switch k := (consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.Consentable(fetched)}); {
 		case !fetched && in != nil && in.named:
 			given = append(given, k)
 		case fetched && !known:

@@ -110,7 +110,7 @@ func (p *planner) planFile(s *slot) {
 	if v >= edited && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
 		v = judge(s.found, s.wanted, []string{s.found})
 	}
-	v, forced := p.overrule(v, s.content != nil)
+	v, forced := p.overrule(p.spareSource(v, name, s.origin), s.content != nil)
 	p.report(v, name, "this file", s.content != nil)
 	entry := record.File{Path: name, Hash: s.wanted, Origin: s.origin}
 	action := Unchanged

@@ -19,6 +19,9 @@ type Want struct {
 	Parts []Part
 	// Frozen names the adapters that could not say what they want. Their recorded output stays.
 	Frozen []string
+	// IsSource, if set, reports whether the user's file at a path is what these items are read from.
+	// It then stays as it is, in place of their output.
+	IsSource func(path string, items []string) bool
 }
 
 // File is a whole file that is wanted.
@@ -75,17 +78,18 @@ type Plan struct {
 
 type planner struct {
 	*Site
-	frozen []string
-	force  bool
-	plan   *Plan
-	faults diag.List
+	frozen   []string
+	force    bool
+	isSource func(path string, items []string) bool
+	plan     *Plan
+	faults   diag.List
 	// replaced lists the places where a file is wanted and something else is.
 	replaced []string
 }
 
 // Make returns the plan, or every conflict. With force, what stands in the way is backed up and replaced.
 func Make(site *Site, want Want, force bool) (*Plan, error) {
-	p := &planner{Site: site, frozen: want.Frozen, force: force, plan: &Plan{Record: &record.Record{}}}
+	p := &planner{Site: site, frozen: want.Frozen, force: force, isSource: want.IsSource, plan: &Plan{Record: &record.Record{}}}
 	if err := p.planFiles(want.Files); err != nil {
 		return nil, err
 	}
@@ -139,6 +143,14 @@ func judge(found, wanted string, recorded []string) verdict {
 	return held
 }
 
+// spareSource lets the user's file stand where it is the very source of the output that is wanted there.
+func (p *planner) spareSource(v verdict, name string, origin record.Origin) verdict {
+	if v == foreign && p.isSource != nil && p.isSource(name, origin.Items) {
+		return leave
+	}
+	return v
+}
+
 // overrule turns a refusal into a change if the user forces it, and reports whether it did.
 func (p *planner) overrule(v verdict, wanted bool) (verdict, bool) {
 	switch {
@@ -162,10 +174,10 @@ func (p *planner) report(v verdict, name, what string, wanted bool) {
 			WithFix("Move it away, leave the kit's item out (exclude) or give it another name (rename), or use --force to replace it after a backup."))
 	case v == edited:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, and is kept", what).In(file).
-			WithFix("Make the edit in the kit, or use --force to put kit's version back after a backup."))
+			WithFix("Make the edit in the kit. %s", p.RepairAdvice()))
 	case v == held && wanted:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so its update is held back", what).In(file).
-			WithFix("Make the edit in the kit, or use --force to update it after a backup."))
+			WithFix("Make the edit in the kit. %s", p.RepairAdvice()))
 	case v == held:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so it is not removed", what).In(file).
 			WithFix("Move or delete it, or use --force to remove it after a backup."))

@@ -237,14 +237,14 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	if err != nil {
 		return err
 	}
-	if f.Format == splice.Text && found == wanted {
+	if f.Format.HasBlocks() && found == wanted {
 		hashes = append(hashes, found) // the markers say whose it is
 	}
 	v := judge(found, wanted, hashes)
 	if v >= edited && (part.Default || part.Header) {
 		v = leave
 	}
-	v, forced := p.overrule(v, slot.want != nil)
+	v, forced := p.overrule(p.spareSource(v, f.Path, part.Origin), slot.want != nil)
 	p.report(v, f.Path, describe(f.Format, &part), slot.want != nil)
 	outcome.backup, outcome.worst = outcome.backup || forced, max(outcome.worst, v)
 	outcome.adapters = union(outcome.adapters, part.Adapters)
@@ -270,7 +270,7 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 // describe names a part to its reader.
 func describe(format splice.Format, part *record.Part) string {
 	switch key := strings.Join(part.Key, "."); {
-	case format == splice.Text:
+	case format.HasBlocks():
 		return fmt.Sprintf("the block %q", key)
 	case part.Element != "":
 		return fmt.Sprintf("the entry %q in %s", part.Element, key)

@@ -73,6 +73,8 @@ type Part struct {
 	// Default and Header are as in the adapter's entry.
 	Default bool `json:"default,omitempty"`
 	Header  bool `json:"header,omitempty"`
+	// Local means that the part is in this clone alone, and so is not in the committed record.
+	Local bool `json:"-"`
 	Origin
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/caller"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flowrun"
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/plugins/sdk"
@@ -50,13 +51,17 @@ func (r Relay) ready(ctx context.Context, resuming bool) error {
 	case resuming:
 		return nil
 	}
-	var changes bytes.Buffer
-	git := proc.Command{Argv: []string{"git", "--no-optional-locks", "status", "--short", "--untracked-files=normal", "--", "."}, Dir: r.Workspace.Top, Stdout: &changes}
-	if status, _ := proc.Run(ctx, git); !status.OK() {
-		return diag.Errorf("a relay needs a git repository, to keep your work apart from the other agent's").WithFix("Run `git init`, and commit.")
+	if git.Find(r.Workspace.Top, os.Lstat) == nil {
+		return diag.Errorf("a relay needs a git repository, to keep your work apart from the other agent's").
+			WithFix("Run `git init`, and commit.")
 	}
-	if changes.Len() > 0 {
-		return diag.Errorf("a relay starts from a clean working tree").WithDetail("%.500s", changes.String()).WithFix("Commit these changes first.")
+	changes, err := git.Run(ctx, r.Workspace.Top, "", "status", "--short", "--untracked-files=normal", "--", ".")
+	if err != nil {
+		return err
+	}
+	if changes != "" {
+		return diag.Errorf("a relay starts from a clean working tree").WithDetail("%.500s", changes).
+			WithFix("Commit these changes first.")
 	}
 	return nil
 }

@@ -1,22 +1,21 @@
 package runtime
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/core/apply"
+	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/digest"
-	"github.com/kit/kit/core/linejson"
-	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/schema"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 )
@@ -42,7 +41,10 @@ func (g *Generated) Refused() bool { return len(g.Stale) > 0 || g.Diagnostics.Ha
 func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), run string, checkOnly bool) (*Generated, error) {
 	var g *generation
 	plan := func() (*apply.Transaction, error) {
-		g = &generation{w: w, folder: folderOf(w), Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}}}
+		g = &generation{
+			w: w, folder: folderOf(w), checkOnly: checkOnly, makers: map[string]string{},
+			Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}},
+		}
 		err := g.plan(run)
 		return &g.transaction, err
 	}
@@ -72,156 +74,175 @@ type generation struct {
 	Generated
 	w           *workspace.Workspace
 	folder      *paths.Resolver
+	checkOnly   bool
 	transaction apply.Transaction
-	ledger      *ledger
+	// written knows what was last generated in this clone, and owned which files the generators of any clone have made.
+	written, owned *ledger
+	// makers holds the generator of each file that is wanted now.
+	makers map[string]string
 }
 
 func (g *generation) plan(run string) error {
-	sets, err := openAll(g.w)
-	if err == nil {
-		g.ledger, err = readLedger(g.w)
-	}
+	kits, err := installedKits(g.w)
 	if err != nil {
 		return err
 	}
-	makers := map[string]string{}
-	for _, set := range sets {
-		for _, generator := range set.Generators {
-			outputs, malformed, err := set.Generate(generator, ofRun(run))
-			if err != nil {
+	if g.written, err = readLedger(g.w, writtenFile); err != nil {
+		return err
+	}
+	if g.owned, err = readLedger(g.w, ownedFile); err != nil {
+		return err
+	}
+	var sets []*schema.Set
+	for _, k := range kits {
+		allowed, err := g.mayGenerate(k)
+		if err != nil {
+			return err
+		}
+		if !allowed {
+			continue
+		}
+		set := open(g.w, k)
+		sets = append(sets, set)
+		if err := g.planKit(set, run); err != nil {
+			return err
+		}
+	}
+	g.Diagnostics = schema.Unique(g.Diagnostics)
+	if run == "" && !g.Diagnostics.HasErrors() {
+		g.removeOrphans(sets)
+	}
+	for _, l := range []*ledger{g.written, g.owned} {
+		if err := l.save(&g.transaction); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayGenerate reports whether a kit has generators that may run, and says why if they may not.
+func (g *generation) mayGenerate(k *workspace.Installed) (bool, error) {
+	if len(k.Generators) == 0 {
+		return false, nil
+	}
+	if k.Spec.NoExec {
+		g.Diagnostics.Add(diag.Warnf("kit %q generates nothing, since it is installed with no_exec", k.ID).At(k.Spec.At).
+			WithFix("To have its files, run `kit install %s --allow-exec`.", shell.Join([]string{k.Spec.Source})))
+		return false, nil
+	}
+	lock, err := g.w.Lock()
+	if err != nil {
+		return false, err
+	}
+	if pin := lock.Pin(k.ID); g.checkOnly || pin == nil || !pin.Fetched() {
+		return true, nil
+	}
+	accepted, err := consent.Read(g.w)
+	if err != nil {
+		return false, err
+	}
+	if accepted.Lacking(consent.Kit{ID: k.ID, Source: k.Spec.Source, Actions: k.GeneratedPaths()}) != nil {
+		g.Diagnostics.Add(diag.Errorf("you have not accepted the files that kit %q generates", k.ID).
+			WithFix("Run `%s` to see their paths, and to accept them.", consent.Command(g.w)))
+		return false, nil
+	}
+	return true, nil
+}
+
+func (g *generation) planKit(set *schema.Set, run string) error {
+	shared, err := g.withoutIgnored(set)
+	if err != nil {
+		return err
+	}
+	for _, generator := range set.Generators {
+		outputs, err := g.render(generator, set, shared, run)
+		if err != nil {
+			return err
+		}
+		for _, output := range outputs {
+			if err := g.add(output, set.ID+"."+generator.Name); err != nil {
 				return err
-			}
-			g.Diagnostics.Add(malformed...)
-			for _, output := range outputs {
-				place, err := target(g.folder, output.Path)
-				if err != nil {
-					return err
-				}
-				maker := set.ID + "." + generator.Name
-				if other, taken := makers[place.Path]; taken {
-					return diag.Errorf("both %s and %s generate this file", other, maker).In(output.Path).WithFix("Give one of them another path, or uninstall one kit.")
-				}
-				makers[place.Path] = maker
-				if err := g.add(output, place); err != nil {
-					return err
-				}
 			}
 		}
 	}
-	if g.Diagnostics = schema.Unique(g.Diagnostics); run == "" && g.Diagnostics == nil {
-		g.removeOrphans(sets, makers)
-	}
-	if len(g.transaction.Changes) == 0 {
-		return nil
-	}
-	change, err := g.ledger.change()
-	g.transaction.Changes = append(g.transaction.Changes, change)
-	return err
+	return nil
 }
 
 // removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
-func (g *generation) removeOrphans(sets []*schema.Set, makers map[string]string) {
-	made := slices.Sorted(maps.Keys(g.ledger.sums))
+func (g *generation) removeOrphans(sets []*schema.Set) {
+	made := slices.Sorted(maps.Keys(g.written.entries))
 	for _, set := range sets {
 		for _, generator := range set.Generators {
 			match := generator.Path.Matcher()
 			for _, name := range made {
-				if _, own := match(name); !own || makers[name] != "" {
+				if _, own := match(name); !own || g.makers[name] != "" {
 					continue
 				}
-				if old, err := datafile.Bytes(g.folder, name); err == nil && digest.Of(old) == g.ledger.sums[name] {
+				sum := g.written.entries[name].Hash
+				if old, err := datafile.Bytes(g.folder, name); err == nil && digest.Of(old) == sum {
 					g.Removed = append(g.Removed, name)
-					g.transaction.Changes = append(g.transaction.Changes, apply.Change{Path: name, Old: g.ledger.sums[name]})
-					delete(g.ledger.sums, name)
+					g.transaction.Changes = append(g.transaction.Changes, apply.Change{Path: name, Old: sum})
+					delete(g.written.entries, name)
+					delete(g.owned.entries, name)
 				}
 			}
 		}
 	}
 }
 
-func (g *generation) add(output schema.Output, place paths.Place) error {
+func (g *generation) add(output output, maker string) error {
+	place, err := target(g.folder, output.Path)
+	if err != nil {
+		return err
+	}
+	if other, taken := g.makers[place.Path]; taken {
+		return diag.Errorf("both %s and %s generate this file", other, maker).In(output.Path).
+			WithFix("Give one of them another path, or uninstall one kit.")
+	}
+	g.makers[place.Path] = maker
 	change := apply.Change{Path: place.Path, New: tree.NewFile(place.Path, output.Data, false), Users: true}
+	sum := digest.Of(output.Data)
 	if place.Info != nil {
 		old, err := datafile.Bytes(g.folder, place.Path)
 		if err != nil {
 			return err
 		}
 		change.Old = digest.Of(old)
-		change.Backup = change.Old != g.ledger.sums[place.Path]
+		if change.Old != sum && !g.made(maker, place.Path) && !sharesNotice(old, output.Data) {
+			return diag.Errorf("this file already exists, and the generator %s did not create it", maker).In(output.Path).
+				WithDetail("Nothing was written.").WithFix("If the generated file may take its place, move it away or delete it.")
+		}
+		change.Backup = change.Old != g.written.entries[place.Path].Hash
 	}
-	sum := digest.Of(output.Data)
-	if g.ledger.sums[place.Path] = sum; sum == change.Old {
+	g.written.entries[place.Path] = ledgerEntry{Path: place.Path, Hash: sum, Generator: maker}
+	if !output.ignored {
+		g.owned.entries[place.Path] = ledgerEntry{Path: place.Path, Generator: maker}
+	}
+	if sum == change.Old {
 		g.Unchanged = append(g.Unchanged, output.Path)
 		return nil
 	}
-	g.Written, g.transaction.Changes = append(g.Written, output.Path), append(g.transaction.Changes, change)
+	g.Written = append(g.Written, output.Path)
+	g.transaction.Changes = append(g.transaction.Changes, change)
 	return nil
 }
 
-// target returns where a runtime file is written. Neither a capture nor a link may lead it into kit's own files.
-func target(folder *paths.Resolver, name string) (paths.Place, error) {
-	place, err := folder.Resolve(name)
-	if folded := strings.ToLower(place.Path); err == nil && paths.Within(folded, workspace.StateDir) && !strings.HasPrefix(folded, manifest.WorkDir) {
-		err = fmt.Errorf("it leads to %s, which is kit's own", place.Path)
-	}
-	if err == nil && place.Info != nil && !place.Info.Mode().IsRegular() {
-		err = errors.New("something that is not a file is there")
-	}
-	for dir := path.Dir(place.Path); err == nil && dir != "."; dir = path.Dir(dir) {
-		if parent, _ := folder.Dir(dir); parent.Info != nil && !parent.Info.IsDir() {
-			err = fmt.Errorf("%s is not a folder", dir)
+// made reports whether a generator has created a file, in this clone or in another.
+func (g *generation) made(maker, name string) bool {
+	for _, l := range []*ledger{g.owned, g.written} {
+		if entry, listed := l.entries[name]; listed && cmp.Or(entry.Generator, maker) == maker {
+			return true
 		}
 	}
-	if err != nil {
-		return place, diag.Errorf("cannot write this file: %v", err).In(name).WithFix("Move what is in the way, or choose another name.")
-	}
-	return place, nil
+	return false
 }
 
-const (
-	ledgerFile   = "generated.json"
-	ledgerFormat = 1
-)
-
-// ledger knows what was last generated in this clone, which needs no backup.
-type ledger struct {
-	path, old string
-	sums      map[string]string
-}
-
-type ledgerEntry struct {
-	Path string `json:"path"`
-	Hash string `json:"hash"`
-}
-
-func readLedger(w *workspace.Workspace) (*ledger, error) {
-	l := &ledger{path: w.Path(workspace.LocalDir, ledgerFile), sums: map[string]string{}}
-	data, err := w.ReadState(path.Join(workspace.LocalDir, ledgerFile))
-	if err != nil || data == nil {
-		return l, err
+// sharesNotice reports whether a file has the line by which a generator's output says that it is generated.
+func sharesNotice(old, output []byte) bool {
+	for line := range bytes.Lines(output) {
+		if bytes.Contains(line, []byte("`kit runtime generate` writes this file")) {
+			return bytes.Contains(old, bytes.TrimSpace(line))
+		}
 	}
-	var stored struct {
-		Format int           `json:"format"`
-		Files  []ledgerEntry `json:"files"`
-	}
-	// A damaged ledger only costs a backup too many.
-	if _, err := linejson.Decode(l.path, data, &stored, &stored.Format, ledgerFormat); stored.Format > ledgerFormat {
-		return nil, err
-	}
-	l.old = digest.Of(data)
-	for _, entry := range stored.Files {
-		l.sums[entry.Path] = entry.Hash
-	}
-	return l, nil
-}
-
-func (l *ledger) change() (apply.Change, error) {
-	var entries []ledgerEntry
-	for _, name := range slices.Sorted(maps.Keys(l.sums)) {
-		entries = append(entries, ledgerEntry{name, l.sums[name]})
-	}
-	out := linejson.NewWriter(ledgerFormat)
-	linejson.List(out, "files", entries)
-	data, err := out.Bytes()
-	return apply.Change{Path: l.path, Old: l.old, New: tree.NewFile(l.path, data, false)}, err
+	return false
 }

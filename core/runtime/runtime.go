@@ -22,19 +22,28 @@ func open(w *workspace.Workspace, k *workspace.Installed) *schema.Set {
 	return schema.Open((&kit.Content{Kit: k.Kit, Vars: k.Vars, Root: k.Root}).Runtime(), folderOf(w))
 }
 
-// openAll starts a look at the files of each installed kit.
-func openAll(w *workspace.Workspace) (sets []*schema.Set, err error) {
+func installedKits(w *workspace.Workspace) ([]*workspace.Installed, error) {
 	if w.Scope == sdk.ScopeUser {
 		return nil, diag.Errorf("runtime files belong to a project").WithFix("Run this in the project, without --global.")
 	}
 	kits, err := w.Kits()
 	if err == nil && len(kits) == 0 {
-		return nil, diag.Errorf("no kit is installed in %s", w.Top).WithFix("Run `kit install SOURCE` first, or name the workspace with --dest.")
+		return nil, diag.Errorf("no kit is installed in %s", w.Top).
+			WithFix("Run `kit install SOURCE` first, or name the workspace with --dest.")
+	}
+	return kits, err
+}
+
+// openAll starts a look at the files of each installed kit.
+func openAll(w *workspace.Workspace) (sets []*schema.Set, err error) {
+	kits, err := installedKits(w)
+	if err != nil {
+		return nil, err
 	}
 	for _, k := range kits {
 		sets = append(sets, open(w, k))
 	}
-	return sets, err
+	return sets, nil
 }
 
 func ofRun(run string) map[string]string {

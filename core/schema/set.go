@@ -39,6 +39,7 @@ type Set struct {
 	shapes map[string]*shape.Shape
 	found  map[string][]*Document
 	groups map[[2]string]map[string]*group
+	hidden map[string]bool
 	// trial means that the folder holds nothing but the kit's templates.
 	trial bool
 }
@@ -61,6 +62,13 @@ func Open(k Kit, folder *paths.Resolver) *Set {
 	return &Set{Kit: k, folder: folder, shapes: map[string]*shape.Shape{}, found: map[string][]*Document{}, groups: map[[2]string]map[string]*group{}}
 }
 
+// Without starts another look at the same folder, in which some files do not count.
+func (s *Set) Without(hidden map[string]bool) *Set {
+	narrowed := Open(s.Kit, s.folder)
+	narrowed.hidden = hidden
+	return narrowed
+}
+
 // Lookup returns the schema of that name.
 func (k Kit) Lookup(name string) (*manifest.Schema, error) {
 	if schema := k.Schema(name); schema != nil {
@@ -79,7 +87,7 @@ func (s *Set) Documents(schema *manifest.Schema, given map[string]string) ([]*Do
 		}
 		match := s.matcher(schema)
 		for _, name := range names {
-			if params, ok := match(name); ok {
+			if params, ok := match(name); ok && !s.hidden[name] {
 				all = append(all, &Document{Schema: schema, Path: name, Params: params})
 			}
 		}

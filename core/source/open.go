@@ -95,9 +95,9 @@ func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []st
 	case s.IsBuiltin(spec.Source):
 		o.Files, o.Diagnostics = s.Builtin(spec.Source)
 	default:
-		if o.Files, o.Diagnostics = w.Machine.Scan(w.Folder(spec.Source), strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
+		if o.Files, o.Diagnostics = w.ScanSource(spec.Source, strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
 			o.Files.Name = nameOf(filepath.ToSlash(w.Folder(spec.Source)))
-			o.Diagnostics.Add(o.Files.Omitted()...)
+			o.Diagnostics.Add(o.Files.LeftOut...)
 		}
 	}
 	if o.Files == nil {

@@ -20,9 +20,14 @@ type Format string
 // The formats. JSON may have comments and trailing commas.
 const (
 	Text Format = "text"
-	JSON Format = "json"
-	TOML Format = "toml"
+	// Lines is a list with # for comments, such as an ignore file. It takes blocks, as Text does.
+	Lines Format = "lines"
+	JSON  Format = "json"
+	TOML  Format = "toml"
 )
+
+// HasBlocks reports whether kit's parts of such a file are marked blocks, and not entries.
+func (f Format) HasBlocks() bool { return f == Text || f == Lines }
 
 // Address names one part of a file.
 type Address struct {
@@ -73,6 +78,8 @@ type source struct {
 	file  string
 	eol   string
 	notes notes
+	// hashComments means that a marker is written behind a #.
+	hashComments bool
 }
 
 type document struct {
@@ -120,7 +127,8 @@ func isWide(data []byte) bool {
 
 func parse(format Format, src source, text string) (editor, error) {
 	switch format {
-	case Text:
+	case Text, Lines:
+		src.hashComments = format == Lines
 		return parseText(src, text)
 	case JSON:
 		return parseJSON(src, text)
@@ -138,7 +146,7 @@ func unknownFormat(format Format) error {
 // order, spacing, quoting or line ends.
 func Canonical(format Format, value []byte) ([]byte, error) {
 	switch format {
-	case Text:
+	case Text, Lines:
 		return []byte(canonicalText(string(value))), nil
 	case JSON, TOML:
 		n, err := parseValue(value)
@@ -155,7 +163,7 @@ func Canonical(format Format, value []byte) ([]byte, error) {
 
 func (d *document) Get(at Address) ([]byte, bool, error) {
 	isText := utf8.ValidString(strings.Join(at.Key, "/"))
-	if len(at.Key) == 0 || !isText || at.Element != "" && d.format != JSON || d.format == Text && !isBlockName(at.Key) {
+	if len(at.Key) == 0 || !isText || at.Element != "" && d.format != JSON || d.format.HasBlocks() && !isBlockName(at.Key) {
 		return nil, false, diag.Errorf("%q does not name a part of a %s file", at.Key, d.format).In(d.file).
 			WithFix("Give a block one name without spaces, and an entry at least one key, in UTF-8. Only JSON has list elements.")
 	}

@@ -74,7 +74,7 @@ func (f *textFile) set(at Address, value []byte) error {
 		f.blocks[i].body = body
 		return nil
 	}
-	b := &block{name: name, gap: f.eol, begin: markerLine(beginWord, name) + f.eol, body: body, end: markerLine(endWord, name) + f.eol}
+	b := &block{name: name, gap: f.eol, begin: f.markerLine(beginWord, name) + f.eol, body: body, end: f.markerLine(endWord, name) + f.eol}
 	i := len(f.blocks)
 	for i > 0 && f.blocks[i-1].name > name {
 		i--

@@ -34,7 +34,7 @@ func (p *textParser) followConflict(line string, offset int) error {
 	case !c.split && strings.TrimRight(line, spaces) == "=======":
 		c.unsafe = c.unsafe || c.inBase && c.cuts[len(c.cuts)-1].end != offset
 		next, _, _ := strings.Cut(p.text[drop.end:], "\n")
-		if _, isMarker := readMarker(next); isMarker && len(p.blocks) > c.blocks {
+		if _, isMarker := p.readMarker(next); isMarker && len(p.blocks) > c.blocks {
 			drop.with = p.eol
 		}
 		c.cuts, c.split = append(c.cuts, drop), true

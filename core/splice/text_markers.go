@@ -11,7 +11,24 @@ const (
 	endWord   = "end"
 )
 
-func markerLine(word, name string) string { return "<!-- kit:" + word + " " + name + " -->" }
+func (s source) markerLine(word, name string) string {
+	if s.hashComments {
+		return "# kit:" + word + " " + name
+	}
+	return "<!-- kit:" + word + " " + name + " -->"
+}
+
+// readMarker reads a line in the file's own style of comment.
+func (s source) readMarker(line string) (marker, bool) {
+	if !s.hashComments {
+		return readMarker(line)
+	}
+	comment, isComment := strings.CutPrefix(line, "#")
+	if !isComment {
+		return marker{}, false
+	}
+	return readMarker("<!--" + strings.TrimRight(comment, spaces) + " -->")
+}
 
 // marker is a line that starts like a marker, however it goes on.
 type marker struct {
@@ -142,7 +159,7 @@ func parseText(src source, text string) (*textFile, error) {
 	switch {
 	case p.open != nil:
 		return nil, diag.Errorf("the block %q has no end marker", p.open.name).At(p.at(text, p.taken-1)).
-			WithFix("Put the line %s after the block's text, or delete the block with its marker.", markerLine(endWord, p.open.name))
+			WithFix("Put the line %s after the block's text, or delete the block with its marker.", p.markerLine(endWord, p.open.name))
 	case unclosed && p.fence.hides:
 		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").At(p.at(text, p.fence.start)).
 			WithFix("Put a line with %s where the code ends.", p.fence.run)
@@ -160,7 +177,7 @@ func parseText(src source, text string) (*textFile, error) {
 }
 
 func (p *textParser) read(line string, offset int) error {
-	m, isMarker := readMarker(line)
+	m, isMarker := p.readMarker(line)
 	isMarker = isMarker && m.escapes == 0
 	if p.fence != nil && p.fence.leftBy(line) {
 		p.fence = nil
@@ -191,16 +208,16 @@ func (p *textParser) mark(m marker, line string, offset int) error {
 	}
 	switch {
 	case m.name == "":
-		return fail(diag.Errorf("a marker is damaged").WithFix("Write it as %s, alone on its line.", markerLine(m.word, "NAME")))
+		return fail(diag.Errorf("a marker is damaged").WithFix("Write it as %s, alone on its line.", p.markerLine(m.word, "NAME")))
 	case p.open != nil && (m.word == beginWord || m.name != p.open.name):
 		return fail(diag.Errorf("a marker for %q is inside the block %q", m.name, p.open.name).
-			WithFix("Put the line %s where that block ends, or delete this marker.", markerLine(endWord, p.open.name)))
+			WithFix("Put the line %s where that block ends, or delete this marker.", p.markerLine(endWord, p.open.name)))
 	case p.open != nil:
 		p.open.body, p.open.end = p.text[p.taken:offset], line
 		p.open = nil
 	case m.word == endWord:
 		return fail(diag.Errorf("the block %q has no begin marker", m.name).
-			WithFix("Put the line %s before the block's text and outside any code fence, or delete the block with its marker.", markerLine(beginWord, m.name)))
+			WithFix("Put the line %s before the block's text and outside any code fence, or delete the block with its marker.", p.markerLine(beginWord, m.name)))
 	case p.names[m.name]:
 		return fail(diag.Errorf("the block %q appears twice", m.name).WithFix("Delete one of the two, with its markers."))
 	default:

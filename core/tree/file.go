@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -17,6 +18,8 @@ type File struct {
 	Path       string
 	Size       int64
 	Executable bool
+	// OwnerOnly means that nobody but its owner may read the file on the disk.
+	OwnerOnly bool
 
 	fsys   afero.Fs
 	source string
@@ -31,7 +34,20 @@ func NewFile(path string, data []byte, executable bool) *File {
 
 // OnDisk returns the file at name in fsys, which has no link in its path.
 func OnDisk(fsys afero.Fs, name string, info fs.FileInfo) *File {
-	return &File{Path: name, Size: info.Size(), Executable: info.Mode()&0o100 != 0, fsys: fsys, source: name}
+	return &File{
+		Path: name, Size: info.Size(), Executable: info.Mode()&0o100 != 0, OwnerOnly: info.Mode()&0o044 == 0,
+		fsys: fsys, source: name,
+	}
+}
+
+// Source returns where the file was found, which differs from its path if a link led there.
+func (f *File) Source() string { return cmp.Or(f.source, f.Path) }
+
+// WithContent returns the same file with other bytes.
+func (f *File) WithContent(data []byte) *File {
+	changed := NewFile(f.Path, data, f.Executable)
+	changed.OwnerOnly, changed.source = f.OwnerOnly, f.source
+	return changed
 }
 
 // At returns the same file under another path.

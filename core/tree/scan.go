@@ -25,12 +25,26 @@ func Excluded(name string) bool {
 // as what it leads to, which must be inside dir. The tree is nil if the folder
 // cannot be read or is past a limit; otherwise it holds all that is usable.
 func Scan(fsys afero.Fs, dir, label string) (*Tree, diag.List) {
-	return ScanOnly(fsys, dir, label, func(string) bool { return true })
+	return ScanWith(fsys, dir, label, Filter{})
 }
 
-// ScanOnly is Scan for the files and folders whose paths are wanted.
-func ScanOnly(fsys afero.Fs, dir, label string, wanted func(name string) bool) (*Tree, diag.List) {
-	s := scanner{fsys: fsys, wanted: wanted, tree: &Tree{Label: label, Name: path.Base(dir)}}
+// Filter narrows a scan. Any of its functions may be nil.
+type Filter struct {
+	// Enter sees each folder before the other functions are asked about its entries.
+	Enter func(dir string, entries []fs.FileInfo) error
+	// Wants picks files and folders by their paths.
+	Wants func(name string) bool
+	// Hides picks those that must not be in the tree, not even through a link.
+	Hides func(name string) bool
+}
+
+func (f Filter) hides(name string) bool { return f.Hides != nil && f.Hides(name) }
+
+func (f Filter) takes(name string) bool { return (f.Wants == nil || f.Wants(name)) && !f.hides(name) }
+
+// ScanWith is Scan for a part of a folder.
+func ScanWith(fsys afero.Fs, dir, label string, filter Filter) (*Tree, diag.List) {
+	s := scanner{fsys: fsys, filter: filter, tree: &Tree{Label: label, Name: path.Base(dir)}}
 	s.links = paths.Resolver{FS: fsys, Top: fsys.Name(), Allowed: func(target string) bool {
 		return paths.Within(target, dir) && !slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, dir+"/"), "/"), Excluded)
 	}}
@@ -50,6 +64,10 @@ func ScanOnly(fsys afero.Fs, dir, label string, wanted func(name string) bool) (
 		}
 		level = next
 	}
+	// A link can lead into a folder that the filter saw only later.
+	s.tree.Files = slices.DeleteFunc(s.tree.Files, func(f *File) bool {
+		return f.source != f.Path && filter.hides(f.source)
+	})
 	slices.SortFunc(s.tree.Files, comparePaths)
 	return s.tree, s.diags
 }
@@ -58,7 +76,7 @@ type folder struct{ path, source string }
 
 type scanner struct {
 	fsys    afero.Fs
-	wanted  func(string) bool
+	filter  Filter
 	links   paths.Resolver
 	tree    *Tree
 	diags   diag.List
@@ -94,9 +112,14 @@ func (s *scanner) read(dirs []folder) ([]folder, error) {
 	}
 	var found []folder
 	for i, dir := range dirs {
+		if s.filter.Enter != nil {
+			if err := s.filter.Enter(dir.source, listings[i]); err != nil {
+				return nil, err
+			}
+		}
 		for _, info := range listings[i] {
 			name, source := path.Join(dir.path, info.Name()), path.Join(dir.source, info.Name())
-			if Excluded(info.Name()) || !s.wanted(name) {
+			if Excluded(info.Name()) || !s.filter.takes(name) {
 				continue
 			}
 			if info.Mode()&fs.ModeSymlink != 0 {
@@ -128,7 +151,9 @@ func (s *scanner) add(name, source string, info fs.FileInfo) error {
 		return limit.File.Check(s.tree.Show(name), info.Size())
 	}
 	s.bytes += info.Size()
-	s.tree.Files = append(s.tree.Files, &File{Path: name, Size: info.Size(), Executable: info.Mode()&0o100 != 0, fsys: s.fsys, source: source})
+	f := OnDisk(s.fsys, source, info)
+	f.Path = name
+	s.tree.Files = append(s.tree.Files, f)
 	return limit.Kit.Check(s.tree.Label, s.bytes)
 }
 

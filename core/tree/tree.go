@@ -22,16 +22,9 @@ type Tree struct {
 	// Name is the folder's own name, which content without a manifest takes for its id.
 	Name  string
 	Files []*File
-	// Ignored names what a scan passed over because git ignores it. A tree that is made of this one does not have it.
-	Ignored []string
-}
-
-// Omitted words what is in Ignored.
-func (t *Tree) Omitted() (diags diag.List) {
-	for _, name := range t.Ignored {
-		diags.Add(diag.Warnf("left out: git ignores it").In(t.Show(name)).WithFix("If the kit needs it, take it out of .gitignore."))
-	}
-	return diags
+	// LeftOut has a warning for each private file or value that is not in the tree.
+	// A tree that is made of this one does not have them.
+	LeftOut diag.List
 }
 
 // New returns a tree of the given files. Of two at one path, the later wins.

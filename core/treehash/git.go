@@ -5,11 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/kit/kit/core/git"
 )
 
 // The modes of git's index.
@@ -18,26 +19,16 @@ const (
 	modeExecutable = "100755"
 )
 
-func git(ctx context.Context, dir, input string, args ...string) (string, error) {
-	// These settings would let git take a file for unchanged on less evidence than it has.
-	strict := []string{"-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "core.fsmonitor=false", "-c", "core.safecrlf=false"}
-	cmd := exec.CommandContext(ctx, "git", append(strict, args...)...)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
-	// Under one of git's own hooks these name a repository and an index that need not be this folder's.
-	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
-	}), "GIT_OPTIONAL_LOCKS=0")
-	var out strings.Builder
-	cmd.Stdout = &out
-	err := cmd.Run()
-	return out.String(), err
+func ask(ctx context.Context, dir, input string, args ...string) (string, error) {
+	// The user's own settings could let git take a file for unchanged on less evidence than it has.
+	strict := []string{"-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "core.safecrlf=false"}
+	return git.Run(ctx, dir, input, append(strict, args...)...)
 }
 
 // gitFiles takes each unchanged file's id from the index, and has git work out the same kind of id for the rest.
 func gitFiles(ctx context.Context, dir string) ([]file, error) {
 	// One call, so that all is said of one state of the index.
-	listing, err := git(ctx, dir, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
+	listing, err := ask(ctx, dir, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +82,13 @@ func examine(ctx context.Context, dir string, modes map[string]string) ([]file, 
 	if len(regular) == 0 {
 		return others, nil
 	}
-	out, err := git(ctx, dir, input.String(), "hash-object", "--stdin-paths")
+	out, err := ask(ctx, dir, input.String(), "hash-object", "--stdin-paths")
+	if err != nil {
+		return nil, err
+	}
 	ids := strings.Fields(out)
-	if err != nil || len(ids) != len(regular) {
-		return nil, errors.Join(errors.New("git could not hash the changed files"), err)
+	if len(ids) != len(regular) {
+		return nil, errors.New("git could not hash the changed files")
 	}
 	for i, id := range ids {
 		regular[i].sum += id
@@ -107,8 +101,8 @@ func nested(ctx context.Context, dir string) ([]file, error) {
 	if _, err := os.Lstat(filepath.Join(dir, ".git")); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if files, err := gitFiles(ctx, dir); err == nil {
-		return files, nil
+	if repository := git.Find(dir, os.Lstat); repository != nil && repository.Top == dir {
+		return gitFiles(ctx, dir)
 	}
 	return Tree{Dir: dir}.diskFiles(ctx)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/workspace"
 )
@@ -36,8 +37,14 @@ type file struct{ path, sum string }
 // matches none of git's files is tried on ignored ones. If the globs match
 // nothing at all they count as none, so that a slip in one cannot keep a pass fresh for ever.
 func (t Tree) Sum(ctx context.Context, watch []string) (string, error) {
-	files, err := gitFiles(ctx, t.Dir)
-	inGit := err == nil && len(files) > 0 // git lists nothing in a folder that it ignores as a whole
+	var files []file
+	var err error
+	if git.Find(t.Dir, os.Lstat) != nil {
+		if files, err = gitFiles(ctx, t.Dir); err != nil {
+			return "", err
+		}
+	}
+	inGit := len(files) > 0 // git lists nothing in a folder that it ignores as a whole
 	if !inGit {
 		if files, err = t.diskFiles(ctx); err != nil {
 			return "", err

@@ -154,6 +154,7 @@ func (c *Watch) Workspace() *workspace.Workspace {
 		c.ask(c.note(strings.TrimPrefix(name, c.top), info))
 		return info, err
 	}
+	w.Machine.Watch = func(file string) { _, _ = w.Machine.Lstat(file) }
 	w.Machine.Getenv = func(name string) string {
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -96,7 +96,7 @@ func ParseConfig(file string, text []byte) (*Config, error) {
 	c := &Config{Text: text, file: file, Models: map[string]map[string]string{}}
 	var d hcldoc.Decoder
 	if parsed := d.Parse(file, text); parsed != nil {
-		var later hcldoc.Decoder
+		later := d
 		body := later.Body(parsed, []string{"format", "requires", "adapters"}, hcldoc.Named("kit"), hcldoc.Named("model"))
 		// A newer file says "upgrade", whatever else is in it.
 		if d.Diags = checkVersions(file, body); d.Diags == nil {

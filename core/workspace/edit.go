@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -50,6 +51,13 @@ func (c *Config) WithKit(spec Spec) (*Config, error) {
 	before := e.text
 	for _, setting := range spec.settings() {
 		e.setAttribute(block, setting.name, setting.value)
+	}
+	for name, text := range map[string]string{"source": spec.Source, "ref": spec.Ref, "plugin": spec.Plugin} {
+		// The value that was just set has its accents composed, and may stand for either spelling.
+		if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+			at := block().Body.Attributes[name].Expr.Range()
+			e.replace(at.Start.Byte, at.End.Byte, hcldoc.Quote(text))
+		}
 	}
 	if at := block().Range(); tidy && !bytes.Equal(before, e.text) {
 		e.text = slices.Concat(e.text[:at.Start.Byte], hclwrite.Format(at.SliceBytes(e.text)), e.text[at.End.Byte:])
@@ -245,5 +253,6 @@ func indent(text, margin string) string { return margin + strings.ReplaceAll(tex
 
 // SameSettings reports whether two specs would be written alike.
 func (s Spec) SameSettings(other Spec) bool {
-	return slices.EqualFunc(s.settings(), other.settings(), func(a, b setting) bool { return same(a.value, b.value) })
+	return s.Source == other.Source &&
+		slices.EqualFunc(s.settings(), other.settings(), func(a, b setting) bool { return same(a.value, b.value) })
 }

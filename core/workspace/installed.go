@@ -1,13 +1,10 @@
 package workspace
 
 import (
-	"errors"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/parallel"
@@ -40,52 +37,6 @@ func (w *Workspace) Folder(name string) string {
 	return w.Abs(name)
 }
 
-// Scan lists an absolute folder, which the user knows as label. What git ignores there is
-// no part of a kit: it may be a secret, and no clone has it.
-func (m Machine) Scan(dir, label string) (*tree.Tree, diag.List) {
-	fsys, err := m.Open(dir)
-	if err != nil {
-		return nil, diag.List{diag.Errorf("cannot open the folder %s: %v", label, errors.Unwrap(err)).WithFix("Name the folder that holds the kit.")}
-	}
-	var ignored git.Ignored
-	var omitted []string
-	var hasRules bool
-	wanted := func(name string) bool {
-		if hasRules = hasRules || path.Base(name) == ".gitignore"; ignored[name] {
-			omitted = append(omitted, name)
-		}
-		return !ignored[name]
-	}
-	var index string
-	var rulesAbove bool
-	if m.Git {
-		index, rulesAbove = git.Around(dir, m.Lstat)
-	}
-	askRepository := func() git.Ignored {
-		_, _ = m.Lstat(index) // what is tracked counts too, so a watch must see it change
-		return git.IgnoredForAll(dir)
-	}
-	if rulesAbove {
-		ignored = askRepository()
-	}
-	files, diags := tree.ScanOnly(fsys, ".", label, wanted)
-	if m.Git && ignored == nil && hasRules {
-		if index != "" && !rulesAbove {
-			ignored = askRepository()
-		}
-		if ignored == nil {
-			ignored = git.IgnoredBy(dir)
-		}
-		files, diags = tree.ScanOnly(fsys, ".", label, wanted)
-	}
-	if files == nil {
-		return nil, diags
-	}
-	files, dropped := git.Committable(files)
-	files.Name, files.Ignored = filepath.Base(dir), slices.Sorted(slices.Values(omitted))
-	return files, append(diags, dropped...)
-}
-
 // Copy lists the installed copy of a kit. The tree is nil if there is none.
 func (w *Workspace) Copy(id string) (*tree.Tree, diag.List) {
 	dir := w.Path(KitsDir, id)
@@ -101,7 +52,7 @@ func (w *Workspace) Load(spec Spec) (*Installed, diag.List) {
 	var files *tree.Tree
 	var diags diag.List
 	if spec.Link {
-		files, diags = w.Machine.Scan(w.Folder(spec.Source), path.Clean(spec.Source))
+		files, diags = w.ScanSource(spec.Source, path.Clean(spec.Source))
 	} else if files, diags = w.Copy(spec.ID); files == nil && diags == nil {
 		diags.Add(diag.Errorf("kit %q has no installed copy", spec.ID).At(spec.At).WithFix("Run `kit install` to restore it."))
 	}

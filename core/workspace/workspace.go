@@ -38,8 +38,10 @@ type Machine struct {
 	// Dir is the current folder, Home is $KIT_HOME and UserHome is the user's home, which may be "".
 	Dir, Home, UserHome string
 	Getenv              func(string) string
-	// Lstat looks at an absolute path. It is needed only with Git.
+	// Lstat looks at an absolute path. It does not follow a link.
 	Lstat func(string) (fs.FileInfo, error)
+	// Watch, if set, is told of files that another program reads for kit, as git does its ignore rules.
+	Watch func(file string)
 	// Open returns an absolute folder as a filesystem of its own.
 	Open func(dir string) (afero.Fs, error)
 	// Lock takes the lock on an existing file. If another process has it, Lock calls waiting, and waits.
@@ -176,6 +178,19 @@ func (w *Workspace) Name() string {
 		return "your user scope"
 	}
 	return w.Top
+}
+
+// Command returns a command of kit's as a user types it for this workspace.
+func (w *Workspace) Command(arguments string) string {
+	if w.Scope == sdk.ScopeUser {
+		return "kit " + arguments + " --global"
+	}
+	return "kit " + arguments
+}
+
+// RepairAdvice names the one command that undoes all that a formatter or a slip has done to kit's files.
+func (w *Workspace) RepairAdvice() string {
+	return "If a formatter changed it, `" + w.Command("install --force") + "` restores all of kit's files after a backup."
 }
 
 // ReadState returns a file of the state folder, or nil if there is none.

@@ -142,6 +142,18 @@ func TestClaudeGetsRulesBesideAPersonalFile(t *testing.T) {
 	wantTimes(t, 1, Claude.Run(f.Project, Prompt("Begin.")).Text(), "Call me Captain.", alwaysOnRule)
 }
 
+func TestCodexGetsRulesBesideAnIgnoredOverride(t *testing.T) {
+	f := newFixture(t, Codex, setting{})
+	f.Write(".git/info/exclude", "AGENTS.override.md\n")
+	f.Write("AGENTS.override.md", "Call me Captain.\n")
+	committed := f.Read("AGENTS.md") + f.Read(".kit/activation.json")
+	f.Kit("activate")
+	if f.Read("AGENTS.md")+f.Read(".kit/activation.json") != committed {
+		t.Error("the personal file has changed what is committed")
+	}
+	wantTimes(t, 1, Codex.Run(f.Project, Prompt("Begin.")).Text(), "Call me Captain.", alwaysOnRule)
+}
+
 func TestLinkedSkillFoldersGiveEachSkillOnce(t *testing.T) {
 	for _, how := range []setting{{name: "project"}, {name: "user", global: true}} {
 		how.prepare = func(t *testing.T, p *Project) {

@@ -217,7 +217,7 @@ func TestTemporaryNamesAreShort(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		for _, op := range s.operations {
 			for name := range strings.SplitSeq(op.path, "/") {
-				if len(name) > len("20060102-150405-abcdef") {
+				if op.writes && len(name) > len("20060102-150405-abcdef") {
 					t.Errorf("%+v", op)
 				}
 			}

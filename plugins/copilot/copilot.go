@@ -2,9 +2,6 @@
 package copilot
 
 import (
-	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/internal/agents"
@@ -60,7 +57,9 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		out.Write(home+"/instructions/"+rule.Name+".instructions.md", ruleFile(site, out, rule), rule.Item)
 	})
 	servers.Common().ProjectPlanned(site, out, nil)
-	keepHiddenServers(site, out)
+	if err := keepHiddenServers(site, out); err != nil {
+		return err
+	}
 	return projectHooks(req, out, home+"/hooks/kit.json")
 }
 
@@ -114,20 +113,4 @@ func ruleFile(site layout.Site, out *sdk.Output, rule sdk.Rule) []byte {
 	head.Text("applyTo", globs)
 	header.Settings(out, rule.Item, Name, head.JSON)
 	return head.File(body)
-}
-
-// keepHiddenServers repeats the user's servers in the .mcp.json that Claude Code needs, because that file hides theirs.
-func keepHiddenServers(site layout.Site, out *sdk.Output) {
-	var hidden struct {
-		Servers map[string]json.RawMessage `json:"mcpServers"`
-	}
-	if len(site.Servers) == 0 || !site.Clients.Has(layout.Claude) || !site.CopilotServersInUse() || !layout.ReadJSON(site.Facts[layout.CopilotServers].Text, &hidden) {
-		return
-	}
-	for _, server := range site.Servers {
-		delete(hidden.Servers, servers.Name(server))
-	}
-	for _, name := range slices.Sorted(maps.Keys(hidden.Servers)) {
-		out.Entry(sdk.Entry{Path: ".mcp.json", Format: sdk.JSON, Key: []string{"mcpServers", name}, Default: true}, hidden.Servers[name])
-	}
 }

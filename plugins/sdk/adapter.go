@@ -82,4 +82,7 @@ type Fact struct {
 	// Link is the path that a symbolic link leads to, written as the query's path is.
 	Link string
 	Text string
+	// Ignored means that the user has a file here which git ignores. Exists and Text are then as in a
+	// clone without it, since committed output must not depend on it. See [Output.LocalBlock].
+	Ignored bool
 }

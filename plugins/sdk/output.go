@@ -66,6 +66,12 @@ func (o *Output) Block(file, name, text string, from ...Item) {
 	o.result.Blocks = append(o.result.Blocks, Block{Path: file, Name: name, Text: text, Items: ids(from)})
 }
 
+// LocalBlock is [Output.Block] for a file whose [Fact] is Ignored, and which the client reads in place of
+// the committed one. The block is written in this clone alone, and nothing that is committed tells of it.
+func (o *Output) LocalBlock(file, name, text string, from ...Item) {
+	o.result.Blocks = append(o.result.Blocks, Block{Path: file, Name: name, Text: text, Items: ids(from), Local: true})
+}
+
 // Entry puts value, encoded as JSON, at the place in a shared file that at describes.
 func (o *Output) Entry(at Entry, value any, from ...Item) {
 	var encoded bytes.Buffer

@@ -35,6 +35,8 @@ type Block struct {
 	Name  string
 	Text  string
 	Items []string
+	// Local means that the block is for this clone alone. See [Output.LocalBlock].
+	Local bool
 }
 
 // Format is the syntax of a shared configuration file.

@@ -98,7 +98,7 @@ func (w *World) open(dir string) (fsys afero.Fs, err error) {
 func (w *World) Kit() *manage.Manager {
 	w.t.Helper()
 	machine := workspace.Machine{
-		Dir: w.Project, Home: w.Abs("../home/kit"), UserHome: w.Abs("../home"), Open: w.open,
+		Dir: w.Project, Home: w.Abs("../home/kit"), UserHome: w.Abs("../home"), Open: w.open, Lstat: w.fs.Stat,
 		Getenv: func(name string) string { return w.Env[name] },
 		Lock:   func(context.Context, string, func()) (func(), error) { return func() {}, nil },
 	}

@@ -12,11 +12,12 @@
 package adapterv1
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -958,10 +959,12 @@ func (x *Request) GetMoved() []string {
 }
 
 type Fact struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Exists        bool                   `protobuf:"varint,1,opt,name=exists" json:"exists,omitempty"`
-	Link          string                 `protobuf:"bytes,2,opt,name=link" json:"link,omitempty"`
-	Text          string                 `protobuf:"bytes,3,opt,name=text" json:"text,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Exists bool                   `protobuf:"varint,1,opt,name=exists" json:"exists,omitempty"`
+	Link   string                 `protobuf:"bytes,2,opt,name=link" json:"link,omitempty"`
+	Text   string                 `protobuf:"bytes,3,opt,name=text" json:"text,omitempty"`
+	// Git ignores the file, so exists and text are as in a clone without it.
+	Ignored       bool `protobuf:"varint,4,opt,name=ignored" json:"ignored,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1015,6 +1018,13 @@ func (x *Fact) GetText() string {
 		return x.Text
 	}
 	return ""
+}
+
+func (x *Fact) GetIgnored() bool {
+	if x != nil {
+		return x.Ignored
+	}
+	return false
 }
 
 type Bundle struct {
@@ -2259,11 +2269,13 @@ func (x *Copy) GetItems() []string {
 }
 
 type Block struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Path          string                 `protobuf:"bytes,1,opt,name=path" json:"path,omitempty"`
-	Name          string                 `protobuf:"bytes,2,opt,name=name" json:"name,omitempty"`
-	Text          string                 `protobuf:"bytes,3,opt,name=text" json:"text,omitempty"`
-	Items         []string               `protobuf:"bytes,4,rep,name=items" json:"items,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Path  string                 `protobuf:"bytes,1,opt,name=path" json:"path,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name" json:"name,omitempty"`
+	Text  string                 `protobuf:"bytes,3,opt,name=text" json:"text,omitempty"`
+	Items []string               `protobuf:"bytes,4,rep,name=items" json:"items,omitempty"`
+	// The block is for this clone alone. It counts only in a file whose fact is ignored.
+	Local         bool `protobuf:"varint,5,opt,name=local" json:"local,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2324,6 +2336,13 @@ func (x *Block) GetItems() []string {
 		return x.Items
 	}
 	return nil
+}
+
+func (x *Block) GetLocal() bool {
+	if x != nil {
+		return x.Local
+	}
+	return false
 }
 
 type Entry struct {
@@ -3486,11 +3505,12 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12&\n" +
-	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"F\n" +
+	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"`\n" +
 	"\x04Fact\x12\x16\n" +
 	"\x06exists\x18\x01 \x01(\bR\x06exists\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\tR\x04link\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04text\"\xff\x02\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12\x18\n" +
+	"\aignored\x18\x04 \x01(\bR\aignored\"\xff\x02\n" +
 	"\x06Bundle\x12#\n" +
 	"\x04kits\x18\x01 \x03(\v2\x0f.adapter.v1.KitR\x04kits\x12)\n" +
 	"\x06skills\x18\x02 \x03(\v2\x11.adapter.v1.SkillR\x06skills\x12/\n" +
@@ -3600,12 +3620,13 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04Copy\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x14\n" +
-	"\x05items\x18\x03 \x03(\tR\x05items\"Y\n" +
+	"\x05items\x18\x03 \x03(\tR\x05items\"o\n" +
 	"\x05Block\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x14\n" +
-	"\x05items\x18\x04 \x03(\tR\x05items\"\xbd\x01\n" +
+	"\x05items\x18\x04 \x03(\tR\x05items\x12\x14\n" +
+	"\x05local\x18\x05 \x01(\bR\x05local\"\xbd\x01\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12\x10\n" +

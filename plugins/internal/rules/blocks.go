@@ -58,10 +58,15 @@ func blocks(site layout.Site, out *sdk.Output, place layout.Place) Written {
 		for ; start < len(sections) && sections[start].rule.Kit == kit; start++ {
 			texts, items = append(texts, sections[start].text), append(items, sections[start].rule.Item)
 		}
+		text := strings.Join(texts, "\n\n") + "\n"
 		if site.Writes(place) {
-			out.Block(place.Path, kit, strings.Join(texts, "\n\n")+"\n", items...)
+			out.Block(place.Path, kit, text, items...)
 		} else {
 			out.Share(items...)
+		}
+		// Codex reads one person's override in place of the team's file.
+		if site.Self == layout.Codex && site.Facts[layout.OverrideFile].Ignored {
+			out.LocalBlock(layout.OverrideFile, kit, text, items...)
 		}
 		written.Items = append(written.Items, items...)
 	}

@@ -1,0 +1,88 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// settings says where the user's rules on what to ignore come from.
+type settings struct {
+	// ignoreFile is the global ignore file, which need not exist.
+	ignoreFile string
+	// files holds that file, and each file that names it or could come to.
+	files []string
+}
+
+func (f Folder) settings() (settings, error) {
+	home, _ := os.UserHomeDir() // Without a home there are no such files.
+	configDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	s := settings{
+		ignoreFile: filepath.Join(configDir, "ignore"),
+		files:      []string{filepath.Join(home, ".gitconfig"), filepath.Join(configDir, "config")},
+	}
+	out, err := Run(context.Background(), f.Dir, "", "config", "-z", "--list", "--show-origin")
+	// Each setting is two records: where it is set, and its key and value on two lines.
+	for pair := range slices.Chunk(records(out), 2) {
+		if file, ok := strings.CutPrefix(pair[0], "file:"); ok && filepath.IsAbs(file) {
+			s.files = append(s.files, file)
+		}
+		if value, ok := strings.CutPrefix(pair[len(pair)-1], "core.excludesfile\n"); ok {
+			s.ignoreFile = value
+		}
+	}
+	if rest, ok := strings.CutPrefix(s.ignoreFile, "~/"); ok {
+		s.ignoreFile = filepath.Join(home, rest)
+	} else if !filepath.IsAbs(s.ignoreFile) {
+		s.ignoreFile = filepath.Join(f.Dir, s.ignoreFile)
+	}
+	s.files = append(slices.Compact(s.files), s.ignoreFile)
+	return s, err
+}
+
+func (r *Repository) index() string { return filepath.Join(r.GitDir, "index") }
+
+// commonDir is the folder that all worktrees of the repository share.
+func (r *Repository) commonDir() string {
+	return cmp.Or(pointedAt(filepath.Join(r.GitDir, "commondir"), ""), r.GitDir)
+}
+
+// watch reports files, and the files that they are links to, as dotfiles often are.
+func (f Folder) watch(files ...string) {
+	if f.Watch == nil {
+		return
+	}
+	for _, file := range files {
+		f.Watch(file)
+		if target, err := filepath.EvalSymlinks(file); err == nil && target != file {
+			f.Watch(target)
+		}
+	}
+}
+
+// watchRules reports the files whose rules apply to the folder, and to some paths in it.
+// Finding them all takes a second git, which runs beside the caller's until wait is called.
+func (f Folder) watchRules(repository *Repository, names ...string) (wait func()) {
+	if f.Watch == nil {
+		return func() {}
+	}
+	common := repository.commonDir()
+	f.watch(filepath.Join(common, "info", "exclude"), filepath.Join(common, "config"))
+	seen := map[string]bool{filepath.Dir(repository.Top): true}
+	for _, name := range append([]string{".gitignore"}, names...) {
+		for dir := filepath.Dir(filepath.Join(f.Dir, name)); !seen[dir]; dir = filepath.Dir(dir) {
+			seen[dir] = true
+			f.watch(filepath.Join(dir, ".gitignore"))
+		}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		settings, _ := f.settings() // The caller's git meets the same fault, and reports it.
+		f.watch(settings.files...)
+	}()
+	return func() { <-done }
+}
