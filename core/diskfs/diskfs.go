@@ -5,6 +5,7 @@ package diskfs
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -12,10 +13,13 @@ import (
 )
 
 // FS is a folder of the disk.
-type FS struct{ root *os.Root }
+type FS struct{ root folder }
 
 // Open opens a folder. It stays open for the life of the value.
 func Open(dir string) (afero.Fs, error) {
+	if dir == "/" && filepath.IsAbs(dir) {
+		return &FS{volume{}}, nil
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
