@@ -138,6 +138,7 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 		{"kit-plugin", ".kit-plugin.json in the copy of a marketplace's plugin", reflect.TypeFor[foreign.Entry]()},
 		{"run-event", "A line of .kit/local/runs/ID/events.jsonl", reflect.TypeFor[logLine]()},
 		{"consent", "$KIT_HOME/consent/*.json", reflect.TypeFor[storedConsent]()},
+		{"sources", "$KIT_HOME/sources.json", reflect.TypeFor[workspace.HomeSources]()},
 		{"adapter-pin", "$KIT_HOME/adapters/*.pin.json", reflect.TypeFor[host.Pin]()},
 		{"strands-index", ".kit/projections/strands/index.json", reflect.TypeFor[strands.Index]()},
 	} {

@@ -31,6 +31,7 @@ func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, outcome
 	if err != nil {
 		return err
 	}
+	j.Home = w.Home()
 	c := committer{w, j, outcome}
 	for _, phase := range []func(context.Context) error{c.writeJournal, c.stage, c.keepBackups, c.swap} {
 		if err == nil {

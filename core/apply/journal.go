@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/record"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -28,6 +29,8 @@ type journal struct {
 	Format int    `json:"format"`
 	Time   int64  `json:"time"`
 	Token  string `json:"token"`
+	// Home is set in user scope.
+	Home record.Home `json:"home,omitzero"`
 	// NewDirs are the topmost new folders. Each is filled under a temporary name and then renamed.
 	NewDirs []string `json:"new_dirs"`
 	// Pruned has the deepest folders first.

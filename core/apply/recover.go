@@ -60,6 +60,7 @@ func (u *undoer) readHeader(name string) error {
 		return newer
 	}
 	if err == nil {
+		u.j.followHome(u.w)
 		if err = u.checkPaths(); errors.As(err, new(*fs.PathError)) {
 			return err // the disk's fault, not the journal's
 		}

@@ -69,13 +69,48 @@ func (l *ledger) add(k Kit) {
 	(*l)[k.key()] = slices.Compact(digests)
 }
 
-func file(w *workspace.Workspace) homefile.File[Record] {
-	name := digest.Exact([]byte(w.Abs(w.State)))[:32]
-	return homefile.File[Record]{Home: w.Machine.Home, Name: "consent/" + name + ".json", Format: 1}
+const folder = "consent"
+
+func fileNamed(w *workspace.Workspace, name string) homefile.File[Record] {
+	return homefile.File[Record]{Home: w.Machine.Home, Name: folder + "/" + name, Format: 1}
 }
 
+func fileByPath(w *workspace.Workspace, state string) homefile.File[Record] {
+	return fileNamed(w, digest.Exact([]byte(w.Abs(state)))[:32]+".json")
+}
+
+func file(w *workspace.Workspace) homefile.File[Record] {
+	if w.Scope == sdk.ScopeUser {
+		return fileNamed(w, userFile)
+	}
+	return fileByPath(w, w.State)
+}
+
+func (r Record) stored() bool { return r.Workspace != "" }
+
 // Read returns this user's record for a workspace.
-func Read(w *workspace.Workspace) (Record, error) { return file(w).Read() }
+func Read(w *workspace.Workspace) (Record, error) {
+	record, err := file(w).Read()
+	if err != nil || record.stored() || w.Scope != sdk.ScopeUser {
+		return record, err
+	}
+	return readUserByPath(w)
+}
+
+// update changes the record, while no other process can.
+func update(w *workspace.Workspace, change func(*Record)) error {
+	earlier, err := Read(w)
+	if err != nil {
+		return err
+	}
+	return file(w).Update(func(r *Record) {
+		if !r.stored() {
+			*r = earlier
+		}
+		r.Workspace = w.Abs(w.State)
+		change(r)
+	})
+}
 
 // Lacking returns the kits that have actions without consent, each with only those.
 func (r Record) Lacking(kits ...Kit) []Kit { return r.Accepted.without(kits) }
@@ -131,8 +166,7 @@ func note(w *workspace.Workspace, kits []Kit, in func(*Record) *ledger) (changed
 	if record, err := Read(w); err != nil || in(&record).without(kits) == nil {
 		return false, err
 	}
-	err = file(w).Update(func(r *Record) {
-		r.Workspace = w.Abs(w.State)
+	err = update(w, func(r *Record) {
 		for _, k := range in(r).without(kits) {
 			in(r).add(k)
 			changed = true
@@ -143,7 +177,7 @@ func note(w *workspace.Workspace, kits []Kit, in func(*Record) *ledger) (changed
 
 // Withdraw forgets the consent for one kit, or with no id for all.
 func Withdraw(w *workspace.Workspace, id string) error {
-	return file(w).Update(func(r *Record) {
+	return update(w, func(r *Record) {
 		for key := range r.Accepted {
 			if id == "" || strings.HasPrefix(key, id+" ") {
 				delete(r.Accepted, key)

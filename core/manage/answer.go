@@ -23,6 +23,8 @@ type answer struct {
 	Files       []madeFile
 	Copies      []sdk.Copy
 	Parts       []plan.Part
+
+	failure error
 }
 
 type madeFile struct {
@@ -31,9 +33,53 @@ type madeFile struct {
 	content *tree.File
 }
 
-// consultAll asks all adapters at once.
-func (d *draft) consultAll(b *bundle.Bundle) ([]*answer, error) {
-	all, err := d.prepare(b)
+// consultAll returns the adapters' answers for each setup. A project has one. The answers
+// for the first also hold the failures and losses of the rest, so that each is reported once.
+func (d *draft) consultAll(b *bundle.Bundle) (all [][]*answer, err error) {
+	defer d.Adapters.Dismiss()
+	served := []setup{nil}
+	if d.Workspace.Scope == sdk.ScopeUser {
+		d.setups, err = d.findSetups(b)
+		if err != nil {
+			return nil, err
+		}
+		served = d.setups.all
+	}
+	for _, in := range served {
+		answers, err := d.consultIn(b, in)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, answers)
+	}
+	for i, first := range all[0] {
+		for _, further := range all[1:] {
+			first.takeFaults(further[i])
+		}
+		first.Failed = first.failure != nil
+		d.report.Diagnostics.Add(diag.From(first.failure)...)
+	}
+	return all, nil
+}
+
+func (a *answer) takeFaults(other *answer) {
+	if a.failure == nil {
+		a.failure = other.failure
+	}
+	known := make(map[sdk.Loss]bool, len(a.Losses))
+	for _, loss := range a.Losses {
+		known[loss] = true
+	}
+	for _, loss := range other.Losses {
+		if !known[loss] {
+			a.Losses = append(a.Losses, loss)
+		}
+	}
+}
+
+// consultIn asks all adapters at once.
+func (d *draft) consultIn(b *bundle.Bundle, in setup) ([]*answer, error) {
+	all, err := d.prepare(b, in)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +92,8 @@ func (d *draft) consultAll(b *bundle.Bundle) ([]*answer, error) {
 		}
 	}
 	calls.Wait()
-	d.Adapters.Dismiss()
 	for i, p := range all {
-		answers[i].Failed = p.failure != nil
-		d.report.Diagnostics.Add(diag.From(p.failure)...)
+		answers[i].failure = p.failure
 	}
 	return answers, nil
 }

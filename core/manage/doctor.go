@@ -69,7 +69,7 @@ func (d *draft) examine(c *Checkup) error {
 	if err := d.examineOwn(c, b); err != nil {
 		return err
 	}
-	all, err := d.prepare(b)
+	all, err := d.prepare(b, nil)
 	for _, p := range all {
 		findings, failure := d.diagnose(p)
 		for _, fault := range diag.From(failure) {

@@ -30,6 +30,8 @@ type draft struct {
 	site *plan.Site
 	// short is nil unless the command is an activation.
 	short *shortcut
+	// setups is nil until the adapters are asked in user scope.
+	setups *setups
 	// stored and lock are as they were read.
 	stored *workspace.Config
 	lock   *workspace.Lock
@@ -115,6 +117,9 @@ func (d *draft) finish() (*apply.Transaction, error) {
 		if err := d.planState(workspace.ConfigFile, d.config.Text); err != nil {
 			return nil, err
 		}
+	}
+	if err := d.planHomeSources(); err != nil {
+		return nil, err
 	}
 	return &d.transaction, d.conclude()
 }

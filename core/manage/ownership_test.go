@@ -298,7 +298,7 @@ func TestUserScope(t *testing.T) {
 	w.Env["OWN_HOME"] = w.Abs("../moved")
 	w.Must(w.Activate())
 	wantFile(t, w, "../moved/agents/helper.md", "Help.\n")
-	wantFile(t, w, "../home/.one/NOTES.md", "Mine.\n")
+	wantPhrases(t, w.Read("../home/.one/NOTES.md"), "Mine.\n", "Be brief.")
 
 	delete(w.Env, "OWN_HOME")
 	w.Must(w.Deactivate())

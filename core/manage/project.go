@@ -37,8 +37,8 @@ func (m *Manager) startAdapters(ctx context.Context, names []string) {
 	}
 }
 
-// prepare makes each active adapter's request.
-func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
+// prepare makes each active adapter's request for one setup.
+func (d *draft) prepare(b *bundle.Bundle, in setup) ([]*projection, error) {
 	var all []*projection
 	var moved []string
 	shared := roots{}
@@ -54,15 +54,16 @@ func (d *draft) prepare(b *bundle.Bundle) ([]*projection, error) {
 		if len(p.description.Roots) == 0 {
 			return nil, diag.Errorf("the adapter %q has no user scope", name).WithFix("Activate it in a project, without --global.")
 		}
-		var err error
-		if p.roots, err = findRoots(d.Workspace, p.description.Roots); err != nil {
+		found, movedNow, err := findRoots(d.site, in, p.description.Roots)
+		if err != nil {
 			return nil, err
 		}
+		p.roots = found
 		for _, dir := range p.roots {
 			d.site.AddRoot(dir)
 		}
 		maps.Copy(shared, p.roots)
-		moved = append(moved, movedRoots(d.Workspace.Machine, p.description.Roots)...)
+		moved = append(moved, movedNow...)
 	}
 	slices.Sort(moved)
 	for i, p := range all {
@@ -99,9 +100,16 @@ func (d *draft) project(b *bundle.Bundle) (want plan.Want, err error) {
 	if err != nil {
 		return want, err
 	}
-	for _, a := range answers {
+	for _, a := range answers[0] {
 		a.addTo(&want, b)
 		d.report.addAdapter(a)
+	}
+	for _, further := range answers[1:] {
+		var more plan.Want
+		for _, a := range further {
+			a.addTo(&more, b)
+		}
+		d.addWant(&want, more)
 	}
 	for _, m := range b.Members {
 		if len(m.Rendered) > 0 && m.Spec.Link {
@@ -152,6 +160,9 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 			}
 			p.Record.Kits = append(p.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
 		}
+	}
+	if d.Workspace.Scope == sdk.ScopeUser {
+		return d.planUserRecord(p.Record)
 	}
 	if err := d.planLocalRecord(p.Record); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/plan"
 	"github.com/kit/kit/core/workspace"
@@ -24,25 +25,53 @@ func rootFolder(m workspace.Machine, root sdk.Root) string {
 	return filepath.Join(m.UserHome, root.Home)
 }
 
-func movedRoots(m workspace.Machine, declared []sdk.Root) (names []string) {
-	for _, root := range declared {
-		if rootFolder(m, root) != filepath.Join(m.UserHome, root.Home) {
-			names = append(names, root.Name)
+// shellSetup returns the variables of these roots as this shell has them.
+func shellSetup(w *workspace.Workspace, movable []sdk.Root) (setup, error) {
+	here := setup{}
+	for _, root := range movable {
+		here[root.Env] = ""
+		if value := w.Machine.Getenv(root.Env); value != "" {
+			dir, err := w.Rel(w.Machine.Abs(value))
+			if err != nil {
+				return nil, err
+			}
+			here[root.Env] = dir
 		}
 	}
-	return names
+	return here, nil
 }
 
-func findRoots(w *workspace.Workspace, declared []sdk.Root) (roots, error) {
-	found := roots{}
+// folder returns where a root is in this setup, with its links resolved.
+func (s setup) folder(w *workspace.Workspace, root sdk.Root) (string, error) {
+	switch value, known := s[root.Env]; {
+	case !known:
+		return w.Rel(rootFolder(w.Machine, root))
+	case value == "":
+		return w.Rel(filepath.Join(w.Machine.UserHome, root.Home))
+	default:
+		return w.Rel(filepath.Join(w.Abs(value), root.EnvDir))
+	}
+}
+
+// findRoots returns an adapter's roots in a setup, and names those that a variable has moved.
+func findRoots(site *plan.Site, in setup, declared []sdk.Root) (found roots, moved []string, err error) {
+	found = roots{}
 	for _, root := range declared {
-		dir, err := w.Rel(rootFolder(w.Machine, root))
+		dir, err := in.folder(site.Workspace, root)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
+		}
+		if site.InFormerHome(dir) {
+			return nil, nil, diag.Errorf("this folder lies where your home was before, so kit does not write to it").
+				In(site.Show(dir)).WithFix("Point the link or the variable that leads there at a folder of this home.")
 		}
 		found[root.Name] = dir
+		// A fault in the usual folder is no matter while a variable names another.
+		if usual, _ := (setup{root.Env: ""}).folder(site.Workspace, root); dir != usual {
+			moved = append(moved, root.Name)
+		}
 	}
-	return found, nil
+	return found, moved, nil
 }
 
 // fact answers a query. Of the other active adapters' roots, which all holds too, it tells only where a link leads.

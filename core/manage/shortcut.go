@@ -29,7 +29,7 @@ type shortcut struct {
 // consultation is what the adapters said, and a digest of the bundle that they were given.
 type consultation struct {
 	Bundle  string
-	Answers []*answer
+	Answers [][]*answer
 }
 
 // take returns the last report if it still holds. Otherwise it returns a manager whose reading is watched.
@@ -63,7 +63,7 @@ func (s *shortcut) take(m *Manager, options Options) (*Report, *Manager) {
 func (s *shortcut) mayRecall() bool { return s != nil && len(s.last) > 0 }
 
 // answers returns what the adapters say. They are pure, so for the same bundle and facts that is what they said before.
-func (s *shortcut) answers(d *draft, b *bundle.Bundle) (_ []*answer, err error) {
+func (s *shortcut) answers(d *draft, b *bundle.Bundle) (_ [][]*answer, err error) {
 	if s == nil || s.watch == nil {
 		return d.consultAll(b)
 	}
@@ -86,7 +86,7 @@ func (s *shortcut) answers(d *draft, b *bundle.Bundle) (_ []*answer, err error) 
 // revive takes the content of the adapters' files from the disk, where the last
 // activation left it. It reports whether the answers can serve again.
 func (c *consultation) revive(site *plan.Site) bool {
-	for _, a := range c.Answers {
+	for _, a := range slices.Concat(c.Answers...) {
 		if a.ReadsSkills {
 			return false
 		}

@@ -174,7 +174,7 @@ func (d *draft) kitState(m *bundle.Member) (KitState, error) {
 		return Inactive, nil
 	}
 	hash, err := m.Fingerprint()
-	if !slices.Contains(d.site.Record.Kits, record.Kit{ID: m.ID, Hash: hash}) {
+	if !slices.Contains(d.site.Record.Kits, record.Kit{ID: m.ID, Hash: hash}) || d.namesFormerRoot(m) {
 		return Outdated, err
 	}
 	return Active, err

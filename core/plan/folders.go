@@ -44,13 +44,7 @@ func (p *planner) planFolders() error {
 		}
 		return nil
 	}
-	files := make([]string, 0, len(next.Files)+len(next.Shared))
-	for _, f := range next.Files {
-		files = append(files, f.Path)
-	}
-	for _, f := range next.Shared {
-		files = append(files, f.Path)
-	}
+	files := next.Paths()
 	for _, file := range files {
 		if err := need(file); err != nil {
 			return err

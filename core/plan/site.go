@@ -16,7 +16,9 @@ import (
 // Site is one look at a workspace, together with what kit owns there.
 type Site struct {
 	*workspace.Workspace
+	// Record has its paths as they are now, and Move says how they came to that.
 	Record *record.Record
+	Move   record.Move
 
 	links paths.Resolver
 	// roots confines output in user scope, and moved has those that lie outside the home.
@@ -25,19 +27,28 @@ type Site struct {
 	aside map[string]bool
 }
 
-// NewSite starts a look at a workspace.
+// NewSite starts a look at a workspace. It brings the record's paths in line with where the home is now.
 func NewSite(w *workspace.Workspace, owned *record.Record) (*Site, error) {
 	s := &Site{Workspace: w, Record: owned, links: paths.Resolver{FS: w.FS, Top: w.Top}}
 	if w.Scope == sdk.ScopeProject {
 		return s, nil
 	}
+	s.Move = w.MoveSince(owned)
+	owned.Follow(s.Move)
 	// People link their clients' settings to a folder of dotfiles, so all of the home counts.
-	home, err := w.Rel(w.Machine.UserHome)
-	s.roots = []string{home, w.State}
+	s.roots = []string{w.UserHome, w.State}
 	for _, root := range owned.Roots {
 		s.AddRoot(root.Path)
 	}
-	return s, err
+	return s, nil
+}
+
+// Copy returns a site whose roots can grow without changing those of s.
+func (s *Site) Copy() *Site {
+	return &Site{
+		Workspace: s.Workspace, Record: s.Record, Move: s.Move,
+		links: paths.Resolver{FS: s.FS, Top: s.Top}, roots: slices.Clone(s.roots),
+	}
 }
 
 // AddRoot allows output in a folder, in user scope.
@@ -45,6 +56,12 @@ func (s *Site) AddRoot(dir string) {
 	if !s.inRoots(dir) {
 		s.roots, s.moved = append(s.roots, dir), append(s.moved, dir)
 	}
+}
+
+// InFormerHome reports whether a path lies in the home that this one was moved or copied from.
+func (s *Site) InFormerHome(name string) bool {
+	holds := func(former record.Home) bool { return paths.Within(name, former.Path) }
+	return !s.inRoots(name) && slices.ContainsFunc(s.Move.From, holds)
 }
 
 func (s *Site) inRoots(name string) bool {

@@ -18,6 +18,12 @@ type Record struct {
 	Format int `json:"format"`
 	// Kits says what the output was made from.
 	Kits []Kit `json:"kits"`
+	// Homes says, in user scope, where the home was when these paths were written. It has one entry.
+	Homes []Home `json:"homes,omitempty"`
+	// Setups are all that were activated in user scope.
+	Setups []Setup `json:"setups,omitempty"`
+	// Existing are the setups' folders that were there without kit. One that is missing was deleted.
+	Existing []Folder `json:"existing,omitempty"`
 	// Roots are the folders that output may lie in, in user scope.
 	Roots   []Folder `json:"roots,omitempty"`
 	Folders []Folder `json:"folders"`
@@ -88,6 +94,7 @@ func (r *Record) Empty() bool { return len(r.Kits)+len(r.Folders)+len(r.Files)+l
 func (r *Record) Encode() ([]byte, error) {
 	byPath := func(a, b Folder) int { return cmp.Compare(a.Path, b.Path) }
 	slices.SortFunc(r.Kits, func(a, b Kit) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(r.Existing, byPath)
 	slices.SortFunc(r.Roots, byPath)
 	slices.SortFunc(r.Folders, byPath)
 	slices.SortFunc(r.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
@@ -98,6 +105,11 @@ func (r *Record) Encode() ([]byte, error) {
 	w := linejson.NewWriter(format)
 	w.Grow(256*(len(r.Files)+len(r.Parts)) + 64*len(r.Folders))
 	linejson.List(w, "kits", r.Kits)
+	if len(r.Homes) > 0 {
+		linejson.List(w, "homes", r.Homes)
+		linejson.List(w, "setups", r.Setups)
+		linejson.List(w, "existing", r.Existing)
+	}
 	if len(r.Roots) > 0 {
 		linejson.List(w, "roots", r.Roots)
 	}

@@ -188,7 +188,7 @@ func (s *Sources) Same(a, b string) bool {
 		if l, err := s.locate(source); err == nil && s.IsGit(source) {
 			return strings.TrimSuffix(l.remote.String(), ".git") + "//" + l.dir
 		}
-		return path.Clean(source) + " "
+		return filepath.Clean(s.Workspace.Folder(source)) + " "
 	}
 	return a == b || !s.IsBuiltin(a) && !s.IsBuiltin(b) && key(a) == key(b)
 }

@@ -24,7 +24,7 @@ type Installed struct {
 // Root returns an installed kit's folder as texts name it.
 func (w *Workspace) Root(id, source string, link bool) string {
 	if link {
-		return path.Clean(source)
+		return path.Clean(w.followHome(source))
 	}
 	return w.Show(w.Path(KitsDir, id))
 }
@@ -32,7 +32,7 @@ func (w *Workspace) Root(id, source string, link bool) string {
 // Folder makes absolute a folder that the workspace's files name.
 func (w *Workspace) Folder(name string) string {
 	if filepath.IsAbs(filepath.FromSlash(name)) {
-		return filepath.FromSlash(name)
+		return filepath.FromSlash(w.followHome(name))
 	}
 	return w.Abs(name)
 }

@@ -27,8 +27,10 @@ const (
 	ConfigFile = "workspace.hcl"
 	LockFile   = "lock.json"
 	RecordFile = "activation.json"
-	KitsDir    = "kits"
-	LocalDir   = "local"
+	// SourcesFile exists only in user scope.
+	SourcesFile = "sources.json"
+	KitsDir     = "kits"
+	LocalDir    = "local"
 	// OriginalsDir holds the user's files that an imported kit replaces.
 	OriginalsDir = "originals"
 )
@@ -81,6 +83,8 @@ type Workspace struct {
 	Top string
 	// State is the path in FS of .kit, or of $KIT_HOME.
 	State string
+	// UserHome is the path in FS of the home, in user scope.
+	UserHome string
 }
 
 // Find opens the project at dest. With no dest, that is the nearest folder upward
@@ -143,6 +147,10 @@ func Global(m Machine) (*Workspace, error) {
 	}
 	w := &Workspace{Machine: m, Scope: sdk.ScopeUser, FS: fsys, Top: top}
 	w.State, err = w.Rel(m.Home)
+	if err != nil {
+		return nil, err
+	}
+	w.UserHome, err = w.Rel(m.UserHome)
 	return w, err
 }
 
