@@ -187,9 +187,4 @@ func Withdraw(w *workspace.Workspace, id string) error {
 }
 
 // Command is what a user types to give consent in a workspace.
-func Command(w *workspace.Workspace) string {
-	if w.Scope == sdk.ScopeUser {
-		return "kit trust --global"
-	}
-	return "kit trust"
-}
+func Command(w *workspace.Workspace) string { return w.Command("trust") }

@@ -2,7 +2,7 @@ package workspace
 
 import (
 	"bytes"
-	"encoding/json"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -32,6 +32,7 @@ func (m Machine) withoutOutput(files *tree.Tree, dir string, nested []string) (*
 		if err != nil {
 			return nil, err
 		}
+		owned.Follow(w.MoveSince(owned))
 		files, err = withoutRecorded(files, owned, func(f *tree.File) string {
 			name, _ := filepath.Rel(w.Top, filepath.Join(dir, f.Source())) // Both are on one drive.
 			return filepath.ToSlash(name)
@@ -71,15 +72,20 @@ func (m Machine) workspacesAround(dir string, nested []string) (found []*Workspa
 
 // mayHaveOutputIn spares decoding a large record for a folder that it does not mention, as most kits' are.
 func (w *Workspace) mayHaveOutputIn(dir string) (bool, error) {
-	if w.Scope == sdk.ScopeUser || dir == "." || paths.Within(dir, "..") {
+	if dir == "." || paths.Within(dir, "..") || w.Scope == sdk.ScopeUser && paths.Within(w.UserHome, dir) {
 		return true, nil
 	}
+	// The record may spell the home another way, so only the folder's own name is looked for.
+	name := path.Base(dir) + "/"
+	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return true, nil // JSON may spell it with escapes.
+	}
+	start := "/"
+	if !strings.Contains(dir, "/") {
+		start = `"`
+	}
 	text, err := w.ReadState(RecordFile)
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(dir + "/") // A string always encodes.
-	return bytes.Contains(text, []byte(strings.TrimSuffix(quoted.String(), "\"\n"))), err
+	return bytes.Contains(text, []byte(start+name)), err
 }
 
 // withoutRecorded drops the files that a record owns, and takes its parts out of shared ones.
