@@ -1,4 +1,5 @@
-// Package conflict takes apart a file in which git has left conflict markers.
+// Package conflict takes apart a file in which git has left conflict markers, and compares it with
+// the versions that were merged. It reads no file and starts no git.
 package conflict
 
 import "bytes"
@@ -10,6 +11,8 @@ type Sides struct {
 	Base []byte
 	// At is the offset of the first marker.
 	At int
+	// Label is what the markers call their side, such as the name of a branch.
+	Label string
 }
 
 // The parts of a file, and the markers that lead from one to the next.
@@ -20,27 +23,49 @@ const (
 	theirs
 )
 
+// shortestMarker is git's usual size. It writes longer ones after a rename, and where an attribute asks for them.
+const shortestMarker = 7
+
+// Marked reports whether a conflict starts anywhere in data.
+func Marked(data []byte) bool {
+	start := []byte("<<<<<<< ")
+	if !bytes.Contains(data, start) {
+		return false
+	}
+	for line := range bytes.Lines(data) {
+		if markerOf(line).sign == '<' {
+			return true
+		}
+	}
+	return false
+}
+
 // Split returns nil if data has no markers, or has them out of order.
 func Split(data []byte) *Sides {
-	if !bytes.Contains(data, []byte("<<<<<<< ")) {
+	if !Marked(data) {
 		return nil
 	}
-	s := &Sides{Ours: []byte{}, Theirs: []byte{}, At: -1}
-	part, offset, hasBase := common, 0, false
+	s := &Sides{Ours: []byte{}, Theirs: []byte{}, Base: []byte{}, At: -1}
+	part, offset, size, hasBase := common, 0, 0, false
 	for line := range bytes.Lines(data) {
-		switch marker := markerOf(line); {
-		case marker == '<' && part == common:
-			if part = ours; s.At < 0 {
+		m := markerOf(line)
+		if part != common && m.size != size {
+			m = marker{} // The markers of one conflict have one size.
+		}
+		switch {
+		case m.sign == '<' && part == common:
+			part, size = ours, m.size
+			if s.At < 0 {
 				s.At = offset
 			}
-		case marker == '<':
+		case m.sign == '<':
 			return nil
-		case marker == '|' && part == ours:
+		case m.sign == '|' && part == ours:
 			part, hasBase = base, true
-		case marker == '=' && (part == ours || part == base):
+		case m.sign == '=' && (part == ours || part == base):
 			part = theirs
-		case marker == '>' && part == theirs:
-			part = common
+		case m.sign == '>' && part == theirs:
+			part, s.Label = common, string(m.label)
 		default:
 			for side, text := range [...]*[]byte{ours: &s.Ours, base: &s.Base, theirs: &s.Theirs} {
 				if text != nil && (part == common || part == side) {
@@ -50,7 +75,7 @@ func Split(data []byte) *Sides {
 		}
 		offset += len(line)
 	}
-	if part != common || s.At < 0 {
+	if part != common {
 		return nil
 	}
 	if !hasBase {
@@ -59,11 +84,34 @@ func Split(data []byte) *Sides {
 	return s
 }
 
-// markerOf returns the character of a marker line, or zero.
-func markerOf(line []byte) byte {
-	word, _, labelled := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte(" "))
-	if len(word) != 7 || bytes.Count(word, word[:1]) != 7 || labelled == (word[0] == '=') {
-		return 0
+// WithoutMarkers returns the lines of all sides, also where one conflict lies within another.
+func WithoutMarkers(data []byte) []byte {
+	if !Marked(data) {
+		return data
 	}
-	return word[0]
+	var text []byte
+	for line := range bytes.Lines(data) {
+		if markerOf(line).sign == 0 {
+			text = append(text, line...)
+		}
+	}
+	return text
+}
+
+// marker is one of git's lines. It is zero for any other line.
+type marker struct {
+	sign  byte
+	size  int
+	label []byte
+}
+
+func markerOf(line []byte) marker {
+	word, label, labelled := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte(" "))
+	if len(word) < shortestMarker || bytes.Count(word, word[:1]) != len(word) {
+		return marker{}
+	}
+	if !bytes.ContainsAny(word[:1], "<|=>") || labelled == (word[0] == '=') {
+		return marker{}
+	}
+	return marker{sign: word[0], size: len(word), label: label}
 }

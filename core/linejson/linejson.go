@@ -7,10 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 
-	"github.com/kit/kit/core/conflict"
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/version"
@@ -54,16 +51,22 @@ func (w *Writer) Bytes() ([]byte, error) {
 	return w.out.Bytes(), w.err
 }
 
-// Decode reads a file into target, whose format version it then finds at *format.
-// Where the file has conflict markers, the lists hold the entries of both sides.
+// Restore is the fix of the error for a damaged file. A caller who knows another way out can replace it.
+const Restore = "Restore it from version control."
+
+// Decode reads a file into target, whose format version it then finds at *format. A file is conflicted if
+// a merge has left markers in it, or commas too many or too few. Its lists then hold the entries of both sides.
 func Decode(file string, data []byte, target any, format *int, known int) (conflicted bool, err error) {
 	if data, err = content.Text(file, data); err != nil {
 		return false, err
 	}
-	if sides := conflict.Split(data); sides != nil {
-		data, conflicted = bothSides(sides), true
-	}
 	err = json.Unmarshal(data, target)
+	syntax, malformed := errors.AsType[*json.SyntaxError](err)
+	if malformed {
+		if repaired, ok := repair(data); ok {
+			conflicted, err = true, json.Unmarshal(repaired, target)
+		}
+	}
 	if newer := version.CheckFormat(file, *format, known); newer != nil {
 		return conflicted, newer
 	}
@@ -71,40 +74,11 @@ func Decode(file string, data []byte, target any, format *int, known int) (confl
 		err = errors.New("it has no format version")
 	}
 	if err != nil {
-		d := diag.Errorf("this file is damaged: %v", err).In(file).WithFix("Restore it from version control.")
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && !conflicted {
+		d := diag.Errorf("this file is damaged: %v", err).In(file).WithFix(Restore)
+		if malformed && !conflicted {
 			d = d.At(diag.Offset(file, data, int(syntax.Offset)))
 		}
 		return conflicted, d
 	}
 	return conflicted, nil
-}
-
-// bothSides gathers the entries of either side under the list that they stand in.
-// It goes by lines, as a side need not have its commas where JSON wants them.
-func bothSides(sides *conflict.Sides) []byte {
-	lists := map[string][]json.RawMessage{}
-	seen := map[[2]string]bool{}
-	object := map[string]any{"format": 0}
-	var list string
-	for line := range bytes.Lines(slices.Concat(sides.Ours, sides.Theirs)) {
-		line = bytes.TrimSuffix(bytes.TrimSpace(line), []byte(","))
-		key, value, _ := bytes.Cut(line, []byte(": "))
-		switch key = bytes.Trim(key, `"`); {
-		case len(line) > 1 && line[0] == '{':
-			if entry := [2]string{list, string(line)}; !seen[entry] {
-				seen[entry], lists[list] = true, append(lists[list], line)
-			}
-		case string(value) == "[":
-			list = string(key)
-		case string(key) == "format":
-			format, _ := strconv.Atoi(string(value))
-			object["format"] = max(format, object["format"].(int))
-		}
-	}
-	for list, entries := range lists {
-		object[list] = entries
-	}
-	repaired, _ := json.Marshal(object) // nothing, if an entry is damaged, which the caller then reports
-	return repaired
 }

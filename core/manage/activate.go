@@ -15,7 +15,7 @@ func (m *Manager) Activate(ctx context.Context, adapters []string, fallback stri
 			return diag.Errorf("no kit is installed in %s", m.Workspace.Name()).WithFix("Run `kit init`, or `kit install SOURCE`.")
 		}
 		d.needsKits = true
-		if len(adapters)+len(d.config.Adapters) == 0 {
+		if len(adapters)+len(d.config.Adapters) == 0 && !d.afterMerge() {
 			return d.addAdapters([]string{fallback})
 		}
 		return d.addAdapters(adapters)

@@ -168,8 +168,7 @@ func (d *draft) planCopy(id string, files *tree.Tree) error {
 			sum, _ := change.New.Sum()
 			change.Backup = sum != change.Old
 		}
-		// After a merge, the copy may be a mix of both sides.
-		if change.Backup && len(files.Files) > 0 && !d.Force && !d.lock.Conflicted {
+		if change.Backup && len(files.Files) > 0 && !d.Force && !d.mixed[id] {
 			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(d.Workspace.Show(change.Path)).
 				WithFix("Move the edits to the kit's source. %s", d.Workspace.RepairAdvice())
 		}

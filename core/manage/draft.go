@@ -35,6 +35,8 @@ type draft struct {
 	// stored and lock are as they were read.
 	stored *workspace.Config
 	lock   *workspace.Lock
+	// mixed holds the kits whose installed copies a merge has spoiled.
+	mixed map[string]bool
 
 	config *workspace.Config
 	// incoming holds the kits that come from their sources now, by id.
@@ -77,13 +79,15 @@ func (m *Manager) newDraft(ctx context.Context, options Options) (*draft, error)
 	}
 	var err error
 	d.stored, d.config, d.lock = config, config.Settled(), lock
-	d.site, err = plan.NewSite(m.Workspace, owned)
-	return d, err
+	if d.site, err = plan.NewSite(m.Workspace, owned); err != nil {
+		return d, err
+	}
+	return d, d.settleMerge()
 }
 
 // finish turns the draft into the changes that make it so.
 func (d *draft) finish() (*apply.Transaction, error) {
-	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty())
+	activates := !d.NoActivate && (len(d.config.Adapters) > 0 || !d.site.Record.Empty() || d.site.Record.Conflicted)
 	if activates && len(d.config.Adapters) > 0 && !d.short.mayRecall() {
 		d.startAdapters(d.ctx, d.config.Adapters)
 	}
@@ -150,6 +154,9 @@ func (d *draft) loadKits() (kits []*workspace.Installed, diags diag.List) {
 
 // loadInstalled gives a kit that states no version the one of its tag.
 func (d *draft) loadInstalled(spec workspace.Spec) (*workspace.Installed, diag.List) {
+	if d.mixed[spec.ID] {
+		return nil, d.mixedCopy(spec.ID)
+	}
 	k, diags := d.Workspace.Load(spec)
 	if pin := d.lock.Pin(spec.ID); k != nil && pin != nil {
 		k.Version = cmp.Or(k.Version, git.VersionOf(pin.Ref))

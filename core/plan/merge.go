@@ -10,7 +10,7 @@ import (
 	"github.com/kit/kit/core/splice"
 )
 
-// settle returns one side of a shared file with a merge conflict, if the sides
+// settled returns one side of a shared file with a merge conflict, if the sides
 // differ only in kit's own unedited parts. The plan then adds what that side lacks.
 func (f *sharedFile) settled() []byte {
 	sides := conflict.Split(f.data)

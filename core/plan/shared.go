@@ -90,7 +90,11 @@ func (s *Site) open(f *sharedFile) (err error) {
 	if f.data == nil {
 		f.Created, f.Made = true, nil
 	}
-	f.doc, err = splice.Open(f.Format, s.Show(f.Path), f.settled(), f.Made)
+	text, merged := s.settled[f.Path]
+	if !merged {
+		text = f.settled()
+	}
+	f.doc, err = splice.Open(f.Format, s.Show(f.Path), text, f.Made)
 	return err
 }
 

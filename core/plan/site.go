@@ -25,6 +25,8 @@ type Site struct {
 	roots, moved []string
 	// aside holds the files that count as absent.
 	aside map[string]bool
+	// settled holds the text to start from for each shared file that [Site.Settle] has merged anew.
+	settled map[string][]byte
 }
 
 // NewSite starts a look at a workspace. It brings the record's paths in line with where the home is now.

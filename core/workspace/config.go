@@ -60,13 +60,16 @@ func (w *Workspace) Config() (*Config, error) {
 	}
 	file := w.Show(w.Path(ConfigFile))
 	sides := conflict.Split(text)
-	if sides == nil {
-		return ParseConfig(file, text)
+	if sides != nil {
+		return w.settleConfig(file, text, sides)
 	}
-	if sides.Base == nil {
-		sides.Base = w.ancestor()
+	c, err := ParseConfig(file, text)
+	if err != nil {
+		if settled := withoutRepeats(c); settled != nil {
+			return settled.storedAs(text), nil
+		}
 	}
-	return settleConfig(file, text, sides)
+	return c, err
 }
 
 // Kit returns the wanted kit with that id, or nil.

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/linejson"
+	"github.com/kit/kit/core/manifest"
 )
 
 const lockFormat = 1
@@ -17,7 +19,7 @@ type Lock struct {
 	Format int   `json:"format"`
 	Kits   []Pin `json:"kits"`
 
-	// Conflicted means that the file has merge markers. Kits then has the pins of both sides.
+	// Conflicted means that a merge has left the file unsettled. Kits then has the pins of both sides.
 	Conflicted bool `json:"-"`
 	// Text is the file as it is stored, or nil if there is none.
 	Text []byte `json:"-"`
@@ -53,7 +55,12 @@ func (w *Workspace) Lock() (*Lock, error) {
 		return lock, err
 	}
 	lock.Conflicted, err = linejson.Decode(w.Show(w.Path(LockFile)), text, lock, &lock.Format, lockFormat)
-	return lock, err
+	pinned := make(map[string]bool, len(lock.Kits))
+	for _, pin := range lock.Kits {
+		lock.Conflicted = lock.Conflicted || pinned[pin.ID]
+		pinned[pin.ID] = true
+	}
+	return lock, w.withWayOut(err, "install", "Each kit then comes from its source as that is now.")
 }
 
 // Pin returns the pin of a kit, or nil.
@@ -80,4 +87,20 @@ func (s Spec) Choice() string {
 		return ""
 	}
 	return digest.Exact(fmt.Appendf(nil, "%q %q %t", slices.Sorted(slices.Values(s.Only)), slices.Sorted(slices.Values(s.Exclude)), s.NoExec))[:16]
+}
+
+// PinsIn returns the pins in the text of another commit's lock, or none if that cannot be read.
+func PinsIn(text []byte) []Pin {
+	var lock Lock
+	if _, err := linejson.Decode(LockFile, text, &lock, &lock.Format, lockFormat); err != nil {
+		return nil
+	}
+	// An id names a folder.
+	return slices.DeleteFunc(lock.Kits, func(p Pin) bool { return manifest.CheckID(p.ID, diag.Position{}) != nil })
+}
+
+// SameFiles reports whether two pins have a kit from one place, and with the same content.
+func (p *Pin) SameFiles(other Pin) bool {
+	return p.ID == other.ID && p.Source == other.Source && p.Plugin == other.Plugin && p.Link == other.Link &&
+		p.Ref == other.Ref && p.Commit == other.Commit && p.PluginCommit == other.PluginCommit && p.Hash == other.Hash
 }

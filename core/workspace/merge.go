@@ -2,8 +2,10 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"maps"
-	"os/exec"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/kit/kit/core/conflict"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/git"
 )
 
 // Settled returns the configuration as it is to be stored: itself, unless its file has a merge conflict.
@@ -22,61 +25,163 @@ func (c *Config) Settled() *Config {
 	return c.settled
 }
 
-// ancestor asks git for the workspace file that two branches started from. Without
-// it, what one branch removed looks like something that the other added.
-func (w *Workspace) ancestor() []byte {
-	text, _ := exec.Command("git", "-C", w.Abs(w.State), "cat-file", "blob", ":1:./"+ConfigFile).Output()
-	return text
-}
-
-// settleConfig reads a file in which two branches added or removed kits and adapters.
-func settleConfig(file string, text []byte, sides *conflict.Sides) (*Config, error) {
-	settled, dispute := merge(file, sides)
-	if dispute != "" {
-		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, sides.At)).WithDetail("%s", dispute).
-			WithFix("Keep what you want of each side, remove the markers, and run `kit activate`.")
+// Repository returns the repository that holds the state folder, or nil. It starts no git.
+func (w *Workspace) Repository() *git.Repository {
+	if !w.Machine.Git {
+		return nil
 	}
-	c := *settled
-	c.Text, c.settled = text, settled
-	return &c, nil
+	return git.Find(w.Abs(w.State), os.Lstat)
 }
 
-// merge adds their changes to our side, or says why that takes a person.
-func merge(file string, sides *conflict.Sides) (merged *Config, dispute string) {
+// committed asks git for the versions that were merged. It returns nil if git knows of no such merge.
+func (w *Workspace) committed(text []byte) (*git.Versions, error) {
+	repository := w.Repository()
+	if repository == nil {
+		return nil, nil
+	}
+	ctx, dir := context.Background(), w.Abs(w.State)
+	if unmerged, err := git.Unmerged(ctx, dir, ConfigFile); err != nil || unmerged != nil {
+		return unmerged, err
+	}
+	found, err := repository.FindMerge(ctx, dir, ConfigFile, text)
+	if err != nil || found == nil {
+		return nil, err
+	}
+	files, err := found.Read(ctx, []string{ConfigFile})
+	return files[ConfigFile], err
+}
+
+// settleConfig reads a file in which two branches changed kits and adapters.
+func (w *Workspace) settleConfig(file string, text []byte, sides *conflict.Sides) (*Config, error) {
+	committed, err := w.committed(text)
+	if err != nil {
+		return nil, err
+	}
+	var settled *Config
+	var dispute string
+	marked := git.Versions{Base: sides.Base, Ours: sides.Ours, Theirs: sides.Theirs}
+	if committed != nil {
+		// An empty file, since nil would say that the ancestor is not known.
+		committed.Base = append([]byte{}, committed.Base...)
+		marked.Base = committed.Base
+		// Git pairs lines, not blocks, so the branches' own files say more than the sides of a conflict.
+		if isUnedited(text, committed) {
+			committed.Ours = conflict.LineEndsLike(text, committed.Ours)
+			settled, dispute = merge(file, *committed)
+		}
+	}
+	if settled == nil {
+		var reason string
+		settled, reason = merge(file, marked)
+		dispute = cmp.Or(dispute, reason)
+	}
+	if settled == nil {
+		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, sides.At)).
+			WithDetail("%s", dispute).WithFix("Keep what you want of each side, remove the markers, and run `kit activate`.")
+	}
+	return settled.storedAs(text), nil
+}
+
+// storedAs returns a settled configuration whose file still has this text.
+func (c *Config) storedAs(text []byte) *Config {
+	stored := *c
+	stored.Text, stored.settled = text, c
+	return &stored
+}
+
+// withoutRepeats mends a file in which two branches added the very same block at different places,
+// where git sees no conflict. It returns nil if the file has any other fault.
+func withoutRepeats(faulty *Config) *Config {
+	// Only a file that has given kits is within the limits that the editor relies on.
+	if len(faulty.Kits) == 0 {
+		return nil
+	}
+	e, seen := faulty.editor(), map[string]bool{}
+	var repeats []*hclsyntax.Block
+	for _, block := range e.body().Blocks {
+		text := string(block.Range().SliceBytes(e.text))
+		if seen[text] {
+			repeats = append(repeats, block)
+		}
+		seen[text] = true
+	}
+	for _, block := range slices.Backward(repeats) {
+		e.removeBlock(block)
+	}
+	settled, err := ParseConfig(faulty.file, e.text)
+	if err != nil {
+		return nil
+	}
+	return settled
+}
+
+// isUnedited reports whether a file has no line but the branches', and lacks none that git would have kept.
+func isUnedited(text []byte, v *git.Versions) bool {
+	present := conflict.LinesOf(text)
+	base, ours, theirs := conflict.LinesOf(v.Base), conflict.LinesOf(v.Ours), conflict.LinesOf(v.Theirs)
+	for line := range conflict.LinesOf(v.Ours, v.Theirs) {
+		if !present[line] && (!base[line] || ours[line] && theirs[line]) {
+			return false
+		}
+	}
+	return conflict.LinesOf(v.Base, v.Ours, v.Theirs).Covers(text)
+}
+
+// merge adds their changes to our side, or says why that takes a person. A nil base is one that is not known.
+func merge(file string, v git.Versions) (merged *Config, dispute string) {
 	const unreadable = "One of its sides is not a valid workspace file."
-	ours, ourErr := ParseConfig(file, sides.Ours)
-	theirs, theirErr := ParseConfig(file, sides.Theirs)
-	base, baseErr := ParseConfig(file, sides.Base)
+	ours, ourErr := ParseConfig(file, v.Ours)
+	theirs, theirErr := ParseConfig(file, v.Theirs)
+	base, baseErr := ParseConfig(file, v.Base)
 	if ourErr != nil || theirErr != nil || baseErr != nil {
 		return nil, unreadable
 	}
 	e, other := ours.editor(), theirs.editor()
 	had, we, they := base.editor().parts(), e.parts(), other.parts()
+	sameWords := func(a, b part) bool { return a.words == b.words }
+	if v.Base == nil && (!maps.EqualFunc(we, they, sameWords) || !slices.Equal(ours.Adapters, theirs.Adapters)) {
+		return nil, "Git does not have the version that both sides started from, " +
+			"so kit cannot tell what one added from what the other removed."
+	}
 	all := maps.Clone(we)
 	maps.Copy(all, they)
+	var changedKits []Spec
 	for _, name := range slices.Sorted(maps.Keys(all)) {
+		disagreement := "The two sides disagree about " + name + "."
 		switch our, their := we[name], they[name]; {
 		case our.words == their.words || their.words == had[name].words:
-		case our.words != had[name].words || our.words != "" && their.words != "" || our.block == nil && their.block == nil:
-			return nil, "The two sides disagree about " + name + "."
-		case their.block == nil:
-			e.removeBlock(e.parts()[name].block)
+		case our.block != nil && their.block != nil && our.block.Type == "kit":
+			id := our.block.Labels[0]
+			spec, agreed := mergeSpec(*cmp.Or(base.Kit(id), &Spec{}), *ours.Kit(id), *theirs.Kit(id))
+			if !agreed {
+				return nil, disagreement
+			}
+			changedKits = append(changedKits, spec)
+		case our.words != had[name].words || our.block == nil && their.block == nil:
+			return nil, disagreement
 		default:
-			e.addBlock(their.block.Type, their.block.Labels[0], other.withComments(their.block))
+			if our.block != nil {
+				e.removeBlock(e.parts()[name].block)
+			}
+			if their.block != nil {
+				e.addBlock(their.block.Type, their.block.Labels[0], other.withComments(their.block))
+			}
 		}
 	}
-	adapters := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(slices.Concat(ours.Adapters, theirs.Adapters)))), func(name string) bool {
-		return slices.Contains(base.Adapters, name) && (!slices.Contains(ours.Adapters, name) || !slices.Contains(theirs.Adapters, name))
-	})
 	merged, err := ParseConfig(file, e.text)
+	for _, spec := range changedKits {
+		if err == nil {
+			merged, err = merged.WithKit(spec)
+		}
+	}
 	if err == nil {
-		merged, err = merged.WithAdapters(adapters)
+		merged, err = merged.WithAdapters(mergeNames(base.Adapters, ours.Adapters, theirs.Adapters))
 	}
 	if err != nil {
 		return nil, unreadable
 	}
-	for _, comment := range slices.Concat(comments(sides.Ours), comments(sides.Theirs)) {
-		if !bytes.Contains(merged.Text, comment) && !bytes.Contains(sides.Base, comment) {
+	for _, comment := range slices.Concat(comments(v.Ours), comments(v.Theirs)) {
+		if !bytes.Contains(merged.Text, comment) && !bytes.Contains(v.Base, comment) {
 			return nil, "kit would lose this comment: " + string(comment)
 		}
 	}
