@@ -50,6 +50,25 @@ func TestConflictGivesTheEntriesOfBothSides(t *testing.T) {
 	}
 }
 
+func TestWhatAMergeLeavesIsRead(t *testing.T) {
+	const start, a, b, end = "{\n\"format\": 1,\n\"files\": [\n", "{\"name\":\"a\"}\n", "{\"name\":\"b\"}\n", "]\n}\n"
+	for name, entries := range map[string]string{
+		"a comma too few":   a + b,
+		"a comma too many":  a + "," + b + ",",
+		"longer markers":    "<<<<<<<<< x\n" + a + "=========\n" + b + ">>>>>>>>> y\n",
+		"nested markers":    "<<<<<<< x\n<<<<<<< x\n" + a + "=======\n>>>>>>> y\n=======\n" + b + ">>>>>>> z\n",
+		"a formatted entry": "{\n<<<<<<< x\n\"name\": \"a\"\n=======\n\"name\": \"b\"\n>>>>>>> y\n}\n",
+	} {
+		f, conflicted, err := decode(start + entries + end)
+		if err != nil || !conflicted || !slices.Equal(f.Files, []entry{{"a"}, {"b"}}) {
+			t.Errorf("%s: got %+v, %t, %v", name, f, conflicted, err)
+		}
+	}
+	if _, _, err := decode(start + a); err == nil {
+		t.Error("a file that is cut off after an entry was read")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for text, phrase := range map[string]string{
 		"": "damaged", "{}": "no format version", "{\n\"format\": 1,\nx}": "a.json:3", `{"format": 2, "files": 3}`: "upgrade kit",

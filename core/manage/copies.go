@@ -124,6 +124,9 @@ func (d *draft) checkCopy(m *bundle.Member) (workspace.Pin, error) {
 	if err != nil {
 		return workspace.Pin{}, err
 	}
+	if pin == nil && hasMarkers(m.Source) {
+		return workspace.Pin{}, d.mixedCopy(m.ID)
+	}
 	if pin == nil {
 		if pin = d.lock.Pin(m.ID); pin != nil && !pin.Link {
 			d.report.edited = true
@@ -162,13 +165,14 @@ func (d *draft) planCopy(id string, files *tree.Tree) error {
 	if err != nil {
 		return err
 	}
+	mixed := d.mixed[id] || pin == nil && hasMarkers(old)
 	for _, change := range changes {
 		change.Backup = pin == nil && change.Old != ""
 		if change.Backup && change.New != nil {
 			sum, _ := change.New.Sum()
 			change.Backup = sum != change.Old
 		}
-		if change.Backup && len(files.Files) > 0 && !d.Force && !d.mixed[id] {
+		if change.Backup && len(files.Files) > 0 && !d.Force && !mixed {
 			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(d.Workspace.Show(change.Path)).
 				WithFix("Move the edits to the kit's source. %s", d.Workspace.RepairAdvice())
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kit/kit/core/conflict"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/git"
 	"github.com/kit/kit/core/paths"
@@ -151,6 +152,14 @@ func (d *draft) isCopyOfABranch(merge *git.Merge, dir string, installed *tree.Tr
 		theirs = theirs && sumOf(versions.Theirs) == sums[name]
 	}
 	return ours || theirs, err
+}
+
+// hasMarkers tells a copy that a merge has spoiled where nothing else shows that merge.
+func hasMarkers(installed *tree.Tree) bool {
+	return slices.ContainsFunc(installed.Files, func(f *tree.File) bool {
+		text, _ := f.Read() // It was read for its hash.
+		return conflict.Marked(text)
+	})
 }
 
 func (d *draft) mixedCopy(id string) diag.List {

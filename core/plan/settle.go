@@ -112,10 +112,12 @@ func hasHash(entries []record.File, hash string) bool {
 	return slices.ContainsFunc(entries, func(f record.File) bool { return f.Hash == hash })
 }
 
+func (t *settler) isCopy(name string) bool { return paths.Within(name, t.Path(workspace.KitsDir)) }
+
 func (t *settler) readVersions(ctx context.Context, merge *git.Merge, changed []string) (err error) {
 	recorded := byPath(t.base, t.ours, t.theirs)
-	isCopy := func(name string) bool { return paths.Within(name, t.Path(workspace.KitsDir)) }
-	whole := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return recorded[name] == nil && !isCopy(name) })
+	isUsers := func(name string) bool { return recorded[name] == nil && !t.isCopy(name) }
+	whole := slices.DeleteFunc(slices.Clone(changed), isUsers)
 	names := slices.Clone(whole)
 	for _, shared := range t.sharedFiles() {
 		names = append(names, shared.Path)
@@ -179,7 +181,7 @@ func (t *settler) claimMerged(changed []string) {
 	}
 }
 
-// claimMoved claims each file that one branch added, and that git moved after a folder that the other seemed to rename.
+// claimMoved claims each file of one branch that git has moved, since the other seemed to rename its folder.
 func (t *settler) claimMoved(ctx context.Context, merge *git.Merge) error {
 	added, err := merge.Added(ctx)
 	if err != nil {
@@ -195,12 +197,14 @@ func (t *settler) claimMoved(ctx context.Context, merge *git.Merge) error {
 	for _, name := range added {
 		// Where a folder took a file's name, git puts the name of a branch after it.
 		original, _, _ := strings.Cut(path.Base(name), "~")
-		if recorded[name] != nil || byName[original] == nil || paths.Within(name, t.State) {
+		if recorded[name] != nil || byName[original] == nil || t.isCopy(name) {
 			continue
 		}
 		text := t.plainFile(name)
 		sum := digest.Of(text)
-		isSource := func(f record.File) bool { return f.Hash == sum && t.plainFile(f.Path) == nil }
+		isSource := func(f record.File) bool {
+			return t.plainFile(f.Path) == nil && (f.Hash == sum || !t.edited[f.Path] && t.written.Covers(text))
+		}
 		if i := slices.IndexFunc(byName[original], isSource); text != nil && i >= 0 {
 			moved[name] = byName[original][i]
 			for place := name; place != "."; place = path.Dir(place) {

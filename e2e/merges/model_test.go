@@ -76,7 +76,7 @@ func merged(base, ours, theirs wishes) (all wishes, disputed []string) {
 // the last of them next to where kit writes.
 var usersFiles = map[string]string{
 	"AGENTS.md": "# Mine\n\nword0\n\nOne\nTwo\nThree\nFour\n\nword1\n",
-	"CLAUDE.md": "word0\r\n\r\nOne\r\nTwo\r\nThree\r\nFour\r\nword1",
+	"CLAUDE.md": "word0\r\n\r\nOne\r\nTwo\r\nThree\r\nFour\r\nword1\r\nNo line end",
 	".mcp.json": `{
   "mcpServers": {
     "mine": {

@@ -22,13 +22,18 @@ import (
 
 var (
 	firstSeed = flag.Int("first", 1, "the seed of the first random merge")
-	merges    = flag.Int("merges", 25, "how many random merges to try")
+	merges    = flag.Int("merges", 40, "how many random merges to try")
 )
 
 const workspaceFile = ".kit/workspace.hcl"
 
 func TestAnyMergeEndsAsAFreshActivation(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*merges; seed++ {
+	// These lead to rare cases: files that git moves, mixes with others, or leaves in conflict outside the record.
+	seeds := []int{184, 273, 478, 517, 587, 624, 889, 980}
+	for i := range *merges {
+		seeds = append(seeds, *firstSeed+i)
+	}
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -150,7 +155,7 @@ func (s *scene) settle() {
 		s.t.Logf("refused: %v", err)
 		fault := diag.From(err).Only(diag.Error)[0]
 		switch match := update.FindStringSubmatch(fault.Fix); {
-		case fault.File == workspaceFile && s.isDisputed("var "):
+		case fault.File == workspaceFile && (s.isDisputed("var ") || s.installedDifferently(fault)):
 			s.decideWorkspace()
 		case s.isDisputed("text "+fault.File) && fault.File != "" && s.decideTexts():
 		case match != nil && s.isDisputed("kit "+match[1]):
@@ -160,6 +165,14 @@ func (s *scene) settle() {
 		}
 	}
 	s.t.Fatal("the advice leads nowhere")
+}
+
+// installedDifferently reports whether a fault is about a kit that both sides added, each with other settings.
+func (s *scene) installedDifferently(fault diag.Diagnostic) bool {
+	return slices.ContainsFunc(s.want.named("kit"), func(id string) bool {
+		twice := strings.Contains(fault.Error(), fmt.Sprintf("kit %q is declared twice", id))
+		return twice && !maps.Equal(s.ours.vars(id), s.theirs.vars(id))
+	})
 }
 
 func (s *scene) restore() (*manage.Report, error) {
