@@ -52,7 +52,8 @@ func (r *Repository) FindMerge(ctx context.Context, dir, file string, text []byt
 		if err != nil {
 			return nil, err
 		}
-		isCommitted := conflict.Marked(head[0]) || !r.Merging() && slices.Equal(conflict.Lines(head[0]), conflict.Lines(text))
+		unchanged := slices.Equal(conflict.Lines(head[0]), conflict.Lines(text))
+		isCommitted := conflict.Marked(head[0]) || unchanged && !r.Merging()
 		if head[0] != nil && isCommitted {
 			return m.fromHistory(ctx, file, label)
 		}

@@ -77,7 +77,8 @@ func (w *Workspace) settleConfig(file string, text []byte, sides *conflict.Sides
 	}
 	if settled == nil {
 		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, sides.At)).
-			WithDetail("%s", dispute).WithFix("Keep what you want of each side, remove the markers, and run `kit activate`.")
+			WithDetail("%s", dispute).
+			WithFix("Keep what you want of each side, remove the markers, and run `kit activate`.")
 	}
 	return settled.storedAs(text), nil
 }

@@ -11,7 +11,8 @@ import (
 func mergeSpec(base, ours, theirs Spec) (merged Spec, agreed bool) {
 	// These settings only make sense together.
 	sameOrigin := func(a, b Spec) bool {
-		return a.Source == b.Source && a.Version == b.Version && a.Ref == b.Ref && a.Plugin == b.Plugin && a.Link == b.Link
+		return a.Source == b.Source && a.Version == b.Version && a.Ref == b.Ref &&
+			a.Plugin == b.Plugin && a.Link == b.Link
 	}
 	var agree [6]bool
 	merged, agree[0] = pick(base, ours, theirs, sameOrigin)
@@ -64,6 +65,7 @@ func pickEach[T any](base, ours, theirs map[string]T, same func(T, T) bool) (mer
 func mergeNames(base, ours, theirs []string) []string {
 	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ours, theirs))))
 	return slices.DeleteFunc(names, func(name string) bool {
-		return slices.Contains(base, name) && !(slices.Contains(ours, name) && slices.Contains(theirs, name))
+		inBoth := slices.Contains(ours, name) && slices.Contains(theirs, name)
+		return slices.Contains(base, name) && !inBoth
 	})
 }

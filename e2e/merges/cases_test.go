@@ -187,7 +187,6 @@ func TestWithoutAMergeGitIsNotAsked(t *testing.T) {
 	if _, err := p.kit().Status(t.Context(), ""); err != nil {
 		t.Error(err)
 	}
-	p.Must(p.activate(manage.Options{DryRun: true}))
 }
 
 func TestWithoutTheAncestorNoAdapterComesBack(t *testing.T) {

@@ -90,9 +90,10 @@ var usersFiles = map[string]string{
   }
 }
 `,
-	".claude/settings.json": "{\n    \"model\": \"word0\",\n    \"a\": 1,\n    \"b\": 2,\n    \"c\": 3,\n    \"d\": 4,\n" +
-		"    \"theme\": \"word1\"\n}\n",
-	".gemini/settings.json": "{\n\t// word0\n\t\"a\": 1,\n\t\"b\": 2,\n\t\"c\": 3,\n\t\"d\": 4,\n\t\"theme\": \"word1\",\n}\n",
+	".claude/settings.json": "{\n    \"model\": \"word0\",\n    \"a\": 1,\n    \"b\": 2,\n    \"c\": 3,\n" +
+		"    \"d\": 4,\n    \"theme\": \"word1\"\n}\n",
+	".gemini/settings.json": "{\n\t// word0\n\t\"a\": 1,\n\t\"b\": 2,\n\t\"c\": 3,\n\t\"d\": 4,\n" +
+		"\t\"theme\": \"word1\",\n}\n",
 	".codex/config.toml":    "# word0\na = 1\nb = 2\nc = 3\nd = 4\nmodel = \"word1\"\n",
 	".claude/rules/mine.md": "word0\n\nOne\nTwo\nThree\nFour\n\nword1\n",
 }
@@ -116,7 +117,8 @@ func (w wishes) writeUsersFiles(world *managetest.World) {
 func writeKit(w *managetest.World, id, version string) string {
 	var bits int
 	_, _ = fmt.Sscan(version, &bits) // The test wrote the number.
-	const filler = "Lines that all\nthese items have\nin common, and\nthat are enough\nfor git to take\none for another.\n"
+	const filler = "Lines that all\nthese items have\nin common, and\n" +
+		"that are enough\nfor git to take\none for another.\n"
 	// Two versions may differ in the first line, in the last or in both.
 	body := fmt.Sprintf("First of %s %d.\n%sLast %d.\n", id, bits>>6&1, filler, bits>>7&1)
 	template := "{{ .Vars.x }}\n" + filler + body + filler + "{{ .Vars.y }}\n"

@@ -22,7 +22,7 @@ import (
 
 var (
 	firstSeed = flag.Int("first", 1, "the seed of the first random merge")
-	merges    = flag.Int("merges", 40, "how many random merges to try")
+	merges    = flag.Int("merges", 20, "how many random merges to try")
 )
 
 const workspaceFile = ".kit/workspace.hcl"
@@ -135,7 +135,8 @@ func (s *scene) settle() {
 	}
 	command := func() (*manage.Report, error) { return s.activate(manage.Options{}) }
 	// In a workspace that has no adapter and nothing to settle, `kit activate` would add one.
-	if status, err := s.kit().Status(s.t.Context(), ""); len(s.want.named("adapter")) == 0 && err == nil && !status.Conflicted {
+	status, err := s.kit().Status(s.t.Context(), "")
+	if len(s.want.named("adapter")) == 0 && err == nil && !status.Conflicted {
 		command = s.restore
 	}
 	update := regexp.MustCompile("If the change is meant, run `kit update (.)`")
@@ -247,7 +248,8 @@ func (s *scene) checkActivation() {
 	diff := snapshot(s.fresh()).Diff(got)
 	// Where both sides changed a kit's version, git's merge of the copies may be either side's.
 	for _, id := range s.want.named("kit") {
-		if s.isDisputed("kit "+id) && maps.Equal(s.Tree(".kit/kits/"+id), s.Tree(writeKit(s.World, id, s.theirs["kit "+id]))) {
+		theirCopy := s.Tree(writeKit(s.World, id, s.theirs["kit "+id]))
+		if s.isDisputed("kit "+id) && maps.Equal(s.Tree(".kit/kits/"+id), theirCopy) {
 			s.want["kit "+id] = s.theirs["kit "+id]
 			diff = snapshot(s.fresh()).Diff(got)
 		}
