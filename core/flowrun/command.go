@@ -12,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/runlog"
@@ -21,7 +22,10 @@ import (
 // Progress is told, a line at a time, what a long verb is doing.
 type Progress func(line string)
 
-// execute runs an expectation's command in the workspace root, with all that it prints going to the file output.
+// keptOutput is how much of a command's output is kept from its start, and again from its end.
+const keptOutput = 1 << 20
+
+// execute runs an expectation's command in the workspace root, with what it prints going to the file output.
 // Under [Verify] there is no run.
 func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Expectation, output string, progress Progress) (flow.Evidence, error) {
 	p := e.Run
@@ -60,15 +64,17 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 		argv[0] = self
 	}
 	progress(fmt.Sprintf("Running %s: %s", e.Name, p))
+	printed := headtail.NewLog(file, keptOutput)
 	stop := Heartbeat(func(elapsed time.Duration) {
-		last := tail(w, output)
+		last := lastLines(printed.String())
 		progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, last[strings.LastIndexByte(last, '\n')+1:])))
 	})
 	result, err := proc.Run(ctx, proc.Command{
 		Argv: argv, Shell: proc.Line(p.Shell), Dir: w.Top, Env: env,
-		Stdout: file, Stderr: file, Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
+		Output: printed, Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
 	})
 	stop()
+	_ = printed.Flush() // the verdict does not rest on the log
 	if ctx.Err() != nil {
 		return flow.Evidence{}, diag.Errorf("interrupted while %s ran", e.Name).WithFix("Run the command again: no attempt was used.")
 	}
@@ -119,18 +125,28 @@ func Heartbeat(beat func(elapsed time.Duration)) (stop func()) {
 	}
 }
 
-// tail returns the end of a command's output, short enough for an agent to read, or "" if that is gone.
+// The end of a command's output is shown up to these sizes, which an agent can read.
+const (
+	tailBytes = 3000
+	tailLines = 25
+)
+
+// tail returns the end of a command's log, or "" if that is gone.
 func tail(w *workspace.Workspace, output string) string {
-	const mostBytes, mostLines = 3000, 25
 	file, err := w.FS.Open(output)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
 	size, _ := file.Seek(0, io.SeekEnd)
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-mostBytes), mostBytes))
-	lines := strings.Split(strings.TrimRight(uncoloured(strings.ToValidUTF8(string(data), "")), "\r\n"), "\n")
-	lines = lines[max(0, len(lines)-mostLines):]
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-tailBytes), tailBytes))
+	return lastLines(string(data))
+}
+
+func lastLines(output string) string {
+	end := output[max(0, len(output)-tailBytes):]
+	lines := strings.Split(strings.TrimRight(uncoloured(strings.ToValidUTF8(end, "")), "\r\n"), "\n")
+	lines = lines[max(0, len(lines)-tailLines):]
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar's last state

@@ -18,6 +18,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/version"
 )
 
@@ -59,12 +60,12 @@ func (c *Client) run(remote Remote, args ...string) ([]byte, error) {
 	if err := c.makeCache(); err != nil {
 		return nil, err
 	}
-	var stderr bytes.Buffer
+	stderr := headtail.New(keptComplaint)
 	cmd := c.command(args...)
-	if cmd.Stderr = &stderr; slices.Contains(args, "--progress") {
+	if cmd.Stderr = stderr; slices.Contains(args, "--progress") {
 		meter := &meter{out: c.Progress, remote: remote}
 		defer meter.clear()
-		cmd.Stderr = io.MultiWriter(&stderr, meter)
+		cmd.Stderr = io.MultiWriter(stderr, meter)
 	}
 	var out bytes.Buffer
 	cmd.Stdout, cmd.WaitDelay = &out, time.Second
@@ -92,6 +93,9 @@ func (c *Client) run(remote Remote, args ...string) ([]byte, error) {
 	}
 	return out.Bytes(), nil
 }
+
+// keptComplaint is how much of git's standard error is kept from each end. A server can fill that stream.
+const keptComplaint = 256 << 10
 
 func complaint(stderr string, err error) string {
 	lines := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {

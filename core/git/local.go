@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/headtail"
 )
 
 // Repository is a working tree on this machine.
@@ -84,8 +84,8 @@ func Run(ctx context.Context, dir, input string, args ...string) (string, error)
 	// A folder from elsewhere may bring its own git settings, and a monitor among them is a program.
 	cmd := command(ctx, dir, append([]string{"--no-optional-locks", "-c", "core.fsmonitor="}, args...)...)
 	var stdout strings.Builder
-	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	stderr := headtail.New(keptComplaint)
+	cmd.Stdout, cmd.Stderr = &stdout, stderr
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/launch"
 	"github.com/kit/kit/core/manifest"
@@ -20,7 +21,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// maxOutput is how much of each stream of a handler is kept.
+// maxOutput is how much of each stream of a handler is kept: half from its start, and half from its end.
 const maxOutput = 1 << 20
 
 type handler struct {
@@ -139,8 +140,8 @@ func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 	if err != nil {
 		return failed("did not run: %v", err)
 	}
-	var stdout, stderr head
-	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), &stdout, &stderr
+	stdout, stderr := headtail.New(maxOutput/2), headtail.New(maxOutput/2)
+	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), stdout, stderr
 	command.Timeout = time.Duration(cmp.Or(h.Timeout, manifest.DefaultHookTimeout)) * time.Second
 	command.Unset = otherClients
 	switch result, err := proc.Run(ctx, command); {
@@ -148,12 +149,15 @@ func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 		return failed("did not run: %v", err)
 	case result.TimedOut:
 		return failed("was ended after %s.", command.Timeout)
+	case result.Status == 0 && stdout.IsCut() && strings.HasPrefix(textOf(stdout), "{"):
+		return failed("gave a reply that is too large: the limit is %d MiB.", maxOutput>>20)
 	case result.Status == 0:
-		return readReply(r.Event, stdout.String())
+		return readReply(r.Event, textOf(stdout))
 	case result.Status == blockingStatus && r.Event != sdk.SessionStart:
-		return reply{Verdict: sdk.Verdict{Block: true, Reason: cmp.Or(stderr.String(), readReply(r.Event, stdout.String()).Reason)}}
+		reason := cmp.Or(textOf(stderr), readReply(r.Event, textOf(stdout)).Reason)
+		return reply{Verdict: sdk.Verdict{Block: true, Reason: reason}}
 	default:
-		said := stderr.String()
+		said := textOf(stderr)
 		return failed("failed with status %d. %.300s", result.Status, said[strings.LastIndexByte(said, '\n')+1:])
 	}
 }
@@ -178,15 +182,7 @@ func (r *run) mention(kits []consent.Kit) string {
 	return "kit: " + advice.Summary + ". " + advice.Fix
 }
 
-// head keeps the start of a stream.
-type head struct{ kept []byte }
-
-func (h *head) Write(data []byte) (int, error) {
-	h.kept = append(h.kept, data[:min(len(data), maxOutput-len(h.kept))]...)
-	return len(data), nil
-}
-
-// String is valid UTF-8, since the adapter protocol carries nothing else.
-func (h *head) String() string {
-	return strings.TrimSpace(strings.ToValidUTF8(strings.TrimPrefix(string(h.kept), "\uFEFF"), "\uFFFD"))
+// textOf is valid UTF-8, since the adapter protocol carries nothing else.
+func textOf(stream *headtail.Writer) string {
+	return strings.TrimSpace(strings.ToValidUTF8(strings.TrimPrefix(stream.String(), "\uFEFF"), "\uFFFD"))
 }

@@ -39,6 +39,7 @@ type child struct {
 
 func newChild(command, environment []string, foreign bool) *child {
 	c := &child{cmd: exec.Command(command[0], command[1:]...), exited: make(chan struct{}), version: make(chan string, 1)}
+	c.printed = newPrinted()
 	c.cmd.Env = environment
 	if filepath.IsAbs(c.cmd.Path) {
 		c.cmd.Dir = filepath.Dir(c.cmd.Path)

@@ -2,49 +2,30 @@ package host
 
 import (
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/kit/kit/core/headtail"
 )
 
-// printed keeps the start and the end of what a child prints: a Go program
-// names the cause of its crash first, and most others name it last.
-type printed struct {
-	mu         sync.Mutex
-	head, tail []byte
-	cut        bool
-}
+// printed keeps the start and the end of what a child prints.
+type printed struct{ *headtail.Writer }
 
 const keptBytes = 2 << 10
 
-func (p *printed) Write(data []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	room := min(len(data), keptBytes-len(p.head))
-	p.head, p.tail = append(p.head, data[:room]...), append(p.tail, data[room:]...)
-	if extra := len(p.tail) - keptBytes; extra > 0 {
-		p.tail, p.cut = append(p.tail[:0], p.tail[extra:]...), true
-	}
-	return len(data), nil
-}
+func newPrinted() printed { return printed{headtail.New(keptBytes)} }
 
-func (p *printed) String() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	gap := ""
-	if p.cut {
-		gap = "\n[…]\n"
-	}
+func (p printed) String() string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, string(p.head)+gap+string(p.tail)))
+	}, p.Writer.String()))
 }
 
 // quote makes an adapter's text fit for a terminal.
 func quote(text string) string {
-	var p printed
+	p := newPrinted()
 	_, _ = p.Write([]byte(text))
 	return p.String()
 }

@@ -40,6 +40,9 @@ type Command struct {
 	Unset          []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Output gets both streams in the order of their writing, in place of Stdout and Stderr.
+	// A program that the command leaves running can go on writing, which is then discarded.
+	Output io.Writer
 	// Timeout ends the command, unless it is zero.
 	Timeout time.Duration
 	// Tether also ends the command if kit is killed outright. It costs one more process.
@@ -77,6 +80,14 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
+	}
+	if c.Output != nil {
+		pipe, finish, err := pipeTo(c.Output)
+		if err != nil {
+			return Result{Status: NotExecutable}, err
+		}
+		defer finish()
+		c.Stdout, c.Stderr = pipe, pipe
 	}
 	cmd := command(limited, c)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, c.Stdout, c.Stderr, grace

@@ -101,3 +101,31 @@ func TestReferenceStaysOneWord(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputHasBothStreamsInOrder(t *testing.T) {
+	var out bytes.Buffer
+	result, err := Run(t.Context(), Command{Shell: `echo one; echo two >&2; echo three`, Output: &out})
+	if err != nil || !result.OK() || out.String() != "one\ntwo\nthree\n" {
+		t.Errorf("%+v, %v, %q", result, err, &out)
+	}
+}
+
+func TestProgramLeftBehindIsNeitherAwaitedNorKilled(t *testing.T) {
+	dir := t.TempDir()
+	if out, err := exec.Command("mkfifo", dir+"/go", dir+"/done").CombinedOutput(); err != nil {
+		t.Fatal(err, string(out))
+	}
+	// It writes more than a pipe holds, and only once Run has returned.
+	const line = `(read -r _ <go; head -c 1000000 /dev/zero; echo $? >done) & echo started; exit 3`
+	var out bytes.Buffer
+	result, err := Run(t.Context(), Command{Shell: line, Dir: dir, Output: &out, Tether: true})
+	if err != nil || result.Status != 3 || out.String() != "started\n" {
+		t.Errorf("%+v, %v, %q", result, err, &out)
+	}
+	if err := os.WriteFile(dir+"/go", []byte("\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if status, err := os.ReadFile(dir + "/done"); string(status) != "0\n" {
+		t.Errorf("its later write ended with status %q: %v", status, err)
+	}
+}

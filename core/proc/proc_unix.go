@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 const shell = "/bin/sh"
@@ -40,6 +41,20 @@ func tether(leader *os.Process) (release func()) {
 	return func() {
 		_, _ = lifeline.Write([]byte("\n"))
 		_ = watcher.Wait()
+	}
+}
+
+// stopReading ends the copying from a pipe. If something still holds the pipe, such as a server that the
+// command has started, cat takes over the reading, since that server's next write would otherwise kill it.
+func stopReading(pipe *os.File, copied <-chan error) {
+	_ = pipe.SetReadDeadline(time.Now().Add(grace)) // a pipe always takes one
+	if err := <-copied; err == nil {
+		return
+	}
+	drain := exec.Command(shell, "-c", "command -p cat")
+	drain.Stdin, drain.Dir, drain.SysProcAttr = pipe, "/", &syscall.SysProcAttr{Setsid: true}
+	if err := drain.Start(); err == nil {
+		go func() { _ = drain.Wait() }()
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -55,6 +56,14 @@ func tether(leader *os.Process) (release func()) {
 	return func() {
 		limit(0)
 		_ = windows.CloseHandle(job)
+	}
+}
+
+// stopReading waits for the copying from a pipe, but not for a program that still holds the pipe.
+func stopReading(_ *os.File, copied <-chan error) {
+	select {
+	case <-copied:
+	case <-time.After(grace):
 	}
 }
 

@@ -55,7 +55,7 @@ type Result struct {
 	// Rounds counts those of the last step.
 	Rounds  int    `json:"rounds"`
 	Session string `json:"session,omitempty"`
-	// Output is the file with all that the program printed in its last round.
+	// Output is the file with what the program printed in its last round.
 	Output string `json:"output"`
 	// Message is the other agent's last word, which nothing has checked.
 	Message string        `json:"message,omitempty"`

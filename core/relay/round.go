@@ -17,6 +17,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flowrun"
 	"github.com/kit/kit/core/git"
+	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/plugins/sdk"
@@ -24,9 +25,11 @@ import (
 
 const (
 	probeTimeout = 30 * time.Second
-	// maxLine bounds a line that is read, and maxMessage what is shown of the agent's text. The log has both whole.
+	// maxLine bounds a line that is read, and maxMessage what is shown of the agent's text.
 	maxLine    = 16 << 20
 	maxMessage = 2000
+	// keptOutput is how much of a turn's output the log keeps from its start, and again from its end.
+	keptOutput = 8 << 20
 )
 
 // ready checks that the other agent can start, and on a tree in which its changes will stand out.
@@ -104,11 +107,12 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*read
 	if err := errors.Join(r.Workspace.FS.MkdirAll(path.Dir(result.Output), 0o777), r.record(result.Step, result, "")); err != nil {
 		return seen, err
 	}
-	log, err := r.Workspace.FS.OpenFile(result.Output, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := r.Workspace.FS.OpenFile(result.Output, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return seen, err
 	}
-	defer log.Close()
+	defer file.Close()
+	log := headtail.NewLog(file, keptOutput)
 	running, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	stream := func(stderr bool) *lines {
@@ -130,6 +134,7 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*read
 		Timeout: r.Timeout, Tether: true,
 	})
 	stop()
+	_ = log.Flush() // the outcome does not rest on the log
 	stdout.flush()
 	stderr.flush()
 	result.Message = fmt.Sprintf("%.*s", maxMessage, strings.TrimSpace(seen.Message))

@@ -2,7 +2,6 @@
 package github
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -17,6 +16,7 @@ import (
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/knowledge"
 	"github.com/kit/kit/core/proc"
 )
@@ -85,27 +85,49 @@ func (s Issues) Read(ctx context.Context) (*knowledge.Graph, error) {
 
 var repoPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w-]*/\.?[\w-][\w.-]*$`) })
 
+// keptComplaint is how much of gh's standard error is kept from each end.
+const keptComplaint = 4 << 10
+
 func (s Issues) fetch(ctx context.Context) (issues []issue, err error) {
 	if s.Repo != "" && !repoPattern().MatchString(s.Repo) {
 		return nil, diag.Errorf("%q does not name a repository", s.Repo).WithFix("Write it as OWNER/NAME. For another host than github.com, set GH_HOST.")
 	}
 	// Oldest first, so that an issue filed meanwhile does not shift the pages.
 	endpoint := "repos/" + cmp.Or(s.Repo, "{owner}/{repo}") + "/issues?state=all&sort=created&direction=asc&per_page=100"
-	var stdout, stderr bytes.Buffer
+	// The pages are decoded as they come, since most of what gh prints is not needed.
+	pages, stdout := io.Pipe()
+	var malformed error
+	var decoding sync.WaitGroup
+	decoding.Go(func() {
+		issues, malformed = decodePages(pages)
+		_, _ = io.Copy(io.Discard, pages) // gh must be able to finish
+	})
+	stderr := headtail.New(keptComplaint)
 	result, err := s.Run(ctx, proc.Command{
-		Argv: []string{"gh", "api", "--method", "GET", "--paginate", "--jq", ".", endpoint}, Dir: s.Dir, Stdout: &stdout, Stderr: &stderr, Timeout: timeout,
+		Argv: []string{"gh", "api", "--method", "GET", "--paginate", "--jq", ".", endpoint}, Dir: s.Dir,
+		Stdout: stdout, Stderr: stderr, Timeout: timeout,
 		Env: []string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1"}, Unset: []string{"GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_DEBUG"},
 	})
+	stdout.Close()
+	decoding.Wait()
 	if err != nil || !result.OK() {
 		return nil, cmp.Or(ctx.Err(), explain(result, err, strings.TrimSpace(stderr.String())))
 	}
+	if malformed != nil {
+		return nil, diag.Errorf("gh did not print a list of issues: %v", malformed).
+			WithFix("Run `gh api '%s'` to see what it prints.", endpoint)
+	}
+	return issues, nil
+}
+
+func decodePages(printed io.Reader) (issues []issue, err error) {
 	// With --jq, gh prints one list for each page. Without, it splices them, and breaks where one ends in white space.
-	for decoder, pages := json.NewDecoder(&stdout), 0; ; pages++ {
+	for decoder, pages := json.NewDecoder(printed), 0; ; pages++ {
 		var page []issue
 		if err := decoder.Decode(&page); errors.Is(err, io.EOF) && pages > 0 {
 			return issues, nil
 		} else if err != nil {
-			return nil, diag.Errorf("gh did not print a list of issues: %v", err).WithFix("Run `gh api '%s'` to see what it prints.", endpoint)
+			return nil, err
 		}
 		issues = append(issues, page...)
 	}
