@@ -58,9 +58,20 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 				m.Link(fmt.Sprint("../big/again", i), "files")
 			}
 		}, "50,000"},
-		"folders":     {file(times("a/", 66)+"b", ""), deep},
-		"frontmatter": {file("rules/a.md", "---\na: "+times("[", 100)+times("]", 100)+"\n---\n"), deep},
-		"aliases":     {file("rules/a.md", "---\n"+aliases(30)+"---\n"), deep},
+		"folders":              {file(times("a/", 66)+"b", ""), deep},
+		"frontmatter":          {file("rules/a.md", "---\na: "+times("[", 100)+times("]", 100)+"\n---\n"), deep},
+		"aliases":              {file("rules/a.md", "---\n"+aliases(30)+"---\n"), deep},
+		"frontmatter's values": {file("rules/a.md", "---\na: ["+times("1,", 2_000_000)+"]\n---\n"), "is 100000"},
+		"schema's values": {func(m machine) {
+			m.Write("../big/more.hcl", "schema \"s\" {\n path = \"a.yaml\"\n json_schema = \"s.json\"\n}\n")
+			m.Write("../big/s.json", `{"allOf": [`+times("{},", 90_000)+`{}]}`)
+		}, "JSON Schema is 20000"},
+		"foreign manifest's values": {func(m machine) {
+			if err := os.Remove(m.Abs("../big/kit.hcl")); err != nil {
+				m.t.Fatal(err)
+			}
+			m.Write("../big/.claude-plugin/plugin.json", `{"name": "big", "a": [`+times("1,", 2_000_000)+`]}`)
+		}, "JSON file is 400000"},
 
 		"brackets":           {constant(times("[", 300_000)), deep},
 		"brackets in hiding": {constant(times(`["]",`, 3000)), deep},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/tally"
 )
 
 // knownKeys are the keys that end a description which runs on over unindented
@@ -19,6 +20,13 @@ const knownKeys = ` name description tools disallowedTools allowed-tools allowed
 	handoffs target memory background isolation codex-local claude-code gemini copilot cursor windsurf opencode gencode `
 
 func (d *Document) readHeader(firstLine int) error {
+	if strings.Count(d.header, "\n") > limit.Values {
+		return diag.Errorf("the frontmatter is too long: the limit is %d lines", limit.Values).In(d.File).
+			WithFix("Move its text to the body.")
+	}
+	if tally.YAML(d.header) > limit.FrontmatterValues {
+		return d.tooManyValues()
+	}
 	lines := strings.Split(d.header, "\n")
 	fields, ok := strictFields(d.header, firstLine)
 	if !ok || slices.ContainsFunc(fields, func(f Field) bool { return f.Key == "assistant" }) {
@@ -29,13 +37,14 @@ func (d *Document) readHeader(firstLine int) error {
 		d.Loose = true
 	}
 	seen := make(map[string]int, len(fields))
+	nodes := 2 * limit.FrontmatterValues // a key is a node too
 	for _, f := range fields {
 		at := diag.Position{File: d.File, Line: f.Line}
 		if line, repeated := seen[f.Key]; repeated {
 			return diag.Errorf("the key %q is set twice, here and on line %d", f.Key, line).At(at).WithFix("Keep one of them.")
 		}
 		seen[f.Key] = f.Line
-		if budget := 100_000; !withinLimits(f.Value, 1, &budget) {
+		if !withinLimits(f.Value, 1, &nodes) {
 			return limit.TooDeep(at).WithDetail("Aliases count as what they stand for, up to 100,000 values.")
 		}
 		for f.Value.Kind == yaml.AliasNode {
@@ -48,6 +57,10 @@ func (d *Document) readHeader(firstLine int) error {
 		d.Fields = append(d.Fields, f)
 	}
 	return nil
+}
+
+func (d *Document) tooManyValues() error {
+	return limit.TooManyValues(d.File, "frontmatter", limit.FrontmatterValues)
 }
 
 // misread spots prose that is valid YAML of another meaning: a hint in brackets, a description with a "#".
@@ -106,18 +119,28 @@ func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
 		}
 	}
 	var fields []Field
+	values := 0
 	for n, start := range starts {
 		end := len(lines)
 		if n+1 < len(starts) {
 			end = starts[n+1]
 		}
 		chunk := strings.Join(lines[start:end], "\n")
+		// A piece by itself can have values that the whole header hid, as in a quote that never ends.
+		pieceValues := max(1, tally.YAML(chunk)-1)
+		if values+pieceValues > limit.FrontmatterValues {
+			return nil, d.tooManyValues()
+		}
 		if strict, ok := strictFields(chunk, firstLine+start); ok && len(strict) == 1 {
-			fields = append(fields, strict[0])
+			fields, values = append(fields, strict[0]), values+pieceValues
 			continue
 		}
 		key := keyOf(lines[start])
 		_, written, _ := strings.Cut(chunk, ":")
+		values += max(pieceValues, looseElements(written))
+		if values > limit.FrontmatterValues {
+			return nil, d.tooManyValues()
+		}
 		value := looseValue(key, strings.TrimSpace(written))
 		if value == nil {
 			return nil, diag.Errorf("the value of %q is not valid YAML", key).
@@ -138,6 +161,17 @@ func keyOf(line string) string {
 }
 
 func isKeyRune(r rune) bool { return r == '-' || r < 0x80 && isWordByte(byte(r)) }
+
+// looseElements is the most elements that [looseValue] finds.
+func looseElements(written string) int {
+	switch written = strings.TrimSpace(written); {
+	case strings.HasPrefix(written, "["):
+		return strings.Count(written, ",")
+	case strings.HasPrefix(written, "- "):
+		return strings.Count(written, "\n")
+	}
+	return 0
+}
 
 // looseValue returns nil where the meaning is in doubt.
 func looseValue(key, written string) *yaml.Node {

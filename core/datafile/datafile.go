@@ -5,11 +5,16 @@ package datafile
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
@@ -26,9 +31,11 @@ type File struct {
 	Body     string
 	BodyLine int
 	Headings []Heading
+	// Values is how much of [limit.Values] the file takes.
+	Values int
 
 	text       []byte
-	lineStarts []int
+	lineStarts []int32
 }
 
 // Node is a value and its place. A member of an object is placed at its key.
@@ -49,11 +56,31 @@ type Node struct {
 // fewMembers are found sooner, and in far less memory, without an index.
 const fewMembers = 16
 
+// A mapping and a heading each take the memory of several plain values, and count as that many.
+const (
+	mappingValues = 4
+	headingValues = 8
+)
+
+// parsing lets several small files be parsed at once, or one large one, which takes many times its size.
+var parsing = semaphore.NewWeighted(parsedAtOnce)
+
+const parsedAtOnce = 1 << 20
+
+// Size is the length of the file's text.
+func (f *File) Size() int { return len(f.text) }
+
 // IsMarkdown reports whether Doc is frontmatter, and Body the text after it.
 func (f *File) IsMarkdown() bool { return strings.EqualFold(path.Ext(f.Name), ".md") }
 
-// Parse reads a file by the extension of its name. Its error holds every fault that could be found.
-func Parse(name string, data []byte) (*File, error) {
+// Parse reads a file by the extension of its name. Its error holds the faults that were found.
+func Parse(name string, data []byte) (*File, error) { return ParseWithin(name, data, limit.Values) }
+
+// ErrNoRoom says that a file is within the limits, but takes more room than the caller has.
+var ErrNoRoom = errors.New("there is no room for the file")
+
+// ParseWithin is [Parse] for a caller that keeps many files, and has room for only so many more values.
+func ParseWithin(name string, data []byte, room int) (*File, error) {
 	if err := limit.RuntimeFile.Check(name, int64(len(data))); err != nil {
 		return nil, err
 	}
@@ -61,8 +88,11 @@ func Parse(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	share := min(int64(len(text)), parsedAtOnce)
+	_ = parsing.Acquire(context.Background(), share) // only a context that ends makes it fail
+	defer parsing.Release(share)
 	p := &parser{File: &File{Name: name, Doc: newObject(1), Meta: newObject(1), BodyLine: 1, text: text}}
-	p.aliasBudget = 1<<20 + 2*len(text)
+	p.room, p.aliasBudget = room, 1<<20+2*len(text)
 	switch {
 	case p.IsMarkdown():
 		p.markdown()
@@ -73,18 +103,44 @@ func Parse(name string, data []byte) (*File, error) {
 		p.Body = string(text)
 		p.yaml()
 	}
-	if p.faults != nil {
-		return nil, p.faults
+	if p.lacksRoom {
+		return nil, ErrNoRoom
+	}
+	if p.faults.List != nil {
+		return nil, p.faults.List
 	}
 	return p.File, nil
 }
 
 type parser struct {
 	*File
-	faults diag.List
+	faults limit.Faults
 	// stopped is set once a limit is passed.
 	stopped     bool
 	aliasBudget int
+	// room is how many values the caller can keep.
+	room      int
+	lacksRoom bool
+}
+
+// admits stops the parser unless a file may have that many values.
+func (p *parser) admits(values int) bool {
+	switch {
+	case p.stopped:
+	case values > limit.Values:
+		p.stop(limit.TooManyValues(p.Name, limit.RuntimeFile.Of, limit.Values).WithDetail(
+			"A mapping counts as %d values, a heading as %d, and an alias as what it stands for.",
+			mappingValues, headingValues))
+	case values > p.room:
+		p.stopped, p.lacksRoom = true, true
+	}
+	return !p.stopped
+}
+
+// count adds to the file's values, and reports whether the parser can go on.
+func (p *parser) count(values int) bool {
+	p.Values += values
+	return p.admits(p.Values)
 }
 
 func (p *parser) stop(fault diag.Diagnostic) {
@@ -101,8 +157,9 @@ func (p *parser) empty() {
 // member adds a value to an object, unless the key is taken.
 func (p *parser) member(object *Node, key string, value *Node) {
 	if earlier := object.Child(key); earlier != nil {
-		fault := diag.Errorf("the key %q is set twice, here and on line %d", key, earlier.Line).At(p.At(value.Line))
-		fault.Field = key
+		name := Brief(key)
+		fault := diag.Errorf("the key %q is set twice, here and on line %d", name, earlier.Line).At(p.At(value.Line))
+		fault.Field = name
 		p.faults.Add(fault.WithFix("Keep one of them."))
 		return
 	}
@@ -174,6 +231,7 @@ func (n *Node) Field(missing ...string) string {
 		field = n.parent.Field() + "[" + n.Key + "]"
 	}
 	for _, key := range missing {
+		key = Brief(key)
 		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) || unicode.IsSpace(r) }) {
 			field += "[" + strconv.Quote(key) + "]"
 		} else {
@@ -183,11 +241,25 @@ func (n *Node) Field(missing ...string) string {
 	return field
 }
 
-func (f *File) starts() []int {
+// Brief cuts short a key or a title that is too long for a message.
+func Brief(name string) string { return cutShort(name, 200) }
+
+func cutShort(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	if start := fmt.Sprintf("%.*s", most, text); len(start) < len(text) {
+		return start + "…"
+	}
+	return text
+}
+
+func (f *File) starts() []int32 {
 	if f.lineStarts == nil {
+		f.lineStarts = make([]int32, 0, 1+bytes.Count(f.text, []byte("\n")))
 		offset := 0
 		for line := range bytes.Lines(f.text) {
-			f.lineStarts, offset = append(f.lineStarts, offset), offset+len(line)
+			f.lineStarts, offset = append(f.lineStarts, int32(offset)), offset+len(line)
 		}
 	}
 	return f.lineStarts
@@ -206,6 +278,10 @@ func (f *File) At(line int) diag.Position {
 
 // Place puts a fault at a field, whose name then leads its summary.
 func (f *File) Place(fault diag.Diagnostic, line int, field string) diag.Diagnostic {
-	fault.Field, fault.Summary = field, cmp.Or(field, "document")+": "+fault.Summary
+	// A check's message can quote any amount of the file.
+	const longest = 2000
+	fault.Field = cutShort(field, longest)
+	fault.Summary = cmp.Or(fault.Field, "document") + ": " + cutShort(fault.Summary, longest)
+	fault.Detail, fault.Fix = cutShort(fault.Detail, longest), cutShort(fault.Fix, longest)
 	return fault.At(f.At(line))
 }

@@ -2,16 +2,20 @@ package datafile
 
 import (
 	"math"
-	"sort"
+	"slices"
 	"strconv"
 
 	"github.com/tailscale/hujson"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/splice"
+	"github.com/kit/kit/core/tally"
 )
 
 func (p *parser) json() {
+	if values, _ := tally.JSON(p.Body); !p.admits(values) {
+		return
+	}
 	switch root, err := splice.ParseJSON(p.Name, p.Body); {
 	case err != nil:
 		p.faults.Add(diag.From(err)...)
@@ -22,12 +26,19 @@ func (p *parser) json() {
 	}
 }
 
-func (p *parser) lineOf(offset int) int { return sort.SearchInts(p.starts(), offset+1) }
+func (p *parser) lineOf(offset int) int {
+	line, _ := slices.BinarySearch(p.starts(), int32(offset+1))
+	return line
+}
 
 func (p *parser) fromJSON(value hujson.Value) *Node {
 	node := &Node{Line: p.lineOf(value.StartOffset)}
+	if !p.count(1) {
+		return node
+	}
 	switch value := value.Value.(type) {
 	case *hujson.Object:
+		p.count(mappingValues - 1)
 		node = newObject(node.Line)
 		for i, member := range value.Members {
 			value.Members[i] = hujson.ObjectMember{}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
 )
 
 // Heading is a Markdown heading. Text runs to the next heading of its level or a higher one.
@@ -35,6 +36,7 @@ func (p *parser) markdown() {
 	}
 	p.Body, p.BodyLine = doc.Body, doc.BodyLine
 	p.findHeadings()
+	p.count(headingValues * len(p.Headings))
 }
 
 // Line is a line of a body, without its end.
@@ -90,6 +92,9 @@ func (f *File) findHeadings() {
 	}
 	var previous Line
 	for line := range f.Prose() {
+		if headingValues*len(f.Headings) > limit.Values {
+			return // the file is refused
+		}
 		first := line
 		title, level := hashHeading(line.Text)
 		if level == 0 && previous.end == line.start {

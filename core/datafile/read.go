@@ -19,7 +19,12 @@ func Read(folder *paths.Resolver, name string) (*File, error) {
 }
 
 // Bytes reads a file of a folder. One past the limit is refused unread.
-func Bytes(folder *paths.Resolver, name string) (data []byte, err error) {
+func Bytes(folder *paths.Resolver, name string) ([]byte, error) {
+	return BytesUpTo(folder, name, limit.RuntimeFile.Bytes)
+}
+
+// BytesUpTo is [Bytes], but returns [ErrNoRoom] for a file that is within the limit and larger than room.
+func BytesUpTo(folder *paths.Resolver, name string, room int64) (data []byte, err error) {
 	place, err := folder.Resolve(name)
 	switch {
 	case err != nil:
@@ -30,6 +35,9 @@ func Bytes(folder *paths.Resolver, name string) (data []byte, err error) {
 	default:
 		if err := limit.RuntimeFile.Check(name, place.Info.Size()); err != nil {
 			return nil, err
+		}
+		if place.Info.Size() > room {
+			return nil, ErrNoRoom
 		}
 		data, err = tree.ReadFile(folder.FS, place.Path, place.Info.Size())
 	}

@@ -3,6 +3,7 @@ package datafile
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -13,9 +14,20 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/tally"
 )
 
+// largeJSON is the size from which YAML that is plain JSON is read as JSON, in a fraction of the memory.
+const largeJSON = 256 << 10
+
 func (p *parser) yaml() {
+	if len(p.text) > largeJSON && json.Valid(p.text) {
+		p.json()
+		return
+	}
+	if !p.admits(tally.YAML(p.Body)) {
+		return
+	}
 	var documents []*Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(p.text)); !p.stopped; {
 		var root yaml.Node
@@ -74,14 +86,21 @@ type yamlPlace struct {
 	anchored bool
 }
 
+// spendOnAlias accounts for a node that the alias on a line stands for.
+func (p *parser) spendOnAlias(node *yaml.Node, line int) {
+	p.aliasBudget -= len(node.Value)
+	if p.aliasBudget < 0 {
+		p.stop(diag.Errorf("the aliases stand for too much: the limit is twice the file's size and 1 MiB").
+			At(p.At(line)).WithFix("Use fewer aliases within aliases."))
+	}
+}
+
 func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 	const nodeCost = 8
 	line := node.Line + at.offset
 	if at.aliasLine > 0 {
-		if p.aliasBudget -= nodeCost + len(node.Value); p.aliasBudget < 0 {
-			p.stop(diag.Errorf("the aliases stand for too much: the limit is twice the file's size and 1 MiB").
-				At(p.At(at.aliasLine)).WithFix("Use fewer aliases within aliases."))
-		}
+		p.aliasBudget -= nodeCost
+		p.spendOnAlias(node, at.aliasLine)
 	}
 	if at.depth > limit.Nesting && node.Kind != yaml.ScalarNode {
 		p.stop(limit.TooDeep(p.At(line)))
@@ -93,6 +112,7 @@ func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 		at.aliasLine = cmp.Or(at.aliasLine, line)
 		return p.fromYAML(node.Alias, at)
 	}
+	p.count(1)
 	at.depth++
 	if at.anchored = at.anchored || node.Anchor != ""; !at.anchored {
 		defer clear(node.Content) // the library's tree is many times the file's size
@@ -105,6 +125,7 @@ func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 		}
 		return newList(line, elements)
 	case yaml.MappingNode:
+		p.count(mappingValues - 1)
 		return p.fromMapping(node, line, at)
 	default:
 		return &Node{Value: scalar(node), Line: line}
@@ -119,6 +140,9 @@ func (p *parser) fromMapping(node *yaml.Node, line int, at yamlPlace) *Node {
 		value.Line = key.Line + at.offset
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
+			p.spendOnAlias(key, value.Line)
+		} else if at.aliasLine > 0 {
+			p.spendOnAlias(key, at.aliasLine)
 		}
 		switch {
 		case p.stopped:

@@ -20,6 +20,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/tally"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/internal/secret"
 )
@@ -184,14 +185,16 @@ func readJSON(files *tree.Tree, name string, target any) error {
 	if err != nil {
 		return err
 	}
+	if values, tooDeep := tally.JSON(string(data)); values > limit.Values {
+		return limit.TooManyValues(files.Show(name), "a JSON file", limit.Values)
+	} else if tooDeep {
+		return limit.TooDeep(diag.Position{File: files.Show(name)})
+	}
 	if err = json.Unmarshal(data, target); err == nil {
 		return nil
 	}
 	at := diag.Position{File: files.Show(name)}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		if strings.Contains(syntax.Error(), "exceeded max depth") {
-			return limit.TooDeep(at)
-		}
 		at = diag.Offset(at.File, data, int(syntax.Offset))
 		if standard, fault := hujson.Standardize(slices.Clone(data)); fault == nil {
 			at, err = diag.Position{File: at.File}, json.Unmarshal(standard, target)

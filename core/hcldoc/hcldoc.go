@@ -22,7 +22,7 @@ const maxFaults = 100
 // Decoder collects the faults of one or more files.
 type Decoder struct {
 	Diags diag.List
-	// Unmetered is a type of block whose expressions stay as they are parsed, because their work grows with other input.
+	// Unmetered is a type of block whose expressions stay as they are parsed, because their user meters them.
 	Unmetered string
 
 	budget *budget

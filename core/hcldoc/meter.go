@@ -12,15 +12,15 @@ import (
 	"github.com/kit/kit/core/limit"
 )
 
-// Work is counted in bytes made, with a step or an element at stepCost.
+// Work is counted in bytes made, with a step or an element at StepCost.
 const (
 	maxWork  = 64 << 20
 	maxValue = 8 << 20
-	stepCost = 256
+	StepCost = 256
 	// longList is the length from which HCL's quadratic conversion of a list counts.
 	longList = 1000
-	// maxExponent bounds a number's binary exponent, since writing it out takes far more than reading it.
-	maxExponent = 4096
+	// MaxExponent bounds a number's binary exponent, since writing it out takes far more than reading it.
+	MaxExponent = 4096
 )
 
 // budget stops the expressions of one decoder's files from running or allocating without bound.
@@ -30,7 +30,7 @@ func (b *budget) spend(size int64) (ok bool) {
 	if size > maxValue {
 		size = maxWork
 	}
-	return b.work.Add(stepCost+size) <= maxWork
+	return b.work.Add(StepCost+size) <= maxWork
 }
 
 // meterBody leaves out the blocks of one type.
@@ -154,6 +154,12 @@ func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 			args = append(args, value)
 		}
 	}
+	return Foresee(call.Name, args, sizeOf(cty.TupleVal(args)))
+}
+
+// Foresee bounds the cost of a call of format, replace, join, split, regexall or jsondecode, whose
+// arguments together have the size all. Sizes are in bytes, with an element at [StepCost].
+func Foresee(function string, args []cty.Value, all int64) int64 {
 	text := func(i int) string {
 		if i >= len(args) || args[i].Type() != cty.String || !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
 			return ""
@@ -161,15 +167,16 @@ func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 		return args[i].AsString()
 	}
 	count := func(in, of string) int64 { return int64(strings.Count(in, of)) }
-	switch all := sizeOf(cty.TupleVal(args)); call.Name {
+	switch function {
 	case "format":
-		return int64(min(limit.Padding(text(0)), maxWork)) + (1+count(text(0), "["))*all
+		const pastAnyLimit = 1 << 40
+		return int64(min(limit.Padding(text(0)), pastAnyLimit)) + (1+count(text(0), "["))*all
 	case "replace":
 		return count(text(0), text(1)) * int64(len(text(2)))
 	case "join":
-		return (all - int64(len(text(0)))) / stepCost * int64(len(text(0)))
+		return (all - int64(len(text(0)))) / StepCost * int64(len(text(0)))
 	case "split":
-		return count(text(1), text(0)) * stepCost
+		return count(text(1), text(0)) * StepCost
 	case "regexall":
 		return int64(len(text(1))) * (1 + count(text(0), "(")) * 16
 	}
@@ -180,7 +187,7 @@ func hasElements(value cty.Value) bool {
 	return value.IsKnown() && !value.IsNull() && value.CanIterateElements()
 }
 
-func listCost(length int64) int64 { return length*stepCost + length*length/8 }
+func listCost(length int64) int64 { return length*StepCost + length*length/8 }
 
 // sizeOf estimates what a value costs. It gives up past the limit, because values that share their elements can be vast.
 func sizeOf(value cty.Value) (size int64) {
@@ -191,7 +198,7 @@ func sizeOf(value cty.Value) (size int64) {
 		case value.Type() == cty.String:
 			size += int64(len(value.AsString()))
 		case value.Type() == cty.Number:
-			if exponent := value.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
+			if exponent := value.AsBigFloat().MantExp(nil); max(exponent, -exponent) > MaxExponent {
 				size += maxWork
 			}
 		case hasElements(value):

@@ -193,3 +193,14 @@ func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 	f.must(log.Record(flow.Event{Type: flow.Dropped}))
 	starts(sdk.SessionStart, `{}`, false)
 }
+
+func TestLongOutputKeepsItsEnd(t *testing.T) {
+	const noise = "yes | head -c 3000000"
+	f := newFixture(t, on(sdk.PreTool, "("+noise+"; echo cause) >&2; exit 1"), on(sdk.PreTool, "echo {; "+noise))
+	verdict := f.send(sdk.PreTool, `{}`)
+	for _, want := range []string{"status 1. cause", "too large: the limit is 1 MiB"} {
+		if !strings.Contains(verdict.Notice, want) {
+			t.Errorf("want %q in %.300q", want, verdict.Notice)
+		}
+	}
+}

@@ -1,10 +1,12 @@
 package knowledge
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
 )
 
 // The kinds of finding.
@@ -35,7 +37,7 @@ func (h *Health) Diagnostics() (list diag.List) {
 	for _, f := range h.Findings {
 		list.Add(f.Diagnostic)
 	}
-	return list
+	return limit.Shown(list)
 }
 
 // Refused reports whether a finding is an error.
@@ -48,12 +50,20 @@ func (g *Graph) Health() *Health {
 		h.Findings = append(h.Findings, Finding{Kind: Unreadable, Diagnostic: fault})
 	}
 	nodes := g.byID()
+	bySource := map[string]*limit.Faults{}
 	for _, e := range g.Edges {
 		for _, end := range []string{e.From, e.To} {
-			if !e.External && nodes[end] == nil {
-				h.Findings = append(h.Findings, Finding{BrokenLink, []string{e.From, e.To}, diag.Errorf("broken link: %s does not exist", end).
-					At(e.Provenance.position()).WithDetail("%s %s %s", e.From, e.Type, e.To).WithFix("Correct the link, or remove it.")})
+			if e.External || nodes[end] != nil {
+				continue
 			}
+			faults := cmp.Or(bySource[e.Provenance.Source], &limit.Faults{})
+			bySource[e.Provenance.Source] = faults
+			if faults.IsFull(diag.Error) {
+				continue
+			}
+			faults.Add(diag.Errorf("broken link: %.500s does not exist", end).At(e.Provenance.position()).
+				WithDetail("%.500s %s %.500s", e.From, e.Type, e.To).WithFix("Correct the link, or remove it."))
+			h.Findings = append(h.Findings, Finding{BrokenLink, []string{e.From, e.To}, faults.List[len(faults.List)-1]})
 		}
 	}
 	for _, group := range similar(g.current()) {
@@ -86,7 +96,7 @@ func duplicateFinding(group []*Node) Finding {
 	var ids, lines []string
 	for _, n := range group {
 		if ids = append(ids, n.ID); len(lines) < mostShown {
-			lines = append(lines, fmt.Sprintf("%s: %s", n.ID, n.Title))
+			lines = append(lines, fmt.Sprintf("%.500s: %.500s", n.ID, n.Title))
 		}
 	}
 	if len(group) > mostShown {

@@ -13,7 +13,8 @@ import (
 const (
 	// Two titles are alike if they share this percentage of all their words.
 	threshold = 70
-	// mostWords and mostRivals bound the work for one title, whatever the others are.
+	// These bound the work for one title, whatever the others are.
+	mostBytes  = 4 << 10
 	mostWords  = 64
 	mostRivals = 256
 )
@@ -27,6 +28,7 @@ func words(title string) (list, numbers []string) {
 		unspaced
 		symbol
 	)
+	title = title[:min(len(title), mostBytes)]
 	var run []rune
 	kind := gap
 	flush := func() {

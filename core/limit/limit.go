@@ -32,6 +32,13 @@ var (
 const (
 	KitFiles = 50_000
 	Nesting  = 64
+	// Values is for a runtime file or another tool's manifest.
+	Values            = 400_000
+	FrontmatterValues = 100_000
+	// SchemaValues is for a JSON Schema together with the files that it refers to.
+	SchemaValues = 20_000
+	// Links is for one page of a knowledge store.
+	Links = 100_000
 )
 
 func (s Size) String() string {
@@ -61,6 +68,11 @@ func (s Size) ReadAll(file string, r io.Reader) ([]byte, error) {
 // TooDeep is the refusal of input that is nested past the limit.
 func TooDeep(at diag.Position) diag.Diagnostic {
 	return diag.Errorf("nested too deeply: the limit is %d levels", Nesting).At(at).WithFix("Flatten it.")
+}
+
+// TooManyValues is the refusal of input that has more values than its limit.
+func TooManyValues(file, of string, most int) diag.Diagnostic {
+	return diag.Errorf("too many values: the limit for %s is %d", of, most).In(file).WithFix("Split it, or shorten it.")
 }
 
 // Padding adds up the widths in a printf format. One that is an argument counts as the most that fmt allows.

@@ -2,10 +2,12 @@ package manifest
 
 import (
 	"errors"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -24,7 +26,11 @@ func appendKey(key []byte, value cty.Value) []byte {
 	case kind == cty.String:
 		return strconv.AppendQuote(key, value.AsString())
 	case kind == cty.Number:
-		return value.AsBigFloat().Append(key, 'g', -1)
+		number := value.AsBigFloat()
+		if whole, accuracy := number.Int64(); accuracy == big.Exact { // which is many times quicker
+			return strconv.AppendInt(key, whole, 10)
+		}
+		return number.Append(key, 'g', -1)
 	case kind == cty.Bool:
 		return strconv.AppendBool(key, value.True())
 	case !value.CanIterateElements():
@@ -138,13 +144,19 @@ func textTestFunc(test func(text, part string) bool) function.Function {
 }
 
 func matchesFunc() function.Function {
-	var compiled sync.Map // a check asks for the same pattern in every file
+	// A check asks for the same pattern in every file, unless it builds its patterns from the files.
+	const mostKept = 256
+	var compiled sync.Map
+	var kept atomic.Int64
 	return twoTextsFunc(func(pattern, text string) (bool, error) {
 		known, ok := compiled.Load(pattern)
 		if !ok {
 			fresh, err := regexp.Compile(pattern)
 			if err != nil {
 				return false, function.NewArgError(0, err)
+			}
+			if kept.Add(1)%mostKept == 0 {
+				compiled.Clear()
 			}
 			known, _ = compiled.LoadOrStore(pattern, fresh)
 		}

@@ -11,58 +11,95 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/manifest"
 	"github.com/kit/kit/core/paths"
 )
 
 const existsFunction = "fileexists"
 
-// Check reports every violation of documents that are of one schema, with the faults of any
+// Check reports the violations of documents that are of one schema, with the faults of any
 // malformed file that their checks read. A check that is marked final gives a warning.
+// A check that passes its limit gives an error, since it leaves files unchecked.
 func (s *Set) Check(documents []*Document) (diag.List, error) {
-	if err := s.load(documents); err != nil || len(documents) == 0 {
+	if err := s.loadSmall(documents); err != nil || len(documents) == 0 {
 		return nil, err
 	}
-	var rules []*rule
+	run := &checkRun{set: s, base: s.Context.NewChild(), reported: map[*group]bool{}}
+	run.base.Functions = map[string]function.Function{existsFunction: s.existsFunc()}
 	for _, check := range documents[0].Schema.Checks {
 		r, faults := s.newRule(documents[0].Schema, check)
 		if faults.HasErrors() {
 			return nil, s.Files.Quote(faults)
 		}
-		rules = append(rules, r)
+		r.meter.memory = &run.memory
+		run.rules = append(run.rules, r)
 	}
-	base := s.Context.NewChild()
-	base.Functions = map[string]function.Function{existsFunction: s.existsFunc()}
-	var violations diag.List
-	reported := map[*group]bool{}
 	for _, d := range documents {
-		if violations.Add(d.faults...); d.file == nil {
-			continue
+		if err := s.loadOne(d); err != nil {
+			return nil, err
 		}
-		violations.Add(s.lackingSections(d)...)
-		violations.Add(s.placeholders(d)...)
-		if rules == nil {
-			continue
+		if err := run.check(d); err != nil {
+			return nil, err
 		}
-		own := base.NewChild()
-		own.Variables = d.cty().AsValueMap()
-		for _, r := range rules {
-			ctx, malformed, err := r.context(own, d)
-			if err != nil {
-				return nil, err
-			}
-			for _, g := range malformed {
-				if !reported[g] {
-					reported[g] = true
-					violations.Add(g.faults...)
-				}
-			}
-			if ctx != nil {
-				violations.Add(r.apply(ctx)...)
-			}
-		}
+		s.release(d)
 	}
-	return Unique(violations), nil
+	return Unique(run.violations), nil
+}
+
+// checkRun applies the rules of a schema to one document after another.
+type checkRun struct {
+	set   *Set
+	base  *hcl.EvalContext
+	rules []*rule
+	// memory is shared, since all the rules keep their results at once.
+	memory     memory
+	violations diag.List
+	thinAt     int
+	// reported has the groups whose faults are among the violations.
+	reported map[*group]bool
+}
+
+func (c *checkRun) check(d *Document) error {
+	c.violations.Add(d.faults...)
+	if d.file == nil {
+		return nil
+	}
+	var found limit.Faults
+	found.Add(c.set.lackingSections(d)...)
+	c.set.placeholders(d, &found)
+	own := c.base.NewChild()
+	if c.rules != nil {
+		own.Variables = d.cty().AsValueMap()
+	}
+	for _, r := range c.rules {
+		ctx, malformed, err := r.context(own, d)
+		if err != nil {
+			return err
+		}
+		for _, g := range malformed {
+			if !c.reported[g] {
+				c.reported[g] = true
+				c.violations.Add(g.faults...)
+			}
+		}
+		if ctx == nil {
+			continue
+		}
+		r.meter.allowFor(c.set.room.read.Load())
+		r.apply(ctx, &found)
+		if r.meter.passed != "" {
+			return r.tooMuchWork()
+		}
+		r.leaveFile()
+	}
+	c.violations.Add(found.List...)
+	// Thinning them out as they come keeps thousands of broken files from filling the memory.
+	if len(c.violations) > c.thinAt {
+		c.violations = Unique(c.violations)
+		c.thinAt = 2*len(c.violations) + limit.AllFaults
+	}
+	return nil
 }
 
 // CheckAll checks the documents that [Set.Documents] lists.
@@ -75,7 +112,8 @@ func (s *Set) CheckAll(schema *manifest.Schema, given map[string]string) ([]*Doc
 	return documents, violations, err
 }
 
-// Unique sorts violations, and keeps one of each. Several schemas may report the same malformed file.
+// Unique sorts violations, and keeps one of each up to the limit on what is shown.
+// Several schemas may report the same malformed file.
 func Unique(violations diag.List) (unique diag.List) {
 	seen := make(map[diag.Diagnostic]bool, len(violations))
 	for _, v := range violations {
@@ -83,7 +121,7 @@ func Unique(violations diag.List) (unique diag.List) {
 			seen[v], unique = true, append(unique, v)
 		}
 	}
-	return unique.Sorted()
+	return limit.Shown(unique.Sorted())
 }
 
 func (s *Set) existsFunc() function.Function {
@@ -109,8 +147,11 @@ type rule struct {
 	manifest.Check
 	set *Set
 	// reads lists the other files that it reads, each as "docs" or "all" and a schema's name.
-	reads                            [][2]string
-	forEach, condition, message, fix hcl.Expression
+	reads                                   [][2]string
+	forEach, condition, message, fix, field hcl.Expression
+	meter                                   meter
+	// fileMemos are the results that hold only for the current document.
+	fileMemos []*memo
 
 	current *Document
 	locator locator
@@ -123,17 +164,18 @@ func (s *Set) newRule(schema *manifest.Schema, check manifest.Check) (*rule, dia
 	}
 	hoisted := func(expr hcl.Expression) hcl.Expression {
 		if syntax, ok := expr.(hclsyntax.Expression); ok {
-			return r.hoist(syntax, []string{"each"})
+			return r.meter.whole(r.hoist(syntax, []string{"each"}))
 		}
 		return expr
 	}
 	r.forEach, r.condition, r.message, r.fix = hoisted(check.ForEach), hoisted(check.Condition), hoisted(check.Message), hoisted(check.Fix)
+	r.field = hoisted(check.Field)
 	return r, nil
 }
 
 // context turns the rule to a document. The context is nil if the rule has to wait for other files.
 func (r *rule) context(own *hcl.EvalContext, d *Document) (ctx *hcl.EvalContext, malformed []*group, err error) {
-	r.current, r.locator = d, locator{check: &r.Check, file: d.file}
+	r.current, r.locator = d, locator{check: &r.Check, file: d.file, meter: &r.meter}
 	if r.reads == nil {
 		return own, nil, nil
 	}
@@ -163,26 +205,48 @@ func (r *rule) context(own *hcl.EvalContext, d *Document) (ctx *hcl.EvalContext,
 	return ctx, nil, nil
 }
 
-func (r *rule) apply(ctx *hcl.EvalContext) (violations diag.List) {
+// leaveFile frees what the rule has kept of the current document.
+func (r *rule) leaveFile() {
+	for _, m := range r.fileMemos {
+		m.forget()
+	}
+	r.fileMemos, r.locator = r.fileMemos[:0], locator{}
+	r.meter.memory.passing = 0
+}
+
+func (r *rule) severity() diag.Severity {
+	if r.Final {
+		return diag.Warning
+	}
+	return diag.Error
+}
+
+// apply adds the rule's violations, until found has no room for more.
+func (r *rule) apply(ctx *hcl.EvalContext, found *limit.Faults) {
 	if r.forEach == nil {
-		return r.judge(ctx, nil)
+		found.Add(r.judge(ctx, nil)...)
+		return
 	}
 	collection, diags := r.forEach.Value(ctx)
 	switch {
 	case diags.HasErrors():
-		return r.violation(ctx, nil, r.failure(diags[0].Detail))
+		found.Add(r.violation(ctx, nil, r.failure(diags[0].Detail))...)
+		return
 	case !collection.IsWhollyKnown() || collection.IsNull():
-		return nil
+		return
 	case !collection.CanIterateElements():
-		return r.violation(ctx, nil, r.failure("Its for_each is not a list or a map."))
+		found.Add(r.violation(ctx, nil, r.failure("Its for_each is not a list or a map."))...)
+		return
 	}
 	inner := ctx.NewChild()
 	inner.Variables = map[string]cty.Value{}
 	for key, value := range collection.Elements() {
+		if found.IsFull(r.severity()) || r.meter.passed != "" {
+			return
+		}
 		inner.Variables["each"] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
-		violations.Add(r.judge(inner, &element{key, value})...)
+		found.Add(r.judge(inner, &element{key, value})...)
 	}
-	return violations
 }
 
 // element is one turn of a for_each.
@@ -210,11 +274,18 @@ func (r *rule) failure(cause string) diag.Diagnostic {
 		WithFix("Add or correct the field that it reads. If the file is right, correct the check at %s.", r.At)
 }
 
+func (r *rule) tooMuchWork() error {
+	return diag.Errorf("the check %q of %s.%s does too much work", r.Name, r.set.ID, r.current.Schema.Name).
+		In(r.current.Path).WithDetail("The limit for these files is %s.", r.meter.passed).
+		WithFix("Give the check at %s fewer loops within loops, or shorten the files that it reads.", r.At)
+}
+
 func (r *rule) violation(ctx *hcl.EvalContext, each *element, fault diag.Diagnostic) diag.List {
-	if r.Final {
-		fault.Severity = diag.Warning
+	if r.meter.passed != "" {
+		return nil
 	}
-	line, field := r.locator.find(each, textOf(r.Field, ctx, ""))
+	fault.Severity = r.severity()
+	line, field := r.locator.find(each, textOf(r.field, ctx, ""))
 	return diag.List{r.current.file.Place(fault, line, field)}
 }
 

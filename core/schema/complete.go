@@ -6,6 +6,7 @@ import (
 
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
 )
 
 // lackingSections reports each required section that is not there, or is empty.
@@ -26,10 +27,10 @@ func (s *Set) lackingSections(d *Document) (violations diag.List) {
 }
 
 // placeholders warns of each value, and each line of Markdown, that still holds the schema's placeholder.
-func (s *Set) placeholders(d *Document) (violations diag.List) {
+func (s *Set) placeholders(d *Document, violations *limit.Faults) {
 	mark := d.Schema.Placeholder
 	if mark == "" {
-		return nil
+		return
 	}
 	report := func(line int, field string) {
 		fault := diag.Warnf("a %s placeholder is left", mark).WithFix("Write the real text in its place.")
@@ -37,7 +38,7 @@ func (s *Set) placeholders(d *Document) (violations diag.List) {
 	}
 	var walk func(node *datafile.Node)
 	walk = func(node *datafile.Node) {
-		if text, _ := node.Value.(string); strings.Contains(text, mark) {
+		if text, _ := node.Value.(string); strings.Contains(text, mark) && !violations.IsFull(diag.Warning) {
 			report(node.Line, node.Field())
 		}
 		for _, child := range node.Children {
@@ -47,19 +48,18 @@ func (s *Set) placeholders(d *Document) (violations diag.List) {
 	walk(d.file.Meta)
 	walk(d.file.Doc)
 	if !d.file.IsMarkdown() || !strings.Contains(d.file.Body, mark) {
-		return violations
+		return
 	}
 	number, section, ahead := d.file.BodyLine, "", d.file.Headings
 	for line := range strings.Lines(d.file.Body) {
 		if len(ahead) > 0 && ahead[0].Line <= number {
 			section, ahead = ahead[0].Title, ahead[1:]
 		}
-		if strings.Contains(line, mark) {
+		if strings.Contains(line, mark) && !violations.IsFull(diag.Warning) {
 			report(number, cmp.Or(section, "body"))
 		}
 		number++
 	}
-	return violations
 }
 
 // citing names the rule of a document's schema that a fault breaks.

@@ -12,14 +12,21 @@ import (
 // hoist returns a copy of expr in which each part that reads none of the varying names is computed once:
 // for each file, or for each group of files. Without it, a check across n files would take n² steps.
 func (r *rule) hoist(expr hclsyntax.Expression, varying []string) hclsyntax.Expression {
-	switch expr.(type) {
-	case nil, *hclsyntax.LiteralValueExpr, *hclsyntax.ScopeTraversalExpr:
+	if isLeaf(expr) {
 		return expr
 	}
 	if m := r.remember(expr, varying); m != nil {
 		return m
 	}
 	return r.hoistParts(expr, varying)
+}
+
+func isLeaf(expr hclsyntax.Expression) bool {
+	switch expr.(type) {
+	case nil, *hclsyntax.LiteralValueExpr, *hclsyntax.ScopeTraversalExpr, *hclsyntax.AnonSymbolExpr:
+		return true
+	}
+	return false
 }
 
 // remember returns nil if expr reads a varying name.
@@ -39,77 +46,147 @@ func (r *rule) remember(expr hclsyntax.Expression, varying []string) *memo {
 	return m
 }
 
+// hoistParts returns a copy of expr that pays for its work, and whose parts are hoisted.
 func (r *rule) hoistParts(expr hclsyntax.Expression, varying []string) hclsyntax.Expression {
-	each := func(parts ...*hclsyntax.Expression) {
-		for _, part := range parts {
-			*part = r.hoist(*part, varying)
-		}
+	if isLeaf(expr) {
+		return expr
 	}
-	list := func(parts *[]hclsyntax.Expression) {
-		*parts = slices.Clone(*parts)
-		for i := range *parts {
-			each(&(*parts)[i])
+	// The parts of a splat's Each read its element, which is no variable, so none of them can be kept.
+	hoist := func(part hclsyntax.Expression) hclsyntax.Expression {
+		if readsSplatElement(part) {
+			return r.hoistParts(part, varying)
 		}
+		return r.hoist(part, varying)
 	}
+	// whole is for a part whose value is read through to its last element.
+	whole := func(part hclsyntax.Expression) hclsyntax.Expression { return r.meter.whole(hoist(part)) }
 	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return hoist(e.Expression)
 	case *hclsyntax.FunctionCallExpr:
-		call := new(*e)
-		list(&call.Args)
-		if e.Name == "contains" && len(e.Args) == 2 && !e.ExpandFinal {
-			if haystack := r.remember(e.Args[0], varying); haystack != nil {
-				call.Args[0] = haystack
-				return &lookup{call, haystack}
-			}
-		}
-		return call
+		return r.hoistCall(e, varying)
 	case *hclsyntax.ForExpr:
-		loop, selection := new(*e), r.selection(e, varying)
-		each(&loop.CollExpr)
-		varying = append(slices.Clip(varying), e.KeyVar, e.ValVar)
-		each(&loop.KeyExpr, &loop.ValExpr, &loop.CondExpr)
-		if selection != nil {
-			loop.CollExpr = selection
-		}
-		return loop
+		return r.hoistLoop(e, varying)
 	case *hclsyntax.BinaryOpExpr:
 		e = new(*e)
-		each(&e.LHS, &e.RHS)
 		if e.Op == hclsyntax.OpLogicalOr || e.Op == hclsyntax.OpLogicalAnd {
-			return &shortCircuit{e}
+			e.LHS, e.RHS = hoist(e.LHS), hoist(e.RHS)
+			return r.meter.step(&shortCircuit{e}, 0)
 		}
-		return e
+		if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+			e.LHS, e.RHS = r.meter.compared(hoist(e.LHS)), r.meter.compared(hoist(e.RHS))
+		} else {
+			e.LHS, e.RHS = whole(e.LHS), whole(e.RHS)
+		}
+		return r.meter.step(e, 0)
 	case *hclsyntax.UnaryOpExpr:
 		e = new(*e)
-		each(&e.Val)
-		return e
+		e.Val = whole(e.Val)
+		return r.meter.step(e, 0)
 	case *hclsyntax.ConditionalExpr:
 		e = new(*e)
-		each(&e.Condition, &e.TrueResult, &e.FalseResult)
-		return e
-	case *hclsyntax.ParenthesesExpr:
-		return r.hoist(e.Expression, varying)
+		e.Condition = hoist(e.Condition)
+		e.TrueResult, e.FalseResult = r.meter.unified(hoist(e.TrueResult)), r.meter.unified(hoist(e.FalseResult))
+		return r.meter.step(e, 0)
 	case *hclsyntax.IndexExpr:
 		e = new(*e)
-		each(&e.Collection, &e.Key)
-		return e
+		e.Collection, e.Key = hoist(e.Collection), whole(e.Key)
+		return r.meter.step(e, 0)
 	case *hclsyntax.RelativeTraversalExpr:
 		e = new(*e)
-		each(&e.Source)
-		return e
+		e.Source = hoist(e.Source)
+		return r.meter.step(e, 0)
 	case *hclsyntax.SplatExpr:
 		e = new(*e)
-		each(&e.Source)
-		return e
+		e.Source, e.Each = r.meter.looped(hoist(e.Source)), hoist(e.Each)
+		return r.meter.step(e, 0)
 	case *hclsyntax.TupleConsExpr:
 		e = new(*e)
-		list(&e.Exprs)
+		e.Exprs = mapped(e.Exprs, hoist)
+		return r.meter.step(e, len(e.Exprs))
+	case *hclsyntax.ObjectConsExpr:
+		e = new(*e)
+		e.Items = slices.Clone(e.Items)
+		for i, item := range e.Items {
+			e.Items[i].KeyExpr = r.meter.whole(r.hoistParts(item.KeyExpr, varying))
+			e.Items[i].ValueExpr = hoist(item.ValueExpr)
+		}
+		return r.meter.step(e, objectElements+2*len(e.Items))
+	case *hclsyntax.ObjectConsKeyExpr:
+		e = new(*e)
+		if !isLeaf(e.Wrapped) {
+			e.Wrapped = r.meter.step(hoist(e.Wrapped), 0) // so that "${name}" does not become a bare name
+		}
 		return e
 	case *hclsyntax.TemplateExpr:
+		if e.IsStringLiteral() {
+			return e.Parts[0]
+		}
 		e = new(*e)
-		list(&e.Parts)
-		return e
+		e.Parts = mapped(e.Parts, func(part hclsyntax.Expression) hclsyntax.Expression {
+			return r.meter.copied(hoist(part))
+		})
+		return r.meter.step(e, 0)
+	case *hclsyntax.TemplateWrapExpr:
+		return hoist(e.Wrapped)
+	case *hclsyntax.TemplateJoinExpr:
+		e = new(*e)
+		e.Tuple = r.meter.copied(hoist(e.Tuple))
+		return r.meter.step(e, 0)
 	}
 	return expr
+}
+
+func (r *rule) hoistCall(e *hclsyntax.FunctionCallExpr, varying []string) hclsyntax.Expression {
+	call := new(*e)
+	if e.Name == "contains" && len(e.Args) == 2 && !e.ExpandFinal {
+		if haystack := r.remember(e.Args[0], varying); haystack != nil {
+			needle := r.meter.compared(r.hoist(e.Args[1], varying))
+			call.Args = []hclsyntax.Expression{r.meter.compared(haystack), needle}
+			return r.meter.step(&lookup{call, haystack}, 0)
+		}
+	}
+	call.Args = mapped(e.Args, func(arg hclsyntax.Expression) hclsyntax.Expression { return r.hoist(arg, varying) })
+	return r.meter.call(call)
+}
+
+func (r *rule) hoistLoop(e *hclsyntax.ForExpr, varying []string) hclsyntax.Expression {
+	loop := new(*e)
+	if selection := r.selection(e, varying); selection != nil {
+		loop.CollExpr = r.meter.looped(selection)
+	} else {
+		loop.CollExpr = r.meter.looped(r.hoist(e.CollExpr, varying))
+	}
+	varying = append(slices.Clip(varying), e.KeyVar, e.ValVar)
+	loop.ValExpr, loop.CondExpr = r.hoist(e.ValExpr, varying), r.hoist(e.CondExpr, varying)
+	if e.KeyExpr == nil {
+		return r.meter.step(loop, 0)
+	}
+	loop.KeyExpr = r.meter.compared(r.hoist(e.KeyExpr, varying))
+	return r.meter.step(loop, objectElements)
+}
+
+// readsSplatElement reports whether a chain such as [*].a[i].b starts from the element of a splat around it.
+func readsSplatElement(expr hclsyntax.Expression) bool {
+	switch e := expr.(type) {
+	case *hclsyntax.AnonSymbolExpr:
+		return true
+	case *hclsyntax.RelativeTraversalExpr:
+		return readsSplatElement(e.Source)
+	case *hclsyntax.IndexExpr:
+		return readsSplatElement(e.Collection)
+	case *hclsyntax.SplatExpr:
+		return readsSplatElement(e.Source)
+	}
+	return false
+}
+
+func mapped(parts []hclsyntax.Expression, f func(hclsyntax.Expression) hclsyntax.Expression) []hclsyntax.Expression {
+	results := make([]hclsyntax.Expression, len(parts))
+	for i, part := range parts {
+		results[i] = f(part)
+	}
+	return results
 }
 
 // shortCircuit is || or &&. HCL computes the right side even where the left one decides.
@@ -137,6 +214,8 @@ type memo struct {
 	perFile bool
 	schemas []string
 	results map[string]*result
+	// bytes is the memory that the results take.
+	bytes int64
 }
 
 type result struct {
@@ -157,12 +236,20 @@ func (m *memo) result(ctx *hcl.EvalContext) *result {
 	}
 	if m.results[key] == nil {
 		if m.perFile {
-			clear(m.results)
+			m.rule.fileMemos = append(m.rule.fileMemos, m)
 		}
-		value, diags := m.Expression.Value(ctx)
-		m.results[key] = &result{value: value, diags: slices.Clip(diags)}
+		m.bytes += m.rule.meter.keep(func() {
+			value, diags := m.Expression.Value(ctx)
+			m.results[key] = &result{value: value, diags: slices.Clip(diags)}
+		})
 	}
 	return m.results[key]
+}
+
+func (m *memo) forget() {
+	clear(m.results)
+	m.rule.meter.memory.kept -= m.bytes
+	m.bytes = 0
 }
 
 // Value implements hcl.Expression.

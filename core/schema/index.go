@@ -15,16 +15,7 @@ import (
 func (m *memo) find(ctx *hcl.EvalContext, wanted hcl.Expression, of func(cty.Value) (cty.Value, hcl.Diagnostics)) ([]cty.Value, bool) {
 	list := m.result(ctx)
 	if !list.indexed && !list.diags.HasErrors() && list.value.IsKnown() && manifest.IsList(list.value) {
-		list.index = map[string][]cty.Value{}
-		for _, element := range list.value.Elements() {
-			value, diags := of(element)
-			if diags.HasErrors() || !value.IsWhollyKnown() {
-				list.index = nil
-				break
-			}
-			key := manifest.Key(value)
-			list.index[key] = append(list.index[key], element)
-		}
+		m.bytes += m.rule.meter.keep(func() { list.index = m.indexOf(list.value, of) })
 	}
 	list.indexed = true
 	value, diags := wanted.Value(ctx)
@@ -32,6 +23,20 @@ func (m *memo) find(ctx *hcl.EvalContext, wanted hcl.Expression, of func(cty.Val
 		return nil, false
 	}
 	return list.index[manifest.Key(value)], true
+}
+
+// indexOf returns nil if an element has no known key.
+func (m *memo) indexOf(list cty.Value, of func(cty.Value) (cty.Value, hcl.Diagnostics)) map[string][]cty.Value {
+	index := map[string][]cty.Value{}
+	for _, element := range list.Elements() {
+		value, diags := of(element)
+		if diags.HasErrors() || !m.rule.meter.copy(value) || !value.IsWhollyKnown() {
+			return nil
+		}
+		key := manifest.Key(value)
+		index[key] = append(index[key], element)
+	}
+	return index
 }
 
 // lookup is a call of contains on a kept list.
@@ -72,7 +77,8 @@ func (r *rule) selection(loop *hclsyntax.ForExpr, varying []string) *selection {
 		return nil
 	}
 	if list := r.remember(loop.CollExpr, varying); list != nil {
-		return &selection{list, loop.ValVar, own, r.hoist(wanted, varying)}
+		hoistedOwn := r.hoist(own, append(slices.Clip(varying), loop.ValVar))
+		return &selection{list, loop.ValVar, hoistedOwn, r.meter.compared(r.hoist(wanted, varying))}
 	}
 	return nil
 }

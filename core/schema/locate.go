@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"crypto/sha256"
 	"strconv"
 	"strings"
 
@@ -16,8 +17,9 @@ import (
 type locator struct {
 	check *manifest.Check
 	file  *datafile.File
+	meter *meter
 	// byValue has the nodes that for_each may have drawn on, and byTitle the headings. Both are made on first use.
-	byValue map[string]*datafile.Node
+	byValue map[valueKey]*datafile.Node
 	byTitle map[string]int
 }
 
@@ -82,22 +84,34 @@ func (l *locator) element(each *element) *datafile.Node {
 			sources = append(sources, source)
 		}
 	}
-	wanted := manifest.Key(each.value)
+	wanted := l.keyOfValue(each.value)
 	for _, source := range sources {
-		if child := source.Child(keyText(each.key)); child != nil && manifest.Key(toCty(child.Value)) == wanted {
+		if child := source.Child(keyText(each.key)); child != nil && l.keyOf(child) == wanted {
 			return child
 		}
 	}
 	if l.byValue == nil {
-		l.byValue = map[string]*datafile.Node{}
-		for ; len(sources) > 0; sources = sources[1:] {
-			if key := manifest.Key(toCty(sources[0].Value)); l.byValue[key] == nil {
+		l.byValue = map[valueKey]*datafile.Node{}
+		for ; len(sources) > 0 && l.meter.passed == ""; sources = sources[1:] {
+			if key := l.keyOf(sources[0]); l.byValue[key] == nil {
 				l.byValue[key] = sources[0]
 			}
 			sources = append(sources, sources[0].Children...)
 		}
 	}
 	return l.byValue[wanted]
+}
+
+// valueKey is the same for equal values. It is a hash, since the text of each level holds all those below it.
+type valueKey [sha256.Size]byte
+
+func (l *locator) keyOf(node *datafile.Node) valueKey { return l.keyOfValue(toCty(node.Value)) }
+
+func (l *locator) keyOfValue(value cty.Value) valueKey {
+	if !l.meter.compare(value) {
+		return valueKey{}
+	}
+	return sha256.Sum256([]byte(manifest.Key(value)))
 }
 
 // heading places an element that is a heading, or the title of one.

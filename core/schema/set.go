@@ -14,7 +14,6 @@ import (
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/shape"
 	"github.com/kit/kit/core/tree"
@@ -32,7 +31,7 @@ type Kit struct {
 	IsTemplate func(name string) bool
 }
 
-// Set is one look at the runtime files of a kit. Each file is read at most once.
+// Set is one look at the runtime files of a kit. Only a large file is ever read twice.
 type Set struct {
 	Kit
 	folder *paths.Resolver
@@ -42,6 +41,7 @@ type Set struct {
 	hidden map[string]bool
 	// trial means that the folder holds nothing but the kit's templates.
 	trial bool
+	room  room
 }
 
 // Document is a runtime file.
@@ -50,7 +50,8 @@ type Document struct {
 	Path   string
 	Params map[string]string
 
-	loaded bool
+	// seen is set once the file has added to the room, and shared once other files' checks or a generator can read it.
+	seen, loaded, shared bool
 	// file is nil if there are faults, of reading or of shape.
 	file   *datafile.File
 	faults diag.List
@@ -139,27 +140,6 @@ func (s *Set) compile(schema *manifest.Schema) (*shape.Shape, diag.List) {
 	return compiled, diags
 }
 
-// load reads documents of one schema, and checks their shape.
-func (s *Set) load(documents []*Document) error {
-	if len(documents) == 0 {
-		return nil
-	}
-	compiled, diags := s.compile(documents[0].Schema)
-	if diags.HasErrors() {
-		return diags
-	}
-	return parallel.Each(documents, func(d *Document) error {
-		if !d.loaded {
-			file, err := datafile.Read(s.folder, d.Path)
-			d.loaded = true
-			if d.faults = faultsOf(compiled, file, err); d.faults == nil {
-				d.file = file
-			}
-		}
-		return nil
-	})
-}
-
 func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) diag.List {
 	if unreadable != nil || compiled == nil {
 		return diag.From(unreadable)
@@ -209,6 +189,7 @@ func (s *Set) group(schema *manifest.Schema, params map[string]string) (*group, 
 			return nil, err
 		}
 		for _, d := range g.documents {
+			d.shared = true
 			g.faults.Add(d.faults...)
 		}
 		g.loaded = true

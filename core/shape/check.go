@@ -12,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/term"
 )
 
@@ -24,17 +25,21 @@ type violation struct {
 
 func (v violation) field() string { return v.node.Field(v.missing...) }
 
-// Check reports every way in which a file's document breaks the schema.
-func (s *Shape) Check(file *datafile.File) (diags diag.List) {
+// Check reports the ways in which a file's document breaks the schema, up to the limit for one file.
+func (s *Shape) Check(file *datafile.File) diag.List {
+	var faults limit.Faults
 	seen := map[diag.Diagnostic]bool{}
 	for _, v := range s.explain(s.root, file.Doc) {
 		if fault := file.Place(v.Diagnostic, v.node.Line, v.field()); !seen[fault] {
 			seen[fault] = true
-			diags.Add(fault)
+			faults.Add(fault)
 		}
 	}
-	return diags.Sorted()
+	return faults.List.Sorted()
 }
+
+// isEnough reports whether more violations are found than will be told.
+func isEnough(found []violation) bool { return len(found) > limit.FileFaults }
 
 // verdict is the library's own.
 func (s *Shape) verdict(schema *jsonschema.Schema, value any) error {
@@ -77,6 +82,9 @@ func (s *Shape) walk(p *part, node *datafile.Node) (found []violation) {
 func (s *Shape) logic(p *part, node *datafile.Node) []violation {
 	found := s.explain(p.target, node)
 	for _, schema := range p.AllOf {
+		if isEnough(found) {
+			return found
+		}
 		found = append(found, s.explain(schema, node)...)
 	}
 	found = append(found, s.choice(p.AnyOf, false, node)...)
@@ -174,6 +182,9 @@ func (s *Shape) members(p *part, node *datafile.Node) (found []violation) {
 		s.evaluated(p, node, evaluated)
 	}
 	for _, member := range node.Children {
+		if isEnough(found) {
+			return found
+		}
 		require(p.DependentRequired[member.Key], ", and "+member.Key+" needs it")
 		found = append(found, s.explain(p.DependentSchemas[member.Key], node)...)
 		for _, v := range s.explain(p.PropertyNames, &datafile.Node{Value: member.Key}) {
@@ -187,7 +198,7 @@ func (s *Shape) members(p *part, node *datafile.Node) (found []violation) {
 		for _, schema := range schemas {
 			if isFalse(schema) && (schema == p.AdditionalProperties || schema == p.UnevaluatedProperties) {
 				found = append(found, violation{member, nil, diag.Errorf("is not a known field").
-					WithFix("Remove it.").Suggest(member.Key, slices.Collect(maps.Keys(p.Properties)))})
+					WithFix("Remove it.").Suggest(datafile.Brief(member.Key), slices.Collect(maps.Keys(p.Properties)))})
 			} else {
 				found = append(found, s.explain(schema, member)...)
 			}
@@ -258,6 +269,9 @@ func (s *Shape) elements(p *part, node *datafile.Node) (found []violation) {
 	}
 	contained, first := 0, map[string]*datafile.Node{}
 	for i, element := range node.Children {
+		if isEnough(found) {
+			return found
+		}
 		schema := p.Items
 		if i < len(p.PrefixItems) {
 			schema = p.PrefixItems[i]

@@ -57,6 +57,8 @@ type compiler struct {
 	// targets finds a part by "file#pointer" or "file#anchor".
 	targets map[string]*part
 	loaded  map[string]bool
+	// values counts those of all the files so far.
+	values int
 }
 
 // Compile reads a schema and the files that it refers to. The shape is nil if the diagnostics hold an error.
@@ -91,6 +93,11 @@ func (c *compiler) load(name string, at diag.Position) {
 	}
 	file, err := datafile.Parse(c.kit.Show(name), data)
 	if c.diags.Add(diag.From(err)...); err != nil {
+		return
+	}
+	c.values += file.Values
+	if c.values > limit.SchemaValues {
+		c.diags.Add(limit.TooManyValues(file.Name, "a JSON Schema", limit.SchemaValues))
 		return
 	}
 	root, err := decode(file.Doc.Value)
@@ -129,6 +136,10 @@ func (c *compiler) load(name string, at diag.Position) {
 func (s *Shape) newPart(schema *jsonschema.Schema, file *datafile.File, node *datafile.Node, pointer string) *part {
 	p := &part{Schema: schema, file: file, node: node, pointer: pointer}
 	p.resolved = sync.OnceValues(func() (*jsonschema.Resolved, error) {
+		// Most parts stand alone, and resolving all the files for each would take quadratic time and memory.
+		if schema.Ref == "" && len(children(schema)) == 0 {
+			return schema.Resolve(nil)
+		}
 		return (&jsonschema.Schema{Defs: s.files, Ref: p.ref()}).Resolve(nil)
 	})
 	p.keywords = sync.OnceValue(func() []keyword { return keywords(schema) })

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.yaml.in/yaml/v4"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/knowledge"
+	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/parallel"
 	"github.com/kit/kit/core/paths"
 )
@@ -31,6 +33,8 @@ type page struct {
 	headings []datafile.Heading
 	links    []link
 	faults   diag.List
+	// matches counts what has looked like a link, escaped or not.
+	matches int
 }
 
 // link is a target as it is written.
@@ -45,16 +49,29 @@ type link struct {
 }
 
 var linkPattern = sync.OnceValue(func() *regexp.Regexp {
-	const wiki, destination = `\[\[([^\[\]]+)\]\]`, `(?:<([^<>]+)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+["'(][^)]*)?`
-	return regexp.MustCompile(wiki + `|\[[^\[\]]*\]\(\s*` + destination + `\s*\)|^ {0,3}\[[^\[\]^]+\]:\s+(\S*[./]\S+)\s*$`)
+	const (
+		wiki        = `\[\[([^\[\]]+)\]\]`
+		destination = `(?:<([^<>]+)>|((?:[^\s()]|\([^\s()]*\))+))`
+		// A title ends at any parenthesis, or each one that is not closed would be read to the end of its line.
+		end        = `(?:\s+["'(][^()]*[()]|\s*\))`
+		definition = `^ {0,3}\[[^\[\]^]+\]:\s+(\S*[./]\S+)\s*$`
+	)
+	return regexp.MustCompile(wiki + `|\[[^\[\]]*\]\(\s*` + destination + end + `|` + definition)
 })
 
 func readPages(ctx context.Context, folder *paths.Resolver, names []string) ([]*page, error) {
+	// All the pages' links are kept, so their sum has a limit too, which grows with the store.
+	const linksOfStore, linksPerPage = 3 * limit.Links, 100
+	var links atomic.Int64
 	return parallel.Map(names, func(name string) (*page, error) {
 		p := &page{path: name, fields: map[string]string{}}
 		file, err := datafile.Read(folder, name)
 		if p.faults = diag.From(err); err == nil {
 			p.read(file)
+		}
+		if links.Add(int64(len(p.links))) > int64(linksOfStore+linksPerPage*len(names)) {
+			return nil, diag.Errorf("too many links: the limit for a store is %d, and %d more for each page",
+				linksOfStore, linksPerPage).WithFix("Move the pages with the most links out of it.")
 		}
 		return p, ctx.Err()
 	})
@@ -80,6 +97,11 @@ func (p *page) read(file *datafile.File) {
 	}
 	for line := range file.Prose() {
 		p.addLinks(line.Text, line.Number)
+	}
+	if max(p.matches, len(p.links)) > limit.Links {
+		p.links = nil
+		p.faults.Add(diag.Errorf("too many links: the limit for a page is %d", limit.Links).In(p.path).
+			WithFix("Split it."))
 	}
 }
 
@@ -120,11 +142,13 @@ func (p *page) addStated(relation knowledge.Relation, node *datafile.Node) {
 }
 
 func (p *page) addLinks(text string, line int) {
-	if !strings.Contains(text, "]") {
+	if !strings.Contains(text, "]") || p.matches > limit.Links {
 		return
 	}
 	text = content.WithoutCode(text)
-	for _, at := range linkPattern().FindAllStringSubmatchIndex(text, -1) {
+	matches := linkPattern().FindAllStringSubmatchIndex(text, limit.Links+1)
+	p.matches += len(matches)
+	for _, at := range matches {
 		for group := 1; group < len(at)/2; group++ {
 			if at[2*group] >= 0 && !strings.HasSuffix(text[:at[0]], `\`) {
 				p.links = append(p.links, link{Relation: knowledge.Mention(), target: strings.Clone(text[at[2*group]:at[2*group+1]]), line: line, url: group > 1})
