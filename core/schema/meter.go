@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -78,6 +79,8 @@ func (m *meter) keep(compute func()) int64 {
 
 // size is what a value holds, down to its last element.
 type size struct {
+	// outline means that only the elements are wanted, and not what their texts and numbers cost.
+	outline bool
 	// elements counts the value itself too, and bytes the text in it.
 	elements, bytes int64
 	// pairs is the sum of the squares of the lengths of its lists and objects.
@@ -99,6 +102,9 @@ func (m *meter) measure(value cty.Value, s *size) {
 		return
 	}
 	switch kind := value.Type(); {
+	case s.outline && kind.IsPrimitiveType():
+	case s.outline && kind.IsTupleType() && !slices.ContainsFunc(kind.TupleElementTypes(), isCompound):
+		s.elements += int64(kind.Length())
 	case kind == cty.String:
 		text := value.AsString()
 		s.bytes += int64(len(text))
@@ -112,9 +118,13 @@ func (m *meter) measure(value cty.Value, s *size) {
 		}
 	case kind.IsObjectType():
 		s.pairs += square(len(kind.AttributeTypes()))
-		for name := range kind.AttributeTypes() { // unlike Elements, this does not sort them
+		for name, attribute := range kind.AttributeTypes() { // unlike Elements, this does not sort them
 			s.bytes += int64(len(name))
-			m.measure(value.GetAttr(name), s)
+			if s.outline && attribute.IsPrimitiveType() {
+				s.elements++
+			} else {
+				m.measure(value.GetAttr(name), s)
+			}
 		}
 	case value.CanIterateElements():
 		s.pairs += square(value.LengthInt())
@@ -123,6 +133,8 @@ func (m *meter) measure(value cty.Value, s *size) {
 		}
 	}
 }
+
+func isCompound(kind cty.Type) bool { return !kind.IsPrimitiveType() }
 
 // digitsCost is for a text that may be taken as a number, which takes quadratic time.
 func digitsCost(text string) int64 {

@@ -17,13 +17,14 @@ func (m *meter) call(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	var expr hclsyntax.Expression = call
 	pay := m.copy
 	switch call.Name {
-	case "try", "can", "alltrue", "anytrue", "element", "sum", "abs", "ceil", "floor", "max", "min", "tonumber":
+	case "try", "can", "alltrue", "anytrue", "element":
+		pay = func(value cty.Value) bool { return m.walk(value, 0) }
+	case "flatten", "concat", "keys", "values", "reverse", "slice", "merge":
+		pay = func(value cty.Value) bool { return m.walk(value, elementBytes/2) }
+	case "sum", "abs", "ceil", "floor", "max", "min", "tonumber", "trim", "trimspace", "trimprefix", "trimsuffix":
 		pay = m.read
 	case "contains", "startswith", "endswith", "strcontains":
 		pay = m.compare
-	case "flatten", "concat", "keys", "values", "reverse", "slice", "strings", "merge",
-		"trim", "trimspace", "trimprefix", "trimsuffix":
-		pay = m.share
 	case "length", "substr":
 		pay = m.spell
 	case "tolist", "toset", "setunion", "setintersection", "setsubtract", "sort", "compact", "zipmap",
@@ -42,10 +43,11 @@ func (m *meter) call(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	return m.step(expr, len(call.Args))
 }
 
-// share pays for reading a value, and for a new list of its parts.
-func (m *meter) share(value cty.Value) bool {
-	s := m.sizeOf(value)
-	return m.spend(s.work(), s.elements*elementBytes/2)
+// walk pays for passing over the elements of a value without reading them, and for some memory for each.
+func (m *meter) walk(value cty.Value, bytesEach int64) bool {
+	s := size{outline: true}
+	m.measure(value, &s)
+	return m.spend(s.work(), s.elements*bytesEach)
 }
 
 // spell pays for reading a value, and a text letter by letter.
