@@ -47,10 +47,10 @@ func TestProseIsOneValue(t *testing.T) {
 }
 
 func TestRoomIsNoFaultOfTheFile(t *testing.T) {
-	if _, err := ParseWithin("a.yaml", []byte("[1, 2, 3]"), 3); !errors.Is(err, ErrNoRoom) {
+	if _, err := ParseWithin("a.yaml", []byte("- 1\n- 2\n- 3"), 3); !errors.Is(err, ErrNoRoom) {
 		t.Errorf("with room for 3: %v", err)
 	}
-	if _, err := ParseWithin("a.yaml", []byte("[1, 2, 3]"), 4); err != nil {
+	if _, err := ParseWithin("a.yaml", []byte("- 1\n- 2\n- 3"), 4); err != nil {
 		t.Errorf("with room for 4: %v", err)
 	}
 }

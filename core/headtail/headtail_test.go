@@ -26,7 +26,8 @@ func TestBothEndsAreKeptHoweverTheyAreWritten(t *testing.T) {
 			if log.String() != text[:min(length, each)] || len(w.tail) > 2*each {
 				t.Fatalf("%q in pieces of %d: the log has %q so far, and the tail %q", text, size, &log, w.tail)
 			}
-			if err := w.Flush(); err != nil || log.String() != want || w.String() != want || w.IsCut() != (want != text) {
+			err := w.Flush()
+			if err != nil || log.String() != want || w.String() != want || w.IsCut() != (want != text) {
 				t.Fatalf("%q in pieces of %d: logged %q and kept %q, want %q: %v", text, size, &log, w, want, err)
 			}
 		}

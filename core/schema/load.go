@@ -95,7 +95,7 @@ func (s *Set) loadSmall(documents []*Document) error {
 	return nil
 }
 
-// trimFaults frees faults that will not be shown. It leaves a second one, for [limit.Shown] to tell that there are more.
+// trimFaults frees faults that will not be shown. It leaves two, so that [limit.Shown] tells of more.
 func (r *room) trimFaults(d *Document) {
 	if r.faults >= limit.AllFaults && len(d.faults) > 2 {
 		d.faults = slices.Clone(d.faults[:2])
