@@ -177,7 +177,7 @@ func (c Check) write(p *page, withFix bool) {
 	}
 	p.indented("    | ", c.Tail)
 	if c.Output != "" && c.Standing == Failed {
-		p.line("    All output: %s", c.Output)
+		p.line("    The log: %s", c.Output)
 	}
 	if withFix && c.Fix != "" {
 		p.line("    %s", c.Fix)

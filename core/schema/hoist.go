@@ -38,6 +38,8 @@ func (r *rule) remember(expr hclsyntax.Expression, varying []string) *memo {
 			return nil
 		case root == "docs":
 			m.schemas = append(m.schemas, keysOf(traversal)[0])
+		case root == "params" && len(keysOf(traversal)) > 0:
+			m.captures = append(m.captures, keysOf(traversal)[0])
 		case slices.Contains(strings.Fields(fileNames), root):
 			m.perFile = true
 		}
@@ -213,7 +215,10 @@ type memo struct {
 	// perFile means that it reads the file being checked, and schemas are those that it reads under docs.
 	perFile bool
 	schemas []string
-	results map[string]*result
+	// captures are those of the file's path that it reads, and captured their values in its results.
+	captures []string
+	captured string
+	results  map[string]*result
 	// bytes is the memory that the results take.
 	bytes int64
 }
@@ -227,6 +232,11 @@ type result struct {
 }
 
 func (m *memo) result(ctx *hcl.EvalContext) *result {
+	// Files come sorted by path, so those with the same captures mostly follow each other.
+	if captured := keyOf(m.rule.current.Params, m.captures); captured != m.captured {
+		m.forget()
+		m.captured = captured
+	}
 	key := m.rule.current.Path
 	if !m.perFile {
 		key = ""
