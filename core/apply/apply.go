@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/spf13/afero"
@@ -21,6 +22,7 @@ import (
 const (
 	lockFile    = "lock"
 	journalFile = "journal"
+	stagingFile = "staging"
 	backupsDir  = "backups"
 	// attempts bounds how often a plan is made anew because someone saved a file meanwhile.
 	attempts = 3
@@ -44,6 +46,8 @@ type Transaction struct {
 	Changes []Change
 	// Prune lists folders to remove if the changes leave them empty.
 	Prune []string
+	// Renames change only how the disk spells a name: see [Spelling].
+	Renames []Rename
 	// Premises holds digests, by path, of files that the plan rests on. "" means absent.
 	Premises map[string]string
 }
@@ -95,7 +99,11 @@ func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan 
 				return outcome, interrupted(ctx, err)
 			}
 		}
-		err = commit(ctx, w, t, &outcome)
+		err = commit(ctx, w, t, false, &outcome)
+		if errors.Is(err, syscall.EXDEV) {
+			// Some folder is on another filesystem than kit's own, and no rename leads there.
+			err = commit(ctx, w, t, true, &outcome)
+		}
 		if _, changed := errors.AsType[*changedError](err); !changed || attempt == attempts {
 			return outcome, explain(err)
 		}
@@ -122,7 +130,7 @@ func Unfinished(w *workspace.Workspace) bool {
 	return info != nil
 }
 
-func (t *Transaction) empty() bool { return t == nil || len(t.Changes) == 0 }
+func (t *Transaction) empty() bool { return t == nil || len(t.Changes)+len(t.Renames) == 0 }
 
 func hasLock(w *workspace.Workspace) bool {
 	info, _ := paths.Lstat(w.FS, w.Path(workspace.LocalDir, lockFile))

@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
+	"maps"
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,7 +22,8 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-const journalFormat = 1
+// journalFormat 1 had no scratch folders: each temporary file lay beside its target.
+const journalFormat = 2
 
 // journal is all that is needed to undo a transaction. On disk it is one line
 // of JSON, followed by the old bytes of each step that has any.
@@ -34,9 +36,12 @@ type journal struct {
 	// NewDirs are the topmost new folders. Each is filled under a temporary name and then renamed.
 	NewDirs []string `json:"new_dirs"`
 	// Pruned has the deepest folders first.
-	Pruned []prunedDir `json:"pruned"`
-	Steps  []*step     `json:"steps"`
+	Pruned  []prunedDir `json:"pruned"`
+	Steps   []*step     `json:"steps"`
+	Renames []Rename    `json:"renames,omitempty"`
 
+	// local is the folder for what stays on this machine.
+	local string
 	// staged holds the temporary path of each new folder, and "" for one that exists.
 	staged map[string]string
 }
@@ -52,21 +57,57 @@ type step struct {
 	New  string      `json:"new,omitempty"`
 	Size int64       `json:"size,omitempty"`
 	Mode fs.FileMode `json:"mode,omitempty"`
+	// Beside means that the step uses a scratch folder beside its file, and not the one in kit's own folder.
+	Beside bool `json:"beside,omitempty"`
 
-	change   *Change
+	change *Change
+	// staged is where the new file waits, and where the old one then lies until it has been checked.
 	staged   string
 	inNewDir bool
+	// moved means that this process has carried the step out.
+	moved bool
 }
 
-// temporary names a neighbour of name, so that renaming it never crosses filesystems.
-func (j *journal) temporary(name, kind string, index int) string {
-	return path.Join(path.Dir(name), fmt.Sprintf(".kit-%s-%s%d", j.Token, kind, index))
+// beside names a slot in the scratch folder beside name, from where a rename never crosses filesystems.
+func (j *journal) beside(name, kind string, index int) string {
+	return scratchIn(path.Dir(name), j.Token) + "/" + kind + strconv.Itoa(index)
 }
 
-func newJournal(fsys afero.Fs, t *Transaction) (*journal, error) {
-	j := &journal{Format: journalFormat, Time: time.Now().Unix(), Token: fmt.Sprintf("%06x", rand.IntN(1<<24)), staged: map[string]string{".": ""}}
+// slot names the place of a step's file while it is out of the workspace.
+func (j *journal) slot(index int) string {
+	if s := j.Steps[index]; s.Beside {
+		return j.beside(s.Path, "f", index)
+	}
+	return scratchIn(j.local, j.Token) + "/f" + strconv.Itoa(index)
+}
+
+// usedScratch lists the scratch folders that the transaction needs.
+func (j *journal) usedScratch() []string {
+	dirs := map[string]bool{}
+	for _, s := range j.Steps {
+		if !s.inNewDir {
+			dirs[path.Dir(s.staged)] = true
+		}
+	}
+	for _, dir := range j.NewDirs {
+		dirs[scratchIn(path.Dir(dir), j.Token)] = true
+	}
+	return slices.Sorted(maps.Keys(dirs))
+}
+
+func newJournal(w *workspace.Workspace, t *Transaction, beside bool) (*journal, error) {
+	fsys := w.FS
+	j := &journal{
+		Format: journalFormat, Time: time.Now().Unix(), Token: newToken(), Renames: t.Renames,
+		local: w.Path(workspace.LocalDir), staged: map[string]string{".": ""},
+	}
+	for _, rename := range t.Renames {
+		if err := rename.check(); err != nil {
+			return nil, err
+		}
+	}
 	for i := range t.Changes {
-		if err := j.addStep(fsys, &t.Changes[i]); err != nil {
+		if err := j.addStep(fsys, &t.Changes[i], beside); err != nil {
 			return nil, err
 		}
 	}
@@ -85,12 +126,15 @@ func newJournal(fsys afero.Fs, t *Transaction) (*journal, error) {
 	return j, nil
 }
 
-func (j *journal) addStep(fsys afero.Fs, change *Change) error {
+func (j *journal) addStep(fsys afero.Fs, change *Change, beside bool) error {
 	if err := paths.Confined(change.Path); err != nil {
 		return fmt.Errorf("%s: %w", change.Path, err)
 	}
-	s := &step{Path: change.Path, Old: change.Old, change: change, staged: j.temporary(change.Path, "f", len(j.Steps))}
+	// A user's file is made in its own folder, whose group and access rules it inherits.
+	// For kit's many files, one scratch folder is quicker.
+	s := &step{Path: change.Path, Old: change.Old, Beside: beside || change.Users, change: change}
 	j.Steps = append(j.Steps, s)
+	s.staged = j.slot(len(j.Steps) - 1)
 	if s.Old != "" {
 		info, err := paths.Lstat(fsys, s.Path)
 		if err != nil {
@@ -128,7 +172,7 @@ func (j *journal) stagedDir(fsys afero.Fs, dir string) (string, error) {
 	} else if info, err := paths.Lstat(fsys, dir); err != nil {
 		return "", err
 	} else if info == nil || !info.IsDir() {
-		staged = j.temporary(dir, "d", len(j.NewDirs))
+		staged = j.beside(dir, "d", len(j.NewDirs))
 		j.NewDirs = append(j.NewDirs, dir)
 	}
 	j.staged[dir] = staged
@@ -157,7 +201,7 @@ func (j *journal) stagedDirs() (levels [][]string) {
 func (c *committer) writeJournal(ctx context.Context) error {
 	name := c.w.Path(workspace.LocalDir, journalFile)
 	draft := name + ".new"
-	if err := c.w.FS.Remove(draft); err != nil && !paths.Missing(err) {
+	if err := removeIfThere(c.w.FS, draft); err != nil {
 		return err
 	}
 	file, err := c.w.FS.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -12,16 +13,18 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/limit"
 	"github.com/kit/kit/core/paths"
 	"github.com/kit/kit/core/version"
 	"github.com/kit/kit/core/workspace"
 )
 
-// recoverJournal undoes an unfinished transaction. It goes by what it finds on
-// disk, so it can itself be interrupted and run again.
-func recoverJournal(w *workspace.Workspace) (diag.List, error) {
+// recoverJournal undoes the transaction that an earlier command left unfinished, if there is one.
+func recoverJournal(w *workspace.Workspace) (diag.List, error) { return undo(w, nil) }
+
+// undo rolls back the transaction in the journal. It goes by what it finds on disk, so it can itself be interrupted
+// and run again. own is that journal if this process wrote it, and so knows which steps were carried out.
+func undo(w *workspace.Workspace, own *journal) (diag.List, error) {
 	name := w.Path(workspace.LocalDir, journalFile)
 	file, err := w.FS.Open(name)
 	if paths.Missing(err) {
@@ -29,23 +32,28 @@ func recoverJournal(w *workspace.Workspace) (diag.List, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	u := undoer{w: w, old: bufio.NewReader(file)}
+	u := undoer{w: w, j: &journal{local: w.Path(workspace.LocalDir)}, old: bufio.NewReader(file)}
 	err = u.readHeader(w.Show(name))
-	for _, phase := range []func() error{u.removeTemporaries, u.removeNew, u.restoreOld} {
-		if err == nil {
-			err = phase()
-		}
+	if own != nil {
+		u.j, u.own = own, true
+	}
+	if err == nil {
+		err = u.rollBack()
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, err
+		return u.warnings, err
 	}
-	u.warnings.Add(diag.Warnf("an earlier kit command was interrupted, and what it left has been undone"))
+	if !u.own {
+		u.warnings.Add(diag.Warnf("an earlier kit command was interrupted, and what it left has been undone"))
+	}
 	return u.warnings, w.FS.Remove(name)
 }
 
 type undoer struct {
-	w        *workspace.Workspace
-	j        journal
+	w *workspace.Workspace
+	j *journal
+	// own means that this process began the transaction.
+	own      bool
 	old      *bufio.Reader
 	warnings diag.List
 }
@@ -55,7 +63,7 @@ func (u *undoer) readHeader(name string) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	err = json.Unmarshal(line, &u.j)
+	err = json.Unmarshal(line, u.j)
 	if newer := version.CheckFormat(name, u.j.Format, journalFormat); newer != nil {
 		return newer
 	}
@@ -91,6 +99,14 @@ func (u *undoer) checkPaths() error {
 		}
 		names = append(names, s.Path)
 	}
+	for _, rename := range u.j.Renames {
+		if err := rename.check(); err != nil {
+			return err
+		}
+	}
+	for _, dir := range u.allScratch() {
+		names = append(names, path.Join(dir, ignoreFile))
+	}
 	links := paths.Resolver{FS: u.w.FS, Top: u.w.Top}
 	for _, name := range names {
 		if err := paths.Confined(name); err != nil {
@@ -105,114 +121,67 @@ func (u *undoer) checkPaths() error {
 	return nil
 }
 
-func (u *undoer) remove(name string) error {
-	if err := u.w.FS.RemoveAll(name); !paths.Missing(err) {
-		return err
-	}
-	return nil
-}
-
-func (u *undoer) removeTemporaries() error {
-	for i, dir := range u.j.NewDirs {
-		if err := u.remove(u.j.temporary(dir, "d", i)); err != nil {
-			return err
-		}
-	}
-	for i, s := range u.j.Steps {
-		if err := u.remove(u.j.temporary(s.Path, "f", i)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// removeNew takes away the files and folders that the transaction added, unless someone has changed them since.
-func (u *undoer) removeNew() error {
-	made := map[string]bool{}
-	for _, dir := range u.j.NewDirs {
-		made[dir] = true
-	}
-	var isMade func(dir string) bool
-	isMade = func(dir string) bool {
-		if _, known := made[dir]; !known {
-			made[dir] = dir != "." && isMade(path.Dir(dir))
-		}
-		return made[dir]
-	}
+// allScratch lists each scratch folder that the transaction, or an attempt to undo it, can have made.
+func (u *undoer) allScratch() []string {
+	parents := map[string]bool{u.j.local: true}
 	for _, s := range u.j.Steps {
-		if s.Old != "" {
-			continue
-		}
-		isMade(path.Dir(s.Path))
-		now, err := look(u.w.FS, s.Path)
-		if err == nil && now.info != nil && now.sum == s.New {
-			err = u.w.FS.Remove(s.Path)
-		}
-		if err != nil {
+		parents[path.Dir(s.Path)] = true
+	}
+	for _, dir := range u.j.NewDirs {
+		parents[path.Dir(dir)] = true
+	}
+	for _, rename := range u.j.Renames {
+		parents[path.Dir(rename.To)] = true
+	}
+	var dirs []string
+	for _, parent := range slices.Sorted(maps.Keys(parents)) {
+		dirs = append(dirs, scratchIn(parent, u.j.Token))
+	}
+	return dirs
+}
+
+func (u *undoer) rollBack() error {
+	mark := u.w.Path(workspace.LocalDir, stagingFile)
+	staging, err := paths.Lstat(u.w.FS, mark)
+	if err != nil {
+		return err
+	}
+	phases := []func() error{u.returnRenamed, u.removeNew, u.restoreFolders, u.restoreOld, u.undoRenames, u.clearAllScratch}
+	switch {
+	case u.j.Format == 1:
+		phases = slices.Insert(phases, 0, u.removeFormat1Temporaries)
+	case staging != nil: // nothing had been moved yet
+		phases = []func() error{u.clearAllScratch}
+	}
+	for _, phase := range phases {
+		if err := phase(); err != nil {
 			return err
 		}
 	}
-	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(made))) {
-		if made[dir] {
-			if err := removeIfEmpty(u.w.FS, dir); err != nil {
-				return err
-			}
+	return removeIfThere(u.w.FS, mark)
+}
+
+func (u *undoer) clearAllScratch() error {
+	for _, dir := range u.allScratch() {
+		if err := clearScratch(u.w.FS, dir); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (u *undoer) restoreOld() error {
-	for _, dir := range slices.Backward(u.j.Pruned) {
-		info, err := paths.Lstat(u.w.FS, dir.Path)
-		if err == nil && info == nil {
-			err = u.w.FS.MkdirAll(dir.Path, dir.Mode)
-		}
-		if err == nil && (info == nil || info.IsDir() && info.Mode().Perm() != dir.Mode) {
-			err = u.w.FS.Chmod(dir.Path, dir.Mode) // the umask has its say in a new folder
-		}
-		if err != nil {
-			return err
-		}
+func (u *undoer) removeFormat1Temporaries() error {
+	var names []string
+	for i, dir := range u.j.NewDirs {
+		names = append(names, fmt.Sprintf("%s-d%d", scratchIn(path.Dir(dir), u.j.Token), i))
 	}
 	for i, s := range u.j.Steps {
-		if s.Old == "" {
-			continue
-		}
-		old := make([]byte, s.Size)
-		// After a power cut a journal may end early, or hold zeros.
-		if _, err := io.ReadFull(u.old, old); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return err
-		} else if err != nil || digest.Of(old) != s.Old {
-			return u.damaged(errors.New("it lacks the earlier text of " + s.Path))
-		}
-		if err := u.restore(s, old, u.j.temporary(s.Path, "f", i)); err != nil {
+		names = append(names, fmt.Sprintf("%s-f%d", scratchIn(path.Dir(s.Path), u.j.Token), i))
+	}
+	for _, name := range names {
+		if err := u.w.FS.RemoveAll(name); err != nil && !paths.Missing(err) {
 			return err
 		}
 	}
 	return nil
-}
-
-func (u *undoer) restore(s *step, old []byte, temporary string) error {
-	now, err := look(u.w.FS, s.Path)
-	switch {
-	case err != nil:
-		return err
-	case now.sum == s.Old && (s.Old != s.New || now.info.Mode().Perm() == s.Mode && slices.Equal(now.data, old)):
-		return nil
-	case now.info == nil && s.New != "": // someone has deleted it since
-		return nil
-	case now.info != nil && now.sum != s.New:
-		// Someone has saved the file since, and their text wins.
-		dir, err := saveBackup(u.w, &u.j, s.Path, old, s.Mode)
-		u.warnings.Add(diag.Warnf("kept as you saved it after kit was interrupted").In(u.w.Show(s.Path)).WithDetail("The version from before is under %s.", dir))
-		return err
-	}
-	if err := u.w.FS.MkdirAll(path.Dir(s.Path), 0o777); err != nil {
-		return err
-	}
-	if err := write(u.w.FS, temporary, old, s.Mode, true, false); err != nil {
-		return err
-	}
-	return u.w.FS.Rename(temporary, s.Path)
 }

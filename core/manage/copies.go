@@ -184,14 +184,43 @@ func (d *draft) planCopy(id string, files *tree.Tree) error {
 	return nil
 }
 
+// respellCopy returns the files of a copy under the spellings that are wanted, where the disk takes both for one.
+// It also returns the paths that this has changed.
+func (d *draft) respellCopy(dir string, old, files *tree.Tree) (*tree.Tree, map[string]bool, error) {
+	if !slices.ContainsFunc(old.Files, func(f *tree.File) bool { return files.File(f.Path) == nil }) {
+		return old, nil, nil
+	}
+	wanted := files.Paths()
+	for i, name := range wanted {
+		wanted[i] = dir + "/" + name
+	}
+	spelling := apply.NewSpelling(d.Workspace.FS, wanted)
+	respelled, renamed := slices.Clone(old.Files), map[string]bool{}
+	for i, f := range old.Files {
+		name, err := spelling.Of(dir + "/" + f.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		if name = strings.TrimPrefix(name, dir+"/"); name != f.Path {
+			respelled[i], renamed[name] = f.At(name), true
+		}
+	}
+	d.transaction.Renames = append(d.transaction.Renames, spelling.Renames...)
+	return tree.New(old.Label, respelled...), renamed, nil
+}
+
 func (d *draft) copyChanges(dir string, old, files *tree.Tree) (changes []apply.Change, err error) {
+	old, renamed, err := d.respellCopy(dir, old, files)
+	if err != nil {
+		return nil, err
+	}
 	add := func(name string, was, now *tree.File) error {
 		change := apply.Change{Path: dir + "/" + name, New: now}
 		var wanted string
 		if was != nil {
 			change.Old, err = was.Sum()
 		}
-		if was != nil && now != nil && err == nil {
+		if was != nil && now != nil && err == nil && !renamed[name] {
 			wanted, err = now.Sum()
 		}
 		if err != nil || wanted != "" && wanted == change.Old && (was.Executable == now.Executable || runtime.GOOS == "windows") {

@@ -148,6 +148,7 @@ func (d *draft) planOutput(b *bundle.Bundle) (err error) {
 		return err
 	}
 	d.transaction.Changes, d.transaction.Prune = append(d.transaction.Changes, p.Changes...), append(d.transaction.Prune, p.Prune...)
+	d.transaction.Renames = append(d.transaction.Renames, p.Renames...)
 	d.report.Files, d.report.releases = p.Outputs, p.Releases
 	d.report.Diagnostics.Add(p.Warnings...)
 	if len(want.Frozen) > 0 {

@@ -26,6 +26,13 @@ func (p *planner) planFiles(files []File) error {
 	if err != nil {
 		return err
 	}
+	respelled, err := p.respell(slots)
+	if respelled {
+		slots, err = p.gather(files)
+	}
+	if err != nil {
+		return err
+	}
 	// Links can make one file of several.
 	byPlace := make(map[string]*slot, len(slots))
 	distinct := slots[:0]
@@ -109,6 +116,9 @@ func (p *planner) planFile(s *slot) {
 	v := judge(s.found, s.wanted, hashes)
 	if v >= edited && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
 		v = judge(s.found, s.wanted, []string{s.found})
+	}
+	if v == keep && p.renamed[name] {
+		v = write
 	}
 	v, forced := p.overrule(p.spareSource(v, name, s.origin), s.content != nil)
 	p.report(v, name, "this file", s.content != nil)

@@ -78,6 +78,10 @@ type Plan struct {
 
 type planner struct {
 	*Site
+	// Record is the site's, in the spellings that are wanted now. renamed has the paths that this has changed.
+	Record  *record.Record
+	renamed map[string]bool
+
 	frozen   []string
 	force    bool
 	isSource func(path string, items []string) bool
@@ -89,7 +93,10 @@ type planner struct {
 
 // Make returns the plan, or every conflict. With force, what stands in the way is backed up and replaced.
 func Make(site *Site, want Want, force bool) (*Plan, error) {
-	p := &planner{Site: site, frozen: want.Frozen, force: force, isSource: want.IsSource, plan: &Plan{Record: &record.Record{}}}
+	p := &planner{
+		Site: site, Record: site.Record, frozen: want.Frozen, force: force, isSource: want.IsSource,
+		plan: &Plan{Record: &record.Record{}},
+	}
 	if err := p.planFiles(want.Files); err != nil {
 		return nil, err
 	}

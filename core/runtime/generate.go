@@ -171,11 +171,16 @@ func (g *generation) planKit(set *schema.Set, run string) error {
 // removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
 func (g *generation) removeOrphans(sets []*schema.Set) {
 	made := slices.Sorted(maps.Keys(g.written.entries))
+	spelling := apply.NewSpelling(g.w.FS, slices.Collect(maps.Keys(g.makers)))
 	for _, set := range sets {
 		for _, generator := range set.Generators {
 			match := generator.Path.Matcher()
 			for _, name := range made {
 				if _, own := match(name); !own || g.makers[name] != "" {
+					continue
+				}
+				// On a disk that ignores case, this may be the very file that is generated under another spelling.
+				if now, err := spelling.Of(name); err != nil || g.makers[now] != "" {
 					continue
 				}
 				sum := g.written.entries[name].Hash

@@ -3,13 +3,11 @@ package tidy
 
 import (
 	"bytes"
-	"errors"
-	"os"
-	"path"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/apply"
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/hcldoc"
@@ -39,7 +37,7 @@ func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
 		return nil, diag.Errorf("this folder has no %s", manifest.FileName).In(label).WithFix("Name the folder that holds the kit.")
 	}
 	var d hcldoc.Decoder
-	var changed []*tree.File
+	var changed []string
 	result := &Result{Files: []string{}, Checked: check}
 	for _, f := range files.Without(func(f *tree.File) bool { return !manifest.IsFile(f.Path) }).Files {
 		data, err := files.Read(f.Path, limit.Manifest)
@@ -49,18 +47,18 @@ func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
 		if d.Parse(files.Show(f.Path), data) == nil {
 			continue
 		}
-		if formatted := format(data); formatted != nil {
-			changed, result.Files = append(changed, tree.NewFile(f.Path, formatted, false)), append(result.Files, files.Show(f.Path))
+		if format(data) != nil {
+			changed, result.Files = append(changed, f.Path), append(result.Files, files.Show(f.Path))
 		}
 	}
 	if d.Diags.HasErrors() {
 		return nil, files.Quote(d.Diags)
 	}
-	for _, f := range changed {
+	for _, name := range changed {
 		if check {
 			break
 		}
-		if err := replace(fsys, f); err != nil {
+		if err := replace(fsys, name); err != nil {
 			return nil, err
 		}
 	}
@@ -80,20 +78,17 @@ func format(data []byte) []byte {
 	return formatted
 }
 
-// replace leaves either the old file or the new one, whatever happens.
-func replace(fsys afero.Fs, f *tree.File) error {
-	place, err := (&paths.Resolver{FS: fsys, Top: fsys.Name()}).Resolve(f.Path)
-	if err != nil || place.Info == nil {
-		return errors.Join(err, os.ErrNotExist)
-	}
-	data, _ := f.Read() // it is in memory
-	draft := path.Join(path.Dir(place.Path), "."+path.Base(place.Path)+".fmt")
-	if err = afero.WriteFile(fsys, draft, data, place.Info.Mode()); err == nil {
-		err = fsys.Chmod(draft, place.Info.Mode())
-	}
+// replace formats the file as it is now, which may be later than when it was checked.
+func replace(fsys afero.Fs, name string) error {
+	place, err := (&paths.Resolver{FS: fsys, Top: fsys.Name()}).Resolve(name)
 	if err != nil {
-		_ = fsys.Remove(draft)
 		return err
 	}
-	return fsys.Rename(draft, place.Path)
+	return apply.Rewrite(fsys, place.Path, func(data []byte) ([]byte, error) {
+		var d hcldoc.Decoder
+		if d.Parse(name, data) == nil {
+			return nil, d.Diags
+		}
+		return format(data), nil
+	})
 }

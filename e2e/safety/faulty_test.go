@@ -3,11 +3,16 @@
 package safety
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"sync"
+	"syscall"
 
 	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/paths"
 )
 
 // operation is one call on a filesystem, counted from one.
@@ -15,23 +20,45 @@ type operation struct {
 	number     int
 	kind, path string
 	writes     bool
+	// from is the other path of a rename or an exchange.
+	from string
 }
 
 // tap sees each operation of one command before it happens, and fails it by returning an error.
 type tap struct {
 	before func(operation) error
-	mu     sync.Mutex
-	count  int
+	// plain makes a system that has only the plain rename.
+	plain bool
+	// mount, if set, is a folder on another filesystem.
+	mount string
+
+	mu    sync.Mutex
+	count int
 }
 
 func (t *tap) wrap(inner afero.Fs) afero.Fs { return tappedFS{inner, t} }
 
 func (t *tap) pass(kind, name string, writes bool) error {
+	return t.see(operation{kind: kind, path: name, writes: writes})
+}
+
+func (t *tap) move(kind, from, to string, do func() error) error {
+	if t.mount != "" && paths.Within(from, t.mount) != paths.Within(to, t.mount) {
+		return &os.LinkError{Op: kind, Old: from, New: to, Err: syscall.EXDEV}
+	}
+	if err := t.see(operation{kind: kind, path: to, from: from, writes: true}); err != nil {
+		return err
+	}
+	return do()
+}
+
+func (t *tap) see(op operation) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.count++
-	if err := t.before(operation{t.count, kind, name, writes}); err != nil {
-		return &fs.PathError{Op: kind, Path: name, Err: err}
+	op.number = t.count
+	if err := t.before(op); err != nil {
+		return &fs.PathError{Op: op.kind, Path: op.path, Err: err}
 	}
 	return nil
 }
@@ -82,8 +109,24 @@ func (f tappedFS) RemoveAll(name string) error {
 }
 
 func (f tappedFS) Rename(from, to string) error {
-	return f.write("rename", to, func() error { return f.Fs.Rename(from, to) })
+	return f.move("rename", from, to, func() error { return f.Fs.Rename(from, to) })
 }
+
+func (f tappedFS) Exchange(a, b string) error {
+	if f.plain {
+		return errors.ErrUnsupported
+	}
+	return f.move("exchange", a, b, func() error { return diskfs.Exchange(f.Fs, a, b) })
+}
+
+func (f tappedFS) RenameNew(from, to string) error {
+	if f.plain {
+		return errors.ErrUnsupported
+	}
+	return f.move("rename", from, to, func() error { return diskfs.RenameNew(f.Fs, from, to) })
+}
+
+func (f tappedFS) AwaitWriters(name string) { diskfs.AwaitWriters(f.Fs, name) }
 
 func (f tappedFS) Chmod(name string, mode fs.FileMode) error {
 	return f.write("chmod", name, func() error { return f.Fs.Chmod(name, mode) })

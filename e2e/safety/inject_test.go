@@ -116,19 +116,20 @@ func TestInterruptAtEveryWrite(t *testing.T) {
 			}
 			s.wantWhole(at, err)
 		}
-		// Only the last rename and the removal of the journal are past stopping.
-		if undone < len(s.writes())-2 {
+		// Only the removal of the journal is past stopping.
+		if undone < len(s.writes())-1 {
 			t.Errorf("%d of %d interrupts were heeded", undone, len(s.writes()))
 		}
 	})
 }
 
-// The one moment that is not tried is between kit's last look at a file and its rename.
+// Only with plain renames is a moment left out: that between kit's last look at a file and its rename.
 func TestSaveDuringACommandIsKept(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		for _, at := range s.operations {
 			for _, name := range []string{"docs/notes.md", ".kit/workspace.hcl"} {
-				if _, exists := s.old[name]; !exists || at.path != name && at.kind != "rename" || at.path == name && at.writes {
+				_, exists := s.old[name]
+				if !exists || at.path != name && at.from == "" || s.disk.plain && at.path == name && at.writes {
 					continue
 				}
 				saved := "# saved just now\n"

@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"testing"
 
+	"github.com/spf13/afero"
+
 	"github.com/kit/kit/core/manage"
 	"github.com/kit/kit/core/manage/managetest"
 	"github.com/kit/kit/plugins/builtin"
@@ -46,58 +48,107 @@ type scenario struct {
 	*managetest.World
 	t        *testing.T
 	command  command
+	disk     disk
 	old, new managetest.Tree
 	// operations are those of an undisturbed run.
 	operations []operation
 }
 
+// disk is what a scenario runs on.
+type disk struct {
+	// plain and mount are as in a tap, and folding ignores case.
+	plain, folding bool
+	mount          string
+}
+
+func update(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+	return m.Update(ctx, nil, manage.Options{})
+}
+
+func deactivate(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
+	return m.Deactivate(ctx, nil, manage.Options{})
+}
+
+func installed(w *managetest.World) { w.Must(w.Install("../demo")) }
+
+func active(w *managetest.World) {
+	installed(w)
+	w.Must(w.Activate("codex-local", "gemini"))
+}
+
+func outdated(w *managetest.World) {
+	active(w)
+	writeDemo(w, "2")
+}
+
+// respelled has a kit in which a folder and the file in it have changed their case, and another file its text too.
+func respelled(w *managetest.World) {
+	w.Remove("../demo/rules")
+	installed(w)
+	w.Must(w.Activate("codex-local"))
+	w.Remove("../demo/skills/plan/a")
+	w.Remove("../demo/skills/plan/b")
+	w.Write("../demo/skills/plan/A", "new text", "../demo/skills/plan/B/C", "in a folder")
+}
+
 func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
-	installed := func(w *managetest.World) { w.Must(w.Install("../demo")) }
-	active := func(w *managetest.World) { installed(w); w.Must(w.Activate("codex-local", "gemini")) }
-	// On one processor a command's operations come in the same order each time.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	for _, c := range []struct {
 		name    string
 		prepare func(*managetest.World)
 		command command
+		disk    disk
 	}{
 		{"install", func(*managetest.World) {}, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
 			return m.Install(ctx, manage.Install{Source: "../demo", Adapters: []string{"codex-local"}})
-		}},
-		{"update", func(w *managetest.World) { active(w); writeDemo(w, "2") }, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
-			return m.Update(ctx, nil, manage.Options{})
-		}},
+		}, disk{}},
+		{"update", outdated, update, disk{}},
+		{"update of a name's case", respelled, update, disk{folding: true}},
 		{"activate by force", func(w *managetest.World) { installed(w); w.Write(".agents/skills/plan/a", "mine") }, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
 			return m.Activate(ctx, []string{"codex-local", "gemini"}, "", manage.Options{Force: true})
-		}},
-		{"deactivate", active, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
-			return m.Deactivate(ctx, nil, manage.Options{})
-		}},
+		}, disk{}},
+		{"deactivate", active, deactivate, disk{}},
+		{"deactivate with plain renames", active, deactivate, disk{plain: true}},
 		{"uninstall", active, func(ctx context.Context, m *manage.Manager) (*manage.Report, error) {
 			return m.Uninstall(ctx, "demo", manage.Options{})
-		}},
+		}, disk{}},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			s := &scenario{World: usersProject(t, t.TempDir()), t: t, command: c.command}
-			writeDemo(s.World, "1")
-			c.prepare(s.World)
-			s.old = s.Tree(".")
-			s.Remove(".kit/local")
-			s.Must(s.run(t.Context(), func(op operation) error { s.operations = append(s.operations, op); return nil }))
-			if s.new = s.Tree("."); maps.Equal(s.old, s.new) {
-				t.Fatal("the command changes nothing")
-			}
-			t.Logf("%d operations", len(s.operations))
-			s.Restore(s.old)
-			test(t, s)
-		})
+		t.Run(c.name, func(t *testing.T) { test(t, newScenario(t, c.prepare, c.command, c.disk)) })
 	}
 }
 
+func newScenario(t *testing.T, prepare func(*managetest.World), command command, disk disk) *scenario {
+	// On one processor a command's operations come in the same order each time.
+	processors, gcPercent := runtime.GOMAXPROCS(1), debug.SetGCPercent(800)
+	t.Cleanup(func() {
+		runtime.GOMAXPROCS(processors)
+		debug.SetGCPercent(gcPercent)
+	})
+	s := &scenario{World: usersProject(t, t.TempDir()), t: t, command: command, disk: disk}
+	if disk.folding {
+		s.Wrap = managetest.Folding
+	}
+	writeDemo(s.World, "1")
+	prepare(s.World)
+	s.old = s.Tree(".")
+	s.Remove(".kit/local")
+	s.Must(s.run(t.Context(), func(op operation) error { s.operations = append(s.operations, op); return nil }))
+	if s.new = s.Tree("."); maps.Equal(s.old, s.new) {
+		t.Fatal("the command changes nothing")
+	}
+	t.Logf("%d operations", len(s.operations))
+	s.Restore(s.old)
+	return s
+}
+
 func (s *scenario) tapped(before func(operation) error) *manage.Manager {
-	s.Wrap = (&tap{before: before}).wrap
-	defer func() { s.Wrap = nil }()
+	below, tap := s.Wrap, &tap{before: before, plain: s.disk.plain, mount: s.disk.mount}
+	defer func() { s.Wrap = below }()
+	s.Wrap = func(fsys afero.Fs) afero.Fs {
+		if below != nil {
+			fsys = below(fsys)
+		}
+		return tap.wrap(fsys)
+	}
 	return s.Kit()
 }
 
