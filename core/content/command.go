@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -77,20 +78,17 @@ func FormatCommand(parts []sdk.Part) string {
 
 // scan calls visit for each run of text, with a nil part, and for each placeholder.
 func scan(body string, visit func(written string, part *sdk.Part, escaped bool)) {
-	start, codeEnd := 0, 0
-	unclosed := map[int]bool{}
+	start, code := 0, markdown.CodeByLine(body)
 	for i := 0; i < len(body); i++ {
 		c := body[i]
-		if c == '`' && i >= codeEnd {
-			codeEnd = i + codeLength(body[i:], unclosed)
-		}
 		if c != '$' && c != '@' && c != '!' {
 			continue
 		}
 		escaped := i > start && body[i-1] == '\\'
 		before := strings.TrimRight(body[max(0, i-8):i], `\`)
 		startsWord := before == "" || strings.ContainsRune(" \t\n(", rune(before[len(before)-1]))
-		part, length := placeholder(body[i:], startsWord && i >= codeEnd)
+		_, inCode := code.At(i)
+		part, length := placeholder(body[i:], startsWord && !inCode)
 		if length == 0 {
 			continue
 		}
@@ -104,25 +102,6 @@ func scan(body string, visit func(written string, part *sdk.Part, escaped bool))
 		i = start - 1
 	}
 	visit(body[start:], nil, false)
-}
-
-// codeLength measures the code span or fenced block that opens text. unclosed
-// remembers the fences that never close, which keeps a scan linear.
-func codeLength(text string, unclosed map[int]bool) int {
-	ticks := len(text) - len(strings.TrimLeft(text, "`"))
-	rest := text[ticks:]
-	if ticks < 3 {
-		if end := strings.IndexAny(rest, "`\n"); end < 0 || rest[end] == '\n' {
-			return ticks
-		}
-	}
-	if !unclosed[ticks] {
-		if end := strings.Index(rest, text[:ticks]); end >= 0 {
-			return ticks + end + ticks
-		}
-		unclosed[ticks] = true
-	}
-	return ticks
 }
 
 func placeholder(text string, inProse bool) (sdk.Part, int) {

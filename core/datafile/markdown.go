@@ -7,6 +7,7 @@ import (
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/internal/markdown"
 )
 
 // Heading is a Markdown heading. Text runs to the next heading of its level or a higher one.
@@ -50,35 +51,16 @@ type Line struct {
 // Prose yields the lines of the body that are outside fenced code and comment blocks.
 func (f *File) Prose() iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		line, fence, comment := Line{Number: f.BodyLine - 1}, "", false
+		var scanner markdown.Scanner
+		line := Line{Number: f.BodyLine - 1}
 		for text := range strings.Lines(f.Body) {
 			line = Line{strings.TrimSuffix(text, "\n"), line.Number + 1, line.end, line.end + len(text)}
-			switch trimmed := strings.TrimSpace(text); {
-			case fence != "":
-				if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
-					fence = ""
-				}
-			case comment || strings.HasPrefix(trimmed, "<!--"):
-				comment = !strings.Contains(trimmed, "-->")
-			default:
-				if fence = openingFence(trimmed); fence == "" && !yield(line) {
-					return
-				}
+			kind := scanner.Read(text)
+			if !kind.Fenced() && kind != markdown.Comment && !yield(line) {
+				return
 			}
 		}
 	}
-}
-
-func openingFence(line string) string {
-	line = strings.TrimLeft(line, "-*+ ") // it may start a list item
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
 }
 
 func (f *File) findHeadings() {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -28,12 +29,25 @@ func (it *item) convertCommand() {
 	}
 	it.convertArguments()
 	if strings.Contains(it.doc.Body, "```!") {
-		it.setBody(shellFence().ReplaceAllString(it.doc.Body, "!`$1`"))
+		it.setBody(inlineShellFences(it.doc.Body))
 	}
 }
 
+// inlineShellFences turns each block that runs one line into inline shell. One that another block shows stays.
+func inlineShellFences(body string) string {
+	var out strings.Builder
+	done := 0
+	for _, code := range markdown.Code(body) {
+		if match := shellFence().FindStringSubmatch(body[code.Start:code.End]); match != nil {
+			out.WriteString(body[done:code.Start] + "!`" + match[1] + "`" + match[2])
+			done = code.End
+		}
+	}
+	return out.String() + body[done:]
+}
+
 var (
-	shellFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^```!\n([^\n`]+)\n```$") })
+	shellFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^```!\n([^\n`]+)\n```(\n?)$") })
 	dollarWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\?\$(?:ARGUMENTS\[\d\]|\w+(?:[.,]\d)?)`) })
 )
 
@@ -46,11 +60,14 @@ type dollar struct {
 
 func findDollars(body string, named []string) []dollar {
 	var found []dollar
-	offset, fenced := 0, false
+	var scanner markdown.Scanner
+	offset, runs := 0, false
 	for line := range strings.Lines(body) {
-		if trimmed := strings.TrimLeft(line, " \t"); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
-			fenced = !fenced && !strings.HasPrefix(trimmed, "```!")
+		kind := scanner.Read(line)
+		if kind == markdown.Opening {
+			runs = strings.Contains(line, "```!")
 		}
+		fenced := kind.Fenced() && !runs
 		if strings.Contains(line, "$") {
 			awk := strings.Index(line, "awk ")
 			for _, span := range dollarWord().FindAllStringIndex(line, -1) {

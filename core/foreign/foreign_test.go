@@ -88,6 +88,8 @@ func TestArguments(t *testing.T) {
 		"```sh\necho $0 $1\n```":                                "```sh\necho $0 \\$1\n```",
 		"---\nargument-hint: [file]\n---\n```sh\ncat $1\n```":   "```sh\ncat $1\n```",
 		"---\nargument-hint: [a] [b]\n---\nOnly $2, never \\$1": `Only $2, never \$1`,
+		"~~~\n```!\ndate\n```\n~~~":                             "~~~\n```!\ndate\n```\n~~~",
+		"````\n```\necho $1\n```\n````":                         "````\n```\necho \\$1\n```\n````",
 		"```!\ngit status\n```":                                 "!`git status`",
 	} {
 		c, diags := kit.Validate(treeOf("commands/go.md", written))

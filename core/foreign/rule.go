@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -70,10 +71,12 @@ func (r *reader) convertRule(it *item) error {
 // inlineImports puts the text of each "@./file" line in its place, as Gemini CLI does when it loads a context file.
 func (r *reader) inlineImports(file, body string, seen map[string]bool) string {
 	var out strings.Builder
+	var scanner markdown.Scanner
 	for line := range strings.Lines(body) {
+		fenced := scanner.Read(line).Fenced()
 		written, isImport := strings.CutPrefix(strings.TrimSpace(line), "@")
 		name := path.Join(path.Dir(file), written)
-		if !isImport || seen[name] || r.first(name) == "" {
+		if !isImport || fenced || seen[name] || r.first(name) == "" {
 			out.WriteString(line)
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/internal/markdown"
 )
 
 const (
@@ -89,47 +90,18 @@ func cutIndent(line string) (indent int, rest string) {
 
 // fence is an open code fence in the user's text.
 type fence struct {
-	run    string // its backticks or tildes
-	margin int    // the indent of the list item that it opens, if any
-	start  int
-	hides  bool // there is a marker in it
+	*markdown.Fence
+	start int
+	hides bool // there is a marker in it
 }
 
+// openFence goes by the line alone. If earlier lines counted, code that is badly indented in a list item would end
+// there, and its closing fence would open a block that hides the markers after it.
 func openFence(line string, offset int) *fence {
-	indent, rest := cutIndent(line)
-	f := &fence{start: offset}
-	if bullet, text, ok := strings.Cut(rest, " "); ok && isBullet(bullet) {
-		_, rest = cutIndent(text)
-		f.margin = len(line) - len(rest)
+	if opened := markdown.OpenFence(line); opened != nil {
+		return &fence{Fence: opened, start: offset}
 	}
-	if indent > maxIndent || !strings.HasPrefix(rest, "```") && !strings.HasPrefix(rest, "~~~") {
-		return nil
-	}
-	info := strings.TrimLeft(rest, rest[:1])
-	if rest[0] == '`' && strings.Contains(info, "`") {
-		return nil // a code span
-	}
-	f.run = rest[:len(rest)-len(info)]
-	return f
-}
-
-func isBullet(s string) bool {
-	sign := strings.TrimLeft(s, "0123456789")
-	if sign == s {
-		return s == "-" || s == "*" || s == "+"
-	}
-	return sign == "." || sign == ")"
-}
-
-func (f *fence) closedBy(line string) bool {
-	indent, rest := cutIndent(line)
-	return indent <= f.margin+maxIndent && strings.HasPrefix(rest, f.run) && isBlank(strings.TrimLeft(rest, f.run[:1]))
-}
-
-// leftBy reports that a line is outside the list item that the fence is in.
-func (f *fence) leftBy(line string) bool {
-	indent, rest := cutIndent(line)
-	return indent < f.margin && !isBlank(rest) && rest[0] != '\t'
+	return nil
 }
 
 // textParser reads a file line by line. Fences count only in the user's text,
@@ -155,14 +127,14 @@ func parseText(src source, text string) (*textFile, error) {
 		offset += len(line)
 	}
 	// A fence in a list item ends with that item.
-	unclosed := p.fence != nil && p.fence.margin == 0
+	unclosed := p.fence != nil && !p.fence.Nested()
 	switch {
 	case p.open != nil:
 		return nil, diag.Errorf("the block %q has no end marker", p.open.name).At(p.at(text, p.taken-1)).
 			WithFix("Put the line %s after the block's text, or delete the block with its marker.", p.markerLine(endWord, p.open.name))
 	case unclosed && p.fence.hides:
 		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").At(p.at(text, p.fence.start)).
-			WithFix("Put a line with %s where the code ends.", p.fence.run)
+			WithFix("Put a line with %s where the code ends.", p.fence.Run)
 	case unclosed:
 		offset = p.fence.start
 	}
@@ -179,13 +151,16 @@ func parseText(src source, text string) (*textFile, error) {
 func (p *textParser) read(line string, offset int) error {
 	m, isMarker := p.readMarker(line)
 	isMarker = isMarker && m.escapes == 0
-	if p.fence != nil && p.fence.leftBy(line) {
+	kind := markdown.Text
+	if p.fence != nil {
+		kind = p.fence.Read(line)
+	}
+	if kind != markdown.Inside {
 		p.fence = nil
 	}
 	switch {
-	case p.fence != nil && p.fence.closedBy(line):
-		p.fence = nil
-	case p.fence != nil:
+	case kind == markdown.Closing:
+	case kind == markdown.Inside:
 		p.fence.hides = p.fence.hides || isMarker
 	case isMarker:
 		return p.mark(m, line, offset)

@@ -256,7 +256,11 @@ func TestClientsThatShareASkillsFolderShareItsCommands(t *testing.T) {
 }
 
 func TestAnImportCountsAsItDoesForClaudeCode(t *testing.T) {
-	for text, imports := range map[string]bool{"\uFEFF@AGENTS.md\r\n": true, "See @./AGENTS.md too": true, "```\n@AGENTS.md\n```": false, "`@AGENTS.md`": false} {
+	for text, imports := range map[string]bool{
+		"\uFEFF@AGENTS.md\r\n": true, "See @./AGENTS.md too": true, "```\n@AGENTS.md\n```": false, "`@AGENTS.md`": false,
+		"~~~\r\n@AGENTS.md\r\n~~~\r\n": false, "````\n```\n@AGENTS.md\n```\n````": false, "`see @AGENTS.md too`": false,
+		"~~~\n```\n~~~\n@AGENTS.md": true,
+	} {
 		request := sample()
 		request.Facts = map[string]sdk.Fact{"CLAUDE.md": file(text)}
 		if own := tree(t, "claude-code", request, "codex-local")[".claude/rules/commits.md"] != ""; own == imports {

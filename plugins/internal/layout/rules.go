@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -121,14 +122,17 @@ func (s Site) instructionFiles() []Place {
 // CLAUDE.local.md does not count: it is one person's, and the layout must be the same in every clone.
 func (s Site) HasClaudeFile() bool { return s.Exists(ClaudeFile) || s.Exists(innerClaude) }
 
-// imports reports whether any of the files pulls in the wanted one with "@", outside a code block.
+// imports reports whether any of the files pulls in the wanted one with "@", outside code.
 func (s Site) imports(wanted string, files ...string) bool {
 	for _, file := range files {
-		for i, text := range strings.Split(withoutBOM(s.Facts[file].Text), "```") {
-			for word := range strings.FieldsSeq(text) {
-				if name, ok := strings.CutPrefix(word, "@"); ok && i%2 == 0 && path.Join(path.Dir(file), name) == wanted {
-					return true
-				}
+		text := withoutBOM(s.Facts[file].Text)
+		code, end := markdown.Code(text), 0
+		for word := range strings.FieldsSeq(text) {
+			start := end + strings.Index(text[end:], word)
+			end = start + len(word)
+			name, isImport := strings.CutPrefix(word, "@")
+			if _, inCode := code.At(start); isImport && !inCode && path.Join(path.Dir(file), name) == wanted {
+				return true
 			}
 		}
 	}

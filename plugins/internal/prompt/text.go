@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/internal/header"
 )
 
@@ -28,29 +29,65 @@ func QuoteMentions(text string) string {
 		return text
 	}
 	var quoted strings.Builder
-	code := spans{text: text, unclosed: map[string]int{}}
-	for i := 0; i < len(text); {
-		end := i + 1
-		switch text[i] {
-		case '`':
-			end = code.end(i)
-		case '@':
-			if word := mention(text[:i], text[i:]); word != "" {
-				// Backticks that touch would be read as one longer fence.
-				if strings.HasSuffix(text[:i], "`") {
-					quoted.WriteByte(' ')
-				}
-				quoted.WriteString("`" + word + "`")
-				if i += len(word); strings.HasPrefix(text[i:], "`") {
-					quoted.WriteByte(' ')
-				}
-				continue
-			}
+	done := 0
+	for _, code := range markdown.Code(text) {
+		guarded, ok := inBackticks(text[code.Start:code.End], code)
+		if !ok {
+			continue
 		}
-		quoted.WriteString(text[i:end])
-		i = end
+		quoteProse(&quoted, text, done, code.Start)
+		quoted.WriteString(guarded)
+		done = code.End
 	}
+	quoteProse(&quoted, text, done, len(text))
 	return quoted.String()
+}
+
+// inBackticks returns code in a form in which it imports nothing, or false if its mentions must be quoted one by one.
+// Gemini CLI takes only what lies between two runs of backticks for code.
+func inBackticks(text string, code markdown.Range) (string, bool) {
+	if code.Unclosed {
+		return "", false
+	}
+	if !strings.HasPrefix(code.Fence, "~") || !strings.Contains(text, "@") {
+		return text, true
+	}
+	opening, rest, _ := strings.Cut(text, "\n")
+	longest := 0
+	for run := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	if strings.Contains(opening, "`") {
+		return "", false // no fence of backticks can have such a label
+	}
+	fence := strings.Repeat("`", max(3, longest+1))
+	end := strings.LastIndexByte(rest, '~') + 1
+	closed := strings.TrimRight(rest[:end], "~") + fence + rest[end:]
+	return strings.Replace(opening, code.Fence, fence, 1) + "\n" + closed, true
+}
+
+// quoteProse writes text[start:end] with each mention in a code span.
+func quoteProse(quoted *strings.Builder, text string, start, end int) {
+	for i := start; i < end; {
+		word := ""
+		if text[i] == '@' {
+			word = mention(text[:i], text[i:end])
+		}
+		if word == "" {
+			quoted.WriteByte(text[i])
+			i++
+			continue
+		}
+		// Backticks that touch would be read as one longer fence.
+		if strings.HasSuffix(text[:i], "`") {
+			quoted.WriteByte(' ')
+		}
+		quoted.WriteString("`" + word + "`")
+		i += len(word)
+		if strings.HasPrefix(text[i:], "`") {
+			quoted.WriteByte(' ')
+		}
+	}
 }
 
 // mention returns the "@word" that text starts with, if some client would take it for a file there.
@@ -76,35 +113,6 @@ func mention(before, text string) string {
 		}
 	}
 	return ""
-}
-
-// spans finds the ends of code in a text, from left to right.
-type spans struct {
-	text string
-	// paragraph is where the current paragraph ends.
-	paragraph int
-	// unclosed has the offset before which each fence is known not to occur again, which keeps a scan linear.
-	unclosed map[string]int
-}
-
-// end returns the end of the code that opens at start, or of the backticks there if nothing closes them.
-func (s *spans) end(start int) int {
-	inside := len(s.text) - len(strings.TrimLeft(s.text[start:], "`"))
-	fence, limit := s.text[start:inside], len(s.text)
-	if len(fence) < 3 {
-		if s.paragraph < inside {
-			rest, _, _ := strings.Cut(s.text[inside:], "\n\n")
-			s.paragraph = inside + len(rest)
-		}
-		limit = s.paragraph
-	}
-	if s.unclosed[fence] < limit {
-		if length := strings.Index(s.text[inside:limit], fence); length >= 0 {
-			return inside + length + len(fence)
-		}
-		s.unclosed[fence] = limit
-	}
-	return inside
 }
 
 // Dollars puts with in place of each dollar sign for which acts is true of the text after it.

@@ -8,6 +8,11 @@ func TestQuoteMentions(t *testing.T) {
 		"**@a.md** _@a.md_ [@a.md](x)":     "**`@a.md`** _`@a.md`_ [`@a.md`](x)",
 		"a\u00a0@b x=@a.md.":               "a\u00a0`@b` x=`@a.md`.",
 		"`x`@a.md @b`y`":                   "`x` `@a.md` `@b` `y`",
+		"~~~java\n@Override\n~~~~\n@a":     "```java\n@Override\n```\n`@a`",
+		"- ~~~\n  ```\n  @a.md\n  ~~~":     "- ````\n  ```\n  @a.md\n  ````",
+		"~~~\n`\n~~~\n@a `":                "~~~\n`\n~~~\n`@a` `",
+		"a ``` b\n\n@c\n\nd ```":           "a ``` b\n\n`@c`\n\nd ```",
+		"```\n@a.md":                       "```\n`@a.md`",
 		"a ` b\n\n@c\n\nd ` e":             "a ` b\n\n`@c`\n\nd ` e",
 	} {
 		if got := QuoteMentions(text); got != want {
