@@ -25,7 +25,7 @@ const (
 	stagingFile = "staging"
 	backupsDir  = "backups"
 	// attempts bounds how often a plan is made anew because someone saved a file meanwhile.
-	attempts = 3
+	attempts = 5
 )
 
 // Change is what becomes of one file. Its path has no link in it: see [paths.Resolver].

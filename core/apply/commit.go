@@ -71,8 +71,14 @@ func (c *committer) writeNew(ctx context.Context) error {
 	if err := parallel.Apart(c.j.usedScratch(), func(dir string) error { return makeScratch(c.w.FS, dir) }); err != nil {
 		return err
 	}
+	scratch := c.openScratch()
+	defer scratch.close()
+	makeDir := func(dir string) error {
+		fsys, name := scratch.reach(dir)
+		return fsys.Mkdir(name, 0o777)
+	}
 	for _, level := range c.j.stagedDirs() {
-		if err := parallel.Apart(level, func(dir string) error { return c.w.FS.Mkdir(dir, 0o777) }); err != nil {
+		if err := parallel.Apart(level, makeDir); err != nil {
 			return err
 		}
 	}
@@ -87,7 +93,8 @@ func (c *committer) writeNew(ctx context.Context) error {
 		if digest.Of(data) != s.New {
 			return &changedError{"the source of " + s.Path}
 		}
-		return write(c.w.FS, s.staged, data, s.newMode(), s.Old != "", s.change.Users && s.Old != "")
+		fsys, name := scratch.reach(s.staged)
+		return write(fsys, name, data, s.newMode(), s.Old != "", s.change.Users && s.Old != "")
 	})
 }
 
@@ -122,7 +129,8 @@ func (c *committer) keepBackups(context.Context) error {
 }
 
 func (c *committer) finish(ctx context.Context) error {
-	if err := parallel.Apart(c.j.usedScratch(), func(dir string) error { return clearScratch(c.w.FS, dir) }); err != nil {
+	remove := func(dir string) error { return clearScratch(c.w.FS, dir) }
+	if err := parallel.Apart(c.j.usedScratch(), remove); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

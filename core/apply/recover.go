@@ -146,7 +146,9 @@ func (u *undoer) rollBack() error {
 	if err != nil {
 		return err
 	}
-	phases := []func() error{u.returnRenamed, u.removeNew, u.restoreFolders, u.restoreOld, u.undoRenames, u.clearAllScratch}
+	phases := []func() error{
+		u.returnRenamed, u.removeNew, u.restoreFolders, u.restoreOld, u.undoRenames, u.clearAllScratch,
+	}
 	switch {
 	case u.j.Format == 1:
 		phases = slices.Insert(phases, 0, u.removeFormat1Temporaries)

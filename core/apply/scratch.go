@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
+	"strings"
 
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/diskfs"
 	"github.com/kit/kit/core/paths"
 )
 
@@ -61,4 +63,51 @@ func clearScratch(fsys afero.Fs, dir string) error {
 		return err
 	}
 	return fsys.Remove(dir)
+}
+
+// busyScratch is from how many files on it pays to keep a scratch folder open.
+const busyScratch = 64
+
+// openScratch holds the busy scratch folders open, since the system is asked about each folder of a path in turn.
+// It serves one phase, as Windows cannot remove a folder that is open.
+type openScratch struct {
+	fsys afero.Fs
+	// segment is a scratch folder's name, between slashes.
+	segment string
+	opened  map[string]*diskfs.FS
+}
+
+func (c *committer) openScratch() *openScratch {
+	o := &openScratch{fsys: c.w.FS, segment: scratchIn("/", c.j.Token) + "/", opened: map[string]*diskfs.FS{}}
+	files := map[string]int{}
+	for _, s := range c.j.Steps {
+		dir, _ := o.split(s.staged)
+		files[dir]++
+		if files[dir] == busyScratch {
+			o.opened[dir] = diskfs.Sub(c.w.FS, dir)
+		}
+	}
+	return o
+}
+
+// split cuts a path after its scratch folder.
+func (o *openScratch) split(name string) (dir, rest string) {
+	_, rest, _ = strings.Cut("/"+name, o.segment)
+	return strings.TrimSuffix(name[:len(name)-len(rest)], "/"), rest
+}
+
+// reach returns the shortest way to something in a scratch folder.
+func (o *openScratch) reach(name string) (afero.Fs, string) {
+	if dir, rest := o.split(name); o.opened[dir] != nil {
+		return o.opened[dir], rest
+	}
+	return o.fsys, name
+}
+
+func (o *openScratch) close() {
+	for _, dir := range o.opened {
+		if dir != nil {
+			_ = dir.Close() // nothing is written through a folder's handle
+		}
+	}
 }

@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -51,7 +52,8 @@ func fold(name string) string { return paths.Fold(strings.ToUpper(name)) }
 
 // Of returns a path in the spelling that is wanted for it, or for the folders above it.
 func (s *Spelling) Of(old string) (string, error) {
-	if s.wanted[old] || len(s.wanted) == 1 || paths.Confined(old) != nil {
+	// A record may hold any path. One that is not confined is for the plan to refuse.
+	if s.wanted[old] || len(s.wanted) == 1 || !fs.ValidPath(old) {
 		return old, nil
 	}
 	if name, ok := s.known[old]; ok {

@@ -16,13 +16,26 @@ import (
 // Someone can save a file just after any look at it. So a file is never deleted or overwritten where it stands:
 // it is moved to a scratch folder, where nobody can open it any more, and is checked there.
 
-// each does work on the steps that it picks, until the command is interrupted.
-func (c *committer) each(ctx context.Context, pick func(*step) bool, work func(*step) error) error {
+// each moves the files of the steps that it picks, and checks what was displaced, until the command is interrupted.
+func (c *committer) each(ctx context.Context, pick func(*step) bool, move func(*step) error) error {
+	scratch := c.openScratch()
+	defer scratch.close()
 	return parallel.Apart(c.j.Steps, func(s *step) error {
 		if ctx.Err() != nil || !pick(s) {
 			return ctx.Err()
 		}
-		return work(s)
+		if err := move(s); err != nil {
+			return err
+		}
+		s.moved = true
+		if s.Old == "" {
+			return nil
+		}
+		fsys, slot := scratch.reach(s.staged)
+		if s.change.Users {
+			diskfs.AwaitWriters(fsys, slot)
+		}
+		return discard(fsys, slot, s.Path, s.Old)
 	})
 }
 
@@ -46,11 +59,7 @@ func (c *committer) removeOld(ctx context.Context) error {
 }
 
 func (c *committer) remove(s *step) error {
-	if err := c.w.FS.Rename(s.Path, s.staged); err != nil {
-		return raced(err, s.Path)
-	}
-	s.moved = true
-	return c.discard(s)
+	return raced(c.w.FS.Rename(s.Path, s.staged), s.Path)
 }
 
 func (c *committer) placeNew(ctx context.Context) error {
@@ -69,9 +78,7 @@ func (c *committer) placeNew(ctx context.Context) error {
 
 func (c *committer) place(s *step) error {
 	if s.Old == "" {
-		err := diskfs.RenameNew(c.w.FS, s.staged, s.Path)
-		s.moved = err == nil
-		return raced(err, s.Path)
+		return raced(diskfs.RenameNew(c.w.FS, s.staged, s.Path), s.Path)
 	}
 	if s.change.Users {
 		// A save that is found now need not leave its place at all.
@@ -79,18 +86,7 @@ func (c *committer) place(s *step) error {
 			return err
 		}
 	}
-	if err := replace(c.w.FS, s.staged, s.Path, s.Old); err != nil {
-		return err
-	}
-	s.moved = true
-	return c.discard(s)
-}
-
-func (c *committer) discard(s *step) error {
-	if s.change.Users {
-		diskfs.AwaitWriters(c.w.FS, s.staged)
-	}
-	return discard(c.w.FS, s.staged, s.Path, s.Old)
+	return replace(c.w.FS, s.staged, s.Path, s.Old)
 }
 
 // replace puts the file in slot in the place of name, whose file is then in slot.

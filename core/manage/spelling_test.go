@@ -81,7 +81,8 @@ func TestWhereCaseCountsAUsersOtherSpellingStaysTheirs(t *testing.T) {
 		t.Skip("this disk ignores case")
 	}
 	writeSpelled(w, "guide.md", "2")
-	if _, err := w.Kit().Update(t.Context(), nil, manage.Options{}); err == nil || !strings.Contains(err.Error(), "is yours") {
+	_, err := w.Kit().Update(t.Context(), nil, manage.Options{})
+	if err == nil || !strings.Contains(err.Error(), "is yours") {
 		t.Errorf("an update over the user's file returned %v", err)
 	}
 	writeSpelled(w, "guide.md", "1")
