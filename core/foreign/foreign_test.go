@@ -163,3 +163,11 @@ func TestCompact(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAnImportInAFenceStaysText(t *testing.T) {
+	got := outcome(t, treeOf("gemini-extension.json", `{"name": "x", "contextFileName": "GEMINI.md"}`,
+		"GEMINI.md", "~~~\n@./a.md\n~~~\n@./b.md\n", "a.md", "Text of a.", "b.md", "Text of b."))
+	if !strings.Contains(got, "~~~\n@./a.md\n~~~\nText of b.") {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -191,7 +191,7 @@ func isHeading(text string) bool {
 // isRule also knows the line under a heading.
 func isRule(text string) bool {
 	mark := text[:1]
-	return strings.Contains("-*_=", mark) && strings.TrimLeft(text, mark+" ") == "" && strings.Count(text, mark) >= 3
+	return strings.ContainsAny(mark, "-*_=") && strings.TrimLeft(text, mark+" ") == "" && strings.Count(text, mark) >= 3
 }
 
 // fenceRun returns the backticks or tildes with which text opens a block, or "".

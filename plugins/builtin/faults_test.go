@@ -74,6 +74,13 @@ func TestKnownFaults(t *testing.T) {
 		"Codex cuts after the user's text": {"codex-local", func(r *sdk.Request) { r.Facts = map[string]sdk.Fact{"AGENTS.md": file(strings.Repeat("x", 32<<10))} },
 			files{"AGENTS.md.blocks": {"Keep each commit small."}, ".codex/config.toml.entries": {"project_doc_max_bytes (default) = 65536"}}},
 		"a template is no source": {"gemini", func(r *sdk.Request) { r.Rules[1].File = "" }, files{"GEMINI.md.blocks": {"`**/*.go`", "Run gofmt"}}},
+		"code in a command runs and includes nothing": {"claude-code", func(r *sdk.Request) {
+			r.Commands[0].Body = []sdk.Part{{Kind: sdk.PartText, Text: "~~~\n!`date`\n~~~\n```!\ndate @a.md\n```"}}
+		},
+			files{
+				".claude/commands/explain.md": {"~~~\n! `date`\n~~~\n``` !\ndate @ a.md\n```"},
+				"LOSSES":                      {"exact spelling"},
+			}},
 		"a mention is no import": {"gemini", func(r *sdk.Request) {
 			r.Rules[0].Body = "@alice, use @types/node. Not a@b.c or `x @y`.\n```\n@Override\n```"
 		},

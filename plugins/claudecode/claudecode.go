@@ -95,9 +95,10 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	return head.File(syntax.Body(out, command))
 }
 
-// defuseShell breaks up each word that starts with "!" and a code span, which Claude Code would run.
+// defuseShell breaks up each word that starts with "!" and a code span, and each fence that "!" follows.
+// Claude Code would run both, even inside other code.
 func defuseShell(text string) string {
-	pieces := strings.Split(text, "!`")
+	pieces := strings.Split(strings.ReplaceAll(text, "```!", "``` !"), "!`")
 	for i, before := range pieces[:len(pieces)-1] {
 		pieces[i] += "!"
 		if i == 0 && before == "" || strings.TrimRight(before, " \t\r\n") != before {

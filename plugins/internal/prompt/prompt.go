@@ -83,14 +83,17 @@ func (s Syntax) literals(out *sdk.Output, item sdk.Item, parts []sdk.Part) (text
 		holes = append(holes, part)
 	}
 	text := whole.String()
+	exact := text
 	if s.Mentions {
-		text = QuoteMentions(text)
+		exact = QuoteMentions(text)
+		text = defuseFilesInCode(exact)
 	}
 	if s.Defuse != nil {
-		if defused := s.Defuse(text); defused != text {
-			text = defused
-			out.Lose(item, "the exact spelling of text that looks like a placeholder", "the client has no escape for it, so a space breaks it up")
-		}
+		text = s.Defuse(text)
+	}
+	if text != exact {
+		out.Lose(item, "the exact spelling of text that looks like a placeholder",
+			"the client has no escape for it, so a space breaks it up")
 	}
 	if s.Escape != nil {
 		text = s.Escape(text)

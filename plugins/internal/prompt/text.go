@@ -90,6 +90,36 @@ func quoteProse(quoted *strings.Builder, text string, start, end int) {
 	}
 }
 
+// defuseFilesInCode breaks up each "@file" in the code of a command, where clients include files all the same.
+// Decorators and packages, such as @pytest.fixture and @types/node, name no file and stay as they are.
+func defuseFilesInCode(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	var defused strings.Builder
+	code, done := markdown.Code(text), 0
+	for i := range len(text) {
+		if text[i] != '@' || i == 0 || text[i-1] == '`' {
+			continue
+		}
+		if _, inCode := code.At(i); inCode && namesFile(mention(text[:i], text[i:])) {
+			defused.WriteString(text[done:i+1] + " ")
+			done = i + 1
+		}
+	}
+	return defused.String() + text[done:]
+}
+
+func namesFile(mention string) bool {
+	name := strings.TrimPrefix(mention, "@")
+	if name == "" || strings.Contains(name, "(") {
+		return false
+	}
+	const longestExtension = len(".json")
+	extension := path.Ext(name)
+	return strings.ContainsAny(name[:1], "./~") || extension != "" && len(extension) <= longestExtension
+}
+
 // mention returns the "@word" that text starts with, if some client would take it for a file there.
 func mention(before, text string) string {
 	const blanks = " \t\r\n`" + Hole

@@ -27,3 +27,16 @@ func TestQuoteMentions(t *testing.T) {
 		}
 	}
 }
+
+func TestDefuseFilesInCode(t *testing.T) {
+	const kept = "@a.md `@a.md`\n```\n@pytest.fixture\n@app.get(\"/\")\nnpm i @types/node a@b.md\n```"
+	for text, want := range map[string]string{
+		"```\n@a.md\ncat @./Makefile @.env\n```": "```\n@ a.md\ncat @ ./Makefile @ .env\n```",
+		"`see @docs/a.md`":                       "`see @ docs/a.md`",
+		kept:                                     kept,
+	} {
+		if got := defuseFilesInCode(text); got != want {
+			t.Errorf("%q became %q, not %q", text, got, want)
+		}
+	}
+}
