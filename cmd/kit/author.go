@@ -8,6 +8,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/starter"
 	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/tidy"
@@ -40,8 +41,8 @@ func (a *app) newCommand() *cobra.Command {
 			source = "./" + filepath.ToSlash(filepath.Clean(made.Dir))
 		}
 		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, term.Count(len(made.Files), "file"))
-		p.Linef("  kit validate %s", source)
-		p.Linef("  kit install --link %s", source)
+		p.Linef("  kit validate %s", shell.Quote(source))
+		p.Linef("  kit install --link %s", shell.Quote(source))
 	})
 }
 

@@ -2,12 +2,12 @@ package main
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/core/importer"
 	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
@@ -51,7 +51,11 @@ func showImport(p *term.Printer, r *importer.Result) {
 		return
 	}
 	p.Linef("Wrote %s to %s: %s.", term.Bold.Of(r.ID), folder, countItems(r.Items))
-	p.Linef("Next: `%s`", strings.Join(append([]string{"kit install " + folder + " --link"}, r.Adapters...), " --adapter "))
+	next := []string{"kit", "install", folder, "--link"}
+	for _, adapter := range r.Adapters {
+		next = append(next, "--adapter", adapter)
+	}
+	p.Linef("Next: `%s`", shell.Join(next))
 }
 
 func showOriginals(p *term.Printer, r *manage.Report) {

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/runlog"
 	"github.com/kit/kit/core/runtime"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
 )
@@ -47,7 +48,8 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 		for _, setting := range *settings {
 			name, value, ok := strings.Cut(setting, "=")
 			if !ok {
-				return nil, usageError{diag.Errorf("--set %s has no value", setting).WithFix("Write --set %s=VALUE.", setting)}
+				return nil, usageError{diag.Errorf("--set %s has no value", setting).
+					WithFix("Write --set %s=VALUE.", shell.Quote(setting))}
 			}
 			request.Params[name] = value
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/tree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
@@ -82,7 +83,7 @@ func (b *Bundle) link(m *Member, name string) (*flow.Definition, diag.List) {
 		}
 		if spec := b.Member(e.Run.Kit).Spec; spec.NoExec {
 			return nil, diag.List{diag.Errorf("flow %s is switched off: it runs a command of kit %q, which may execute nothing", f.ID, spec.ID).
-				At(spec.At).WithFix("To use the flow, run `kit install %s --allow-exec`.", flow.Quote(spec.Source))}
+				At(spec.At).WithFix("To use the flow, run `kit install %s --allow-exec`.", shell.Quote(spec.Source))}
 		}
 	}
 	rename := func(step string, kind sdk.Kind, ref *flow.Ref) {

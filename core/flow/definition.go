@@ -124,13 +124,14 @@ func (p *Program) String() string {
 	}
 	words := make([]string, len(p.Argv))
 	for i, word := range p.Argv {
-		words[i] = Quote(Spell(word))
+		words[i] = showWord(Spell(word))
 	}
 	return strings.Join(words, " ")
 }
 
-// Quote shows a word of a command line so that it reads as one.
-func Quote(word string) string {
+// showWord shows a word of a gate's command so that it reads as one. Stored consent is a digest of this spelling,
+// which therefore stays as it is. It is not safe to paste: a command that kit suggests is spelled by shell.Join.
+func showWord(word string) string {
 	if word != "" && !strings.ContainsAny(word, " \t\n'\"&;|<>()?*") {
 		return word
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -97,12 +98,12 @@ func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, erro
 
 // unset adds the error for a command that came out empty, which must never count as a pass. One is enough for each fix.
 func (c *Catalog) unset(faults *diag.List, f *flow.Definition, step *flow.Step, e *flow.Expectation) {
-	install := "kit install " + flow.Quote(c.kit(e.Run.Kit).Spec.Source)
+	install := "kit install " + shell.Quote(c.kit(e.Run.Kit).Spec.Source)
 	if c.scope == sdk.ScopeUser {
 		install += " --global"
 	}
 	for _, name := range e.Run.Variables {
-		install += " --var " + name + `="COMMAND"`
+		install += " --var " + shell.Quote(name) + `="COMMAND"`
 	}
 	fault := diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, strings.Join(e.Run.Variables, " or ")).
 		WithFix("Set it with `%s`. An agent should ask the user to run that.", install)

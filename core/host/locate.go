@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/shell"
 )
 
 // Prefix comes before an adapter's name in the name of its executable.
@@ -85,7 +86,8 @@ func (h *Host) find(name string) (program, error) {
 		case h.inWorkspace(executable):
 			err = diag.Errorf("adapter %q is inside the workspace", name).In(executable).
 				WithDetail("kit runs no adapter from there, so that cloning a repository runs nothing.").
-				WithFix("If you trust it, run `kit adapter install %s`, with $KIT_HOME outside the workspace.", executable)
+				WithFix("If you trust it, run `kit adapter install %s`, with $KIT_HOME outside the workspace.",
+					shell.Quote(executable))
 		case dir == h.installDir():
 			return program{name, executable, Installed}, nil
 		default:

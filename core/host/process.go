@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/internal/wire"
 	pb "github.com/kit/kit/internal/wire/adapterv1"
 )
@@ -150,5 +151,5 @@ func (p *process) failure(name, what string, err error) diag.Diagnostic {
 }
 
 func reportFix(name string) string {
-	return "If the fault is the adapter's, tell its author; `kit adapter test " + name + "` may show more."
+	return "If the fault is the adapter's, tell its author; `kit adapter test " + shell.Quote(name) + "` may show more."
 }

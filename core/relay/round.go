@@ -20,6 +20,7 @@ import (
 	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/proc"
 	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -50,7 +51,9 @@ func (r Relay) ready(ctx context.Context, resuming bool) error {
 		return diag.Errorf("%s is not installed, or not on PATH", plan.Program).WithFix("%s", plan.Install)
 	case !probe.OK():
 		return diag.Errorf("%s is installed, but does not run", plan.Program).
-			WithDetail("`%s %s` failed with status %d.", plan.Program, strings.Join(plan.VersionArgs, " "), probe.Status).WithFix("%s", plan.Install)
+			WithDetail("`%s %s` failed with status %d.",
+				shell.Quote(plan.Program), shell.Join(plan.VersionArgs), probe.Status).
+			WithFix("%s", plan.Install)
 	case resuming:
 		return nil
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/kit/kit/core/headtail"
 	"github.com/kit/kit/core/knowledge"
 	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/shell"
 )
 
 // Name is the provider's name.
@@ -128,6 +129,8 @@ func decodePages(printed io.Reader) (issues []issue, err error) {
 			return issues, nil
 		} else if err != nil {
 			return nil, err
+			return nil, diag.Errorf("gh did not print a list of issues: %v", err).
+				WithFix("Run `%s` to see what it prints.", shell.Join([]string{"gh", "api", endpoint}))
 		}
 		issues = append(issues, page...)
 	}
