@@ -10,6 +10,8 @@ import (
 // folder is what FS needs of [os.Root].
 type folder interface {
 	Name() string
+	Close() error
+	OpenRoot(name string) (*os.Root, error)
 	Open(name string) (*os.File, error)
 	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
 	Mkdir(name string, perm fs.FileMode) error
@@ -59,3 +61,7 @@ func (v volume) Chown(name string, uid, gid int) error        { return os.Chown(
 func (v volume) Chtimes(name string, atime, mtime time.Time) error {
 	return os.Chtimes(v.abs(name), atime, mtime)
 }
+
+func (v volume) OpenRoot(name string) (*os.Root, error) { return os.OpenRoot(v.abs(name)) }
+
+func (volume) Close() error { return nil }

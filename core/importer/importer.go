@@ -81,7 +81,7 @@ func read(m workspace.Machine, request Request) (*foreign.Imported, error) {
 	}
 	expose := m.Exposure(w.Top, m.Abs(cmp.Or(request.Out, "kits")))
 	if files.File(manifest.FileName) != nil {
-		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Join([]string{request.Dir}))
+		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Quote(request.Dir))
 	}
 	if !foreign.IsPublished(files) {
 		imported, err := readProject(w, files, expose, request.ID)

@@ -97,8 +97,6 @@ func Make(site *Site, want Want, force bool) (*Plan, error) {
 		Site: site, Record: site.Record, frozen: want.Frozen, force: force, isSource: want.IsSource,
 		plan: &Plan{Record: &record.Record{}},
 	}
-	p := &planner{Site: site, Record: site.Record, frozen: want.Frozen, force: force}
-	p.plan = &Plan{Record: &record.Record{}}
 	if err := p.planFiles(want.Files); err != nil {
 		return nil, err
 	}

@@ -127,7 +127,7 @@ func (g *generation) mayGenerate(k *workspace.Installed) (bool, error) {
 	}
 	if k.Spec.NoExec {
 		g.Diagnostics.Add(diag.Warnf("kit %q generates nothing, since it is installed with no_exec", k.ID).At(k.Spec.At).
-			WithFix("To have its files, run `kit install %s --allow-exec`.", shell.Join([]string{k.Spec.Source})))
+			WithFix("To have its files, run `kit install %s --allow-exec`.", shell.Quote(k.Spec.Source)))
 		return false, nil
 	}
 	lock, err := g.w.Lock()

@@ -116,7 +116,7 @@ func (s Issues) fetch(ctx context.Context) (issues []issue, err error) {
 	}
 	if malformed != nil {
 		return nil, diag.Errorf("gh did not print a list of issues: %v", malformed).
-			WithFix("Run `gh api '%s'` to see what it prints.", endpoint)
+			WithFix("Run `%s` to see what it prints.", shell.Join([]string{"gh", "api", endpoint}))
 	}
 	return issues, nil
 }
@@ -129,8 +129,6 @@ func decodePages(printed io.Reader) (issues []issue, err error) {
 			return issues, nil
 		} else if err != nil {
 			return nil, err
-			return nil, diag.Errorf("gh did not print a list of issues: %v", err).
-				WithFix("Run `%s` to see what it prints.", shell.Join([]string{"gh", "api", endpoint}))
 		}
 		issues = append(issues, page...)
 	}
