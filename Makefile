@@ -40,7 +40,7 @@ check-generated:
 	$(BUF) breaking --against $(BASELINE)
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && \
 	$(BUF) generate -o "$$fresh" && $(BUF) build --exclude-source-info -o "$$fresh/baseline.binpb" && \
-	diff -r "$$fresh/internal/wire/adapterv1" internal/wire/adapterv1 && cmp "$$fresh/baseline.binpb" $(BASELINE) || \
+	diff -r "$$fresh/plugins/wire/adapterv1" plugins/wire/adapterv1 && cmp "$$fresh/baseline.binpb" $(BASELINE) || \
 	{ echo "The generated files are stale: run make generate."; exit 1; }
 	go mod tidy -diff
 
@@ -58,7 +58,7 @@ dist:
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=kit_$(VERSION)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
-			-ldflags='-s -w -X github.com/kit/kit/core/version.release=$(VERSION)' ./cmd/kit && \
+			-ldflags='-s -w -X github.com/kit/kit/core/internal/version.release=$(VERSION)' ./cmd/kit && \
 		cp -R LICENSE README.md CHANGELOG.md docs dist/$$name && \
 		(cd dist && if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi && rm -r $$name) || exit; \
 	done

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kit/kit/core/diskfs"
-	"github.com/kit/kit/core/manage/managetest"
+	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -23,12 +23,12 @@ var kills = flag.Int("kills", 5, "how many times TestKill kills kit")
 
 // machine is a project and a home in which the built program runs.
 type machine struct {
-	*managetest.World
+	*opstest.World
 	t *testing.T
 }
 
 func newMachine(t *testing.T) machine {
-	m := machine{managetest.OnDisk(t, t.TempDir()), t}
+	m := machine{opstest.OnDisk(t, t.TempDir()), t}
 	m.Write("AGENTS.md", "# Mine\n", ".codex/config.toml", "# mine\n")
 	return m
 }
@@ -93,7 +93,7 @@ func TestKill(t *testing.T) {
 		{"install", "../one", "--adapter", "codex-local"}, {"install", "../two", "--update"}, {"activate", "--adapter", "claude-code"},
 		{"deactivate", "--adapter", "claude-code"}, {"uninstall", "demo"},
 	}
-	states, spans := []managetest.Tree{m.Tree(".")}, []time.Duration{}
+	states, spans := []opstest.Tree{m.Tree(".")}, []time.Duration{}
 	for _, args := range life {
 		cmd, done := m.start(args...)
 		began := time.Now()
@@ -177,7 +177,11 @@ func TestWaitingCommandSaysWhy(t *testing.T) {
 	m := newMachine(t)
 	m.writeKit("../demo", "demo", "one", 1)
 	m.run("install", "../demo")
-	unlock, err := diskfs.Lock(t.Context(), m.Abs(".kit/local/lock"), func() {})
+	here, err := workspace.ThisMachine()
+	if err != nil {
+		t.Fatal(err)
+	}
+	unlock, err := here.Lock(t.Context(), m.Abs(".kit/local/lock"), func() {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,9 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/e2e/program"
 )
@@ -136,7 +138,7 @@ func TestTheManualsHCLIsValid(t *testing.T) {
 			}
 			var err error
 			if text := []byte(e.text); ofWorkspace.Match(text) {
-				_, err = workspace.ParseConfig(workspace.ConfigFile, text)
+				_, err = state.ParseConfig(workspace.ConfigFile, text)
 			} else {
 				if bytes.HasPrefix(text, []byte("check ")) {
 					text = []byte("schema \"s\" {\npath = \"s.yaml\"\n" + e.text + "}\n")
@@ -144,7 +146,8 @@ func TestTheManualsHCLIsValid(t *testing.T) {
 				if !bytes.HasPrefix(text, []byte("kit ")) {
 					text = append(text, `kit "example" { name = "Example" }`+"\n"...)
 				}
-				_, diags := manifest.Load(tree.New("example", tree.NewFile(manifest.FileName, text, false)))
+				files, _ := source.Builtin(fstest.MapFS{"example/" + manifest.FileName: {Data: text}}, "example")
+				_, diags := manifest.Load(files)
 				err = diags.Err()
 			}
 			if err != nil {

@@ -8,11 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/afero"
-
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/kits"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -49,7 +47,7 @@ func TestEmbeddedTreeIsTheOneOnDisk(t *testing.T) {
 func catalog(t *testing.T) (all []*kit.Content) {
 	t.Helper()
 	for _, id := range kits.IDs() {
-		files, diags := tree.Scan(afero.FromIOFS{FS: kits.FS()}, id, id)
+		files, diags := source.Builtin(kits.FS(), id)
 		content, faults := kit.Validate(files)
 		if diags.Add(faults...); len(diags) > 0 {
 			t.Fatalf("%s: %v", id, diags)

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/plugins/codex"
 )
 
 func (a *app) activateCommand() *cobra.Command {
-	var options manage.Options
+	var options ops.Options
 	cmd := &cobra.Command{
 		Use:   "activate",
 		Short: "Write the kits into the clients' files",
@@ -24,7 +24,7 @@ date. A workspace without any gets ` + codex.Name + `.`,
 	adapters := a.adapterFlag(cmd, "add the adapter `NAME`")
 	cmd.Flags().BoolVar(&options.Check, "check", false, "write nothing, and exit with status 3 if anything is out of date")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
-	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, _ []string) (*manage.Report, error) {
+	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
 		if err := knownAdapters(m, *adapters); err != nil {
 			return nil, err
 		}
@@ -33,7 +33,7 @@ date. A workspace without any gets ` + codex.Name + `.`,
 }
 
 func (a *app) deactivateCommand() *cobra.Command {
-	var options manage.Options
+	var options ops.Options
 	cmd := &cobra.Command{
 		Use:     "deactivate",
 		Short:   "Take kit's output out of the clients' files",
@@ -41,7 +41,7 @@ func (a *app) deactivateCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	adapters := a.adapterFlag(cmd, "remove only the output of the adapter `NAME`")
-	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, _ []string) (*manage.Report, error) {
+	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
 		return m.Deactivate(ctx, *adapters, options)
 	})
 }
@@ -53,7 +53,7 @@ func (a *app) adapterFlag(cmd *cobra.Command, usage string) *[]string {
 }
 
 // knownAdapters makes a misspelt name a wrong call, before it gets into the workspace file.
-func knownAdapters(m *manage.Manager, names []string) error {
+func knownAdapters(m *ops.Manager, names []string) error {
 	for _, name := range names {
 		if _, err := m.Adapters.Locate(name); err != nil {
 			return usageError{err}

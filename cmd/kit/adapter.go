@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/conformance"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/author/conformance"
+	"github.com/kit/kit/core/author/starter"
 	"github.com/kit/kit/core/host"
-	"github.com/kit/kit/core/starter"
-	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/builtin"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
 )
 

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/author/reformat"
+	"github.com/kit/kit/core/author/starter"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/diskfs"
-	"github.com/kit/kit/core/shell"
-	"github.com/kit/kit/core/starter"
-	"github.com/kit/kit/core/term"
-	"github.com/kit/kit/core/tidy"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 type newKit struct {
@@ -40,7 +41,7 @@ func (a *app) newCommand() *cobra.Command {
 		if filepath.IsLocal(made.Dir) {
 			source = "./" + filepath.ToSlash(filepath.Clean(made.Dir))
 		}
-		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, term.Count(len(made.Files), "file"))
+		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, wording.Count(len(made.Files), "file"))
 		p.Linef("  kit validate %s", shell.Quote(source))
 		p.Linef("  kit install --link %s", shell.Quote(source))
 	})
@@ -55,14 +56,18 @@ func (a *app) fmtCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with status 3 if a file needs formatting")
-	return define(a, cmd, func(args []string) (*tidy.Result, error) {
+	return define(a, cmd, func(args []string) (*reformat.Result, error) {
 		dir := a.folderArg(args)
-		fsys, err := diskfs.Open(dir)
+		machine, err := workspace.ThisMachine()
+		if err != nil {
+			return nil, err
+		}
+		fsys, err := machine.Open(dir)
 		if err != nil {
 			return nil, diag.Errorf("%v", err).WithFix("Name the folder that holds the kit.")
 		}
-		return tidy.Kit(fsys, filepath.ToSlash(filepath.Clean(dir)), check)
-	}, func(p *term.Printer, r *tidy.Result) {
+		return reformat.Kit(fsys, filepath.ToSlash(filepath.Clean(dir)), check)
+	}, func(p *term.Printer, r *reformat.Result) {
 		for _, file := range r.Files {
 			if r.Checked {
 				p.Linef("%s needs formatting.", file)

@@ -6,12 +6,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/kits"
 )
 
 func (a *app) completeKits(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if w, err := a.workspace(); err == nil && len(args) == 0 {
-		if config, err := w.Config(); err == nil {
+		if config, err := state.ReadConfig(w); err == nil {
 			return config.IDs(), cobra.ShellCompDirectiveNoFileComp
 		}
 	}

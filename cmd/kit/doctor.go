@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/ops"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Long:    "Show what would stop each active client from loading the output, with the fix.\nThe exit status is 3 if some of it would not load.",
 		Example: "  kit doctor",
 		Args:    cobra.NoArgs,
-	}, managed(a, func(ctx context.Context, m *manage.Manager, _ []string) (*manage.Checkup, error) {
+	}, managed(a, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Checkup, error) {
 		checkup, err := m.Doctor(ctx)
 		if err != nil {
 			return nil, err
@@ -26,7 +26,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	}), showCheckup)
 }
 
-func showCheckup(p *term.Printer, c *manage.Checkup) {
+func showCheckup(p *term.Printer, c *ops.Checkup) {
 	for _, f := range c.Findings {
 		label := term.Yellow.Of("note:")
 		if f.Blocking {

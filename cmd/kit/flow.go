@@ -6,13 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/caller"
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/flowrun"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/runlog"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/run/caller"
+	"github.com/kit/kit/core/run/flowrun"
+	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -57,7 +56,7 @@ func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do func(conte
 		if err != nil {
 			return nil, err
 		}
-		ctx, stop := proc.Interruptible(context.Background())
+		ctx, stop := interruptible(context.Background())
 		defer stop()
 		run := flowrun.Run{Workspace: w, ID: status.Run, Progress: a.flowProgress}
 		if agent, _ := caller.Agent(w.Machine.Getenv); agent == "" && term.IsTerminal(a.stdin) {

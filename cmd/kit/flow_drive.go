@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/flowrun"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/run/flowrun"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -166,7 +165,7 @@ func (a *app) flowVerifyCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeFlows(),
 	}, inProject(a, func(w *workspace.Workspace, args []string) (*flowrun.Verification, error) {
-		ctx, stop := proc.Interruptible(context.Background())
+		ctx, stop := interruptible(context.Background())
 		defer stop()
 		return flowrun.Verify(ctx, w, optionalArg(args), a.flowProgress)
 	}), func(p *term.Printer, v *flowrun.Verification) {

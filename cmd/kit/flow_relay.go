@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/flowrun"
 	"github.com/kit/kit/core/host"
-	"github.com/kit/kit/core/relay"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/run/flowrun"
+	"github.com/kit/kit/core/run/relay"
 )
 
 func (a *app) flowRelayCommand() *cobra.Command {

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/flowrun"
-	"github.com/kit/kit/core/runlog"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/run/flowrun"
+	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 type flowList struct {
@@ -66,10 +67,10 @@ func (a *app) flowListCommand() *cobra.Command {
 func showFlowList(p *term.Printer, list *flowList) {
 	var flows, runs [][]string
 	for _, f := range list.Flows {
-		flows = append(flows, []string{f.ID, term.Count(len(f.Steps), "step"), term.Shorten(f.Description)})
+		flows = append(flows, []string{f.ID, wording.Count(len(f.Steps), "step"), wording.Shorten(f.Description)})
 	}
 	for _, r := range list.Runs {
-		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, term.Shorten(r.Goal)})
+		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, wording.Shorten(r.Goal)})
 	}
 	if flows == nil {
 		p.Text("No installed kit has a flow. `kit install builder` adds some.")

@@ -16,12 +16,12 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/foreign"
 	"github.com/kit/kit/core/host"
-	"github.com/kit/kit/core/record"
-	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/plugins/strands"
 )
 
@@ -132,13 +132,13 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 		name, title string
 		of          reflect.Type
 	}{
-		{"lock", ".kit/lock.json", reflect.TypeFor[workspace.Lock]()},
+		{"lock", ".kit/lock.json", reflect.TypeFor[state.Lock]()},
 		{"activation", ".kit/activation.json", reflect.TypeFor[record.Record]()},
-		{"originals", "originals.json in a kit that was imported from a project", reflect.TypeFor[foreign.Originals]()},
-		{"kit-plugin", ".kit-plugin.json in the copy of a marketplace's plugin", reflect.TypeFor[foreign.Entry]()},
+		{"originals", "originals.json in a kit that was imported from a project", reflect.TypeFor[packaging.Originals]()},
+		{"kit-plugin", ".kit-plugin.json in the copy of a marketplace's plugin", reflect.TypeFor[packaging.Entry]()},
 		{"run-event", "A line of .kit/local/runs/ID/events.jsonl", reflect.TypeFor[logLine]()},
 		{"consent", "$KIT_HOME/consent/*.json", reflect.TypeFor[storedConsent]()},
-		{"sources", "$KIT_HOME/sources.json", reflect.TypeFor[workspace.HomeSources]()},
+		{"sources", "$KIT_HOME/sources.json", reflect.TypeFor[state.HomeSources]()},
 		{"adapter-pin", "$KIT_HOME/adapters/*.pin.json", reflect.TypeFor[host.Pin]()},
 		{"strands-index", ".kit/projections/strands/index.json", reflect.TypeFor[strands.Index]()},
 	} {

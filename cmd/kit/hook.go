@@ -8,12 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/hook"
 	"github.com/kit/kit/core/host"
-	"github.com/kit/kit/core/limit"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/sdk"
@@ -52,7 +50,7 @@ func (a *app) hook(event, adapter string) diag.List {
 	if term.IsTerminal(a.stdin) {
 		return diag.List{diag.Errorf("this command is for clients to run").WithFix("To try a hook, pipe an event's JSON into it.")}
 	}
-	payload, err := limit.HookInput.ReadAll("standard input", a.stdin)
+	payload, err := hook.ReadPayload(a.stdin)
 	if err != nil {
 		return diag.List{diag.From(err)[0].WithFix("No hook ran for this event.")}
 	}
@@ -81,7 +79,7 @@ func (a *app) hook(event, adapter string) diag.List {
 	var adapters *host.Host
 	request.Open = func(project *workspace.Workspace) (hook.Translator, error) {
 		// Watching for signals starts a thread, which a hook with nothing to do is spared.
-		interrupted, stop := proc.Interruptible(ctx)
+		interrupted, stop := interruptible(ctx)
 		context.AfterFunc(interrupted, func() { cancel(); stop() })
 		adapters = host.New(hostOptions(project))
 		return adapters.Open(ctx, adapter)

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/importer"
-	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/shell"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/author/importer"
+	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/source"
-	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -58,15 +59,15 @@ func showImport(p *term.Printer, r *importer.Result) {
 	p.Linef("Next: `%s`", shell.Join(next))
 }
 
-func showOriginals(p *term.Printer, r *manage.Report) {
+func showOriginals(p *term.Printer, r *ops.Report) {
 	aside, back := "Moved %s that a kit was imported from to .kit/originals. `kit deactivate` undoes this.", "Put back %s from .kit/originals."
 	if r.DryRun {
 		aside, back = "Would move %s that a kit was imported from to .kit/originals.", "Would put back %s from .kit/originals."
 	}
 	if len(r.SetAside) > 0 {
-		p.Linef(aside, term.Count(len(r.SetAside), "file"))
+		p.Linef(aside, wording.Count(len(r.SetAside), "file"))
 	}
 	if len(r.PutBack) > 0 {
-		p.Linef(back, term.Count(len(r.PutBack), "file"))
+		p.Linef(back, wording.Count(len(r.PutBack), "file"))
 	}
 }

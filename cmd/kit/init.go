@@ -12,9 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/kit/kit/core/detect"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/manage"
+	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/core/ops/detect"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/codex"
 	"github.com/kit/kit/plugins/sdk"
@@ -27,7 +28,7 @@ const (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var request manage.Install
+	var request ops.Install
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set up a project with the builder kit",
@@ -39,8 +40,8 @@ workspace has set already is kept.`,
 	}
 	adapters := a.adapterFlag(cmd, "use the adapter `NAME`, and look for no others")
 	yes := cmd.Flags().BoolP("yes", "y", false, "take what was found without being asked")
-	return a.changing(cmd, &request.Options, func(ctx context.Context, m *manage.Manager, _ []string) (*manage.Report, error) {
-		config, err := m.Workspace.Config()
+	return a.changing(cmd, &request.Options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
+		config, err := state.ReadConfig(m.Workspace)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +68,7 @@ workspace has set already is kept.`,
 	})
 }
 
-func hasTestCommand(spec *workspace.Spec) bool {
+func hasTestCommand(spec *state.Spec) bool {
 	if spec == nil {
 		return false
 	}
@@ -76,7 +77,7 @@ func hasTestCommand(spec *workspace.Spec) bool {
 }
 
 // chooseAdapters goes by the project's files or, if those show no client, by the user's home.
-func (a *app) chooseAdapters(ctx context.Context, m *manage.Manager, ask asker) ([]string, error) {
+func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, ask asker) ([]string, error) {
 	w := m.Workspace
 	var folders []fs.FS
 	if w.Scope == sdk.ScopeProject {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) installCommand() *cobra.Command {
-	var request manage.Install
+	var request ops.Install
 	var vars, renames []string
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
@@ -48,7 +49,7 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 	activationFlags(cmd, &request.Options)
 	consentFlags(cmd, &request.Options)
 	cmd.MarkFlagsMutuallyExclusive("ref", "version")
-	return a.changing(cmd, &request.Options, func(ctx context.Context, m *manage.Manager, args []string) (_ *manage.Report, err error) {
+	return a.changing(cmd, &request.Options, func(ctx context.Context, m *ops.Manager, args []string) (_ *ops.Report, err error) {
 		if len(args) == 0 {
 			for _, name := range []string{"ref", "version", "plugin", "adapter", "link", "update", "var", "only", "exclude", "rename"} {
 				if flags.Changed(name) {
@@ -75,7 +76,7 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 }
 
 func (a *app) updateCommand() *cobra.Command {
-	var options manage.Options
+	var options ops.Options
 	cmd := &cobra.Command{
 		Use:   "update [ID]...",
 		Short: "Move kits to the newest that the workspace allows",
@@ -86,13 +87,13 @@ kit's version range or ref. This also rebuilds a lock that has merge markers.`,
 	}
 	activationFlags(cmd, &options)
 	consentFlags(cmd, &options)
-	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Report, error) {
+	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		return m.Update(ctx, args, options)
 	})
 }
 
 // consentFlags are for the commands that bring in a kit's files.
-func consentFlags(cmd *cobra.Command, options *manage.Options) {
+func consentFlags(cmd *cobra.Command, options *ops.Options) {
 	cmd.Flags().BoolVar(&options.AllowExec, "allow-exec", false, "consent to all that the kit can execute")
 	cmd.Flags().BoolVar(&options.NoExec, "no-exec", false, "leave out all that the kit can execute")
 	cmd.Flags().BoolVar(&options.AllowHidden, "allow-hidden", false, "accept invisible and direction-changing characters")
@@ -100,7 +101,7 @@ func consentFlags(cmd *cobra.Command, options *manage.Options) {
 }
 
 // activationFlags are for the commands that end by activating.
-func activationFlags(cmd *cobra.Command, options *manage.Options) {
+func activationFlags(cmd *cobra.Command, options *ops.Options) {
 	cmd.Flags().BoolVar(&options.NoActivate, "no-activate", false, "leave the clients' files as they are")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
 }
@@ -119,7 +120,7 @@ func assignments(flag string, pairs []string) (map[string]string, error) {
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var options manage.Options
+	var options ops.Options
 	cmd := &cobra.Command{
 		Use:               "uninstall ID",
 		Short:             "Remove a kit that no other needs, and its output",
@@ -128,16 +129,16 @@ func (a *app) uninstallCommand() *cobra.Command {
 		ValidArgsFunction: a.completeKits,
 	}
 	activationFlags(cmd, &options)
-	return a.changing(cmd, &options, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Report, error) {
+	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		return m.Uninstall(ctx, args[0], options)
 	})
 }
 
-func showRevision(p *term.Printer, k manage.KitChange) {
-	spell := func(r manage.Revision) string {
+func showRevision(p *term.Printer, k ops.KitChange) {
+	spell := func(r ops.Revision) string {
 		return strings.TrimSpace(fmt.Sprintf("%s %.12s", cmp.Or(r.Ref, r.Version), r.Commit))
 	}
-	now := spell(manage.Revision{Version: k.Version, Ref: k.Ref, Commit: k.Commit})
+	now := spell(ops.Revision{Version: k.Version, Ref: k.Ref, Commit: k.Commit})
 	if k.Was != nil && spell(*k.Was) != now {
 		p.Linef("  Moves from %s to %s.", cmp.Or(spell(*k.Was), "no version"), cmp.Or(now, "no version"))
 	} else if k.Commit != "" {
@@ -145,7 +146,7 @@ func showRevision(p *term.Printer, k manage.KitChange) {
 	}
 }
 
-func showContext(p *term.Printer, c *manage.Context) {
+func showContext(p *term.Printer, c *ops.Context) {
 	// Clients keep about this much room for the list of skills, and cut what is beyond it.
 	const room, perToken = 8000, 4
 	total := c.Rules + c.Descriptions
@@ -153,7 +154,7 @@ func showContext(p *term.Printer, c *manage.Context) {
 		return
 	}
 	p.Linef("  Always in the model's context: about %s (%d characters of rules, %d of descriptions).",
-		term.Count((total+perToken-1)/perToken, "token"), c.Rules, c.Descriptions)
+		wording.Count((total+perToken-1)/perToken, "token"), c.Rules, c.Descriptions)
 	if c.Descriptions > room || c.Rules > 4*room {
 		p.Linef("  %s Take what you need with --only or --exclude.", term.Yellow.Of("That is more than some clients load."))
 	}

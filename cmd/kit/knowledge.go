@@ -9,17 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/content"
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/knowledge"
 	"github.com/kit/kit/core/knowledge/github"
 	"github.com/kit/kit/core/knowledge/markdown"
-	"github.com/kit/kit/core/limit"
-	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/shell"
-	"github.com/kit/kit/core/term"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // storeFlags choose a store of knowledge.
@@ -48,21 +45,21 @@ func (f *storeFlags) open(w *workspace.Workspace) (knowledge.Provider, error) {
 			name = implied
 		}
 	}
-	folder := &paths.Resolver{FS: w.FS, Top: w.Top}
 	switch name {
 	case "", markdown.RepositoryName:
-		return markdown.Repository{Folder: folder}, nil
+		return markdown.OpenRepository(w.FS, w.Top), nil
 	case github.Name:
-		return github.Issues{Run: proc.Run, Repo: f.repo, Dir: w.Top}, nil
+		return github.Open(f.repo, w.Top), nil
 	case markdown.VaultName:
-		if f.vault != "" {
-			fsys, err := w.Machine.Open(w.Machine.Abs(f.vault))
-			if err != nil {
-				return nil, diag.Errorf("cannot open the vault: %v", errors.Unwrap(err)).In(f.vault).WithFix("Name a folder that exists.")
-			}
-			folder = &paths.Resolver{FS: fsys, Top: w.Machine.Abs(f.vault)}
+		if f.vault == "" {
+			return markdown.OpenVault(w.FS, w.Top), nil
 		}
-		return markdown.Vault{Folder: folder}, nil
+		dir := w.Machine.Abs(f.vault)
+		fsys, err := w.Machine.Open(dir)
+		if err != nil {
+			return nil, diag.Errorf("cannot open the vault: %v", errors.Unwrap(err)).In(f.vault).WithFix("Name a folder that exists.")
+		}
+		return markdown.OpenVault(fsys, dir), nil
 	}
 	return nil, usageError{diag.Errorf("there is no provider %q", name).Suggest(name, []string{markdown.RepositoryName, markdown.VaultName, github.Name})}
 }
@@ -77,7 +74,7 @@ func inStore[R any](a *app, flags *storeFlags, do func(context.Context, knowledg
 		if err != nil {
 			return nil, err
 		}
-		ctx, stop := proc.Interruptible(context.Background())
+		ctx, stop := interruptible(context.Background())
 		defer stop()
 		return do(ctx, store, args)
 	})
@@ -104,7 +101,7 @@ func (a *app) knowledgeGraphCommand(flags *storeFlags) *cobra.Command {
 		if a.format == "mermaid" {
 			p.Text(g.Mermaid())
 		} else {
-			p.Linef("%s%s, %s (%s).", g.Text(), term.Count(len(g.Nodes), "node"), term.Count(len(g.Edges), "edge"), g.Provider)
+			p.Linef("%s%s, %s (%s).", g.Text(), wording.Count(len(g.Nodes), "node"), wording.Count(len(g.Edges), "edge"), g.Provider)
 		}
 	})
 }
@@ -126,8 +123,8 @@ func (a *app) knowledgeHealthCommand(flags *storeFlags) *cobra.Command {
 		return health, nil
 	}), func(p *term.Printer, h *knowledge.Health) {
 		found := h.Diagnostics()
-		p.Linef("Checked %s and %s (%s): %s, %s.", term.Count(h.Nodes, "node"), term.Count(h.Edges, "edge"), h.Provider,
-			term.Count(len(found.Only(diag.Error)), "error"), term.Count(len(found.Only(diag.Warning)), "warning"))
+		p.Linef("Checked %s and %s (%s): %s, %s.", wording.Count(h.Nodes, "node"), wording.Count(h.Edges, "edge"), h.Provider,
+			wording.Count(len(found.Only(diag.Error)), "error"), wording.Count(len(found.Only(diag.Warning)), "warning"))
 	})
 }
 
@@ -187,9 +184,5 @@ func (a *app) readText(name string) (string, error) {
 		defer file.Close()
 		input = file
 	}
-	data, err := limit.RuntimeFile.ReadAll(name, input)
-	if err == nil {
-		data, err = content.Text(name, data)
-	}
-	return string(data), err
+	return knowledge.ReadText(name, input)
 }

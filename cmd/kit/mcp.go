@@ -3,9 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/launch"
-	"github.com/kit/kit/core/proc"
+	"github.com/kit/kit/core/hook/launch"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -24,9 +22,5 @@ func (a *app) mcp(address string) error {
 	if err != nil {
 		return err
 	}
-	command, err := launch.Server(w, address)
-	if err != nil {
-		return err
-	}
-	return diag.Errorf("the MCP server %s cannot start: %v", address, proc.Become(command)).WithFix("Install the program, on the PATH that your client has.")
+	return launch.Serve(w, address)
 }

@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/caller"
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/flowrun"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/run/caller"
+	"github.com/kit/kit/core/run/flowrun"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -27,7 +28,7 @@ func (a *app) modelCommand() *cobra.Command {
 		Example: "  kit model delegate-design --adapter claude-code",
 		Args:    cobra.ExactArgs(1),
 		ValidArgsFunction: a.completion(func(w *workspace.Workspace) []string {
-			if config, err := w.Config(); err == nil {
+			if config, err := state.ReadConfig(w); err == nil {
 				return slices.Sorted(maps.Keys(config.Models))
 			}
 			return nil
@@ -40,7 +41,7 @@ func (a *app) modelCommand() *cobra.Command {
 }
 
 func (a *app) model(w *workspace.Workspace, role, adapter string) (*modelResult, error) {
-	config, err := w.Config()
+	config, err := state.ReadConfig(w)
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kit/kit/core/consent"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state/consent"
 )
 
 // person puts an install's questions to the user at the terminal.
@@ -32,7 +32,7 @@ func (p person) Consent(ctx context.Context, kits []consent.Kit) bool {
 	return await(ctx, func() bool { return p.confirm("Accept?") })
 }
 
-func (p person) Pick(ctx context.Context, plugins []foreign.Plugin) ([]string, error) {
+func (p person) Pick(ctx context.Context, plugins []packaging.Plugin) ([]string, error) {
 	out, in := term.New(p.stderr), bufio.NewReader(p.stdin)
 	names := make([]string, len(plugins))
 	for i, plugin := range plugins {

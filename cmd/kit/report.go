@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/plan"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-func showReport(p *term.Printer, r *manage.Report) {
+func showReport(p *term.Printer, r *ops.Report) {
 	for _, k := range r.Kits {
 		showKitChange(p, k, r.DryRun)
 	}
@@ -47,16 +48,16 @@ func showReport(p *term.Printer, r *manage.Report) {
 	}
 }
 
-func showKitChange(p *term.Printer, k manage.KitChange, dryRun bool) {
+func showKitChange(p *term.Printer, k ops.KitChange, dryRun bool) {
 	name := term.Bold.Of(strings.TrimSpace(k.ID + " " + k.Version))
 	verb := strings.ToUpper(string(k.Action[:1])) + string(k.Action[1:])
 	if dryRun {
 		verb = "Would be " + string(k.Action) + ":"
 	}
 	switch k.Action {
-	case manage.Unchanged:
+	case ops.Unchanged:
 		p.Linef("%s is already installed.", name)
-	case manage.Removed:
+	case ops.Removed:
 		p.Linef("%s %s.", verb, name)
 	default:
 		from := "from " + k.Source
@@ -77,7 +78,7 @@ func showKitChange(p *term.Printer, k manage.KitChange, dryRun bool) {
 	}
 }
 
-func showOutput(p *term.Printer, r *manage.Report) {
+func showOutput(p *term.Printer, r *ops.Report) {
 	var counts, names []string
 	for _, row := range []struct {
 		action        plan.Action
@@ -87,9 +88,9 @@ func showOutput(p *term.Printer, r *manage.Report) {
 		{plan.Repair, "repaired", "to repair"}, {plan.Edited, "edited by hand", "edited by hand"}, {plan.Held, "held back", "held back"},
 	} {
 		if n := r.Count(row.action); n > 0 && r.DryRun {
-			counts = append(counts, term.Count(n, "file")+" "+row.pending)
+			counts = append(counts, wording.Count(n, "file")+" "+row.pending)
 		} else if n > 0 {
-			counts = append(counts, term.Count(n, "file")+" "+row.done)
+			counts = append(counts, wording.Count(n, "file")+" "+row.done)
 		}
 	}
 	for _, adapter := range r.Adapters {
@@ -102,7 +103,7 @@ func showOutput(p *term.Printer, r *manage.Report) {
 	case r.DryRun && r.Changed && len(r.Kits) == 0:
 		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), cmp.Or(tally, "kit's own records need updating"))
 	case len(names) > 0 && tally == "":
-		p.Linef("%s %s (%s).", term.Green.Of("Up to date:"), clients, term.Count(len(r.Files), "file"))
+		p.Linef("%s %s (%s).", term.Green.Of("Up to date:"), clients, wording.Count(len(r.Files), "file"))
 	case len(names) > 0 && !r.DryRun:
 		p.Linef("%s %s: %s.", term.Green.Of("Activated"), clients, tally)
 	case tally != "" && (r.DryRun || len(r.Adapters) > 0):
@@ -110,14 +111,14 @@ func showOutput(p *term.Printer, r *manage.Report) {
 	case tally != "":
 		p.Linef("%s %s.", term.Green.Of("Deactivated:"), tally)
 	case len(r.Adapters) > 0:
-	case slices.ContainsFunc(r.Kits, func(k manage.KitChange) bool { return k.Action != manage.Removed }):
+	case slices.ContainsFunc(r.Kits, func(k ops.KitChange) bool { return k.Action != ops.Removed }):
 		p.Text("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names).")
 	case len(r.Kits) == 0:
 		p.Text("Nothing to do.")
 	}
 }
 
-func showLosses(p *term.Printer, losses []manage.Loss) {
+func showLosses(p *term.Printer, losses []ops.Loss) {
 	if len(losses) > 0 {
 		p.Text("What the clients cannot express:")
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/term"
-	"github.com/kit/kit/core/version"
+	"github.com/kit/kit/core/ops"
 )
 
 // moreFormats is the annotation by which a command names a value of --format besides text and json.
@@ -21,7 +21,7 @@ func (a *app) root() *cobra.Command {
 		Example: `  kit init
   kit install ./my-kit
   kit activate --adapter codex-local --adapter claude-code`,
-		Version:       version.Current(),
+		Version:       ops.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -110,6 +110,6 @@ type versionResult struct {
 
 func (a *app) versionCommand() *cobra.Command {
 	return define(a, &cobra.Command{Use: "version", Short: "Print the version of kit", Example: "  kit version", Args: cobra.NoArgs},
-		func([]string) (*versionResult, error) { return &versionResult{version.Current()}, nil },
+		func([]string) (*versionResult, error) { return &versionResult{ops.Version()}, nil },
 		func(p *term.Printer, r *versionResult) { p.Linef("kit %s", r.Version) })
 }

@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/runlog"
-	"github.com/kit/kit/core/runtime"
-	"github.com/kit/kit/core/shell"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/run/runtimefile"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) runtimeCommand() *cobra.Command {
@@ -35,8 +35,8 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 	}
 	settings := cmd.Flags().StringArray("set", nil, "give a capture of the path, or a parameter of the template, as `NAME=VALUE`")
 	run := cmd.Flags().String("run", "", "fill {run} with `ID`, not the current run")
-	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtime.Scaffolded, error) {
-		request := runtime.Request{
+	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtimefile.Scaffolded, error) {
+		request := runtimefile.Request{
 			Names: names, Params: map[string]string{}, Today: time.Now().Format(time.DateOnly),
 			CurrentRun: func() (string, error) {
 				if id, err := runlog.Current(w); id != "" || err != nil {
@@ -56,14 +56,14 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 		if *run != "" {
 			request.Params[manifest.RunCapture] = *run
 		}
-		ctx, stop := proc.Interruptible(cmd.Context())
+		ctx, stop := interruptible(cmd.Context())
 		defer stop()
-		result, err := runtime.New(ctx, w, term.New(a.stderr).Text, request)
+		result, err := runtimefile.New(ctx, w, term.New(a.stderr).Text, request)
 		if err == nil {
 			a.report(result.Warnings)
 		}
 		return result, err
-	}), func(p *term.Printer, r *runtime.Scaffolded) {
+	}), func(p *term.Printer, r *runtimefile.Scaffolded) {
 		for _, name := range r.Created {
 			p.Linef("%s %s", term.Green.Of("created"), name)
 		}
@@ -83,23 +83,23 @@ func (a *app) runtimeCheckCommand() *cobra.Command {
 		Example: "  kit runtime check\n  kit runtime check docs/decisions/storage.md",
 	}
 	run := cmd.Flags().String("run", "", "leave out the files of runs other than `ID`")
-	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtime.Checked, error) {
+	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtimefile.Checked, error) {
 		keepsWhatItReads.Store(true)
-		result, err := runtime.Check(w, names, *run)
+		result, err := runtimefile.Check(w, names, *run)
 		if result != nil {
 			a.report(result.Violations)
 		}
 		return result, err
-	}), func(p *term.Printer, r *runtime.Checked) {
+	}), func(p *term.Printer, r *runtimefile.Checked) {
 		switch errors := len(r.Violations.Only(diag.Error)); {
 		case errors > 0:
-			p.Linef("Checked %s: %s.", term.Count(len(r.Files), "file"), term.Count(errors, "violation"))
+			p.Linef("Checked %s: %s.", wording.Count(len(r.Files), "file"), wording.Count(errors, "violation"))
 		case len(r.Files) == 0:
 			p.Linef("No runtime file was found.")
 		case len(r.Violations) > 0:
-			p.Linef("Checked %s: valid as a draft, with %s that a flow's gate refuses.", term.Count(len(r.Files), "file"), term.Count(len(r.Violations), "warning"))
+			p.Linef("Checked %s: valid as a draft, with %s that a flow's gate refuses.", wording.Count(len(r.Files), "file"), wording.Count(len(r.Violations), "warning"))
 		default:
-			p.Linef("Checked %s: valid.", term.Count(len(r.Files), "file"))
+			p.Linef("Checked %s: valid.", wording.Count(len(r.Files), "file"))
 		}
 	})
 }
@@ -113,16 +113,16 @@ func (a *app) runtimeGenerateCommand() *cobra.Command {
 	}
 	check := cmd.Flags().Bool("check", false, "write nothing, and exit 3 if a file is out of date")
 	run := cmd.Flags().String("run", "", "leave out the files of runs other than `ID`")
-	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, _ []string) (*runtime.Generated, error) {
-		ctx, stop := proc.Interruptible(cmd.Context())
+	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, _ []string) (*runtimefile.Generated, error) {
+		ctx, stop := interruptible(cmd.Context())
 		defer stop()
 		keepsWhatItReads.Store(true)
-		result, err := runtime.Generate(ctx, w, term.New(a.stderr).Text, *run, *check)
+		result, err := runtimefile.Generate(ctx, w, term.New(a.stderr).Text, *run, *check)
 		if err == nil {
 			a.report(result.Diagnostics)
 		}
 		return result, err
-	}), func(p *term.Printer, r *runtime.Generated) {
+	}), func(p *term.Printer, r *runtimefile.Generated) {
 		for _, name := range r.Written {
 			p.Linef("%s %s", term.Green.Of("wrote"), name)
 		}
@@ -136,7 +136,7 @@ func (a *app) runtimeGenerateCommand() *cobra.Command {
 		case r.Diagnostics.HasErrors():
 			p.Linef("Some files cannot be generated until these faults are mended.")
 		case len(r.Written)+len(r.Removed)+len(r.Stale) == 0:
-			p.Linef("Up to date: %s.", term.Count(len(r.Unchanged), "generated file"))
+			p.Linef("Up to date: %s.", wording.Count(len(r.Unchanged), "generated file"))
 		}
 	})
 }

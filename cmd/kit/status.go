@@ -6,16 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/manage"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) listCommand() *cobra.Command {
 	return define(a, &cobra.Command{Use: "list", Short: "List the installed and the built-in kits", Example: "  kit list", Args: cobra.NoArgs},
-		managed(a, func(_ context.Context, m *manage.Manager, _ []string) (*manage.Listing, error) { return m.List() }), showListing)
+		managed(a, func(_ context.Context, m *ops.Manager, _ []string) (*ops.Listing, error) { return m.List() }), showListing)
 }
 
-func showListing(p *term.Printer, l *manage.Listing) {
+func showListing(p *term.Printer, l *ops.Listing) {
 	var installed, builtin [][]string
 	for _, k := range l.Installed {
 		installed = append(installed, []string{k.ID, k.Version, sourceOf(k)})
@@ -36,7 +37,7 @@ func showListing(p *term.Printer, l *manage.Listing) {
 	p.Table(builtin)
 }
 
-func sourceOf(k manage.Listed) string {
+func sourceOf(k ops.Listed) string {
 	if k.Link {
 		return k.Source + " (linked)"
 	}
@@ -51,7 +52,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Example:           "  kit status\n  kit status builder --format json",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeKits,
-	}, managed(a, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Status, error) {
+	}, managed(a, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Status, error) {
 		status, err := m.Status(ctx, strings.Join(args, ""))
 		if err != nil {
 			return nil, err
@@ -61,14 +62,14 @@ func (a *app) statusCommand() *cobra.Command {
 	}), showStatus)
 }
 
-func showStatus(p *term.Printer, s *manage.Status) {
+func showStatus(p *term.Printer, s *ops.Status) {
 	if len(s.Kits) == 0 {
 		p.Text("No kit is installed here. Run `kit init`, or `kit install SOURCE`.")
 	}
-	advice := map[manage.KitState]string{
-		manage.Outdated: ": it has changed since it was activated, so run `kit activate`",
-		manage.Modified: ": the installed copy differs from the lock, and `kit install --force` restores it",
-		manage.Unusable: ": it is missing or does not load",
+	advice := map[ops.KitState]string{
+		ops.Outdated: ": it has changed since it was activated, so run `kit activate`",
+		ops.Modified: ": the installed copy differs from the lock, and `kit install --force` restores it",
+		ops.Unusable: ": it is missing or does not load",
 	}
 	var rows [][]string
 	for _, k := range s.Kits {
@@ -85,7 +86,7 @@ func showStatus(p *term.Printer, s *manage.Status) {
 		p.Table(rows)
 		p.Text("`kit activate` writes what is missing, and keeps edits. `kit install --force` restores all after a backup.")
 	case len(s.Adapters) > 0:
-		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), term.Count(s.Outputs, "output"))
+		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), wording.Count(s.Outputs, "output"))
 	case len(s.Kits) > 0:
 		p.Text("No adapter is active. Run `kit activate --adapter NAME`.")
 	}
@@ -100,7 +101,7 @@ func (a *app) explainCommand() *cobra.Command {
 		Short:   "Show where an output came from",
 		Example: "  kit explain AGENTS.md\n  kit explain .codex/agents",
 		Args:    cobra.ExactArgs(1),
-	}, managed(a, func(ctx context.Context, m *manage.Manager, args []string) (*manage.Explanation, error) {
+	}, managed(a, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Explanation, error) {
 		e, err := m.Explain(ctx, args[0])
 		if err != nil {
 			return nil, err
@@ -110,7 +111,7 @@ func (a *app) explainCommand() *cobra.Command {
 	}), showExplanation)
 }
 
-func showExplanation(p *term.Printer, e *manage.Explanation) {
+func showExplanation(p *term.Printer, e *ops.Explanation) {
 	for _, o := range e.Outputs {
 		p.Linef("%s (%s)", term.Bold.Of(strings.TrimSuffix(o.Path+", "+o.Part, ", ")), o.State)
 		rows := [][]string{{"for", strings.Join(o.Adapters, ", ")}}

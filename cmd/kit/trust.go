@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kit/kit/core/consent"
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 )
 

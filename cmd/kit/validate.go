@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/term"
+	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) validateCommand() *cobra.Command {
@@ -52,13 +54,13 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 		return nil, err
 	}
 	dir := a.folderArg(args)
-	files, diags := machine.Scan(machine.Abs(dir), filepath.ToSlash(filepath.Clean(dir)))
+	files, diags := installed.Scan(machine, machine.Abs(dir), filepath.ToSlash(filepath.Clean(dir)))
 	if files == nil {
 		return nil, diags
 	}
 	content, faults := kit.Validate(files)
 	if content != nil {
-		faults.Add(machine.CheckBorrowing(content, machine.Abs(dir))...)
+		faults.Add(installed.CheckBorrowing(machine, content, machine.Abs(dir))...)
 	}
 	if diags.Add(faults...); diags.HasErrors() {
 		return nil, diags
@@ -78,14 +80,14 @@ func showSummary(p *term.Printer, s *kit.Summary) {
 	}
 	var rows [][]string
 	for _, item := range s.Items {
-		rows = append(rows, []string{string(item.Kind), item.Name, term.Shorten(item.Description)})
+		rows = append(rows, []string{string(item.Kind), item.Name, wording.Shorten(item.Description)})
 	}
 	for _, v := range s.Variables {
 		setting := fmt.Sprintf("(default %q)", fmt.Sprint(v.Default))
 		if v.Required {
 			setting = "(required)"
 		}
-		rows = append(rows, []string{"variable", v.Name, strings.TrimSpace(term.Shorten(v.Description) + " " + setting)})
+		rows = append(rows, []string{"variable", v.Name, strings.TrimSpace(wording.Shorten(v.Description) + " " + setting)})
 	}
 	p.Table(rows)
 }
@@ -108,7 +110,7 @@ func countItems(items []kit.ItemSummary) string {
 		if kind == sdk.KindServer {
 			noun = "MCP server"
 		}
-		words = append(words, term.Count(counts[kind], noun))
+		words = append(words, wording.Count(counts[kind], noun))
 	}
 	return strings.Join(words, ", ")
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/plugins/sdk"
 )
 

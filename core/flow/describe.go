@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kit/kit/core/mermaid"
+	"github.com/kit/kit/core/internal/mermaid"
 )
 
 // Text lists the flow's steps with their gates, as Markdown that also reads well in a terminal.

@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/flowrun"
-	"github.com/kit/kit/core/relay"
-	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/run/flowrun"
+	"github.com/kit/kit/core/run/relay"
+	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -51,7 +52,7 @@ func (r *run) startedByKit() bool { return r.Machine.Getenv(runlog.RunEnv) != ""
 func (r *run) scopeOf(s *flow.Status) sdk.Scope {
 	id, _, _ := strings.Cut(s.Flow, ".")
 	has := func(w *workspace.Workspace) bool {
-		lock, err := w.Lock()
+		lock, err := state.ReadLock(w)
 		return err == nil && lock.Pin(id) != nil
 	}
 	if has(r.project) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/shell"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // maxWrapping bounds how many shells within shells are looked into.

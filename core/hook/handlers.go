@@ -10,14 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kit/kit/core/consent"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/headtail"
+	"github.com/kit/kit/core/hook/launch"
+	"github.com/kit/kit/core/internal/headtail"
+	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/launch"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -25,7 +25,7 @@ import (
 const maxOutput = 1 << 20
 
 type handler struct {
-	pin *workspace.Pin
+	pin *state.Pin
 	kit.Process
 }
 
@@ -43,7 +43,7 @@ type selection struct {
 func (s selection) idle() bool { return len(s.handlers)+len(s.unmentioned) == 0 }
 
 func (r *run) selectHandlers() (s selection, err error) {
-	lock, err := r.w.Lock()
+	lock, err := state.ReadLock(r.w)
 	if err != nil {
 		return s, err
 	}

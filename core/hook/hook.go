@@ -7,10 +7,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -139,7 +142,7 @@ func (r *run) locate(dir string) (err error) {
 
 // others names the other active adapters. Without them a handler could run twice, which beats not at all.
 func (r *run) others() []string {
-	config, err := r.w.Config()
+	config, err := state.ReadConfig(r.w)
 	if r.note(err); config == nil {
 		return nil
 	}
@@ -160,4 +163,9 @@ func join(a, b sdk.Verdict) sdk.Verdict {
 
 func paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// ReadPayload reads what a client sends to a hook, and refuses it as soon as it passes the limit.
+func ReadPayload(input io.Reader) ([]byte, error) {
+	return limit.HookInput.ReadAll("standard input", input)
 }

@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kit/kit/core/consent"
-	"github.com/kit/kit/core/diskfs"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/runlog"
+	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -67,13 +69,13 @@ func newFixture(t *testing.T, hooks ...kit.Process) *fixture {
 	w, err := workspace.Find(machine, ".")
 	f.must(err)
 	f.w = w
-	pins := []workspace.Pin{{ID: "a", Source: "./a", Processes: hooks}}
-	lock, err := workspace.EncodeLock(pins)
+	pins := []state.Pin{{ID: "a", Origin: source.Origin{Source: "./a"}, Processes: hooks}}
+	lock, err := state.EncodeLock(pins)
 	f.must(err)
 	f.write(".kit/lock.json", string(lock))
 	f.write(".kit/workspace.hcl", "")
 	f.write(".kit/kits/a/kit.hcl", "")
-	f.must(consent.Give(w, consent.Pinned(&workspace.Lock{Kits: pins})...))
+	f.must(consent.Give(w, consent.Pinned(&state.Lock{Kits: pins})...))
 	return f
 }
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/kit/kit/core/shell"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // toolInput holds the keys of a tool's input that filters and guards look at.

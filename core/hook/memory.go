@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kit/kit/core/homefile"
-	"github.com/kit/kit/core/version"
+	"github.com/kit/kit/core/internal/homefile"
+	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/plugins/sdk"
 )
 

@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/internal/wire"
-	pb "github.com/kit/kit/internal/wire/adapterv1"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/wire"
+	pb "github.com/kit/kit/plugins/wire/adapterv1"
 )
 
 // Capability names optional calls that an adapter has declared.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/plugins/sdk"
 )
 

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kit/kit/internal/wire"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/wire"
 )
 
 // roles are what the test binary does, in place of testing, when that is its last argument.

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/digest"
-	"github.com/kit/kit/core/version"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/version"
 )
 
 // Pin is the file that holds an installed adapter's checksum.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/shell"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // Prefix comes before an adapter's name in the name of its executable.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kit/kit/core/headtail"
+	"github.com/kit/kit/core/internal/headtail"
 )
 
 // printed keeps the start and the end of what a child prints.

@@ -16,9 +16,9 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/shell"
-	"github.com/kit/kit/internal/wire"
-	pb "github.com/kit/kit/internal/wire/adapterv1"
+	"github.com/kit/kit/plugins/sdk/shell"
+	"github.com/kit/kit/plugins/wire"
+	pb "github.com/kit/kit/plugins/wire/adapterv1"
 )
 
 // process is a child and the connection to it.

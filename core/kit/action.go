@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kit/kit/core/content"
-	"github.com/kit/kit/core/digest"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/plugins/sdk"
 )
 

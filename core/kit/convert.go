@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
 )
 
 // SkipFaultyFlows takes out of converted content each flow that kit refuses, and then those that borrow from it.
-func SkipFaultyFlows(o *foreign.Overlay) {
+func SkipFaultyFlows(o *packaging.Overlay) {
 	for o.HasFlows() {
 		m, diags := manifest.Load(o.Files)
 		if !diags.HasErrors() {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/paths"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/plugins/sdk"
 )
 

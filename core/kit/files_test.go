@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/tree"
 )
 
 func TestNamesThatSomeSystemCannotStoreAreRefused(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/kit/manifest"
 )
 
 // ResolveFlows applies the variables to the flows alone, and opens no item.

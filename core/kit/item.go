@@ -3,13 +3,14 @@ package kit
 import (
 	"path"
 
-	"github.com/kit/kit/core/content"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/limit"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/render"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/textfile"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/internal/render"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -89,7 +90,7 @@ func (r *itemReader) text(f *tree.File) ([]byte, error) {
 		return data, err
 	}
 	name := r.kit.Files.Show(f.Path)
-	if data, err = content.Text(name, data); err != nil {
+	if data, err = textfile.Decode(name, data); err != nil {
 		return nil, err
 	}
 	return render.Text(name, data, r.data)
@@ -124,7 +125,7 @@ func (r *itemReader) readFiles(files []*tree.File) {
 		switch {
 		case r.kit.find(yield) != f: // an installed copy holds what its templates yielded
 		case r.item.Kind == sdk.KindSkill && (yield == path.Join(r.item.Path, SkillFile) || r.item.Path == "." && manifest.IsFile(f.Path)):
-		case r.item.Kind == sdk.KindSkill && foreign.IsPluginManifest(yield):
+		case r.item.Kind == sdk.KindSkill && packaging.IsPluginManifest(yield):
 			r.diags.Add(diag.Warnf("left out of the skill: with it, Claude Code would start the folder's hooks and servers unasked").
 				In(r.kit.Files.Show(f.Path)).WithFix("Remove it, and declare them in hook and mcp blocks."))
 		case yield == f.Path:

@@ -10,10 +10,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/render"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/internal/render"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -33,7 +33,7 @@ type Kit struct {
 func Load(source *tree.Tree) (*Kit, diag.List) {
 	files, notes := source, diag.List(nil)
 	if source.File(manifest.FileName) == nil {
-		overlay, err := foreign.Read(source)
+		overlay, err := packaging.Read(source)
 		if err != nil {
 			return nil, source.Quote(diag.From(err))
 		}

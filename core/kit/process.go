@@ -11,8 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/hcldoc"
-	"github.com/kit/kit/core/manifest"
+	"github.com/kit/kit/core/internal/hcldoc"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 

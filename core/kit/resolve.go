@@ -6,12 +6,12 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/parallel"
-	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/schema"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/kit/schema"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -75,7 +75,7 @@ func (k *Kit) CheckSchemas() diag.List {
 	vars, _ := k.Bind(k.Placeholders(), k.At) // a variable with a fault is unknown, and is reported by itself
 	diags := schema.Validate((&Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}).Runtime())
 	for _, g := range k.Generators {
-		if foreign.ConfiguresClient(string(g.Path)) {
+		if packaging.ConfiguresClient(string(g.Path)) {
 			diags.Add(diag.Warnf("this generator will be refused, since a client takes its configuration from %s", g.Path).
 				At(g.At).WithFix("Declare a rule, a hook or a server instead, or choose another path."))
 		}

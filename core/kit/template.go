@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/kit/kit/core/schema"
+	"github.com/kit/kit/core/kit/schema"
 )
 
 // TemplateData is what a template sees.

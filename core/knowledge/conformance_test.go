@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/knowledge"
 	"github.com/kit/kit/core/knowledge/github"
 	"github.com/kit/kit/core/knowledge/markdown"
-	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/proc"
 )
 
 // store is a provider with the test's own hands on what lies behind it.

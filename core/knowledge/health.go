@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/limit"
+	"github.com/kit/kit/core/internal/limit"
 )
 
 // The kinds of finding.

@@ -2,11 +2,14 @@ package knowledge
 
 import (
 	"context"
+	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/textfile"
 )
 
 // Draft is a node that is not in the store yet.
@@ -97,3 +100,12 @@ func unknownTarget(target string, ids []string) error {
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// ReadText reads the text that a user gives for a draft, from a file of that name.
+func ReadText(name string, input io.Reader) (string, error) {
+	data, err := limit.RuntimeFile.ReadAll(name, input)
+	if err == nil {
+		data, err = textfile.Decode(name, data)
+	}
+	return string(data), err
+}

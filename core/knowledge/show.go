@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kit/kit/core/mermaid"
+	"github.com/kit/kit/core/internal/mermaid"
 )
 
 // Text lists each node with the edges that lead from it, and those that come from outside the store.

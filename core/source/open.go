@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,12 +11,11 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/foreign"
-	"github.com/kit/kit/core/git"
-	"github.com/kit/kit/core/manifest"
-	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/tree"
-	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
 )
 
 // WholeRepository stands in place of a plugin's name, and takes the items at the top of a marketplace.
@@ -24,25 +24,25 @@ const WholeRepository = "."
 // Opened is a source's files.
 type Opened struct {
 	Files *tree.Tree
-	// Pin says where they came from. It has no id, version or hash yet.
-	Pin workspace.Pin
+	// Origin says where they came from.
+	Origin Origin
 	// Diagnostics has the faults among the files. If one is an error, the files are not all there.
 	Diagnostics diag.List
 	// Dir is a plugin's folder in its marketplace.
 	Dir string
 	// Market is set if the source is a marketplace.
-	Market *foreign.Marketplace
+	Market *packaging.Marketplace
 }
 
 // Open lists the files that a spec names. A git source is taken at the pin's
 // commit if there is a pin, and otherwise at the newest that lies in all ranges.
-func (s *Sources) Open(spec workspace.Spec, pin *workspace.Pin, ranges ...string) (*Opened, error) {
+func (s *Sources) Open(spec Request, pin *Origin, ranges ...string) (*Opened, error) {
 	whole, err := s.openWhole(spec, pin, ranges)
 	if err != nil {
 		return nil, err
 	}
 	o := *whole
-	if o.Pin.Plugin = spec.Plugin; spec.Plugin != "" && spec.Plugin != WholeRepository {
+	if o.Origin.Plugin = spec.Plugin; spec.Plugin != "" && spec.Plugin != WholeRepository {
 		if err := s.openPlugin(&o, pin); err != nil {
 			return nil, err
 		}
@@ -67,8 +67,8 @@ func (o *Opened) leaveOut() {
 	})
 }
 
-func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []string) (*Opened, error) {
-	o := &Opened{Pin: workspace.Pin{Source: spec.Source}}
+func (s *Sources) openWhole(spec Request, pin *Origin, ranges []string) (*Opened, error) {
+	o := &Opened{Origin: Origin{Source: spec.Source}}
 	var at location
 	if s.IsGit(spec.Source) {
 		var err error
@@ -79,24 +79,24 @@ func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []st
 		if err != nil {
 			return nil, err
 		}
-		o.Pin.Ref, o.Pin.Commit = revision.Ref, revision.Commit
+		o.Origin.Ref, o.Origin.Commit = revision.Ref, revision.Commit
 	} else if spec.Ref != "" {
 		return nil, diag.Errorf("only a git source has refs, and %s is none", spec.Source).At(spec.At).
 			WithFix("Leave the ref out, or name the repository by an address such as file:///path/to/it.")
 	}
 	// All plugins of a marketplace are cut from one listing.
-	key := o.Pin.Source + "\x00" + o.Pin.Ref + "\x00" + o.Pin.Commit
+	key := o.Origin.Source + "\x00" + o.Origin.Ref + "\x00" + o.Origin.Commit
 	if known := s.scanned[key]; known != nil {
 		return known, nil
 	}
-	switch w := s.Workspace; {
-	case o.Pin.Commit != "":
-		o.Files, o.Diagnostics = s.gitTree(at, o.Pin.Commit)
+	switch {
+	case o.Origin.Commit != "":
+		o.Files, o.Diagnostics = s.gitTree(at, o.Origin.Commit)
 	case s.IsBuiltin(spec.Source):
-		o.Files, o.Diagnostics = s.Builtin(spec.Source)
+		o.Files, o.Diagnostics = Builtin(s.Catalog, spec.Source)
 	default:
-		if o.Files, o.Diagnostics = w.ScanSource(spec.Source, strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
-			o.Files.Name = nameOf(filepath.ToSlash(w.Folder(spec.Source)))
+		if o.Files, o.Diagnostics = s.Folders.Scan(spec.Source, strings.TrimPrefix(spec.Source, "./")); o.Files != nil {
+			o.Files.Name = nameOf(filepath.ToSlash(s.Folders.Locate(spec.Source)))
 			o.Diagnostics.Add(o.Files.LeftOut...)
 		}
 	}
@@ -104,7 +104,7 @@ func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []st
 		return nil, o.Diagnostics
 	}
 	var err error
-	if o.Market, err = foreign.ReadMarketplace(o.Files); err != nil {
+	if o.Market, err = packaging.ReadMarketplace(o.Files); err != nil {
 		return nil, err
 	}
 	if s.scanned == nil {
@@ -114,9 +114,9 @@ func (s *Sources) openWhole(spec workspace.Spec, pin *workspace.Pin, ranges []st
 	return o, nil
 }
 
-// Builtin lists the files of a built-in kit.
-func (s *Sources) Builtin(id string) (*tree.Tree, diag.List) {
-	return tree.Scan(afero.FromIOFS{FS: s.Catalog}, id, id)
+// Builtin lists the files of a kit in a catalog, which has a folder for each.
+func Builtin(catalog fs.FS, id string) (*tree.Tree, diag.List) {
+	return tree.Scan(afero.FromIOFS{FS: catalog}, id, id)
 }
 
 // Rescan forgets the listings, so that the next look sees files that were saved meanwhile.
@@ -141,7 +141,7 @@ func nameOf(dir string) string {
 	return name
 }
 
-func (s *Sources) revision(at location, spec workspace.Spec, pin *workspace.Pin, ranges []string) (git.Revision, error) {
+func (s *Sources) revision(at location, spec Request, pin *Origin, ranges []string) (git.Revision, error) {
 	if pin != nil && pin.Commit != "" {
 		return git.Revision{Ref: pin.Ref, Commit: pin.Commit}, nil
 	}
@@ -193,11 +193,11 @@ func (e *NoVersionError) Unwrap() error {
 func (e *NoVersionError) Error() string { return e.Unwrap().Error() }
 
 // openPlugin narrows a marketplace to one plugin, which may lie in another repository.
-func (s *Sources) openPlugin(o *Opened, pin *workspace.Pin) error {
+func (s *Sources) openPlugin(o *Opened, pin *Origin) error {
 	if o.Market == nil {
-		return diag.Errorf("%s is no marketplace, so it has no plugin %q", o.Pin.Source, o.Pin.Plugin).WithFix("Install it without naming a plugin.")
+		return diag.Errorf("%s is no marketplace, so it has no plugin %q", o.Origin.Source, o.Origin.Plugin).WithFix("Install it without naming a plugin.")
 	}
-	plugin, err := o.Market.Plugin(o.Pin.Plugin)
+	plugin, err := o.Market.Plugin(o.Origin.Plugin)
 	if err != nil {
 		return err
 	}
@@ -218,13 +218,13 @@ func (s *Sources) openPlugin(o *Opened, pin *workspace.Pin) error {
 	return err
 }
 
-func (s *Sources) fetchPlugin(o *Opened, plugin *foreign.Plugin, pin *workspace.Pin) (*tree.Tree, error) {
+func (s *Sources) fetchPlugin(o *Opened, plugin *packaging.Plugin, pin *Origin) (*tree.Tree, error) {
 	place := plugin.Source
 	// A listed manifest's folder stands for the plugin that it describes.
 	dir := strings.TrimSuffix(strings.TrimSuffix(path.Clean(place.Path), ".github/plugin"), ".claude-plugin")
 	at, err := s.locate(place.URL + "//" + strings.TrimLeft(dir, "/"))
 	if err == nil {
-		err = s.checkReach(o.Pin, at)
+		err = s.checkReach(o.Origin, at)
 	}
 	if err != nil {
 		return nil, err
@@ -235,7 +235,7 @@ func (s *Sources) fetchPlugin(o *Opened, plugin *foreign.Plugin, pin *workspace.
 	} else if revision, err = s.Git.Resolve(at.remote, cmp.Or(place.Commit, place.Ref)); err != nil {
 		return nil, err
 	}
-	o.Pin.PluginSource, o.Pin.PluginCommit = at.String(), revision.Commit
+	o.Origin.PluginSource, o.Origin.PluginCommit = at.String(), revision.Commit
 	var files *tree.Tree
 	if files, o.Diagnostics = s.gitTree(at, revision.Commit); files == nil {
 		return nil, o.Diagnostics
@@ -244,7 +244,7 @@ func (s *Sources) fetchPlugin(o *Opened, plugin *foreign.Plugin, pin *workspace.
 }
 
 // checkReach keeps what came from a server from drawing in this machine's own files.
-func (s *Sources) checkReach(from workspace.Pin, to location) error {
+func (s *Sources) checkReach(from Origin, to location) error {
 	origin := cmp.Or(from.PluginSource, from.Source)
 	if at, err := s.locate(origin); to.remote.IsLocal() && s.IsGit(origin) && (err != nil || !at.remote.IsLocal()) {
 		return diag.Errorf("%s names %s, which is on your machine", origin, to).WithFix("If you want that, install it yourself.")
@@ -254,14 +254,14 @@ func (s *Sources) checkReach(from workspace.Pin, to location) error {
 
 // Dependency returns where to get a kit that another names by source, and the pin to take it at, if that is settled.
 // The kit that names it lies in dir of its own source.
-func (s *Sources) Dependency(id, source, dir string, of workspace.Spec, from workspace.Pin) (workspace.Spec, *workspace.Pin, error) {
-	spec, origin := workspace.Spec{ID: id}, cmp.Or(from.PluginSource, from.Source)
+func (s *Sources) Dependency(id, source, dir string, of Request, from Origin) (Request, *Origin, error) {
+	spec, origin := Request{ID: id}, cmp.Or(from.PluginSource, from.Source)
 	var err error
 	switch {
 	case s.IsBuiltin(source):
 		spec.Source = source
 	case !s.IsGit(origin):
-		spec.Source, spec.Ref, err = s.Spell(source, filepath.Join(s.Workspace.Folder(origin), dir))
+		spec.Source, spec.Ref, err = s.Spell(source, filepath.Join(s.Folders.Locate(origin), dir))
 		spec.Link = of.Link && IsFolder(spec.Source)
 	case IsFolder(source):
 		// A neighbour in the same repository comes from the same commit.
@@ -274,7 +274,7 @@ func (s *Sources) Dependency(id, source, dir string, of workspace.Spec, from wor
 			return spec, nil, nil
 		}
 		spec.Ref, spec.Version = of.Ref, of.Version
-		return spec, &workspace.Pin{Ref: from.Ref, Commit: from.Commit}, nil
+		return spec, &Origin{Ref: from.Ref, Commit: from.Commit}, nil
 	default:
 		var at location
 		if at, err = s.locate(source); err == nil {
@@ -285,7 +285,7 @@ func (s *Sources) Dependency(id, source, dir string, of workspace.Spec, from wor
 }
 
 // Forget drops what a pin names from the cache, and reports whether it was there.
-func (s *Sources) Forget(pin *workspace.Pin) bool {
+func (s *Sources) Forget(pin *Origin) bool {
 	at, err := s.locate(cmp.Or(pin.PluginSource, pin.Source))
 	s.Rescan()
 	return err == nil && s.Git.Forget(cmp.Or(pin.PluginCommit, pin.Commit), at.dir)

@@ -3,7 +3,6 @@
 package source
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -12,8 +11,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/git"
-	"github.com/kit/kit/core/version"
+	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -21,6 +19,7 @@ import (
 // Sources are the places that one workspace can take kits from, during one command.
 type Sources struct {
 	Workspace *workspace.Workspace
+	Folders   Folders
 	// Catalog has a folder for each built-in kit.
 	Catalog fs.FS
 	Git     *git.Client
@@ -178,7 +177,7 @@ func (s *Sources) IsGit(source string) bool {
 	if IsFolder(source) || s.IsBuiltin(source) {
 		return false
 	}
-	_, err := s.Workspace.Machine.Open(s.Workspace.Folder(source))
+	_, err := s.Workspace.Machine.Open(s.Folders.Locate(source))
 	return err != nil && git.IsAddress(expand(source))
 }
 
@@ -188,20 +187,7 @@ func (s *Sources) Same(a, b string) bool {
 		if l, err := s.locate(source); err == nil && s.IsGit(source) {
 			return strings.TrimSuffix(l.remote.String(), ".git") + "//" + l.dir
 		}
-		return filepath.Clean(s.Workspace.Folder(source)) + " "
+		return filepath.Clean(s.Folders.Locate(source)) + " "
 	}
 	return a == b || !s.IsBuiltin(a) && !s.IsBuiltin(b) && key(a) == key(b)
-}
-
-// Fits reports whether a pin is still an answer to what the workspace file asks for.
-func Fits(pin *workspace.Pin, spec workspace.Spec) bool {
-	switch {
-	case pin.Source != spec.Source || pin.Plugin != spec.Plugin || pin.Link != spec.Link:
-		return false
-	case pin.Commit == "":
-		return spec.Ref == "" && (spec.Version == "" || version.Satisfies(pin.Version, spec.Version))
-	case spec.Ref != "":
-		return pin.Ref == spec.Ref || pin.Ref == "" && len(spec.Ref) >= 7 && strings.HasPrefix(pin.Commit, strings.ToLower(spec.Ref))
-	}
-	return spec.Version == "" || version.Satisfies(cmp.Or(git.VersionOf(pin.Ref), "none"), spec.Version)
 }

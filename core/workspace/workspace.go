@@ -1,5 +1,5 @@
-// Package workspace finds the place where kits are installed, and reads what is
-// stored there: the user's wishes, the lock and the installed kits. It writes nothing.
+// Package workspace finds the root folder of a project or of the user's scope, and opens it.
+// It knows where kit's own files are there, and leaves their content to package state.
 package workspace
 
 import (
@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/diskfs"
-	"github.com/kit/kit/core/limit"
-	"github.com/kit/kit/core/paths"
-	"github.com/kit/kit/core/tree"
+	"github.com/kit/kit/core/internal/diskfs"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -217,4 +217,12 @@ func (w *Workspace) ReadState(name string) ([]byte, error) {
 		return nil, diag.Errorf("cannot read this file: %v", err).In(w.Show(w.Path(name))).WithFix("Make it a plain file that you may read.")
 	}
 	return data, nil
+}
+
+// Folder makes absolute a folder that the workspace's files name.
+func (w *Workspace) Folder(name string) string {
+	if filepath.IsAbs(filepath.FromSlash(name)) {
+		return filepath.FromSlash(name)
+	}
+	return w.Abs(name)
 }

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kit/kit/internal/secret"
 	"github.com/kit/kit/plugins/internal/header"
 	"github.com/kit/kit/plugins/internal/layout"
 	"github.com/kit/kit/plugins/internal/servers"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/secret"
 )
 
 // keepHiddenServers repeats the user's servers in the .mcp.json that Claude Code needs, because that file hides theirs.

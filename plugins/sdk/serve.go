@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
-	"github.com/kit/kit/internal/wire"
+	"github.com/kit/kit/plugins/wire"
 )
 
 // Serve answers kit's calls for the adapters until kit is done, and then ends

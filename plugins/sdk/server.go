@@ -11,8 +11,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/kit/kit/internal/wire"
-	pb "github.com/kit/kit/internal/wire/adapterv1"
+	"github.com/kit/kit/plugins/wire"
+	pb "github.com/kit/kit/plugins/wire/adapterv1"
 )
 
 // server answers the protocol's calls with the adapters of one process.

@@ -13,13 +13,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/kit/kit/core/content"
-	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/headtail"
+	"github.com/kit/kit/core/internal/headtail"
+	"github.com/kit/kit/core/internal/proc"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/datafile"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/proc"
-	"github.com/kit/kit/core/shell"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // Name is the provider's name.
@@ -208,3 +208,6 @@ func (s Issues) Render(draft knowledge.Draft) (*knowledge.Proposal, error) {
 	}
 	return &knowledge.Proposal{Type: knowledge.Issue, Content: strings.TrimSpace(body) + "\n", Command: command}, nil
 }
+
+// Open returns the issues of OWNER/NAME or, if repo is "", of the repository in dir.
+func Open(repo, dir string) Issues { return Issues{Run: proc.Run, Repo: repo, Dir: dir} }

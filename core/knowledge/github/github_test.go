@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/proc"
 )
 
 func answering(result proc.Result, err error, stdout, stderr string) Runner {

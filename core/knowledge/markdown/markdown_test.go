@@ -10,9 +10,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/kit/kit/core/diskfs"
+	"github.com/kit/kit/core/internal/diskfs"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/paths"
 )
 
 func folderOf(t testing.TB, files []txtar.File) *paths.Resolver {

@@ -15,13 +15,13 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/kit/kit/core/content"
-	"github.com/kit/kit/core/datafile"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/datafile"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/limit"
-	"github.com/kit/kit/core/parallel"
-	"github.com/kit/kit/core/paths"
 )
 
 // page is what the graph needs of a file. Its text is not kept.

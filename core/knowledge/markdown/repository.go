@@ -10,10 +10,11 @@ import (
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/paths"
 )
 
 // Repository is a project's decision records, glossary and learnings, laid out as the
@@ -232,4 +233,9 @@ func spell(l knowledge.Link) any {
 		return evidence{"commit", l.Target}
 	}
 	return evidence{"doc", l.Target}
+}
+
+// OpenRepository returns the repository in a folder, whose absolute path is top.
+func OpenRepository(fsys afero.Fs, top string) Repository {
+	return Repository{Folder: &paths.Resolver{FS: fsys, Top: top}}
 }

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/knowledge"
-	"github.com/kit/kit/core/paths"
 )
 
 // Vault is a folder of notes that name each other in wikilinks. A note's id is its path.
@@ -144,4 +144,9 @@ func (v Vault) Render(draft knowledge.Draft) (*knowledge.Proposal, error) {
 	})...)
 	text, err := compose(fields, draft.Body)
 	return &knowledge.Proposal{Type: kind, Path: name, Content: text}, err
+}
+
+// OpenVault returns the vault in a folder, whose absolute path is top.
+func OpenVault(fsys afero.Fs, top string) Vault {
+	return Vault{Folder: &paths.Resolver{FS: fsys, Top: top}}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
-	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // Files that decide what a project's clients read.

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kit/kit/internal/markdown"
 	"github.com/kit/kit/plugins/internal/header"
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // Code returns text as a Markdown code span.

@@ -1,0 +1,140 @@
+// Package term prints for people. Text from kits passes through it, so it lets
+// no control character reach the terminal.
+package term
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	xterm "golang.org/x/term"
+
+	"github.com/kit/kit/core/diag"
+)
+
+// Style is a way to set text off.
+type Style string
+
+// The styles, as ANSI parameters.
+const (
+	Bold   Style = "1"
+	Faint  Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+	Cyan   Style = "36"
+)
+
+// Styled is text in a style, to pass to [Printer.Linef] for a %s.
+type Styled struct {
+	Style Style
+	Text  string
+}
+
+// Of returns text in this style.
+func (s Style) Of(text string) Styled { return Styled{s, text} }
+
+// Printer writes lines to one stream.
+type Printer struct {
+	out    io.Writer
+	colour bool
+}
+
+// New returns a printer that uses colour only on a terminal, and not if NO_COLOR is set.
+func New(out io.Writer) *Printer {
+	return &Printer{out, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(out)}
+}
+
+// IsTerminal reports whether a stream is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && xterm.IsTerminal(int(file.Fd()))
+}
+
+// Linef prints a formatted line.
+func (p *Printer) Linef(format string, args ...any) {
+	shown := make([]any, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Styled:
+			if shown[i] = Safe(arg.Text); p.colour {
+				shown[i] = "\x1b[" + string(arg.Style) + "m" + Safe(arg.Text) + "\x1b[0m"
+			}
+		case int, int64, float64, bool:
+			shown[i] = arg
+		default:
+			shown[i] = Safe(fmt.Sprint(arg))
+		}
+	}
+	fmt.Fprintln(p.out, fmt.Sprintf(format, shown...))
+}
+
+// Text prints text that may have several lines.
+func (p *Printer) Text(text string) { p.Linef("%s", strings.TrimSuffix(text, "\n")) }
+
+// Table prints rows in aligned columns, indented.
+func (p *Printer) Table(rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], len([]rune(cell)))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			if widths[i] > 0 {
+				fmt.Fprintf(&line, "  %-*s", widths[i], strings.ReplaceAll(cell, "\n", " "))
+			}
+		}
+		p.Text(strings.TrimRight(line.String(), " "))
+	}
+}
+
+// Diagnostics prints each fault with its place, snippet and fix.
+func (p *Printer) Diagnostics(list diag.List) {
+	for _, d := range list {
+		label := Red.Of("error:")
+		if d.Severity == diag.Warning {
+			label = Yellow.Of("warning:")
+		}
+		if d.File == "" {
+			p.Linef("%s %s", label, d.Summary)
+		} else {
+			p.Linef("%s %s %s", label, Bold.Of(d.String()+":"), d.Summary)
+		}
+		if d.Snippet != "" {
+			p.Linef("  %s %s", Faint.Of(fmt.Sprintf("%4d |", d.Line)), d.Snippet)
+		}
+		for line := range strings.Lines(d.Detail) {
+			p.Text("  " + line)
+		}
+		if d.Fix != "" {
+			p.Linef("  %s %s", Cyan.Of("fix:"), d.Fix)
+		}
+	}
+}
+
+// Safe spells out the characters that could steer a terminal or reorder a line.
+func Safe(text string) string {
+	steers := func(r rune) bool {
+		return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == unicode.ReplacementChar
+	}
+	if !strings.ContainsFunc(text, steers) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if steers(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}

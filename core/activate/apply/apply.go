@@ -1,0 +1,194 @@
+// Package apply changes a workspace, and nothing else in kit does. A change is
+// one transaction under a lock: all of it happens or, after an error, a signal
+// or a crash, none. It does not decide what to change.
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/workspace"
+)
+
+const (
+	lockFile    = "lock"
+	journalFile = "journal"
+	stagingFile = "staging"
+	backupsDir  = "backups"
+	// attempts bounds how often a plan is made anew because someone saved a file meanwhile.
+	attempts = 5
+)
+
+// Change is what becomes of one file. Its path has no link in it: see [paths.Resolver].
+type Change struct {
+	Path string
+	// Old is the digest of what must be there now, or "" if nothing may be.
+	Old string
+	// New is the content, or nil to remove the file.
+	New *tree.File
+	// Users marks a file that holds the user's own text. It keeps its mode, and is flushed to the disk.
+	Users bool
+	// Backup keeps a copy of what is there now.
+	Backup bool
+}
+
+// Transaction is a set of changes. Missing folders are made as they are needed.
+type Transaction struct {
+	Changes []Change
+	// Prune lists folders to remove if the changes leave them empty.
+	Prune []string
+	// Renames change only how the disk spells a name: see [Spelling].
+	Renames []Rename
+	// Premises holds digests, by path, of files that the plan rests on. "" means absent.
+	Premises map[string]string
+}
+
+// Outcome is what a user should know of a transaction.
+type Outcome struct {
+	// Backup is the folder with the backups, if any were made.
+	Backup   string
+	Warnings diag.List
+	// Staged is when all new content had been written, and none was in its place yet.
+	Staged time.Time
+}
+
+// changedError means that a file is not as the plan found it.
+type changedError struct{ path string }
+
+func (e *changedError) Error() string { return e.path + " was changed while kit was working" }
+
+// Run takes the workspace's lock, rolls back an unfinished transaction, and
+// applies what plan returns, which may be nil. It calls plan again if a file
+// changes in between. notify tells the user what Run waits for.
+func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan func() (*Transaction, error)) (Outcome, error) {
+	var early *Transaction
+	if !hasLock(w) && !Unfinished(w) {
+		// Planning comes first here, so that a refused command leaves no trace.
+		var err error
+		if early, err = plan(); (err != nil || early.empty()) && !hasLock(w) {
+			return Outcome{}, interrupted(ctx, err)
+		} else if err != nil || early.empty() {
+			early = nil // it may have seen another command's work half done
+		}
+	}
+	if err := MakeLocal(w); err != nil {
+		return Outcome{}, err
+	}
+	unlock, err := lock(ctx, w, notify)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer unlock()
+	var outcome Outcome
+	if outcome.Warnings, err = recoverJournal(w); err != nil {
+		return outcome, explain(err)
+	}
+	for attempt := 1; ; attempt++ {
+		t := early
+		if early = nil; t == nil {
+			if t, err = plan(); err != nil || t.empty() {
+				return outcome, interrupted(ctx, err)
+			}
+		}
+		err = commit(ctx, w, t, false, &outcome)
+		if errors.Is(err, syscall.EXDEV) {
+			// Some folder is on another filesystem than kit's own, and no rename leads there.
+			err = commit(ctx, w, t, true, &outcome)
+		}
+		if _, changed := errors.AsType[*changedError](err); !changed || attempt == attempts {
+			return outcome, explain(err)
+		}
+	}
+}
+
+// Read runs look while no transaction is under way, and writes nothing.
+func Read(ctx context.Context, w *workspace.Workspace, notify func(string), look func() error) error {
+	if hasLock(w) {
+		// A reader that may not lock, as in a sandbox, still gets its answer.
+		if unlock, err := lock(ctx, w, notify); err == nil {
+			defer unlock()
+		}
+	}
+	if Unfinished(w) {
+		return diag.Errorf("an earlier kit command was interrupted").WithFix("Run `kit activate`, which first undoes what it left.")
+	}
+	return look()
+}
+
+// Unfinished reports whether a transaction is under way or was interrupted.
+func Unfinished(w *workspace.Workspace) bool {
+	info, _ := paths.Lstat(w.FS, w.Path(workspace.LocalDir, journalFile))
+	return info != nil
+}
+
+func (t *Transaction) empty() bool { return t == nil || len(t.Changes)+len(t.Renames) == 0 }
+
+func hasLock(w *workspace.Workspace) bool {
+	info, _ := paths.Lstat(w.FS, w.Path(workspace.LocalDir, lockFile))
+	return info != nil && info.Mode().IsRegular()
+}
+
+func lock(ctx context.Context, w *workspace.Workspace, notify func(string)) (func(), error) {
+	name := w.Path(workspace.LocalDir, lockFile)
+	if !hasLock(w) {
+		file, err := w.FS.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+		if err == nil {
+			err = file.Close()
+		}
+		if err != nil && !hasLock(w) {
+			return nil, explain(err)
+		}
+	}
+	unlock, err := w.Machine.Lock(ctx, w.Abs(name), func() {
+		notify(fmt.Sprintf("Waiting for another kit command to finish in this workspace (it holds %s).", w.Show(name)))
+	})
+	return unlock, explain(err)
+}
+
+// MakeLocal makes the folder for what stays on this machine, and hides it from git.
+func MakeLocal(w *workspace.Workspace) error {
+	local := w.Path(workspace.LocalDir)
+	ignore := local + "/.gitignore"
+	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(ignore)
+	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && place.Path != ignore {
+		return diag.Errorf("kit keeps its own state here, so this cannot be a link or lie behind one").In(w.Show(local)).WithFix("Put a real folder in its place.")
+	}
+	if err != nil || place.Info != nil && place.Info.Size() > 0 {
+		return explain(err)
+	}
+	if err := w.FS.MkdirAll(local, 0o777); err != nil {
+		return explain(err)
+	}
+	return explain(afero.WriteFile(w.FS, ignore, []byte("*\n"), 0o666))
+}
+
+// interrupted hides the faults that only follow from Ctrl-C, such as an adapter that gave no answer.
+func interrupted(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return explain(ctx.Err())
+	}
+	return err
+}
+
+func explain(err error) error {
+	if _, isFault := errors.AsType[diag.Diagnostic](err); err == nil || isFault {
+		return err
+	}
+	if errors.Is(err, context.Canceled) {
+		return diag.Errorf("interrupted: nothing was changed")
+	}
+	d := diag.Errorf("%v", err).WithDetail("Nothing was changed.")
+	if _, changed := errors.AsType[*changedError](err); changed {
+		return d.WithFix("Run the command again once nothing else writes to that file.")
+	}
+	return d.WithFix("Check the permissions and the free space there. In an agent's sandbox, run the command outside it.")
+}

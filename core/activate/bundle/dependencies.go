@@ -1,0 +1,52 @@
+package bundle
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/state/installed"
+)
+
+// CheckDependencies returns the dependencies that are not installed, and apart
+// from those, the faults that no further install mends: wrong versions and cycles.
+func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
+	byID := map[string]*installed.Kit{}
+	for _, k := range kits {
+		byID[k.ID] = k
+	}
+	for _, k := range kits {
+		for _, dep := range k.Dependencies {
+			switch other := byID[dep.ID]; {
+			case other == nil:
+				missing.Add(diag.Errorf("kit %q needs kit %q, which is not installed", k.ID, dep.ID).At(dep.At).
+					WithDetail("%s", dep.Reason).WithFix("Install it with `kit install SOURCE`."))
+			case dep.Version != "" && !version.Satisfies(other.Version, dep.Version):
+				faults.Add(diag.Errorf("kit %q needs %s %s, and the installed one has version %s", k.ID, dep.ID, dep.Version, cmp.Or(other.Version, "none")).
+					At(dep.At).WithFix("Install a version of %q that is in the range.", dep.ID))
+			}
+		}
+	}
+	done := map[string]bool{}
+	var visit func(k *installed.Kit, trail []string)
+	visit = func(k *installed.Kit, trail []string) {
+		trail = append(trail, k.ID)
+		for _, dep := range k.Dependencies {
+			if start := slices.Index(trail, dep.ID); start >= 0 {
+				faults.Add(diag.Errorf("kits depend on each other in a cycle: %s -> %s", strings.Join(trail[start:], " -> "), dep.ID).
+					At(dep.At).WithFix("Remove one of the dependencies."))
+			} else if other := byID[dep.ID]; other != nil && !done[dep.ID] {
+				visit(other, trail)
+			}
+		}
+		done[k.ID] = true
+	}
+	for _, k := range kits {
+		if !done[k.ID] {
+			visit(k, nil)
+		}
+	}
+	return missing, faults
+}

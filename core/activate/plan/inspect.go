@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Fact describes a path as it would be without kit, so that an adapter's answer
+// does not depend on its own earlier output. Link is a path of the workspace.
+func (s *Site) Fact(name string, withText bool) (sdk.Fact, error) {
+	place, err := s.links.Resolve(name)
+	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && !s.inRoots(place.Path) {
+		// kit does not follow this link, which is no fault unless an adapter then writes to it.
+		return sdk.Fact{Exists: true}, nil
+	} else if err != nil {
+		return sdk.Fact{}, diag.Errorf("cannot look at this: %v", err).In(s.Show(name))
+	}
+	var fact sdk.Fact
+	if place.Path != name {
+		fact.Link = place.Path
+	}
+	if place.Info == nil ||
+		slices.ContainsFunc(s.Record.Files, func(f record.File) bool { return f.Path == place.Path }) ||
+		slices.Contains(s.Record.Folders, record.Folder{Path: place.Path}) {
+		return fact, nil
+	}
+	files, err := s.recordedShared()
+	if err != nil {
+		return fact, err
+	}
+	var text []byte
+	if f := files[place.Path]; f != nil && !place.Info.IsDir() {
+		if text, err = s.withoutKit(f); err != nil || f.Created && f.doc.Empty() {
+			return fact, err
+		}
+	} else if withText {
+		text, err = s.read(place)
+	}
+	if fact.Exists = true; withText {
+		fact.Text = string(text)
+	}
+	return fact, err
+}
+
+func (s *Site) withoutKit(f *sharedFile) ([]byte, error) {
+	if err := s.open(f); err != nil {
+		return nil, err
+	}
+	for _, slot := range f.sorted() {
+		if err := f.doc.Remove(slot.recorded[0].Address()); err != nil {
+			return nil, err
+		}
+	}
+	return f.doc.Bytes()
+}
+
+// State is how an output compares with what kit wrote.
+type State string
+
+// The states.
+const (
+	Intact  State = "intact"
+	Changed State = "edited"
+	Missing State = "missing"
+)
+
+// Owned is one file, block or entry of kit's.
+type Owned struct {
+	Path string `json:"path"`
+	// Part names the block or entry. It is empty for a whole file.
+	Part  string `json:"part,omitempty"`
+	State State  `json:"state"`
+	record.Origin
+}
+
+func stateOf(found, recorded string) State {
+	switch found {
+	case recorded:
+		return Intact
+	case "":
+		return Missing
+	}
+	return Changed
+}
+
+// Survey compares with the record all that kit owns in the files that pick chooses. It needs no adapter.
+func (s *Site) Survey(pick func(path string) bool) ([]Owned, error) {
+	picked := slices.DeleteFunc(slices.Clone(s.Record.Files), func(f record.File) bool { return !pick(f.Path) })
+	owned, err := parallel.Map(picked, func(f record.File) (Owned, error) {
+		found, _, err := s.Sum(f.Path)
+		return Owned{Path: s.Show(f.Path), State: stateOf(found, f.Hash), Origin: f.Origin}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.recordedShared()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		f := files[name]
+		if !pick(name) {
+			continue
+		}
+		if err := s.open(f); err != nil {
+			return nil, err
+		}
+		for _, slot := range f.sorted() {
+			part := slot.recorded[0]
+			found, err := f.sum(part.Address())
+			if err != nil {
+				return nil, err
+			}
+			if state := stateOf(found, part.Hash); state != Changed || !part.Default && !part.Header {
+				owned = append(owned, Owned{s.Show(name), describe(f.Format, &part), state, part.Origin})
+			}
+		}
+	}
+	return owned, nil
+}

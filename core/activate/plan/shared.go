@@ -1,0 +1,284 @@
+package plan
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/splice"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/state/record"
+)
+
+// sharedFile is all that is known of one file that the user writes to as well.
+type sharedFile struct {
+	record.Shared
+	place paths.Place
+	parts map[string]*partSlot
+
+	// data is nil if the file does not exist.
+	data []byte
+	doc  splice.Document
+}
+
+type partSlot struct {
+	// want is nil if the part is not wanted.
+	want     *Part
+	recorded []record.Part
+}
+
+func (f *sharedFile) slot(part *record.Part) *partSlot {
+	key := strings.Join(part.Key, "\x00") + "\x00\x00" + part.Element
+	if f.parts[key] == nil {
+		f.parts[key] = &partSlot{}
+	}
+	return f.parts[key]
+}
+
+// sorted returns the parts in the order of their addresses.
+func (f *sharedFile) sorted() []*partSlot {
+	var slots []*partSlot
+	for _, key := range slices.Sorted(maps.Keys(f.parts)) {
+		slots = append(slots, f.parts[key])
+	}
+	return slots
+}
+
+// sharedFiles holds files by their real path, since two names may be one file.
+type sharedFiles map[string]*sharedFile
+
+func (s *Site) sharedFile(files sharedFiles, name string, format splice.Format) (*sharedFile, error) {
+	place, err := s.output(name)
+	if err != nil {
+		return nil, err
+	}
+	if files[place.Path] == nil {
+		files[place.Path] = &sharedFile{Shared: record.Shared{Path: place.Path, Format: format}, place: place, parts: map[string]*partSlot{}}
+	}
+	return files[place.Path], nil
+}
+
+func (s *Site) recordedShared() (sharedFiles, error) {
+	files, byName := sharedFiles{}, sharedFiles{}
+	for _, shared := range s.Record.Shared {
+		f, err := s.sharedFile(files, shared.Path, shared.Format)
+		if err != nil {
+			return nil, err
+		}
+		f.Created, f.Made = f.Created || shared.Created && shared.Path == f.Path, union(f.Made, shared.Made)
+		byName[shared.Path] = f
+	}
+	for _, part := range s.Record.Parts {
+		f := byName[part.Path]
+		part.Path = f.Path
+		slot := f.slot(&part)
+		slot.recorded = append(slot.recorded, part)
+	}
+	return files, nil
+}
+
+func (s *Site) open(f *sharedFile) (err error) {
+	if f.data, err = s.read(f.place); err != nil {
+		return err
+	}
+	if f.data == nil {
+		f.Created, f.Made = true, nil
+	}
+	text, merged := s.settled[f.Path]
+	if !merged {
+		text = f.settled()
+	}
+	f.doc, err = splice.Open(f.Format, s.Show(f.Path), text, f.Made)
+	return err
+}
+
+func (f *sharedFile) sum(at splice.Address) (string, error) {
+	value, found, err := f.doc.Get(at)
+	if err != nil || !found {
+		return "", err
+	}
+	return digest.Of(value), nil
+}
+
+func (p *planner) planShared(parts []Part) error {
+	files, err := p.recordedShared()
+	if err != nil {
+		return err
+	}
+	for _, part := range parts {
+		f, err := p.sharedFile(files, part.Path, part.Format)
+		if err != nil {
+			return err
+		}
+		canonical, err := splice.Canonical(part.Format, part.Value)
+		if err != nil {
+			return diag.Errorf("%v gave a value that cannot be written: %v", part.Adapters, err).In(p.Show(part.Path))
+		}
+		part.Path, part.Hash = f.Path, digest.Of(canonical)
+		switch slot := f.slot(&part.Part); {
+		case f.Format != part.Format:
+			p.disagree(f.Path, record.Origin{}, part.Origin)
+		case slot.want == nil:
+			slot.want = &part
+		case slot.want.Hash != part.Hash:
+			p.disagree(f.Path, slot.want.Origin, part.Origin)
+		default:
+			slot.want.Origin = join(slot.want.Origin, part.Origin)
+		}
+	}
+	for _, whole := range p.plan.Outputs {
+		if files[strings.TrimPrefix(whole.Path, p.Show(""))] != nil {
+			p.faults.Add(diag.Errorf("this is wanted both as a whole file and as a shared one").In(whole.Path).
+				WithFix("Run `kit deactivate` and activate again. If that does not help, a link or two adapters make two files one."))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		p.faults.Add(diag.From(p.planSharedFile(files[name]))...)
+	}
+	return nil
+}
+
+// sharedOutcome sums up the verdicts on one file's parts.
+type sharedOutcome struct {
+	owned    []record.Part
+	adapters []string
+	headers  []splice.Address
+	backup   bool
+	worst    verdict
+}
+
+func (p *planner) planSharedFile(f *sharedFile) error {
+	if err := p.open(f); err != nil {
+		return err
+	}
+	if f.data == nil && f.place.Info != nil {
+		return diag.Errorf("kit would write to a file here, and this is not one").In(p.Show(f.Path)).WithFix("Move it away.")
+	}
+	var outcome sharedOutcome
+	for _, slot := range f.sorted() {
+		if err := p.planPart(f, slot, &outcome); err != nil {
+			return err
+		}
+	}
+	if err := f.removeHeaders(outcome.headers); err != nil {
+		return err
+	}
+	data, err := f.doc.Bytes()
+	if err != nil {
+		return err
+	}
+	change := apply.Change{Path: f.Path, New: tree.NewFile(f.Path, data, false), Users: true, Backup: outcome.backup}
+	if f.data != nil {
+		change.Old = digest.Of(f.data)
+	}
+	action := Update
+	switch gone := len(outcome.owned) == 0 && f.Created && f.doc.Empty(); {
+	case gone && f.data == nil:
+		return nil
+	case f.data == nil && f.doc.Empty(): // only an adapter that failed knows what belongs in it
+		action = Unchanged
+	case gone:
+		action, change.New, change.Users = Remove, nil, false
+	case f.data == nil:
+		action = Create
+	case bytes.Equal(data, f.data):
+		action = Unchanged
+	}
+	if action != Unchanged {
+		p.plan.Changes = append(p.plan.Changes, change)
+	}
+	if outcome.worst == held {
+		action = Held
+	} else if outcome.worst == edited && action == Unchanged {
+		action = Edited
+	}
+	p.plan.Outputs = append(p.plan.Outputs, Output{p.Show(f.Path), action, outcome.adapters})
+	if next := p.plan.Record; len(outcome.owned) > 0 {
+		f.Made = f.doc.Made()
+		next.Shared, next.Parts = append(next.Shared, f.Shared), append(next.Parts, outcome.owned...)
+	}
+	return nil
+}
+
+// removeHeaders leaves in a file of kit's making what the user's own entries there need.
+func (f *sharedFile) removeHeaders(headers []splice.Address) error {
+	if len(headers) == 0 || f.Created && f.doc.Holds(headers) {
+		return nil
+	}
+	for _, at := range headers {
+		if err := f.doc.Remove(at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome) error {
+	var part record.Part
+	var hashes []string
+	wanted := ""
+	if slot.want != nil {
+		part, wanted = slot.want.Part, slot.want.Hash
+	} else {
+		part = slot.recorded[0]
+	}
+	for _, old := range slot.recorded {
+		hashes = append(hashes, old.Hash)
+		frozen := p.frozenIn(old.Origin)
+		if len(frozen) > 0 && slot.want == nil {
+			outcome.owned = append(outcome.owned, old)
+			return nil
+		}
+		part.Adapters = union(part.Adapters, frozen)
+	}
+	found, err := f.sum(part.Address())
+	if err != nil {
+		return err
+	}
+	if f.Format.HasBlocks() && found == wanted {
+		hashes = append(hashes, found) // the markers say whose it is
+	}
+	v := judge(found, wanted, hashes)
+	if v >= edited && (part.Default || part.Header) {
+		v = leave
+	}
+	v, forced := p.overrule(p.spareSource(v, f.Path, part.Origin), slot.want != nil)
+	p.report(v, f.Path, describe(f.Format, &part), slot.want != nil)
+	outcome.backup, outcome.worst = outcome.backup || forced, max(outcome.worst, v)
+	outcome.adapters = union(outcome.adapters, part.Adapters)
+	switch {
+	case v == leave && found == "":
+		return f.doc.Remove(part.Address()) // its containers may still be there
+	case v == leave || v == foreign:
+		return nil
+	case v == remove && part.Header:
+		outcome.headers = append(outcome.headers, part.Address())
+		return nil
+	case v == remove:
+		return f.doc.Remove(part.Address())
+	case v == held:
+		part = slot.recorded[0]
+	case v == write:
+		err = f.doc.Set(part.Address(), slot.want.Value)
+	}
+	outcome.owned = append(outcome.owned, part)
+	return err
+}
+
+// describe names a part to its reader.
+func describe(format splice.Format, part *record.Part) string {
+	switch key := strings.Join(part.Key, "."); {
+	case format.HasBlocks():
+		return fmt.Sprintf("the block %q", key)
+	case part.Element != "":
+		return fmt.Sprintf("the entry %q in %s", part.Element, key)
+	default:
+		return "the entry " + key
+	}
+}

@@ -1,0 +1,87 @@
+package conformance_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/author/conformance"
+	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] == "serve" {
+		adapters := []sdk.Adapter{faulty("sound")}
+		for name := range faults {
+			adapters = append(adapters, faulty(name))
+		}
+		sdk.Serve(adapters...)
+	}
+	os.Exit(m.Run())
+}
+
+func run(t *testing.T, name string) *conformance.Report {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := conformance.Run(t.Context(), host.Options{Self: []string{self, "serve"}, Builtins: []string{name}}, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestSoundAdapterPassesEveryCheck(t *testing.T) {
+	for _, check := range run(t, "sound").Checks {
+		if check.Status != conformance.Passed {
+			t.Errorf("%+v", check)
+		}
+	}
+}
+
+// faults holds, for each faulty adapter, the check that must fail and words of its note.
+var faults = map[string]struct{ check, note string }{
+	"no-version":      {"description", "needs a client and a version"},
+	"clock":           {"determinism", "differ in out/stamp"},
+	"process-id":      {"determinism", "differ in out/stamp"},
+	"map-order":       {"determinism", "differ in out/stamp"},
+	"parent-path":     {"confinement", `"../outside"`},
+	"absolute-path":   {"confinement", `"/etc/outside"`},
+	"git-path":        {"confinement", "must not lead into .git"},
+	"invented-copy":   {"confinement", "which the request does not offer"},
+	"one-place-twice": {"confinement", "is wanted twice"},
+	"empty-bundle":    {"confinement", "panic: runtime error: index out of range"},
+	"drops-servers":   {"coverage", "demo/mcp.docs is neither"},
+	"shares-alone":    {"coverage", "none is active"},
+	"mute-loss":       {"coverage", "both what is lost and why"},
+	"drops-tools":     {"restrictions", "the limit on tools"},
+	"unquoted":        {"awkward-text", "does not parse"},
+	"broken-line":     {"awkward-text", `has become the key "intruder"`},
+	"injectable":      {"awkward-text", `has become the key "intruder"`},
+	"ignores-scope":   {"user-scope", "one of the adapter's roots"},
+	"wrong-tool":      {"hooks", `tool "shell"`},
+	"never-blocks":    {"hooks", "does not reach the client"},
+	"ask-allows":      {"hooks", "lets the tool call through"},
+	"prose-verdict":   {"hooks", "is not JSON"},
+	"brittle-hook":    {"hooks", "panic"},
+	"no-fix":          {"doctor", "both the problem and its fix"},
+}
+
+func TestFaultyAdaptersFail(t *testing.T) {
+	for name, want := range faults {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			report := run(t, name)
+			caught := slices.ContainsFunc(report.Checks, func(check conformance.Check) bool {
+				return check.Name == want.check && check.Status == conformance.Failed && strings.Contains(strings.Join(check.Notes, "\n"), want.note)
+			})
+			if report.Passed || !caught {
+				t.Errorf("want %v, got %+v", want, report)
+			}
+		})
+	}
+}

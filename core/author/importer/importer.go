@@ -1,0 +1,150 @@
+// Package importer writes a new kit from content that has no manifest. It changes no file that exists.
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+)
+
+// Request names folders as the user typed them.
+type Request struct {
+	Dir string
+	// Out is the new kit's folder, kits/ID if empty. ID replaces the id that the content gives.
+	Out, ID string
+	DryRun  bool
+}
+
+// Result is the kit that was made.
+type Result struct {
+	*kit.Summary
+	Folder string `json:"folder"`
+	DryRun bool   `json:"dry_run"`
+	// Adapters names the clients whose folders the content came from.
+	Adapters []string `json:"adapters"`
+	// Notes names what was skipped or changed.
+	Notes diag.List `json:"-"`
+}
+
+// Import reads a folder, checks the kit that it yields, and writes that whole or not at all.
+func Import(m workspace.Machine, request Request) (*Result, error) {
+	if faults := manifest.CheckID(request.ID, diag.Position{}); request.ID != "" && faults != nil {
+		return nil, faults
+	}
+	imported, err := read(m, request)
+	if err != nil {
+		return nil, err
+	}
+	kit.SkipFaultyFlows(&imported.Overlay)
+	content, diags := kit.Validate(imported.Files)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	result := &Result{
+		Summary: content.Summary(), Folder: cmp.Or(request.Out, filepath.Join("kits", content.ID)), DryRun: request.DryRun,
+		Adapters: append([]string{}, imported.Adapters...), Notes: imported.Notes,
+	}
+	out := m.Abs(result.Folder)
+	if entries, err := os.ReadDir(out); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.Errorf("this exists already").In(result.Folder).WithFix("Name a new folder with --out.")
+	}
+	if !request.DryRun {
+		if err := write(out, imported.Files); err != nil {
+			return nil, diag.Errorf("cannot write the kit: %v", err).In(result.Folder).WithFix("Name another folder with --out.")
+		}
+	}
+	return result, nil
+}
+
+func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
+	label := filepath.ToSlash(filepath.Clean(request.Dir))
+	w, err := workspace.Find(m, request.Dir)
+	if err != nil {
+		return nil, diag.Errorf("there is no folder %s", label).WithFix("Name the project, or the folder that holds the content.")
+	}
+	// A project can be of any size, so the first look is only at the places that tell what it is.
+	files, diags := installed.ScanOnly(m, w.Top, label, packaging.IsTelling)
+	if files == nil {
+		return nil, diags
+	}
+	expose := installed.Exposure(m, w.Top, m.Abs(cmp.Or(request.Out, "kits")))
+	if files.File(manifest.FileName) != nil {
+		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Quote(request.Dir))
+	}
+	if !packaging.IsPublished(files) {
+		imported, err := readProject(w, files, expose, request.ID)
+		if err == nil {
+			for _, d := range diags {
+				d.Severity = diag.Warning // a link to the user's other folders stays as it is, and goes on working
+				imported.Notes.Add(d)
+			}
+			return imported, nil
+		} else if !slices.ContainsFunc(diag.From(err), packaging.IsNothing) || isWorkspace(w) {
+			return nil, err
+		}
+	}
+	own := slices.IndexFunc(files.Files, func(f *tree.File) bool { _, ok := packaging.ReaderOf(f.Path); return ok })
+	var passedOver diag.List
+	if own >= 0 {
+		passedOver.Add(diag.Warnf("the items in the clients' folders are not imported, since this folder publishes others").In(files.Show(files.Files[own].Path)).
+			WithFix("If the kit is to have them, copy them into it."))
+	}
+	if files, diags = installed.Scan(m, w.Top, label); diags.HasErrors() {
+		return nil, diags
+	}
+	if files, err = packaging.WithoutPrivate(files, expose); err != nil {
+		return nil, err
+	}
+	imported, err := packaging.Import(files, request.ID)
+	if err != nil {
+		return nil, slices.Concat(files.LeftOut, diag.From(err))
+	}
+	imported.Notes.Add(slices.Concat(diags, files.LeftOut, passedOver)...)
+	return imported, nil
+}
+
+func isWorkspace(w *workspace.Workspace) bool {
+	text, _ := w.ReadState(workspace.RecordFile)
+	return text != nil
+}
+
+func write(out string, files *tree.Tree) error {
+	if err := os.MkdirAll(filepath.Dir(out), 0o755); err != nil {
+		return err
+	}
+	staging, err := os.MkdirTemp(filepath.Dir(out), ".import")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	dir := filepath.Join(staging, "kit")
+	err = parallel.Each(files.Files, func(f *tree.File) error {
+		name, mode := filepath.Join(dir, filepath.FromSlash(f.Path)), fs.FileMode(0o644)
+		if f.Executable {
+			mode = 0o755
+		}
+		data, err := f.Read()
+		if err := cmp.Or(err, os.MkdirAll(filepath.Dir(name), 0o755)); err != nil {
+			return err
+		}
+		return os.WriteFile(name, data, mode)
+	})
+	if err != nil {
+		return err
+	}
+	_ = os.Remove(out) // an empty folder; if it stays, the rename says so
+	return os.Rename(dir, out)
+}

@@ -1,0 +1,46 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+)
+
+// readProject makes a kit of a project's own content, less what an installed kit was made of already.
+func readProject(w *workspace.Workspace, files *tree.Tree, expose packaging.Exposer, id string) (*packaging.Imported, error) {
+	exposures, err := expose(files.Paths())
+	if err != nil {
+		return nil, err
+	}
+	// Many projects keep their servers out of git because of the secrets in them, and an import takes those out.
+	ignoredServers, err := installed.UsersFiles(w, slices.DeleteFunc(packaging.ServerFiles(), func(name string) bool {
+		return files.File(name) != nil
+	}))
+	if err != nil {
+		return nil, err
+	}
+	notes := slices.DeleteFunc(files.LeftOut, func(note diag.Diagnostic) bool {
+		return slices.ContainsFunc(ignoredServers, func(f *tree.File) bool { return files.Show(f.Path) == note.File })
+	})
+	project := packaging.Project{Exposures: exposures}
+	replaced := map[string]bool{}
+	kits, _ := installed.LoadAll(w) // A kit that does not load is no reason to refuse.
+	for _, k := range slices.DeleteFunc(kits, func(k *installed.Kit) bool { return k == nil }) {
+		originals, _ := packaging.ReadOriginals(k.Source)
+		for _, o := range originals {
+			replaced[o.Path] = o.Entry == ""
+			project.Imported = append(project.Imported, packaging.Original{Path: o.Path, Entry: o.Entry})
+		}
+	}
+	project.Files = files.With(ignoredServers...).Without(func(f *tree.File) bool { return replaced[f.Source()] })
+	imported, err := packaging.ImportProject(project, id)
+	if err != nil {
+		return nil, slices.Concat(notes, diag.From(err))
+	}
+	imported.Notes.Add(notes...)
+	return imported, nil
+}

@@ -1,0 +1,216 @@
+package git
+
+import (
+	"archive/zip"
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/paths"
+)
+
+// scratch is a bare repository that lives for one fetch.
+type scratch struct {
+	client *Client
+	remote Remote
+	dir    string
+}
+
+func (c *Client) inScratch(remote Remote, commit string, do func(scratch) error) error {
+	if err := c.makeCache(); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(c.Cache, "t")
+	if err != nil {
+		return unwritable(err)
+	}
+	defer os.RemoveAll(dir)
+	s := scratch{c, remote, dir}
+	format := "sha1"
+	if len(commit) == 64 {
+		format = "sha256"
+	}
+	if _, err := s.run("init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
+		return err
+	}
+	return do(s)
+}
+
+func (s scratch) args(args ...string) []string {
+	return append([]string{"--git-dir=" + s.dir, "-c", "core.hooksPath=" + s.dir, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.unpackLimit=1"}, args...)
+}
+
+func (s scratch) run(args ...string) ([]byte, error) {
+	return s.client.run(s.remote, s.args(args...)...)
+}
+
+func (s scratch) fetch(options []string, refs ...string) error {
+	verbosity := "--quiet"
+	if s.client.Progress != nil {
+		verbosity = "--progress"
+	}
+	_, err := s.run(slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules"}, options, []string{"--", s.remote.full}, refs)...)
+	return err
+}
+
+// find fetches all history, and returns the full name of a commit in it, or "".
+func (s scratch) find(commit string) (string, error) {
+	if err := s.fetch(nil, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"); err != nil {
+		return "", err
+	}
+	out, err := Run(context.Background(), s.dir, "", s.args("rev-parse", "--quiet", "--verify", commit+"^{commit}")...)
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.Status == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// expand turns a commit's short name into the full one, which only its repository's history can do.
+func (c *Client) expand(remote Remote, short string) (commit string, err error) {
+	err = c.inScratch(remote, short, func(s scratch) error {
+		commit, err = s.find(short)
+		return err
+	})
+	return commit, err
+}
+
+// download stores a commit in the cache: all of it, or only dir if all of it is past the limits of a kit.
+func (c *Client) download(remote Remote, commit, dir string) error {
+	return c.inScratch(remote, commit, func(s scratch) error {
+		// Some servers give neither a single commit nor a shallow history.
+		if s.fetch([]string{"--depth=1"}, commit) != nil {
+			if found, err := s.find(commit); err != nil {
+				return err
+			} else if found == "" {
+				return diag.Errorf("%s has no commit %s", remote, commit).WithFix("Name one that it has, or run `kit update` if its history was rewritten.")
+			}
+		}
+		entries, err := s.entries(commit)
+		if err != nil {
+			return err
+		}
+		part := "."
+		if checkEntries(remote, entries) != nil {
+			part = dir
+			entries = slices.DeleteFunc(entries, func(e entry) bool { return !paths.Within(e.path, dir) })
+			if err := checkEntries(remote, entries); err != nil {
+				return err
+			}
+		}
+		temporary := filepath.Join(s.dir, "zip")
+		if err := s.pack(temporary, commit, entries); err != nil {
+			return fmt.Errorf("cannot store %s in kit's cache: %w", remote, err)
+		}
+		return os.Rename(temporary, c.archivePath(commit, part))
+	})
+}
+
+type entry struct {
+	mode, object, path string
+	size               int64
+}
+
+func (s scratch) entries(commit string) ([]entry, error) {
+	out, err := s.run("ls-tree", "-r", "-l", "-z", "--full-tree", commit)
+	var entries []entry
+	for record := range strings.SplitSeq(string(out), "\x00") {
+		facts, name, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(facts); len(fields) == 4 {
+			size, _ := strconv.ParseInt(fields[3], 10, 64) // a submodule has none
+			entries = append(entries, entry{fields[0], fields[2], name, size})
+		}
+	}
+	return entries, err
+}
+
+func checkEntries(remote Remote, entries []entry) error {
+	if len(entries) > limit.KitFiles {
+		return diag.Errorf("too many files: the limit for a kit is 50,000").In(remote.public).WithFix("Name the kit's folder, as in URL//folder.")
+	}
+	var total int64
+	for _, e := range entries {
+		if err := paths.Confined(e.path); err != nil {
+			return diag.Errorf("the file name %q is not allowed: %v", e.path, err).In(remote.public)
+		}
+		if total += e.size; e.size > limit.File.Bytes {
+			return limit.File.Check(remote.public+"//"+e.path, e.size)
+		}
+	}
+	return limit.Kit.Check(remote.public, total)
+}
+
+func (e entry) fileMode() fs.FileMode {
+	switch e.mode {
+	case "100755":
+		return 0o755
+	case "120000":
+		return fs.ModeSymlink | 0o777
+	case "160000":
+		return fs.ModeNamedPipe // a submodule, which a scan reports as left out
+	}
+	return 0o644
+}
+
+// pack streams the entries' objects into an archive.
+func (s scratch) pack(name, commit string, entries []entry) error {
+	file, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var wanted strings.Builder
+	for _, e := range entries {
+		if e.size > 0 {
+			wanted.WriteString(e.object + "\n")
+		}
+	}
+	cmd := s.client.command(s.args("cat-file", "--batch", "--buffer")...)
+	cmd.Stdin = strings.NewReader(wanted.String())
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(file, 1<<20)
+	archive := zip.NewWriter(buffered)
+	err = errors.Join(archive.SetComment(commit), copyObjects(archive, bufio.NewReaderSize(stdout, 1<<16), entries))
+	stdout.Close()
+	return errors.Join(err, cmd.Wait(), archive.Close(), buffered.Flush(), file.Close())
+}
+
+func copyObjects(archive *zip.Writer, objects *bufio.Reader, entries []entry) error {
+	buffer := make([]byte, 1<<16)
+	for _, e := range entries {
+		header := &zip.FileHeader{Name: e.path, Method: zip.Store}
+		header.SetMode(e.fileMode())
+		out, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if e.size == 0 {
+			continue
+		}
+		if line, _ := objects.ReadString('\n'); line != fmt.Sprintf("%s blob %d\n", e.object, e.size) {
+			return fmt.Errorf("git has no content for %s", e.path)
+		}
+		if _, err := io.CopyBuffer(out, io.LimitReader(objects, e.size), buffer); err != nil {
+			return err
+		}
+		if _, err := objects.Discard(1); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,217 @@
+package hcldoc
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/internal/limit"
+)
+
+// Work is counted in bytes made, with a step or an element at StepCost.
+const (
+	maxWork  = 64 << 20
+	maxValue = 8 << 20
+	StepCost = 256
+	// longList is the length from which HCL's quadratic conversion of a list counts.
+	longList = 1000
+	// MaxExponent bounds a number's binary exponent, since writing it out takes far more than reading it.
+	MaxExponent = 4096
+)
+
+// budget stops the expressions of one decoder's files from running or allocating without bound.
+type budget struct{ work atomic.Int64 }
+
+func (b *budget) spend(size int64) (ok bool) {
+	if size > maxValue {
+		size = maxWork
+	}
+	return b.work.Add(StepCost+size) <= maxWork
+}
+
+// meterBody leaves out the blocks of one type.
+func (b *budget) meterBody(body *hclsyntax.Body, except string) {
+	for _, attribute := range body.Attributes {
+		b.meter(&attribute.Expr)
+	}
+	for _, block := range body.Blocks {
+		if block.Type != except {
+			b.meterBody(block.Body, except)
+		}
+	}
+}
+
+// meter makes an expression and its parts pay for their values, unless it is plain data, which its file bounds.
+func (b *budget) meter(expr *hclsyntax.Expression) {
+	parts, plain := partsOf(*expr)
+	for _, part := range parts {
+		b.meter(part)
+		_, isMetered := (*part).(*metered)
+		plain = plain && !isMetered
+	}
+	if plain {
+		return
+	}
+	for _, part := range append(parts, expr) {
+		if _, isMetered := (*part).(*metered); *part != nil && !isMetered {
+			*part = &metered{hclsyntax.ParenthesesExpr{Expression: *part, SrcRange: (*part).Range()}, b}
+		}
+	}
+}
+
+func partsOf(expr hclsyntax.Expression) (parts []*hclsyntax.Expression, plain bool) {
+	each := func(list []hclsyntax.Expression) []*hclsyntax.Expression {
+		for i := range list {
+			parts = append(parts, &list[i])
+		}
+		return parts
+	}
+	of := func(parts ...*hclsyntax.Expression) ([]*hclsyntax.Expression, bool) { return parts, false }
+	switch e := expr.(type) {
+	case nil:
+		return nil, true
+	case *hclsyntax.LiteralValueExpr:
+		return nil, sizeOf(e.Val) <= maxValue
+	case *hclsyntax.TemplateExpr:
+		return each(e.Parts), true
+	case *hclsyntax.TupleConsExpr:
+		return each(e.Exprs), len(e.Exprs) < longList
+	case *hclsyntax.ObjectConsExpr:
+		for i := range e.Items {
+			parts = append(parts, &e.Items[i].ValueExpr)
+			if key, ok := e.Items[i].KeyExpr.(*hclsyntax.ObjectConsKeyExpr); ok {
+				if _, isName := key.Wrapped.(*hclsyntax.ScopeTraversalExpr); !isName {
+					parts = append(parts, &key.Wrapped)
+				}
+			}
+		}
+		return parts, len(e.Items) < longList
+	case *hclsyntax.FunctionCallExpr:
+		return each(e.Args), false
+	case *hclsyntax.ForExpr:
+		return of(&e.CollExpr, &e.KeyExpr, &e.ValExpr, &e.CondExpr)
+	case *hclsyntax.BinaryOpExpr:
+		return of(&e.LHS, &e.RHS)
+	case *hclsyntax.UnaryOpExpr:
+		return of(&e.Val)
+	case *hclsyntax.ConditionalExpr:
+		return of(&e.Condition, &e.TrueResult, &e.FalseResult)
+	case *hclsyntax.ParenthesesExpr:
+		return of(&e.Expression)
+	case *hclsyntax.IndexExpr:
+		return of(&e.Collection, &e.Key)
+	case *hclsyntax.RelativeTraversalExpr:
+		return of(&e.Source)
+	case *hclsyntax.SplatExpr:
+		return of(&e.Source, &e.Each)
+	case *hclsyntax.TemplateWrapExpr:
+		return of(&e.Wrapped)
+	case *hclsyntax.TemplateJoinExpr:
+		return of(&e.Tuple)
+	}
+	return nil, false
+}
+
+// metered passes for parentheses, through which HCL's walks find the expression.
+type metered struct {
+	hclsyntax.ParenthesesExpr
+	budget *budget
+}
+
+// UnwrapExpression lets HCL read a type such as list(string).
+func (m *metered) UnwrapExpression() hcl.Expression { return m.Expression }
+
+// Value implements hcl.Expression.
+func (m *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	if m.budget.spend(0) && m.budget.spend(foreseenSize(m.Expression, ctx)) {
+		// One fault is enough, and a loop would repeat it at each turn.
+		if value, diags := m.Expression.Value(ctx); m.budget.spend(sizeOf(value)) {
+			return value, diags[:min(len(diags), 8):min(len(diags), 8)]
+		}
+	}
+	return cty.DynamicVal, hcl.Diagnostics{{
+		Severity: hcl.DiagError, Summary: "the expressions do too much work", Subject: &m.SrcRange,
+		Detail: "The limit is 8 MiB or 7,000 elements for one value, and 64 MiB of values or 80,000 steps in all.",
+	}}
+}
+
+// foreseenSize bounds the result of the functions that can make far more than they are given.
+func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
+	call, ok := expr.(*hclsyntax.FunctionCallExpr)
+	if !ok || !slices.Contains([]string{"format", "replace", "join", "split", "regexall", "jsondecode"}, call.Name) {
+		return 0
+	}
+	var args []cty.Value
+	for i, arg := range call.Args {
+		value, _ := arg.Value(ctx) // the call itself reports a fault
+		if value, _ = value.Unmark(); call.ExpandFinal && i == len(call.Args)-1 && hasElements(value) {
+			args = append(args, value.AsValueSlice()...)
+		} else {
+			args = append(args, value)
+		}
+	}
+	return Foresee(call.Name, args, sizeOf(cty.TupleVal(args)))
+}
+
+// Foresee bounds the cost of a call of format, replace, join, split, regexall or jsondecode, whose
+// arguments together have the size all. Sizes are in bytes, with an element at [StepCost].
+func Foresee(function string, args []cty.Value, all int64) int64 {
+	text := func(i int) string {
+		if i >= len(args) || args[i].Type() != cty.String || !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
+			return ""
+		}
+		return args[i].AsString()
+	}
+	count := func(in, of string) int64 { return int64(strings.Count(in, of)) }
+	switch function {
+	case "format":
+		const pastAnyLimit = 1 << 40
+		return int64(min(limit.Padding(text(0)), pastAnyLimit)) + (1+count(text(0), "["))*all
+	case "replace":
+		return count(text(0), text(1)) * int64(len(text(2)))
+	case "join":
+		return (all - int64(len(text(0)))) / StepCost * int64(len(text(0)))
+	case "split":
+		return count(text(1), text(0)) * StepCost
+	case "regexall":
+		return int64(len(text(1))) * (1 + count(text(0), "(")) * 16
+	}
+	return listCost(count(text(0), "[") + count(text(0), "{") + count(text(0), ","))
+}
+
+func hasElements(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && value.CanIterateElements()
+}
+
+func listCost(length int64) int64 { return length*StepCost + length*length/8 }
+
+// sizeOf estimates what a value costs. It gives up past the limit, because values that share their elements can be vast.
+func sizeOf(value cty.Value) (size int64) {
+	var add func(cty.Value)
+	add = func(value cty.Value) {
+		switch value, _ = value.Unmark(); {
+		case !value.IsKnown() || value.IsNull():
+		case value.Type() == cty.String:
+			size += int64(len(value.AsString()))
+		case value.Type() == cty.Number:
+			if exponent := value.AsBigFloat().MantExp(nil); max(exponent, -exponent) > MaxExponent {
+				size += maxWork
+			}
+		case hasElements(value):
+			size += listCost(int64(value.LengthInt()))
+			for elements := value.ElementIterator(); size <= maxValue && elements.Next(); {
+				key, element := elements.Element()
+				if value.Type().IsObjectType() || value.Type().IsMapType() {
+					add(key)
+				}
+				add(element)
+			}
+		}
+	}
+	add(value)
+	return size
+}

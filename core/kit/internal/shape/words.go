@@ -1,0 +1,183 @@
+package shape
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk/wording"
+)
+
+// keyword is one assertion of a schema, which the library judges by itself.
+type keyword struct {
+	resolved *jsonschema.Resolved
+	word     func(value any) diag.Diagnostic
+	// decisive means that other faults of the value would only follow from this one.
+	decisive bool
+}
+
+// keywords takes a schema's own assertions apart. The type comes first.
+func keywords(s *jsonschema.Schema) (list []keyword) {
+	add := func(used bool, alone jsonschema.Schema, word func(value any) diag.Diagnostic) {
+		if !used {
+			return
+		}
+		if resolved, err := alone.Resolve(nil); err == nil {
+			list = append(list, keyword{resolved, word, types(&alone) != nil || alone.Enum != nil})
+		}
+	}
+	add(types(s) != nil, jsonschema.Schema{Type: s.Type, Types: s.Types}, func(value any) diag.Diagnostic { return wrongType(s, value) })
+	add(s.Enum != nil, jsonschema.Schema{Enum: s.Enum}, func(value any) diag.Diagnostic { return notListed(s, value) })
+	add(s.Const != nil, jsonschema.Schema{Const: s.Const}, func(value any) diag.Diagnostic {
+		return diag.Errorf("is %s, and must be %s", describe(value), encode(*s.Const)).WithFix("Set it to %s.", encode(*s.Const))
+	})
+	add(s.Pattern != "", jsonschema.Schema{Pattern: s.Pattern}, func(value any) diag.Diagnostic {
+		fault := diag.Errorf("is %s, and must match the pattern %s", describe(value), s.Pattern)
+		if len(s.Examples) > 0 {
+			return fault.WithFix("Write it like %s.", encode(s.Examples[0]))
+		}
+		return fault.WithFix("Write it in that form.")
+	})
+	number := func(bound *float64, alone jsonschema.Schema, relation string) {
+		add(bound != nil, alone, func(value any) diag.Diagnostic {
+			return diag.Errorf("is %s, and must be %s %v", encode(value), relation, *bound).WithFix("Change the number.")
+		})
+	}
+	number(s.Minimum, jsonschema.Schema{Minimum: s.Minimum}, "at least")
+	number(s.Maximum, jsonschema.Schema{Maximum: s.Maximum}, "at most")
+	number(s.ExclusiveMinimum, jsonschema.Schema{ExclusiveMinimum: s.ExclusiveMinimum}, "more than")
+	number(s.ExclusiveMaximum, jsonschema.Schema{ExclusiveMaximum: s.ExclusiveMaximum}, "less than")
+	number(s.MultipleOf, jsonschema.Schema{MultipleOf: s.MultipleOf}, "a multiple of")
+	size := func(bound *int, alone jsonschema.Schema, relation, fix string) {
+		add(bound != nil, alone, func(value any) diag.Diagnostic {
+			return diag.Errorf("has %s, and must have %s %d", sizeOf(value), relation, *bound).WithFix("%s", fix)
+		})
+	}
+	size(s.MinLength, jsonschema.Schema{MinLength: s.MinLength}, "at least", "Fill it in.")
+	size(s.MaxLength, jsonschema.Schema{MaxLength: s.MaxLength}, "at most", "Shorten it.")
+	size(s.MinItems, jsonschema.Schema{MinItems: s.MinItems}, "at least", "Add to the list.")
+	size(s.MaxItems, jsonschema.Schema{MaxItems: s.MaxItems}, "at most", "Shorten the list.")
+	size(s.MinProperties, jsonschema.Schema{MinProperties: s.MinProperties}, "at least", "Add fields.")
+	size(s.MaxProperties, jsonschema.Schema{MaxProperties: s.MaxProperties}, "at most", "Remove fields.")
+	return list
+}
+
+func wrongType(s *jsonschema.Schema, value any) diag.Diagnostic {
+	fault := diag.Errorf("is %s, and must be %s", describe(value), wanted(s))
+	switch value.(type) {
+	case bool, int64, float64:
+		if slices.Contains(types(s), "string") && s.Enum == nil {
+			return fault.WithFix("Put quotes around it.")
+		}
+	case nil:
+		if slices.Contains(types(s), "array") {
+			return fault.WithFix("List its elements, or write [] for none.")
+		}
+	}
+	return fault.WithFix("Give it such a value.")
+}
+
+func notListed(s *jsonschema.Schema, value any) diag.Diagnostic {
+	fault := diag.Errorf("is %s, and must be %s", describe(value), wanted(s)).WithFix("Use one of those.")
+	var names []string
+	for _, choice := range s.Enum {
+		if name, ok := choice.(string); ok {
+			names = append(names, name)
+		}
+	}
+	if text, _ := value.(string); text != "" && len(text) < 200 && diag.Nearest(text, names) != "" {
+		return fault.Suggest(text, names)
+	}
+	return fault
+}
+
+// wanted words the values that a schema takes, or is "" if that is not simple.
+func wanted(s *jsonschema.Schema) string {
+	var words []string
+	switch {
+	case s.Const != nil:
+		return encode(*s.Const)
+	case s.Enum != nil:
+		for _, choice := range s.Enum {
+			words = append(words, encode(choice))
+		}
+		return "one of " + strings.Join(words, ", ")
+	}
+	for _, name := range types(s) {
+		words = append(words, map[string]string{
+			"null": "null", "boolean": "true or false", "integer": "a whole number", "number": "a number",
+			"string": "text", "array": "a list", "object": "a mapping",
+		}[name])
+	}
+	return strings.Join(words, " or ")
+}
+
+// summary words a simple condition, as in: status is "done" and owner is set. It is "" for any other.
+func (s *Shape) summary(schema *jsonschema.Schema) string {
+	schema = s.follow(schema)
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		wanted := wanted(s.follow(schema.Properties[name]))
+		if wanted == "" {
+			return ""
+		}
+		words = append(words, name+" is "+wanted)
+	}
+	for _, name := range schema.Required {
+		if schema.Properties[name] == nil {
+			words = append(words, name+" is set")
+		}
+	}
+	switch {
+	case schema.Pattern != "":
+		words = append(words, "it matches "+schema.Pattern)
+	case words == nil && wanted(schema) != "":
+		words = append(words, "it is "+wanted(schema))
+	}
+	return strings.Join(words, " and ")
+}
+
+func describe(value any) string {
+	const most = 60
+	switch value := value.(type) {
+	case nil:
+		return "empty"
+	case []any:
+		return "a list"
+	case map[string]any:
+		return "a mapping"
+	case int64, float64:
+		return "the number " + encode(value)
+	case string:
+		if utf8.RuneCountInString(value) > most {
+			return encode(fmt.Sprintf("%.*s…", most, value))
+		}
+	}
+	return encode(value)
+}
+
+func sizeOf(value any) string {
+	switch value := value.(type) {
+	case []any:
+		return wording.Count(len(value), "element")
+	case map[string]any:
+		return wording.Count(len(value), "field")
+	default:
+		return wording.Count(utf8.RuneCountInString(fmt.Sprint(value)), "character")
+	}
+}
+
+func encode(value any) string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // a document holds nothing that JSON lacks
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,169 @@
+package manifest
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/hcldoc"
+)
+
+// Variable is a setting that a workspace gives a kit.
+type Variable struct {
+	Name        string
+	Description string
+	Type        cty.Type
+	// Default is cty.NilVal if the user must set the variable.
+	Default cty.Value
+	At      diag.Position
+
+	defaults    *typeexpr.Defaults
+	validations []validation
+}
+
+type validation struct{ condition, message hcl.Expression }
+
+// Required reports whether the variable has no default.
+func (v *Variable) Required() bool { return v.Default == cty.NilVal }
+
+// Values are variables by name.
+type Values map[string]cty.Value
+
+func (d *decoder) variable(block *hcl.Block) {
+	v := Variable{Type: cty.DynamicPseudoType}
+	v.Name, v.At = hcldoc.Label(block)
+	if !hclsyntax.ValidIdentifier(v.Name) {
+		d.Diags.Add(diag.Errorf("%q is not a valid name for a variable", v.Name).At(v.At).WithFix("Use letters, digits and underscores, and start with a letter."))
+	}
+	body := d.Body(block.Body, []string{"description", "default", "type"}, hcl.BlockHeaderSchema{Type: "validation"})
+	body.Get("description", &v.Description)
+	if expr := body.Expr("type"); expr != nil {
+		if declared, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr); d.Add(diags) {
+			v.Type, v.defaults = declared, defaults
+		}
+	}
+	for _, block := range body.Blocks {
+		if rule := d.Body(block.Body, []string{"condition!", "error_message!"}); len(rule.Attributes) == 2 {
+			v.validations = append(v.validations, validation{rule.Expr("condition"), rule.Expr("error_message")})
+		}
+	}
+	if expr := body.Expr("default"); expr != nil {
+		v.Default = cty.DynamicVal
+		if value, diags := expr.Value(nil); d.Add(diags) {
+			if converted, err := v.convert(value); err != nil {
+				d.Diags.Add(diag.Errorf("the default of %q does not fit its type: %v", v.Name, err).At(body.At("default")).WithFix("Change the default or the type."))
+			} else {
+				v.Default = converted
+			}
+		}
+	}
+	d.m.Variables = append(d.m.Variables, v)
+}
+
+func (v *Variable) convert(value cty.Value) (cty.Value, error) {
+	if v.defaults != nil && !value.IsNull() {
+		value = v.defaults.Apply(value)
+	}
+	return convert.Convert(value, v.Type)
+}
+
+// Variable returns the variable of that name, or nil.
+func (m *Manifest) Variable(name string) *Variable {
+	if i := slices.IndexFunc(m.Variables, func(v Variable) bool { return v.Name == name }); i >= 0 {
+		return &m.Variables[i]
+	}
+	return nil
+}
+
+// Parse reads a value as typed on a command line: as text, unless the variable's
+// type, or else its default, is of another kind.
+func (v *Variable) Parse(text string) (cty.Value, error) {
+	kind := v.Type
+	if kind == cty.DynamicPseudoType && !v.Required() {
+		kind = v.Default.Type()
+	}
+	if kind == cty.String || kind == cty.DynamicPseudoType {
+		return cty.StringVal(text), nil
+	}
+	expr, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	var value cty.Value
+	if !diags.HasErrors() {
+		value, diags = expr.Value(nil)
+	}
+	if diags.HasErrors() {
+		return value, diag.Errorf("%q is not a value for %s, which is a %s", text, v.Name, kind.FriendlyName()).
+			WithFix(`Write it as in HCL: 3, true, ["a", "b"] or { a = 1 }.`)
+	}
+	return value, nil
+}
+
+// Placeholders gives each required variable an unknown value, so that a kit can be checked before anyone sets them.
+func (m *Manifest) Placeholders() Values {
+	values := Values{}
+	for _, v := range m.Variables {
+		if v.Required() {
+			values[v.Name] = cty.UnknownVal(v.Type.WithoutOptionalAttributesDeep())
+		}
+	}
+	return values
+}
+
+// Bind checks the values that a user gave at the given place, and adds the defaults.
+// A variable with a fault is unknown in the result.
+func (m *Manifest) Bind(given Values, at diag.Position) (Values, diag.List) {
+	var d hcldoc.Decoder
+	values := Values{}
+	for _, v := range m.Variables {
+		value, set := given[v.Name]
+		if !set {
+			value = v.Default
+		}
+		values[v.Name] = cty.DynamicVal
+		if value == cty.NilVal {
+			d.Diags.Add(diag.Errorf("kit %q needs a value for the variable %q", m.ID, v.Name).At(v.At).WithDetail("%s", v.Description).
+				WithFix("Install the kit with --var %s=VALUE.", v.Name))
+		} else if converted, err := v.convert(value); err != nil {
+			d.Diags.Add(diag.Errorf("the value of %q does not fit its type: %v", v.Name, err).At(at).WithFix("Give a %s.", typeexpr.TypeString(v.Type)))
+		} else {
+			values[v.Name] = converted
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if m.Variable(name) == nil {
+			d.Diags.Add(m.UnknownVariable(name).At(at))
+		}
+	}
+	for _, v := range m.Variables {
+		for _, rule := range v.validations {
+			rule.check(&d, &v, m.Context(values, ""))
+		}
+	}
+	return values, d.Diags
+}
+
+// UnknownVariable is the error for a name that the kit does not declare.
+func (m *Manifest) UnknownVariable(name string) diag.Diagnostic {
+	var names []string
+	for _, v := range m.Variables {
+		names = append(names, v.Name)
+	}
+	return diag.Errorf("kit %q has no variable %q", m.ID, name).WithFix("Leave it out: the kit takes no such setting.").Suggest(name, names)
+}
+
+func (rule validation) check(d *hcldoc.Decoder, v *Variable, ctx *hcl.EvalContext) {
+	result, diags := rule.condition.Value(ctx)
+	var holds bool
+	if !d.Add(diags) || !result.IsWhollyKnown() || !d.Eval(rule.condition, ctx, &holds) || holds {
+		return
+	}
+	var message string
+	d.Eval(rule.message, ctx, &message)
+	d.Diags.Add(diag.Errorf("the value of %q is not valid", v.Name).At(diag.Range(rule.condition.Range())).
+		WithDetail("%s", message).WithFix("Install the kit with --var %s=VALUE.", v.Name))
+}

@@ -1,0 +1,223 @@
+package packaging
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/textfile"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
+)
+
+func (it *item) convertCommand() {
+	if suffix(it.file) == ".prompt.md" {
+		// Copilot's prompts have no placeholders: the model reads ${input:x} as it stands.
+		it.setBody(content.FormatCommand([]sdk.Part{{Kind: sdk.PartText, Text: it.doc.Body}}))
+		if it.doc.Has("tools") {
+			it.notef("the command is not limited to its tools: a kit can limit only agents")
+		}
+		return
+	}
+	it.convertArguments()
+	if strings.Contains(it.doc.Body, "```!") {
+		it.setBody(inlineShellFences(it.doc.Body))
+	}
+}
+
+// inlineShellFences turns each block that runs one line into inline shell. One that another block shows stays.
+func inlineShellFences(body string) string {
+	var out strings.Builder
+	done := 0
+	for _, code := range markdown.Code(body) {
+		if match := shellFence().FindStringSubmatch(body[code.Start:code.End]); match != nil {
+			out.WriteString(body[done:code.Start] + "!`" + match[1] + "`" + match[2])
+			done = code.End
+		}
+	}
+	return out.String() + body[done:]
+}
+
+var (
+	shellFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^```!\n([^\n`]+)\n```(\n?)$") })
+	dollarWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\?\$(?:ARGUMENTS\[\d\]|\w+(?:[.,]\d)?)`) })
+)
+
+// dollar is a "$N" in a command, which may be an argument, a price or part of a script.
+type dollar struct {
+	start, end, number int
+	// certain means that it is spelled as only an argument is; its number then counts from zero.
+	certain, fenced, inAwk bool
+}
+
+func findDollars(body string, named []string) []dollar {
+	var found []dollar
+	var scanner markdown.Scanner
+	offset, runs := 0, false
+	for line := range strings.Lines(body) {
+		kind := scanner.Read(line)
+		if kind == markdown.Opening {
+			runs = strings.Contains(line, "```!")
+		}
+		fenced := kind.Fenced() && !runs
+		if strings.Contains(line, "$") {
+			awk := strings.Index(line, "awk ")
+			for _, span := range dollarWord().FindAllStringIndex(line, -1) {
+				d := dollar{start: offset + span[0], end: offset + span[1], fenced: fenced, inAwk: awk >= 0 && awk < span[0]}
+				switch word := line[span[0]+1 : span[1]]; {
+				case len(word) == 1 && word[0] <= '9':
+					d.number = int(word[0] - '0')
+				case strings.HasPrefix(word, "ARGUMENTS["):
+					d.number, d.certain = int(word[len(word)-2]-'0'), true
+				case slices.Contains(named, word):
+					d.number, d.certain = slices.Index(named, word), true
+				default:
+					continue
+				}
+				found = append(found, d)
+			}
+		}
+		offset += len(line)
+	}
+	return found
+}
+
+// convertArguments decides which "$N" are arguments. Claude Code counts from $0
+// and once counted from $1, so a command that never says $0 counts from one.
+func (it *item) convertArguments() {
+	body := it.doc.Body
+	dollars := findDollars(body, toolList(it.doc, "arguments"))
+	hinted := len(content.Split(it.doc.String("argument-hint"), " "))
+	// In a script, $N is an argument only if the prose or a hint says that there are any.
+	var used [10]bool
+	for _, d := range dollars {
+		used[d.number] = used[d.number] || !d.certain && !d.inAwk && (!d.fenced || hinted > 0 && d.number > 0)
+	}
+	base := 1
+	if used[0] {
+		base = 0
+	}
+	// $5 is a price unless the numbers before it are in use.
+	count := 0
+	for n := base; n <= 9 && (used[n] || count < hinted); n++ {
+		count++
+	}
+	var out strings.Builder
+	done, literal := 0, false
+	for _, d := range dollars {
+		out.WriteString(body[done:d.start])
+		done = d.end
+		switch position := d.number - base + 1; {
+		case d.certain && d.number < 9:
+			out.WriteString("$" + strconv.Itoa(d.number+1))
+		case !d.certain && !d.inAwk && used[d.number] && position <= min(count, 9):
+			out.WriteString("$" + strconv.Itoa(position))
+		case d.certain || d.number == 0:
+			out.WriteString(body[d.start:d.end])
+		default:
+			out.WriteString(`\` + body[d.start:d.end])
+			literal = true
+		}
+	}
+	if it.setBody(out.String() + body[done:]); literal {
+		it.notef("a $ with a digit is read as text here, not as an argument")
+	}
+}
+
+// defuseShell keeps code such as `#REF!` in a skill from running. Claude Code runs "!`" only
+// at the start of a word, but other clients run it anywhere.
+func (it *item) defuseShell() {
+	pieces := strings.Split(it.doc.Body, "!`")
+	for i, before := range pieces[:len(pieces)-1] {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		if pieces[i] += "!"; (before != "" || i > 0) && !unicode.IsSpace(last) {
+			pieces[i] += " "
+		}
+	}
+	if body := strings.Join(pieces, "`"); body != it.doc.Body {
+		it.setBody(body)
+		it.notef("a space is put between ! and a backtick, so that no client runs the text after it")
+	}
+}
+
+// fromTOML reads a command of Gemini CLI.
+func (it *item) fromTOML(file string, data []byte) error {
+	data, err := textfile.Decode(file, data)
+	if err != nil {
+		return err
+	}
+	var command struct{ Description, Prompt string }
+	if err := toml.Unmarshal(data, &command); err != nil {
+		d := diag.Errorf("this is not valid TOML: %v", err).In(file)
+		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+			d.Line, _ = fault.Position()
+		}
+		return d
+	}
+	if strings.TrimSpace(command.Prompt) == "" {
+		return diag.Errorf("it has no prompt")
+	}
+	it.doc = &content.Document{File: file}
+	it.setBody(content.FormatCommand(it.geminiParts(command.Prompt)))
+	// There is always a header, so that a prompt that starts with --- is not taken for one.
+	it.doc.Set("description", command.Description)
+	return it.describe()
+}
+
+func (it *item) geminiParts(prompt string) []sdk.Part {
+	const arguments = "{{args}}"
+	var parts []sdk.Part
+	done := 0
+	add := func(start, end int, part sdk.Part) {
+		parts = append(parts, sdk.Part{Kind: sdk.PartText, Text: prompt[done:start]}, part)
+		done = end
+	}
+	for i := 0; i < len(prompt); i = max(i+1, done) {
+		rest := prompt[i:]
+		if strings.HasPrefix(rest, arguments) {
+			add(i, i+len(arguments), sdk.Part{Kind: sdk.PartArguments})
+		} else if strings.HasPrefix(rest, "!{") || strings.HasPrefix(rest, "@{") {
+			end := closingBrace(rest)
+			if end < 0 {
+				break
+			}
+			inner := strings.ReplaceAll(strings.TrimSpace(rest[2:end]), arguments, "$ARGUMENTS")
+			part := sdk.Part{Kind: sdk.PartFile, Text: inner}
+			if rest[0] == '!' {
+				part.Kind = sdk.PartShell
+			}
+			if rest[0] == '!' && strings.ContainsAny(inner, "`\n") {
+				part = sdk.Part{Kind: sdk.PartText, Text: "(Run this, and use its output.)\n````sh\n" + inner + "\n````\n"}
+				it.notef("a shell command of several lines is left to the agent to run")
+			} else if i > 0 && !strings.ContainsRune(" \t\n(", rune(prompt[i-1])) {
+				add(i, i, sdk.Part{Kind: sdk.PartText, Text: " "}) // kit's placeholders start a word
+			}
+			add(i, i+end+1, part)
+		}
+	}
+	return append(parts, sdk.Part{Kind: sdk.PartText, Text: prompt[done:]})
+}
+
+func closingBrace(text string) int {
+	depth := 0
+	for i, c := range text {
+		switch c {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}

@@ -1,0 +1,229 @@
+package packaging
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/linejson"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/internal/render"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/secret"
+)
+
+// OriginalsFile lists, in a kit that was imported from a project, the files that it was made of.
+const OriginalsFile = "originals.json"
+
+const originalsFormat = 1
+
+// Original is a file of a project that an item came from, or an entry in one.
+type Original struct {
+	Path string `json:"path"`
+	// Item is an address such as "skill.review".
+	Item string `json:"item"`
+	// Hash is the digest of a whole file. Entry, in its place, is a server's name in a shared file.
+	Hash  string `json:"hash,omitempty"`
+	Entry string `json:"entry,omitempty"`
+}
+
+// Originals is the content of [OriginalsFile].
+type Originals struct {
+	Format    int        `json:"format"`
+	Originals []Original `json:"originals"`
+}
+
+// ReadOriginals returns what a kit's items came from, if it was imported from a project.
+func ReadOriginals(files *tree.Tree) ([]Original, error) {
+	var stored Originals
+	if files.File(OriginalsFile) == nil {
+		return nil, nil
+	}
+	data, err := files.Read(OriginalsFile, limit.RuntimeFile)
+	if err != nil || !strings.Contains(string(data), `"originals"`) {
+		return nil, err // a kit may have a file of this name for its own ends
+	}
+	_, err = linejson.Decode(files.Show(OriginalsFile), data, &stored, &stored.Format, originalsFormat)
+	return stored.Originals, err
+}
+
+// ReaderOf reports whether a path is where a project keeps an item, and names the adapter
+// of the client that reads it. There is no name for the folder that many clients read.
+func ReaderOf(file string) (adapter string, ok bool) {
+	home, rest, _ := strings.Cut(file, "/")
+	folder, _, _ := strings.Cut(rest, "/")
+	i := slices.IndexFunc(clientHomes(), func(h clientHome) bool { return h.folder == strings.TrimSuffix(home, "rules") })
+	if i < 0 || paths.Confined(file) != nil {
+		return "", false
+	}
+	return clientHomes()[i].adapter, file == ".cursorrules" || slices.Contains(itemPlaces(), folder)
+}
+
+// Imported is a kit made of foreign content.
+type Imported struct {
+	Overlay
+	// Adapters names the clients whose folders the content came from.
+	Adapters []string
+}
+
+// IsPublished reports whether a folder offers content to others. If not, it may be a project with content of its own.
+func IsPublished(files *tree.Tree) bool {
+	return firstFile(files, append(pluginManifests()[:4], extensionManifest, flowKitManifest, skillFile)...) != "" ||
+		len(skillFolders(files, "skills")) > 0
+}
+
+// IsTelling reports whether a path is one by which [IsPublished] judges, or one in which a project keeps its content.
+func IsTelling(name string) bool {
+	top, rest, _ := strings.Cut(name, "/")
+	folder, _, _ := strings.Cut(rest, "/")
+	if slices.ContainsFunc(clientHomes(), func(h clientHome) bool { return h.folder == top }) {
+		_, holdsItems := ReaderOf(name)
+		return rest == "" || holdsItems || folder == "hooks" || folder == "plugin" || rest == folder && path.Ext(rest) == ".json"
+	}
+	return strings.HasSuffix(top, "-plugin") && top[0] == '.' || slices.Contains([]string{
+		"skills", ".vscode", ".mcp.json", ".cursorrules", manifest.FileName, extensionManifest, flowKitManifest, skillFile}, top)
+}
+
+// Import makes a kit of published content. An id replaces the one that the content gives.
+func Import(source *tree.Tree, id string) (*Imported, error) {
+	r := newReader(source)
+	if err := r.read(r.published); err != nil {
+		return nil, err
+	}
+	// An item that is Markdown under a plain name stays where it is, and its links with it.
+	place := func(it *item) string {
+		usual := manifest.DefaultPath(it.kind, it.name)
+		if it.isFolder() || it.kind != sdk.KindSkill && suffix(it.file) == ".md" || exists(source, usual) {
+			return it.place()
+		}
+		return usual
+	}
+	replaced := map[string]bool{extensionManifest: true, flowKitManifest: true}
+	var files []*tree.File
+	for _, it := range r.items {
+		replaced[it.file], files = true, append(files, it.at(place(it), source.File(it.file)))
+	}
+	kept := source.Without(func(f *tree.File) bool { return replaced[f.Path] || isPackaging(f) })
+	return r.finishImport(kept.With(files...), id, place), nil
+}
+
+// Project is a project's content in its clients' folders.
+type Project struct {
+	// Files holds what git does not ignore, and the files of [ServerFiles] even if it does.
+	Files *tree.Tree
+	// Exposures has an entry for each file that is not private.
+	Exposures map[string]Exposure
+	// Imported lists the servers that an installed kit was made of, each by its Path and Entry.
+	Imported []Original
+}
+
+// withoutPrivate leaves out the private files that are no item, and takes the secrets out of the servers.
+func (p Project) withoutPrivate() (*tree.Tree, diag.List) {
+	s := sieve{files: p.Files, layout: projectLayout, ownerOnly: ownerOnly(p.Files)}
+	servers := serverScrubber{files: p.Files}
+	dropped := map[string]bool{}
+	for _, f := range p.Files.Files {
+		exposure := p.Exposures[f.Path]
+		switch why := s.whyPrivate(f.Path); {
+		case s.hasServers(f.Path):
+			// A file that is not tracked yet may never be. Its hooks stay in it, unless it is private.
+			servers.add(serverSource{name: f.Path, private: exposure != Tracked, onlyServers: exposure == Private})
+		case why != "" && (exposure == Private || exposure == Committable && s.isItemFile(f.Path)):
+			dropped[f.Path] = true
+			servers.notes.Add(diag.Warnf("left out: %s", why).In(p.Files.Show(f.Path)).
+				WithFix("If the kit needs it and it holds no secret, add it to git and import again."))
+		}
+	}
+	return servers.scrub().Without(func(f *tree.File) bool { return dropped[f.Path] }), servers.notes
+}
+
+// ImportProject makes a kit of a project's content. An id replaces the one that its folder gives.
+func ImportProject(project Project, id string) (*Imported, error) {
+	source, notes := project.withoutPrivate()
+	r := newReader(source)
+	r.importing, r.imported, r.notes = true, project.Imported, notes
+	if err := r.read(r.inClientFolders); err != nil {
+		return nil, err
+	}
+	place := func(it *item) string { return manifest.DefaultPath(it.kind, it.name) }
+	var files []*tree.File
+	var originals []Original
+	for _, it := range r.items {
+		files = append(files, it.at(place(it), source.File(it.file)))
+		for _, f := range r.filesOf(it) {
+			if f.Path != it.file && !isPackaging(f) {
+				files = append(files, f.At(place(it)+f.Path[len(it.place()):]))
+			}
+		}
+		for _, from := range append(it.twins, it) {
+			for _, f := range r.filesOf(from) {
+				sum, err := f.Sum()
+				if err != nil {
+					return nil, err
+				}
+				originals = append(originals, Original{Path: f.Path, Item: string(it.kind) + "." + it.name, Hash: sum})
+			}
+		}
+	}
+	for _, p := range r.processes {
+		for _, file := range append([]string{p.file}, p.alsoIn...) {
+			originals = append(originals, Original{Path: file, Item: "mcp." + p.name, Entry: p.written})
+		}
+	}
+	slices.SortStableFunc(originals, func(a, b Original) int { return cmp.Compare(a.Path, b.Path) })
+	w := linejson.NewWriter(originalsFormat)
+	linejson.List(w, "originals", originals)
+	list, err := w.Bytes()
+	result := r.finishImport(tree.New(source.Label, append(files, tree.NewFile(OriginalsFile, list, false))...), id, place)
+	for _, o := range originals {
+		if adapter, _ := ReaderOf(o.Path); adapter != "" && !slices.Contains(result.Adapters, adapter) {
+			result.Adapters = append(result.Adapters, adapter)
+		}
+	}
+	return result, err
+}
+
+func (r *reader) filesOf(it *item) []*tree.File {
+	if it.isFolder() {
+		return r.source.Under(it.place())
+	}
+	return []*tree.File{r.source.File(it.file)}
+}
+
+func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) string) *Imported {
+	if id != "" && r.title == r.id {
+		r.title = id
+	}
+	r.id = cmp.Or(id, r.id)
+	// Only the files that are there now are exempt, so the author can add templates.
+	var verbatim []string
+	for _, f := range files.Files {
+		if strings.HasSuffix(f.Path, render.Suffix) {
+			verbatim = append(verbatim, strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(f.Path))
+		}
+	}
+	text := hclwrite.Format(r.manifest(place, verbatim))
+	return &Imported{Overlay: Overlay{files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false)), r.notes.Sorted(), r.flowSources}}
+}
+
+// projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.
+func (r *reader) projectHook(p *process) {
+	if !r.importing {
+		r.skip("the hooks", p.file, diag.Errorf("they are that project's own"))
+		return
+	}
+	if secret.Suspect(strings.ReplaceAll(p.block(), "$${", "${")) {
+		r.skip("a hook", p.file, diag.Errorf("its command looks as if it holds a secret"))
+		return
+	}
+	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: remove them here, then uncomment them", manifest.FileName)
+	lines := strings.Split(strings.TrimSpace(string(hclwrite.Format([]byte(p.block())))), "\n")
+	r.comments = append(r.comments, "# From "+p.file+". Remove it there before you uncomment it.\n# "+strings.Join(lines, "\n# ")+"\n")
+}

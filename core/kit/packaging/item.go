@@ -1,0 +1,286 @@
+package packaging
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// item is a skill, command, agent or rule on its way to kit's spelling.
+type item struct {
+	kind sdk.Kind
+	// file is the original, and written the name that its place gives it.
+	file, written string
+	// context marks an extension's context file, which may import others.
+	context bool
+
+	name string
+	doc  *content.Document
+	// converted is the item's new text, or nil if the original will do.
+	converted []byte
+	// changed means that the body is no longer the original's.
+	changed bool
+	// twins are the same item in other clients' folders.
+	twins []*item
+	notes diag.List
+}
+
+func (it *item) notef(format string, args ...any) {
+	it.notes.Add(diag.Warnf(format, args...).In(it.doc.File))
+}
+
+func (it *item) setBody(body string) {
+	it.changed = it.changed || body != it.doc.Body
+	it.doc.Body = body
+}
+
+// isFolder is false for a skill that was made of a rule.
+func (it *item) isFolder() bool { return it.kind == sdk.KindSkill && path.Base(it.file) == skillFile }
+
+// place is the item's path in the overlay. An item stays where it was, so that its links still lead somewhere.
+func (it *item) place() string {
+	if it.kind == sdk.KindSkill && !it.isFolder() {
+		return it.file + ".skill"
+	} else if it.kind == sdk.KindSkill {
+		return path.Dir(it.file)
+	}
+	return it.file
+}
+
+// at returns the converted text as the file of an item that lies at place.
+func (it *item) at(place string, original *tree.File) *tree.File {
+	if it.kind == sdk.KindSkill {
+		place = path.Join(place, skillFile)
+	}
+	if it.converted == nil {
+		return original.At(place)
+	}
+	return tree.NewFile(place, it.converted, original.Executable)
+}
+
+func (r *reader) readItems() error {
+	seen := map[string]bool{}
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+		repeated := seen[it.file]
+		seen[it.file] = true
+		return repeated
+	})
+	faults, _ := parallel.Map(r.items, func(it *item) (error, error) { return r.convert(it), nil })
+	var usable []*item
+	for i, it := range r.items {
+		if faults[i] != nil {
+			r.skip(fmt.Sprintf("%s %q", it.kind, it.written), it.file, faults[i])
+		} else {
+			usable = append(usable, it)
+		}
+	}
+	r.items = usable
+	r.name()
+	references := r.references()
+	err := parallel.Each(r.items, func(it *item) error { return r.finish(it, references) })
+	for _, it := range r.items {
+		r.notes.Add(it.notes...)
+	}
+	return err
+}
+
+func (r *reader) convert(it *item) error {
+	data, err := r.source.Read(it.file, limit.Item)
+	if err != nil {
+		return err
+	}
+	if path.Ext(it.file) == ".toml" {
+		return it.fromTOML(r.source.Show(it.file), data)
+	}
+	if it.doc, err = content.Parse(r.source.Show(it.file), data); err != nil {
+		return err
+	}
+	if f := it.doc.Field("allowed_tools"); f != nil && !it.doc.Has("allowed-tools") {
+		it.doc.SetList("allowed-tools", toolList(it.doc, f.Key))
+		it.doc.Delete("allowed_tools")
+	}
+	if it.kind != sdk.KindSkill {
+		if err := it.checkLists(); err != nil {
+			return err
+		}
+	}
+	switch it.kind {
+	case sdk.KindCommand:
+		it.convertCommand()
+	case sdk.KindAgent:
+		return it.convertAgent(r.importing)
+	case sdk.KindRule:
+		return r.convertRule(it)
+	default:
+		if it.file == skillFile {
+			it.written = cmp.Or(manifest.Slug(it.doc.String("name")), r.id)
+		}
+		it.defuseShell()
+		return it.describe()
+	}
+	return nil
+}
+
+// describe gives an item the description without which clients skip it.
+func (it *item) describe() error {
+	const longest = 1024
+	description := it.doc.String("description")
+	if description == "" {
+		for line := range strings.Lines(it.doc.Body) {
+			if description = strings.Trim(line, "#>*- \t\n"); description != "" {
+				break
+			}
+		}
+		if description == "" {
+			return diag.Errorf("it has no description and no text")
+		}
+		it.doc.Set("description", description)
+		it.notef("it has no description, so its first line serves as one")
+	}
+	if it.kind == sdk.KindSkill && utf8.RuneCountInString(description) > longest {
+		it.doc.Set("description", string([]rune(description)[:longest-1])+"…")
+		it.notef("the description is cut to %d characters, since clients skip a skill with more", longest)
+	}
+	return nil
+}
+
+// name settles the names. Skills come first, since they keep a name that a command has too.
+func (r *reader) name() {
+	rank := func(it *item) int {
+		if it.kind == sdk.KindSkill && !it.isFolder() {
+			return len(manifest.Kinds())
+		}
+		return slices.Index(manifest.Kinds(), it.kind)
+	}
+	slices.SortStableFunc(r.items, func(a, b *item) int { return rank(a) - rank(b) })
+	first := map[string]*item{}
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+		wanted := cmp.Or(manifest.Slug(it.written), string(it.kind))
+		key := string(it.kind) + "." + wanted
+		if twin := first[key]; twin == nil {
+			first[key] = it
+		} else if r.project && strings.TrimSpace(twin.doc.Body) == strings.TrimSpace(it.doc.Body) && r.sameFiles(twin, it) {
+			twin.twins = append(twin.twins, it)
+			return true
+		}
+		if it.name = r.claim(it.kind, wanted); it.name != wanted {
+			it.notef("%s %q is installed as %q, since the name is taken", it.kind, wanted, it.name)
+		}
+		return false
+	})
+}
+
+// sameFiles reports whether two skills have the same files beside their text.
+func (r *reader) sameFiles(a, b *item) bool {
+	sum := func(it *item) string {
+		if !it.isFolder() {
+			return ""
+		}
+		sum, _ := r.source.Sub(it.place()).Without(func(f *tree.File) bool { return f.Path == skillFile }).Sum()
+		return sum
+	}
+	return sum(a) == sum(b)
+}
+
+// claim returns a free name: the wanted one, or else that with its kind and a number after it.
+func (r *reader) claim(kind sdk.Kind, wanted string) string {
+	space := string(kind)
+	if kind == sdk.KindCommand {
+		space = string(sdk.KindSkill)
+	}
+	name := wanted
+	for n := 1; r.taken[space+"."+name] || manifest.CheckName("", name, diag.Position{}) != nil; n++ {
+		ending := "-" + string(kind)
+		if n > 1 || kind == sdk.KindHook {
+			ending = fmt.Sprintf("-%d", max(n, 2))
+		}
+		name = manifest.Slug(wanted[:min(len(wanted), manifest.MaxName-len(ending))] + ending)
+	}
+	r.taken[space+"."+name] = true
+	return name
+}
+
+func (r *reader) finish(it *item, references map[string]string) (err error) {
+	doc := it.doc
+	if written := doc.String("name"); it.kind == sdk.KindSkill && written != it.name {
+		if doc.Set("name", it.name); written != "" && written != manifest.Slug(it.written) {
+			it.notef("the skill is called after its folder, and not by the name in its frontmatter")
+		}
+	}
+	body := doc.Body
+	roots := []string{"${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${extensionPath}", "~/.gemini/extensions/" + r.prefix + "/"}
+	for _, root := range roots {
+		if r.prefix != "" {
+			doc.Replace(root, rootVariable+root[len(strings.TrimSuffix(root, "/")):])
+		}
+	}
+	doc.Body = rewriteReferences(doc.Body, references)
+	if it.changed || doc.Loose || doc.Body != body {
+		it.converted, err = doc.Bytes()
+	}
+	return err
+}
+
+// references maps the names by which texts call items in their own tool to the names that the items get.
+func (r *reader) references() map[string]string {
+	names := map[string]string{}
+	for _, it := range slices.Backward(r.items) {
+		if it.kind == sdk.KindRule {
+			continue
+		}
+		own := strings.ReplaceAll(it.written, "/", ":")
+		if own != it.written {
+			names[own] = it.name
+		}
+		if r.prefix != "" {
+			names[r.prefix+":"+own] = it.name
+		}
+	}
+	return names
+}
+
+// rewriteReferences turns "plugin:item" into the item's name, by which every client knows it.
+func rewriteReferences(body string, names map[string]string) string {
+	if len(names) == 0 {
+		return body
+	}
+	inName := func(c byte) bool {
+		return c == ':' || c == '-' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+	}
+	var out strings.Builder
+	done := 0
+	for end := 0; ; {
+		colon := strings.IndexByte(body[end:], ':')
+		if colon < 0 {
+			break
+		}
+		start := end + colon
+		for end = start; end < len(body) && inName(body[end]); {
+			end++
+		}
+		for start > 0 && inName(body[start-1]) {
+			start--
+		}
+		word := strings.TrimRight(body[start:end], ":-_")
+		// After "run" it is a script of a package, whatever else has that name.
+		if name, ok := names[word]; ok && !strings.HasSuffix(body[:start], "m run ") {
+			out.WriteString(body[done:start] + name)
+			done = start + len(word)
+		}
+	}
+	if done == 0 {
+		return body
+	}
+	return out.String() + body[done:]
+}

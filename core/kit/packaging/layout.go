@@ -1,0 +1,206 @@
+package packaging
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// published finds what a source offers. One dialect is read, since a repository
+// with manifests for several tools holds the same items for each.
+func (r *reader) published() error {
+	switch {
+	case isFlowKit(r.source):
+		return r.flowKit()
+	case r.first(EntryFile, pluginManifests()[0]) != "":
+		return r.plugin()
+	case r.first(extensionManifest) != "":
+		return r.extension()
+	case pluginManifest(r.source) != "":
+		return r.plugin()
+	}
+	r.identify("", "", "")
+	if r.first(skillFile) != "" {
+		r.findSkills(".")
+		return nil
+	}
+	r.findUsual()
+	// In a marketplace, all that lies elsewhere is its plugins'.
+	if market, _ := ReadMarketplace(r.source); market == nil {
+		r.findLoose()
+	} else if len(r.items) == 0 {
+		return nil
+	}
+	if len(r.items) == 0 {
+		return r.inClientFolders()
+	}
+	r.findProcesses()
+	return nil
+}
+
+// findUsual takes the folders that most repositories use.
+func (r *reader) findUsual() {
+	r.findSkills("skills")
+	r.findFiles(sdk.KindCommand, "commands")
+	r.findFiles(sdk.KindAgent, "agents")
+	r.findRules()
+	r.findSuffixed("prompts", "chatmodes")
+}
+
+func (r *reader) findRules() {
+	r.findFiles(sdk.KindRule, "rules")
+	r.findSuffixed("instructions")
+}
+
+// findLoose takes skills that lie in no skills folder, and the files at the top whose names say what they are.
+func (r *reader) findLoose() {
+	if !slices.ContainsFunc(r.items, func(it *item) bool { return it.kind == sdk.KindSkill }) {
+		aside := []string{"docs", "example", "examples", "node_modules", "template", "templates", "test", "tests", "testdata", "vendor"}
+		for _, dir := range skillFolders(r.source, ".") {
+			top, _, _ := strings.Cut(dir, "/")
+			if !slices.Contains(aside, top) && (top[0] != '.' || slices.Contains([]string{".curated", ".experimental", ".system"}, top)) {
+				r.findSkills(dir)
+			}
+		}
+	}
+	for _, f := range r.source.Files {
+		if kind := kindBySuffix(f.Path); kind != "" && !strings.Contains(f.Path, "/") {
+			r.addFile(kind, ".", f.Path)
+		}
+	}
+}
+
+// skillFolders lists the skills at or under dir. A SKILL.md inside a skill is that skill's own file.
+func skillFolders(files *tree.Tree, dir string) []string {
+	var found []string
+	for _, f := range files.Under(dir) {
+		if path.Base(f.Path) != skillFile {
+			continue
+		}
+		folder, nested := path.Dir(f.Path), false
+		for above := folder; above != dir && !nested; {
+			above = path.Dir(above)
+			nested = files.File(path.Join(above, skillFile)) != nil
+		}
+		if !nested {
+			found = append(found, folder)
+		}
+	}
+	return found
+}
+
+func (r *reader) findSkills(dir string) {
+	for _, folder := range skillFolders(r.source, dir) {
+		r.items = append(r.items, &item{kind: sdk.KindSkill, file: path.Join(folder, skillFile), written: path.Base(folder)})
+	}
+}
+
+// findFiles takes the items of one kind at any depth of dir, or dir itself if it is a file.
+func (r *reader) findFiles(kind sdk.Kind, dir string) {
+	if r.source.File(dir) != nil {
+		r.addFile(kind, path.Dir(dir), dir)
+	}
+	inSkill := map[string]bool{}
+	for _, folder := range skillFolders(r.source, dir) {
+		for _, f := range r.source.Under(folder) {
+			inSkill[f.Path] = true
+		}
+	}
+	for _, f := range r.source.Under(dir) {
+		base, extension := path.Base(f.Path), path.Ext(f.Path)
+		readable := extension == ".md" || extension == ".mdc" && kind == sdk.KindRule || extension == ".toml" && kind == sdk.KindCommand
+		if readable && !inSkill[f.Path] && base[0] != '.' && !strings.EqualFold(base, "README.md") {
+			r.addFile(kind, dir, f.Path)
+		}
+	}
+}
+
+// findSuffixed is for folders whose names are too common to take every file in them.
+func (r *reader) findSuffixed(dirs ...string) {
+	for _, dir := range dirs {
+		for _, f := range r.source.Under(dir) {
+			if kind := kindBySuffix(f.Path); kind != "" {
+				r.addFile(kind, dir, f.Path)
+			}
+		}
+	}
+}
+
+func kindBySuffix(file string) sdk.Kind {
+	switch suffix(file) {
+	case ".agent.md", ".chatmode.md":
+		return sdk.KindAgent
+	case ".instructions.md", ".mdc":
+		return sdk.KindRule
+	case ".prompt.md":
+		return sdk.KindCommand
+	}
+	return ""
+}
+
+// suffix returns a file's extension, which in Copilot's files has two parts.
+func suffix(file string) string {
+	for _, double := range []string{".agent.md", ".chatmode.md", ".instructions.md", ".prompt.md"} {
+		if strings.HasSuffix(file, double) {
+			return double
+		}
+	}
+	return path.Ext(file)
+}
+
+func (r *reader) addFile(kind sdk.Kind, dir, file string) *item {
+	it := &item{kind: kind, file: file, written: strings.TrimSuffix(strings.TrimPrefix(file, dir+"/"), suffix(file))}
+	r.items = append(r.items, it)
+	return it
+}
+
+// clientHome is a folder in which a project keeps content for a client, and that client's adapter.
+type clientHome struct{ folder, adapter string }
+
+func clientHomes() []clientHome {
+	return []clientHome{{".claude", "claude-code"}, {".agents", ""}, {".cursor", "cursor"}, {".github", "copilot"}, {".gemini", "gemini"}}
+}
+
+// inClientFolders finds a project's own content.
+func (r *reader) inClientFolders() error {
+	r.identify("", "", "")
+	r.project = true
+	for _, home := range clientHomes() {
+		r.findSkills(home.folder + "/skills")
+		r.findFiles(sdk.KindAgent, home.folder+"/agents")
+		r.findFiles(sdk.KindCommand, home.folder+"/commands")
+		r.findFiles(sdk.KindRule, home.folder+"/rules")
+	}
+	r.findSuffixed(".github/instructions", ".github/prompts", ".github/chatmodes")
+	for _, file := range []string{".github/copilot-instructions.md", ".cursorrules"} {
+		if r.first(file) != "" {
+			r.addFile(sdk.KindRule, ".", file).written = strings.TrimSuffix(path.Base(file), ".md")
+		}
+	}
+	for _, file := range []string{".claude/settings.json", ".gemini/settings.json", ".cursor/hooks.json"} {
+		r.hookFile(file)
+	}
+	for _, f := range r.source.Under(".github/hooks") {
+		if path.Ext(f.Path) == ".json" {
+			r.hookFile(f.Path)
+		}
+	}
+	for _, file := range ServerFiles() {
+		r.serverFile(file)
+	}
+	return nil
+}
+
+// findProcesses takes the hooks and servers in a plugin's usual places.
+func (r *reader) findProcesses() {
+	r.hookFile("hooks/hooks.json")
+	r.serverFile(".mcp.json")
+	for _, f := range r.source.Under("hooks") {
+		if r.prefix == "" && strings.Count(f.Path, "/") == 2 && path.Base(f.Path) == "hooks.json" {
+			r.hookFile(f.Path)
+		}
+	}
+}

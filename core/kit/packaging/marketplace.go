@@ -1,0 +1,179 @@
+package packaging
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk/wording"
+)
+
+// EntryFile is added to a plugin that came from a marketplace. It keeps what the
+// marketplace said of the plugin, so the installed copy reads as the source did.
+const EntryFile = ".kit-plugin.json"
+
+const entryFormat = 1
+
+// Entry is the content of [EntryFile].
+type Entry struct {
+	Format int `json:"format"`
+	pluginJSON
+}
+
+// Marketplace is a list of plugins.
+type Marketplace struct {
+	Plugins  []Plugin          `json:"plugins"`
+	Renames  map[string]string `json:"renames"`
+	Metadata struct {
+		PluginRoot string `json:"pluginRoot"`
+	} `json:"metadata"`
+
+	files *tree.Tree
+	file  string
+}
+
+// Plugin is one entry of a marketplace.
+type Plugin struct {
+	pluginJSON
+	Source Place `json:"source"`
+}
+
+// Summary returns the start of the plugin's description.
+func (p *Plugin) Summary() string {
+	return wording.Shorten(strings.Join(strings.Fields(p.Description), " "))
+}
+
+// ListsItems reports whether the entry, and not the plugin's folder alone, says what the plugin holds.
+func (p *Plugin) ListsItems() bool {
+	return len(p.Skills)+len(p.Commands)+len(p.Agents)+len(p.Rules)+len(p.Hooks)+len(p.Servers) > 0
+}
+
+// Place is where a plugin is: a folder of the marketplace, or of the git repository at URL.
+type Place struct {
+	Kind   string `json:"source"`
+	URL    string `json:"url"`
+	Repo   string `json:"repo"`
+	Path   string `json:"path"`
+	Ref    string `json:"ref"`
+	Commit string `json:"sha"`
+}
+
+// UnmarshalJSON takes a bare path as well as an object.
+func (p *Place) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &p.Path)
+	}
+	type plain Place
+	err := json.Unmarshal(data, (*plain)(p))
+	if p.URL = cmp.Or(p.URL, p.Repo); p.URL != "" && p.URL[0] == '.' {
+		p.URL, p.Path = "", path.Join(p.URL, p.Path)
+	}
+	return err
+}
+
+// ReadMarketplace returns the marketplace of a tree, or nil if it has none or is a kit.
+func ReadMarketplace(files *tree.Tree) (*Marketplace, error) {
+	file := firstFile(files, ".claude-plugin/marketplace.json", ".github/plugin/marketplace.json",
+		".agents/plugins/marketplace.json", ".cursor-plugin/marketplace.json")
+	if file == "" || firstFile(files, manifest.FileName, EntryFile) != "" || isFlowKit(files) {
+		return nil, nil
+	}
+	m := &Marketplace{files: files, file: file}
+	if err := readJSON(files, file, m); err != nil || len(m.Plugins) == 0 {
+		return nil, err
+	}
+	// A plugin often lists itself, and nothing else, so that its own tool can install it.
+	if only := &m.Plugins[0]; len(m.Plugins) == 1 && only.Source.URL == "" && !only.ListsItems() && pluginManifest(files) != "" {
+		if dir, _ := m.Folder(only); dir == "." {
+			return nil, nil
+		}
+	}
+	return m, nil
+}
+
+// Names lists the plugins.
+func (m *Marketplace) Names() []string {
+	names := make([]string, len(m.Plugins))
+	for i, p := range m.Plugins {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// Plugin returns the entry of that name, which may be a former one.
+func (m *Marketplace) Plugin(name string) (*Plugin, error) {
+	for _, wanted := range []string{name, m.Renames[name]} {
+		if i := slices.Index(m.Names(), wanted); i >= 0 {
+			return &m.Plugins[i], nil
+		}
+	}
+	return nil, diag.Errorf("the marketplace has no plugin %q", name).In(m.files.Show(m.file)).
+		WithFix("Leave out --plugin to see the list.").Suggest(name, m.Names())
+}
+
+// Folder returns the folder of a plugin that lies in the marketplace itself.
+func (m *Marketplace) Folder(p *Plugin) (string, error) {
+	at := m.files.Show(m.file)
+	if p.Source.Path == "" {
+		return "", diag.Errorf("kit cannot fetch plugin %q: its source is of the kind %q", p.Name, p.Source.Kind).In(at).
+			WithFix("Install it from a folder or a git repository.")
+	}
+	for _, written := range []string{path.Join(m.Metadata.PluginRoot, p.Source.Path), p.Source.Path} {
+		if dir, ok := inside(written); ok && len(m.files.Under(dir)) > 0 {
+			return dir, nil
+		}
+	}
+	return "", diag.Errorf("plugin %q is said to be in %s, which is no folder of the marketplace", p.Name, p.Source.Path).In(at).
+		WithFix("Correct its source.")
+}
+
+// Cut returns a plugin's files, given the repository that it is in and its folder there.
+func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
+	files := repository.Sub(dir)
+	if files.File(manifest.FileName) != nil {
+		return files, nil
+	}
+	var own pluginJSON
+	if file := pluginManifest(files); file != "" {
+		if err := readJSON(files, file, &own); err != nil {
+			return nil, err
+		}
+	}
+	// Some plugins list items that lie at the top of their repository.
+	var added []*tree.File
+	for _, c := range append(own.all(), p.components) {
+		for _, written := range slices.Concat(c.Skills, c.Commands, c.Agents, c.Rules) {
+			if place := locate(repository, written); place != "" && locate(files, written) == "" {
+				if added = append(added, repository.Under(place)...); repository.File(place) != nil {
+					added = append(added, repository.File(place))
+				}
+			}
+		}
+	}
+	entry, err := json.MarshalIndent(Entry{entryFormat, p.pluginJSON}, "", "  ")
+	return p.withoutOtherSkills(files).With(append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))...), err
+}
+
+// withoutOtherSkills keeps the skills of other entries, which may have other licences, out of the copy.
+func (p *Plugin) withoutOtherSkills(files *tree.Tree) *tree.Tree {
+	if len(p.Skills) == 0 {
+		return files
+	}
+	others := map[*tree.File]bool{}
+	for _, folder := range skillFolders(files, "skills") {
+		listed := slices.ContainsFunc(p.Skills, func(written string) bool {
+			place, _ := inside(written)
+			return paths.Within(folder, place) || paths.Within(place, folder)
+		})
+		for _, f := range files.Under(folder) {
+			others[f] = !listed
+		}
+	}
+	return files.Without(func(f *tree.File) bool { return others[f] })
+}

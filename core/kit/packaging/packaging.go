@@ -1,0 +1,253 @@
+// Package packaging reads content that has no kit.hcl: skills, plugins, extensions,
+// rules and Flow Kits. It yields the manifest that the content would have, and its
+// items in kit's own spelling, so the rest of kit knows one kind of kit only.
+// It runs at each load, reads nothing but the tree, and writes nothing.
+package packaging
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/tailscale/hujson"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/tally"
+	"github.com/kit/kit/core/internal/textfile"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk/secret"
+)
+
+const (
+	skillFile    = "SKILL.md"
+	rootVariable = "${KIT_ROOT}"
+)
+
+// Overlay is foreign content as a kit.
+type Overlay struct {
+	// Files is the source with a kit.hcl, and with each converted item in its original's place.
+	Files *tree.Tree
+	// Notes names all that was skipped or changed, as warnings.
+	Notes diag.List
+	// flows holds the original of each file of Files that is one converted flow.
+	flows map[string]string
+}
+
+// HasFlows reports whether a converted flow is among the files.
+func (o *Overlay) HasFlows() bool { return len(o.flows) > 0 }
+
+// SkipFlow takes out the converted flow that has a fault, and reports whether the fault was in one.
+func (o *Overlay) SkipFlow(fault diag.Diagnostic) bool {
+	original, isFlow := o.flows[fault.File]
+	if isFlow {
+		delete(o.flows, fault.File)
+		o.Files = o.Files.Without(func(f *tree.File) bool { return o.Files.Show(f.Path) == fault.File })
+		o.Notes.Add(diag.Warnf("skipped flow %q: %s", strings.TrimSuffix(path.Base(fault.File), ".hcl"), fault.Summary).In(original))
+	}
+	return isFlow
+}
+
+// Read converts a tree that has no kit.hcl.
+func Read(source *tree.Tree) (*Overlay, error) {
+	r := newReader(source)
+	if err := r.read(r.published); err != nil {
+		return nil, err
+	}
+	return &Overlay{Files: r.overlay(), Notes: r.notes.Sorted(), flows: r.flowSources}, nil
+}
+
+// reader gathers one kit.
+type reader struct {
+	source *tree.Tree
+	notes  diag.List
+
+	id, title, version, description string
+	// prefix is the name by which the content's texts qualify its items, as in "prefix:item".
+	prefix string
+
+	items     []*item
+	processes []*process
+	variables map[string]string
+	// blocks are the manifest's other blocks, ready to print, and comments what stands under them.
+	blocks, comments []string
+	// flowFiles has a file of the manifest for each flow, so that one can be skipped, and flowSources their originals.
+	flowFiles   []*tree.File
+	flowSources map[string]string
+	// taken holds the names in use, as "kind.name".
+	taken map[string]bool
+	// project means that the content is a project's own, in its clients' folders.
+	project bool
+	// importing means that the kit is for the project that the content is in.
+	importing bool
+	// imported holds the servers that are left out, because an installed kit was made of them.
+	imported []Original
+	// namesakes holds the servers by the name that they have in their files.
+	namesakes map[string][]*process
+	scrubber  secret.Scrubber
+}
+
+func newReader(source *tree.Tree) *reader {
+	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}, namesakes: map[string][]*process{}}
+}
+
+func (r *reader) read(find func() error) error {
+	if err := find(); err != nil {
+		return err
+	}
+	if err := r.readItems(); err != nil {
+		return err
+	}
+	if len(r.items)+len(r.processes)+len(r.blocks)+len(r.flowFiles) == 0 {
+		return r.nothing()
+	}
+	return nil
+}
+
+const nothingInstallable = "nothing installable"
+
+// IsNothing reports whether a diagnostic says that kit can use no part of some content.
+func IsNothing(d diag.Diagnostic) bool { return strings.HasPrefix(d.Summary, nothingInstallable) }
+
+func (r *reader) nothing() error {
+	d := diag.Errorf("%s: this folder has no %s, and no skill, command, agent, rule, hook or MCP server", nothingInstallable, manifest.FileName).
+		In(r.source.Label).WithFix("Name the folder that holds them, or run `kit new NAME` to start a kit.")
+	if market, _ := ReadMarketplace(r.source); market != nil && len(market.Plugins) > 1 {
+		d = d.WithFix("It is a marketplace: name the folder of one plugin, or install it with --plugin NAME.")
+	}
+	return append(r.notes, d)
+}
+
+// identify takes the kit's id from the name that a manifest gives, or else from the folder.
+func (r *reader) identify(name, version, description string) {
+	r.id, r.description = cmp.Or(ID(name), ID(r.source.Name), "imported"), description
+	r.title = cmp.Or(strings.TrimSpace(name), r.id)
+	if _, err := semver.NewVersion(version); err == nil {
+		r.version = version
+	}
+}
+
+// ID makes a kit's id of any name. It is "" for a name without an ASCII letter or digit.
+func ID(name string) string {
+	id := manifest.Slug(name)
+	if id != "" && manifest.CheckID(id, diag.Position{}) != nil {
+		return manifest.Slug("kit-" + id)
+	}
+	return id
+}
+
+func (r *reader) notef(file, format string, args ...any) {
+	r.notes.Add(diag.Warnf(format, args...).In(r.source.Show(file)))
+}
+
+// skipped turns a fault in one part into a note, so that the other parts still install.
+func skipped(what, file string, err error) diag.Diagnostic {
+	d := diag.From(err)[0]
+	d.Severity, d.Summary, d.File = diag.Warning, fmt.Sprintf("skipped %s: %s", what, d.Summary), cmp.Or(d.File, file)
+	return d
+}
+
+func (r *reader) skip(what, file string, err error) {
+	r.notes.Add(skipped(what, r.source.Show(file), err))
+}
+
+func (r *reader) first(names ...string) string { return firstFile(r.source, names...) }
+
+func firstFile(files *tree.Tree, names ...string) string {
+	if i := slices.IndexFunc(names, func(name string) bool { return files.File(name) != nil }); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+func exists(files *tree.Tree, name string) bool {
+	return files.File(name) != nil || len(files.Under(name)) > 0
+}
+
+// inside cleans a path that a manifest gives, and reports whether it stays in its folder.
+func inside(written string) (string, bool) {
+	clean := path.Clean(strings.ReplaceAll(strings.TrimPrefix(written, "${CLAUDE_PLUGIN_ROOT}/"), `\`, "/"))
+	return clean, clean != ".." && !strings.HasPrefix(clean, "../") && !path.IsAbs(clean)
+}
+
+// readJSON decodes a file as people save it: with comments, trailing commas or a byte order mark.
+func readJSON(files *tree.Tree, name string, target any) error {
+	data, err := files.Read(name, limit.Item)
+	if err == nil {
+		data, err = textfile.Decode(files.Show(name), data)
+	}
+	if err != nil {
+		return err
+	}
+	if values, tooDeep := tally.JSON(string(data)); values > limit.Values {
+		return limit.TooManyValues(files.Show(name), "a JSON file", limit.Values)
+	} else if tooDeep {
+		return limit.TooDeep(diag.Position{File: files.Show(name)})
+	}
+	if err = json.Unmarshal(data, target); err == nil {
+		return nil
+	}
+	at := diag.Position{File: files.Show(name)}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		at = diag.Offset(at.File, data, int(syntax.Offset))
+		if standard, fault := hujson.Standardize(slices.Clone(data)); fault == nil {
+			at, err = diag.Position{File: at.File}, json.Unmarshal(standard, target)
+		}
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "this file"), wrong.Value).At(at).WithFix("Correct the file.")
+	} else if err != nil {
+		return diag.Errorf("this is not valid JSON: %v", err).At(at).WithFix("Correct the file.")
+	}
+	return nil
+}
+
+// text is a JSON value that authors write as a string or as a number.
+type text string
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(t)) != nil {
+		*t = text(data)
+	}
+	return nil
+}
+
+// list is a JSON value that authors write as one string or as several.
+type list []string
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(l))
+}
+
+// Compact folds the notes that say the same of several files into one each.
+func Compact(notes diag.List) diag.List {
+	const named = 3
+	var folded diag.List
+	files := map[string][]string{}
+	for _, note := range notes {
+		if files[note.Summary] == nil {
+			folded.Add(note)
+		}
+		files[note.Summary] = append(files[note.Summary], note.File)
+	}
+	for i, note := range folded {
+		all := slices.Compact(files[note.Summary])
+		if len(all) == 1 {
+			continue
+		}
+		folded[i] = diag.Warnf("%s", note.Summary).WithDetail("In %s", strings.Join(all[:min(named, len(all))], ", "))
+		if len(all) > named {
+			folded[i].Detail += fmt.Sprintf(" and %d more", len(all)-named)
+		}
+	}
+	return folded
+}

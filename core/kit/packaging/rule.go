@@ -1,0 +1,96 @@
+package packaging
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
+)
+
+// convertRule reads a rule's scope as its own tool does. Cursor and Copilot load
+// a rule without a scope only on demand, which is what a skill is.
+func (r *reader) convertRule(it *item) error {
+	doc := it.doc
+	if it.context {
+		it.setBody(r.inlineImports(it.file, doc.Body, map[string]bool{it.file: true}))
+	}
+	if strings.TrimSpace(doc.Body) == "" {
+		return diag.Errorf("it has no text")
+	}
+	cursor := suffix(it.file) == ".mdc" || doc.Has("alwaysApply")
+	always := doc.Bool("alwaysApply") || doc.String("trigger") == "always_on"
+	var globs []string
+	for _, key := range []string{"paths", "globs", "applyTo"} {
+		for _, element := range doc.List(key, ",\n") {
+			for _, glob := range content.Split(element, ",") {
+				if !always && !doublestar.ValidatePattern(glob) {
+					return diag.Errorf("%q is not a valid glob", glob).At(doc.At(key))
+				}
+				// Cursor matches a bare pattern in every folder.
+				if cursor && !strings.Contains(glob, "/") && glob != "**" {
+					glob = "**/" + glob
+				}
+				globs = append(globs, glob)
+			}
+		}
+	}
+	for _, key := range []string{"globs", "applyTo", "alwaysApply"} {
+		doc.Delete(key)
+	}
+	switch {
+	case always:
+		doc.Delete("paths")
+	case len(globs) > 0:
+		if !slices.Equal(globs, doc.List("paths", ",\n")) {
+			doc.SetList("paths", globs)
+		}
+	case cursor || suffix(it.file) == ".instructions.md":
+		it.kind = sdk.KindSkill
+		it.notef("this rule is loaded only on demand, so it is installed as a skill")
+		if doc.String("description") == "" {
+			doc.SetBool("disable-model-invocation", true)
+			doc.Set("description", "The rule "+it.written)
+		}
+		doc.Delete("name")
+		it.setBody(strings.NewReplacer("!`", "! `", "```!", "```").Replace(doc.Body)) // a rule runs nothing
+		return it.describe()
+	}
+	if len(doc.Fields) == 0 && strings.HasPrefix(strings.TrimSpace(doc.Body), "---") {
+		doc.Set("description", it.written) // or else the text's first line would open a header
+	}
+	return nil
+}
+
+// inlineImports puts the text of each "@./file" line in its place, as Gemini CLI does when it loads a context file.
+func (r *reader) inlineImports(file, body string, seen map[string]bool) string {
+	var out strings.Builder
+	var scanner markdown.Scanner
+	for line := range strings.Lines(body) {
+		fenced := scanner.Read(line).Fenced()
+		written, isImport := strings.CutPrefix(strings.TrimSpace(line), "@")
+		name := path.Join(path.Dir(file), written)
+		if !isImport || fenced || seen[name] || r.first(name) == "" {
+			out.WriteString(line)
+			continue
+		}
+		seen[name] = true
+		data, err := r.source.Read(name, limit.Item)
+		var doc *content.Document
+		if err == nil {
+			doc, err = content.Parse(name, data)
+		}
+		if err != nil {
+			out.WriteString(line)
+			continue
+		}
+		out.WriteString(strings.TrimSpace(r.inlineImports(name, doc.Body, seen)) + "\n\n")
+	}
+	return out.String()
+}

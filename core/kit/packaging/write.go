@@ -1,0 +1,97 @@
+package packaging
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/hcldoc"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
+)
+
+// attribute is a name and an HCL expression. All foreign text enters one through quote or escape.
+type attribute struct{ name, expression string }
+
+// escape spells text for the inside of an HCL string, so that nothing in it is syntax.
+func escape(text string) string {
+	quoted := quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+func quote(text string) string { return hcldoc.Quote(text) }
+
+func quoteList(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+// block prints a block. An attribute without a name is a block within it, and one with an empty string is left out.
+func block(header string, attributes ...attribute) string {
+	var body strings.Builder
+	for _, a := range attributes {
+		if a.name == "" {
+			body.WriteString(a.expression)
+		} else if a.expression != `""` {
+			fmt.Fprintf(&body, "  %s = %s\n", a.name, a.expression)
+		}
+	}
+	if body.Len() == 0 {
+		return header + " {}\n"
+	}
+	return header + " {\n" + body.String() + "}\n"
+}
+
+func (p *process) block() string { return block(fmt.Sprintf("%s %q", p.kind, p.name), p.attributes...) }
+
+// manifest prints the kit.hcl, given where each item is.
+func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
+	about := []attribute{{"name", quote(r.title)}, {"version", quote(r.version)}, {"description", quote(r.description)}}
+	if verbatim != nil {
+		about = append(about, attribute{"verbatim", quoteList(verbatim)})
+	}
+	sections := []string{block("kit "+quote(r.id), about...)}
+	for _, name := range slices.Sorted(maps.Keys(r.variables)) {
+		sections = append(sections, block("variable "+quote(name), attribute{"default", quote(r.variables[name])}))
+	}
+	var items strings.Builder
+	for _, it := range r.items {
+		fmt.Fprintf(&items, "%s %q {", it.kind, it.name)
+		if place := place(it); place != manifest.DefaultPath(it.kind, it.name) {
+			fmt.Fprintf(&items, " path = %s ", quote(place))
+		}
+		items.WriteString("}\n")
+	}
+	if items.Len() > 0 {
+		sections = append(sections, items.String())
+	}
+	for _, p := range r.processes {
+		sections = append(sections, p.block())
+	}
+	return []byte(strings.Join(slices.Concat(sections, r.blocks, r.comments), "\n"))
+}
+
+func (r *reader) overlay() *tree.Tree {
+	files := []*tree.File{tree.NewFile(manifest.FileName, r.manifest((*item).place, []string{"**"}), false)}
+	for _, it := range r.items {
+		if it.converted != nil {
+			files = append(files, it.at(it.place(), r.source.File(it.file)))
+		}
+	}
+	return r.source.Without(isPackaging).With(append(files, r.flowFiles...)...)
+}
+
+// isPackaging picks the files that no item may see. Another tool's HCL would pass for part of the manifest.
+func isPackaging(f *tree.File) bool {
+	return f.Path == EntryFile || manifest.IsFile(f.Path) || IsPluginManifest(f.Path)
+}
+
+// IsPluginManifest reports whether a file in a skill makes Claude Code load that skill as a plugin, on any file system.
+func IsPluginManifest(name string) bool {
+	return strings.EqualFold(path.Base(path.Dir(name)), ".claude-plugin") && strings.EqualFold(path.Ext(name), ".json")
+}

@@ -1,0 +1,109 @@
+package schema
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/paths"
+)
+
+// checked applies one check to YAML files.
+func checked(t *testing.T, check string, files map[string]string) (diag.List, error) {
+	t.Helper()
+	const block = "schema \"s\" {\npath = \"{n}.yaml\"\nplaceholder = \"TODO\"\n" +
+		"check \"c\" {\nmessage = \"m\"\n%s\n}\n}\n"
+	k := kitOf(t, fmt.Sprintf(block, check))
+	_, violations, err := Open(k, &paths.Resolver{FS: folderOf(t, files)}).CheckAll(&k.Schemas[0], nil)
+	return violations, err
+}
+
+func TestCheckPastItsLimitNeverPasses(t *testing.T) {
+	files := map[string]string{"a.yaml": fmt.Sprintf("list: [%s]\ntext: %s\ndigits: \"%s\"",
+		strings.Repeat("a,", 30_000), strings.Repeat("a", 100_000), strings.Repeat("1", 4<<20))}
+	doubling := func(start, double string) string {
+		return "[for x in [" + start + "] : " + strings.Repeat("[for x in ["+double+"] : ", 40) + "x" +
+			strings.Repeat("]", 41)
+	}
+	loops := "[for a in doc.list : [for b in doc.list : [for c in doc.list : [a, b, c]]]]"
+	for name, check := range map[string]string{
+		"loops":          "condition = length(" + loops + ") > 0",
+		"in try":         "condition = try(" + loops + " != [], true)",
+		"in can":         "condition = !can(" + loops + ")",
+		"final":          "final = true\ncondition = " + loops + " != []",
+		"in for_each":    "for_each = " + loops + "\ncondition = true",
+		"in field":       "condition = false\nfield = " + loops,
+		"in an object":   "condition = {a = " + loops + "}.a != []",
+		"in a splat":     "condition = [[1]][*][length(" + loops + ") * 0] != []",
+		"doubled text":   "condition = can(" + doubling("file", `"${x}${x}"`) + ")",
+		"doubled list":   "condition = can(" + doubling("file", "[x, x]") + ")",
+		"squared number": "condition = can(" + doubling("9", "x * x") + ")",
+		"directives":     `condition = "%{for a in doc.list}${doc.text}%{endfor}" != ""`,
+		"format":         `condition = can(format("%2000000000s", file))`,
+		"replace":        `condition = can(replace(doc.text, "a", doc.text))`,
+		"join":           `condition = can(join(doc.text, doc.list))`,
+		"overlaps":       `condition = overlaps(doc.list, doc.list)`,
+		"long number":    `condition = doc.digits > 0`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := checked(t, check, files)
+			if err == nil || !strings.Contains(err.Error(), `the check "c" of k.s does too much work: The limit`) {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestMeteringChangesNoValue(t *testing.T) {
+	files := map[string]string{"a.yaml": "key: k\nrows: [{cells: [1, 2]}, {cells: [3, 4]}]"}
+	for _, condition := range []string{
+		`[for i in [0, 1] : doc.rows[*].cells[i]] == [[1, 3], [2, 4]]`,
+		`doc.rows[*].cells[*] == [[1, 2], [3, 4]]`,
+		`[for k in ["a", "b"] : {k = 1, (k) = 2, "${k}${k}" = 3}][1] == {k = 1, b = 2, bb = 3}`,
+		`[for k in ["a"] : {"${k}" = 1}][0] == {a = 1}`,
+		`"%{for r in doc.rows}${r.cells[0]}${doc.key}%{endfor}" == "1k3k"`,
+		`format(["%s-%d", doc.key, 1]...) == "k-1"`,
+		`!can(join(",", doc.absent))`,
+	} {
+		if violations, err := checked(t, "condition = "+condition, files); err != nil || violations != nil {
+			t.Errorf("%s: %v %v", condition, violations, err)
+		}
+	}
+}
+
+func TestLargeFilesAreHeldOnlyIfShared(t *testing.T) {
+	text := "[" + strings.Repeat("1,", limit.Values*2/5) + "1]"
+	files := map[string]string{"a.yaml": text, "b.yaml": text, "c.yaml": text}
+	if violations, err := checked(t, `condition = file != "c.yaml"`, files); err != nil || len(violations) != 1 {
+		t.Errorf("one at a time: %v %v", violations, err)
+	}
+	_, err := checked(t, "condition = all.s != []", files)
+	if err == nil || !strings.Contains(err.Error(), "too large together") {
+		t.Errorf("all at once: %v", err)
+	}
+}
+
+func TestViolationsAreBoundedAndHideNoInvalidFile(t *testing.T) {
+	files := map[string]string{}
+	for i := range 30 {
+		files[fmt.Sprint(i, ".yaml")] = strings.Repeat("- TODO\n", 300)
+	}
+	violations, err := checked(t, "for_each = doc\ncondition = false", files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	errorsIn := map[string]int{}
+	for _, v := range violations.Only(diag.Error) {
+		errorsIn[v.File]++
+	}
+	for name := range files {
+		if errorsIn[name] == 0 || errorsIn[name] > limit.FileFaults+1 {
+			t.Errorf("%s has %d errors", name, errorsIn[name])
+		}
+	}
+	if len(violations) > limit.AllFaults+2*len(files) || errorsIn[""] != 1 {
+		t.Errorf("%d violations, with %d notes that there are more", len(violations), errorsIn[""])
+	}
+}

@@ -1,0 +1,132 @@
+package schema
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/kit/kit/core/internal/hcldoc"
+	"github.com/kit/kit/core/kit/manifest"
+)
+
+// call makes a function call pay for its arguments, by what the function does with them.
+func (m *meter) call(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
+	var expr hclsyntax.Expression = call
+	pay := m.copy
+	switch call.Name {
+	case "try", "can", "alltrue", "anytrue", "element":
+		pay = func(value cty.Value) bool { return m.walk(value, 0) }
+	case "flatten", "concat", "keys", "values", "reverse", "slice", "merge":
+		pay = func(value cty.Value) bool { return m.walk(value, elementBytes/2) }
+	case "sum", "abs", "ceil", "floor", "max", "min", "tonumber", "trim", "trimspace", "trimprefix", "trimsuffix":
+		pay = m.read
+	case "contains", "startswith", "endswith", "strcontains":
+		pay = m.compare
+	case "length", "substr":
+		pay = m.spell
+	case "tolist", "toset", "setunion", "setintersection", "setsubtract", "sort", "compact", "zipmap",
+		"coalesce", "coalescelist", "lookup":
+		pay = m.unify
+	case "join":
+		pay = func(value cty.Value) bool { return m.unify(value) && m.copy(value) }
+		expr = &costlyCall{call, m}
+	case "format", "replace", "split", "jsondecode", "jsonencode", "regex", "regexall", "matches", "overlaps":
+		pay = m.compare
+		expr = &costlyCall{call, m}
+	case "range":
+		expr = m.looped(call)
+	}
+	call.Args = mapped(call.Args, func(arg hclsyntax.Expression) hclsyntax.Expression { return &operand{arg, pay} })
+	return m.step(expr, len(call.Args))
+}
+
+// walk pays for passing over the elements of a value without reading them, and for some memory for each.
+func (m *meter) walk(value cty.Value, bytesEach int64) bool {
+	s := size{outline: true}
+	m.measure(value, &s)
+	return m.spend(s.work(), s.elements*bytesEach)
+}
+
+// spell pays for reading a value, and a text letter by letter.
+func (m *meter) spell(value cty.Value) bool {
+	const letterCost = 8
+	return m.read(value) && m.spend(letterCost*int64(len(textIn(value))), 0)
+}
+
+func textIn(value cty.Value) string {
+	if value.Type() != cty.String || !value.IsKnown() || value.IsNull() {
+		return ""
+	}
+	return value.AsString()
+}
+
+// costlyCall is a call that can take far more than the size of its arguments, and so pays beforehand.
+type costlyCall struct {
+	*hclsyntax.FunctionCallExpr
+	meter *meter
+}
+
+// Value implements hcl.Expression.
+func (c *costlyCall) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	call := *c.FunctionCallExpr
+	call.Args = nil
+	var args []cty.Value
+	for i, arg := range c.Args {
+		value, diags := arg.Value(ctx)
+		if diags.HasErrors() {
+			return cty.DynamicVal, diags
+		}
+		call.Args = append(call.Args, &hclsyntax.LiteralValueExpr{Val: value, SrcRange: arg.Range()})
+		if c.ExpandFinal && i == len(c.Args)-1 && value.IsKnown() && manifest.IsList(value) {
+			args = append(args, value.AsValueSlice()...)
+		} else {
+			args = append(args, value)
+		}
+	}
+	if !c.pay(args) {
+		return cty.DynamicVal, nil
+	}
+	return call.Value(ctx)
+}
+
+func (c *costlyCall) pay(args []cty.Value) bool {
+	m := c.meter
+	all := m.sizeOf(cty.TupleVal(args))
+	switch c.Name {
+	case "overlaps":
+		if len(args) != 2 {
+			return true // the call is refused
+		}
+		a, b := m.sizeOf(args[0]), m.sizeOf(args[1])
+		return m.spend(a.elements*b.work()+b.elements*a.bytes, 0)
+	case "matches", "regex", "regexall":
+		return len(args) != 2 || c.payForPattern(textIn(args[0]), textIn(args[1]))
+	case "jsonencode":
+		const longestEscape = len(`\u0000`)
+		return m.spend(0, all.memory()*int64(longestEscape))
+	}
+	made := hcldoc.Foresee(c.Name, args, all.work())
+	return m.spend(made, made+all.bytes)
+}
+
+func (c *costlyCall) payForPattern(pattern, text string) bool {
+	const compileCost, longText = 32, 16 << 10
+	m := c.meter
+	if !m.spend(int64(len(pattern))*compileCost+int64(len(text))*int64(8+len(pattern)/2), 0) || c.Name != "regexall" {
+		return m.passed == ""
+	}
+	// Each match is a list of its groups. A short text is taken to match at every fourth byte, which spares a search.
+	matchBytes := elementBytes * int64(2+strings.Count(pattern, "("))
+	matches := int64(len(text) / 4)
+	if len(text) > longText {
+		compiled, err := regexp.Compile(pattern)
+		if err != nil {
+			return true // the call reports it
+		}
+		matches = int64(len(compiled.FindAllStringIndex(text, int(m.mostMemory/matchBytes)+1)))
+	}
+	return m.spend(matches*stepCost, matches*matchBytes)
+}

@@ -1,0 +1,57 @@
+package ops
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/secret"
+	"github.com/kit/kit/plugins/sdk/shell"
+)
+
+// ignoredByProject names the new files that a rule such as "dist/" would keep from every clone.
+// The rule is the user's and may guard a secret, so kit does not override it.
+func (m *Manager) ignoredByProject(changes []apply.Change) diag.List {
+	w := m.Workspace
+	var created []string
+	tops := map[string]bool{}
+	for _, change := range changes {
+		if top, _, nested := strings.Cut(change.Path, "/"); nested && change.Old == "" && change.New != nil {
+			created, tops[top] = append(created, change.Path), true
+		}
+	}
+	folder := w.Machine.GitFolder(w.Top)
+	// Asking git takes as long as a small activation, and a project without a .gitignore has no such rule.
+	if created == nil || w.Scope != sdk.ScopeProject || !folder.HasSharedRules() {
+		return nil
+	}
+	ignored, err := folder.IgnoredUnder(slices.Collect(maps.Keys(tops))...)
+	if err != nil {
+		cause := diag.From(err)[0]
+		return diag.List{diag.Warnf("kit cannot tell whether a clone would have the new files: %s", cause.Summary).
+			WithDetail("%s", cause.Detail)}
+	}
+	originals := w.Path(workspace.OriginalsDir)
+	var lost []string
+	for _, name := range created {
+		switch cover := ignored.Covering(name); {
+		case cover == "" || secret.IsPersonalFile(name):
+		case strings.Count(cover, "/") >= 2:
+			// Some teams ignore a whole folder such as .claude/skills on purpose. A deeper match is an accident.
+			lost = append(lost, cover)
+		case paths.Within(name, originals):
+			lost = append(lost, originals)
+		}
+	}
+	if lost == nil {
+		return nil
+	}
+	slices.Sort(lost)
+	return diag.List{diag.Warnf("git ignores some of the new files, so a clone would lack them").
+		WithFix("If they hold no secret, run `git add -f %s` in %s.", shell.Join(slices.Compact(lost)), w.Top)}
+}

@@ -1,0 +1,70 @@
+package opstest
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Adapters calls adapters directly, by name.
+type Adapters map[string]sdk.Adapter
+
+// Names lists the adapters.
+func (a Adapters) Names() []string { return slices.Sorted(maps.Keys(a)) }
+
+// Locate fails for an adapter that is not there.
+func (a Adapters) Locate(name string) (string, error) {
+	if a[name] == nil {
+		return "", diag.Errorf("there is no adapter %q", name)
+	}
+	return name, nil
+}
+
+// Describe returns an adapter's description.
+func (a Adapters) Describe(_ context.Context, name string) (sdk.Description, error) {
+	if _, err := a.Locate(name); err != nil {
+		return sdk.Description{}, err
+	}
+	return a[name].Describe(), nil
+}
+
+// Project returns what an adapter wants.
+func (a Adapters) Project(_ context.Context, name string, request *sdk.Request) (*sdk.Result, error) {
+	out := sdk.NewOutput()
+	if err := a[name].Project(request, out); err != nil {
+		return nil, err
+	}
+	return out.Result()
+}
+
+// Func is an adapter made of one function. In user scope its root "own" is ~/.NAME, or $OWN_HOME.
+type Func struct {
+	Name      string
+	SkillText bool
+	Do        func(*sdk.Request, *sdk.Output) error
+}
+
+// Describe implements [sdk.Adapter].
+func (f Func) Describe() sdk.Description {
+	return sdk.Description{Name: f.Name, SkillText: f.SkillText, Roots: []sdk.Root{{Name: "own", Home: "." + f.Name, Env: "OWN_HOME"}}}
+}
+
+// Project implements [sdk.Adapter].
+func (f Func) Project(request *sdk.Request, out *sdk.Output) error { return f.Do(request, out) }
+
+// served is adapters that pass for the built-in ones of a program.
+type served struct {
+	Adapters
+	program string
+}
+
+func (s served) Locate(name string) (string, error) {
+	_, err := s.Adapters.Locate(name)
+	return s.program, err
+}
+
+// Dismiss has no process to end.
+func (Adapters) Dismiss() {}

@@ -1,0 +1,174 @@
+// Package flowrun drives flows in a workspace: it finds them among the installed
+// kits, and gives the engine its commands, its files and its log.
+package flowrun
+
+import (
+	"crypto/rand"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/shell"
+)
+
+// Catalog is the flows of one scope.
+type Catalog struct {
+	Flows []bundle.Flow
+	scope sdk.Scope
+	kits  []*installed.Kit
+}
+
+// Read loads the flows that are installed in a workspace, or in the user's scope.
+func Read(w *workspace.Workspace) (*Catalog, error) {
+	kits, err := installed.LoadAll(w)
+	if err != nil {
+		return nil, err
+	}
+	return &Catalog{bundle.Flows(kits), w.Scope, kits}, nil
+}
+
+// scopes yields the project, and then the user's scope, whose kits serve in every project.
+func scopes(w *workspace.Workspace) iter.Seq[*workspace.Workspace] {
+	return func(yield func(*workspace.Workspace) bool) {
+		if !yield(w) || w.Scope == sdk.ScopeUser {
+			return
+		}
+		if user, err := workspace.Global(w.Machine); err == nil { // without a home there is no such scope
+			yield(user)
+		}
+	}
+}
+
+// List returns the project's flows, and then the user's others.
+func List(w *workspace.Workspace) (flows []bundle.Flow, err error) {
+	listed := map[string]bool{}
+	for scope := range scopes(w) {
+		c, err := Read(scope)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range c.Flows {
+			if !listed[f.ID] {
+				flows, listed[f.ID] = append(flows, f), true
+			}
+		}
+	}
+	return flows, nil
+}
+
+func (c *Catalog) kit(id string) *installed.Kit {
+	if i := slices.IndexFunc(c.kits, func(k *installed.Kit) bool { return k.ID == id }); i >= 0 {
+		return c.kits[i]
+	}
+	return nil
+}
+
+// Find returns the flow with an id, or the only one with that name, and the catalog that has it.
+func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, error) {
+	var known []string
+	for scope := range scopes(w) {
+		c, err := Read(scope)
+		if err != nil {
+			return nil, nil, err
+		}
+		var found []string
+		var match bundle.Flow
+		for _, f := range c.Flows {
+			if known = append(known, f.ID); f.ID == name || strings.HasSuffix(f.ID, "."+name) {
+				found, match = append(found, f.ID), f
+			}
+		}
+		if len(found) > 1 {
+			return nil, nil, diag.Errorf("several kits have a flow %q", name).WithFix("Name one of: %s.", strings.Join(found, ", "))
+		}
+		if len(found) == 1 {
+			return match.Definition, c, match.Faults.Err()
+		}
+	}
+	return nil, nil, diag.Errorf("there is no flow %q", name).WithFix("Run `kit flow list` to see the flows, and `kit install` to add a kit that has one.").Suggest(name, known)
+}
+
+// unset adds the error for a command that came out empty, which must never count as a pass. One is enough for each fix.
+func (c *Catalog) unset(faults *diag.List, f *flow.Definition, step *flow.Step, e *flow.Expectation) {
+	install := "kit install " + shell.Quote(c.kit(e.Run.Kit).Spec.Source)
+	if c.scope == sdk.ScopeUser {
+		install += " --global"
+	}
+	for _, name := range e.Run.Variables {
+		install += " --var " + shell.Quote(name) + `="COMMAND"`
+	}
+	fault := diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, strings.Join(e.Run.Variables, " or ")).
+		WithFix("Set it with `%s`. An agent should ask the user to run that.", install)
+	if !slices.ContainsFunc(*faults, func(d diag.Diagnostic) bool { return d.Fix == fault.Fix }) {
+		faults.Add(fault)
+	}
+}
+
+// Start begins a run on a snapshot of the flow. With no id it makes one up.
+func Start(w *workspace.Workspace, name, id, goal string) (*flow.Status, error) {
+	f, c, err := Find(w, name)
+	if err != nil {
+		return nil, err
+	}
+	var faults diag.List
+	for step, e := range f.Expectations {
+		if e.Run != nil && e.Run.Empty() {
+			c.unset(&faults, f, step, e)
+		}
+	}
+	if faults != nil {
+		return nil, faults
+	}
+	if id == "" {
+		id = newID(f.Name())
+	}
+	log, err := runlog.Create(w, id, strings.TrimSpace(goal), f)
+	if err != nil {
+		return nil, err
+	}
+	return WithModels(w, log.Status()), nil
+}
+
+// newID is not a count: ids name files that are committed, so two clones must not arrive at the same one.
+func newID(name string) string {
+	const longest = 40
+	var random [2]byte
+	_, _ = rand.Read(random[:])
+	return fmt.Sprintf("%s-%s-%x", strings.TrimRight(name[:min(len(name), longest)], "-"), time.Now().Format("20060102"), random)
+}
+
+// WithModels adds the models that the workspace has now for the step's role.
+func WithModels(w *workspace.Workspace, status *flow.Status) *flow.Status {
+	if status.Task.Role != "" {
+		// With a workspace file that does not parse, the text points to `kit model`, which reports it.
+		status.Task.Models, _ = Models(w, status.Task.Role)
+	}
+	return status
+}
+
+// Models returns a role's model by adapter: the project's, and where it has none, the user's.
+func Models(w *workspace.Workspace, role string) (map[string]string, error) {
+	models := map[string]string{}
+	for scope := range scopes(w) {
+		config, err := state.ReadConfig(scope)
+		if err != nil {
+			return nil, err
+		}
+		for adapter, model := range config.Models[role] {
+			if model != "" && models[adapter] == "" {
+				models[adapter] = model
+			}
+		}
+	}
+	return models, nil
+}

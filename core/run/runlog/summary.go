@@ -1,0 +1,74 @@
+package runlog
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Status returns where a run stands. It spares itself the replay if the summary
+// beside the log is of exactly these bytes, so a damaged log is still found out.
+func Status(w *workspace.Workspace, id string) (*flow.Status, error) {
+	status := readSummary(w, id)
+	if status == nil {
+		l, err := Load(w, id)
+		if err != nil {
+			return nil, err
+		}
+		status = l.Status()
+	}
+	if status.Running != nil && !Held(w, id, verbLock) {
+		status.Running = nil
+	}
+	return status, nil
+}
+
+// seal is the summary's first line. Its checksum covers the log and then the summary itself.
+func seal(id string, logSum uint32, body []byte) string {
+	return fmt.Sprintf("format %d kit %s run %s %08x", format, version.Current(), id, crc32.Update(logSum, crc32.IEEETable, body))
+}
+
+func (l *Log) writeSummary() error {
+	body, err := json.Marshal(l.Status())
+	if err != nil {
+		return err
+	}
+	file, err := l.w.FS.OpenFile(Dir(l.w, l.id, summaryFile), os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	size, err := fmt.Fprintf(file, "%s\n%s", seal(l.id, l.sum, body), body)
+	return errors.Join(err, file.Truncate(int64(size)), file.Close())
+}
+
+func readSummary(w *workspace.Workspace, id string) *flow.Status {
+	if CheckID(id) != nil {
+		return nil
+	}
+	text, err := afero.ReadFile(w.FS, Dir(w, id, summaryFile))
+	if err != nil {
+		return nil
+	}
+	log, err := w.FS.Open(Dir(w, id, logFile))
+	if err != nil {
+		return nil
+	}
+	defer log.Close()
+	sum := crc32.NewIEEE()
+	_, err = io.Copy(sum, log)
+	var status flow.Status
+	if first, body, _ := bytes.Cut(text, []byte("\n")); err != nil || string(first) != seal(id, sum.Sum32(), body) || json.Unmarshal(body, &status) != nil {
+		return nil
+	}
+	return &status
+}

@@ -1,0 +1,255 @@
+package runtimefile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/datafile"
+	"github.com/kit/kit/core/kit/schema"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/shell"
+)
+
+// Generated is the result of [Generate].
+type Generated struct {
+	// Written lists the files that were rebuilt, and Stale those that a check found out of date.
+	Written   []string `json:"written"`
+	Stale     []string `json:"stale"`
+	Unchanged []string `json:"unchanged"`
+	// Removed lists kit's own earlier output that no document gives any more.
+	Removed []string `json:"removed"`
+	// Backup is the folder with copies of replaced text that kit had not written.
+	Backup string `json:"backup,omitempty"`
+	// Diagnostics has warnings, and the faults of malformed files, which hold back their kit's output.
+	Diagnostics diag.List `json:"-"`
+}
+
+// Refused reports whether a file is out of date, or could not be generated.
+func (g *Generated) Refused() bool { return len(g.Stale) > 0 || g.Diagnostics.HasErrors() }
+
+// Generate rebuilds the derived files in one transaction, or with checkOnly compares them. A run narrows {run}.
+func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), run string, checkOnly bool) (*Generated, error) {
+	var g *generation
+	plan := func() (*apply.Transaction, error) {
+		g = &generation{
+			w: w, folder: folderOf(w), checkOnly: checkOnly, makers: map[string]string{},
+			Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}},
+		}
+		err := g.plan(run)
+		return &g.transaction, err
+	}
+	if checkOnly {
+		if _, err := plan(); err != nil {
+			return nil, err
+		}
+		g.Stale, g.Written, g.Removed = slices.Concat(g.Written, g.Removed), []string{}, []string{}
+		return &g.Generated, nil
+	}
+	outcome, err := apply.Run(ctx, w, notify, plan)
+	if err != nil {
+		return nil, err
+	}
+	g.Backup = outcome.Backup
+	g.Diagnostics.Add(outcome.Warnings...)
+	for _, change := range g.transaction.Changes {
+		if change.Backup {
+			g.Diagnostics.Add(diag.Warnf("replaced text that kit did not write in this clone").In(change.Path).
+				WithDetail("The old text is in %s.", path.Join(g.Backup, change.Path)).WithFix("If it was written by hand, move it to a file of its own."))
+		}
+	}
+	return &g.Generated, nil
+}
+
+type generation struct {
+	Generated
+	w           *workspace.Workspace
+	folder      *paths.Resolver
+	checkOnly   bool
+	transaction apply.Transaction
+	// written knows what was last generated in this clone, and owned which files the generators of any clone have made.
+	written, owned *ledger
+	// makers holds the generator of each file that is wanted now.
+	makers map[string]string
+}
+
+func (g *generation) plan(run string) error {
+	kits, err := installedKits(g.w)
+	if err != nil {
+		return err
+	}
+	if g.written, err = readLedger(g.w, writtenFile); err != nil {
+		return err
+	}
+	if g.owned, err = readLedger(g.w, ownedFile); err != nil {
+		return err
+	}
+	var sets []*schema.Set
+	for _, k := range kits {
+		allowed, err := g.mayGenerate(k)
+		if err != nil {
+			return err
+		}
+		if !allowed {
+			continue
+		}
+		set := open(g.w, k)
+		sets = append(sets, set)
+		if err := g.planKit(set, run); err != nil {
+			return err
+		}
+	}
+	g.Diagnostics = schema.Unique(g.Diagnostics)
+	if run == "" && !g.Diagnostics.HasErrors() {
+		g.removeOrphans(sets)
+	}
+	for _, l := range []*ledger{g.written, g.owned} {
+		if err := l.save(&g.transaction); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mayGenerate reports whether a kit has generators that may run, and says why if they may not.
+func (g *generation) mayGenerate(k *installed.Kit) (bool, error) {
+	if len(k.Generators) == 0 {
+		return false, nil
+	}
+	if k.Spec.NoExec {
+		g.Diagnostics.Add(diag.Warnf("kit %q generates nothing, since it is installed with no_exec", k.ID).At(k.Spec.At).
+			WithFix("To have its files, run `kit install %s --allow-exec`.", shell.Quote(k.Spec.Source)))
+		return false, nil
+	}
+	lock, err := state.ReadLock(g.w)
+	if err != nil {
+		return false, err
+	}
+	if pin := lock.Pin(k.ID); g.checkOnly || pin == nil || !pin.Fetched() {
+		return true, nil
+	}
+	accepted, err := consent.Read(g.w)
+	if err != nil {
+		return false, err
+	}
+	if accepted.Lacking(consent.Kit{ID: k.ID, Source: k.Spec.Source, Actions: k.GeneratedPaths()}) != nil {
+		g.Diagnostics.Add(diag.Errorf("you have not accepted the files that kit %q generates", k.ID).
+			WithFix("Run `%s` to see their paths, and to accept them.", consent.Command(g.w)))
+		return false, nil
+	}
+	return true, nil
+}
+
+func (g *generation) planKit(set *schema.Set, run string) error {
+	shared, err := g.withoutIgnored(set)
+	if err != nil {
+		return err
+	}
+	for _, generator := range set.Generators {
+		outputs, err := g.render(generator, set, shared, run)
+		if err != nil {
+			return err
+		}
+		for _, output := range outputs {
+			if err := g.add(output, set.ID+"."+generator.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
+func (g *generation) removeOrphans(sets []*schema.Set) {
+	made := slices.Sorted(maps.Keys(g.written.entries))
+	spelling := apply.NewSpelling(g.w.FS, slices.Collect(maps.Keys(g.makers)))
+	for _, set := range sets {
+		for _, generator := range set.Generators {
+			match := generator.Path.Matcher()
+			for _, name := range made {
+				if _, own := match(name); !own || g.makers[name] != "" {
+					continue
+				}
+				// On a disk that ignores case, this may be the very file that is generated under another spelling.
+				if now, err := spelling.Of(name); err != nil || g.makers[now] != "" {
+					continue
+				}
+				sum := g.written.entries[name].Hash
+				if old, err := datafile.Bytes(g.folder, name); err == nil && digest.Of(old) == sum {
+					g.Removed = append(g.Removed, name)
+					g.transaction.Changes = append(g.transaction.Changes, apply.Change{Path: name, Old: sum})
+					delete(g.written.entries, name)
+					delete(g.owned.entries, name)
+				}
+			}
+		}
+	}
+}
+
+func (g *generation) add(output output, maker string) error {
+	place, err := target(g.folder, output.Path)
+	if err != nil {
+		return err
+	}
+	if other, taken := g.makers[place.Path]; taken {
+		return diag.Errorf("both %s and %s generate this file", other, maker).In(output.Path).
+			WithFix("Give one of them another path, or uninstall one kit.")
+	}
+	g.makers[place.Path] = maker
+	change := apply.Change{Path: place.Path, New: tree.NewFile(place.Path, output.Data, false), Users: true}
+	sum := digest.Of(output.Data)
+	if place.Info != nil {
+		old, err := datafile.Bytes(g.folder, place.Path)
+		if err != nil {
+			return err
+		}
+		change.Old = digest.Of(old)
+		if change.Old != sum && !g.made(maker, place.Path) && !sharesNotice(old, output.Data) {
+			return diag.Errorf("this file already exists, and the generator %s did not create it", maker).In(output.Path).
+				WithDetail("Nothing was written.").WithFix("If the generated file may take its place, move it away or delete it.")
+		}
+		change.Backup = change.Old != g.written.entries[place.Path].Hash
+	}
+	g.written.entries[place.Path] = ledgerEntry{Path: place.Path, Hash: sum, Generator: maker}
+	if !output.ignored {
+		g.owned.entries[place.Path] = ledgerEntry{Path: place.Path, Generator: maker}
+	}
+	if sum == change.Old {
+		g.Unchanged = append(g.Unchanged, output.Path)
+		return nil
+	}
+	g.Written = append(g.Written, output.Path)
+	g.transaction.Changes = append(g.transaction.Changes, change)
+	return nil
+}
+
+// made reports whether a generator has created a file, in this clone or in another.
+func (g *generation) made(maker, name string) bool {
+	for _, l := range []*ledger{g.owned, g.written} {
+		if entry, listed := l.entries[name]; listed && cmp.Or(entry.Generator, maker) == maker {
+			return true
+		}
+	}
+	return false
+}
+
+// sharesNotice reports whether a file has the line by which a generator's output says that it is generated.
+func sharesNotice(old, output []byte) bool {
+	for line := range bytes.Lines(output) {
+		if bytes.Contains(line, []byte("`kit runtime generate` writes this file")) {
+			return bytes.Contains(old, bytes.TrimSpace(line))
+		}
+	}
+	return false
+}

@@ -1,0 +1,44 @@
+package source
+
+import (
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/tree"
+)
+
+// Request is what a user asks of a source.
+type Request struct {
+	// ID is the kit's id, which is "" until the source has been read.
+	ID     string
+	Source string
+	// Version is a range over a git source's tags, and Ref a tag, branch or commit.
+	Version, Ref string
+	// Plugin picks one plugin of a marketplace.
+	Plugin string
+	// Link uses the source folder in place.
+	Link bool
+	// At is where the request is written, if it is.
+	At diag.Position
+}
+
+// Origin is exactly where a kit's files came from.
+type Origin struct {
+	Source string `json:"source"`
+	Plugin string `json:"plugin,omitempty"`
+	// Ref is the tag or branch that led to Commit.
+	Ref    string `json:"ref,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// PluginSource and PluginCommit are set for a plugin that lies in another repository than its marketplace.
+	PluginSource string `json:"plugin_source,omitempty"`
+	PluginCommit string `json:"plugin_commit,omitempty"`
+}
+
+// Fetched reports whether the kit came from git.
+func (o Origin) Fetched() bool { return o.Commit+o.PluginCommit != "" }
+
+// Folders reads the sources that are folders, which are named as the workspace file names them.
+type Folders interface {
+	// Locate returns a folder's absolute path.
+	Locate(source string) string
+	// Scan lists the files of the folder that belong to a kit. The user knows the folder as label.
+	Scan(source, label string) (*tree.Tree, diag.List)
+}

@@ -1,0 +1,191 @@
+// Package consent remembers what one user lets the kits of one workspace execute. It is
+// stored in $KIT_HOME, so no repository can bring it along. Asking is left to the caller.
+package consent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/homefile"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Kit is some of what one kit can execute. Consent does not pass to a kit of the same id from another source.
+type Kit struct {
+	ID      string       `json:"id"`
+	Source  string       `json:"source"`
+	Actions []kit.Action `json:"actions"`
+}
+
+// Pinned returns the hooks and servers of a lock that run a command.
+func Pinned(lock *state.Lock) []Kit {
+	kits := make([]Kit, len(lock.Kits))
+	for i, pin := range lock.Kits {
+		kits[i] = Kit{ID: pin.ID, Source: pin.Source}
+		for _, p := range pin.Processes {
+			if p.URL == nil {
+				kits[i].Actions = append(kits[i].Actions, p.Action())
+			}
+		}
+	}
+	return kits
+}
+
+// Record is a user's answers for one workspace.
+type Record struct {
+	Workspace string `json:"workspace"`
+	// Accepted keeps earlier answers too, so that going back to a branch asks nothing.
+	Accepted ledger `json:"accepted"`
+	// Mentioned holds what the user was told is being skipped.
+	Mentioned ledger `json:"mentioned,omitempty"`
+}
+
+// ledger holds sorted digests by kit.
+type ledger map[string][]string
+
+func (k Kit) key() string { return k.ID + " " + k.Source }
+
+func (l ledger) lacks(k Kit) (actions []kit.Action) {
+	for _, action := range k.Actions {
+		if _, ok := slices.BinarySearch(l[k.key()], action.Digest); !ok {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+func (l *ledger) add(k Kit) {
+	if *l == nil {
+		*l = ledger{}
+	}
+	digests := (*l)[k.key()]
+	for _, action := range k.Actions {
+		digests = append(digests, action.Digest)
+	}
+	slices.Sort(digests)
+	(*l)[k.key()] = slices.Compact(digests)
+}
+
+const folder = "consent"
+
+func fileNamed(w *workspace.Workspace, name string) homefile.File[Record] {
+	return homefile.File[Record]{Home: w.Machine.Home, Name: folder + "/" + name, Format: 1}
+}
+
+func fileByPath(w *workspace.Workspace, state string) homefile.File[Record] {
+	return fileNamed(w, digest.Exact([]byte(w.Abs(state)))[:32]+".json")
+}
+
+func file(w *workspace.Workspace) homefile.File[Record] {
+	if w.Scope == sdk.ScopeUser {
+		return fileNamed(w, userFile)
+	}
+	return fileByPath(w, w.State)
+}
+
+func (r Record) stored() bool { return r.Workspace != "" }
+
+// Read returns this user's record for a workspace.
+func Read(w *workspace.Workspace) (Record, error) {
+	record, err := file(w).Read()
+	if err != nil || record.stored() || w.Scope != sdk.ScopeUser {
+		return record, err
+	}
+	return readUserByPath(w)
+}
+
+// update changes the record, while no other process can.
+func update(w *workspace.Workspace, change func(*Record)) error {
+	earlier, err := Read(w)
+	if err != nil {
+		return err
+	}
+	return file(w).Update(func(r *Record) {
+		if !r.stored() {
+			*r = earlier
+		}
+		r.Workspace = w.Abs(w.State)
+		change(r)
+	})
+}
+
+// Lacking returns the kits that have actions without consent, each with only those.
+func (r Record) Lacking(kits ...Kit) []Kit { return r.Accepted.without(kits) }
+
+// Given is the opposite of [Record.Lacking].
+func (r Record) Given(kits ...Kit) []Kit {
+	var lacking ledger
+	for _, k := range r.Lacking(kits...) {
+		lacking.add(k)
+	}
+	return lacking.without(kits)
+}
+
+// Allows reports whether a process of the lock may run.
+func (r Record) Allows(pin *state.Pin, p *kit.Process) bool {
+	return r.Lacking(Kit{pin.ID, pin.Source, []kit.Action{p.Action()}}) == nil
+}
+
+// Unmentioned returns the part of kits that the user has not been told about.
+func (r Record) Unmentioned(kits ...Kit) []Kit { return r.Mentioned.without(kits) }
+
+func (l ledger) without(kits []Kit) (rest []Kit) {
+	for _, k := range kits {
+		if k.Actions = l.lacks(k); len(k.Actions) > 0 {
+			rest = append(rest, k)
+		}
+	}
+	return rest
+}
+
+// Skipped returns the hooks and servers in the lock that do not run for want of consent.
+func Skipped(w *workspace.Workspace) ([]Kit, error) {
+	lock, err := state.ReadLock(w)
+	if err != nil {
+		return nil, err
+	}
+	record, err := Read(w)
+	return record.Lacking(Pinned(lock)...), err
+}
+
+// Give records consent. It writes nothing if there is nothing new.
+func Give(w *workspace.Workspace, kits ...Kit) error {
+	_, err := note(w, kits, func(r *Record) *ledger { return &r.Accepted })
+	return err
+}
+
+// Mention records that the user is told of skipped actions. Of several processes, one learns that it is the first.
+func Mention(w *workspace.Workspace, kits ...Kit) (first bool, err error) {
+	return note(w, kits, func(r *Record) *ledger { return &r.Mentioned })
+}
+
+func note(w *workspace.Workspace, kits []Kit, in func(*Record) *ledger) (changed bool, err error) {
+	if record, err := Read(w); err != nil || in(&record).without(kits) == nil {
+		return false, err
+	}
+	err = update(w, func(r *Record) {
+		for _, k := range in(r).without(kits) {
+			in(r).add(k)
+			changed = true
+		}
+	})
+	return changed, err
+}
+
+// Withdraw forgets the consent for one kit, or with no id for all.
+func Withdraw(w *workspace.Workspace, id string) error {
+	return update(w, func(r *Record) {
+		for key := range r.Accepted {
+			if id == "" || strings.HasPrefix(key, id+" ") {
+				delete(r.Accepted, key)
+			}
+		}
+	})
+}
+
+// Command is what a user types to give consent in a workspace.
+func Command(w *workspace.Workspace) string { return w.Command("trust") }

@@ -1,0 +1,62 @@
+package consent
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Review returns all that one kit of a workspace can execute, or with no id all that its kits can.
+// Hooks and servers run from the lock, so those are listed even if a kit's files say otherwise or cannot be read.
+func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, err error) {
+	config, err := state.ReadConfig(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	lock, err := state.ReadLock(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	if id != "" && lock.Pin(id) == nil {
+		return nil, nil, config.NotInstalled(id)
+	}
+	for _, k := range Pinned(lock) {
+		if id != "" && k.ID != id {
+			continue
+		}
+		if spec := config.Kit(k.ID); spec != nil && !spec.NoExec {
+			declared, err := declaredBy(w, *spec, lock.Pin(k.ID).Fetched())
+			if err != nil {
+				warnings.Add(diag.Warnf("only the hooks and servers of %q are listed, as the kit cannot be read", k.ID).WithDetail("%v", diag.From(err).Only(diag.Error)[0]))
+			}
+			for _, action := range declared {
+				if !slices.ContainsFunc(k.Actions, func(a kit.Action) bool { return a.Digest == action.Digest }) {
+					k.Actions = append(k.Actions, action)
+				}
+			}
+		}
+		if len(k.Actions) > 0 {
+			kits = append(kits, k)
+		}
+	}
+	return kits, warnings, nil
+}
+
+func declaredBy(w *workspace.Workspace, spec state.Spec, fetched bool) ([]kit.Action, error) {
+	installed, diags := installed.Load(w, spec)
+	if installed == nil {
+		return nil, diags
+	}
+	content, diags := installed.Resolve(installed.Vars, installed.Root)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	if fetched {
+		return append(content.Actions(), content.GeneratedPaths()...), nil
+	}
+	return content.Actions(), nil
+}

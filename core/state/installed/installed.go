@@ -1,0 +1,78 @@
+package installed
+
+import (
+	"path"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Kit is a kit of a workspace with its variables bound. Its items have not been read.
+type Kit struct {
+	*kit.Kit
+	Spec state.Spec
+	Vars manifest.Values
+	// Root is the kit's folder as texts name it: relative to a project, absolute in user scope.
+	Root string
+}
+
+// Copy lists the installed copy of a kit. The tree is nil if there is none.
+func Copy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
+	dir := w.Path(workspace.KitsDir, id)
+	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(dir)
+	if err != nil || place.Info == nil {
+		return nil, diag.From(err)
+	}
+	return tree.Scan(w.FS, place.Path, w.Show(dir))
+}
+
+// Load decodes one installed kit. It is nil if the diagnostics hold an error.
+func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
+	var files *tree.Tree
+	var diags diag.List
+	if spec.Link {
+		files, diags = ScanSource(w, spec.Source, path.Clean(spec.Source))
+	} else if files, diags = Copy(w, spec.ID); files == nil && diags == nil {
+		diags.Add(diag.Errorf("kit %q has no installed copy", spec.ID).At(spec.At).WithFix("Run `kit install` to restore it."))
+	}
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	files.Name = spec.ID
+	k, faults := kit.Load(files)
+	if diags.Add(faults...); diags.HasErrors() {
+		return nil, diags
+	}
+	installed, faults := Bind(w, k, spec)
+	if diags.Add(faults...); diags.HasErrors() {
+		return nil, diags
+	}
+	return installed, diags
+}
+
+// Bind gives a kit the settings that the workspace has for it.
+func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List) {
+	vars, diags := k.Bind(spec.Vars, spec.At)
+	if k.ID != spec.ID {
+		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).WithFix("Change the name of this block."))
+	}
+	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: state.KitRoot(w, spec.ID, spec.Source, spec.Link)}, k.Files.Quote(diags)
+}
+
+// LoadAll decodes all installed kits, sorted by id. It starts no plugin.
+func LoadAll(w *workspace.Workspace) ([]*Kit, error) {
+	config, err := state.ReadConfig(w)
+	if err != nil {
+		return nil, err
+	}
+	return parallel.Map(config.Kits, func(spec state.Spec) (*Kit, error) {
+		installed, diags := Load(w, spec)
+		return installed, diags.Err()
+	})
+}

@@ -1,0 +1,114 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/linejson"
+	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/workspace"
+)
+
+const lockFormat = 1
+
+// Lock is lock.json: what the user's wishes resolved to.
+type Lock struct {
+	Format int   `json:"format"`
+	Kits   []Pin `json:"kits"`
+
+	// Conflicted means that a merge has left the file unsettled. Kits then has the pins of both sides.
+	Conflicted bool `json:"-"`
+	// Text is the file as it is stored, or nil if there is none.
+	Text []byte `json:"-"`
+}
+
+// Pin is one resolved kit.
+type Pin struct {
+	ID      string `json:"id"`
+	Version string `json:"version,omitempty"`
+	source.Origin
+	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
+	Hash string `json:"hash,omitempty"`
+	Link bool   `json:"link,omitempty"`
+	// Choice is a digest of only, exclude and no_exec for a kit from git, since its review covered just what they let in.
+	Choice string `json:"choice,omitempty"`
+	// Processes are the kit's hooks and servers. They stand here so that a review
+	// shows them, and so that a hook can run without loading any kit.
+	Processes []kit.Process `json:"processes,omitempty"`
+}
+
+// ReadLock reads lock.json. A workspace without one has an empty lock.
+func ReadLock(w *workspace.Workspace) (*Lock, error) {
+	text, err := w.ReadState(workspace.LockFile)
+	lock := &Lock{Text: text}
+	if err != nil || text == nil {
+		return lock, err
+	}
+	lock.Conflicted, err = linejson.Decode(w.Show(w.Path(workspace.LockFile)), text, lock, &lock.Format, lockFormat)
+	pinned := make(map[string]bool, len(lock.Kits))
+	for _, pin := range lock.Kits {
+		lock.Conflicted = lock.Conflicted || pinned[pin.ID]
+		pinned[pin.ID] = true
+	}
+	return lock, withWayOut(w, err, "install", "Each kit then comes from its source as that is now.")
+}
+
+// Pin returns the pin of a kit, or nil.
+func (l *Lock) Pin(id string) *Pin {
+	if i := slices.IndexFunc(l.Kits, func(p Pin) bool { return p.ID == id }); i >= 0 {
+		return &l.Kits[i]
+	}
+	return nil
+}
+
+// EncodeLock returns the text of a lock with these pins.
+func EncodeLock(pins []Pin) ([]byte, error) {
+	w := linejson.NewWriter(lockFormat)
+	linejson.List(w, "kits", slices.SortedFunc(slices.Values(pins), func(a, b Pin) int { return strings.Compare(a.ID, b.ID) }))
+	return w.Bytes()
+}
+
+// Choice returns what [Pin.Choice] is for a kit from git with these settings.
+func (s Spec) Choice() string {
+	if len(s.Only)+len(s.Exclude) == 0 && !s.NoExec {
+		return ""
+	}
+	return digest.Exact(fmt.Appendf(nil, "%q %q %t", slices.Sorted(slices.Values(s.Only)), slices.Sorted(slices.Values(s.Exclude)), s.NoExec))[:16]
+}
+
+// PinsIn returns the pins in the text of another commit's lock, or none if that cannot be read.
+func PinsIn(text []byte) []Pin {
+	var lock Lock
+	if _, err := linejson.Decode(workspace.LockFile, text, &lock, &lock.Format, lockFormat); err != nil {
+		return nil
+	}
+	// An id names a folder.
+	return slices.DeleteFunc(lock.Kits, func(p Pin) bool { return manifest.CheckID(p.ID, diag.Position{}) != nil })
+}
+
+// SameFiles reports whether two pins have a kit from one place, and with the same content.
+func (p *Pin) SameFiles(other Pin) bool {
+	return p.ID == other.ID && p.Source == other.Source && p.Plugin == other.Plugin && p.Link == other.Link &&
+		p.Ref == other.Ref && p.Commit == other.Commit && p.PluginCommit == other.PluginCommit && p.Hash == other.Hash
+}
+
+// Fits reports whether the pin is still an answer to what the workspace file asks for.
+func (p *Pin) Fits(spec Spec) bool {
+	switch {
+	case p.Source != spec.Source || p.Plugin != spec.Plugin || p.Link != spec.Link:
+		return false
+	case p.Commit == "":
+		return spec.Ref == "" && (spec.Version == "" || version.Satisfies(p.Version, spec.Version))
+	case spec.Ref != "":
+		return p.Ref == spec.Ref || p.Ref == "" && len(spec.Ref) >= 7 && strings.HasPrefix(p.Commit, strings.ToLower(spec.Ref))
+	}
+	return spec.Version == "" || version.Satisfies(cmp.Or(git.VersionOf(p.Ref), "none"), spec.Version)
+}

@@ -1,0 +1,104 @@
+package state
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// MoveSince returns how the user's scope has moved since a record was stored. A project's paths never change.
+func MoveSince(w *workspace.Workspace, stored *record.Record) workspace.Move {
+	if w.Scope != sdk.ScopeUser {
+		return workspace.Move{}
+	}
+	if len(stored.Homes) > 0 {
+		return workspace.Move{From: stored.Homes, To: w.Home()}
+	}
+	return workspace.Move{From: []workspace.Home{homeOf(w, stored)}, To: w.Home()}
+}
+
+// homeOf works out the home of a record that does not name it.
+func homeOf(w *workspace.Workspace, stored *record.Record) workspace.Home {
+	state := stateOf(stored)
+	// Output lies in the state folder, in the recorded roots, or else in the home.
+	inHome := slices.DeleteFunc(stored.Paths(), func(name string) bool {
+		inRoot := func(root record.Folder) bool { return paths.Within(name, root.Path) }
+		inState := state != "" && paths.Within(name, state)
+		return paths.Confined(name) != nil || inState || slices.ContainsFunc(stored.Roots, inRoot)
+	})
+	home := workspace.Home{Path: w.UserHome, State: state}
+	stateInHome, isInHome := strings.CutPrefix(w.State, w.UserHome+"/")
+	if len(inHome) > 0 {
+		home.Path = homeAbove(w, inHome)
+	} else if above, ok := strings.CutSuffix(state, "/"+stateInHome); ok && isInHome {
+		home.Path = above
+	}
+	switch {
+	case state != "":
+	case isInHome:
+		home.State = path.Join(home.Path, stateInHome)
+	default:
+		home.State = w.State
+	}
+	return home
+}
+
+// stateOf returns the state folder if the record has a file there, and otherwise "".
+// Only the templates that are rendered into an installed copy have no adapter.
+func stateOf(stored *record.Record) string {
+	for _, f := range stored.Files {
+		if len(f.Adapters) > 0 {
+			continue
+		}
+		for _, k := range stored.Kits {
+			if at := strings.LastIndex(f.Path, "/"+workspace.KitsDir+"/"+k.ID+"/"); at >= 0 {
+				return f.Path[:at]
+			}
+		}
+	}
+	return ""
+}
+
+// homeAbove chooses among the folders that hold all these files. The home is the one from which the most
+// of them lead to a file in today's home. Failing that, it is the one in which clients have their hidden folders.
+func homeAbove(w *workspace.Workspace, files []string) string {
+	holdsAll := func(dir string) bool {
+		return !slices.ContainsFunc(files, func(name string) bool { return !paths.Within(name, dir) })
+	}
+	if holdsAll(w.UserHome) && slices.ContainsFunc(files, func(name string) bool { return exists(w, name) }) {
+		return w.UserHome
+	}
+	best, bestScore := w.UserHome, []int{0, 0}
+	for dir := path.Dir(files[0]); dir != "."; dir = path.Dir(dir) {
+		if !holdsAll(dir) {
+			continue
+		}
+		var found, hidden int
+		for _, name := range files {
+			rest := name[len(dir)+1:]
+			if exists(w, path.Join(w.UserHome, rest)) {
+				found++
+			}
+			if rest[0] == '.' {
+				hidden++
+			}
+		}
+		if score := []int{found, hidden}; slices.Compare(score, bestScore) > 0 || !holdsAll(best) {
+			best, bestScore = dir, score
+		}
+	}
+	if bestScore[0] == 0 && holdsAll(w.UserHome) {
+		return w.UserHome // the output was deleted, and nothing speaks for a move
+	}
+	return best
+}
+
+func exists(w *workspace.Workspace, name string) bool {
+	info, _ := paths.Lstat(w.FS, name) // what cannot be seen is no evidence
+	return info != nil
+}

@@ -1,0 +1,39 @@
+// Package textcodec turns bytes into text and values into JSON, in the same way for kit and for adapters.
+package textcodec
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns text without its byte order mark, and as UTF-8 if the mark says UTF-16.
+// Other bytes stay as they are.
+func Decode[T string | []byte](data T) T {
+	// The library copies, which only text with a mark needs.
+	if len(data) == 0 || data[0] < utf8.RuneSelf {
+		return data
+	}
+	// These decoders replace what they cannot read, and so never fail.
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), []byte(data))
+	return T(decoded)
+}
+
+// NewJSONEncoder returns an encoder that leaves <, > and & as they are, since people read what kit writes.
+func NewJSONEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// JSON encodes a value on one line, without a line end.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	err := NewJSONEncoder(&out).Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
