@@ -96,6 +96,17 @@ func (d *draft) examineOwn(c *Checkup, b *bundle.Bundle) error {
 	if _, err := exec.LookPath("kit"); err != nil && runsKit {
 		c.block("kit is not on PATH, so clients cannot run the kits' hooks, gates and servers.", "Put the folder that holds kit on PATH, and restart the clients.")
 	}
+	for _, server := range b.Servers {
+		unset := slices.DeleteFunc(slices.Clone(server.Secrets), func(name string) bool {
+			return d.Workspace.Machine.Getenv(name) != ""
+		})
+		if len(unset) > 0 {
+			c.Findings = append(c.Findings, Finding{
+				Problem: fmt.Sprintf("The MCP server %q needs %s, which this shell does not set.", server.Name, strings.Join(unset, ", ")),
+				Fix:     "Set each variable where your clients start.",
+			})
+		}
+	}
 	skipped, err := consent.Skipped(d.Workspace)
 	for _, k := range skipped {
 		c.block(fmt.Sprintf("The hooks and servers of kit %q are skipped, since you have not accepted them.", k.ID), "Run `"+consent.Command(d.Workspace)+"`.")

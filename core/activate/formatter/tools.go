@@ -60,11 +60,17 @@ func markdownlint() formatter {
 		inUse:   hasAny(configs...),
 		touches: func(name string, _ func() ([]byte, error)) bool { return path.Ext(name) == ".md" },
 		exclude: func(p Project, owned []Owned) []plan.Part {
-			// A new file for the second program would hide the user's own in another form.
-			if p.first(secondProgram) != "" || p.dependsOn("markdownlint-cli2") && p.first(otherForms...) == "" {
-				return listElements(secondProgram, []string{"ignores"}, globs(owned, "", "/**"))
+			var parts []plan.Part
+			usesSecond := p.first(secondProgram) != "" || p.dependsOn("markdownlint-cli2")
+			usesFirst := p.first(ignoreFile) != "" || p.dependsOn("markdownlint-cli")
+			if usesFirst || !usesSecond {
+				parts = ignoreBlocks(ignoreFile, owned)
 			}
-			return ignoreBlocks(ignoreFile, owned)
+			// A new file for the second program would hide the user's own in another form.
+			if (usesSecond || !usesFirst) && p.first(otherForms...) == "" {
+				parts = append(parts, listElements(secondProgram, []string{"ignores"}, globs(owned, "", "/**"))...)
+			}
+			return parts
 		},
 	}
 }

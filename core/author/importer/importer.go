@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/parallel"
@@ -80,19 +81,24 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	if files == nil {
 		return nil, diags
 	}
-	expose := installed.Exposure(m, w.Top, m.Abs(cmp.Or(request.Out, "kits")))
+	destination := existingFolder(m.Abs(cmp.Or(request.Out, "kits")))
+	expose := installed.Exposure(m, w.Top, destination)
 	if files.File(manifest.FileName) != nil {
 		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Quote(request.Dir))
 	}
 	if !packaging.IsPublished(files) {
 		imported, err := readProject(w, files, expose, request.ID)
 		if err == nil {
+			// The project that the user has named may itself be one that git ignores.
+			if _, err := installed.Shareable(m, files, w.Top, destination); err != nil {
+				return nil, err
+			}
 			for _, d := range diags {
 				d.Severity = diag.Warning // a link to the user's other folders stays as it is, and goes on working
 				imported.Notes.Add(d)
 			}
 			return imported, nil
-		} else if !slices.ContainsFunc(diag.From(err), packaging.IsNothing) || isWorkspace(w) {
+		} else if !slices.ContainsFunc(diag.From(err), packaging.IsNothing) || isWorkspace(w) || hasSkipped(err) {
 			return nil, err
 		}
 	}
@@ -105,7 +111,8 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	if files, diags = installed.Scan(m, w.Top, label); diags.HasErrors() {
 		return nil, diags
 	}
-	if files, err = packaging.WithoutPrivate(files, expose); err != nil {
+	files, err = installed.Shareable(m, files, w.Top, destination)
+	if err != nil {
 		return nil, err
 	}
 	imported, err := packaging.Import(files, request.ID)
@@ -114,6 +121,24 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	}
 	imported.Notes.Add(slices.Concat(diags, files.LeftOut, passedOver)...)
 	return imported, nil
+}
+
+// existingFolder returns the nearest folder that exists at or above an absolute path, since git is run in it.
+func existingFolder(dir string) string {
+	for dir != filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// hasSkipped reports whether a project has content that could not be read, which is then the cause to name.
+func hasSkipped(err error) bool {
+	return slices.ContainsFunc(diag.From(err), func(d diag.Diagnostic) bool {
+		return strings.HasPrefix(d.Summary, "skipped the MCP servers")
+	})
 }
 
 func isWorkspace(w *workspace.Workspace) bool {

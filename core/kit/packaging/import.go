@@ -133,8 +133,8 @@ func (p Project) withoutPrivate() (*tree.Tree, diag.List) {
 		exposure := p.Exposures[f.Path]
 		switch why := s.whyPrivate(f.Path); {
 		case s.hasServers(f.Path):
-			// A file that is not tracked yet may never be. Its hooks stay in it, unless it is private.
-			servers.add(serverSource{name: f.Path, private: exposure != Tracked, onlyServers: exposure == Private})
+			private := exposure == Private
+			servers.add(serverSource{name: f.Path, private: private, onlyServers: private})
 		case why != "" && (exposure == Private || exposure == Committable && s.isItemFile(f.Path)):
 			dropped[f.Path] = true
 			servers.notes.Add(diag.Warnf("left out: %s", why).In(p.Files.Show(f.Path)).

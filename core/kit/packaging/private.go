@@ -1,9 +1,7 @@
 package packaging
 
 import (
-	"cmp"
-	"encoding/json"
-	"maps"
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -54,10 +52,11 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 		exposure := exposures[name]
 		switch {
 		case s.hasServers(name) && s.layout != pluginLayout:
-			servers.add(serverSource{name: name, private: exposure == Private, onlyServers: true})
+			private := exposure == Private
+			servers.add(serverSource{name: name, private: private, onlyServers: private || s.looksSecret(name)})
 		case s.hasServers(name) && exposure != Tracked:
 			servers.add(serverSource{name: name})
-		case exposure == Private || s.layout == projectLayout && isClientSettings(name):
+		case exposure == Private || s.layout == projectLayout && isClientSettings(name) && s.looksSecret(name):
 			dropped[name] = true
 			leftOut.Add(diag.Warnf("left out: %s", s.whyPrivate(name)).In(files.Show(name)).
 				WithFix("If the kit needs it and it holds no secret, add it to git where it is."))
@@ -66,6 +65,12 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 	shared := servers.scrub().Without(func(f *tree.File) bool { return dropped[f.Path] })
 	shared.LeftOut = append(leftOut, servers.notes...)
 	return shared, nil
+}
+
+// IsProjectsOwn reports whether a folder holds what a project or a person uses, and nothing that was made
+// to be handed out. place is the folder's path in its repository.
+func IsProjectsOwn(files *tree.Tree, place string) bool {
+	return slices.ContainsFunc(strings.Split(place, "/"), isClientFolder) || layoutOf(files) == projectLayout
 }
 
 // layout is what a folder was made for.
@@ -103,15 +108,20 @@ type sieve struct {
 	files     *tree.Tree
 	layout    layout
 	ownerOnly map[string]bool
+	// itemText is the Markdown of all items, which is read on first use.
+	itemText []byte
 }
 
 // whyPrivate returns the reason to keep a file out unless it is shared already, or "".
 func (s *sieve) whyPrivate(name string) string {
 	switch {
 	case secret.IsPersonalFile(name):
-		return "a file of this name usually holds one person's keys or settings"
+		// With the name in it, the note is not folded into a count.
+		return "a file named " + path.Base(name) + " usually holds one person's keys or settings"
+	case secret.MayHoldKey(name) && secret.HoldsKey(s.read(name)):
+		return path.Base(name) + " holds a private key"
 	case s.ownerOnly[name]:
-		return "only you may read it"
+		return "only you may read " + path.Base(name)
 	case isClientSettings(name) && !s.hasServers(name):
 		return "it holds a client's settings for that folder"
 	case s.layout == projectLayout && !s.isItemFile(name):
@@ -120,14 +130,35 @@ func (s *sieve) whyPrivate(name string) string {
 	return ""
 }
 
-// isItemFile reports whether a file of a project lies among its items, or is a document that they may link to.
+func (s *sieve) read(name string) []byte {
+	data, _ := s.files.File(name).Read() // A file that cannot be read fails when it is hashed.
+	return data
+}
+
+// looksSecret reports whether a file of settings looks as if it holds a secret, or sets variables, which often are.
+func (s *sieve) looksSecret(name string) bool {
+	text := string(s.read(name))
+	return secret.Suspect(text) || !s.hasServers(name) && strings.Contains(text, "env")
+}
+
+// isItemFile reports whether a file of a project lies among its items, or is a document that one of them names.
 func (s *sieve) isItemFile(name string) bool {
 	if isClientFolder(s.files.Name) {
 		top, _, _ := strings.Cut(name, "/")
 		return top == "hooks" || slices.Contains(itemPlaces(), top)
 	}
-	_, isItem := ReaderOf(name)
-	return isItem || name[0] != '.' && path.Ext(name) == ".md"
+	if _, isItem := ReaderOf(name); isItem || path.Ext(name) != ".md" {
+		return isItem
+	}
+	if s.itemText == nil {
+		s.itemText = []byte{}
+		for _, f := range s.files.Files {
+			if _, isItem := ReaderOf(f.Path); isItem && path.Ext(f.Path) == ".md" {
+				s.itemText = append(s.itemText, s.read(f.Path)...)
+			}
+		}
+	}
+	return bytes.Contains(s.itemText, []byte("../"+name+")"))
 }
 
 // hasServers reports whether servers are read from a file.
@@ -159,96 +190,4 @@ func ownerOnly(files *tree.Tree) map[string]bool {
 		}
 	}
 	return closed
-}
-
-// serverSource is a file that may hold servers.
-type serverSource struct {
-	name string
-	// private means that only harmless values pass, and not all that do not look like secrets.
-	private bool
-	// onlyServers drops all else that the file holds, its comments too.
-	onlyServers bool
-}
-
-// serverScrubber rewrites a tree's files of servers so that they hold references in place of secrets.
-type serverScrubber struct {
-	files    *tree.Tree
-	sources  []serverSource
-	scrubber secret.Scrubber
-	notes    diag.List
-}
-
-func (s *serverScrubber) add(source serverSource) { s.sources = append(s.sources, source) }
-
-func (s *serverScrubber) scrub() *tree.Tree {
-	var rewritten []*tree.File
-	dropped := map[string]bool{}
-	// Shared files come first, because a value that one of them holds is no secret in the others.
-	for _, private := range []bool{false, true} {
-		for _, source := range s.sources {
-			if source.private != private {
-				continue
-			}
-			text, err := s.rewrite(source)
-			if err != nil && source.onlyServers {
-				// The snippet could be the very line with the secret.
-				note := skipped("the MCP servers", s.files.Show(source.name), err)
-				note.Snippet = ""
-				s.notes.Add(note)
-				dropped[source.name] = true
-			} else if text != nil {
-				rewritten = append(rewritten, s.files.File(source.name).WithContent(text))
-			}
-		}
-	}
-	return s.files.With(rewritten...).Without(func(f *tree.File) bool { return dropped[f.Path] })
-}
-
-// rewrite returns a file's new text, or nil if it stays as it is.
-func (s *serverScrubber) rewrite(source serverSource) ([]byte, error) {
-	top, err := readObject(s.files, source.name)
-	if err != nil {
-		return nil, err
-	}
-	wrapper, listed := serversIn(source.name, top)
-	servers := map[string]json.RawMessage{}
-	if listed != nil && json.Unmarshal(listed, &servers) != nil {
-		return nil, diag.Errorf("they are not listed by name")
-	}
-	changed := false
-	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		settings, replaced, err := s.scrubber.Server(name, servers[name], source.private)
-		if err != nil {
-			return nil, err
-		}
-		servers[name], changed = settings, changed || replaced != nil
-		s.notes.Add(replacementNotes(s.files.Show(source.name), name, replaced)...)
-	}
-	if !changed && !source.onlyServers {
-		return nil, nil
-	}
-	if source.onlyServers && top["hooks"] != nil && wrapper != "" {
-		s.notes.Add(diag.Warnf("skipped the hooks: they are that project's own").In(s.files.Show(source.name)))
-	}
-	if source.onlyServers || wrapper == "" {
-		top = map[string]json.RawMessage{}
-	}
-	top[cmp.Or(wrapper, "mcpServers")], _ = json.Marshal(servers) // It holds JSON that was just read.
-	text, err := json.MarshalIndent(top, "", "  ")
-	return append(text, '\n'), err
-}
-
-// replacementNotes tells the user which variables to set for one server.
-func replacementNotes(file, server string, replaced []secret.Replacement) (notes diag.List) {
-	for _, r := range replaced {
-		why := "is not known to be harmless"
-		if r.LooksSecret {
-			why = "looks like a secret"
-		}
-		if r.StartsServer {
-			notes.Add(diag.Warnf("%s of MCP server %q %s, so the kit takes it from the variable %s",
-				r.Place, server, why, r.Variable).In(file))
-		}
-	}
-	return notes
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
@@ -74,8 +75,48 @@ func ScanSource(w *workspace.Workspace, source, label string) (*tree.Tree, diag.
 	if files == nil || w.Scope == sdk.ScopeUser {
 		return files, diags
 	}
-	shared, err := packaging.WithoutPrivate(files, Exposure(w.Machine, dir, w.Top))
+	shared, err := Shareable(w.Machine, files, dir, w.Top)
 	return shared, append(diags, diag.From(err)...)
+}
+
+// Shareable returns the part of an absolute folder's files that may be committed at a destination.
+func Shareable(m workspace.Machine, files *tree.Tree, dir, destination string) (*tree.Tree, error) {
+	folder := m.GitFolder(dir)
+	place, within := placeWithin(folder, m.GitFolder(destination))
+	ignored := false
+	// Asking takes a git of its own. A folder with a manifest was made to be handed out, wherever it lies.
+	if within && files.File(manifest.FileName) == nil {
+		var err error
+		ignored, err = folder.IsIgnored()
+		if err != nil {
+			return nil, err
+		}
+	}
+	if ignored {
+		wholeProject, err := m.GitFolder(destination).IsIgnored()
+		if err != nil {
+			return nil, err
+		}
+		ignored = !wholeProject
+	}
+	if ignored {
+		if packaging.IsProjectsOwn(files, place) {
+			return nil, diag.Errorf("git ignores this folder, and what kit makes of it would be committed").In(files.Label).
+				WithFix("To share it, take it out of git's ignore rules. For you alone, install it with --global.")
+		}
+		files.LeftOut.Add(diag.Warnf("git ignores this folder, and what kit takes from it will be committed").In(files.Label))
+	}
+	return packaging.WithoutPrivate(files, Exposure(m, dir, destination))
+}
+
+// placeWithin returns a folder's path in its repository, and whether another folder is in the same one.
+func placeWithin(folder, other git.Folder) (string, bool) {
+	own, others := folder.Repository(), other.Repository()
+	if own == nil || others == nil || own.Top != others.Top {
+		return "", false
+	}
+	place, err := filepath.Rel(own.Top, folder.Dir)
+	return filepath.ToSlash(place), err == nil
 }
 
 // Folders gives package source the folders that a workspace takes kits from.
@@ -113,8 +154,7 @@ func Exposure(m workspace.Machine, dir, destination string) packaging.Exposer {
 
 // isCommittedWith reports whether one commit would take the files of both folders.
 func isCommittedWith(folder, other git.Folder) (bool, error) {
-	own, others := folder.Repository(), other.Repository()
-	if own == nil || others == nil || own.Top != others.Top {
+	if _, within := placeWithin(folder, other); !within {
 		return false, nil
 	}
 	ignored, err := folder.IsIgnored()

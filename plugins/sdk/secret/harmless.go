@@ -20,7 +20,8 @@ func among(words, word string) bool { return slices.Contains(strings.Fields(word
 func isCommonValue(value string) bool {
 	const common = `true false yes no on off none auto all trace debug info warn warning error production development
 		test local stdio http https sse streamable-http json text utf-8 utf8 application/json text/event-stream
-		read-only readonly localhost . * mcp serve server start run exec stable latest`
+		read-only readonly localhost . * mcp serve server start run exec stable latest
+		chrome chromium firefox webkit msedge headless src dist build docs tools scripts app`
 	return value == "" || among(common, strings.ToLower(value)) || smallNumber().MatchString(value)
 }
 
@@ -66,10 +67,28 @@ func isPlainAddress(value string) bool {
 // isLauncher reports whether a program takes the name of a package, an image or a script to run.
 func isLauncher(program string) bool {
 	name := strings.TrimSuffix(path.Base(program), path.Ext(program))
-	return among("npx bunx bun pnpm yarn npm node deno uvx uv pipx python python3 docker podman go cargo dotnet", name)
+	return among("npx bunx bun pnpm yarn npm node deno uvx uv pipx python python3", name) ||
+		among("docker podman go cargo dotnet php ruby bundle java", name)
 }
 
 // takesNoSecret reports whether the word after a launcher's flag can still be what it runs.
 func takesNoSecret(flag string) bool {
 	return flag == "" || among("-y --yes -q -i -it --rm --init -m -u --from --package", flag)
+}
+
+// isServerCommand reports whether a word is a subcommand that starts a server, such as "boost:mcp".
+func isServerCommand(word string) bool {
+	parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("-_:", r) })
+	isServerWord := func(part string) bool { return among("mcp serve server stdio", part) }
+	return isPlain(word) && !strings.ContainsAny(word, "0123456789@") && slices.ContainsFunc(parts, isServerWord)
+}
+
+// isPublicRepository reports whether a word names a repository on a well-known host, and no more.
+func isPublicRepository(word string) bool {
+	for _, host := range []string{"github.com", "gitlab.com"} {
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(word, "git+"), "https://"+host+"/"); ok {
+			return strings.Count(rest, "/") == 1 && isPlain(strings.ToLower(rest))
+		}
+	}
+	return false
 }

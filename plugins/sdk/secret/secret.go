@@ -22,7 +22,11 @@ var (
 		`AKIA[A-Z2-7]{16})|-----BEGIN [A-Z ]*PRIVATE KEY-----`)
 	secretName = pattern(`(?i)token|secret|passw|passphrase|credential|authorization|cookie|key$|dsn$|` +
 		`(?:^|[^a-z])(?:pass|pwd|pw|pat|pin|auth)$`)
-	secretText = pattern(`(?i)://[^/\s]*:[^/\s]+@|https?://[^/\s]+@|\b(?:bearer|basic)\s+[^\s"']|` +
+	// aboutSecret matches the names that only mention one: a count of tokens, a key's file, a project's key.
+	aboutSecret = pattern(`(?i)tokens|[-_](?:file|path|dir|url|limit)$|(?:project|space|issue|sort|cache|public)[-_]?key$`)
+	// attachedPassword matches MySQL's way to give one.
+	attachedPassword = pattern(`(?:^|\s)-p\S*[A-Z]\S*`)
+	secretText       = pattern(`(?i)://[^/\s]*:[^/\s]+@|https?://[^/\s]+@|\b(?:bearer|basic)\s+[^\s"']|` +
 		`(?:token|secret|passw(?:or)?d|pwd|key|sig|authorization)\\?["']?\s*[=:]\s*\\?["']?[^\s"'\\&]|` +
 		`--[\w-]*(?:token|secret|password|key)\s+[^\s"'-]|` +
 		`\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|eyJ|AIza)[\w-]{6}`)
@@ -32,6 +36,11 @@ var (
 	// reference matches a variable in any client's syntax. Its groups are the name and the default.
 	reference = pattern(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|\$[A-Z_][A-Z0-9_]*\b`)
 )
+
+// namesSecret reports whether a key or a flag of this name takes a secret.
+func namesSecret(name string) bool {
+	return secretName().MatchString(name) && !aboutSecret().MatchString(name)
+}
 
 // HoldsToken reports whether text holds what can only be a key of a well-known service.
 func HoldsToken(text string) bool {
@@ -47,7 +56,7 @@ func HoldsToken(text string) bool {
 // Suspect reports whether text, such as a command line, looks as if it holds a secret.
 func Suspect(text string) bool {
 	text = reference().ReplaceAllString(text, "")
-	if HoldsToken(text) || secretText().MatchString(text) {
+	if HoldsToken(text) || secretText().MatchString(text) || attachedPassword().MatchString(text) {
 		return true
 	}
 	for _, word := range longWord().FindAllString(publicDigest().ReplaceAllString(text, ""), -1) {

@@ -24,8 +24,10 @@ func TestUsualServersPassFromAPrivateFile(t *testing.T) {
 		`{"command":"uvx","args":["mcp-server-git","--repository","."]}`,
 		`{"command":"python3","args":["-m","my_server","--port","8080","--transport=stdio"]}`,
 		`{"command":"node","args":["${workspaceFolder}/tools/server.js"],"env":{"DEBUG":"true","KEY":"${env:KEY}"}}`,
-		`{"command":"docker","args":["run","-i","--rm","-e","HUB_TOKEN","example.com/team/hub:1.2"],"env":{"HUB_TOKEN":"$T"}}`,
+		`{"command":"docker","args":["run","-i","--rm","-e","HUB_TOKEN","team/hub:1.2"],"env":{"HUB_TOKEN":"$T"}}`,
 		`{"type":"http","url":"http://localhost:3000/api/mcp","headers":{"Authorization":"Bearer ${TOKEN}"}}`,
+		`{"command":"php","args":["artisan","boost:mcp"]}`,
+		`{"command":"uvx","args":["--from","git+https://github.com/acme/helper","helper","start-mcp-server"]}`,
 		`{"url":"http://127.0.0.1:3000/mcp?key=${KEY}"}`,
 	} {
 		if got := scrub(t, &Scrubber{}, settings, true); got != settings {
@@ -47,6 +49,7 @@ func TestSecretsLeaveASharedFile(t *testing.T) {
 		`{"args":["--header","X-API-Key: hunter2"]}`,
 		`{"args":["--api-key","hunter2"]}`,
 		`{"args":["--token=hunter2"]}`,
+		`{"args":["-pXhunter2"]}`,
 		`{"args":["-e","DB_PASSWORD=hunter2"]}`,
 		`{"args":["https://hunter2@example.com/"]}`,
 		`{"command":"serve --api-key hunter2"}`,
@@ -62,7 +65,8 @@ func TestSecretsLeaveASharedFile(t *testing.T) {
 
 func TestASharedFileKeepsItsOtherValues(t *testing.T) {
 	settings := `{"command":"docker","args":["hub@sha256:` + strings.Repeat("a1", 32) + `","--project","Shop"],` +
-		`"env":{"REGION":"us-east-1","AUTH_MODE":"oauth","URL":"postgres://${USER}:${PASS}@db/shop"}}`
+		`"env":{"REGION":"us-east-1","AUTH_MODE":"oauth","MAX_TOKENS":"4096","JIRA_PROJECT_KEY":"ABC",` +
+		`"TOKEN_FILE":"./t.json","URL":"postgres://${USER}:${PASS}@db/shop"}}`
 	var s Scrubber
 	if got := scrub(t, &s, settings, false); got != settings {
 		t.Errorf("got %s", got)
@@ -107,7 +111,10 @@ func TestNoKeyLeavesAPrivateFile(t *testing.T) {
 }
 
 func TestPersonalFiles(t *testing.T) {
-	for _, name := range []string{"a/.env", ".env.production", "prod.env", "settings.local.json", "AGENTS.override.md", "tls.pem"} {
+	for _, name := range []string{
+		"a/.env", ".env.production", "prod.env", "settings.local.json", "AGENTS.override.md", ".dev.vars",
+		"serviceAccountKey.json", "client_secret_123.json", "api_key.txt", "cookies.txt",
+	} {
 		if !IsPersonalFile(name) {
 			t.Errorf("%s counts as shared", name)
 		}

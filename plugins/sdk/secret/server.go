@@ -42,7 +42,9 @@ type scrubbing struct {
 
 // Server returns a server's settings, in any client's JSON form, without their secrets.
 // The settings are returned as they are if nothing is replaced.
-func (s *Scrubber) Server(name string, settings json.RawMessage, private bool) (json.RawMessage, []Replacement, error) {
+func (s *Scrubber) Server(
+	name string, settings json.RawMessage, private bool,
+) (json.RawMessage, []Replacement, error) {
 	if s.values == nil {
 		s.values, s.shared = map[string]string{}, map[string]bool{}
 	}
@@ -145,7 +147,7 @@ func (s *scrubbing) check(place, name, variable, value string, plain func(string
 func (s *scrubbing) note(place, variable, name, value string) {
 	s.replaced = append(s.replaced, Replacement{
 		Place: place, Variable: variable, StartsServer: !s.elsewhere,
-		LooksSecret: secretName().MatchString(name) || Suspect(value),
+		LooksSecret: namesSecret(name) || Suspect(value),
 	})
 }
 
@@ -153,7 +155,7 @@ func (s *scrubbing) passes(name, value string, plain func(string) bool) bool {
 	switch {
 	case value == "" || onlyReferences(value) || among("true false", value):
 		return true
-	case secretName().MatchString(name):
+	case namesSecret(name):
 		// A shared file may build a key from variables.
 		return !s.private && reference().MatchString(value) && !Suspect(value)
 	case !s.private:
@@ -234,7 +236,7 @@ func (c *commandLine) word(isProgram bool, value any) any {
 		return word
 	}
 	runs := c.launching && takesNoSecret(flag) && !isCommonValue(word) && word != "dlx"
-	if runs {
+	if runs && flag != "--from" {
 		c.launching = false
 	}
 	return c.check(place, flag, variable, word, func(word string) bool {
@@ -248,5 +250,6 @@ func (c *commandLine) isPlainArgument(word string) bool {
 	}
 	// Docker takes the name of a variable to pass on.
 	_, isVariable := c.env[word]
-	return isVariable || among("/c dlx", word) || isPlainPath(word) || isPlainAddress(word)
+	return isVariable || among("/c dlx", word) || isPlainPath(word) || isPlainAddress(word) ||
+		isServerCommand(word) || isPublicRepository(word)
 }
