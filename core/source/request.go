@@ -2,7 +2,6 @@ package source
 
 import (
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/tree"
 )
 
 // Request is what a user asks of a source.
@@ -34,11 +33,3 @@ type Origin struct {
 
 // Fetched reports whether the kit came from git.
 func (o Origin) Fetched() bool { return o.Commit+o.PluginCommit != "" }
-
-// Folders reads the sources that are folders, which are named as the workspace file names them.
-type Folders interface {
-	// Locate returns a folder's absolute path.
-	Locate(source string) string
-	// Scan lists the files of the folder that belong to a kit. The user knows the folder as label.
-	Scan(source, label string) (*tree.Tree, diag.List)
-}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -24,9 +25,10 @@ type Sources struct {
 	Catalog fs.FS
 	Git     *git.Client
 
-	// credentials holds the addresses that were typed with some, by their public form. They are never stored.
+	// credentials holds the addresses that were typed with credentials, by their public form. They are never stored.
 	credentials map[string]git.Remote
-	scanned     map[string]*Opened
+	// scanned holds the listing of each source, by its name, ref and commit.
+	scanned map[string]*Opened
 }
 
 // CacheDir is where fetched commits are kept.
@@ -54,7 +56,8 @@ func (s *Sources) IsBuiltin(source string) bool { return slices.Contains(s.Built
 
 // IsFolder reports whether a source, as the workspace file spells it, is a folder.
 func IsFolder(source string) bool {
-	return source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || filepath.IsAbs(filepath.FromSlash(source))
+	isRelative := source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+	return isRelative || filepath.IsAbs(filepath.FromSlash(source))
 }
 
 // Spell returns a source as the workspace file holds it, and the ref that it names, if any.
@@ -63,7 +66,8 @@ func (s *Sources) Spell(typed, dir string) (source, ref string, err error) {
 	if s.IsBuiltin(typed) {
 		return typed, "", nil
 	}
-	w, folder := s.Workspace, filepath.FromSlash(typed)
+	w := s.Workspace
+	folder := filepath.FromSlash(typed)
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(dir, folder)
 	}
@@ -80,14 +84,20 @@ func (s *Sources) Spell(typed, dir string) (source, ref string, err error) {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = resolved
 	}
-	rel, err := filepath.Rel(w.Top, folder)
+	return spellFolder(w, folder), "", nil
+}
+
+// spellFolder returns an absolute folder as the workspace file holds it: relative in a project, if it can be.
+func spellFolder(w *workspace.Workspace, folder string) string {
+	rel, err := filepath.Rel(w.Top, folder) // This fails for a folder on another drive.
 	if err != nil || w.Scope == sdk.ScopeUser {
-		return filepath.ToSlash(folder), "", nil //nolint:nilerr // a folder on another drive has no relative path
+		return filepath.ToSlash(folder)
 	}
-	if rel = filepath.ToSlash(rel); !IsFolder(rel) {
+	rel = filepath.ToSlash(rel)
+	if !IsFolder(rel) {
 		rel = "./" + rel
 	}
-	return rel, "", nil
+	return rel
 }
 
 func (s *Sources) spellGit(typed string) (source, ref string, err error) {
@@ -97,80 +107,6 @@ func (s *Sources) spellGit(typed string) (source, ref string, err error) {
 	}
 	return at.String(), at.ref, nil
 }
-
-// location is a folder of a git repository.
-type location struct {
-	remote   git.Remote
-	dir, ref string
-}
-
-func (l location) String() string {
-	if l.dir == "." {
-		return l.remote.String()
-	}
-	return l.remote.String() + "//" + l.dir
-}
-
-// locate reads ADDRESS[//FOLDER][#REF], where ADDRESS may be owner/repo.
-func (s *Sources) locate(text string) (location, error) {
-	if !git.IsAddress(text) {
-		if text = expand(text); !git.IsAddress(text) {
-			return location{}, diag.Errorf("%q is neither a built-in kit, a folder nor a git address", text).Suggest(text, s.Builtins())
-		}
-	}
-	var l location
-	// A "#" before an "@" is part of a password.
-	if at := strings.LastIndexByte(text, '#'); at > strings.IndexByte(text, '@') || at >= 0 && strings.Count(text[:at], "/") > 2 {
-		text, l.ref = text[:at], text[at+1:]
-	}
-	start := max(0, strings.Index(text, "://")+len("://"))
-	address, dir, _ := strings.Cut(text[min(start, len(text)):], "//")
-	address = strings.TrimRight(text[:min(start, len(text))]+address, "/")
-	// The address that a browser shows for a folder.
-	if parts := strings.SplitN(address, "/", 8); len(parts) > 6 && parts[2] == "github.com" && parts[5] == "tree" {
-		address, l.ref, dir = strings.Join(parts[:5], "/"), parts[6], strings.Join(parts[7:], "")
-	}
-	remote, err := git.ParseRemote(address)
-	if err != nil {
-		return l, err
-	}
-	if l.dir = path.Clean(dir); !fs.ValidPath(l.dir) || strings.ContainsAny(dir, "?") {
-		return l, diag.Errorf("the part after // must be a folder inside the repository").WithFix("Write it as in URL//kits/review, and name a ref with --ref.")
-	}
-	if s.credentials == nil {
-		s.credentials = map[string]git.Remote{}
-	}
-	if remote.HasCredentials() {
-		s.credentials[remote.String()] = remote
-	} else if known, ok := s.credentials[remote.String()]; ok {
-		remote = known
-	}
-	l.remote = remote
-	return l, nil
-}
-
-// expand turns owner/repo[/FOLDER][@REF], or host/owner/repo, into an address. Other text stays as it is.
-func expand(text string) string {
-	place, ref, _ := strings.Cut(strings.Replace(text, "@", "#", 1), "#")
-	owner, rest, _ := strings.Cut(place, "/")
-	if owner == "github.com" {
-		owner, rest, _ = strings.Cut(rest, "/")
-	}
-	name, dir, _ := strings.Cut(rest, "/")
-	isName := func(word string) bool {
-		return word != "" && word[0] != '-' && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
-	}
-	switch {
-	case !isName(owner) || !isName(name) || owner[0] == '.':
-		return text
-	case strings.Contains(owner, "."):
-		return "https://" + text
-	}
-	return "https://github.com/" + owner + "/" + name + "//" + strings.TrimLeft(dir, "/") + "#" + ref
-}
-
-// UsedCredentials reports whether an address held credentials.
-func (s *Sources) UsedCredentials() bool { return len(s.credentials) > 0 }
 
 // IsGit reports whether a source, as the workspace file spells it, is a git repository.
 func (s *Sources) IsGit(source string) bool {
@@ -190,4 +126,12 @@ func (s *Sources) Same(a, b string) bool {
 		return filepath.Clean(s.Folders.Locate(source)) + " "
 	}
 	return a == b || !s.IsBuiltin(a) && !s.IsBuiltin(b) && key(a) == key(b)
+}
+
+// Folders reads the sources that are folders, which are named as the workspace file names them.
+type Folders interface {
+	// Locate returns a folder's absolute path.
+	Locate(source string) string
+	// Scan lists the files of the folder that belong to a kit. The user knows the folder as label.
+	Scan(source, label string) (*tree.Tree, diag.List)
 }

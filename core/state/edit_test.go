@@ -2,19 +2,16 @@ package state_test
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/spf13/afero"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
-	"github.com/kit/kit/core/workspace"
 )
 
 const byHand = `# Our kits.
@@ -60,14 +57,20 @@ func TestEditsChangeOnlyWhatTheyMust(t *testing.T) {
 			func(c *state.Config) (*state.Config, error) { return c.WithAdapters([]string{"a", "b", "c"}) },
 			"  \"b\"\n", "  \"b\",\n  \"c\",\n",
 		},
-		"drop an adapter": {func(c *state.Config) (*state.Config, error) { return c.WithAdapters([]string{"a"}) }, "  \"b\"\n", ""},
+		"drop an adapter": {
+			func(c *state.Config) (*state.Config, error) { return c.WithAdapters([]string{"a"}) },
+			"  \"b\"\n", "",
+		},
 		"add a kit": {
 			func(c *state.Config) (*state.Config, error) {
 				return c.WithKit(state.Spec{Request: source.Request{ID: "new", Source: "${x}"}})
 			},
 			"// Reviews.\n", "kit \"new\" {\n  source = \"$${x}\"\n}\n\n// Reviews.\n",
 		},
-		"drop a kit": {func(c *state.Config) (*state.Config, error) { return c.WithoutKit("zed") }, "\nkit \"zed\" { source = \"zed\" }\n", ""},
+		"drop a kit": {
+			func(c *state.Config) (*state.Config, error) { return c.WithoutKit("zed") },
+			"\nkit \"zed\" { source = \"zed\" }\n", "",
+		},
 		"move a kit": {
 			func(c *state.Config) (*state.Config, error) {
 				return review(c, func(s *state.Spec) { s.Source = "x" })
@@ -81,7 +84,8 @@ func TestEditsChangeOnlyWhatTheyMust(t *testing.T) {
 			"size = 3", "size = 4",
 		},
 	} {
-		for _, saved := range []func(string) string{strings.Clone, func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }} {
+		onWindows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+		for _, saved := range []func(string) string{strings.Clone, onWindows} {
 			got, err := c.edit(parse(t, saved(byHand)))
 			if want := saved(strings.Replace(byHand, c.old, c.new, 1)); err != nil {
 				t.Errorf("%s: %v", name, err)
@@ -96,7 +100,8 @@ func TestEditsChangeOnlyWhatTheyMust(t *testing.T) {
 func FuzzEdit(f *testing.F) {
 	for _, text := range []string{
 		byHand, "", "\r\r\n", "# Mine.\rkit \"a\" { source = \"a\" }\r",
-		"\ufeffkit a { source = \"a\" }", "adapters = [\"x\", \"x\"] /* a\nb */\r\n", "kit \"a\" {\n source = <<E\nx\nE\n /* c */ }\n",
+		"\ufeffkit a { source = \"a\" }", "adapters = [\"x\", \"x\"] /* a\nb */\r\n",
+		"kit \"a\" {\n source = <<E\nx\nE\n /* c */ }\n",
 		"kit \"a\" {\n source = \"a\"\n vars = { \"k\" : [\n1], l = 2,\n}\n exclude = [\n\"a\"\n, (\"b\")\n]\n}\n",
 	} {
 		f.Add(text, "size", "a \"${b}\"\n")
@@ -117,7 +122,9 @@ func FuzzEdit(f *testing.F) {
 				want = append(want, *spec)
 			}
 			differs := func(s state.Spec) bool { return got.Kit(s.ID) == nil || !got.Kit(s.ID).SameSettings(s) }
-			if len(got.Kits) != len(want) || slices.ContainsFunc(want, differs) || !slices.Equal(got.Adapters, adapters) || !maps.EqualFunc(got.Models, before.Models, maps.Equal) {
+			sameKits := len(got.Kits) == len(want) && !slices.ContainsFunc(want, differs)
+			sameModels := maps.EqualFunc(got.Models, before.Models, maps.Equal)
+			if !sameKits || !sameModels || !slices.Equal(got.Adapters, adapters) {
 				t.Fatalf("%s gives:\n%s", what, got.Text)
 			}
 		}
@@ -128,7 +135,12 @@ func FuzzEdit(f *testing.F) {
 		for _, id := range append(before.IDs(), "new") {
 			for _, spec := range []state.Spec{
 				{Request: source.Request{ID: id, Source: value}},
-				{Request: source.Request{ID: id, Source: "x", Link: true}, Exclude: []string{"b", value, "a"}, Vars: manifest.Values{key: cty.StringVal(value)}, Rename: map[string]string{key: value}},
+				{
+					Request: source.Request{ID: id, Source: "x", Link: true},
+					Exclude: []string{"b", value, "a"},
+					Vars:    manifest.Values{key: cty.StringVal(value)},
+					Rename:  map[string]string{key: value},
+				},
 			} {
 				got, err := before.WithKit(spec)
 				check("setting "+id, got, err, before.Adapters, id, &spec)
@@ -136,61 +148,6 @@ func FuzzEdit(f *testing.F) {
 			if before.Kit(id) != nil {
 				got, err := before.WithoutKit(id)
 				check("removing "+id, got, err, before.Adapters, id, nil)
-			}
-		}
-	})
-}
-
-func read(t *testing.T, text string) (*state.Config, error) {
-	w := &workspace.Workspace{FS: afero.NewMemMapFs(), Top: filepath.FromSlash("/no/repository"), State: workspace.StateDir}
-	if err := afero.WriteFile(w.FS, ".kit/workspace.hcl", []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return state.ReadConfig(w)
-}
-
-func conflicted(ours, base, theirs string) string {
-	return "<<<<<<< ours\n" + ours + "||||||| base\n" + base + "=======\n" + theirs + ">>>>>>> theirs\n"
-}
-
-func TestMergeConflicts(t *testing.T) {
-	const a, b, otherA = "kit \"a\" { source = \"a\" }\n", "# Why.\nkit \"b\" { source = \"b\" } # Since.\n", "kit \"a\" { source = \"x\" }\n"
-	for name, c := range map[string]struct{ text, want, fault string }{
-		"two kits":             {text: conflicted(a, "", b), want: a + "\n" + b},
-		"the same kit":         {text: conflicted(a, "", "kit \"a\" {\n  source = \"a\"\n}\n"), want: a},
-		"one added, one gone":  {text: conflicted(a+b, a, ""), want: b},
-		"adapters":             {text: conflicted("adapters = [\"a\", \"b\"]\n", "adapters = [\"a\"]\n", "adapters = [\"c\"]\n"), want: "adapters = [\"b\", \"c\"]\n"},
-		"two sources":          {text: conflicted(a, "", otherA), fault: `disagree about kit "a"`},
-		"changed and removed":  {text: conflicted(otherA, a, ""), fault: `disagree about kit "a"`},
-		"another setting":      {text: conflicted(a, "", "requires = \">= 0\"\n"), fault: "disagree about requires"},
-		"a comment on its own": {text: conflicted(a, "", "# Mine.\n"), fault: "would lose this comment: # Mine."},
-		"a broken side":        {text: conflicted(a, "", "kit {\n"), fault: "not a valid workspace file"},
-	} {
-		switch got, err := read(t, c.text); {
-		case c.fault != "" && (err == nil || !strings.Contains(err.Error(), c.fault) || !strings.Contains(err.Error(), "workspace.hcl:1:")):
-			t.Errorf("%s: the error is %v, want %q", name, err, c.fault)
-		case c.fault == "" && err != nil:
-			t.Errorf("%s: %v", name, err)
-		case c.fault == "" && string(got.Settled().Text) != c.want:
-			t.Errorf("%s gives:\n%s\nwant:\n%s", name, got.Settled().Text, c.want)
-		}
-	}
-}
-
-// FuzzMerge checks that a conflict is refused, or settled with every kit that either side added.
-func FuzzMerge(f *testing.F) {
-	f.Add(byHand, "# A.\nkit \"a\" { source = \"a\" } /* b\n*/\nadapters = [\"c\"]\n")
-	f.Fuzz(func(t *testing.T, ours, theirs string) {
-		got, err := read(t, conflicted(ours+"\n", "\n", theirs+"\n"))
-		for _, text := range []string{ours, theirs} {
-			side, invalid := state.ParseConfig("", []byte(text))
-			if err != nil || invalid != nil || strings.Contains(ours+theirs, "=======") || strings.Contains(ours, "|||||||") {
-				t.Skip()
-			}
-			for _, spec := range side.Kits {
-				if kept := got.Kit(spec.ID); kept == nil || !kept.SameSettings(spec) {
-					t.Fatalf("kit %q is lost in:\n%s", spec.ID, got.Settled().Text)
-				}
 			}
 		}
 	})

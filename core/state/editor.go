@@ -25,7 +25,7 @@ func (c *Config) editor() *editor {
 	if c.Text == nil {
 		e.text = fmt.Appendf(nil, newConfig, configFormat)
 	} else if !readableAsItIs(c.Text) {
-		e.text, _ = textfile.Decode(c.file, c.Text) // it was read this way before
+		e.text, _ = textfile.Decode(c.file, c.Text) // ParseConfig has already decoded it without a fault
 	}
 	if bytes.Contains(e.text, []byte("\r\n")) {
 		e.eol = "\r\n"
@@ -51,7 +51,8 @@ func (e *editor) body() *hclsyntax.Body {
 }
 
 func (e *editor) replace(start, end int, text string) {
-	e.text, e.parsed = slices.Concat(e.text[:start], []byte(strings.ReplaceAll(text, "\n", e.eol)), e.text[end:]), nil
+	e.text = slices.Concat(e.text[:start], []byte(strings.ReplaceAll(text, "\n", e.eol)), e.text[end:])
+	e.parsed = nil
 }
 
 // insertLines adds lines at the start of a line, or at the end of the file.
@@ -80,7 +81,8 @@ func (e *editor) commentsAbove(at int) int {
 	start := e.lineStart(at)
 	for start > e.lineStart(0) {
 		above := e.lineStart(start - 1)
-		if line := bytes.TrimSpace(e.text[above:start]); !bytes.HasPrefix(line, []byte("#")) && !bytes.HasPrefix(line, []byte("//")) {
+		line := bytes.TrimSpace(e.text[above:start])
+		if !bytes.HasPrefix(line, []byte("#")) && !bytes.HasPrefix(line, []byte("//")) {
 			break
 		}
 		start = above

@@ -19,7 +19,7 @@ import (
 
 const lockFormat = 1
 
-// Lock is lock.json: what the user's wishes resolved to.
+// Lock is lock.json. It says exactly what each kit of the workspace file resolved to.
 type Lock struct {
 	Format int   `json:"format"`
 	Kits   []Pin `json:"kits"`
@@ -38,7 +38,8 @@ type Pin struct {
 	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
 	Hash string `json:"hash,omitempty"`
 	Link bool   `json:"link,omitempty"`
-	// Choice is a digest of only, exclude and no_exec for a kit from git, since its review covered just what they let in.
+	// Choice is a digest of only, exclude and no_exec. A kit from git has one, because the user
+	// reviewed only the items that those settings let in.
 	Choice string `json:"choice,omitempty"`
 	// Processes are the kit's hooks and servers. They stand here so that a review
 	// shows them, and so that a hook can run without loading any kit.
@@ -52,13 +53,14 @@ func ReadLock(w *workspace.Workspace) (*Lock, error) {
 	if err != nil || text == nil {
 		return lock, err
 	}
-	lock.Conflicted, err = linejson.Decode(w.Show(w.Path(workspace.LockFile)), text, lock, &lock.Format, lockFormat)
+	file := w.Show(w.Path(workspace.LockFile))
+	lock.Conflicted, err = linejson.Decode(file, text, lock, &lock.Format, lockFormat)
 	pinned := make(map[string]bool, len(lock.Kits))
 	for _, pin := range lock.Kits {
 		lock.Conflicted = lock.Conflicted || pinned[pin.ID]
 		pinned[pin.ID] = true
 	}
-	return lock, withWayOut(w, err, "install", "Each kit then comes from its source as that is now.")
+	return lock, withRepairAdvice(w, err, "install", "Each kit then comes from its source as that is now.")
 }
 
 // Pin returns the pin of a kit, or nil.
@@ -72,7 +74,8 @@ func (l *Lock) Pin(id string) *Pin {
 // EncodeLock returns the text of a lock with these pins.
 func EncodeLock(pins []Pin) ([]byte, error) {
 	w := linejson.NewWriter(lockFormat)
-	linejson.List(w, "kits", slices.SortedFunc(slices.Values(pins), func(a, b Pin) int { return strings.Compare(a.ID, b.ID) }))
+	byID := func(a, b Pin) int { return strings.Compare(a.ID, b.ID) }
+	linejson.List(w, "kits", slices.SortedFunc(slices.Values(pins), byID))
 	return w.Bytes()
 }
 
@@ -81,7 +84,9 @@ func (s Spec) Choice() string {
 	if len(s.Only)+len(s.Exclude) == 0 && !s.NoExec {
 		return ""
 	}
-	return digest.Exact(fmt.Appendf(nil, "%q %q %t", slices.Sorted(slices.Values(s.Only)), slices.Sorted(slices.Values(s.Exclude)), s.NoExec))[:16]
+	only := slices.Sorted(slices.Values(s.Only))
+	exclude := slices.Sorted(slices.Values(s.Exclude))
+	return digest.Exact(fmt.Appendf(nil, "%q %q %t", only, exclude, s.NoExec))[:16]
 }
 
 // PinsIn returns the pins in the text of another commit's lock, or none if that cannot be read.
@@ -90,7 +95,7 @@ func PinsIn(text []byte) []Pin {
 	if _, err := linejson.Decode(workspace.LockFile, text, &lock, &lock.Format, lockFormat); err != nil {
 		return nil
 	}
-	// An id names a folder.
+	// An id becomes the name of a folder, so a pin with an invalid one is left out.
 	return slices.DeleteFunc(lock.Kits, func(p Pin) bool { return manifest.CheckID(p.ID, diag.Position{}) != nil })
 }
 
@@ -100,7 +105,7 @@ func (p *Pin) SameFiles(other Pin) bool {
 		p.Ref == other.Ref && p.Commit == other.Commit && p.PluginCommit == other.PluginCommit && p.Hash == other.Hash
 }
 
-// Fits reports whether the pin is still an answer to what the workspace file asks for.
+// Fits reports whether the pin still satisfies what the workspace file asks for.
 func (p *Pin) Fits(spec Spec) bool {
 	switch {
 	case p.Source != spec.Source || p.Plugin != spec.Plugin || p.Link != spec.Link:
@@ -108,7 +113,9 @@ func (p *Pin) Fits(spec Spec) bool {
 	case p.Commit == "":
 		return spec.Ref == "" && (spec.Version == "" || version.Satisfies(p.Version, spec.Version))
 	case spec.Ref != "":
-		return p.Ref == spec.Ref || p.Ref == "" && len(spec.Ref) >= 7 && strings.HasPrefix(p.Commit, strings.ToLower(spec.Ref))
+		const shortestHash = 7
+		namesCommit := len(spec.Ref) >= shortestHash && strings.HasPrefix(p.Commit, strings.ToLower(spec.Ref))
+		return p.Ref == spec.Ref || p.Ref == "" && namesCommit
 	}
 	return spec.Version == "" || version.Satisfies(cmp.Or(git.VersionOf(p.Ref), "none"), spec.Version)
 }

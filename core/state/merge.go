@@ -3,7 +3,6 @@ package state
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -11,116 +10,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/conflict"
 	"github.com/kit/kit/core/internal/git"
-	"github.com/kit/kit/core/workspace"
 )
 
-// Settled returns the configuration as it is to be stored: itself, unless its file has a merge conflict.
-func (c *Config) Settled() *Config {
-	if c.settled == nil {
-		return c
-	}
-	return c.settled
-}
-
-// committed asks git for the versions that were merged. It returns nil if git knows of no such merge.
-func committed(w *workspace.Workspace, text []byte) (*git.Versions, error) {
-	repository := w.Repository()
-	if repository == nil {
-		return nil, nil
-	}
-	ctx, dir := context.Background(), w.Abs(w.State)
-	if unmerged, err := git.Unmerged(ctx, dir, workspace.ConfigFile); err != nil || unmerged != nil {
-		return unmerged, err
-	}
-	found, err := repository.FindMerge(ctx, dir, workspace.ConfigFile, text)
-	if err != nil || found == nil {
-		return nil, err
-	}
-	files, err := found.Read(ctx, []string{workspace.ConfigFile})
-	return files[workspace.ConfigFile], err
-}
-
-// settleConfig reads a file in which two branches changed kits and adapters.
-func settleConfig(w *workspace.Workspace, file string, text []byte, sides *conflict.Sides) (*Config, error) {
-	committed, err := committed(w, text)
-	if err != nil {
-		return nil, err
-	}
-	var settled *Config
-	var dispute string
-	marked := git.Versions{Base: sides.Base, Ours: sides.Ours, Theirs: sides.Theirs}
-	if committed != nil {
-		// An empty file, since nil would say that the ancestor is not known.
-		committed.Base = append([]byte{}, committed.Base...)
-		marked.Base = committed.Base
-		// Git pairs lines, not blocks, so the branches' own files say more than the sides of a conflict.
-		if isUnedited(text, committed) {
-			committed.Ours = conflict.LineEndsLike(text, committed.Ours)
-			settled, dispute = merge(file, *committed)
-		}
-	}
-	if settled == nil {
-		var reason string
-		settled, reason = merge(file, marked)
-		dispute = cmp.Or(dispute, reason)
-	}
-	if settled == nil {
-		return nil, diag.Errorf("this file has a merge conflict").At(diag.Offset(file, text, sides.At)).
-			WithDetail("%s", dispute).
-			WithFix("Keep what you want of each side, remove the markers, and run `kit activate`.")
-	}
-	return settled.storedAs(text), nil
-}
-
-// storedAs returns a settled configuration whose file still has this text.
-func (c *Config) storedAs(text []byte) *Config {
-	stored := *c
-	stored.Text, stored.settled = text, c
-	return &stored
-}
-
-// withoutRepeats mends a file in which two branches added the very same block at different places,
-// where git sees no conflict. It returns nil if the file has any other fault.
-func withoutRepeats(faulty *Config) *Config {
-	// Only a file that has given kits is within the limits that the editor relies on.
-	if len(faulty.Kits) == 0 {
-		return nil
-	}
-	e, seen := faulty.editor(), map[string]bool{}
-	var repeats []*hclsyntax.Block
-	for _, block := range e.body().Blocks {
-		text := string(block.Range().SliceBytes(e.text))
-		if seen[text] {
-			repeats = append(repeats, block)
-		}
-		seen[text] = true
-	}
-	for _, block := range slices.Backward(repeats) {
-		e.removeBlock(block)
-	}
-	settled, err := ParseConfig(faulty.file, e.text)
-	if err != nil {
-		return nil
-	}
-	return settled
-}
-
-// isUnedited reports whether a file has no line but the branches', and lacks none that git would have kept.
-func isUnedited(text []byte, v *git.Versions) bool {
-	present := conflict.LinesOf(text)
-	base, ours, theirs := conflict.LinesOf(v.Base), conflict.LinesOf(v.Ours), conflict.LinesOf(v.Theirs)
-	for line := range conflict.LinesOf(v.Ours, v.Theirs) {
-		if !present[line] && (!base[line] || ours[line] && theirs[line]) {
-			return false
-		}
-	}
-	return conflict.LinesOf(v.Base, v.Ours, v.Theirs).Covers(text)
-}
-
-// merge adds their changes to our side, or says why that takes a person. A nil base is one that is not known.
+// merge adds their changes to our side, or says why the user has to do that. A nil base is one that is not known.
 func merge(file string, v git.Versions) (merged *Config, dispute string) {
 	const unreadable = "One of its sides is not a valid workspace file."
 	ours, ourErr := ParseConfig(file, v.Ours)
@@ -130,19 +23,20 @@ func merge(file string, v git.Versions) (merged *Config, dispute string) {
 		return nil, unreadable
 	}
 	e, other := ours.editor(), theirs.editor()
-	had, we, they := base.editor().parts(), e.parts(), other.parts()
+	baseParts, ourParts, theirParts := base.editor().parts(), e.parts(), other.parts()
 	sameWords := func(a, b part) bool { return a.words == b.words }
-	if v.Base == nil && (!maps.EqualFunc(we, they, sameWords) || !slices.Equal(ours.Adapters, theirs.Adapters)) {
+	sidesAgree := maps.EqualFunc(ourParts, theirParts, sameWords) && slices.Equal(ours.Adapters, theirs.Adapters)
+	if v.Base == nil && !sidesAgree {
 		return nil, "Git does not have the version that both sides started from, " +
 			"so kit cannot tell what one added from what the other removed."
 	}
-	all := maps.Clone(we)
-	maps.Copy(all, they)
+	all := maps.Clone(ourParts)
+	maps.Copy(all, theirParts)
 	var changedKits []Spec
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		disagreement := "The two sides disagree about " + name + "."
-		switch our, their := we[name], they[name]; {
-		case our.words == their.words || their.words == had[name].words:
+		switch our, their := ourParts[name], theirParts[name]; {
+		case our.words == their.words || their.words == baseParts[name].words:
 		case our.block != nil && their.block != nil && our.block.Type == "kit":
 			id := our.block.Labels[0]
 			spec, agreed := mergeSpec(*cmp.Or(base.Kit(id), &Spec{}), *ours.Kit(id), *theirs.Kit(id))
@@ -150,7 +44,7 @@ func merge(file string, v git.Versions) (merged *Config, dispute string) {
 				return nil, disagreement
 			}
 			changedKits = append(changedKits, spec)
-		case our.words != had[name].words || our.block == nil && their.block == nil:
+		case our.words != baseParts[name].words || our.block == nil && their.block == nil:
 			return nil, disagreement
 		default:
 			if our.block != nil {
@@ -194,7 +88,7 @@ type part struct {
 	words string
 }
 
-// parts returns all but the adapters, by the name that a message gives it.
+// parts returns the file's blocks and settings, except the adapters, by the names that messages give them.
 func (e *editor) parts() map[string]part {
 	words := func(at hcl.Range) string {
 		var text []byte
@@ -213,7 +107,7 @@ func (e *editor) parts() map[string]part {
 		}
 	}
 	for _, block := range e.body().Blocks {
-		parts[block.Type+` "`+block.Labels[0]+`"`] = part{block, words(block.Range())}
+		parts[block.Type+` "`+block.Labels[0]+`"`] = part{block: block, words: words(block.Range())}
 	}
 	return parts
 }

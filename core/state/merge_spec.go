@@ -26,7 +26,7 @@ func mergeSpec(base, ours, theirs Spec) (merged Spec, agreed bool) {
 
 func equal[T comparable](a, b T) bool { return a == b }
 
-// sameValue takes the zero value for a variable that is not set.
+// sameValue compares two values of a variable. The zero value stands for a variable that is not set.
 func sameValue(a, b cty.Value) bool {
 	if a.Type() == cty.NilType || b.Type() == cty.NilType {
 		return a.Type() == cty.NilType && b.Type() == cty.NilType
@@ -61,7 +61,7 @@ func pickEach[T any](base, ours, theirs map[string]T, same func(T, T) bool) (mer
 	return merged, true
 }
 
-// mergeNames returns, in order, the names of either side but for those that one side removed.
+// mergeNames returns the sorted names of both sides, without those that either side removed.
 func mergeNames(base, ours, theirs []string) []string {
 	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ours, theirs))))
 	return slices.DeleteFunc(names, func(name string) bool {

@@ -24,22 +24,22 @@ func MoveSince(w *workspace.Workspace, stored *record.Record) workspace.Move {
 
 // homeOf works out the home of a record that does not name it.
 func homeOf(w *workspace.Workspace, stored *record.Record) workspace.Home {
-	state := stateOf(stored)
+	stateDir := stateOf(stored)
 	// Output lies in the state folder, in the recorded roots, or else in the home.
 	inHome := slices.DeleteFunc(stored.Paths(), func(name string) bool {
 		inRoot := func(root record.Folder) bool { return paths.Within(name, root.Path) }
-		inState := state != "" && paths.Within(name, state)
+		inState := stateDir != "" && paths.Within(name, stateDir)
 		return paths.Confined(name) != nil || inState || slices.ContainsFunc(stored.Roots, inRoot)
 	})
-	home := workspace.Home{Path: w.UserHome, State: state}
+	home := workspace.Home{Path: w.UserHome, State: stateDir}
 	stateInHome, isInHome := strings.CutPrefix(w.State, w.UserHome+"/")
 	if len(inHome) > 0 {
 		home.Path = homeAbove(w, inHome)
-	} else if above, ok := strings.CutSuffix(state, "/"+stateInHome); ok && isInHome {
+	} else if above, ok := strings.CutSuffix(stateDir, "/"+stateInHome); ok && isInHome {
 		home.Path = above
 	}
 	switch {
-	case state != "":
+	case stateDir != "":
 	case isInHome:
 		home.State = path.Join(home.Path, stateInHome)
 	default:
@@ -64,8 +64,8 @@ func stateOf(stored *record.Record) string {
 	return ""
 }
 
-// homeAbove chooses among the folders that hold all these files. The home is the one from which the most
-// of them lead to a file in today's home. Failing that, it is the one in which clients have their hidden folders.
+// homeAbove guesses which of the folders that hold all these files was the home. It prefers the folder whose
+// files are found again in today's home, and then the one with the most files in hidden folders, as clients have.
 func homeAbove(w *workspace.Workspace, files []string) string {
 	holdsAll := func(dir string) bool {
 		return !slices.ContainsFunc(files, func(name string) bool { return !paths.Within(name, dir) })
@@ -93,12 +93,12 @@ func homeAbove(w *workspace.Workspace, files []string) string {
 		}
 	}
 	if bestScore[0] == 0 && holdsAll(w.UserHome) {
-		return w.UserHome // the output was deleted, and nothing speaks for a move
+		return w.UserHome // The output was deleted, and nothing suggests a move.
 	}
 	return best
 }
 
 func exists(w *workspace.Workspace, name string) bool {
-	info, _ := paths.Lstat(w.FS, name) // what cannot be seen is no evidence
+	info, _ := paths.Lstat(w.FS, name) // A file that cannot be reached counts as missing.
 	return info != nil
 }

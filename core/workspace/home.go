@@ -16,7 +16,7 @@ type Home struct {
 	State string `json:"state"`
 }
 
-// Move leads from where a user's scope was to where it is. After a merge, it may have been in two places.
+// Move says where a user's scope was, and where it is now. After a merge, it may have been in two places.
 type Move struct {
 	From []Home
 	To   Home
@@ -30,12 +30,13 @@ func (m Move) Happened() bool {
 // Path returns what a path has become. The innermost folder that holds it decides.
 func (m Move) Path(name string) string {
 	if paths.Confined(name) != nil {
-		return name // to be refused as it is
+		return name // The caller refuses such a path, so it must not be changed into a valid one.
 	}
 	moved, longest := name, 0
 	follow := func(from, to string) {
 		if len(from) > longest && paths.Within(name, from) {
-			moved, longest = path.Join(to, strings.TrimPrefix(name+"/", from+"/")), len(from)
+			moved = path.Join(to, strings.TrimPrefix(name+"/", from+"/"))
+			longest = len(from)
 		}
 	}
 	for _, from := range m.From {

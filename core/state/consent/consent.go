@@ -6,12 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/internal/digest"
-	"github.com/kit/kit/core/internal/homefile"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // Kit is some of what one kit can execute. Consent does not pass to a kit of the same id from another source.
@@ -39,78 +36,35 @@ func Pinned(lock *state.Lock) []Kit {
 type Record struct {
 	Workspace string `json:"workspace"`
 	// Accepted keeps earlier answers too, so that going back to a branch asks nothing.
-	Accepted ledger `json:"accepted"`
+	Accepted digestsByKit `json:"accepted"`
 	// Mentioned holds what the user was told is being skipped.
-	Mentioned ledger `json:"mentioned,omitempty"`
+	Mentioned digestsByKit `json:"mentioned,omitempty"`
 }
 
-// ledger holds sorted digests by kit.
-type ledger map[string][]string
+// digestsByKit holds the sorted digests of actions, by [Kit.key].
+type digestsByKit map[string][]string
 
 func (k Kit) key() string { return k.ID + " " + k.Source }
 
-func (l ledger) lacks(k Kit) (actions []kit.Action) {
+func (d digestsByKit) lacks(k Kit) (actions []kit.Action) {
 	for _, action := range k.Actions {
-		if _, ok := slices.BinarySearch(l[k.key()], action.Digest); !ok {
+		if _, ok := slices.BinarySearch(d[k.key()], action.Digest); !ok {
 			actions = append(actions, action)
 		}
 	}
 	return actions
 }
 
-func (l *ledger) add(k Kit) {
-	if *l == nil {
-		*l = ledger{}
+func (d *digestsByKit) add(k Kit) {
+	if *d == nil {
+		*d = digestsByKit{}
 	}
-	digests := (*l)[k.key()]
+	digests := (*d)[k.key()]
 	for _, action := range k.Actions {
 		digests = append(digests, action.Digest)
 	}
 	slices.Sort(digests)
-	(*l)[k.key()] = slices.Compact(digests)
-}
-
-const folder = "consent"
-
-func fileNamed(w *workspace.Workspace, name string) homefile.File[Record] {
-	return homefile.File[Record]{Home: w.Machine.Home, Name: folder + "/" + name, Format: 1}
-}
-
-func fileByPath(w *workspace.Workspace, state string) homefile.File[Record] {
-	return fileNamed(w, digest.Exact([]byte(w.Abs(state)))[:32]+".json")
-}
-
-func file(w *workspace.Workspace) homefile.File[Record] {
-	if w.Scope == sdk.ScopeUser {
-		return fileNamed(w, userFile)
-	}
-	return fileByPath(w, w.State)
-}
-
-func (r Record) stored() bool { return r.Workspace != "" }
-
-// Read returns this user's record for a workspace.
-func Read(w *workspace.Workspace) (Record, error) {
-	record, err := file(w).Read()
-	if err != nil || record.stored() || w.Scope != sdk.ScopeUser {
-		return record, err
-	}
-	return readUserByPath(w)
-}
-
-// update changes the record, while no other process can.
-func update(w *workspace.Workspace, change func(*Record)) error {
-	earlier, err := Read(w)
-	if err != nil {
-		return err
-	}
-	return file(w).Update(func(r *Record) {
-		if !r.stored() {
-			*r = earlier
-		}
-		r.Workspace = w.Abs(w.State)
-		change(r)
-	})
+	(*d)[k.key()] = slices.Compact(digests)
 }
 
 // Lacking returns the kits that have actions without consent, each with only those.
@@ -118,7 +72,7 @@ func (r Record) Lacking(kits ...Kit) []Kit { return r.Accepted.without(kits) }
 
 // Given is the opposite of [Record.Lacking].
 func (r Record) Given(kits ...Kit) []Kit {
-	var lacking ledger
+	var lacking digestsByKit
 	for _, k := range r.Lacking(kits...) {
 		lacking.add(k)
 	}
@@ -127,15 +81,16 @@ func (r Record) Given(kits ...Kit) []Kit {
 
 // Allows reports whether a process of the lock may run.
 func (r Record) Allows(pin *state.Pin, p *kit.Process) bool {
-	return r.Lacking(Kit{pin.ID, pin.Source, []kit.Action{p.Action()}}) == nil
+	return r.Lacking(Kit{ID: pin.ID, Source: pin.Source, Actions: []kit.Action{p.Action()}}) == nil
 }
 
 // Unmentioned returns the part of kits that the user has not been told about.
 func (r Record) Unmentioned(kits ...Kit) []Kit { return r.Mentioned.without(kits) }
 
-func (l ledger) without(kits []Kit) (rest []Kit) {
+func (d digestsByKit) without(kits []Kit) (rest []Kit) {
 	for _, k := range kits {
-		if k.Actions = l.lacks(k); len(k.Actions) > 0 {
+		k.Actions = d.lacks(k)
+		if len(k.Actions) > 0 {
 			rest = append(rest, k)
 		}
 	}
@@ -154,16 +109,18 @@ func Skipped(w *workspace.Workspace) ([]Kit, error) {
 
 // Give records consent. It writes nothing if there is nothing new.
 func Give(w *workspace.Workspace, kits ...Kit) error {
-	_, err := note(w, kits, func(r *Record) *ledger { return &r.Accepted })
+	_, err := note(w, kits, func(r *Record) *digestsByKit { return &r.Accepted })
 	return err
 }
 
-// Mention records that the user is told of skipped actions. Of several processes, one learns that it is the first.
+// Mention records that the user is being told of skipped actions. If several processes
+// call it at once, first is true for only one of them, so the user is told once.
 func Mention(w *workspace.Workspace, kits ...Kit) (first bool, err error) {
-	return note(w, kits, func(r *Record) *ledger { return &r.Mentioned })
+	return note(w, kits, func(r *Record) *digestsByKit { return &r.Mentioned })
 }
 
-func note(w *workspace.Workspace, kits []Kit, in func(*Record) *ledger) (changed bool, err error) {
+// note adds the actions of kits to the list that in picks from the record.
+func note(w *workspace.Workspace, kits []Kit, in func(*Record) *digestsByKit) (changed bool, err error) {
 	if record, err := Read(w); err != nil || in(&record).without(kits) == nil {
 		return false, err
 	}
@@ -176,7 +133,7 @@ func note(w *workspace.Workspace, kits []Kit, in func(*Record) *ledger) (changed
 	return changed, err
 }
 
-// Withdraw forgets the consent for one kit, or with no id for all.
+// Withdraw forgets the consent for one kit, or for all kits if id is "".
 func Withdraw(w *workspace.Workspace, id string) error {
 	return update(w, func(r *Record) {
 		for key := range r.Accepted {

@@ -17,7 +17,9 @@ func project(home, top string) *workspace.Workspace {
 	return &workspace.Workspace{Machine: workspace.Machine{Home: home}, Top: top, State: workspace.StateDir}
 }
 
-func asking(id, source, digest string) Kit { return Kit{id, source, []kit.Action{{Digest: digest}}} }
+func asking(id, source, digest string) Kit {
+	return Kit{ID: id, Source: source, Actions: []kit.Action{{Digest: digest}}}
+}
 
 func TestConsentIsForOneThingInOnePlace(t *testing.T) {
 	home, given := t.TempDir(), asking("a", "./a", "1")
@@ -35,7 +37,8 @@ func TestConsentIsForOneThingInOnePlace(t *testing.T) {
 		"another command":   {project(home, "/p"), asking("a", "./a", "2"), 1},
 		"another source":    {project(home, "/p"), asking("a", "owner/repo", "1"), 1},
 	} {
-		if record, err := Read(c.w); err != nil || len(record.Lacking(c.k)) != c.lacking || len(record.Given(c.k)) != 1-c.lacking {
+		record, err := Read(c.w)
+		if err != nil || len(record.Lacking(c.k)) != c.lacking || len(record.Given(c.k)) != 1-c.lacking {
 			t.Errorf("%s: got %+v, %v", name, record, err)
 		}
 	}
@@ -65,7 +68,10 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 }
 
 func TestUnreadableRecordIsLeftAlone(t *testing.T) {
-	for text, want := range map[string]string{`{"format": 2, "data": []}`: "upgrade kit", `{"format": 1, "da`: "delete it"} {
+	for text, want := range map[string]string{
+		`{"format": 2, "data": []}`: "upgrade kit",
+		`{"format": 1, "da`:         "delete it",
+	} {
 		w := project(t.TempDir(), "/p")
 		if err := Give(w, asking("a", "./a", "1")); err != nil {
 			t.Fatal(err)
@@ -75,7 +81,8 @@ func TestUnreadableRecordIsLeftAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := Give(w, asking("a", "./a", "2"))
-		if now, _ := os.ReadFile(name); err == nil || !strings.Contains(strings.ToLower(err.Error()), want) || string(now) != text {
+		now, _ := os.ReadFile(name)
+		if err == nil || !strings.Contains(strings.ToLower(err.Error()), want) || string(now) != text {
 			t.Errorf("%s: got %v, and the file holds %s", text, err, now)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-// Review returns all that one kit of a workspace can execute, or with no id all that its kits can.
+// Review returns all that one kit of a workspace can execute, or all that its kits can if id is "".
 // Hooks and servers run from the lock, so those are listed even if a kit's files say otherwise or cannot be read.
 func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, err error) {
 	config, err := state.ReadConfig(w)
@@ -31,7 +31,8 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 		if spec := config.Kit(k.ID); spec != nil && !spec.NoExec {
 			declared, err := declaredBy(w, *spec, lock.Pin(k.ID).Fetched())
 			if err != nil {
-				warnings.Add(diag.Warnf("only the hooks and servers of %q are listed, as the kit cannot be read", k.ID).WithDetail("%v", diag.From(err).Only(diag.Error)[0]))
+				warnings.Add(diag.Warnf("only the hooks and servers of %q are listed, as the kit cannot be read", k.ID).
+					WithDetail("%v", diag.From(err).Only(diag.Error)[0]))
 			}
 			for _, action := range declared {
 				if !slices.ContainsFunc(k.Actions, func(a kit.Action) bool { return a.Digest == action.Digest }) {
@@ -47,11 +48,11 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 }
 
 func declaredBy(w *workspace.Workspace, spec state.Spec, fetched bool) ([]kit.Action, error) {
-	installed, diags := installed.Load(w, spec)
-	if installed == nil {
+	k, diags := installed.Load(w, spec)
+	if k == nil {
 		return nil, diags
 	}
-	content, diags := installed.Resolve(installed.Vars, installed.Root)
+	content, diags := k.Resolve(k.Vars, k.Root)
 	if diags.HasErrors() {
 		return nil, diags
 	}

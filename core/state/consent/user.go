@@ -19,8 +19,8 @@ func readUserByPath(w *workspace.Workspace) (Record, error) {
 		return record, err
 	}
 	if activation, err := state.ReadRecord(w); err == nil {
-		state := state.MoveSince(w, activation).From[0].State
-		if record, err := fileByPath(w, state).Read(); err != nil || record.stored() {
+		formerDir := state.MoveSince(w, activation).From[0].State
+		if record, err := fileByPath(w, formerDir).Read(); err != nil || record.stored() {
 			return record, err
 		}
 	}

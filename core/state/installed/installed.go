@@ -34,35 +34,46 @@ func Copy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
 
 // Load decodes one installed kit. It is nil if the diagnostics hold an error.
 func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
-	var files *tree.Tree
-	var diags diag.List
-	if spec.Link {
-		files, diags = ScanSource(w, spec.Source, path.Clean(spec.Source))
-	} else if files, diags = Copy(w, spec.ID); files == nil && diags == nil {
-		diags.Add(diag.Errorf("kit %q has no installed copy", spec.ID).At(spec.At).WithFix("Run `kit install` to restore it."))
-	}
+	files, diags := filesOf(w, spec)
 	if diags.HasErrors() {
 		return nil, diags
 	}
 	files.Name = spec.ID
 	k, faults := kit.Load(files)
-	if diags.Add(faults...); diags.HasErrors() {
+	diags.Add(faults...)
+	if diags.HasErrors() {
 		return nil, diags
 	}
 	installed, faults := Bind(w, k, spec)
-	if diags.Add(faults...); diags.HasErrors() {
+	diags.Add(faults...)
+	if diags.HasErrors() {
 		return nil, diags
 	}
 	return installed, diags
+}
+
+// filesOf lists a kit's linked folder, or else its installed copy.
+func filesOf(w *workspace.Workspace, spec state.Spec) (*tree.Tree, diag.List) {
+	if spec.Link {
+		return ScanSource(w, spec.Source, path.Clean(spec.Source))
+	}
+	files, diags := Copy(w, spec.ID)
+	if files == nil && diags == nil {
+		diags.Add(diag.Errorf("kit %q has no installed copy", spec.ID).At(spec.At).
+			WithFix("Run `kit install` to restore it."))
+	}
+	return files, diags
 }
 
 // Bind gives a kit the settings that the workspace has for it.
 func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List) {
 	vars, diags := k.Bind(spec.Vars, spec.At)
 	if k.ID != spec.ID {
-		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).WithFix("Change the name of this block."))
+		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).
+			WithFix("Change the name of this block."))
 	}
-	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: state.KitRoot(w, spec.ID, spec.Source, spec.Link)}, k.Files.Quote(diags)
+	root := state.KitRoot(w, spec.ID, spec.Source, spec.Link)
+	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}, k.Files.Quote(diags)
 }
 
 // LoadAll decodes all installed kits, sorted by id. It starts no plugin.

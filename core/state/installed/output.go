@@ -15,7 +15,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// withoutOutput takes out of the files of an absolute folder all that an activation has written there.
+// withoutOutput returns the files of an absolute folder without all that an activation has written there.
 // nested lists the subfolders that are workspaces.
 func withoutOutput(m workspace.Machine, files *tree.Tree, dir string, nested []string) (*tree.Tree, error) {
 	for _, w := range workspacesAround(m, dir, nested) {
@@ -61,7 +61,9 @@ func workspacesAround(m workspace.Machine, dir string, nested []string) (found [
 	}
 	for _, top := range tops {
 		if fsys, err := m.Open(top); err == nil {
-			found = append(found, &workspace.Workspace{Machine: m, Scope: sdk.ScopeProject, FS: fsys, Top: top, State: workspace.StateDir})
+			found = append(found, &workspace.Workspace{
+				Machine: m, Scope: sdk.ScopeProject, FS: fsys, Top: top, State: workspace.StateDir,
+			})
 		}
 	}
 	if _, err := m.Lstat(filepath.Join(m.Home, workspace.RecordFile)); err == nil {
@@ -72,7 +74,8 @@ func workspacesAround(m workspace.Machine, dir string, nested []string) (found [
 	return found
 }
 
-// mayHaveOutputIn spares decoding a large record for a folder that it does not mention, as most kits' are.
+// mayHaveOutputIn reports whether a workspace's record may mention a folder. It searches the text,
+// because a large record is slow to decode, and most kits lie in folders that it does not mention.
 func mayHaveOutputIn(w *workspace.Workspace, dir string) (bool, error) {
 	if dir == "." || paths.Within(dir, "..") || w.Scope == sdk.ScopeUser && paths.Within(w.UserHome, dir) {
 		return true, nil
@@ -146,7 +149,7 @@ func usersPart(f *tree.File, shown string, file record.Shared, parts []record.Pa
 	return doc.Bytes()
 }
 
-// UsersFiles returns those of some files of a project that exist, as they would be without kit's output.
+// UsersFiles returns the named files of a project as they would be without kit's output. Missing ones are left out.
 func UsersFiles(w *workspace.Workspace, names []string) ([]*tree.File, error) {
 	files := &tree.Tree{Label: "."}
 	links := paths.Resolver{FS: w.FS, Top: w.Top}

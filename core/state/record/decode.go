@@ -17,16 +17,18 @@ func Decode(file string, text []byte) (*Record, error) {
 		return r, nil
 	}
 	r.Sum = digest.Of(text)
-	var err error
-	if r.Conflicted, err = linejson.Decode(file, text, r, &r.Format, format); err != nil {
+	conflicted, err := linejson.Decode(file, text, r, &r.Format, format)
+	if err != nil {
 		return nil, err
 	}
+	r.Conflicted = conflicted
 	for _, part := range r.Parts {
 		if len(part.Key) == 0 {
 			return nil, diag.Errorf("this file is damaged: its entry for %s is not complete", part.Path).
 				In(file).WithFix(linejson.Restore)
 		}
-		// One branch took its last part out of the file, and with it the file's line. The other added a part.
+		// A merge can leave a part without its file: one branch removed the file's last part and
+		// its entry under "shared", while the other branch added a part.
 		if !slices.ContainsFunc(r.Shared, func(s Shared) bool { return s.Path == part.Path }) {
 			r.Shared = append(r.Shared, Shared{Path: part.Path, Format: likelyFormat(part)})
 			r.Conflicted = true
@@ -35,7 +37,7 @@ func Decode(file string, text []byte) (*Record, error) {
 	return r, nil
 }
 
-// likelyFormat serves where git does not have the branches' records, which state the format.
+// likelyFormat guesses the format of a part's file. The guess is used if git does not have the branches' records.
 func likelyFormat(part Part) splice.Format {
 	switch extension := path.Ext(part.Path); {
 	case extension == ".toml":

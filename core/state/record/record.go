@@ -21,7 +21,7 @@ type Record struct {
 	Kits []Kit `json:"kits"`
 	// Homes says, in user scope, where the home was when these paths were written. It has one entry.
 	Homes []workspace.Home `json:"homes,omitempty"`
-	// Setups are all that were activated in user scope.
+	// Setups lists each setup that has been activated in user scope.
 	Setups []Setup `json:"setups,omitempty"`
 	// Existing are the setups' folders that were there without kit. One that is missing was deleted.
 	Existing []Folder `json:"existing,omitempty"`
@@ -125,4 +125,22 @@ func (r *Record) Encode() ([]byte, error) {
 func (r *Record) Names(adapter string) bool {
 	return slices.ContainsFunc(r.Files, func(f File) bool { return slices.Contains(f.Adapters, adapter) }) ||
 		slices.ContainsFunc(r.Parts, func(p Part) bool { return slices.Contains(p.Adapters, adapter) })
+}
+
+// Setup is one way in which the user runs the clients, such as a shell with a second CLAUDE_CONFIG_DIR.
+type Setup struct {
+	// Variables holds the folder of each variable that moves a root, or "" if it is not set.
+	Variables map[string]string `json:"variables"`
+}
+
+// Paths lists the files that hold output.
+func (r *Record) Paths() []string {
+	files := make([]string, 0, len(r.Files)+len(r.Shared))
+	for _, f := range r.Files {
+		files = append(files, f.Path)
+	}
+	for _, f := range r.Shared {
+		files = append(files, f.Path)
+	}
+	return files
 }

@@ -2,14 +2,11 @@ package state
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/internal/linejson"
-	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 const sourcesFormat = 1
@@ -49,10 +46,11 @@ func homeSources(w *workspace.Workspace) ([]HomeSource, error) {
 	return sourcesIn(w, MoveSince(w, stored).From[0].Path, config.Kits), nil
 }
 
+// sourcesIn lists the sources of specs that lie in a home.
 func sourcesIn(w *workspace.Workspace, home string, specs []Spec) (sources []HomeSource) {
 	for _, spec := range specs {
 		if rest, ok := strings.CutPrefix(path.Clean(spec.Source)+"/", w.Show(home)+"/"); ok {
-			sources = append(sources, HomeSource{spec.Source, path.Clean(rest)})
+			sources = append(sources, HomeSource{Source: spec.Source, InHome: path.Clean(rest)})
 		}
 	}
 	return sources
@@ -72,32 +70,4 @@ func EncodeHomeSources(w *workspace.Workspace, specs []Spec) ([]byte, error) {
 	out := linejson.NewWriter(sourcesFormat)
 	linejson.List(out, "sources", slices.CompactFunc(all, func(a, b HomeSource) bool { return a.Source == b.Source }))
 	return out.Bytes()
-}
-
-// followHome returns where a folder source is now, if it has moved with the home. Any other name stays as it is.
-func followHome(w *workspace.Workspace, source string) string {
-	if w.Scope != sdk.ScopeUser || !filepath.IsAbs(filepath.FromSlash(source)) ||
-		paths.Within(filepath.ToSlash(source), w.Show(w.Path(workspace.KitsDir))) {
-		return source
-	}
-	known, _ := homeSources(w) // each command that writes reports a fault in these files
-	for _, s := range known {
-		if now := path.Join(w.UserHome, s.InHome); s.Source == source && exists(w, now) {
-			return w.Show(now)
-		}
-	}
-	return source
-}
-
-// SourceFolder returns the absolute folder of a source that is one.
-func SourceFolder(w *workspace.Workspace, source string) string {
-	return w.Folder(followHome(w, source))
-}
-
-// KitRoot returns an installed kit's folder as texts name it: relative to a project, and absolute in user scope.
-func KitRoot(w *workspace.Workspace, id, source string, link bool) string {
-	if link {
-		return path.Clean(followHome(w, source))
-	}
-	return w.Show(w.Path(workspace.KitsDir, id))
 }

@@ -2,13 +2,7 @@ package record
 
 import "github.com/kit/kit/core/workspace"
 
-// Setup is one way in which the user runs the clients, such as a shell with a second CLAUDE_CONFIG_DIR.
-type Setup struct {
-	// Variables holds the folder of each variable that moves a root, or "" if it is not set.
-	Variables map[string]string `json:"variables"`
-}
-
-// Follow changes each path of the record to what it has become.
+// Follow changes each path of the record to where it is after a move of the user's home.
 func (r *Record) Follow(m workspace.Move) {
 	if !m.Happened() {
 		return
@@ -34,16 +28,4 @@ func (r *Record) Follow(m workspace.Move) {
 			setup.Variables[variable] = dir
 		}
 	}
-}
-
-// Paths lists the files that hold output.
-func (r *Record) Paths() []string {
-	files := make([]string, 0, len(r.Files)+len(r.Shared))
-	for _, f := range r.Files {
-		files = append(files, f.Path)
-	}
-	for _, f := range r.Shared {
-		files = append(files, f.Path)
-	}
-	return files
 }
