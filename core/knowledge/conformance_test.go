@@ -19,7 +19,7 @@ import (
 	"github.com/kit/kit/core/knowledge/markdown"
 )
 
-// store is a provider with the test's own hands on what lies behind it.
+// store is a provider, with functions by which the test reads and changes its content directly.
 type store struct {
 	knowledge.Provider
 	// put adds an entry that is written in the store's own form, and returns its id. An entry's name is its number.
@@ -73,7 +73,10 @@ func issueStore(t *testing.T) store {
 	var issues []map[string]any
 	add := func(title, body string) string {
 		n := len(issues) + 1
-		issues = append(issues, map[string]any{"number": n, "title": title, "body": body, "state": "open", "html_url": fmt.Sprint("https://example.com/o/r/issues/", n)})
+		issues = append(issues, map[string]any{
+			"number": n, "title": title, "body": body, "state": "open",
+			"html_url": fmt.Sprint("https://example.com/o/r/issues/", n),
+		})
 		return fmt.Sprint("#", n)
 	}
 	return store{
@@ -124,8 +127,12 @@ func read(t testing.TB, p knowledge.Provider) *knowledge.Graph {
 
 func TestConformance(t *testing.T) {
 	promises := map[string]func(t *testing.T, name string, s store){
-		"an empty store is healthy": emptyIsHealthy, "reads all with provenance": readsAll, "finds broken links": findsBrokenLinks,
-		"finds duplicates": findsDuplicates, "proposes without writing": proposes, "refuses a bad draft": refusesBadDrafts,
+		"an empty store is healthy": emptyIsHealthy,
+		"reads all with provenance": readsAll,
+		"finds broken links":        findsBrokenLinks,
+		"finds duplicates":          findsDuplicates,
+		"proposes without writing":  proposes,
+		"refuses a bad draft":       refusesBadDrafts,
 	}
 	for name, open := range stores() {
 		for promise, test := range promises {
@@ -136,7 +143,8 @@ func TestConformance(t *testing.T) {
 
 func emptyIsHealthy(t *testing.T, name string, s store) {
 	g := read(t, s)
-	if text, _ := json.Marshal(g); string(text) != `{"provider":"`+name+`","nodes":[],"edges":[]}` || len(g.Health().Findings) > 0 {
+	text, _ := json.Marshal(g)
+	if string(text) != `{"provider":"`+name+`","nodes":[],"edges":[]}` || len(g.Health().Findings) > 0 {
 		t.Errorf("got %s and %v", text, g.Health())
 	}
 }
@@ -150,9 +158,13 @@ func readsAll(t *testing.T, name string, s store) {
 		got = append(got, fmt.Sprint(n.ID, " ", n.Title, " ", n.Type != "" && placed(n.Provenance)))
 	}
 	for _, e := range g.Edges {
-		got = append(got, fmt.Sprint(e.From, " ", e.Type, " ", e.To, " ", placed(e.Provenance) && e.Provenance.Line > 0))
+		hasLine := placed(e.Provenance) && e.Provenance.Line > 0
+		got = append(got, fmt.Sprint(e.From, " ", e.Type, " ", e.To, " ", hasLine))
 	}
-	want := []string{first + " Storage true", second + " Backups true", third + " Restore drills true", first + " blocks " + second + " true", second + " blocks " + third + " true"}
+	want := []string{
+		first + " Storage true", second + " Backups true", third + " Restore drills true",
+		first + " blocks " + second + " true", second + " blocks " + third + " true",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -164,7 +176,10 @@ func readsAll(t *testing.T, name string, s store) {
 func findsBrokenLinks(t *testing.T, _ string, s store) {
 	id := s.put("Backups", 99)
 	h := read(t, s).Health()
-	if len(h.Findings) != 1 || h.Findings[0].Kind != knowledge.BrokenLink || h.Findings[0].Nodes[1] != id || h.Findings[0].Line == 0 || !h.Refused() {
+	if len(h.Findings) != 1 || !h.Refused() {
+		t.Fatalf("got %+v", h)
+	}
+	if f := h.Findings[0]; f.Kind != knowledge.BrokenLink || f.Nodes[1] != id || f.Line == 0 {
 		t.Errorf("got %+v", h)
 	}
 }
@@ -182,7 +197,10 @@ func proposes(t *testing.T, _ string, s store) {
 	const title = `--- "Keys": #1 & $(more)`
 	other, before := s.put("Storage"), s.state()
 	for _, relation := range knowledge.Relations() {
-		draft := knowledge.Draft{Title: title + " " + relation.Name, Body: "Some text.", Date: "2026-01-31", Links: []knowledge.Link{{Relation: relation, Target: other}}}
+		draft := knowledge.Draft{
+			Title: title + " " + relation.Name, Body: "Some text.", Date: "2026-01-31",
+			Links: []knowledge.Link{{Relation: relation, Target: other}},
+		}
 		p, err := knowledge.Propose(t.Context(), s, draft)
 		must(t, err)
 		if p.Status != "proposed" || !strings.Contains(p.Content, draft.Body) || s.state() != before {
@@ -191,8 +209,14 @@ func proposes(t *testing.T, _ string, s store) {
 		id := s.enact(p)
 		g := read(t, s)
 		want := relation.Edge(id, other, false, knowledge.Provenance{})
-		if !slices.ContainsFunc(g.Edges, func(e knowledge.Edge) bool { e.Provenance = want.Provenance; return e == want }) ||
-			!slices.ContainsFunc(g.Nodes, func(n knowledge.Node) bool { return n.ID == id && n.Title == draft.Title && n.Type == p.Type }) || g.Health().Refused() {
+		hasEdge := slices.ContainsFunc(g.Edges, func(e knowledge.Edge) bool {
+			e.Provenance = want.Provenance
+			return e == want
+		})
+		hasNode := slices.ContainsFunc(g.Nodes, func(n knowledge.Node) bool {
+			return n.ID == id && n.Title == draft.Title && n.Type == p.Type
+		})
+		if !hasEdge || !hasNode || g.Health().Refused() {
 			t.Errorf("%s does not read back:\n%s\n%s", relation.Name, p.Content, g.Text())
 		}
 		before = s.state()
@@ -209,7 +233,8 @@ func refusesBadDrafts(t *testing.T, _ string, s store) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	if p, err := knowledge.Propose(t.Context(), s, knowledge.Draft{Title: "STORAGE, session"}); err != nil || !slices.Equal(p.Similar, []string{id}) {
+	p, err := knowledge.Propose(t.Context(), s, knowledge.Draft{Title: "STORAGE, session"})
+	if err != nil || !slices.Equal(p.Similar, []string{id}) {
 		t.Errorf("got %+v and %v, want a hint at %s", p, err, id)
 	}
 }

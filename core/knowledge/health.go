@@ -45,7 +45,7 @@ func (h *Health) Refused() bool { return h.Diagnostics().HasErrors() }
 
 // Health finds unreadable entries and broken links, which are errors, and likely duplicates, which are warnings.
 func (g *Graph) Health() *Health {
-	h := &Health{g.Provider, len(g.Nodes), len(g.Edges), []Finding{}}
+	h := &Health{Provider: g.Provider, Nodes: len(g.Nodes), Edges: len(g.Edges), Findings: []Finding{}}
 	for _, fault := range g.Unreadable {
 		h.Findings = append(h.Findings, Finding{Kind: Unreadable, Diagnostic: fault})
 	}
@@ -63,7 +63,8 @@ func (g *Graph) Health() *Health {
 			}
 			faults.Add(diag.Errorf("broken link: %.500s does not exist", end).At(e.Provenance.position()).
 				WithDetail("%.500s %s %.500s", e.From, e.Type, e.To).WithFix("Correct the link, or remove it."))
-			h.Findings = append(h.Findings, Finding{BrokenLink, []string{e.From, e.To}, faults.List[len(faults.List)-1]})
+			added := faults.List[len(faults.List)-1]
+			h.Findings = append(h.Findings, Finding{Kind: BrokenLink, Nodes: []string{e.From, e.To}, Diagnostic: added})
 		}
 	}
 	for _, group := range similar(g.current()) {
@@ -95,13 +96,16 @@ func duplicateFinding(group []*Node) Finding {
 	const mostShown = 10
 	var ids, lines []string
 	for _, n := range group {
-		if ids = append(ids, n.ID); len(lines) < mostShown {
+		ids = append(ids, n.ID)
+		if len(lines) < mostShown {
 			lines = append(lines, fmt.Sprintf("%.500s: %.500s", n.ID, n.Title))
 		}
 	}
 	if len(group) > mostShown {
 		lines = append(lines, fmt.Sprintf("and %d more", len(group)-mostShown))
 	}
-	return Finding{Duplicate, ids, diag.Warnf("likely duplicates: %d entries have much the same title", len(group)).At(group[0].Provenance.position()).
-		WithDetail("%s", strings.Join(lines, "\n")).WithFix("If they are about one subject, merge them; if not, give them titles that say how they differ.")}
+	fault := diag.Warnf("likely duplicates: %d entries have much the same title", len(group)).
+		At(group[0].Provenance.position()).WithDetail("%s", strings.Join(lines, "\n")).
+		WithFix("If they are about one subject, merge them; if not, give them titles that say how they differ.")
+	return Finding{Kind: Duplicate, Nodes: ids, Diagnostic: fault}
 }

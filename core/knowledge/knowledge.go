@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/core/diag"
 )
@@ -95,59 +94,12 @@ func Read(ctx context.Context, store Provider) (*Graph, error) {
 		if order := ends(a, b); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Provenance.Source, b.Provenance.Source), cmp.Compare(a.Provenance.Line, b.Provenance.Line))
+		first, second := a.Provenance, b.Provenance
+		return cmp.Or(cmp.Compare(first.Source, second.Source), cmp.Compare(first.Line, second.Line))
 	})
 	g.Edges = append([]Edge{}, slices.CompactFunc(g.Edges, func(a, b Edge) bool { return ends(a, b) == 0 })...)
 	return g, nil
 }
-
-// Relation is an edge as one of its ends states it.
-type Relation struct {
-	// Name is its spelling as a frontmatter key.
-	Name string
-	Type EdgeType
-	// Inward means that the edge leads to the end that states it.
-	Inward bool
-}
-
-// Relations lists the ways to state an edge.
-func Relations() []Relation {
-	return []Relation{
-		{"supersedes", Supersedes, false}, {"superseded_by", Supersedes, true}, {"merged_into", MergedInto, false},
-		{"blocks", Blocks, false}, {"blocked_by", Blocks, true}, {"evidence_of", EvidenceOf, false}, {"evidence", EvidenceOf, true},
-		{"mentions", Mentions, false}, {"relates", Relates, false},
-	}
-}
-
-// RelationOf finds a relation by its name, in which a hyphen or a space may stand for the underscore.
-func RelationOf(name string) (Relation, bool) {
-	name = strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "-", "_"), " ", "_"))
-	switch name {
-	case "related", "related_to", "relates_to":
-		name = "relates"
-	case "depends_on":
-		name = "blocked_by"
-	case "duplicate_of":
-		name = "merged_into"
-	}
-	for _, r := range Relations() {
-		if r.Name == name {
-			return r, true
-		}
-	}
-	return Relation{}, false
-}
-
-// Edge returns the edge that the node self states to another.
-func (r Relation) Edge(self, other string, external bool, at Provenance) Edge {
-	if r.Inward {
-		self, other = other, self
-	}
-	return Edge{r.Type, self, other, external, at}
-}
-
-// Mention is the relation of a plain link in a text.
-func Mention() Relation { return Relation{"mentions", Mentions, false} }
 
 func (g *Graph) byID() map[string]*Node {
 	nodes := make(map[string]*Node, len(g.Nodes))

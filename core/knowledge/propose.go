@@ -38,7 +38,8 @@ func ParseLink(text string) (Link, error) {
 		}
 		return Link{}, diag.Errorf("there is no relation %q", name).Suggest(name, names)
 	}
-	if target = oneLine(target); target == "" {
+	target = oneLine(target)
+	if target == "" {
 		return Link{}, diag.Errorf("the link %q has no target", text).WithFix("Write it as %s=ID.", name)
 	}
 	return Link{relation, target}, nil
@@ -60,9 +61,11 @@ type Proposal struct {
 	Similar []string `json:"similar"`
 }
 
-// Propose renders a draft whose links all hold, and says what it may duplicate.
+// Propose renders a draft, and says what it may duplicate. It refuses a link to an entry that the store lacks.
 func Propose(ctx context.Context, store Provider, draft Draft) (*Proposal, error) {
-	if draft.Title, draft.Body = oneLine(draft.Title), strings.TrimSpace(draft.Body); draft.Title == "" {
+	draft.Title = oneLine(draft.Title)
+	draft.Body = strings.TrimSpace(draft.Body)
+	if draft.Title == "" {
 		return nil, diag.Errorf("the draft has no title").WithFix("Say in a few words what it is about.")
 	}
 	g, err := Read(ctx, store)
@@ -79,7 +82,9 @@ func Propose(ctx context.Context, store Provider, draft Draft) (*Proposal, error
 	if err != nil {
 		return nil, err
 	}
-	proposal.Status, proposal.Provider, proposal.Similar = "proposed", g.Provider, []string{}
+	proposal.Status = "proposed"
+	proposal.Provider = g.Provider
+	proposal.Similar = []string{}
 	drafted := &Node{Type: proposal.Type, Title: draft.Title}
 	for _, group := range similar(append(g.current(), drafted)) {
 		if group[0] == drafted { // its empty id sorts first

@@ -10,7 +10,8 @@ import (
 
 // Text lists each node with the edges that lead from it, and those that come from outside the store.
 func (g *Graph) Text() string {
-	nodes, edges := g.byID(), map[string][]string{}
+	nodes := g.byID()
+	edges := map[string][]string{}
 	for _, e := range g.Edges {
 		owner, line := e.From, fmt.Sprintf("-%s-> %s", e.Type, e.To)
 		if nodes[e.From] == nil {

@@ -14,9 +14,9 @@ const (
 	// Two titles are alike if they share this percentage of all their words.
 	threshold = 70
 	// These bound the work for one title, whatever the others are.
-	mostBytes  = 4 << 10
-	mostWords  = 64
-	mostRivals = 256
+	mostBytes      = 4 << 10
+	mostWords      = 64
+	mostCandidates = 256
 )
 
 // words cuts a title into its words, and its numbers. A script without spaces gives pairs of neighbouring characters.
@@ -49,7 +49,7 @@ func words(title string) (list, numbers []string) {
 	for _, r := range strings.ToLower(strings.ToUpper(norm.NFKC.String(title))) {
 		next := gap
 		switch {
-		case r > unicode.MaxASCII && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)) && !unicode.IsPunct(r):
+		case isUnspaced(r):
 			next = unspaced
 		case unicode.IsLetter(r) || kind == letter && (r == '+' || r == '#'): // C, C++ and C# differ
 			next = letter
@@ -63,25 +63,38 @@ func words(title string) (list, numbers []string) {
 		if next != kind {
 			flush()
 		}
-		kind, run = next, append(run, r)
+		kind = next
+		run = append(run, r)
 	}
 	flush()
 	return list[:min(len(list), mostWords)], numbers
 }
 
+// isUnspaced reports whether a character is of a script that puts no spaces between words.
+func isUnspaced(r rune) bool {
+	if r <= unicode.MaxASCII || unicode.IsPunct(r) {
+		return false
+	}
+	return r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
+}
+
 // title is the set of words that some nodes have.
 type title struct {
-	// class stands for the nodes' type and the numbers in the title, which must be equal: the notes of two days are not duplicates.
+	// class stands for the nodes' type and the numbers in the title. Only titles of one class
+	// are compared, since the notes of two days are not duplicates.
 	class int
 	words []int
 	nodes []*Node
-	// leader leads, in the end, to the title that stands for the whole group.
+	// leader is another title of the group. Following the leaders ends at the title that stands for the group.
 	leader *title
 }
 
 func (t *title) group() *title {
 	for t.leader != t {
-		t.leader, t = t.leader.leader, t.leader
+		next := t.leader
+		t.leader = next.leader // This shortens the way for the next call.
+		t = next
 	}
 	return t
 }
@@ -92,7 +105,8 @@ func titlesOf(nodes []*Node) (titles []*title) {
 	var counts []int
 	number := func(text string) int {
 		if _, known := numbered[text]; !known {
-			numbered[text], counts = len(counts), append(counts, 0)
+			numbered[text] = len(counts)
+			counts = append(counts, 0)
 		}
 		counts[numbered[text]]++
 		return numbered[text]
@@ -108,15 +122,18 @@ func titlesOf(nodes []*Node) (titles []*title) {
 			t.words = append(t.words, number(word))
 		}
 		slices.Sort(t.words)
-		t.leader, t.words = t, slices.Compact(t.words)
+		t.words = slices.Compact(t.words)
+		t.leader = t
 		key := fmt.Sprint(t.class, t.words)
 		if distinct[key] == nil {
-			distinct[key], titles = t, append(titles, t)
+			distinct[key] = t
+			titles = append(titles, t)
 		}
 		distinct[key].nodes = append(distinct[key].nodes, n)
 	}
 	for _, t := range titles {
 		for i, word := range t.words {
+			// The new number sorts by how often the word occurs, and is still the word's own.
 			t.words[i] = counts[word]*len(counts) + word
 		}
 		slices.Sort(t.words)
@@ -131,13 +148,14 @@ func similar(nodes []*Node) (groups [][]*Node) {
 	titles := titlesOf(nodes)
 	index := map[[3]int][]*title{}
 	for _, t := range titles {
-		// The least that t shares with a title that is no longer, and with one that is no shorter.
-		withShorter, withLonger := roundUp(len(t.words)*threshold, 100), roundUp(len(t.words)*2*threshold, 100+threshold)
+		// These are the fewest words that t must share with a shorter and with a longer title to be like it.
+		withShorter := roundUp(len(t.words)*threshold, 100)
+		withLonger := roundUp(len(t.words)*2*threshold, 100+threshold)
 		for _, pair := range t.rarestPairs(withShorter) {
-			rivals := index[pair]
-			for _, rival := range rivals[max(0, len(rivals)-mostRivals):] {
-				if t.group() != rival.group() && alike(t.words, rival.words) {
-					t.group().leader = rival.group()
+			candidates := index[pair]
+			for _, candidate := range candidates[max(0, len(candidates)-mostCandidates):] {
+				if t.group() != candidate.group() && alike(t.words, candidate.words) {
+					t.group().leader = candidate.group()
 				}
 			}
 		}
@@ -162,7 +180,8 @@ func similar(nodes []*Node) (groups [][]*Node) {
 
 func roundUp(dividend, divisor int) int { return (dividend + divisor - 1) / divisor }
 
-// rarestPairs lists the pairs among which are the two rarest of any so many shared words.
+// rarestPairs lists pairs of the title's rarest words. A title that has
+// shared words in common with it has both words of at least one pair.
 func (t *title) rarestPairs(shared int) (pairs [][3]int) {
 	rarest := t.words[:min(len(t.words), len(t.words)-shared+2)]
 	for i, first := range rarest {
@@ -182,7 +201,9 @@ func alike(a, b []int) bool {
 		case a[i] > b[j]:
 			j++
 		default:
-			shared, i, j = shared+1, i+1, j+1
+			shared++
+			i++
+			j++
 		}
 	}
 	return 100*shared >= threshold*(len(a)+len(b)-shared)

@@ -20,10 +20,16 @@ func answering(result proc.Result, err error, stdout, stderr string) Runner {
 }
 
 func TestReferences(t *testing.T) {
-	const body = "**Depends on:** #2, #3 and #9. Unlike #4 or #777777.\r\nDuplicate of https://example.com/o/r/issues/4#issuecomment-1\r\n" +
-		"Blocks other/repo#2. Supersedes O/R#2. See https://example.com/page#3, &#35; `#3` #1\r\n```\r\nblocks #8\r\n```"
-	page := fmt.Sprintf(`[{"number":1,"title":"One","state":"open","html_url":"https://example.com/o/r/issues/1","body":%q,"assignees":[{"login":"octocat"}]},
-		{"number":2,"title":"Two","state":"closed","body":null,"assignees":[{"login":"octocat"}]}, {"number":3,"pull_request":{}}, {"number":4,"title":"Four"}]`, body)
+	const body = "**Depends on:** #2, #3 and #9. Unlike #4 or #777777.\r\n" +
+		"Duplicate of https://example.com/o/r/issues/4#issuecomment-1\r\n" +
+		"Blocks other/repo#2. Supersedes O/R#2. See https://example.com/page#3, &#35; `#3` #1\r\n" +
+		"```\r\nblocks #8\r\n```"
+	page := fmt.Sprintf(`[
+		{"number":1,"title":"One","state":"open","html_url":"https://example.com/o/r/issues/1","body":%q,
+			"assignees":[{"login":"octocat"}]},
+		{"number":2,"title":"Two","state":"closed","body":null,"assignees":[{"login":"octocat"}]},
+		{"number":3,"pull_request":{}},
+		{"number":4,"title":"Four"}]`, body)
 	g, err := knowledge.Read(t.Context(), Issues{Run: answering(proc.Result{}, nil, page, "")})
 	if err != nil {
 		t.Fatal(err)

@@ -69,10 +69,12 @@ func BenchmarkVault(b *testing.B) {
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			files := make([]txtar.File, count)
+			const form = "---\ntitle: About %s %s and %s\nrelates: \"[[n%d]]\"\n---\n" +
+				"%sSee [[n%d]], [[n%d|this]] and [[n%d#part]].\n"
+			filler := strings.Repeat("A line of plain text in a note.\n", 30)
 			for i := range files {
-				files[i] = txtar.File{Name: fmt.Sprintf("%d/n%d.md", i%100, i), Data: fmt.Appendf(nil,
-					"---\ntitle: About %s %s and %s\nrelates: \"[[n%d]]\"\n---\n%sSee [[n%d]], [[n%d|this]] and [[n%d#part]].\n",
-					word(i%97), word(i%1009), word(i), i/2, strings.Repeat("A line of plain text in a note.\n", 30), i/3, i/5, i+1)}
+				text := fmt.Appendf(nil, form, word(i%97), word(i%1009), word(i), i/2, filler, i/3, i/5, i+1)
+				files[i] = txtar.File{Name: fmt.Sprintf("%d/n%d.md", i%100, i), Data: text}
 			}
 			folder := folderOf(b, files)
 			for b.Loop() {

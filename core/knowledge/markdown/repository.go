@@ -33,7 +33,7 @@ const (
 	term     = "term"
 )
 
-// isRecord leaves out what lies among the records and is none: the index, a README, and ADRs with their template.
+// isRecord is false for the other files in the records' folders: the index, a README, and ADRs with their template.
 func isRecord(name string) bool {
 	const others = decisionsDir + "/{index,template,[0-9][0-9][0-9]*-*,{adr,ADR}[-_0-9]*}.md"
 	return path.Base(name) != "README.md" && !doublestar.MatchUnvalidated(others, name)
@@ -45,7 +45,8 @@ func (r Repository) Read(ctx context.Context) (*knowledge.Graph, error) {
 	for _, pattern := range []paths.Pattern{decisionsDir + "/{topic}.md", learningsDir + "/{slug}.md", glossaryFile} {
 		found, err := r.Folder.Find(pattern)
 		if err != nil {
-			return nil, diag.Errorf("cannot look for %s: %v", pattern, err).WithFix("Keep these files in a readable folder inside the workspace.")
+			return nil, diag.Errorf("cannot look for %s: %v", pattern, err).
+				WithFix("Keep these files in a readable folder inside the workspace.")
 		}
 		files = append(files, slices.DeleteFunc(found, func(name string) bool { return !isRecord(name) })...)
 	}
@@ -64,8 +65,10 @@ func (r Repository) Read(ctx context.Context) (*knowledge.Graph, error) {
 	}
 	for i, p := range pages {
 		for _, l := range p.links {
-			after, _ := slices.BinarySearchFunc(owners[i], l.line+1, func(n knowledge.Node, line int) int { return cmp.Compare(n.Provenance.Line, line) })
-			if after == 0 { // above the first term
+			after, _ := slices.BinarySearchFunc(owners[i], l.line+1, func(n knowledge.Node, line int) int {
+				return cmp.Compare(n.Provenance.Line, line)
+			})
+			if after == 0 { // The link stands above the glossary's first term.
 				continue
 			}
 			owner := owners[i][after-1]
@@ -86,15 +89,19 @@ func nodesOf(p *page, isNode map[string]bool) (nodes []knowledge.Node) {
 			kind = learning
 		}
 		isNode[p.path] = true
-		return []knowledge.Node{{ID: p.path, Type: kind, Title: p.title("subject", "title"), Status: p.fields["status"], Provenance: at}}
+		title := p.title("subject", "title")
+		return []knowledge.Node{{ID: p.path, Type: kind, Title: title, Status: p.fields["status"], Provenance: at}}
 	}
 	repeats := map[string]int{}
 	for _, h := range p.headings {
 		id := p.path + "#" + anchor(h.Title)
-		if repeats[id]++; repeats[id] > 1 {
+		repeats[id]++
+		if repeats[id] > 1 {
 			id += "-" + strconv.Itoa(repeats[id]-1)
 		}
-		if isNode[id], at.Line = h.Level == 2, h.Line; h.Level == 2 {
+		isNode[id] = h.Level == 2
+		if isNode[id] {
+			at.Line = h.Line
 			nodes = append(nodes, knowledge.Node{ID: id, Type: term, Title: h.Title, Provenance: at})
 		}
 	}
@@ -122,8 +129,8 @@ func (r Repository) resolve(isNode map[string]bool, from string, l link) (target
 	case l.url:
 		name, fragment = l.place(from)
 	case l.Name == "evidence":
-		// An issue, a commit, a description in words or a session's archive is not looked for.
-		if name = path.Clean(name); l.kind != "" && l.kind != "doc" && l.kind != "adr" || strings.Contains(name, " ") && !isNote(name) || !strings.ContainsAny(name, "/.") || name == "." {
+		name = path.Clean(name)
+		if !namesFile(l.kind, name) {
 			return l.target, true
 		}
 		name = r.evidencePath(from, name)
@@ -139,10 +146,21 @@ func (r Repository) resolve(isNode map[string]bool, from string, l link) (target
 	return name, !isNode[name] && (strings.HasPrefix(name, "../") || exists(r.Folder, name))
 }
 
+// namesFile reports whether evidence is a file to look for.
+// An issue, a commit, a description in words and a session's archive are not.
+func namesFile(kind, name string) bool {
+	if kind != "" && kind != "doc" && kind != "adr" {
+		return false
+	}
+	isWords := strings.Contains(name, " ") && !isNote(name)
+	return !isWords && name != "." && strings.ContainsAny(name, "/.")
+}
+
 // evidencePath takes a path from the root, or else from the record's folder. A line number after it is dropped.
 func (r Repository) evidencePath(from, name string) string {
 	name, _, _ = strings.Cut(strings.TrimPrefix(name, "/"), ":")
-	if near := path.Join(path.Dir(from), name); strings.HasPrefix(name, "../") || !exists(r.Folder, name) && exists(r.Folder, near) {
+	near := path.Join(path.Dir(from), name)
+	if strings.HasPrefix(name, "../") || !exists(r.Folder, name) && exists(r.Folder, near) {
 		return near
 	}
 	return name
@@ -150,89 +168,13 @@ func (r Repository) evidencePath(from, name string) string {
 
 // topicPath finds a bare name: beside the file that has it, or else as another kind of entry.
 func topicPath(isNode map[string]bool, from, name string) string {
-	places := []string{path.Join(path.Dir(from), name+".md"), path.Join(decisionsDir, name+".md"), path.Join(learningsDir, name+".md"), glossaryFile + "#" + anchor(name)}
+	places := []string{
+		path.Join(path.Dir(from), name+".md"),
+		path.Join(decisionsDir, name+".md"),
+		path.Join(learningsDir, name+".md"),
+		glossaryFile + "#" + anchor(name),
+	}
 	return places[max(0, slices.IndexFunc(places, func(id string) bool { return isNode[id] }))]
-}
-
-// Render implements [knowledge.Provider].
-func (r Repository) Render(draft knowledge.Draft) (*knowledge.Proposal, error) {
-	proposal := &knowledge.Proposal{Type: cmp.Or(draft.Type, knowledge.Decision)}
-	slug := stem(strings.Join(strings.FieldsFunc(strings.ToLower(draft.Title), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }), "-"))
-	var fields []field
-	var body string
-	switch proposal.Type {
-	case knowledge.Decision:
-		proposal.Path, fields = path.Join(decisionsDir, slug+".md"), decisionFields(draft)
-		body = "# " + draft.Title + "\n\n" + withSections(draft.Body, "Decision", "Rationale")
-	case learning:
-		proposal.Path, body = path.Join(learningsDir, slug+".md"), withSections(draft.Body, "What happened", "What to do")
-		fields = append([]field{{"title", draft.Title}, {"date", draft.Date}}, linkFields(draft.Links, spell)...)
-	case term:
-		if len(draft.Links) > 0 {
-			return nil, diag.Errorf("a term takes no --link").WithFix("Put a Markdown link in its definition.")
-		}
-		proposal.Path, proposal.Append, proposal.Content = glossaryFile, true, "\n## "+draft.Title+"\n\n"+cmp.Or(draft.Body, placeholder)+"\n"
-		return proposal, nil
-	default:
-		return nil, diag.Errorf("a repository holds no %q", proposal.Type).Suggest(proposal.Type, []string{knowledge.Decision, learning, term})
-	}
-	if !isRecord(proposal.Path) {
-		return nil, diag.Errorf("%s would not be read as a record", proposal.Path).WithFix("Start the title with a word that names the subject.")
-	}
-	err := unused(r.Folder, proposal.Path)
-	if err == nil {
-		proposal.Content, err = compose(fields, body)
-	}
-	return proposal, err
-}
-
-// placeholder is what the knowledge kit's checks look for in a record that is not finished.
-const placeholder = "(fill in)"
-
-// withSections puts a body under the first of two headings, and adds those that it lacks.
-func withSections(body, first, second string) string {
-	if !strings.Contains(body+"\n", "## "+first+"\n") {
-		body = "## " + first + "\n\n" + cmp.Or(body, placeholder)
-	}
-	if !strings.Contains(body+"\n", "## "+second+"\n") {
-		body += "\n\n## " + second + "\n\n" + placeholder
-	}
-	return body
-}
-
-type evidence struct {
-	Kind string `yaml:"kind"`
-	Ref  string `yaml:"ref"`
-}
-
-func decisionFields(draft knowledge.Draft) []field {
-	status, links := "current", linkFields(draft.Links, spell)
-	has := func(key string) bool { return slices.ContainsFunc(links, func(f field) bool { return f.key == key }) }
-	if has("superseded_by") {
-		status = "superseded"
-	} else if has("merged_into") {
-		status = "merged"
-	}
-	if !has("evidence") {
-		links = append(links, field{"evidence", []evidence{{"doc", placeholder}}})
-	}
-	return append([]field{{"status", status}, {"subject", draft.Title}, {"date", draft.Date}}, links...)
-}
-
-func spell(l knowledge.Link) any {
-	switch {
-	case l.Name != "evidence" && path.Dir(l.Target) == decisionsDir && (l.Type == knowledge.Supersedes || l.Type == knowledge.MergedInto):
-		return strings.TrimSuffix(path.Base(l.Target), ".md")
-	case l.Name != "evidence":
-		return l.Target
-	case (link{target: l.Target}).remote():
-		return evidence{"url", l.Target}
-	case l.Target[0] == '#':
-		return evidence{"issue", l.Target}
-	case len(l.Target) >= 7 && strings.Trim(l.Target, "0123456789abcdef") == "":
-		return evidence{"commit", l.Target}
-	}
-	return evidence{"doc", l.Target}
 }
 
 // OpenRepository returns the repository in a folder, whose absolute path is top.

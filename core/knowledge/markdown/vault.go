@@ -26,7 +26,8 @@ const VaultName = "vault"
 func (v Vault) Read(ctx context.Context) (*knowledge.Graph, error) {
 	g := &knowledge.Graph{Provider: VaultName}
 	files := v.list(g, ".", nil)
-	pages, err := readPages(ctx, v.Folder, slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !isNote(name) }))
+	notes := slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !isNote(name) })
+	pages, err := readPages(ctx, v.Folder, notes)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +35,8 @@ func (v Vault) Read(ctx context.Context) (*knowledge.Graph, error) {
 	for _, p := range pages {
 		at := knowledge.Provenance{Provider: VaultName, Source: p.path}
 		g.Nodes = append(g.Nodes, knowledge.Node{
-			ID: p.path, Type: cmp.Or(strings.ToLower(p.fields["type"]), knowledge.Note), Title: p.title("title"), Status: p.fields["status"], Provenance: at,
+			ID: p.path, Type: cmp.Or(strings.ToLower(p.fields["type"]), knowledge.Note),
+			Title: p.title("title"), Status: p.fields["status"], Provenance: at,
 		})
 		g.Unreadable.Add(p.faults...)
 		for _, l := range p.links {
@@ -49,7 +51,8 @@ func (v Vault) Read(ctx context.Context) (*knowledge.Graph, error) {
 
 func isNote(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
-// list adds the files under a folder, but for hidden ones and installed packages. It does not follow a link to a folder.
+// list adds the files under a folder, except hidden ones and installed packages.
+// It does not follow a link to a folder.
 func (v Vault) list(g *knowledge.Graph, dir string, files []string) []string {
 	entries, err := fs.ReadDir(afero.NewIOFS(v.Folder.FS), dir)
 	if err != nil {
@@ -76,7 +79,7 @@ func fold(name string) string {
 }
 
 func indexNames(files []string, pages []*page) names {
-	index := names{make(map[string]string, len(files)), make(map[string]string, 2*len(files))}
+	index := names{whole: make(map[string]string, len(files)), short: make(map[string]string, 2*len(files))}
 	for _, p := range pages {
 		for _, alias := range p.aliases {
 			index.short[fold(alias)] = p.path
@@ -108,7 +111,8 @@ func (v Vault) resolve(index names, from string, l link) (target string, externa
 	if name == "" {
 		return from, false
 	}
-	places := []string{index.whole[fold(near)], index.whole[fold(strings.TrimPrefix(name, "/"))], index.short[fold(name)]}
+	fromTop := strings.TrimPrefix(name, "/")
+	places := []string{index.whole[fold(near)], index.whole[fold(fromTop)], index.short[fold(name)]}
 	if !l.url && strings.Contains(name, "/") { // a path in a wikilink is from the top of the vault
 		places[0], places[1] = places[1], places[0]
 	}
@@ -131,17 +135,19 @@ func exists(folder *paths.Resolver, name string) bool {
 
 // Render implements [knowledge.Provider].
 func (v Vault) Render(draft knowledge.Draft) (*knowledge.Proposal, error) {
-	name := stem(strings.Join(strings.FieldsFunc(draft.Title, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\<>:"|?*#^[]`, r) }), " ")) + ".md"
-	if err := unused(v.Folder, name); err != nil {
+	isGap := func(r rune) bool { return r <= ' ' || strings.ContainsRune(`/\<>:"|?*#^[]`, r) }
+	name := stem(strings.Join(strings.FieldsFunc(draft.Title, isGap), " ")) + ".md"
+	if err := checkNewFile(v.Folder, name); err != nil {
 		return nil, err
 	}
 	kind := cmp.Or(draft.Type, knowledge.Note)
-	fields := append([]field{{"type", kind}, {"title", draft.Title}}, linkFields(draft.Links, func(l knowledge.Link) any {
+	links := linkFields(draft.Links, func(l knowledge.Link) any {
 		if (link{target: l.Target}).remote() {
 			return l.Target
 		}
 		return "[[" + strings.TrimSuffix(l.Target, ".md") + "]]"
-	})...)
+	})
+	fields := append([]field{{"type", kind}, {"title", draft.Title}}, links...)
 	text, err := compose(fields, draft.Body)
 	return &knowledge.Proposal{Type: kind, Path: name, Content: text}, err
 }
