@@ -3,16 +3,10 @@
 package datafile
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/sync/semaphore"
 
@@ -38,31 +32,13 @@ type File struct {
 	lineStarts []int32
 }
 
-// Node is a value and its place. A member of an object is placed at its key.
-type Node struct {
-	// Value is nil, a bool, an int64, a float64, a string, a []any or a map[string]any.
-	Value any
-	Line  int
-	// Children has a list's elements, or an object's members in written order.
-	Children []*Node
-	// Key is the node's name in an object, or its index in a list.
-	Key string
-
-	parent *Node
-	// byKey indexes the members of an object that has more than fewMembers.
-	byKey map[string]*Node
-}
-
-// fewMembers are found sooner, and in far less memory, without an index.
-const fewMembers = 16
-
 // A mapping and a heading each take the memory of several plain values, and count as that many.
 const (
 	mappingValues = 4
 	headingValues = 8
 )
 
-// parsing lets several small files be parsed at once, or one large one, which takes many times its size.
+// parsing lets several small files be parsed at once, or one large one, since parsing takes many times a file's size.
 var parsing = semaphore.NewWeighted(parsedAtOnce)
 
 const parsedAtOnce = 1 << 20
@@ -92,7 +68,8 @@ func ParseWithin(name string, data []byte, room int) (*File, error) {
 	_ = parsing.Acquire(context.Background(), share) // only a context that ends makes it fail
 	defer parsing.Release(share)
 	p := &parser{File: &File{Name: name, Doc: newObject(1), Meta: newObject(1), BodyLine: 1, text: text}}
-	p.room, p.aliasBudget = room, 1<<20+2*len(text)
+	p.room = room
+	p.aliasBudget = 1<<20 + 2*len(text)
 	switch {
 	case p.IsMarkdown():
 		p.markdown()
@@ -123,7 +100,7 @@ type parser struct {
 	lacksRoom bool
 }
 
-// admits stops the parser unless a file may have that many values.
+// admits reports whether a file may have that many values. If not, it stops the parser.
 func (p *parser) admits(values int) bool {
 	switch {
 	case p.stopped:
@@ -174,114 +151,4 @@ func (p *parser) member(object *Node, key string, value *Node) {
 			object.byKey[member.Key] = member
 		}
 	}
-}
-
-func newObject(line int) *Node {
-	return &Node{Value: map[string]any{}, Line: line}
-}
-
-func newList(line int, elements []*Node) *Node {
-	list, values := &Node{Line: line, Children: elements}, make([]any, len(elements))
-	for i, element := range elements {
-		element.Key, element.parent, values[i] = strconv.Itoa(i), list, element.Value
-	}
-	list.Value = values
-	return list
-}
-
-// IsObject reports whether the node has named members.
-func (n *Node) IsObject() bool {
-	_, is := n.Value.(map[string]any)
-	return is
-}
-
-// Child returns the member or the element of that key, or nil.
-func (n *Node) Child(key string) *Node {
-	if n.byKey != nil {
-		return n.byKey[key]
-	}
-	i := -1
-	if n.IsObject() {
-		i = slices.IndexFunc(n.Children, func(member *Node) bool { return member.Key == key })
-	} else if index, err := strconv.Atoi(key); err == nil {
-		i = index
-	}
-	if i < 0 || i >= len(n.Children) {
-		return nil
-	}
-	return n.Children[i]
-}
-
-// Descend follows keys as far as they exist, and returns those that are left.
-func (n *Node) Descend(keys ...string) (*Node, []string) {
-	for len(keys) > 0 && n.Child(keys[0]) != nil {
-		n, keys = n.Child(keys[0]), keys[1:]
-	}
-	return n, keys
-}
-
-// Field names the node, or a member that it lacks, as in tasks[2].owner. The document itself is "".
-func (n *Node) Field(missing ...string) string {
-	var field string
-	switch {
-	case n.parent == nil:
-	case n.parent.IsObject():
-		field = n.parent.Field(n.Key)
-	default:
-		field = n.parent.Field() + "[" + n.Key + "]"
-	}
-	for _, key := range missing {
-		key = Brief(key)
-		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) || unicode.IsSpace(r) }) {
-			field += "[" + strconv.Quote(key) + "]"
-		} else {
-			field = strings.TrimPrefix(field+"."+key, ".")
-		}
-	}
-	return field
-}
-
-// Brief cuts short a key or a title that is too long for a message.
-func Brief(name string) string { return cutShort(name, 200) }
-
-func cutShort(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	if start := fmt.Sprintf("%.*s", most, text); len(start) < len(text) {
-		return start + "…"
-	}
-	return text
-}
-
-func (f *File) starts() []int32 {
-	if f.lineStarts == nil {
-		f.lineStarts = make([]int32, 0, 1+bytes.Count(f.text, []byte("\n")))
-		offset := 0
-		for line := range bytes.Lines(f.text) {
-			f.lineStarts, offset = append(f.lineStarts, int32(offset)), offset+len(line)
-		}
-	}
-	return f.lineStarts
-}
-
-// At returns the position of a line, with its snippet.
-func (f *File) At(line int) diag.Position {
-	starts := f.starts()
-	at := diag.Position{File: f.Name, Line: max(1, min(line, len(starts)))}
-	if len(starts) > 0 {
-		rest := f.text[starts[at.Line-1]:]
-		at.Snippet = diag.Line("", rest[:min(len(rest), 1<<10)], 1).Snippet
-	}
-	return at
-}
-
-// Place puts a fault at a field, whose name then leads its summary.
-func (f *File) Place(fault diag.Diagnostic, line int, field string) diag.Diagnostic {
-	// A check's message can quote any amount of the file.
-	const longest = 2000
-	fault.Field = cutShort(field, longest)
-	fault.Summary = cmp.Or(fault.Field, "document") + ": " + cutShort(fault.Summary, longest)
-	fault.Detail, fault.Fix = cutShort(fault.Detail, longest), cutShort(fault.Fix, longest)
-	return fault.At(f.At(line))
 }

@@ -17,7 +17,8 @@ func TestValues(t *testing.T) {
 		{"a.yaml", "a: &a {x: 1, y: 1}\nb:\n  y: 2\n  <<: *a\n", `{"a":{"x":1,"y":1},"b":{"x":1,"y":2}}`, "{}"},
 		{"a.yaml", "text: |\n  one\n  two\n", `{"text":"one\ntwo\n"}`, "{}"},
 		{"a.json", "// note\n{\"a\": [1, 2.5, \"\\u00e9\", null,],} // end", `{"a":[1,2.5,"é",null]}`, "{}"},
-		{"a.md", "---\nsubject: Use when: x\ndate: 2026-01-31\n---\ntext\n", `{"date":"2026-01-31","subject":"Use when: x"}`, "{}"},
+		{"a.md", "---\nsubject: Use when: x\ndate: 2026-01-31\n---\ntext\n",
+			`{"date":"2026-01-31","subject":"Use when: x"}`, "{}"},
 		{"a.md", "", "{}", "{}"},
 	} {
 		for _, text := range []string{c.text, "\ufeff" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
@@ -50,7 +51,8 @@ func TestFaults(t *testing.T) {
 		{"a.md", "\n---\na:\n  b: 1\n  b: 2\n---\n", `a.md:5: the key "b" is set twice`},
 		{"a.yaml", bomb, "the aliases stand for too much"},
 		{"a.md", "---\n" + bomb + "---\n", "Aliases count"},
-		{"a.yaml", "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "a.yaml:2: the aliases"},
+		{"a.yaml", "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]",
+			"a.yaml:2: the aliases"},
 		{"a.yaml", "a: &a [*a]\n", "a.yaml:1: "},
 		{"a.yaml", nested(limit.Nesting + 1), "nested too deeply"},
 		{"a.yaml", nested(1 << 20), "nested too deeply"},
@@ -87,14 +89,17 @@ func TestPlaces(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if node, missing := f.Doc.Descend("list", "1", "a.b", "c"); node.Line != 5 || node.Field(missing...) != `list[1]["a.b"].c` {
+		node, missing := f.Doc.Descend("list", "1", "a.b", "c")
+		if node.Line != 5 || node.Field(missing...) != `list[1]["a.b"].c` {
 			t.Errorf("%s: got line %d of %s", name, node.Line, node.Field(missing...))
 		}
 	}
 }
 
 func TestHeadings(t *testing.T) {
-	f, err := Parse("a.md", []byte("---\n---\n# Top\n## C# ##\none\n````\n```\n# code\n````\n### Deep\n#tag\n<!--\n# hidden\n-->\n\nUnder\n---\n- item\n---\n"))
+	const text = "---\n---\n# Top\n## C# ##\none\n````\n```\n# code\n````\n### Deep\n#tag\n" +
+		"<!--\n# hidden\n-->\n\nUnder\n---\n- item\n---\n"
+	f, err := Parse("a.md", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +108,8 @@ func TestHeadings(t *testing.T) {
 		lines := strings.Split(h.Text, "\n")
 		got = append(got, fmt.Sprint(h.Line, " ", h.Level, " ", h.Title, ": ", lines[0], "…", lines[len(lines)-1]))
 	}
-	if want := "3 1 Top: ## C# ##…---|4 2 C#: one…-->|10 3 Deep: #tag…-->|16 2 Under: - item…---"; strings.Join(got, "|") != want {
+	want := "3 1 Top: ## C# ##…---|4 2 C#: one…-->|10 3 Deep: #tag…-->|16 2 Under: - item…---"
+	if strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
 	}
 }

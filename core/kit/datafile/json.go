@@ -49,7 +49,8 @@ func (p *parser) fromJSON(value hujson.Value) *Node {
 	case *hujson.Array:
 		elements := make([]*Node, len(value.Elements))
 		for i, element := range value.Elements {
-			elements[i], value.Elements[i] = p.fromJSON(element), hujson.Value{} // the library's tree is many times the file's size
+			elements[i] = p.fromJSON(element)
+			value.Elements[i] = hujson.Value{} // This frees the library's tree, which is many times the file's size.
 		}
 		node = newList(node.Line, elements)
 	case hujson.Literal:
@@ -59,9 +60,11 @@ func (p *parser) fromJSON(value hujson.Value) *Node {
 		case 't', 'f':
 			node.Value = value.Bool()
 		case '0':
-			var ok bool
-			if node.Value, ok = decimal(string(value)); !ok {
-				p.faults.Add(diag.Errorf("this number is too large").At(p.At(node.Line)).WithFix("Put quotes around it."))
+			number, ok := decimal(string(value))
+			node.Value = number
+			if !ok {
+				p.faults.Add(diag.Errorf("this number is too large").At(p.At(node.Line)).
+					WithFix("Put quotes around it."))
 			}
 		}
 	}

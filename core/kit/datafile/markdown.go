@@ -54,7 +54,10 @@ func (f *File) Prose() iter.Seq[Line] {
 		var scanner markdown.Scanner
 		line := Line{Number: f.BodyLine - 1}
 		for text := range strings.Lines(f.Body) {
-			line = Line{strings.TrimSuffix(text, "\n"), line.Number + 1, line.end, line.end + len(text)}
+			line = Line{
+				Text: strings.TrimSuffix(text, "\n"), Number: line.Number + 1,
+				start: line.end, end: line.end + len(text),
+			}
 			kind := scanner.Read(text)
 			if !kind.Fenced() && kind != markdown.Comment && !yield(line) {
 				return
@@ -83,10 +86,12 @@ func (f *File) findHeadings() {
 			first = previous
 			title, level = underlinedHeading(previous.Text, line.Text)
 		}
-		if previous = line; level > 0 {
+		previous = line
+		if level > 0 {
 			closeFrom(level, first.start)
-			stack = append(stack, open{len(f.Headings), line.end})
-			f.Headings, previous = append(f.Headings, Heading{Title: title, Level: level, Line: first.Number}), Line{}
+			stack = append(stack, open{index: len(f.Headings), textStart: line.end})
+			f.Headings = append(f.Headings, Heading{Title: title, Level: level, Line: first.Number})
+			previous = Line{}
 		}
 	}
 	closeFrom(1, len(f.Body))
@@ -109,7 +114,8 @@ func underlinedHeading(text, underline string) (title string, level int) {
 	title, underline = strings.TrimSpace(text), strings.TrimRight(underline, " \t")
 	// Under a list item, a quote or a table row, dashes are a rule.
 	marker, _, _ := strings.Cut(title, " ")
-	if len(underline) < 2 || strings.Trim(marker, "-*+0123456789.)") == "" || text[0] == ' ' || strings.ContainsAny(text[:1], "\t>|<") {
+	isListMarker := strings.Trim(marker, "-*+0123456789.)") == ""
+	if len(underline) < 2 || isListMarker || strings.ContainsAny(text[:1], " \t>|<") {
 		return "", 0
 	}
 	for i, mark := range []string{"=", "-"} {

@@ -42,7 +42,8 @@ func BytesUpTo(folder *paths.Resolver, name string, room int64) (data []byte, er
 		data, err = tree.ReadFile(folder.FS, place.Path, place.Info.Size())
 	}
 	if err != nil {
-		return nil, diag.Errorf("cannot read this: %v", err).In(name).WithFix("Make it a readable file inside the workspace, or remove it.")
+		return nil, diag.Errorf("cannot read this: %v", err).In(name).
+			WithFix("Make it a readable file inside the workspace, or remove it.")
 	}
 	return data, nil
 }

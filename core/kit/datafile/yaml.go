@@ -41,7 +41,8 @@ func (p *parser) yaml() {
 		if len(root.Content) == 0 || root.Content[0].ShortTag() == "!!null" && root.Content[0].Value == "" {
 			continue
 		}
-		if documents = append(documents, p.fromYAML(root.Content[0], yamlPlace{depth: 1})); len(documents) > 2 {
+		documents = append(documents, p.fromYAML(root.Content[0], yamlPlace{depth: 1}))
+		if len(documents) > 2 {
 			p.stop(diag.Errorf("a third YAML document starts here").At(p.At(root.Line)).
 				WithFix("Keep one document, or a header and one document."))
 		}
@@ -73,7 +74,8 @@ func (p *parser) yamlFault(err error) diag.Diagnostic {
 			return d.WithFix("Line %d has a no-break space: put a plain space there.", at.Line)
 		}
 	}
-	return d.WithFix(`Indent with spaces, close each bracket and quote, and put quotes around text that holds ": " or starts with a symbol.`)
+	return d.WithFix("Indent with spaces, close each bracket and quote, " +
+		`and put quotes around text that holds ": " or starts with a symbol.`)
 }
 
 // yamlPlace is where a YAML node is met.
@@ -114,8 +116,9 @@ func (p *parser) fromYAML(node *yaml.Node, at yamlPlace) *Node {
 	}
 	p.count(1)
 	at.depth++
-	if at.anchored = at.anchored || node.Anchor != ""; !at.anchored {
-		defer clear(node.Content) // the library's tree is many times the file's size
+	at.anchored = at.anchored || node.Anchor != ""
+	if !at.anchored {
+		defer clear(node.Content) // This frees the library's tree, which is many times the file's size.
 	}
 	switch node.Kind {
 	case yaml.SequenceNode:
@@ -148,15 +151,17 @@ func (p *parser) fromMapping(node *yaml.Node, line int, at yamlPlace) *Node {
 		case p.stopped:
 			return object
 		case key.Kind != yaml.ScalarNode:
-			p.faults.Add(diag.Errorf("a key must be text").At(p.At(value.Line)).WithFix("Put quotes around a value that starts with {{ or [."))
+			p.faults.Add(diag.Errorf("a key must be text").At(p.At(value.Line)).
+				WithFix("Put quotes around a value that starts with {{ or [."))
 		case key.ShortTag() != "!!merge":
 			p.member(object, key.Value, value)
 		case value.IsObject():
 			merged = append(merged, value)
-		case len(value.Children) > 0 && !slices.ContainsFunc(value.Children, func(n *Node) bool { return !n.IsObject() }):
+		case isListOfObjects(value):
 			merged = append(merged, value.Children...)
 		default:
-			p.faults.Add(diag.Errorf("<< can merge only mappings").At(p.At(value.Line)).WithFix("Give it the alias of a mapping."))
+			p.faults.Add(diag.Errorf("<< can merge only mappings").At(p.At(value.Line)).
+				WithFix("Give it the alias of a mapping."))
 		}
 	}
 	for _, source := range merged {
@@ -167,6 +172,10 @@ func (p *parser) fromMapping(node *yaml.Node, line int, at yamlPlace) *Node {
 		}
 	}
 	return object
+}
+
+func isListOfObjects(node *Node) bool {
+	return len(node.Children) > 0 && !slices.ContainsFunc(node.Children, func(n *Node) bool { return !n.IsObject() })
 }
 
 // scalar keeps as text what JSON has no value for, such as a date.

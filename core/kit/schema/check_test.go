@@ -16,8 +16,9 @@ import (
 
 func kitOf(t testing.TB, blocks string) Kit {
 	t.Helper()
+	const shape = `{"type": "object", "required": ["subject"], "properties": {"subject": {"type": "string"}}}`
 	files := tree.New("k", tree.NewFile("kit.hcl", []byte("kit \"k\" { name = \"K\" }\n"+blocks), false),
-		tree.NewFile("s.json", []byte(`{"type": "object", "required": ["subject"], "properties": {"subject": {"type": "string"}}}`), false))
+		tree.NewFile("s.json", []byte(shape), false))
 	m, diags := manifest.Load(files)
 	if diags != nil {
 		t.Fatal(diags)
@@ -46,43 +47,77 @@ func violationsOf(t testing.TB, k Kit, fsys afero.Fs) diag.List {
 
 func TestChecks(t *testing.T) {
 	fsys := folderOf(t, map[string]string{
-		"a/plan.md": "---\ntasks:\n  - id: T1\n    owner: ann\n  - id: T2\n    owner: bob\n  - id: T1\n    owner: ann\nshare: 0.1\n---\n" +
-			"# Plan\n## Proof\nVERIFY: x\n## Risks\n",
-		"b/plan.md":     "---\ntasks:\n  - id: T9\n    owner: bob\nshare: 0.1\n---\n## Proof\nVERIFY: x\nVERIFY: y\n## Risks\nNone.\n",
+		"a/plan.md": "---\ntasks:\n  - id: T1\n    owner: ann\n  - id: T2\n    owner: bob\n" +
+			"  - id: T1\n    owner: ann\nshare: 0.1\n---\n# Plan\n## Proof\nVERIFY: x\n## Risks\n",
+		"b/plan.md": "---\ntasks:\n  - id: T9\n    owner: bob\nshare: 0.1\n---\n" +
+			"## Proof\nVERIFY: x\nVERIFY: y\n## Risks\nNone.\n",
 		"a/roster.yaml": "v: 1\n---\nagents: [ann]\n",
 		"b/roster.yaml": "agents: [bob]\n",
 		"b/torn.json":   "{",
 		".c/plan.md":    "hidden",
 	})
-	for check, want := range map[string]string{
-		"for_each = doc.tasks\ncondition = contains(flatten(docs.roster[*].agents), each.value.owner)":                                  "a/plan.md:6 tasks[1].owner",
-		"for_each = doc.tasks\ncondition = anytrue([for r in docs.roster : contains(r.agents, each.value.owner)])":                      "a/plan.md:6 tasks[1].owner",
-		"for_each = doc.tasks\ncondition = contains(flatten(all.roster[*].doc.agents), each.value.owner)":                               "",
-		"for_each = doc.tasks\ncondition = !contains(duplicates(doc.tasks[*].id), each.value.id)":                                       "a/plan.md:3 tasks[0].id|a/plan.md:7 tasks[2].id",
-		"for_each = doc.tasks\ncondition = length([for t in doc.tasks : t if each.value.id == t.id]) == 1":                              "a/plan.md:3 tasks[0].id|a/plan.md:7 tasks[2].id",
-		"for_each = [for t in doc.tasks : t if t.id == \"T2\"]\ncondition = false\nfield = \"notes\"":                                   "a/plan.md:5 tasks[1].notes",
-		"condition = alltrue([for doc in [1, 2] : doc + 0 == 1]) || doc.tasks[0].id == \"T9\"":                                          "a/plan.md:3 tasks[0].id",
-		"condition = [for r in all.roster : try(r.meta.v, 0) if r.params.scope == params.scope] == [1]":                                 "b/plan.md:1 ",
-		"condition = length(regexall(\"VERIFY\", text[\"Proof\"])) >= 2":                                                                "a/plan.md:12 Proof",
-		"for_each = headings\ncondition = each.value.text != \"\"":                                                                      "a/plan.md:14 Risks",
-		"condition = contains(sections, \"Plan\")":                                                                                      "b/plan.md:7 body",
-		"condition = doc.share == 0.1 && fileexists(file) && fileexists(\"a/\") && !fileexists(\"../a\") && !fileexists(\"a/nothing\")": "",
-		"for_each = [for s in [\"Steps\"] : s if doc.share > 0]\ncondition = can(text[each.value])":                                     "a/plan.md:11 body|b/plan.md:7 body",
-		"for_each = [\"v\"]\ncondition = can(meta[each.value])\nfield = each.value":                                                     "a/plan.md:1 v|b/plan.md:1 v",
-		"condition = (doc.share > 0 || doc.absent) && !(doc.share < 0 && doc.absent) && (doc.share < 0 || doc.share > 0)":               "",
-		"condition = doc.share < 0 || doc.absent":                                                                                       "a/plan.md:9 share|b/plan.md:5 share",
-		"condition = doc.absent == 1":                                  "a/plan.md:1 absent|b/plan.md:1 absent",
-		"for_each = [doc.share]\ncondition = false\nfield = \"tasks\"": "a/plan.md:2 tasks|b/plan.md:2 tasks",
-		"for_each = [doc.share]\ncondition = can(each.value.text)":     "a/plan.md:9 share|b/plan.md:5 share",
-		"condition = null":                       "a/plan.md:1 |b/plan.md:1 ",
-		"for_each = doc.share\ncondition = true": "a/plan.md:9 share|b/plan.md:5 share",
-		"condition = length(docs.torn) > 0":      "a/plan.md:1 |b/torn.json:1 ",
+	for _, c := range []struct{ check, want string }{
+		{
+			"for_each = doc.tasks\ncondition = contains(flatten(docs.roster[*].agents), each.value.owner)",
+			"a/plan.md:6 tasks[1].owner",
+		},
+		{
+			"for_each = doc.tasks\n" +
+				"condition = anytrue([for r in docs.roster : contains(r.agents, each.value.owner)])",
+			"a/plan.md:6 tasks[1].owner",
+		},
+		{"for_each = doc.tasks\ncondition = contains(flatten(all.roster[*].doc.agents), each.value.owner)", ""},
+		{
+			"for_each = doc.tasks\ncondition = !contains(duplicates(doc.tasks[*].id), each.value.id)",
+			"a/plan.md:3 tasks[0].id|a/plan.md:7 tasks[2].id",
+		},
+		{
+			"for_each = doc.tasks\ncondition = length([for t in doc.tasks : t if each.value.id == t.id]) == 1",
+			"a/plan.md:3 tasks[0].id|a/plan.md:7 tasks[2].id",
+		},
+		{
+			"for_each = [for t in doc.tasks : t if t.id == \"T2\"]\ncondition = false\nfield = \"notes\"",
+			"a/plan.md:5 tasks[1].notes",
+		},
+		{
+			"condition = alltrue([for doc in [1, 2] : doc + 0 == 1]) || doc.tasks[0].id == \"T9\"",
+			"a/plan.md:3 tasks[0].id",
+		},
+		{
+			"condition = [for r in all.roster : try(r.meta.v, 0) if r.params.scope == params.scope] == [1]",
+			"b/plan.md:1 ",
+		},
+		{"condition = length(regexall(\"VERIFY\", text[\"Proof\"])) >= 2", "a/plan.md:12 Proof"},
+		{"for_each = headings\ncondition = each.value.text != \"\"", "a/plan.md:14 Risks"},
+		{"condition = contains(sections, \"Plan\")", "b/plan.md:7 body"},
+		{
+			"condition = doc.share == 0.1 && fileexists(file) && fileexists(\"a/\") && " +
+				"!fileexists(\"../a\") && !fileexists(\"a/nothing\")",
+			"",
+		},
+		{
+			"for_each = [for s in [\"Steps\"] : s if doc.share > 0]\ncondition = can(text[each.value])",
+			"a/plan.md:11 body|b/plan.md:7 body",
+		},
+		{"for_each = [\"v\"]\ncondition = can(meta[each.value])\nfield = each.value", "a/plan.md:1 v|b/plan.md:1 v"},
+		{
+			"condition = (doc.share > 0 || doc.absent) && !(doc.share < 0 && doc.absent) && " +
+				"(doc.share < 0 || doc.share > 0)",
+			"",
+		},
+		{"condition = doc.share < 0 || doc.absent", "a/plan.md:9 share|b/plan.md:5 share"},
+		{"condition = doc.absent == 1", "a/plan.md:1 absent|b/plan.md:1 absent"},
+		{"for_each = [doc.share]\ncondition = false\nfield = \"tasks\"", "a/plan.md:2 tasks|b/plan.md:2 tasks"},
+		{"for_each = [doc.share]\ncondition = can(each.value.text)", "a/plan.md:9 share|b/plan.md:5 share"},
+		{"condition = null", "a/plan.md:1 |b/plan.md:1 "},
+		{"for_each = doc.share\ncondition = true", "a/plan.md:9 share|b/plan.md:5 share"},
+		{"condition = length(docs.torn) > 0", "a/plan.md:1 |b/torn.json:1 "},
 	} {
 		k := kitOf(t, `schema "plan" {
 			path = "{scope}/plan.md"
 			check "c" {
 				message = "no"
-				`+check+`
+				`+c.check+`
 			}
 		}
 		schema "roster" { path = "{scope}/roster.yaml" }
@@ -91,8 +126,8 @@ func TestChecks(t *testing.T) {
 		for _, v := range violationsOf(t, k, fsys) {
 			got = append(got, v.String()+" "+v.Field)
 		}
-		if strings.Join(got, "|") != want {
-			t.Errorf("%s\ngot  %s\nwant %s", check, strings.Join(got, "|"), want)
+		if strings.Join(got, "|") != c.want {
+			t.Errorf("%s\ngot  %s\nwant %s", c.check, strings.Join(got, "|"), c.want)
 		}
 	}
 }
@@ -110,8 +145,11 @@ func TestSectionsAndPlaceholders(t *testing.T) {
 	}
 	slices.Sort(got)
 	want := []string{
-		"10 false Detail: a TBD placeholder is left", "11 true Risks: this section is empty", "3 false tags[1]: a TBD placeholder is left",
-		"5 false body: a TBD placeholder is left", "5 true Proof: this section is missing",
+		"10 false Detail: a TBD placeholder is left",
+		"11 true Risks: this section is empty",
+		"3 false tags[1]: a TBD placeholder is left",
+		"5 false body: a TBD placeholder is left",
+		"5 true Proof: this section is missing",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -129,8 +167,11 @@ func TestFilesThatAreNotOfASchema(t *testing.T) {
 		path     = "d/index.md"
 		template = "s.json"
 	}`)
-	fsys := folderOf(t, map[string]string{"d/index.md": "", "d/README.md": "", "d/about.md": "", "d/.#lock.md": "", "d/deep/x.md": "", "d/x.md": ""})
-	if got := violationsOf(t, k, fsys); len(got) != 1 || got[0].File != "d/x.md" || !strings.Contains(got[0].Detail, "no frontmatter") {
+	fsys := folderOf(t, map[string]string{
+		"d/index.md": "", "d/README.md": "", "d/about.md": "", "d/.#lock.md": "", "d/deep/x.md": "", "d/x.md": "",
+	})
+	got := violationsOf(t, k, fsys)
+	if len(got) != 1 || got[0].File != "d/x.md" || !strings.Contains(got[0].Detail, "no frontmatter") {
 		t.Errorf("got %v", got)
 	}
 	if name, err := k.PathOf(&k.Schemas[0], map[string]string{"topic": "index"}); err == nil {

@@ -12,10 +12,13 @@ import (
 // lackingSections reports each required section that is not there, or is empty.
 func (s *Set) lackingSections(d *Document) (violations diag.List) {
 	for _, title := range d.Schema.RequiredSections {
-		fault, line, written := diag.Errorf("this section is missing").WithFix("Add it, under the heading ## %s.", title), d.file.BodyLine, false
+		fault := diag.Errorf("this section is missing").WithFix("Add it, under the heading ## %s.", title)
+		line := d.file.BodyLine
+		written := false
 		for _, h := range d.file.Headings {
 			if h.Title == title {
-				fault, line = diag.Errorf("this section is empty").WithFix("Write it."), h.Line
+				fault = diag.Errorf("this section is empty").WithFix("Write it.")
+				line = h.Line
 				written = written || strings.TrimSpace(h.Text) != ""
 			}
 		}
@@ -50,7 +53,9 @@ func (s *Set) placeholders(d *Document, violations *limit.Faults) {
 	if !d.file.IsMarkdown() || !strings.Contains(d.file.Body, mark) {
 		return
 	}
-	number, section, ahead := d.file.BodyLine, "", d.file.Headings
+	number := d.file.BodyLine
+	section := ""
+	ahead := d.file.Headings
 	for line := range strings.Lines(d.file.Body) {
 		if len(ahead) > 0 && ahead[0].Line <= number {
 			section, ahead = ahead[0].Title, ahead[1:]

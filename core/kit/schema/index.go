@@ -10,26 +10,32 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 )
 
-// find returns the elements of a kept list for which of gives the value of wanted.
-// It reports false for all but the plain case, which leaves faults and unknowns to HCL itself.
-func (m *memo) find(ctx *hcl.EvalContext, wanted hcl.Expression, of func(cty.Value) (cty.Value, hcl.Diagnostics)) ([]cty.Value, bool) {
+// keyFunc computes the value by which an element of a list is looked up.
+type keyFunc func(element cty.Value) (cty.Value, hcl.Diagnostics)
+
+// find returns the elements of a remembered list whose key equals the value of wanted.
+// It reports false if there is a fault or an unknown value, so that the caller leaves those to HCL itself.
+func (m *memo) find(ctx *hcl.EvalContext, wanted hcl.Expression, keyFor keyFunc) ([]cty.Value, bool) {
 	list := m.result(ctx)
 	if !list.indexed && !list.diags.HasErrors() && list.value.IsKnown() && manifest.IsList(list.value) {
-		m.bytes += m.rule.meter.keep(func() { list.index = m.indexOf(list.value, of) })
+		m.bytes += m.rule.meter.keep(func() { list.index = m.indexOf(list.value, keyFor) })
 	}
 	list.indexed = true
 	value, diags := wanted.Value(ctx)
-	if list.index == nil || diags.HasErrors() || !value.IsWhollyKnown() || value.IsNull() || !value.Type().IsPrimitiveType() {
+	if list.index == nil || diags.HasErrors() {
+		return nil, false
+	}
+	if !value.IsWhollyKnown() || value.IsNull() || !value.Type().IsPrimitiveType() {
 		return nil, false
 	}
 	return list.index[manifest.Key(value)], true
 }
 
 // indexOf returns nil if an element has no known key.
-func (m *memo) indexOf(list cty.Value, of func(cty.Value) (cty.Value, hcl.Diagnostics)) map[string][]cty.Value {
+func (m *memo) indexOf(list cty.Value, keyFor keyFunc) map[string][]cty.Value {
 	index := map[string][]cty.Value{}
 	for _, element := range list.Elements() {
-		value, diags := of(element)
+		value, diags := keyFor(element)
 		if diags.HasErrors() || !m.rule.meter.copy(value) || !value.IsWhollyKnown() {
 			return nil
 		}
@@ -47,7 +53,8 @@ type lookup struct {
 
 // Value implements hcl.Expression.
 func (l *lookup) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	found, ok := l.haystack.find(ctx, l.Args[1], func(element cty.Value) (cty.Value, hcl.Diagnostics) { return element, nil })
+	itself := func(element cty.Value) (cty.Value, hcl.Diagnostics) { return element, nil }
+	found, ok := l.haystack.find(ctx, l.Args[1], itself)
 	if !ok {
 		return l.FunctionCallExpr.Value(ctx)
 	}
@@ -78,7 +85,8 @@ func (r *rule) selection(loop *hclsyntax.ForExpr, varying []string) *selection {
 	}
 	if list := r.remember(loop.CollExpr, varying); list != nil {
 		hoistedOwn := r.hoist(own, append(slices.Clip(varying), loop.ValVar))
-		return &selection{list, loop.ValVar, hoistedOwn, r.meter.compared(r.hoist(wanted, varying))}
+		hoistedWanted := r.meter.compared(r.hoist(wanted, varying))
+		return &selection{memo: list, name: loop.ValVar, own: hoistedOwn, wanted: hoistedWanted}
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/kit/kit/core/kit/internal/shape"
 )
 
-// The files that are kept at once have the limit of a single one, which grows a little with each file.
+// All the files that are in memory at once share the limit of a single file. It grows a little with each file.
 const (
 	keptBytes     = 32 << 20
 	bytesPerFile  = 32 << 10
@@ -26,7 +26,7 @@ const (
 // largeFile is the size from which files are read one after another, and are kept only if they are shared.
 const largeFile = 64 << 10
 
-// room counts what the loaded documents take.
+// room counts the values and bytes of the loaded documents, to hold them to the limit.
 type room struct {
 	files, faults int64
 	values, bytes atomic.Int64
@@ -60,7 +60,8 @@ func (s *Set) load(documents []*Document) error {
 	return nil
 }
 
-// loadSmall leaves out the large files, so that which of them fit never depends on chance.
+// loadSmall reads the small files in parallel. The large ones are left to be read in order,
+// so that timing never decides which of them fit in memory.
 func (s *Set) loadSmall(documents []*Document) error {
 	if len(documents) == 0 {
 		return nil
@@ -95,7 +96,7 @@ func (s *Set) loadSmall(documents []*Document) error {
 	return nil
 }
 
-// trimFaults frees faults that will not be shown. It leaves two, so that [limit.Shown] tells of more.
+// trimFaults frees faults that will not be shown. It leaves two, so that [limit.Shown] says that there are more.
 func (r *room) trimFaults(d *Document) {
 	if r.faults >= limit.AllFaults && len(d.faults) > 2 {
 		d.faults = slices.Clone(d.faults[:2])
@@ -122,7 +123,8 @@ func (s *Set) keep(d *Document, compiled *shape.Shape, data []byte, err error, r
 	if errors.Is(err, datafile.ErrNoRoom) {
 		return s.noRoom()
 	}
-	d.loaded, d.faults = true, faultsOf(compiled, file, err)
+	d.loaded = true
+	d.faults = faultsOf(compiled, file, err)
 	if d.faults == nil {
 		d.file = file
 		s.room.values.Add(int64(file.Values))
@@ -142,5 +144,6 @@ func (s *Set) release(d *Document) {
 	}
 	s.room.values.Add(-int64(d.file.Values))
 	s.room.bytes.Add(-int64(d.file.Size()))
-	d.loaded, d.file, d.value = false, nil, cty.NilVal
+	d.loaded = false
+	d.file, d.value = nil, cty.NilVal
 }

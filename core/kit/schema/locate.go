@@ -116,7 +116,8 @@ func (l *locator) keyOfValue(value cty.Value) valueKey {
 
 // heading places an element that is a heading, or the title of one.
 func (l *locator) heading(value cty.Value) (title string, line int) {
-	if kind := value.Type(); kind.IsObjectType() && !value.IsNull() && kind.HasAttribute("title") && kind.HasAttribute("line") {
+	kind := value.Type()
+	if kind.IsObjectType() && !value.IsNull() && kind.HasAttribute("title") && kind.HasAttribute("line") {
 		line, _ = strconv.Atoi(keyText(value.GetAttr("line")))
 		return keyText(value.GetAttr("title")), line
 	}

@@ -34,8 +34,8 @@ const (
 
 // memory estimates the bytes that the expressions of a schema's checks hold.
 type memory struct {
-	// passing is held by the expression that is being computed, and kept by results that are remembered.
-	passing, kept int64
+	// transient is held by the expression that is being computed, and kept by results that are remembered.
+	transient, kept int64
 }
 
 // meter counts the work of one check. Once a limit is passed it stays so, and every metered expression
@@ -43,7 +43,7 @@ type memory struct {
 type meter struct {
 	work, mostWork, mostMemory int64
 	memory                     *memory
-	// passed words the limit that was passed, and is "" until then.
+	// passed names the limit that was passed, and is "" until then.
 	passed string
 }
 
@@ -59,8 +59,8 @@ func (m *meter) spend(work, bytes int64) bool {
 		return false
 	}
 	m.work += work
-	m.memory.passing += bytes
-	if m.memory.passing+m.memory.kept > m.mostMemory {
+	m.memory.transient += bytes
+	if m.memory.transient+m.memory.kept > m.mostMemory {
 		m.passed = fmt.Sprintf("%d MiB of values", m.mostMemory>>20)
 	} else if m.work > m.mostWork {
 		m.passed = fmt.Sprintf("%d steps", m.mostWork/stepCost)
@@ -70,10 +70,11 @@ func (m *meter) spend(work, bytes int64) bool {
 
 // keep runs compute, and counts the memory that it took as kept. It returns that amount.
 func (m *meter) keep(compute func()) int64 {
-	before := m.memory.passing
+	before := m.memory.transient
 	compute()
-	bytes := m.memory.passing - before
-	m.memory.passing, m.memory.kept = before, m.memory.kept+bytes
+	bytes := m.memory.transient - before
+	m.memory.transient = before
+	m.memory.kept += bytes
 	return bytes
 }
 
@@ -211,7 +212,7 @@ func (o *operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 
 // step makes an expression pay for itself, and for the given number of elements that it makes.
 func (m *meter) step(expr hclsyntax.Expression, elements int) hclsyntax.Expression {
-	return &step{expr, m, int64(elements)}
+	return &step{Expression: expr, meter: m, elements: int64(elements)}
 }
 
 type step struct {
@@ -223,7 +224,7 @@ type step struct {
 // Value implements hcl.Expression.
 func (s *step) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	m := s.meter
-	before := m.memory.passing
+	before := m.memory.transient
 	if !m.spend(stepCost+s.elements*stepCost/4, s.elements*elementBytes) {
 		return cty.DynamicVal, nil
 	}
@@ -233,7 +234,7 @@ func (s *step) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		diags = hcl.Diagnostics{diags[0]}
 		m.spend(stepCost, faultBytes+int64(len(diags[0].Detail)))
 	} else if kind := value.Type(); kind == cty.Bool || kind == cty.Number {
-		m.memory.passing = before // nothing refers any longer to what it took to find this
+		m.memory.transient = before // A bool or a number holds on to none of the values that led to it.
 	}
 	if m.passed != "" {
 		return cty.DynamicVal, nil

@@ -26,7 +26,7 @@ func (m *meter) call(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 	case "contains", "startswith", "endswith", "strcontains":
 		pay = m.compare
 	case "length", "substr":
-		pay = m.spell
+		pay = m.readLetters
 	case "tolist", "toset", "setunion", "setintersection", "setsubtract", "sort", "compact", "zipmap",
 		"coalesce", "coalescelist", "lookup":
 		pay = m.unify
@@ -50,8 +50,8 @@ func (m *meter) walk(value cty.Value, bytesEach int64) bool {
 	return m.spend(s.work(), s.elements*bytesEach)
 }
 
-// spell pays for reading a value, and a text letter by letter.
-func (m *meter) spell(value cty.Value) bool {
+// readLetters pays for reading a value, and a text letter by letter.
+func (m *meter) readLetters(value cty.Value) bool {
 	const letterCost = 8
 	return m.read(value) && m.spend(letterCost*int64(len(textIn(value))), 0)
 }
@@ -115,8 +115,10 @@ func (c *costlyCall) pay(args []cty.Value) bool {
 func (c *costlyCall) payForPattern(pattern, text string) bool {
 	const compileCost, longText = 32, 16 << 10
 	m := c.meter
-	if !m.spend(int64(len(pattern))*compileCost+int64(len(text))*int64(8+len(pattern)/2), 0) || c.Name != "regexall" {
-		return m.passed == ""
+	work := int64(len(pattern))*compileCost + int64(len(text))*int64(8+len(pattern)/2)
+	mayGoOn := m.spend(work, 0)
+	if !mayGoOn || c.Name != "regexall" {
+		return mayGoOn
 	}
 	// Each match is a list of its groups. A short text is taken to match at every fourth byte, which spares a search.
 	matchBytes := elementBytes * int64(2+strings.Count(pattern, "("))

@@ -31,7 +31,7 @@ type Kit struct {
 	IsTemplate func(name string) bool
 }
 
-// Set is one look at the runtime files of a kit. Only a large file is ever read twice.
+// Set holds the runtime files of a kit, and reads each when it is first needed. Only a large file is ever read twice.
 type Set struct {
 	Kit
 	folder *paths.Resolver
@@ -50,7 +50,8 @@ type Document struct {
 	Path   string
 	Params map[string]string
 
-	// seen is set once the file has added to the room, and shared once other files' checks or a generator can read it.
+	// seen is set once the file counts towards the limit.
+	// shared is set once other files' checks or a generator can read it.
 	seen, loaded, shared bool
 	// file is nil if there are faults, of reading or of shape.
 	file   *datafile.File
@@ -58,12 +59,15 @@ type Document struct {
 	value  cty.Value
 }
 
-// Open starts a look at a folder.
+// Open returns the set of a kit's files in a folder. It reads nothing yet.
 func Open(k Kit, folder *paths.Resolver) *Set {
-	return &Set{Kit: k, folder: folder, shapes: map[string]*shape.Shape{}, found: map[string][]*Document{}, groups: map[[2]string]map[string]*group{}}
+	return &Set{
+		Kit: k, folder: folder,
+		shapes: map[string]*shape.Shape{}, found: map[string][]*Document{}, groups: map[[2]string]map[string]*group{},
+	}
 }
 
-// Without starts another look at the same folder, in which some files do not count.
+// Without returns a new set of the same folder, in which some files do not count.
 func (s *Set) Without(hidden map[string]bool) *Set {
 	narrowed := Open(s.Kit, s.folder)
 	narrowed.hidden = hidden
@@ -75,7 +79,8 @@ func (k Kit) Lookup(name string) (*manifest.Schema, error) {
 	if schema := k.Schema(name); schema != nil {
 		return schema, nil
 	}
-	return nil, diag.Errorf("kit %q has no schema %q", k.ID, name).WithFix("Declare it in a schema block.").Suggest(name, k.SchemaNames())
+	return nil, diag.Errorf("kit %q has no schema %q", k.ID, name).
+		WithFix("Declare it in a schema block.").Suggest(name, k.SchemaNames())
 }
 
 // Documents lists a schema's files, by path. Those with a capture that differs from the given one are left out.
@@ -84,7 +89,8 @@ func (s *Set) Documents(schema *manifest.Schema, given map[string]string) ([]*Do
 	if !listed {
 		names, err := s.folder.Find(schema.Path)
 		if err != nil {
-			return nil, diag.Errorf("cannot look for %s: %v", schema.Path, err).WithFix("Keep these files in a readable folder inside the workspace.")
+			return nil, diag.Errorf("cannot look for %s: %v", schema.Path, err).
+				WithFix("Keep these files in a readable folder inside the workspace.")
 		}
 		match := s.matcher(schema)
 		for _, name := range names {
@@ -106,7 +112,8 @@ func agree(params, given map[string]string) bool {
 	return true
 }
 
-// matcher gives the captures of a schema's file. A generated file is not one, nor is one that another schema names outright.
+// matcher returns a function that tells whether a file is of a schema, and gives its captures.
+// A generated file is not, nor is one that another schema names by a path without captures.
 func (k Kit) matcher(schema *manifest.Schema) func(string) (map[string]string, bool) {
 	var others []func(string) (map[string]string, bool)
 	for _, g := range k.Generators {
@@ -125,7 +132,8 @@ func (k Kit) matcher(schema *manifest.Schema) func(string) (map[string]string, b
 			}
 		}
 		params, ok := match(name)
-		return params, ok && !slices.ContainsFunc(schema.Exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+		excludes := func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) }
+		return params, ok && !slices.ContainsFunc(schema.Exclude, excludes)
 	}
 }
 
@@ -146,62 +154,10 @@ func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) diag
 	}
 	faults := compiled.Check(file)
 	if len(faults) > 0 && file.IsMarkdown() && file.BodyLine == 1 {
-		faults[0].Detail = strings.TrimSpace(faults[0].Detail + "\nThe file has no frontmatter. Its fields go at the top, as YAML between two lines of ---.")
+		const hint = "The file has no frontmatter. Its fields go at the top, as YAML between two lines of ---."
+		faults[0].Detail = strings.TrimSpace(faults[0].Detail + "\n" + hint)
 	}
 	return faults
-}
-
-// group is the documents of a schema that have the same values for some captures.
-type group struct {
-	documents []*Document
-	loaded    bool
-	faults    diag.List
-	// docs and all are the values that checks see, made on first use.
-	docs, all cty.Value
-}
-
-func keyOf(params map[string]string, captures []string) string {
-	values := make([]string, len(captures))
-	for i, name := range captures {
-		values[i] = params[name]
-	}
-	return strings.Join(values, "/")
-}
-
-// group returns the loaded documents of a schema whose shared captures equal params.
-func (s *Set) group(schema *manifest.Schema, params map[string]string) (*group, error) {
-	shared := slices.DeleteFunc(schema.Path.Captures(), func(name string) bool { return params[name] == "" })
-	index := [2]string{schema.Name, strings.Join(shared, "/")}
-	if s.groups[index] == nil {
-		documents, err := s.Documents(schema, nil)
-		if err != nil {
-			return nil, err
-		}
-		s.groups[index] = map[string]*group{}
-		for _, d := range documents {
-			g := ensure(s.groups[index], keyOf(d.Params, shared))
-			g.documents = append(g.documents, d)
-		}
-	}
-	g := ensure(s.groups[index], keyOf(params, shared))
-	if !g.loaded {
-		if err := s.load(g.documents); err != nil {
-			return nil, err
-		}
-		for _, d := range g.documents {
-			d.shared = true
-			g.faults.Add(d.faults...)
-		}
-		g.loaded = true
-	}
-	return g, nil
-}
-
-func ensure(groups map[string]*group, key string) *group {
-	if groups[key] == nil {
-		groups[key] = &group{}
-	}
-	return groups[key]
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

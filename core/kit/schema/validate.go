@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
@@ -38,14 +36,17 @@ func Validate(k Kit) (diags diag.List) {
 		}
 		for _, schema := range k.Schemas {
 			if schema.Path == g.Path {
-				diags.Add(diag.Errorf("this would overwrite the files of the schema %q", schema.Name).At(g.At).WithFix("Give it a path of its own."))
+				diags.Add(diag.Errorf("this would overwrite the files of the schema %q", schema.Name).At(g.At).
+					WithFix("Give it a path of its own."))
 			}
 		}
 	}
-	if diags.HasErrors() || slices.ContainsFunc(k.Schemas, func(schema manifest.Schema) bool { return schema.Path == "" }) {
+	lacksPath := func(schema manifest.Schema) bool { return schema.Path == "" }
+	if diags.HasErrors() || slices.ContainsFunc(k.Schemas, lacksPath) {
 		return Unique(diags)
 	}
-	if diags.Add(s.tryTemplates()...); !diags.HasErrors() {
+	diags.Add(s.tryTemplates()...)
+	if !diags.HasErrors() {
 		for _, g := range k.Generators {
 			_, _, err := s.Generate(g, nil)
 			diags.Add(diag.From(err)...)
@@ -78,7 +79,8 @@ func (s *Set) tryTemplates() (diags diag.List) {
 		}
 		data, err := s.render(schema, params, "2026-01-31")
 		if err == nil {
-			templates[name], err = schema.Template.Path, afero.WriteFile(s.folder.FS, name, data, 0o644)
+			templates[name] = schema.Template.Path
+			err = afero.WriteFile(s.folder.FS, name, data, 0o644)
 		}
 		diags.Add(diag.From(err)...)
 	}
@@ -95,64 +97,5 @@ func (s *Set) tryTemplates() (diags diag.List) {
 			diags.Add(v)
 		}
 	}
-	return diags
-}
-
-// checkReferences reports each name that a check reads and nothing provides, even where try() would hide it.
-func (r *rule) checkReferences(schema *manifest.Schema) (diags diag.List) {
-	members := map[string][]string{"docs": r.set.SchemaNames(), "all": r.set.SchemaNames(), "params": schema.Path.Captures()}
-	for name, value := range r.set.Context.Variables {
-		members[name] = sortedKeys(value.Type().AttributeTypes())
-	}
-	roots := slices.Concat(strings.Fields(fileNames), []string{"docs", "all"}, sortedKeys(r.set.Context.Variables))
-	if compiled := r.set.shapes[schema.JSONSchema.Path]; compiled != nil {
-		if fields, closed := compiled.Fields(); closed {
-			members["doc"] = fields
-		}
-	}
-	for i, expr := range []hcl.Expression{r.ForEach, r.Condition, r.Message, r.Fix, r.Field} {
-		if i == 1 && r.ForEach != nil {
-			roots, members["each"] = append(roots, "each"), []string{"key", "value"}
-		}
-		for _, traversal := range reads(expr) {
-			root, keys, at := traversal.RootName(), keysOf(traversal), diag.Range(traversal.SourceRange())
-			known, closed := members[root]
-			switch others := root == "docs" || root == "all"; {
-			case root == "each" && !slices.Contains(roots, root):
-				diags.Add(diag.Errorf("each has no value here").At(at).WithFix("Give the check a for_each that does not read each."))
-			case !slices.Contains(roots, root):
-				diags.Add(diag.Errorf("a check cannot read %q", root).At(at).Suggest(root, roots))
-			case others && len(keys) == 0:
-				diags.Add(diag.Errorf("%s needs a schema's name", root).At(at).WithFix("Write %s.%s.", root, schema.Name))
-			case closed && len(keys) > 0 && !slices.Contains(known, keys[0]):
-				diags.Add(diag.Errorf("there is no %s.%s", root, keys[0]).At(at).WithFix("Declare it first.").Suggest(keys[0], known))
-			case others && !slices.Contains(r.reads, [2]string{root, keys[0]}):
-				r.reads = append(r.reads, [2]string{root, keys[0]})
-			}
-		}
-		diags.Add(checkCalls(expr)...)
-	}
-	return diags
-}
-
-func checkCalls(expr hcl.Expression) (diags diag.List) {
-	syntax, ok := expr.(hclsyntax.Expression)
-	if !ok {
-		return nil
-	}
-	_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		call, ok := node.(*hclsyntax.FunctionCallExpr)
-		if !ok || call.Name == existsFunction {
-			return nil
-		}
-		at := diag.Range(call.NameRange)
-		if f, known := manifest.Functions()[call.Name]; !known {
-			diags.Add(diag.Errorf("there is no function %q", call.Name).At(at).WithFix("See docs/runtime-schemas.md for the functions.").
-				Suggest(call.Name, append(sortedKeys(manifest.Functions()), existsFunction)))
-		} else if wanted := len(f.Params()); f.VarParam() == nil && !call.ExpandFinal && len(call.Args) != wanted {
-			diags.Add(diag.Errorf("%s is given %d arguments, and takes %d", call.Name, len(call.Args), wanted).At(at).WithFix("Correct the call."))
-		}
-		return nil
-	})
 	return diags
 }

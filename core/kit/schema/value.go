@@ -22,12 +22,21 @@ func (d *Document) cty() cty.Value {
 	for _, h := range d.file.Headings {
 		sections = append(sections, cty.StringVal(h.Title))
 		headings = append(headings, cty.ObjectVal(map[string]cty.Value{
-			"title": cty.StringVal(h.Title), "level": cty.NumberIntVal(int64(h.Level)), "line": cty.NumberIntVal(int64(h.Line)), "text": cty.StringVal(h.Text),
+			"title": cty.StringVal(h.Title),
+			"level": cty.NumberIntVal(int64(h.Level)),
+			"line":  cty.NumberIntVal(int64(h.Line)),
+			"text":  cty.StringVal(h.Text),
 		}))
 	}
 	d.value = cty.ObjectVal(map[string]cty.Value{
-		"doc": toCty(d.file.Doc.Value), "meta": toCty(d.file.Meta.Value), "file": cty.StringVal(d.Path), "params": objectOf(d.Params),
-		"body": cty.StringVal(d.file.Body), "sections": cty.TupleVal(sections), "text": objectOf(textByTitle(d.file)), "headings": cty.TupleVal(headings),
+		"doc":      toCty(d.file.Doc.Value),
+		"meta":     toCty(d.file.Meta.Value),
+		"file":     cty.StringVal(d.Path),
+		"params":   objectOf(d.Params),
+		"body":     cty.StringVal(d.file.Body),
+		"sections": cty.TupleVal(sections),
+		"text":     objectOf(textByTitle(d.file)),
+		"headings": cty.TupleVal(headings),
 	})
 	return d.value
 }
@@ -77,7 +86,11 @@ func toCty(value any) cty.Value {
 // value returns the group as a check sees it under the name docs or all.
 func (g *group) value(root string) cty.Value {
 	if g.all == cty.NilVal {
-		_ = parallel.Each(g.documents, func(d *Document) error { d.cty(); return nil })
+		// Each document keeps its value, so this only does the conversions in parallel.
+		_ = parallel.Each(g.documents, func(d *Document) error {
+			d.cty()
+			return nil
+		})
 		docs, all := make([]cty.Value, len(g.documents)), make([]cty.Value, len(g.documents))
 		for i, d := range g.documents {
 			docs[i], all[i] = d.cty().GetAttr("doc"), d.cty()

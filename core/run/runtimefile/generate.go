@@ -39,12 +39,15 @@ type Generated struct {
 // Refused reports whether a file is out of date, or could not be generated.
 func (g *Generated) Refused() bool { return len(g.Stale) > 0 || g.Diagnostics.HasErrors() }
 
-// Generate rebuilds the derived files in one transaction, or with checkOnly compares them. A run narrows {run}.
-func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), run string, checkOnly bool) (*Generated, error) {
+// Generate rebuilds the derived files in one transaction. With checkOnly, it only compares them.
+// If run is not "", only the files of that run count.
+func Generate(
+	ctx context.Context, w *workspace.Workspace, notify func(string), run string, checkOnly bool,
+) (*Generated, error) {
 	var g *generation
 	plan := func() (*apply.Transaction, error) {
 		g = &generation{
-			w: w, folder: folderOf(w), checkOnly: checkOnly, makers: map[string]string{},
+			w: w, folder: folderOf(w), checkOnly: checkOnly, generators: map[string]string{},
 			Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}},
 		}
 		err := g.plan(run)
@@ -54,7 +57,8 @@ func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), 
 		if _, err := plan(); err != nil {
 			return nil, err
 		}
-		g.Stale, g.Written, g.Removed = slices.Concat(g.Written, g.Removed), []string{}, []string{}
+		g.Stale = slices.Concat(g.Written, g.Removed)
+		g.Written, g.Removed = []string{}, []string{}
 		return &g.Generated, nil
 	}
 	outcome, err := apply.Run(ctx, w, notify, plan)
@@ -66,7 +70,8 @@ func Generate(ctx context.Context, w *workspace.Workspace, notify func(string), 
 	for _, change := range g.transaction.Changes {
 		if change.Backup {
 			g.Diagnostics.Add(diag.Warnf("replaced text that kit did not write in this clone").In(change.Path).
-				WithDetail("The old text is in %s.", path.Join(g.Backup, change.Path)).WithFix("If it was written by hand, move it to a file of its own."))
+				WithDetail("The old text is in %s.", path.Join(g.Backup, change.Path)).
+				WithFix("If it was written by hand, move it to a file of its own."))
 		}
 	}
 	return &g.Generated, nil
@@ -80,8 +85,8 @@ type generation struct {
 	transaction apply.Transaction
 	// written knows what was last generated in this clone, and owned which files the generators of any clone have made.
 	written, owned *ledger
-	// makers holds the generator of each file that is wanted now.
-	makers map[string]string
+	// generators holds the generator of each file that is wanted now.
+	generators map[string]string
 }
 
 func (g *generation) plan(run string) error {
@@ -89,10 +94,12 @@ func (g *generation) plan(run string) error {
 	if err != nil {
 		return err
 	}
-	if g.written, err = readLedger(g.w, writtenFile); err != nil {
+	g.written, err = readLedger(g.w, writtenFile)
+	if err != nil {
 		return err
 	}
-	if g.owned, err = readLedger(g.w, ownedFile); err != nil {
+	g.owned, err = readLedger(g.w, ownedFile)
+	if err != nil {
 		return err
 	}
 	var sets []*schema.Set
@@ -128,7 +135,8 @@ func (g *generation) mayGenerate(k *installed.Kit) (bool, error) {
 		return false, nil
 	}
 	if k.Spec.NoExec {
-		g.Diagnostics.Add(diag.Warnf("kit %q generates nothing, since it is installed with no_exec", k.ID).At(k.Spec.At).
+		g.Diagnostics.Add(diag.Warnf("kit %q generates nothing, since it is installed with no_exec", k.ID).
+			At(k.Spec.At).
 			WithFix("To have its files, run `kit install %s --allow-exec`.", shell.Quote(k.Spec.Source)))
 		return false, nil
 	}
@@ -173,16 +181,16 @@ func (g *generation) planKit(set *schema.Set, run string) error {
 // removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
 func (g *generation) removeOrphans(sets []*schema.Set) {
 	made := slices.Sorted(maps.Keys(g.written.entries))
-	spelling := apply.NewSpelling(g.w.FS, slices.Collect(maps.Keys(g.makers)))
+	spelling := apply.NewSpelling(g.w.FS, slices.Collect(maps.Keys(g.generators)))
 	for _, set := range sets {
 		for _, generator := range set.Generators {
 			match := generator.Path.Matcher()
 			for _, name := range made {
-				if _, own := match(name); !own || g.makers[name] != "" {
+				if _, own := match(name); !own || g.generators[name] != "" {
 					continue
 				}
 				// On a disk that ignores case, this may be the very file that is generated under another spelling.
-				if now, err := spelling.Of(name); err != nil || g.makers[now] != "" {
+				if now, err := spelling.Of(name); err != nil || g.generators[now] != "" {
 					continue
 				}
 				sum := g.written.entries[name].Hash
@@ -197,16 +205,16 @@ func (g *generation) removeOrphans(sets []*schema.Set) {
 	}
 }
 
-func (g *generation) add(output output, maker string) error {
+func (g *generation) add(output output, generator string) error {
 	place, err := target(g.folder, output.Path)
 	if err != nil {
 		return err
 	}
-	if other, taken := g.makers[place.Path]; taken {
-		return diag.Errorf("both %s and %s generate this file", other, maker).In(output.Path).
+	if other, taken := g.generators[place.Path]; taken {
+		return diag.Errorf("both %s and %s generate this file", other, generator).In(output.Path).
 			WithFix("Give one of them another path, or uninstall one kit.")
 	}
-	g.makers[place.Path] = maker
+	g.generators[place.Path] = generator
 	change := apply.Change{Path: place.Path, New: tree.NewFile(place.Path, output.Data, false), Users: true}
 	sum := digest.Of(output.Data)
 	if place.Info != nil {
@@ -215,15 +223,16 @@ func (g *generation) add(output output, maker string) error {
 			return err
 		}
 		change.Old = digest.Of(old)
-		if change.Old != sum && !g.made(maker, place.Path) && !sharesNotice(old, output.Data) {
-			return diag.Errorf("this file already exists, and the generator %s did not create it", maker).In(output.Path).
-				WithDetail("Nothing was written.").WithFix("If the generated file may take its place, move it away or delete it.")
+		if change.Old != sum && !g.made(generator, place.Path) && !sharesNotice(old, output.Data) {
+			return diag.Errorf("this file already exists, and the generator %s did not create it", generator).
+				In(output.Path).WithDetail("Nothing was written.").
+				WithFix("If the generated file may take its place, move it away or delete it.")
 		}
 		change.Backup = change.Old != g.written.entries[place.Path].Hash
 	}
-	g.written.entries[place.Path] = ledgerEntry{Path: place.Path, Hash: sum, Generator: maker}
+	g.written.entries[place.Path] = ledgerEntry{Path: place.Path, Hash: sum, Generator: generator}
 	if !output.ignored {
-		g.owned.entries[place.Path] = ledgerEntry{Path: place.Path, Generator: maker}
+		g.owned.entries[place.Path] = ledgerEntry{Path: place.Path, Generator: generator}
 	}
 	if sum == change.Old {
 		g.Unchanged = append(g.Unchanged, output.Path)
@@ -235,9 +244,9 @@ func (g *generation) add(output output, maker string) error {
 }
 
 // made reports whether a generator has created a file, in this clone or in another.
-func (g *generation) made(maker, name string) bool {
+func (g *generation) made(generator, name string) bool {
 	for _, l := range []*ledger{g.owned, g.written} {
-		if entry, listed := l.entries[name]; listed && cmp.Or(entry.Generator, maker) == maker {
+		if entry, listed := l.entries[name]; listed && cmp.Or(entry.Generator, generator) == generator {
 			return true
 		}
 	}

@@ -19,7 +19,7 @@ type output struct {
 	ignored bool
 }
 
-// withoutIgnored returns a kit's files less those that git ignores. That is the set itself if there are none.
+// withoutIgnored returns a kit's files without those that git ignores. That is the set itself if there are none.
 func (g *generation) withoutIgnored(set *schema.Set) (*schema.Set, error) {
 	var names []string
 	for i := range set.Schemas {
@@ -38,7 +38,7 @@ func (g *generation) withoutIgnored(set *schema.Set) (*schema.Set, error) {
 	return set.Without(ignored), nil
 }
 
-// render returns a generator's files, each made of all documents or of the shared ones alone.
+// render returns a generator's files. One that git ignores is made of all documents, and any other of the shared ones.
 func (g *generation) render(generator manifest.Generator, all, shared *schema.Set, run string) ([]output, error) {
 	fromShared, malformed, err := shared.Generate(generator, ofRun(run))
 	if err != nil {
@@ -47,7 +47,8 @@ func (g *generation) render(generator manifest.Generator, all, shared *schema.Se
 	g.Diagnostics.Add(malformed...)
 	fromAll := fromShared
 	if all != shared && malformed == nil {
-		if fromAll, malformed, err = all.Generate(generator, ofRun(run)); err != nil {
+		fromAll, malformed, err = all.Generate(generator, ofRun(run))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +67,8 @@ func (g *generation) render(generator manifest.Generator, all, shared *schema.Se
 	committed := map[string][]byte{}
 	for _, made := range fromShared {
 		if !ignored[made.Path] {
-			outputs, committed[made.Path] = append(outputs, output{Output: made}), made.Data
+			outputs = append(outputs, output{Output: made})
+			committed[made.Path] = made.Data
 		}
 	}
 	for _, made := range fromAll {

@@ -70,7 +70,8 @@ func (l *ledger) save(t *apply.Transaction) error {
 		if err != nil {
 			return err
 		}
-		change.New, wanted = tree.NewFile(l.path, data, false), digest.Of(data)
+		change.New = tree.NewFile(l.path, data, false)
+		wanted = digest.Of(data)
 	}
 	if wanted != change.Old {
 		t.Changes = append(t.Changes, change)

@@ -16,7 +16,7 @@ import (
 
 // Request says what [New] is to scaffold.
 type Request struct {
-	// Names holds KIT.SCHEMA, or KIT for all of its schemas whose captures are set, less those of a run.
+	// Names holds KIT.SCHEMA, or KIT for each of its schemas whose captures are set and that does not belong to a run.
 	Names  []string
 	Params map[string]string
 	// CurrentRun gives {run} unless Params does. It is called only if a path needs it.
@@ -88,13 +88,14 @@ func resolve(sets []*schema.Set, names []string) (list []wanted, err error) {
 		if i < 0 {
 			return nil, unknownKit(sets, ids, name)
 		}
-		set, before := sets[i], len(list)
+		set := sets[i]
+		before := len(list)
 		if _, err := set.Lookup(schemaName); named && err != nil {
 			return nil, err
 		}
 		for j, declared := range set.Schemas {
-			if declared.Template.Path != "" && (declared.Name == schemaName || !named && !ofARun(&declared)) {
-				list = append(list, wanted{set, &set.Schemas[j], named})
+			if declared.Template.Path != "" && (declared.Name == schemaName || !named && !belongsToRun(&declared)) {
+				list = append(list, wanted{set: set, Schema: &set.Schemas[j], named: named})
 			}
 		}
 		if len(list) == before && !named && len(set.Schemas) > 0 {
@@ -102,7 +103,8 @@ func resolve(sets []*schema.Set, names []string) (list []wanted, err error) {
 				WithFix("Name one as %s.SCHEMA. Its schemas are %s.", id, strings.Join(set.SchemaNames(), ", "))
 		}
 		if len(list) == before {
-			return nil, diag.Errorf("%s has no template", name).WithFix("Write the file yourself; `kit runtime check FILE` says what it lacks.")
+			return nil, diag.Errorf("%s has no template", name).
+				WithFix("Write the file yourself; `kit runtime check FILE` says what it lacks.")
 		}
 	}
 	return list, nil
@@ -128,7 +130,8 @@ func checkParams(list []wanted, params map[string]string) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if !known[name] && name != manifest.RunCapture {
-			return diag.Errorf("no path or template here takes %q", name).WithFix("Leave it out.").Suggest(name, slices.Collect(maps.Keys(known)))
+			return diag.Errorf("no path or template here takes %q", name).
+				WithFix("Leave it out.").Suggest(name, slices.Collect(maps.Keys(known)))
 		}
 	}
 	return nil
@@ -138,27 +141,39 @@ func checkParams(list []wanted, params map[string]string) error {
 func withRun(list []wanted, request Request) (params map[string]string, err error) {
 	params = map[string]string{}
 	maps.Copy(params, request.Params)
-	if _, set := params[manifest.RunCapture]; !set && slices.ContainsFunc(list, func(s wanted) bool { return ofARun(s.Schema) }) {
+	_, isGiven := params[manifest.RunCapture]
+	if !isGiven && slices.ContainsFunc(list, func(s wanted) bool { return belongsToRun(s.Schema) }) {
 		params[manifest.RunCapture], err = request.CurrentRun()
 	}
 	return params, err
 }
 
-// ofARun reports whether a schema's files belong to a run. Each is started at its own step, so only by name.
-func ofARun(s *manifest.Schema) bool { return slices.Contains(s.Path.Captures(), manifest.RunCapture) }
+// belongsToRun reports whether a schema's path has {run}. A step of a flow starts such a file, so
+// naming the whole kit does not.
+func belongsToRun(s *manifest.Schema) bool {
+	return slices.Contains(s.Path.Captures(), manifest.RunCapture)
+}
 
-func planNew(w *workspace.Workspace, list []wanted, given map[string]string, today string) (*Scaffolded, *apply.Transaction, error) {
-	result, t := &Scaffolded{Created: []string{}, Kept: []string{}, Skipped: []Skipped{}}, &apply.Transaction{}
-	folder, seen := folderOf(w), map[string]bool{}
+func planNew(
+	w *workspace.Workspace, list []wanted, given map[string]string, today string,
+) (*Scaffolded, *apply.Transaction, error) {
+	result := &Scaffolded{Created: []string{}, Kept: []string{}, Skipped: []Skipped{}}
+	t := &apply.Transaction{}
+	folder := folderOf(w)
+	seen := map[string]bool{}
 	var lacking error
 	for _, s := range list {
 		params := map[string]string{}
 		maps.Copy(params, s.Defaults)
 		maps.Copy(params, given)
 		name, err := s.set.PathOf(s.Schema, params)
-		needs := slices.DeleteFunc(s.Path.Captures(), func(capture string) bool { _, set := params[capture]; return set })
+		needs := slices.DeleteFunc(s.Path.Captures(), func(capture string) bool {
+			_, isSet := params[capture]
+			return isSet
+		})
 		if len(needs) > 0 && !s.named {
-			result.Skipped, lacking = append(result.Skipped, Skipped{s.set.ID + "." + s.Name, needs}), err
+			result.Skipped = append(result.Skipped, Skipped{Schema: s.set.ID + "." + s.Name, Needs: needs})
+			lacking = err
 			continue
 		}
 		if err != nil {
@@ -177,7 +192,8 @@ func planNew(w *workspace.Workspace, list []wanted, given map[string]string, tod
 				return nil, nil, err
 			}
 			result.Created = append(result.Created, name)
-			t.Changes = append(t.Changes, apply.Change{Path: place.Path, New: tree.NewFile(place.Path, data, false), Users: true})
+			file := tree.NewFile(place.Path, data, false)
+			t.Changes = append(t.Changes, apply.Change{Path: place.Path, New: file, Users: true})
 		}
 		seen[place.Path] = true
 	}

@@ -17,11 +17,13 @@ import (
 // files, or into a client's: there a file could start programs that nobody has consented to.
 func target(folder *paths.Resolver, name string) (paths.Place, error) {
 	place, err := folder.Resolve(name)
-	if folded := strings.ToLower(place.Path); err == nil && paths.Within(folded, workspace.StateDir) && !strings.HasPrefix(folded, manifest.WorkDir) {
+	folded := strings.ToLower(place.Path)
+	if err == nil && paths.Within(folded, workspace.StateDir) && !strings.HasPrefix(folded, manifest.WorkDir) {
 		err = fmt.Errorf("it leads to %s, which is kit's own", place.Path)
 	}
 	if err == nil && (packaging.ConfiguresClient(name) || packaging.ConfiguresClient(place.Path)) {
-		return place, diag.Errorf("a client takes its configuration from here, so a kit's template may not write it").In(name).
+		return place, diag.Errorf("a client takes its configuration from here, so a kit's template may not write it").
+			In(name).
 			WithFix("The kit's author can declare a rule, a hook or a server instead, or choose another path.")
 	}
 	if err == nil && place.Info != nil && !place.Info.Mode().IsRegular() {
@@ -33,7 +35,8 @@ func target(folder *paths.Resolver, name string) (paths.Place, error) {
 		}
 	}
 	if err != nil {
-		return place, diag.Errorf("cannot write this file: %v", err).In(name).WithFix("Move what is in the way, or choose another name.")
+		return place, diag.Errorf("cannot write this file: %v", err).In(name).
+			WithFix("Move what is in the way, or choose another name.")
 	}
 	return place, nil
 }

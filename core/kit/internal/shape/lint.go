@@ -12,10 +12,11 @@ import (
 	"github.com/kit/kit/core/diag"
 )
 
-const knownKeywords = `$ref $defs $anchor $comment title description default examples format type enum const multipleOf minimum maximum
-	exclusiveMinimum exclusiveMaximum minLength maxLength pattern prefixItems items minItems maxItems uniqueItems contains
-	minContains maxContains unevaluatedItems minProperties maxProperties required dependentRequired properties patternProperties
-	additionalProperties propertyNames unevaluatedProperties allOf anyOf oneOf not if then else dependentSchemas`
+const knownKeywords = `$ref $defs $anchor $comment title description default examples format type enum const
+	multipleOf minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern
+	prefixItems items minItems maxItems uniqueItems contains minContains maxContains unevaluatedItems
+	minProperties maxProperties required dependentRequired properties patternProperties additionalProperties
+	propertyNames unevaluatedProperties allOf anyOf oneOf not if then else dependentSchemas`
 
 type child struct {
 	schema *jsonschema.Schema
@@ -25,47 +26,52 @@ type child struct {
 }
 
 func children(s *jsonschema.Schema) (list []child) {
-	one := func(key string, schema *jsonschema.Schema, inPlace bool) {
+	one := func(key string, schema *jsonschema.Schema) {
 		if schema != nil {
-			list = append(list, child{schema, []string{key}, inPlace})
+			list = append(list, child{schema: schema, keys: []string{key}})
 		}
 	}
-	many := func(key string, schemas []*jsonschema.Schema, inPlace bool) {
+	many := func(key string, schemas []*jsonschema.Schema) {
 		for i, schema := range schemas {
-			list = append(list, child{schema, []string{key, strconv.Itoa(i)}, inPlace})
+			list = append(list, child{schema: schema, keys: []string{key, strconv.Itoa(i)}})
 		}
 	}
-	named := func(key string, schemas map[string]*jsonschema.Schema, inPlace bool) {
+	named := func(key string, schemas map[string]*jsonschema.Schema) {
 		for _, name := range slices.Sorted(maps.Keys(schemas)) {
-			list = append(list, child{schemas[name], []string{key, name}, inPlace})
+			list = append(list, child{schema: schemas[name], keys: []string{key, name}})
 		}
 	}
-	many("allOf", s.AllOf, true)
-	many("anyOf", s.AnyOf, true)
-	many("oneOf", s.OneOf, true)
-	one("not", s.Not, true)
-	one("if", s.If, true)
-	one("then", s.Then, true)
-	one("else", s.Else, true)
-	named("dependentSchemas", s.DependentSchemas, true)
-	named("$defs", s.Defs, false)
-	named("definitions", s.Definitions, false)
-	named("properties", s.Properties, false)
-	named("patternProperties", s.PatternProperties, false)
-	one("additionalProperties", s.AdditionalProperties, false)
-	one("propertyNames", s.PropertyNames, false)
-	one("unevaluatedProperties", s.UnevaluatedProperties, false)
-	many("prefixItems", s.PrefixItems, false)
-	one("items", s.Items, false)
-	one("contains", s.Contains, false)
-	one("unevaluatedItems", s.UnevaluatedItems, false)
+	many("allOf", s.AllOf)
+	many("anyOf", s.AnyOf)
+	many("oneOf", s.OneOf)
+	one("not", s.Not)
+	one("if", s.If)
+	one("then", s.Then)
+	one("else", s.Else)
+	named("dependentSchemas", s.DependentSchemas)
+	// The keywords so far apply to the value itself. The rest apply to its parts, or to nothing.
+	for i := range list {
+		list[i].inPlace = true
+	}
+	named("$defs", s.Defs)
+	named("definitions", s.Definitions)
+	named("properties", s.Properties)
+	named("patternProperties", s.PatternProperties)
+	one("additionalProperties", s.AdditionalProperties)
+	one("propertyNames", s.PropertyNames)
+	one("unevaluatedProperties", s.UnevaluatedProperties)
+	many("prefixItems", s.PrefixItems)
+	one("items", s.Items)
+	one("contains", s.Contains)
+	one("unevaluatedItems", s.UnevaluatedItems)
 	return list
 }
 
 // checkKeywords reports what the library would pass over in silence, which would leave a rule unchecked.
 func (c *compiler) checkKeywords(p *part, isRoot bool) {
 	if p.Schema.Schema != "" && strings.TrimSuffix(p.Schema.Schema, "#") != draft {
-		c.diags.Add(p.fault("$schema", diag.Errorf("kit reads JSON Schema 2020-12, not %s", p.Schema.Schema)).WithFix("Set $schema to %q.", draft))
+		c.diags.Add(p.fault("$schema", diag.Errorf("kit reads JSON Schema 2020-12, not %s", p.Schema.Schema)).
+			WithFix("Set $schema to %q.", draft))
 	}
 	refuse := func(used bool, keyword, fix string) {
 		if used {
@@ -76,7 +82,8 @@ func (c *compiler) checkKeywords(p *part, isRoot bool) {
 	refuse(p.DynamicRef != "", "$dynamicRef", "Use $ref.")
 	refuse(p.ItemsArray != nil, "items", "List the schemas of single elements under prefixItems.")
 	refuse(p.AdditionalItems != nil, "additionalItems", "Use items, beside prefixItems.")
-	refuse(len(p.DependencySchemas)+len(p.DependencyStrings) > 0, "dependencies", "Use dependentRequired or dependentSchemas.")
+	hasDependencies := len(p.DependencySchemas)+len(p.DependencyStrings) > 0
+	refuse(hasDependencies, "dependencies", "Use dependentRequired or dependentSchemas.")
 	// References are resolved by file name, so the library must not see another base.
 	p.ID, p.Schema.Schema, p.Anchor, p.Vocabulary = "", "", "", nil
 
@@ -95,7 +102,8 @@ func (c *compiler) checkKeywords(p *part, isRoot bool) {
 	compile := func(keyword, pattern string) *regexp.Regexp {
 		compiled, err := regexp.Compile(pattern)
 		if err != nil {
-			c.diags.Add(p.fault(keyword, diag.Errorf("%v", err)).WithFix("Write it in RE2 syntax, which has no lookahead: use not, or a check."))
+			c.diags.Add(p.fault(keyword, diag.Errorf("%v", err)).
+				WithFix("Write it in RE2 syntax, which has no lookahead: use not, or a check."))
 		}
 		return compiled
 	}
@@ -123,7 +131,7 @@ func (c *compiler) checkLoops() {
 		if known, ok := sizes[p]; ok {
 			return known
 		}
-		sizes[p] = most // what a loop finds when it comes back here
+		sizes[p] = most // A loop that comes back to this part then reaches the limit.
 		total := 1
 		if p.target != nil {
 			total += size(c.parts[p.target])
@@ -138,8 +146,9 @@ func (c *compiler) checkLoops() {
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.targets)) {
 		if p := c.targets[key]; size(p) == most && p.target != nil {
-			c.diags.Add(p.fault("$ref", diag.Errorf("this $ref leads to a loop, or to more than %d schemas for one value", most)).
-				WithFix("Let a schema refer to itself only under properties or items."))
+			fault := diag.Errorf("this $ref leads to a loop, or to more than %d schemas for one value", most).
+				WithFix("Let a schema refer to itself only under properties or items.")
+			c.diags.Add(p.fault("$ref", fault))
 			return
 		}
 	}

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,31 +10,37 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // keyword is one assertion of a schema, which the library judges by itself.
 type keyword struct {
 	resolved *jsonschema.Resolved
-	word     func(value any) diag.Diagnostic
+	// fault describes a value that breaks the assertion.
+	fault func(value any) diag.Diagnostic
 	// decisive means that other faults of the value would only follow from this one.
 	decisive bool
 }
 
 // keywords takes a schema's own assertions apart. The type comes first.
 func keywords(s *jsonschema.Schema) (list []keyword) {
-	add := func(used bool, alone jsonschema.Schema, word func(value any) diag.Diagnostic) {
+	add := func(used bool, alone jsonschema.Schema, fault func(value any) diag.Diagnostic) {
 		if !used {
 			return
 		}
 		if resolved, err := alone.Resolve(nil); err == nil {
-			list = append(list, keyword{resolved, word, types(&alone) != nil || alone.Enum != nil})
+			decisive := types(&alone) != nil || alone.Enum != nil
+			list = append(list, keyword{resolved: resolved, fault: fault, decisive: decisive})
 		}
 	}
-	add(types(s) != nil, jsonschema.Schema{Type: s.Type, Types: s.Types}, func(value any) diag.Diagnostic { return wrongType(s, value) })
+	add(types(s) != nil, jsonschema.Schema{Type: s.Type, Types: s.Types}, func(value any) diag.Diagnostic {
+		return wrongType(s, value)
+	})
 	add(s.Enum != nil, jsonschema.Schema{Enum: s.Enum}, func(value any) diag.Diagnostic { return notListed(s, value) })
 	add(s.Const != nil, jsonschema.Schema{Const: s.Const}, func(value any) diag.Diagnostic {
-		return diag.Errorf("is %s, and must be %s", describe(value), encode(*s.Const)).WithFix("Set it to %s.", encode(*s.Const))
+		return diag.Errorf("is %s, and must be %s", describe(value), encode(*s.Const)).
+			WithFix("Set it to %s.", encode(*s.Const))
 	})
 	add(s.Pattern != "", jsonschema.Schema{Pattern: s.Pattern}, func(value any) diag.Diagnostic {
 		fault := diag.Errorf("is %s, and must match the pattern %s", describe(value), s.Pattern)
@@ -47,7 +51,8 @@ func keywords(s *jsonschema.Schema) (list []keyword) {
 	})
 	number := func(bound *float64, alone jsonschema.Schema, relation string) {
 		add(bound != nil, alone, func(value any) diag.Diagnostic {
-			return diag.Errorf("is %s, and must be %s %v", encode(value), relation, *bound).WithFix("Change the number.")
+			return diag.Errorf("is %s, and must be %s %v", encode(value), relation, *bound).
+				WithFix("Change the number.")
 		})
 	}
 	number(s.Minimum, jsonschema.Schema{Minimum: s.Minimum}, "at least")
@@ -98,7 +103,7 @@ func notListed(s *jsonschema.Schema, value any) diag.Diagnostic {
 	return fault
 }
 
-// wanted words the values that a schema takes, or is "" if that is not simple.
+// wanted describes the values that a schema takes, or is "" if that is not simple.
 func wanted(s *jsonschema.Schema) string {
 	var words []string
 	switch {
@@ -119,7 +124,7 @@ func wanted(s *jsonschema.Schema) string {
 	return strings.Join(words, " or ")
 }
 
-// summary words a simple condition, as in: status is "done" and owner is set. It is "" for any other.
+// summary describes a simple condition, as in: status is "done" and owner is set. It is "" for any other.
 func (s *Shape) summary(schema *jsonschema.Schema) string {
 	schema = s.follow(schema)
 	var words []string
@@ -175,9 +180,6 @@ func sizeOf(value any) string {
 }
 
 func encode(value any) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // a document holds nothing that JSON lacks
-	return strings.TrimSpace(text.String())
+	text, _ := textcodec.JSON(value) // A document holds nothing that JSON lacks.
+	return string(text)
 }
