@@ -6,12 +6,8 @@ package apply
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"syscall"
 	"time"
-
-	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
@@ -48,7 +44,7 @@ type Transaction struct {
 	Prune []string
 	// Renames change only how the disk spells a name: see [Spelling].
 	Renames []Rename
-	// Premises holds digests, by path, of files that the plan rests on. "" means absent.
+	// Premises holds the digests, by path, of files that must not have changed since the plan. "" means absent.
 	Premises map[string]string
 }
 
@@ -69,16 +65,20 @@ func (e *changedError) Error() string { return e.path + " was changed while kit 
 // Run takes the workspace's lock, rolls back an unfinished transaction, and
 // applies what plan returns, which may be nil. It calls plan again if a file
 // changes in between. notify tells the user what Run waits for.
-func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan func() (*Transaction, error)) (Outcome, error) {
-	var early *Transaction
+func Run(
+	ctx context.Context, w *workspace.Workspace, notify func(string), plan func() (*Transaction, error),
+) (Outcome, error) {
+	var t *Transaction
 	if !hasLock(w) && !Unfinished(w) {
 		// Planning comes first here, so that a refused command leaves no trace.
-		var err error
-		if early, err = plan(); (err != nil || early.empty()) && !hasLock(w) {
+		early, err := plan()
+		if err == nil && !early.empty() {
+			t = early
+		} else if !hasLock(w) {
 			return Outcome{}, interrupted(ctx, err)
-		} else if err != nil || early.empty() {
-			early = nil // it may have seen another command's work half done
 		}
+		// If a lock has appeared, a failed or empty plan may have seen another command's work half done.
+		// It is made again below.
 	}
 	if err := MakeLocal(w); err != nil {
 		return Outcome{}, err
@@ -89,24 +89,26 @@ func Run(ctx context.Context, w *workspace.Workspace, notify func(string), plan 
 	}
 	defer unlock()
 	var outcome Outcome
-	if outcome.Warnings, err = recoverJournal(w); err != nil {
+	outcome.Warnings, err = recoverJournal(w)
+	if err != nil {
 		return outcome, explain(err)
 	}
 	for attempt := 1; ; attempt++ {
-		t := early
-		if early = nil; t == nil {
-			if t, err = plan(); err != nil || t.empty() {
+		if t == nil {
+			t, err = plan()
+			if err != nil || t.empty() {
 				return outcome, interrupted(ctx, err)
 			}
 		}
-		err = commit(ctx, w, t, false, &outcome)
+		err = commit(ctx, w, t, scratchInLocal, &outcome)
 		if errors.Is(err, syscall.EXDEV) {
-			// Some folder is on another filesystem than kit's own, and no rename leads there.
-			err = commit(ctx, w, t, true, &outcome)
+			// A folder is on another filesystem than kit's own, and a rename cannot cross filesystems.
+			err = commit(ctx, w, t, scratchBesideFiles, &outcome)
 		}
 		if _, changed := errors.AsType[*changedError](err); !changed || attempt == attempts {
 			return outcome, explain(err)
 		}
+		t = nil
 	}
 }
 
@@ -119,7 +121,8 @@ func Read(ctx context.Context, w *workspace.Workspace, notify func(string), look
 		}
 	}
 	if Unfinished(w) {
-		return diag.Errorf("an earlier kit command was interrupted").WithFix("Run `kit activate`, which first undoes what it left.")
+		return diag.Errorf("an earlier kit command was interrupted").
+			WithFix("Run `kit activate`, which first undoes what it left.")
 	}
 	return look()
 }
@@ -132,45 +135,6 @@ func Unfinished(w *workspace.Workspace) bool {
 
 func (t *Transaction) empty() bool { return t == nil || len(t.Changes)+len(t.Renames) == 0 }
 
-func hasLock(w *workspace.Workspace) bool {
-	info, _ := paths.Lstat(w.FS, w.Path(workspace.LocalDir, lockFile))
-	return info != nil && info.Mode().IsRegular()
-}
-
-func lock(ctx context.Context, w *workspace.Workspace, notify func(string)) (func(), error) {
-	name := w.Path(workspace.LocalDir, lockFile)
-	if !hasLock(w) {
-		file, err := w.FS.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
-		if err == nil {
-			err = file.Close()
-		}
-		if err != nil && !hasLock(w) {
-			return nil, explain(err)
-		}
-	}
-	unlock, err := w.Machine.Lock(ctx, w.Abs(name), func() {
-		notify(fmt.Sprintf("Waiting for another kit command to finish in this workspace (it holds %s).", w.Show(name)))
-	})
-	return unlock, explain(err)
-}
-
-// MakeLocal makes the folder for what stays on this machine, and hides it from git.
-func MakeLocal(w *workspace.Workspace) error {
-	local := w.Path(workspace.LocalDir)
-	ignore := local + "/.gitignore"
-	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(ignore)
-	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && place.Path != ignore {
-		return diag.Errorf("kit keeps its own state here, so this cannot be a link or lie behind one").In(w.Show(local)).WithFix("Put a real folder in its place.")
-	}
-	if err != nil || place.Info != nil && place.Info.Size() > 0 {
-		return explain(err)
-	}
-	if err := w.FS.MkdirAll(local, 0o777); err != nil {
-		return explain(err)
-	}
-	return explain(afero.WriteFile(w.FS, ignore, []byte("*\n"), 0o666))
-}
-
 // interrupted hides the faults that only follow from Ctrl-C, such as an adapter that gave no answer.
 func interrupted(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
@@ -179,6 +143,7 @@ func interrupted(ctx context.Context, err error) error {
 	return err
 }
 
+// explain turns an error into a diagnostic that says that nothing was changed, and what to do.
 func explain(err error) error {
 	if _, isFault := errors.AsType[diag.Diagnostic](err); err == nil || isFault {
 		return err
@@ -190,5 +155,6 @@ func explain(err error) error {
 	if _, changed := errors.AsType[*changedError](err); changed {
 		return d.WithFix("Run the command again once nothing else writes to that file.")
 	}
-	return d.WithFix("Check the permissions and the free space there. In an agent's sandbox, run the command outside it.")
+	return d.WithFix("Check the permissions and the free space there. " +
+		"In an agent's sandbox, run the command outside it.")
 }

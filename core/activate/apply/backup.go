@@ -10,6 +10,9 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
+// durableCopy is how a backup is written: with the original's mode, and flushed to the disk.
+var durableCopy = writeOptions{exactMode: true, flush: true}
+
 // backupFolder names the folder that holds all of a transaction's backups.
 func (j *journal) backupFolder() string {
 	return path.Join(j.local, backupsDir, time.Unix(j.Time, 0).UTC().Format("20060102-150405-")+j.Token)
@@ -36,7 +39,7 @@ func saveBackup(w *workspace.Workspace, j *journal, name string, data []byte, mo
 	if err := removeIfThere(w.FS, target); err != nil {
 		return "", err
 	}
-	return w.Show(j.backupFolder()), write(w.FS, target, data, mode, true, true)
+	return w.Show(j.backupFolder()), write(w.FS, target, data, mode, durableCopy)
 }
 
 // moveToBackups moves what the user saved as name from a slot to a free name among the backups, which it returns.
@@ -49,7 +52,7 @@ func moveToBackups(w *workspace.Workspace, j *journal, name, slot string, saved 
 		return target, w.FS.Rename(slot, target)
 	}
 	// A copy can cross filesystems.
-	if err := write(w.FS, target, saved.data, saved.info.Mode().Perm(), true, true); err != nil {
+	if err := write(w.FS, target, saved.data, saved.info.Mode().Perm(), durableCopy); err != nil {
 		return "", err
 	}
 	return target, w.FS.Remove(slot)

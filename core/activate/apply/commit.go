@@ -11,20 +11,30 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
+// scratchPlace says where kit's own files wait during a transaction. A user's file always waits in its own folder.
+type scratchPlace int
+
+const (
+	// scratchInLocal uses one scratch folder, in kit's local folder.
+	scratchInLocal scratchPlace = iota
+	// scratchBesideFiles uses a scratch folder in each folder that changes.
+	scratchBesideFiles
+)
+
 // commit journals what is there now, writes all new content into scratch folders, and only then moves files.
-// Removing the journal is the point of no return. With beside, each folder has a scratch folder of its own.
-func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, beside bool, outcome *Outcome) error {
+// Removing the journal is the point of no return.
+func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, place scratchPlace, outcome *Outcome) error {
 	for name, want := range t.Premises {
 		if _, err := expect(w.FS, name, want); err != nil {
 			return err
 		}
 	}
-	j, err := newJournal(w, t, beside)
+	j, err := newJournal(w, t, place)
 	if err != nil {
 		return err
 	}
 	j.Home = w.Home()
-	c := committer{w, j, outcome}
+	c := committer{w: w, j: j, outcome: outcome}
 	// Removals come before additions, so that a file can take a folder's place and the reverse.
 	for _, phase := range []func(context.Context) error{
 		c.writeJournal, c.stage, c.keepBackups, c.removeOld, c.placeNew, c.applyRenames, c.finish,
@@ -36,10 +46,10 @@ func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, beside 
 	if err == nil {
 		return nil
 	}
-	warnings, undone := undo(w, j)
+	warnings, undoErr := undo(w, j)
 	outcome.Warnings.Add(warnings...)
-	if undone != nil {
-		return diag.Errorf("%v", err).WithDetail("Undoing the change failed too: %v", undone).
+	if undoErr != nil {
+		return diag.Errorf("%v", err).WithDetail("Undoing the change failed too: %v", undoErr).
 			WithFix("Once that is mended, the next kit command that writes will finish undoing it.")
 	}
 	return err
@@ -57,7 +67,7 @@ func (c *committer) stage(ctx context.Context) error {
 	if err := removeIfThere(c.w.FS, mark); err != nil {
 		return err
 	}
-	if err := write(c.w.FS, mark, nil, 0o600, false, false); err != nil {
+	if err := write(c.w.FS, mark, nil, 0o600, writeOptions{}); err != nil {
 		return err
 	}
 	if err := c.writeNew(ctx); err != nil {
@@ -68,7 +78,8 @@ func (c *committer) stage(ctx context.Context) error {
 }
 
 func (c *committer) writeNew(ctx context.Context) error {
-	if err := parallel.Apart(c.j.usedScratch(), func(dir string) error { return makeScratch(c.w.FS, dir) }); err != nil {
+	create := func(dir string) error { return makeScratch(c.w.FS, dir) }
+	if err := parallel.Apart(c.j.usedScratch(), create); err != nil {
 		return err
 	}
 	scratch := c.openScratch()
@@ -94,7 +105,9 @@ func (c *committer) writeNew(ctx context.Context) error {
 			return &changedError{"the source of " + s.Path}
 		}
 		fsys, name := scratch.reach(s.staged)
-		return write(fsys, name, data, s.newMode(), s.Old != "", s.change.Users && s.Old != "")
+		replaces := s.Old != ""
+		options := writeOptions{exactMode: replaces, flush: replaces && s.change.Users}
+		return write(fsys, name, data, s.newMode(), options)
 	})
 }
 
@@ -107,7 +120,7 @@ func (s *step) newMode() fs.FileMode {
 	case s.change.Users:
 		return s.Mode
 	case s.change.New.Executable:
-		return s.Mode | s.Mode&0o444>>2
+		return s.Mode | (s.Mode&0o444)>>2 // Whoever may read the file may execute it.
 	}
 	return s.Mode &^ 0o111
 }

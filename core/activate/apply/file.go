@@ -29,9 +29,10 @@ func look(fsys afero.Fs, name string) (found, error) {
 		return found{info: info, sum: "not a file"}, nil
 	}
 	data, err := tree.ReadFile(fsys, name, info.Size())
-	return found{info, data, digest.Of(data)}, err
+	return found{info: info, data: data, sum: digest.Of(data)}, err
 }
 
+// expect reads a file, and fails with a [changedError] unless its digest is sum.
 func expect(fsys afero.Fs, name, sum string) (found, error) {
 	now, err := look(fsys, name)
 	if err == nil && now.sum != sum {
@@ -40,16 +41,26 @@ func expect(fsys afero.Fs, name, sum string) (found, error) {
 	return now, err
 }
 
-// write makes a new file. An exact mode is not subject to the umask.
-func write(fsys afero.Fs, name string, data []byte, mode fs.FileMode, exact, flush bool) error {
+// writeOptions says how much care [write] takes.
+type writeOptions struct {
+	// exactMode sets the mode whatever the umask is.
+	exactMode bool
+	// flush waits until the content is on the disk.
+	flush bool
+}
+
+// write makes a new file.
+func write(fsys afero.Fs, name string, data []byte, mode fs.FileMode, options writeOptions) error {
 	file, err := fsys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil && flush {
+	_, err = file.Write(data)
+	if err == nil && options.flush {
 		err = file.Sync()
 	}
-	if err = errors.Join(err, file.Close()); err == nil && exact {
+	err = errors.Join(err, file.Close())
+	if err == nil && options.exactMode {
 		err = fsys.Chmod(name, mode)
 	}
 	return err

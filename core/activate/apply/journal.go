@@ -67,7 +67,7 @@ type step struct {
 	moved bool
 }
 
-// beside names a slot in the scratch folder beside name, from where a rename never crosses filesystems.
+// beside names a slot in the scratch folder next to name. A rename between the two never crosses filesystems.
 func (j *journal) beside(name, kind string, index int) string {
 	return scratchIn(path.Dir(name), j.Token) + "/" + kind + strconv.Itoa(index)
 }
@@ -94,7 +94,7 @@ func (j *journal) usedScratch() []string {
 	return slices.Sorted(maps.Keys(dirs))
 }
 
-func newJournal(w *workspace.Workspace, t *Transaction, beside bool) (*journal, error) {
+func newJournal(w *workspace.Workspace, t *Transaction, place scratchPlace) (*journal, error) {
 	fsys := w.FS
 	j := &journal{
 		Format: journalFormat, Time: time.Now().Unix(), Token: newToken(), Renames: t.Renames,
@@ -106,7 +106,7 @@ func newJournal(w *workspace.Workspace, t *Transaction, beside bool) (*journal, 
 		}
 	}
 	for i := range t.Changes {
-		if err := j.addStep(fsys, &t.Changes[i], beside); err != nil {
+		if err := j.addStep(fsys, &t.Changes[i], place); err != nil {
 			return nil, err
 		}
 	}
@@ -119,19 +119,20 @@ func newJournal(w *workspace.Workspace, t *Transaction, beside bool) (*journal, 
 			return nil, err
 		}
 		if _, needed := j.staged[dir]; info != nil && info.IsDir() && !needed {
-			j.Pruned = append(j.Pruned, prunedDir{dir, info.Mode().Perm()})
+			j.Pruned = append(j.Pruned, prunedDir{Path: dir, Mode: info.Mode().Perm()})
 		}
 	}
 	return j, nil
 }
 
-func (j *journal) addStep(fsys afero.Fs, change *Change, beside bool) error {
+func (j *journal) addStep(fsys afero.Fs, change *Change, place scratchPlace) error {
 	if err := paths.Confined(change.Path); err != nil {
 		return fmt.Errorf("%s: %w", change.Path, err)
 	}
 	// A user's file is made in its own folder, whose group and access rules it inherits.
 	// For kit's many files, one scratch folder is quicker.
-	s := &step{Path: change.Path, Old: change.Old, Beside: beside || change.Users, change: change}
+	beside := place == scratchBesideFiles || change.Users
+	s := &step{Path: change.Path, Old: change.Old, Beside: beside, change: change}
 	j.Steps = append(j.Steps, s)
 	s.staged = j.slot(len(j.Steps) - 1)
 	if s.Old != "" {
@@ -151,13 +152,15 @@ func (j *journal) addStep(fsys afero.Fs, change *Change, beside bool) error {
 	if err != nil {
 		return err
 	}
-	if s.inNewDir = dir != ""; s.inNewDir {
+	s.inNewDir = dir != ""
+	if s.inNewDir {
 		s.staged = dir + "/" + path.Base(s.Path)
 	}
 	s.New, err = change.New.Sum()
 	return err
 }
 
+// stagedDir returns the temporary path of a folder that the transaction makes, or "" if the folder exists.
 func (j *journal) stagedDir(fsys afero.Fs, dir string) (string, error) {
 	if staged, known := j.staged[dir]; known {
 		return staged, nil
@@ -207,7 +210,7 @@ func (c *committer) writeJournal(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(c.fillJournal(ctx, file), file.Close()); err != nil {
+	if err := errors.Join(c.fillJournal(ctx, file), file.Close()); err != nil {
 		_ = c.w.FS.Remove(draft)
 		return err
 	}
@@ -228,7 +231,7 @@ func (c *committer) fillJournal(ctx context.Context, file afero.File) error {
 		if err == nil && int64(len(old.data)) != s.Size {
 			err = &changedError{s.Path}
 		}
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 		_, _ = out.Write(old.data) // Flush reports a failure

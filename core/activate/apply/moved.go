@@ -10,7 +10,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// followHome makes the journal of a home that was moved or copied undo this home, and not the former one.
+// followHome changes the journal's paths if the home was moved or copied, so that undoing acts on today's home.
 func (j *journal) followHome(w *workspace.Workspace) {
 	if w.Scope != sdk.ScopeUser {
 		return
@@ -47,7 +47,7 @@ func (j *journal) homeOfSteps(w *workspace.Workspace) workspace.Home {
 		// Clients keep hidden folders in the home. If today's home has the same one, the folder above it was the home.
 		above, rest, isHidden := strings.Cut(s.Path, "/.")
 		folder, _, _ := strings.Cut("."+rest, "/")
-		info, _ := paths.Lstat(w.FS, path.Join(w.UserHome, folder)) // What cannot be seen is no evidence.
+		info, _ := paths.Lstat(w.FS, path.Join(w.UserHome, folder)) // An unreachable folder counts as missing.
 		if isHidden && info != nil && !paths.Within(s.Path, w.UserHome) {
 			home.Path = above
 		}

@@ -35,12 +35,13 @@ func undo(w *workspace.Workspace, own *journal) (diag.List, error) {
 	u := undoer{w: w, j: &journal{local: w.Path(workspace.LocalDir)}, old: bufio.NewReader(file)}
 	err = u.readHeader(w.Show(name))
 	if own != nil {
-		u.j, u.own = own, true
+		u.j = own
+		u.own = true
 	}
 	if err == nil {
 		err = u.rollBack()
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	if err := errors.Join(err, file.Close()); err != nil {
 		return u.warnings, err
 	}
 	if !u.own {
@@ -69,8 +70,9 @@ func (u *undoer) readHeader(name string) error {
 	}
 	if err == nil {
 		u.j.followHome(u.w)
-		if err = u.checkPaths(); errors.As(err, new(*fs.PathError)) {
-			return err // the disk's fault, not the journal's
+		err = u.checkPaths()
+		if errors.As(err, new(*fs.PathError)) {
+			return err // The disk has failed, and the journal may be sound.
 		}
 	}
 	if err != nil {
@@ -84,7 +86,7 @@ func (u *undoer) damaged(cause error) error {
 		WithFix("Move it away, and run `kit activate`.")
 }
 
-// checkPaths trusts the journal no more than a record: a repository can bring one.
+// checkPaths refuses a journal with paths outside the workspace, since a cloned repository can bring one along.
 func (u *undoer) checkPaths() error {
 	if strings.Trim(u.j.Token, "0123456789abcdef") != "" {
 		return errors.New("its token is not hexadecimal")

@@ -31,7 +31,8 @@ func (p placed) match(file found) (appended []byte, ok bool) {
 	if !ok || len(p.text) == 0 {
 		return nil, false
 	}
-	// An editor that still shows the old version saves the lines that kit took from its end. That is no append.
+	// An editor that still shows the old version saves again the lines that kit took from its end.
+	// That only looks like an append.
 	takenOut, _ := bytes.CutPrefix(p.old, p.text)
 	if len(takenOut) < len(p.old) {
 		firstLine, _, _ := bytes.Cut(bytes.TrimSpace(takenOut), []byte("\n"))

@@ -28,7 +28,7 @@ func Rewrite(fsys afero.Fs, name string, edit func(old []byte) ([]byte, error)) 
 		if err != nil || text == nil {
 			return err
 		}
-		err = rewriteOnce(placed{fsys, name, digest.Of(text), text, old.data}, old)
+		err = rewriteOnce(placed{fsys: fsys, name: name, sum: digest.Of(text), text: text, old: old.data}, old)
 		if _, changed := errors.AsType[*changedError](err); !changed || attempt == attempts {
 			return err
 		}
@@ -40,7 +40,7 @@ func rewriteOnce(p placed, old found) error {
 	slot := path.Join(scratch, "f")
 	err := makeScratch(p.fsys, scratch)
 	if err == nil {
-		err = write(p.fsys, slot, p.text, old.info.Mode().Perm(), true, true)
+		err = write(p.fsys, slot, p.text, old.info.Mode().Perm(), writeOptions{exactMode: true, flush: true})
 	}
 	if err == nil {
 		err = replace(p.fsys, slot, p.name, old.sum)
@@ -51,9 +51,9 @@ func rewriteOnce(p placed, old found) error {
 	diskfs.AwaitWriters(p.fsys, slot)
 	err = discard(p.fsys, slot, p.name, old.sum)
 	if err != nil {
-		undone := p.swapBack(slot)
-		left, unread := look(p.fsys, slot)
-		if undone != nil || unread != nil || left.info != nil && left.sum != old.sum {
+		undoErr := p.swapBack(slot)
+		left, readErr := look(p.fsys, slot)
+		if undoErr != nil || readErr != nil || left.info != nil && left.sum != old.sum {
 			return diag.Errorf("%v", err).WithDetail("Another version of it is kept as %s.", slot).
 				WithFix("Compare the two, and then delete the folder %s.", scratch)
 		}

@@ -39,7 +39,7 @@ func makeScratch(fsys afero.Fs, dir string) error {
 	if err != nil {
 		return err
 	}
-	return write(fsys, ignore, []byte("*\n"), 0o600, false, false)
+	return write(fsys, ignore, []byte("*\n"), 0o600, writeOptions{})
 }
 
 // clearScratch removes a scratch folder with all in it, if there is one.
@@ -65,11 +65,11 @@ func clearScratch(fsys afero.Fs, dir string) error {
 	return fsys.Remove(dir)
 }
 
-// busyScratch is from how many files on it pays to keep a scratch folder open.
+// busyScratch is the number of files at which keeping a scratch folder open starts to save time.
 const busyScratch = 64
 
-// openScratch holds the busy scratch folders open, since the system is asked about each folder of a path in turn.
-// It serves one phase, as Windows cannot remove a folder that is open.
+// openScratch keeps the busy scratch folders open, so that each file operation need not walk the whole path again.
+// It is closed after each phase, because Windows cannot remove a folder that is open.
 type openScratch struct {
 	fsys afero.Fs
 	// segment is a scratch folder's name, between slashes.
@@ -96,7 +96,7 @@ func (o *openScratch) split(name string) (dir, rest string) {
 	return strings.TrimSuffix(name[:len(name)-len(rest)], "/"), rest
 }
 
-// reach returns the shortest way to something in a scratch folder.
+// reach returns the filesystem and the name by which a path in a scratch folder is quickest to use.
 func (o *openScratch) reach(name string) (afero.Fs, string) {
 	if dir, rest := o.split(name); o.opened[dir] != nil {
 		return o.opened[dir], rest

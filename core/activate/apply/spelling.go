@@ -109,7 +109,8 @@ func (s *Spelling) sameEntry(a, b string) (bool, error) {
 		names, listed := s.listings[path.Dir(a)]
 		if !listed {
 			var err error
-			if names, err = list(s.fsys, path.Dir(a)); err != nil {
+			names, err = list(s.fsys, path.Dir(a))
+			if err != nil {
 				return false, err
 			}
 			s.listings[path.Dir(a)] = names
@@ -159,6 +160,6 @@ func respell(fsys afero.Fs, name, slot string) error {
 	if err := diskfs.RenameNew(fsys, slot, name); err != nil {
 		return err
 	}
-	// The changes are through, so the slots of their steps are empty.
+	// All changes are done by now, so the scratch folder holds no file of theirs.
 	return clearScratch(fsys, path.Dir(slot))
 }

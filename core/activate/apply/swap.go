@@ -69,11 +69,12 @@ func (c *committer) placeNew(ctx context.Context) error {
 		}
 	}
 	// The user's files come last, so that they are seldom changed and changed back.
-	kits := func(s *step) bool { return s.New != "" && !s.inNewDir && !s.change.Users }
-	if err := c.each(ctx, kits, c.place); err != nil {
+	isKitsFile := func(s *step) bool { return s.New != "" && !s.inNewDir && !s.change.Users }
+	isUsersFile := func(s *step) bool { return s.New != "" && !s.inNewDir && s.change.Users }
+	if err := c.each(ctx, isKitsFile, c.place); err != nil {
 		return err
 	}
-	return c.each(ctx, func(s *step) bool { return s.New != "" && !s.inNewDir && s.change.Users }, c.place)
+	return c.each(ctx, isUsersFile, c.place)
 }
 
 func (c *committer) place(s *step) error {
@@ -81,7 +82,7 @@ func (c *committer) place(s *step) error {
 		return raced(diskfs.RenameNew(c.w.FS, s.staged, s.Path), s.Path)
 	}
 	if s.change.Users {
-		// A save that is found now need not leave its place at all.
+		// If the user has saved the file since the plan, finding that now spares moving it away and back.
 		if _, err := expect(c.w.FS, s.Path, s.Old); err != nil {
 			return err
 		}
@@ -90,7 +91,7 @@ func (c *committer) place(s *step) error {
 }
 
 // replace puts the file in slot in the place of name, whose file is then in slot.
-// Where the system cannot exchange files, a last look at the old one must do, and the slot is left empty.
+// If the system cannot exchange files, it checks the old one and renames over it, which leaves the slot empty.
 func replace(fsys afero.Fs, slot, name, old string) error {
 	err := diskfs.Exchange(fsys, slot, name)
 	if !errors.Is(err, errors.ErrUnsupported) {

@@ -41,7 +41,7 @@ func (u *undoer) undoRenames() error {
 	return nil
 }
 
-// untouched reports that a step is known not to have been carried out, so that what is at its path is not kit's.
+// untouched reports whether a step is known not to have been carried out. Then the file at its path is not kit's.
 func (u *undoer) untouched(s *step) bool { return u.own && !s.moved && !s.inNewDir }
 
 // placed describes what a step has put in its place.
@@ -70,7 +70,7 @@ func (u *undoer) removeNew() error {
 		if s.Old != "" || u.untouched(s) {
 			continue
 		}
-		isMade(path.Dir(s.Path))
+		isMade(path.Dir(s.Path)) // This notes the new folders above the file, which are removed below.
 		if err := u.withdraw(s, u.j.beside(s.Path, "f", i)); err != nil {
 			return err
 		}
@@ -117,7 +117,7 @@ func (u *undoer) restoreFolders() error {
 			err = u.w.FS.MkdirAll(dir.Path, dir.Mode)
 		}
 		if err == nil && (info == nil || info.IsDir() && info.Mode().Perm() != dir.Mode) {
-			err = u.w.FS.Chmod(dir.Path, dir.Mode) // the umask has its say in a new folder
+			err = u.w.FS.Chmod(dir.Path, dir.Mode) // The umask may have narrowed the mode of a new folder.
 		}
 		if err != nil {
 			return err
@@ -228,13 +228,14 @@ func (u *undoer) earlier(index int, old []byte) (string, error) {
 	if err := removeIfThere(u.w.FS, draft); err != nil {
 		return "", err
 	}
-	if err := write(u.w.FS, draft, old, s.Mode, true, false); err != nil {
+	if err := write(u.w.FS, draft, old, s.Mode, writeOptions{exactMode: true}); err != nil {
 		return "", err
 	}
 	return slot, u.w.FS.Rename(draft, slot)
 }
 
-// rescue keeps what is in a slot, if that is a save: neither the step's old version nor its new one.
+// rescue moves the file in a slot to the backups if someone saved it, which shows
+// in its being neither the step's old version nor its new one.
 func (u *undoer) rescue(s *step, slot string) error {
 	saved, err := look(u.w.FS, slot)
 	if err != nil || saved.info == nil || saved.sum == s.Old || saved.sum == s.New {
