@@ -7,30 +7,30 @@ type EventType string
 
 // The types of event.
 const (
-	Started EventType = "started"
-	// Began opens a command's run, and Observed records what it, or a look at an artifact, found.
-	Began    EventType = "began"
-	Observed EventType = "observed"
-	Claimed  EventType = "claimed"
-	Approved EventType = "approved"
-	Waived   EventType = "waived"
-	// Asked replaces the approvals that a person is asked for, which may be none.
-	Asked  EventType = "asked"
-	Passed EventType = "passed"
-	// Routed sends the run back. Exhausted blocks it instead, as the gate has no attempt left.
-	Routed    EventType = "routed"
-	Exhausted EventType = "exhausted"
+	EventStarted EventType = "started"
+	// EventBegan opens a command's run, and EventObserved records what it, or a look at an artifact, found.
+	EventBegan    EventType = "began"
+	EventObserved EventType = "observed"
+	EventClaimed  EventType = "claimed"
+	EventApproved EventType = "approved"
+	EventWaived   EventType = "waived"
+	// EventAsked replaces the approvals that a person is asked for, which may be none.
+	EventAsked  EventType = "asked"
+	EventPassed EventType = "passed"
+	// EventRouted sends the run back. EventExhausted blocks it instead, as the gate has no attempt left.
+	EventRouted    EventType = "routed"
+	EventExhausted EventType = "exhausted"
 
-	Suspended EventType = "paused"
-	Resumed   EventType = "resumed"
-	Dropped   EventType = "cancelled"
-	Promoted  EventType = "promoted"
-	Shelved   EventType = "archived"
+	Suspended     EventType = "paused"
+	EventResumed  EventType = "resumed"
+	Dropped       EventType = "cancelled"
+	EventPromoted EventType = "promoted"
+	EventArchived EventType = "archived"
 
-	// Driven names the conversation that drives the run, and Stopped counts a stop that was refused.
-	Driven  EventType = "driven"
-	Stopped EventType = "stopped"
-	Relayed EventType = "relayed"
+	// EventDriven names the conversation that drives the run, and EventStopped counts a stop that was refused.
+	EventDriven  EventType = "driven"
+	EventStopped EventType = "stopped"
+	EventRelayed EventType = "relayed"
 )
 
 // Event is one entry of a run's log. Each type uses a few of the fields.

@@ -32,9 +32,9 @@ func (m Machine) allow(verb string, t EventType) error {
 	if m.needsPerson(t) && m.Person == "" && m.permits(t) {
 		d := diag.Errorf("only a person can %s", verb).WithFix("Ask the user to run this command in a terminal of their own, outside the agent.")
 		switch t {
-		case Approved:
+		case EventApproved:
 			return d.WithFix("Ask the user to type `approve` in the chat, or to run `kit flow approve --run %s` in a terminal of their own.", m.Run)
-		case Waived:
+		case EventWaived:
 			return d
 		default:
 			d.Summary += " a blocked run"
@@ -45,7 +45,7 @@ func (m Machine) allow(verb string, t EventType) error {
 		return nil
 	}
 	d := diag.Errorf("cannot %s: run %s is %s", verb, m.Run, m.Phase)
-	if t == Shelved && m.Phase == Completed {
+	if t == EventArchived && m.Phase == Completed {
 		d.Summary = "cannot archive: run " + m.Run + " has not recorded what is worth keeping"
 	}
 	return d.WithFix("%s", m.Status().Advice())
@@ -61,7 +61,7 @@ func (m Machine) record(verb string, e Event) error {
 
 // Claim records the agent's word for an expectation of the current step.
 func (m Machine) Claim(name, note string) error {
-	if err := m.allow("claim", Claimed); err != nil {
+	if err := m.allow("claim", EventClaimed); err != nil {
 		return err
 	}
 	step, e, err := m.find(name)
@@ -76,7 +76,7 @@ func (m Machine) Claim(name, note string) error {
 	case strings.TrimSpace(note) == "":
 		return diag.Errorf("a claim needs a note").WithFix(`Add --note "what you did or saw".`)
 	}
-	return m.World.Record(Event{Type: Claimed, Step: step.Name, Expect: e.Name, Note: note})
+	return m.World.Record(Event{Type: EventClaimed, Step: step.Name, Expect: e.Name, Note: note})
 }
 
 func needs(kind Kind) string {
@@ -118,7 +118,7 @@ func (m Machine) find(name string) (*Step, *Expectation, error) {
 
 // Approve records a person's yes to one approval that was asked for, or with no name to all. It returns their names.
 func (m Machine) Approve(name string) ([]string, error) {
-	if err := m.allow("approve", Approved); err != nil {
+	if err := m.allow("approve", EventApproved); err != nil {
 		return nil, err
 	}
 	names := m.Asks
@@ -140,7 +140,7 @@ func (m Machine) Approve(name string) ([]string, error) {
 			WithFix("Run `kit flow next --run %s`, which asks once the rest of the gate is met.", m.Run)
 	}
 	for _, name := range names {
-		if err := m.record("approve", Event{Type: Approved, Step: m.Step().Name, Expect: name}); err != nil {
+		if err := m.record("approve", Event{Type: EventApproved, Step: m.Step().Name, Expect: name}); err != nil {
 			return nil, err
 		}
 	}
@@ -149,7 +149,7 @@ func (m Machine) Approve(name string) ([]string, error) {
 
 // Waive lets the run go on without an expectation of any step.
 func (m Machine) Waive(name, reason string) error {
-	if err := m.allow("waive", Waived); err != nil {
+	if err := m.allow("waive", EventWaived); err != nil {
 		return err
 	}
 	step, e, err := m.find(name)
@@ -159,12 +159,12 @@ func (m Machine) Waive(name, reason string) error {
 	if strings.TrimSpace(reason) == "" {
 		return diag.Errorf("a waiver needs a reason").WithFix(`Add --reason "why".`)
 	}
-	return m.record("waive", Event{Type: Waived, Step: step.Name, Expect: e.Name, Note: reason})
+	return m.record("waive", Event{Type: EventWaived, Step: step.Name, Expect: e.Name, Note: reason})
 }
 
 // Back routes the run back by the current gate's map. A reason that looks like a slip for a mapped one is refused.
 func (m Machine) Back(reason, note string) (*Outcome, error) {
-	if err := m.allow("go back", Routed); err != nil {
+	if err := m.allow("go back", EventRouted); err != nil {
 		return nil, err
 	}
 	step := m.Step()
@@ -179,10 +179,10 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 }
 
 func (m Machine) sendBack(route Route) (*Outcome, error) {
-	outcome, e := &Outcome{Move: WentBack, From: m.Step().Name, Route: &route}, Event{Type: Routed, Step: m.Step().Name, Route: &route}
+	outcome, e := &Outcome{Move: MoveRoutedBack, From: m.Step().Name, Route: &route}, Event{Type: EventRouted, Step: m.Step().Name, Route: &route}
 	gate := &m.Flow.Steps[m.steps[route.From]]
 	if outcome.attempt, outcome.attempts = m.of(gate).attempts+1, gate.Attempts(); m.exhausted(gate) {
-		outcome.Move, e.Type = GotBlocked, Exhausted
+		outcome.Move, e.Type = MoveBlocked, EventExhausted
 		return outcome, m.World.Record(e)
 	}
 	for _, expect := range m.Flow.Steps[m.steps[route.To]].Gate.Expects {
@@ -207,7 +207,7 @@ func (m Machine) Pause(reason string) error {
 }
 
 // Resume takes up a paused run, or gives a blocked one's gate its attempts again.
-func (m Machine) Resume() error { return m.record("resume", Event{Type: Resumed}) }
+func (m Machine) Resume() error { return m.record("resume", Event{Type: EventResumed}) }
 
 // Cancel ends the run without completing it.
 func (m Machine) Cancel(reason string) error {
@@ -216,8 +216,8 @@ func (m Machine) Cancel(reason string) error {
 
 // Promote records the documents that keep what the run taught, or the reason why there are none.
 func (m Machine) Promote(paths []string, reason string) error {
-	return m.record("promote", Event{Type: Promoted, Paths: paths, Note: reason})
+	return m.record("promote", Event{Type: EventPromoted, Paths: paths, Note: reason})
 }
 
 // Archive puts a finished run away.
-func (m Machine) Archive() error { return m.record("archive", Event{Type: Shelved}) }
+func (m Machine) Archive() error { return m.record("archive", Event{Type: EventArchived}) }

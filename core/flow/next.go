@@ -11,11 +11,11 @@ type Move string
 
 // The moves.
 const (
-	Advanced   Move = "advanced"
-	Finished   Move = "completed"
-	Held       Move = "held"
-	WentBack   Move = "routed_back"
-	GotBlocked Move = "blocked"
+	MoveAdvanced   Move = "advanced"
+	MoveCompleted  Move = "completed"
+	MoveHeld       Move = "held"
+	MoveRoutedBack Move = "routed_back"
+	MoveBlocked    Move = "blocked"
 )
 
 // Outcome is the result of [Machine.Next] or [Machine.Back].
@@ -33,7 +33,7 @@ type Outcome struct {
 
 // Next evaluates the current gate, and moves the run one step on if it is met.
 func (m Machine) Next() (*Outcome, error) {
-	if err := m.allow("go on", Passed); err != nil {
+	if err := m.allow("go on", EventPassed); err != nil {
 		return nil, err
 	}
 	v := evaluation{Machine: m, step: m.Step(), trees: map[string]string{}, passes: map[pass]Evidence{}}
@@ -46,14 +46,14 @@ func (m Machine) Next() (*Outcome, error) {
 	if outcome, err := v.gate(); outcome != nil || err != nil {
 		return outcome, err
 	}
-	move := Advanced
+	move := MoveAdvanced
 	if m.Position == len(m.Flow.Steps)-1 {
 		if outcome, err := v.completion(); outcome != nil || err != nil {
 			return outcome, err
 		}
-		move = Finished
+		move = MoveCompleted
 	}
-	return &Outcome{Move: move, From: v.step.Name, Unmet: v.lacking()}, m.World.Record(Event{Type: Passed, Step: v.step.Name})
+	return &Outcome{Move: move, From: v.step.Name, Unmet: v.lacking()}, m.World.Record(Event{Type: EventPassed, Step: v.step.Name})
 }
 
 // evaluation is one call of Next.
@@ -126,13 +126,13 @@ func (v *evaluation) gate() (*Outcome, error) {
 		}
 	}
 	if !slices.Equal(asks, v.Asks) {
-		if err := v.World.Record(Event{Type: Asked, Step: v.step.Name, Asks: asks}); err != nil {
+		if err := v.World.Record(Event{Type: EventAsked, Step: v.step.Name, Asks: asks}); err != nil {
 			return nil, err
 		}
 	}
 	lacking := v.lacking()
 	for i, c := range lacking {
-		if slices.ContainsFunc(before, func(was Check) bool { return was.Name == c.Name && was.Standing == Confirmed }) {
+		if slices.ContainsFunc(before, func(was Check) bool { return was.Name == c.Name && was.Standing == StandingApproved }) {
 			lacking[i].Detail = "the earlier approval is void, because the step's files have changed"
 		}
 	}
@@ -155,7 +155,7 @@ func (v *evaluation) lacking() []Check {
 }
 
 func (v *evaluation) held(unmet []Check) *Outcome {
-	return &Outcome{Move: Held, From: v.step.Name, Unmet: unmet}
+	return &Outcome{Move: MoveHeld, From: v.step.Name, Unmet: unmet}
 }
 
 // completion makes sure that all lasting evidence holds at once. The outcome is nil if it does.
@@ -238,10 +238,10 @@ func (v *evaluation) run(step *Step, e *Expectation) error {
 			return err
 		}
 		if evidence, passed := v.passes[pass{e.Run.Key(), tree}]; passed {
-			return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
+			return v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
 		}
 	}
-	if err := v.World.Record(Event{Type: Began, Step: step.Name, Expect: e.Name}); err != nil {
+	if err := v.World.Record(Event{Type: EventBegan, Step: step.Name, Expect: e.Name}); err != nil {
 		return err
 	}
 	evidence, err := v.World.Run(step, e)
@@ -252,7 +252,7 @@ func (v *evaluation) run(step *Step, e *Expectation) error {
 		return err
 	}
 	v.remember(e, &evidence)
-	return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
+	return v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle})
 }
 
 func (v *evaluation) inspect(step *Step, e *Expectation) error {
@@ -261,7 +261,7 @@ func (v *evaluation) inspect(step *Step, e *Expectation) error {
 	if err != nil || before != nil && before.Hash == evidence.Hash && before.Met == evidence.Met && slices.Equal(before.Faults, evidence.Faults) {
 		return err
 	}
-	return v.World.Record(Event{Type: Observed, Step: step.Name, Expect: e.Name, Evidence: &evidence})
+	return v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &evidence})
 }
 
 // fail sends the run back because of a command.

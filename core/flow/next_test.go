@@ -26,21 +26,21 @@ func (w *world) approve(t *testing.T) {
 
 func TestApprovalFollowsTheQuestionAndTheArtifact(t *testing.T) {
 	w := start(step("plan", expect(flow.Approval, "go"), expect(flow.Artifact, "plan")))
-	w.next(t, flow.Held)
+	w.next(t, flow.MoveHeld)
 	if _, err := w.person().Approve(""); err == nil || w.state.Status().Waiting {
 		t.Fatal("a person is asked although there is no plan")
 	}
 	w.versions["plan"] = 2
-	if w.next(t, flow.Held); w.state.Status().Actionable() {
+	if w.next(t, flow.MoveHeld); w.state.Status().Actionable() {
 		t.Fatal("the run does not wait for the person")
 	}
 	w.approve(t)
 	w.versions["plan"] = 4
-	if unmet := w.next(t, flow.Held).Unmet; unmet[0].Standing != flow.Unanswered {
+	if unmet := w.next(t, flow.MoveHeld).Unmet; unmet[0].Standing != flow.Unanswered {
 		t.Fatalf("after a change of the plan: %+v", unmet)
 	}
 	w.approve(t)
-	w.next(t, flow.Finished)
+	w.next(t, flow.MoveCompleted)
 }
 
 func TestTargetOfARouteMustBeRevised(t *testing.T) {
@@ -48,15 +48,15 @@ func TestTargetOfARouteMustBeRevised(t *testing.T) {
 	check.Gate.RouteBack = map[string]string{flow.DefaultReason: "plan"}
 	w := start(step("plan", expect(flow.Artifact, "plan")), check)
 	w.versions["plan"] = 2
-	w.next(t, flow.Advanced)
+	w.next(t, flow.MoveAdvanced)
 	if outcome, err := w.agent().Back("anything", ""); err != nil || outcome.Route.To != "plan" {
 		t.Fatalf("got %+v, %v", outcome, err)
 	}
-	if unmet := w.next(t, flow.Held).Unmet; unmet[0].Standing != flow.Unrevised {
+	if unmet := w.next(t, flow.MoveHeld).Unmet; unmet[0].Standing != flow.StandingUnchanged {
 		t.Fatalf("got %+v", unmet)
 	}
 	w.versions["plan"] = 4
-	w.next(t, flow.Advanced)
+	w.next(t, flow.MoveAdvanced)
 }
 
 func TestCompletionRunsOnlyWhatMustLast(t *testing.T) {
@@ -64,12 +64,12 @@ func TestCompletionRunsOnlyWhatMustLast(t *testing.T) {
 	optional.Required, passing.Lasting, red.Lasting, red.Run.Fails = false, false, false, true
 	w := start(step("check", optional, passing, red, expect(flow.Command, "waived"), expect(flow.Command, "tests")), step("last"))
 	w.failing["red"] = true
-	w.next(t, flow.Advanced)
+	w.next(t, flow.MoveAdvanced)
 	if err := w.person().Waive("waived", "agreed"); err != nil {
 		t.Fatal(err)
 	}
 	w.tree, w.ran = w.tree+1, nil
-	if w.next(t, flow.Finished); !slices.Equal(w.ran, []string{"tests"}) {
+	if w.next(t, flow.MoveCompleted); !slices.Equal(w.ran, []string{"tests"}) {
 		t.Errorf("completion ran %v", w.ran)
 	}
 }
@@ -78,10 +78,10 @@ func TestOnePassServesEachExpectationOfACommand(t *testing.T) {
 	again := expect(flow.Command, "tests")
 	again.Name = "again"
 	w := start(step("one", expect(flow.Command, "tests")), step("two", again), step("last"))
-	w.next(t, flow.Advanced)
-	w.next(t, flow.Advanced)
+	w.next(t, flow.MoveAdvanced)
+	w.next(t, flow.MoveAdvanced)
 	w.tree++
-	if w.next(t, flow.Finished); len(w.ran) != 2 {
+	if w.next(t, flow.MoveCompleted); len(w.ran) != 2 {
 		t.Errorf("ran %v on two trees", w.ran)
 	}
 }
@@ -89,7 +89,7 @@ func TestOnePassServesEachExpectationOfACommand(t *testing.T) {
 func TestFormatterOutdatesEarlierTests(t *testing.T) {
 	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "format")))
 	w.watch = func(e flow.Event) { w.writes["format"] = !slices.Contains(w.ran, "format") && e.Expect == "format" }
-	if w.next(t, flow.Finished); !slices.Equal(w.ran, []string{"tests", "format", "tests"}) {
+	if w.next(t, flow.MoveCompleted); !slices.Equal(w.ran, []string{"tests", "format", "tests"}) {
 		t.Errorf("ran %v", w.ran)
 	}
 }
@@ -101,9 +101,9 @@ func TestOneAttemptTooManyBlocksUntilAPersonResumes(t *testing.T) {
 	w.failing["tests"] = true
 	for range 2 {
 		for range flow.DefaultAttempts {
-			w.next(t, flow.WentBack)
+			w.next(t, flow.MoveRoutedBack)
 		}
-		w.next(t, flow.GotBlocked)
+		w.next(t, flow.MoveBlocked)
 		// A pause is no way round the block.
 		if w.person().Pause("") != nil || w.agent().Resume() == nil || w.person().Resume() != nil {
 			t.Fatal("the wrong one resumed the run")
@@ -114,25 +114,25 @@ func TestOneAttemptTooManyBlocksUntilAPersonResumes(t *testing.T) {
 func TestOnlyProgressResetsTheStops(t *testing.T) {
 	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "coverage")))
 	w.failing["tests"], w.writes["tests"], w.writes["coverage"] = true, true, true
-	w.next(t, flow.Held)
-	_ = w.Record(flow.Event{Type: flow.Stopped})
-	if w.next(t, flow.Held); w.state.Stops != 1 {
+	w.next(t, flow.MoveHeld)
+	_ = w.Record(flow.Event{Type: flow.EventStopped})
+	if w.next(t, flow.MoveHeld); w.state.Stops != 1 {
 		t.Error("the same failure, or a file that a command wrote, counts as progress")
 	}
 	w.tree++
-	if w.next(t, flow.Held); w.state.Stops != 0 {
+	if w.next(t, flow.MoveHeld); w.state.Stops != 0 {
 		t.Error("a try with other code counts as no progress")
 	}
 }
 
 func TestStateRefusesEventsThatNoVerbRecords(t *testing.T) {
 	for name, e := range map[string]flow.Event{
-		"a pass without evidence":   {Type: flow.Passed, Step: "one"},
-		"a pass of a later step":    {Type: flow.Passed, Step: "two"},
-		"a claim on a command":      {Type: flow.Claimed, Step: "one", Expect: "tests"},
-		"an approval never asked":   {Type: flow.Approved, Step: "one", Expect: "go", By: flow.Chat},
-		"a waiver without a person": {Type: flow.Waived, Step: "one", Expect: "tests"},
-		"a route forward":           {Type: flow.Routed, Step: "one", Route: &flow.Route{From: "one", To: "two"}},
+		"a pass without evidence":   {Type: flow.EventPassed, Step: "one"},
+		"a pass of a later step":    {Type: flow.EventPassed, Step: "two"},
+		"a claim on a command":      {Type: flow.EventClaimed, Step: "one", Expect: "tests"},
+		"an approval never asked":   {Type: flow.EventApproved, Step: "one", Expect: "go", By: flow.Chat},
+		"a waiver without a person": {Type: flow.EventWaived, Step: "one", Expect: "tests"},
+		"a route forward":           {Type: flow.EventRouted, Step: "one", Route: &flow.Route{From: "one", To: "two"}},
 	} {
 		w := start(step("one", expect(flow.Command, "tests"), expect(flow.Approval, "go")), step("two"))
 		if w.state.Apply(e) == nil {
@@ -148,7 +148,7 @@ func TestDrawingOfALongFlowIsShort(t *testing.T) {
 	}
 	w := start(steps...)
 	for range 100 {
-		w.next(t, flow.Advanced)
+		w.next(t, flow.MoveAdvanced)
 	}
 	if drawing := w.state.Status().Drawing(); strings.Count(drawing, "\n") > 15 || !strings.Contains(drawing, "[x] ... 96 more") || !strings.Contains(drawing, "[ ] ... 95 more") {
 		t.Error(drawing)

@@ -72,24 +72,24 @@ func (r *referee) index(name string) int {
 }
 
 func (r *referee) judge(e flow.Event) {
-	if (e.Type == flow.Approved || e.Type == flow.Waived) && e.By == "" {
+	if (e.Type == flow.EventApproved || e.Type == flow.EventWaived) && e.By == "" {
 		r.t.Fatalf("an agent recorded %s", e.Type)
 	}
 	switch e.Type {
-	case flow.Waived:
+	case flow.EventWaived:
 		r.waived[e.Expect] = true
-	case flow.Claimed:
+	case flow.EventClaimed:
 		r.said[e.Expect] = ""
-	case flow.Observed:
+	case flow.EventObserved:
 		// An approval is for the artifacts that the run last looked at.
 		r.asked[e.Step] = r.artifacts(r.steps[r.index(e.Step)])
-	case flow.Approved:
+	case flow.EventApproved:
 		r.said[e.Expect] = r.asked[e.Step]
-	case flow.Passed:
+	case flow.EventPassed:
 		r.judgePass(e)
-	case flow.Routed:
+	case flow.EventRouted:
 		r.judgeRoute(e.Route)
-	case flow.Resumed:
+	case flow.EventResumed:
 		if block := r.state.Block; block != nil && e.By == "" {
 			r.t.Fatal("an agent resumed a blocked run")
 		} else if block != nil {
@@ -241,7 +241,7 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			t.Fatalf("the replay gives\n%s\nand the run\n%s", got, want)
 		}
 	})
-	if completed < 100 || seen[flow.Exhausted] < 20 || seen[flow.Approved] < 20 {
+	if completed < 100 || seen[flow.EventExhausted] < 20 || seen[flow.EventApproved] < 20 {
 		t.Errorf("the runs explore too little: %d completed, with the events %v", completed, seen)
 	}
 }

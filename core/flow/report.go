@@ -28,17 +28,17 @@ func (m Machine) Report() (*Report, error) {
 	v := evaluation{Machine: m, trees: map[string]string{}}
 	for step, e := range m.Flow.Expectations {
 		c, counts := m.check(step, e), e.Lasting || step == m.Step()
-		if c.Standing == Verified && e.Kind == Command && counts {
+		if c.Standing == StandingVerified && e.Kind == Command && counts {
 			if fresh, err := v.fresh(step, e); err != nil {
 				return nil, err
 			} else if !fresh {
-				c.Standing, c.Detail = Stale, c.Detail+", and files have changed since"
+				c.Standing, c.Detail = StandingStale, c.Detail+", and files have changed since"
 			}
 		}
 		// Once a run has ended, its working files may be put away.
-		if c.Standing == Verified && e.Kind == Artifact && counts && m.Phase.Open() {
+		if c.Standing == StandingVerified && e.Kind == Artifact && counts && m.Phase.Open() {
 			if now, err := m.World.Inspect(e); err != nil || !now.Met {
-				c.Standing = Stale
+				c.Standing = StandingStale
 			}
 		}
 		r.Evidence = append(r.Evidence, c)
@@ -69,7 +69,7 @@ func (r *Report) Markdown() string {
 		p.line("\n| Step | Expectation | Result | Evidence |\n|---|---|---|---|")
 		for _, c := range r.Evidence {
 			finding := c.finding()
-			if c.Kind != Command || c.Standing == Excused {
+			if c.Kind != Command || c.Standing == StandingWaived {
 				finding = inert(finding)
 			}
 			p.line("| %s | %s | %s | %s |", c.Step, c.label(), c.Standing, strings.ReplaceAll(finding, "|", `\|`))
@@ -94,7 +94,7 @@ func (r *Report) Handoff() string {
 	p.WriteString(r.Drawing())
 	var done []string
 	for _, c := range r.Evidence {
-		if c.Step != r.Step && c.Standing != Missing && c.Standing != Pending {
+		if c.Step != r.Step && c.Standing != StandingMissing && c.Standing != StandingPending {
 			done = append(done, c.Step+"."+c.Name+" ["+string(c.Standing)+"]: "+c.finding())
 		}
 	}

@@ -83,23 +83,23 @@ func (s *State) Apply(e Event) error {
 		return s.start(e)
 	}
 	switch e.Type {
-	case Driven:
+	case EventDriven:
 		s.Conversation, s.Stops = e.Conversation, 0
 		return nil
-	case Stopped:
+	case EventStopped:
 		s.Stops++
 		return nil
-	case Relayed:
+	case EventRelayed:
 		if e.Relay == nil {
 			return errors.New("the relay names no adapter")
 		}
 		s.Relays = append(s.Relays, e)
 		return nil
-	case Suspended, Resumed, Dropped, Promoted, Shelved:
+	case Suspended, EventResumed, Dropped, EventPromoted, EventArchived:
 		return s.changePhase(e)
-	case Began, Observed, Claimed, Approved, Waived:
+	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived:
 		return s.addEvidence(e)
-	case Asked, Passed, Routed, Exhausted:
+	case EventAsked, EventPassed, EventRouted, EventExhausted:
 		return s.move(e)
 	default:
 		return fmt.Errorf("an event of the type %q cannot stand here", e.Type)
@@ -107,7 +107,7 @@ func (s *State) Apply(e Event) error {
 }
 
 func (s *State) start(e Event) error {
-	if e.Type != Started || e.Flow == nil || len(e.Flow.Steps) == 0 {
+	if e.Type != EventStarted || e.Flow == nil || len(e.Flow.Steps) == 0 {
 		return errors.New("the run has no start")
 	}
 	steps := make(map[string]int, len(e.Flow.Steps))
@@ -131,13 +131,13 @@ func (s *State) permits(t EventType) bool {
 	switch t {
 	case Suspended:
 		return s.Phase == Active || s.Phase == Blocked
-	case Resumed:
+	case EventResumed:
 		return s.Phase == Paused || s.Phase == Blocked
-	case Dropped, Waived:
+	case Dropped, EventWaived:
 		return s.Phase.Open()
-	case Promoted:
+	case EventPromoted:
 		return s.Phase != Archived
-	case Shelved:
+	case EventArchived:
 		return s.Phase == Cancelled || s.Phase == Completed && len(s.Promotions) > 0
 	default:
 		return s.Phase == Active
@@ -146,7 +146,7 @@ func (s *State) permits(t EventType) bool {
 
 // needsPerson reports whether only a person can cause an event of this type.
 func (s *State) needsPerson(t EventType) bool {
-	return t == Approved || t == Waived || s.Block != nil && (t == Suspended || t == Resumed || t == Dropped)
+	return t == EventApproved || t == EventWaived || s.Block != nil && (t == Suspended || t == EventResumed || t == Dropped)
 }
 
 func (s *State) admit(e Event) error {
@@ -166,14 +166,14 @@ func (s *State) changePhase(e Event) error {
 	switch s.Running = nil; e.Type {
 	case Suspended:
 		s.Phase = Paused
-	case Resumed:
+	case EventResumed:
 		if s.Block != nil {
 			s.progress[s.steps[s.Block.From]].attempts = 0
 		}
 		s.Phase, s.Block, s.Stops = Active, nil, 0
 	case Dropped:
 		s.Phase, s.Block = Cancelled, nil
-	case Promoted:
+	case EventPromoted:
 		s.Promotions = append(s.Promotions, e)
 	default:
 		s.Phase = Archived
@@ -192,22 +192,22 @@ func (s *State) addEvidence(e Event) error {
 	}
 	p, here := &s.progress[index], index == s.Position
 	switch {
-	case e.Type == Waived:
+	case e.Type == EventWaived:
 		if p.waivers == nil {
 			p.waivers = map[string]string{}
 		}
 		p.waivers[e.Expect], s.Waivers, s.Stops = e.Note, append(s.Waivers, e), 0
-	case e.Type == Began && expect.Kind == Command:
+	case e.Type == EventBegan && expect.Kind == Command:
 		s.Running = &Running{e.Expect, expect.Run.String(), e.Process, e.Time}
 		return nil
-	case e.Type == Observed && e.Evidence != nil && index <= s.Position && (expect.Kind == Command || expect.Kind == Artifact):
+	case e.Type == EventObserved && e.Evidence != nil && index <= s.Position && (expect.Kind == Command || expect.Kind == Artifact):
 		if before := p.evidence[e.Expect]; here && expect.Kind == Artifact && before != nil && before.Hash != e.Evidence.Hash {
 			maps.DeleteFunc(p.evidence, func(name string, _ *Evidence) bool { return s.Step().Expectation(name).Kind == Approval })
 		}
 		s.keep(p, e, *e.Evidence)
-	case e.Type == Claimed && expect.Kind == Claim && here:
+	case e.Type == EventClaimed && expect.Kind == Claim && here:
 		s.keep(p, e, Evidence{Met: true, Note: e.Note})
-	case e.Type == Approved && here && slices.Contains(s.Asks, e.Expect):
+	case e.Type == EventApproved && here && slices.Contains(s.Asks, e.Expect):
 		s.keep(p, e, Evidence{Met: true, Note: "in the " + string(e.By)})
 	default:
 		return fmt.Errorf("%q does not fit the %s %q", e.Type, expect.Kind, e.Expect)
@@ -239,7 +239,7 @@ func (s *State) move(e Event) error {
 		return fmt.Errorf("the run is at %q, not at %q", step.Name, e.Step)
 	}
 	switch e.Type {
-	case Asked:
+	case EventAsked:
 		for _, name := range e.Asks {
 			if expect := step.Expectation(name); expect == nil || expect.Kind != Approval {
 				return fmt.Errorf("%q is not an approval of this step", name)
@@ -247,7 +247,7 @@ func (s *State) move(e Event) error {
 		}
 		s.Asks = e.Asks
 		return nil
-	case Passed:
+	case EventPassed:
 		if unmet := s.unmet(step); len(unmet) > 0 {
 			return fmt.Errorf("the step %q is left without evidence of %q", step.Name, unmet[0].Name)
 		}
@@ -278,10 +278,10 @@ func (s *State) route(e Event) error {
 	}
 	from, fromKnown := s.steps[e.Route.From]
 	to, toKnown := s.steps[e.Route.To]
-	if !fromKnown || !toKnown || to > from || from > s.Position || (e.Type == Exhausted) != s.exhausted(&s.Flow.Steps[from]) {
+	if !fromKnown || !toKnown || to > from || from > s.Position || (e.Type == EventExhausted) != s.exhausted(&s.Flow.Steps[from]) {
 		return fmt.Errorf("no route leads from %q to %q here", e.Route.From, e.Route.To)
 	}
-	if e.Type == Exhausted {
+	if e.Type == EventExhausted {
 		s.Phase, s.Block = Blocked, e.Route
 		return nil
 	}

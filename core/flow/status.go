@@ -15,23 +15,23 @@ const MaxStops = 3
 type Standing string
 
 // The standings. The first three tell apart what kit checked, what a person said and what an agent said.
-// Pending is what [Machine.Next] has yet to run, look at or ask for.
+// StandingPending is what [Machine.Next] has yet to run, look at or ask for.
 const (
-	Verified   Standing = "verified"
-	Confirmed  Standing = "approved"
-	Attested   Standing = "attested"
-	Excused    Standing = "waived"
-	Pending    Standing = "pending"
-	Missing    Standing = "missing"
-	Failed     Standing = "failed"
-	Stale      Standing = "stale"
-	Unrevised  Standing = "unchanged"
-	Unanswered Standing = "asked"
+	StandingVerified  Standing = "verified"
+	StandingApproved  Standing = "approved"
+	StandingAttested  Standing = "attested"
+	StandingWaived    Standing = "waived"
+	StandingPending   Standing = "pending"
+	StandingMissing   Standing = "missing"
+	StandingFailed    Standing = "failed"
+	StandingStale     Standing = "stale"
+	StandingUnchanged Standing = "unchanged"
+	Unanswered        Standing = "asked"
 )
 
 // Satisfied reports whether a gate accepts this standing.
 func (s Standing) Satisfied() bool {
-	return s == Verified || s == Confirmed || s == Attested || s == Excused
+	return s == StandingVerified || s == StandingApproved || s == StandingAttested || s == StandingWaived
 }
 
 // Check is an expectation with what a run knows of it.
@@ -141,12 +141,12 @@ func (s *State) checks(step *Step) (checks []Check) {
 
 // NewCheck describes an expectation by its evidence alone, which may be nil.
 func NewCheck(step *Step, e *Expectation, evidence *Evidence) Check {
-	c := Check{Step: step.Name, Name: e.Name, Kind: e.Kind, Required: e.Required, Wants: e.Summary(), Standing: Missing}
+	c := Check{Step: step.Name, Name: e.Name, Kind: e.Kind, Required: e.Required, Wants: e.Summary(), Standing: StandingMissing}
 	if e.Kind == Artifact {
 		c.Schema = e.Schema.String()
 	}
 	if evidence == nil && e.Kind != Claim {
-		c.Standing = Pending
+		c.Standing = StandingPending
 	}
 	if evidence == nil || e.Kind == Artifact && len(evidence.Files)+len(evidence.Faults) == 0 {
 		return c
@@ -157,13 +157,13 @@ func NewCheck(step *Step, e *Expectation, evidence *Evidence) Check {
 	}
 	switch {
 	case !evidence.Met:
-		c.Standing = Failed
+		c.Standing = StandingFailed
 	case e.Kind == Approval:
-		c.Standing = Confirmed
+		c.Standing = StandingApproved
 	case e.Kind == Claim:
-		c.Standing = Attested
+		c.Standing = StandingAttested
 	default:
-		c.Standing = Verified
+		c.Standing = StandingVerified
 	}
 	return c
 }
@@ -176,11 +176,11 @@ func (s *State) check(step *Step, e *Expectation) Check {
 	}
 	switch {
 	case s.waived(step, e):
-		c.Standing, c.Detail, c.Faults = Excused, p.waivers[e.Name], nil
-	case c.Standing == Pending && step == s.Step() && slices.Contains(s.Asks, e.Name):
+		c.Standing, c.Detail, c.Faults = StandingWaived, p.waivers[e.Name], nil
+	case c.Standing == StandingPending && step == s.Step() && slices.Contains(s.Asks, e.Name):
 		c.Standing = Unanswered
-	case c.Standing == Verified && !s.met(step, e):
-		c.Standing = Unrevised
+	case c.Standing == StandingVerified && !s.met(step, e):
+		c.Standing = StandingUnchanged
 	}
 	if !c.Standing.Satisfied() {
 		c.Fix = s.remedy(step, e, c)
@@ -190,7 +190,7 @@ func (s *State) check(step *Step, e *Expectation) Check {
 
 // stale marks a pass that other commands outdate each time.
 func (c Check) stale() Check {
-	c.Standing = Stale
+	c.Standing = StandingStale
 	c.Fix = "Another gate command changed files after this one passed. If it does so each time, have git ignore those files, or give the commands `watch`."
 	return c
 }
@@ -205,19 +205,19 @@ func (s *State) remedy(step *Step, e *Expectation, c Check) string {
 		return fmt.Sprintf("Put this question to the user. They answer by typing `approve` in the chat, or with `kit flow approve --run %s` in their own terminal.", run)
 	case c.Kind == Approval:
 		return "`kit flow next` asks for it once the rest of the gate is met."
-	case c.Kind == Command && c.Standing != Failed:
+	case c.Kind == Command && c.Standing != StandingFailed:
 		return "`kit flow next` runs it."
 	case mustFail(e):
 		return "It must run to its end and fail: add a test that shows what is wrong or missing, and leave the fix for later."
 	case c.Kind == Command:
 		return "Fix what makes it fail."
-	case c.Standing == Pending && s.unrevised(step):
+	case c.Standing == StandingPending && s.unrevised(step):
 		return "The run came back to this step, so one of its files must change."
-	case c.Standing == Unrevised:
+	case c.Standing == StandingUnchanged:
 		return "The run came back to this step, so revise " + strings.Join(c.Files, ", ") + "."
-	case c.Standing == Failed:
+	case c.Standing == StandingFailed:
 		return "Correct these faults."
-	case !e.Schema.Template && c.Standing == Pending:
+	case !e.Schema.Template && c.Standing == StandingPending:
 		return "`kit runtime check` shows its faults."
 	case !e.Schema.Template:
 		return "Write it; `kit runtime check` shows its faults."
@@ -228,7 +228,7 @@ func (s *State) remedy(step *Step, e *Expectation, c Check) string {
 			command += " --set " + capture + "=" + strings.ToUpper(capture)
 		}
 	}
-	if c.Standing == Pending {
+	if c.Standing == StandingPending {
 		return fmt.Sprintf("If there is none yet, `%s --run %s` starts it.", command, run)
 	}
 	return fmt.Sprintf("Create it with `%s --run %s`, and fill it in.", command, run)

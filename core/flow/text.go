@@ -176,7 +176,7 @@ func (c Check) write(p *page, withFix bool) {
 		p.line("    %s", oneLine(fault))
 	}
 	p.indented("    | ", c.Tail)
-	if c.Output != "" && c.Standing == Failed {
+	if c.Output != "" && c.Standing == StandingFailed {
 		p.line("    The log: %s", c.Output)
 	}
 	if withFix && c.Fix != "" {
@@ -195,7 +195,7 @@ func (c Check) label() string {
 func (c Check) finding() string {
 	const mostFiles = 5
 	switch {
-	case c.Standing == Excused:
+	case c.Standing == StandingWaived:
 		return oneLine(c.Wants) + " (a person's reason: " + oneLine(c.Detail) + ")"
 	case len(c.Files) > mostFiles:
 		return fmt.Sprintf("%s and %d more (%s)", strings.Join(c.Files[:mostFiles], ", "), len(c.Files)-mostFiles, c.Schema)
@@ -214,11 +214,11 @@ func (o *Outcome) Text(s *Status) string {
 	var p page
 	stays := s.Step == o.From
 	switch {
-	case o.Move == Held:
+	case o.Move == MoveHeld:
 		p.line("Run %s stays at %s. Not met:", s.Run, o.From)
-	case o.Move == GotBlocked:
+	case o.Move == MoveBlocked:
 		p.line("Run %s is blocked at %s.", s.Run, o.From)
-	case o.Move != WentBack:
+	case o.Move != MoveRoutedBack:
 		p.line("Passed: %s.", o.From)
 	case stays:
 		p.line("Still at %s (%s): %d of %d attempts used.", o.From, oneLine(o.Route.Reason), o.attempt, o.attempts)
@@ -229,14 +229,14 @@ func (o *Outcome) Text(s *Status) string {
 		if c.Step != o.From {
 			c.Name = c.Step + "." + c.Name
 		}
-		c.write(&p, stays && o.Move != GotBlocked && c.Standing != Pending)
+		c.write(&p, stays && o.Move != MoveBlocked && c.Standing != StandingPending)
 	}
-	if !stays || o.Move == WentBack && o.Unmet == nil {
+	if !stays || o.Move == MoveRoutedBack && o.Unmet == nil {
 		p.line("%s", s.Headline())
 		s.work(&p)
 		return p.String()
 	}
-	if o.Move == WentBack {
+	if o.Move == MoveRoutedBack {
 		s.waysBack(&p)
 	}
 	p.line("%s", s.Advice())

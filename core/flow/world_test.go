@@ -34,7 +34,7 @@ func start(steps ...flow.Step) *world {
 		tree: 1, watch: func(flow.Event) {},
 		failing: map[string]bool{}, writes: map[string]bool{}, versions: map[string]int{}, passedOn: map[string]int{},
 	}
-	if err := w.Record(flow.Event{Type: flow.Started, Run: "r", Flow: &flow.Definition{ID: "demo.work", Steps: steps}}); err != nil {
+	if err := w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: &flow.Definition{ID: "demo.work", Steps: steps}}); err != nil {
 		panic(err)
 	}
 	return w

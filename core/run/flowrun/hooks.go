@@ -15,7 +15,7 @@ func Drive(w *workspace.Workspace, status *flow.Status, conversation string) err
 	if conversation == "" || conversation == status.Conversation {
 		return nil
 	}
-	return note(w, status.Run, flow.Event{Type: flow.Driven, Conversation: conversation})
+	return note(w, status.Run, flow.Event{Type: flow.EventDriven, Conversation: conversation})
 }
 
 // HoldStop decides whether an agent that wants to stop is sent back to the run, and counts the stop if so.
@@ -23,7 +23,7 @@ func HoldStop(w *workspace.Workspace, status *flow.Status) (hold bool, err error
 	if !status.Actionable() || status.Stops >= flow.MaxStops {
 		return false, nil
 	}
-	err = note(w, status.Run, flow.Event{Type: flow.Stopped})
+	err = note(w, status.Run, flow.Event{Type: flow.EventStopped})
 	return err == nil, err
 }
 
@@ -38,7 +38,7 @@ func ApproveInChat(ctx context.Context, w *workspace.Workspace, id string) (name
 
 // NoteRelay records that a step was handed to another agent, or how that ended.
 func NoteRelay(w *workspace.Workspace, id, step string, relay flow.Relay) error {
-	return note(w, id, flow.Event{Type: flow.Relayed, Step: step, Relay: &relay})
+	return note(w, id, flow.Event{Type: flow.EventRelayed, Step: step, Relay: &relay})
 }
 
 // note records an event that does not move the run, and so need not wait for a verb.

@@ -38,7 +38,7 @@ type Moved struct {
 
 // Refused reports whether a gate said no, or the run is blocked.
 func (m *Moved) Refused() bool {
-	return m.Move == flow.Held || m.Move == flow.GotBlocked || m.Move == flow.WentBack && m.gated
+	return m.Move == flow.MoveHeld || m.Move == flow.MoveBlocked || m.Move == flow.MoveRoutedBack && m.gated
 }
 
 // Do applies a verb, with other verbs kept away, and returns where the run then stands.
@@ -83,7 +83,7 @@ func (r Run) move(ctx context.Context, gated bool, verb func(flow.Machine) (*flo
 		return nil, err
 	}
 	for i, c := range moved.Unmet {
-		if c.Standing == flow.Failed && c.Output != "" {
+		if c.Standing == flow.StandingFailed && c.Output != "" {
 			moved.Unmet[i].Tail = tail(r.Workspace, c.Output)
 		}
 	}

@@ -26,7 +26,7 @@ type VerifiedCommand struct {
 // Refused reports whether a command failed.
 func (v *Verification) Refused() bool {
 	for _, c := range v.Checks {
-		if c.Standing != flow.Verified {
+		if c.Standing != flow.StandingVerified {
 			return true
 		}
 	}

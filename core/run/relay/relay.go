@@ -167,7 +167,7 @@ func (r Relay) ending(result *Result, step string, first int) string {
 		return Waiting
 	case result.Position < first, result.Position == from && result.Rounds >= r.Rounds:
 		return HandedBack
-	case result.Gate.Move == flow.WentBack && result.Position == from && result.Attempts >= result.MaxAttempts:
+	case result.Gate.Move == flow.MoveRoutedBack && result.Position == from && result.Attempts >= result.MaxAttempts:
 		// One more failure would block the run, so the last try is the host's.
 		return HandedBack
 	}

@@ -71,7 +71,7 @@ func Create(w *workspace.Workspace, id, goal string, definition *flow.Definition
 		return nil, cannotWrite(err)
 	}
 	l := &Log{w: w, id: id}
-	return l, l.Record(flow.Event{Type: flow.Started, Run: id, Goal: goal, Flow: definition})
+	return l, l.Record(flow.Event{Type: flow.EventStarted, Run: id, Goal: goal, Flow: definition})
 }
 
 // Load replays a run's log.
@@ -132,10 +132,10 @@ func (l *Log) Record(e flow.Event) error {
 	if err != nil {
 		return err
 	}
-	if e.Type == flow.Started && l.Flow != nil {
+	if e.Type == flow.EventStarted && l.Flow != nil {
 		return diag.Errorf("there is a run %q already", l.id).WithFix("Choose another id, or see that run with `kit flow status --run %s`.", l.id)
 	}
-	if e.Time = time.Now().UTC().Truncate(time.Second); e.Type == flow.Began {
+	if e.Time = time.Now().UTC().Truncate(time.Second); e.Type == flow.EventBegan {
 		e.Process = os.Getpid()
 	}
 	line, err := l.encode(e)

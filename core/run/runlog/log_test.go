@@ -93,7 +93,7 @@ func TestTornLineLosesNothingBeforeIt(t *testing.T) {
 	for _, tail := range [][]byte{last[:1], last[:len(last)/2], last[:len(last)-1], make([]byte, 4096)} {
 		w := project(t)
 		store(t, w, logFile, append(bytes.Clone(whole), tail...))
-		if err := must(Load(w, "r")).Record(flow.Event{Type: flow.Stopped}); err != nil {
+		if err := must(Load(w, "r")).Record(flow.Event{Type: flow.EventStopped}); err != nil {
 			t.Fatal(err)
 		}
 		data := must(os.ReadFile(w.Abs(Dir(w, "r", logFile))))
@@ -121,7 +121,7 @@ func TestSummaryCountsOnlyIfItIsOfTheLog(t *testing.T) {
 		t.Fatalf("the summary is %+v", summary)
 	}
 	old := must(os.ReadFile(w.Abs(Dir(w, "r", summaryFile))))
-	if err := log.Record(flow.Event{Type: flow.Passed, Step: "one"}); err != nil {
+	if err := log.Record(flow.Event{Type: flow.EventPassed, Step: "one"}); err != nil {
 		t.Fatal(err)
 	}
 	edited := bytes.Replace(must(os.ReadFile(w.Abs(Dir(w, "r", summaryFile)))), []byte(`"active"`), []byte(`"paused"`), 1)
@@ -142,7 +142,7 @@ func TestWritersDoNotLoseEachOthersEvents(t *testing.T) {
 		writers.Go(func() {
 			log := must(Load(w, "r"))
 			for range 5 {
-				if err := log.Record(flow.Event{Type: flow.Stopped}); err != nil {
+				if err := log.Record(flow.Event{Type: flow.EventStopped}); err != nil {
 					t.Error(err)
 				}
 			}
@@ -167,7 +167,7 @@ func TestWhichRunIsMeant(t *testing.T) {
 	first, second := must(Create(w, "first", "", twoSteps())), must(Create(w, "second", "", twoSteps()))
 	want("", true)
 	env["CODEX_THREAD_ID"] = "mine"
-	must(0, second.Record(flow.Event{Type: flow.Driven, Conversation: "mine"}))
+	must(0, second.Record(flow.Event{Type: flow.EventDriven, Conversation: "mine"}))
 	want("second", false)
 	env[RunEnv] = "first"
 	want("first", false)
@@ -218,7 +218,7 @@ func BenchmarkStatusOfALongRun(b *testing.B) {
 	w := project(b)
 	log := must(Create(w, "r", "", definition))
 	for i := range 5000 {
-		must(0, log.Record(flow.Event{Type: flow.Driven, Conversation: fmt.Sprint("conversation-", i)}))
+		must(0, log.Record(flow.Event{Type: flow.EventDriven, Conversation: fmt.Sprint("conversation-", i)}))
 	}
 	for b.Loop() {
 		must(Pick(w, ""))
