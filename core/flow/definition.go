@@ -5,6 +5,7 @@ package flow
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -18,7 +19,10 @@ const DefaultReason = "default"
 // RunCapture is the part of a schema's path that stands for the current run.
 const RunCapture = "run"
 
-// What a gate and a command get if their blocks say nothing.
+// anyRun is how a schema's path names the run before there is one.
+const anyRun = "{" + RunCapture + "}"
+
+// The defaults for a gate's attempts, and for a command's timeout in seconds.
 const (
 	DefaultAttempts = 3
 	DefaultTimeout  = 1800
@@ -45,7 +49,7 @@ type Step struct {
 	Gate Gate `json:"gate,omitzero"`
 }
 
-// Ref names something that a kit holds.
+// Ref names a skill, an agent or a schema of a kit.
 type Ref struct {
 	Kit  string `json:"kit"`
 	Name string `json:"name"`
@@ -60,17 +64,6 @@ type Gate struct {
 	RouteBack   map[string]string `json:"route_back,omitempty"`
 	MaxAttempts int               `json:"max_attempts,omitempty"`
 }
-
-// Kind is a kind of evidence.
-type Kind string
-
-// The kinds of evidence.
-const (
-	Command  Kind = "command"
-	Artifact Kind = "artifact"
-	Approval Kind = "approval"
-	Claim    Kind = "claim"
-)
 
 // Expectation is one thing that a gate asks for.
 type Expectation struct {
@@ -98,7 +91,7 @@ type Schema struct {
 type Program struct {
 	Argv  []sdk.Value `json:"argv,omitempty"`
 	Shell sdk.Value   `json:"shell,omitempty"`
-	// Kit declares the command. Root is its folder, and Variables are those that the command is made of.
+	// Kit declares the command. Root is its folder, and Variables names the variables that the command uses.
 	Kit       string   `json:"kit"`
 	Root      string   `json:"root"`
 	Variables []string `json:"variables,omitempty"`
@@ -113,7 +106,7 @@ type Program struct {
 // Empty reports whether there is nothing to run, as when a variable is not set.
 func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
 
-// Key is the same for programs that run alike.
+// Key is equal for two programs if the result of one also holds for the other.
 func (p *Program) Key() string {
 	return fmt.Sprintf("%q %q %q %d %t", p.Argv, p.Shell, p.Root, p.Timeout, p.Fails)
 }
@@ -141,7 +134,8 @@ func showWord(word string) string {
 // Spell writes a value out for a reader, with each reference as ${NAME}.
 func Spell(value sdk.Value) (text string) {
 	for _, piece := range value {
-		if text += piece.Text; piece.Env != "" {
+		text += piece.Text
+		if piece.Env != "" {
 			text += "${" + piece.Env + "}"
 		}
 	}
@@ -189,6 +183,17 @@ func (s *Step) Expectation(name string) *Expectation {
 	return nil
 }
 
+// ofKind yields the step's expectations of one kind, in order.
+func (s *Step) ofKind(kind Kind) iter.Seq[*Expectation] {
+	return func(yield func(*Expectation) bool) {
+		for i := range s.Gate.Expects {
+			if e := &s.Gate.Expects[i]; e.Kind == kind && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
 // Target returns the step that a reason routes back to.
 func (s *Step) Target(reason string) string {
 	for _, key := range []string{reason, DefaultReason} {
@@ -208,32 +213,4 @@ func (s *Step) Attempts() int {
 }
 
 // Summary says in a phrase what the expectation asks for.
-func (e *Expectation) Summary() string {
-	switch {
-	case e.Kind == Artifact:
-		return "a valid " + e.Schema.String() + " file at " + string(e.Schema.Path)
-	case e.Kind != Command:
-		return e.Text
-	case e.Run.Empty():
-		return "a command that is not set yet"
-	case e.Run.Fails:
-		return code(e.Run.String()) + " fails"
-	}
-	return code(e.Run.String()) + " passes"
-}
-
-// code sets text as a Markdown code span on one line.
-func code(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if text = oneLine(text); fence != "`" {
-		text = " " + text + " "
-	}
-	return fence + text + fence
-}
-
-func oneLine(text string) string {
-	return strings.NewReplacer("\r\n", " ", "\n", " ").Replace(strings.TrimSpace(text))
-}
+func (e *Expectation) Summary() string { return e.Kind.rules().summary(e, anyRun) }

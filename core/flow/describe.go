@@ -30,7 +30,7 @@ func (d *Definition) Text() string {
 			p.indented(indent+"  ", e.Description)
 		}
 		if len(step.Gate.RouteBack) > 0 {
-			p.line("%s- Routes back: %s (max_attempts %d)", indent, routes(step.Gate.RouteBack), step.Attempts())
+			p.line("%s- Routes back: %s (max_attempts %d)", indent, routeList(step.Gate.RouteBack), step.Attempts())
 		}
 	}
 	return p.String()
@@ -70,15 +70,18 @@ func (d *Definition) Mermaid() string {
 func (d *Definition) SkillDescription() string {
 	const most = 800 // leaves room under the 1,024 characters that clients take
 	about := []rune(strings.TrimSuffix(oneLine(cmp.Or(d.Description, "Work through gated steps")), "."))
-	return fmt.Sprintf("%s. Use when asked to run or resume the %s flow, whose gates kit checks.", string(about[:min(len(about), most)]), d.ID)
+	about = about[:min(len(about), most)]
+	return fmt.Sprintf("%s. Use when asked to run or resume the %s flow, whose gates kit checks.", string(about), d.ID)
 }
 
 // SkillBody teaches an agent to drive the flow. It names the steps alone: kit says what to do at each,
 // so that the skill stays short, and no text of the kit can become a client's syntax.
 func (d *Definition) SkillBody() string {
-	return strings.NewReplacer("{flow}", d.ID, "{steps}", strings.Join(d.StepNames(), ", "), "´", "`").Replace(skillBody)
+	steps := strings.Join(d.StepNames(), ", ")
+	return strings.NewReplacer("{flow}", d.ID, "{steps}", steps, "´", "`").Replace(skillBody)
 }
 
+// skillBody has ´ for each backtick, which a raw string cannot hold.
 const skillBody = `# The {flow} flow
 
 The ´kit´ program keeps this run's state and checks its gates. You do the work of each step.
@@ -94,7 +97,8 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
 
 ## Gates
 
-- ´kit flow next´ runs the gate's commands itself, which can take many minutes. Give it your longest time limit, or run it
+- ´kit flow next´ runs the gate's commands itself, which can take many minutes. ` +
+	`Give it your longest time limit, or run it
   in the background and wait. Meanwhile change no file, and do not start a second one.
 - ´kit flow claim NAME --note "how you know"´ records your word. Claim only what you have seen to be true.
 - When kit asks for an approval, show the user the work, put the question, and end your turn. They type ´approve´.

@@ -8,7 +8,7 @@ type EventType string
 // The types of event.
 const (
 	EventStarted EventType = "started"
-	// EventBegan opens a command's run, and EventObserved records what it, or a look at an artifact, found.
+	// EventBegan says that a command has started. EventObserved records its result, or what an artifact held.
 	EventBegan    EventType = "began"
 	EventObserved EventType = "observed"
 	EventClaimed  EventType = "claimed"
@@ -46,7 +46,7 @@ type Event struct {
 	Expect   string    `json:"expect,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Asks     []string  `json:"asks,omitempty"`
-	// Idle means that only the gates' own commands have changed the tree since one last ran.
+	// Idle means that the agent has changed nothing since a command last ran, so a new hash is no progress.
 	Idle  bool   `json:"idle,omitempty"`
 	Route *Route `json:"route,omitempty"`
 	// Note is a claim's note, or a reason.
@@ -73,7 +73,7 @@ const (
 // Evidence is what is known of one expectation.
 type Evidence struct {
 	Met bool `json:"met"`
-	// Hash is of the working tree after a command, or of an artifact's files.
+	// Hash is the hash of the working tree after a command, or of an artifact's files.
 	Hash string `json:"hash,omitempty"`
 	// Note says how a command ended, or holds a claim's note.
 	Note string `json:"note,omitempty"`
@@ -83,9 +83,11 @@ type Evidence struct {
 	// Faults has an artifact's first violations.
 	Faults []string `json:"faults,omitempty"`
 
-	// Time comes from the event. A sealed failure stands for good: the fix that follows makes it impossible to repeat.
-	Time   time.Time `json:"-"`
-	sealed bool
+	// Time comes from the event.
+	Time time.Time `json:"-"`
+	// permanent is set once a gate has accepted the failure of a command that must fail.
+	// The fix that follows makes that failure impossible to repeat, so it never goes stale.
+	permanent bool
 }
 
 // Route is a return to a step.

@@ -27,28 +27,29 @@ type Machine struct {
 	Person Channel
 }
 
-// allow words the refusal of a verb that would record an event of this type.
+// allow returns an error for the user if the verb, which would record an event of this type, is not possible now.
 func (m Machine) allow(verb string, t EventType) error {
-	if m.needsPerson(t) && m.Person == "" && m.permits(t) {
-		d := diag.Errorf("only a person can %s", verb).WithFix("Ask the user to run this command in a terminal of their own, outside the agent.")
-		switch t {
-		case EventApproved:
-			return d.WithFix("Ask the user to type `approve` in the chat, or to run `kit flow approve --run %s` in a terminal of their own.", m.Run)
-		case EventWaived:
-			return d
-		default:
-			d.Summary += " a blocked run"
-			return d
+	if !m.permits(t) {
+		refusal := diag.Errorf("cannot %s: run %s is %s", verb, m.Run, m.Phase)
+		if t == EventArchived && m.Phase == Completed {
+			refusal = diag.Errorf("cannot archive: run %s has not recorded what is worth keeping", m.Run)
 		}
+		return refusal.WithFix("%s", m.Status().Advice())
 	}
-	if m.permits(t) {
+	if !m.needsPerson(t) || m.Person != "" {
 		return nil
 	}
-	d := diag.Errorf("cannot %s: run %s is %s", verb, m.Run, m.Phase)
-	if t == EventArchived && m.Phase == Completed {
-		d.Summary = "cannot archive: run " + m.Run + " has not recorded what is worth keeping"
+	const askUser = "Ask the user to run this command in a terminal of their own, outside the agent."
+	switch t {
+	case EventApproved:
+		command := "`kit flow approve --run " + m.Run + "`"
+		return diag.Errorf("only a person can %s", verb).
+			WithFix("Ask the user to type `approve` in the chat, or to run %s in a terminal of their own.", command)
+	case EventWaived:
+		return diag.Errorf("only a person can %s", verb).WithFix(askUser)
+	default:
+		return diag.Errorf("only a person can %s a blocked run", verb).WithFix(askUser)
 	}
-	return d.WithFix("%s", m.Status().Advice())
 }
 
 func (m Machine) record(verb string, e Event) error {
@@ -57,39 +58,6 @@ func (m Machine) record(verb string, e Event) error {
 	}
 	e.By = m.Person
 	return m.World.Record(e)
-}
-
-// Claim records the agent's word for an expectation of the current step.
-func (m Machine) Claim(name, note string) error {
-	if err := m.allow("claim", EventClaimed); err != nil {
-		return err
-	}
-	step, e, err := m.find(name)
-	switch {
-	case err != nil:
-		return err
-	case e.Kind != Claim:
-		return diag.Errorf("%q cannot be claimed: it needs %s", e.Name, needs(e.Kind)).WithFix("%s", m.remedy(step, e, m.check(step, e)))
-	case step != m.Step():
-		return diag.Errorf("%q belongs to the step %q, and the run is at %q", e.Name, step.Name, m.Step().Name).
-			WithFix("Claim it when the run is at that step.")
-	case strings.TrimSpace(note) == "":
-		return diag.Errorf("a claim needs a note").WithFix(`Add --note "what you did or saw".`)
-	}
-	return m.World.Record(Event{Type: EventClaimed, Step: step.Name, Expect: e.Name, Note: note})
-}
-
-func needs(kind Kind) string {
-	switch kind {
-	case Command:
-		return "a command that kit runs itself"
-	case Artifact:
-		return "a file that kit validates"
-	case Approval:
-		return "a person's approval"
-	default:
-		return "the agent's claim"
-	}
 }
 
 // find looks for an expectation, written "NAME" or "STEP.NAME". The current step's comes first.
@@ -101,50 +69,23 @@ func (m Machine) find(name string) (*Step, *Expectation, error) {
 	var expect *Expectation
 	var places, names []string
 	for s, e := range m.Flow.Expectations {
-		if names = append(names, e.Name); e.Name == name || s.Name+"."+e.Name == name {
-			step, expect, places = s, e, append(places, s.Name+"."+e.Name)
+		names = append(names, e.Name)
+		if place := s.Name + "." + e.Name; e.Name == name || place == name {
+			step, expect = s, e
+			places = append(places, place)
 		}
 	}
 	switch len(places) {
 	case 0:
 		slices.Sort(names)
 		return nil, nil, diag.Errorf("flow %s has no expectation %q", m.Flow.ID, name).
-			WithFix("Run `kit flow status --run %s` to see what the gate expects.", m.Run).Suggest(name, slices.Compact(names))
+			WithFix("Run `kit flow status --run %s` to see what the gate expects.", m.Run).
+			Suggest(name, slices.Compact(names))
 	case 1:
 		return step, expect, nil
 	}
-	return nil, nil, diag.Errorf("several steps expect %q", name).WithFix("Name one of: %s.", strings.Join(places, ", "))
-}
-
-// Approve records a person's yes to one approval that was asked for, or with no name to all. It returns their names.
-func (m Machine) Approve(name string) ([]string, error) {
-	if err := m.allow("approve", EventApproved); err != nil {
-		return nil, err
-	}
-	names := m.Asks
-	if name != "" {
-		step, e, err := m.find(name)
-		if err != nil {
-			return nil, err
-		}
-		if e.Kind != Approval {
-			return nil, diag.Errorf("%q cannot be approved: it needs %s", e.Name, needs(e.Kind)).
-				WithFix(`To go on without it, run kit flow waive %s --reason "why".`, name)
-		}
-		if names = nil; step == m.Step() && slices.Contains(m.Asks, e.Name) {
-			names = []string{e.Name}
-		}
-	}
-	if len(names) == 0 {
-		return nil, diag.Errorf("run %s has not asked for this approval", m.Run).
-			WithFix("Run `kit flow next --run %s`, which asks once the rest of the gate is met.", m.Run)
-	}
-	for _, name := range names {
-		if err := m.record("approve", Event{Type: EventApproved, Step: m.Step().Name, Expect: name}); err != nil {
-			return nil, err
-		}
-	}
-	return names, nil
+	return nil, nil, diag.Errorf("several steps expect %q", name).
+		WithFix("Name one of: %s.", strings.Join(places, ", "))
 }
 
 // Waive lets the run go on without an expectation of any step.
@@ -162,43 +103,43 @@ func (m Machine) Waive(name, reason string) error {
 	return m.record("waive", Event{Type: EventWaived, Step: step.Name, Expect: e.Name, Note: reason})
 }
 
-// Back routes the run back by the current gate's map. A reason that looks like a slip for a mapped one is refused.
+// Back routes the run back by the current gate's map. It refuses a reason that looks like a mistake for a mapped one.
 func (m Machine) Back(reason, note string) (*Outcome, error) {
 	if err := m.allow("go back", EventRouted); err != nil {
 		return nil, err
 	}
 	step := m.Step()
 	if strings.TrimSpace(reason) == "" {
-		return nil, diag.Errorf("going back needs a reason").WithFix("Say in a word why the run goes back.").Suggest(reason, step.reasons())
+		return nil, diag.Errorf("going back needs a reason").
+			WithFix("Say in a word why the run goes back.").
+			Suggest(reason, step.reasons())
 	}
 	if meant := Slip(reason, step.Gate.RouteBack); meant != "" && step.Target(meant) != step.Target(reason) {
 		return nil, diag.Errorf("the step %q has no reason %q", step.Name, reason).
-			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.", meant, step.Target(meant), DefaultReason, step.Target(DefaultReason))
+			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.",
+				meant, step.Target(meant), DefaultReason, step.Target(DefaultReason))
 	}
 	return m.sendBack(Route{From: step.Name, To: step.Target(reason), Reason: reason, Note: note})
 }
 
+// sendBack takes a route, or blocks the run if the gate that the route starts from has no attempt left.
 func (m Machine) sendBack(route Route) (*Outcome, error) {
-	outcome, e := &Outcome{Move: MoveRoutedBack, From: m.Step().Name, Route: &route}, Event{Type: EventRouted, Step: m.Step().Name, Route: &route}
-	gate := &m.Flow.Steps[m.steps[route.From]]
-	if outcome.attempt, outcome.attempts = m.of(gate).attempts+1, gate.Attempts(); m.exhausted(gate) {
-		outcome.Move, e.Type = MoveBlocked, EventExhausted
-		return outcome, m.World.Record(e)
+	current := m.Step().Name
+	from := m.stepNamed(route.From)
+	outcome := &Outcome{
+		Move: MoveRoutedBack, From: current, Route: &route,
+		attempt: m.progressAt(from).attempts + 1, maxAttempts: from.Attempts(),
 	}
-	for _, expect := range m.Flow.Steps[m.steps[route.To]].Gate.Expects {
-		if expect.Kind != Artifact {
-			continue
-		}
-		evidence, err := m.World.Inspect(&expect)
-		if err != nil {
-			return nil, err
-		}
-		if route.Artifacts == nil {
-			route.Artifacts = map[string]string{}
-		}
-		route.Artifacts[expect.Name] = evidence.Hash
+	if m.exhausted(from) {
+		outcome.Move = MoveBlocked
+		return outcome, m.World.Record(Event{Type: EventExhausted, Step: current, Route: &route})
 	}
-	return outcome, m.World.Record(e)
+	hashes, err := m.artifactHashes(m.stepNamed(route.To))
+	if err != nil {
+		return nil, err
+	}
+	route.Artifacts = hashes
+	return outcome, m.World.Record(Event{Type: EventRouted, Step: current, Route: &route})
 }
 
 // Pause sets the run aside.

@@ -31,7 +31,8 @@ func TestApprovalFollowsTheQuestionAndTheArtifact(t *testing.T) {
 		t.Fatal("a person is asked although there is no plan")
 	}
 	w.versions["plan"] = 2
-	if w.next(t, flow.MoveHeld); w.state.Status().Actionable() {
+	w.next(t, flow.MoveHeld)
+	if w.state.Status().Actionable() {
 		t.Fatal("the run does not wait for the person")
 	}
 	w.approve(t)
@@ -60,16 +61,24 @@ func TestTargetOfARouteMustBeRevised(t *testing.T) {
 }
 
 func TestCompletionRunsOnlyWhatMustLast(t *testing.T) {
-	optional, passing, red := expect(flow.Command, "optional"), expect(flow.Command, "passing"), expect(flow.Command, "red")
-	optional.Required, passing.Lasting, red.Lasting, red.Run.Fails = false, false, false, true
-	w := start(step("check", optional, passing, red, expect(flow.Command, "waived"), expect(flow.Command, "tests")), step("last"))
+	optional := expect(flow.Command, "optional")
+	optional.Required = false
+	passing := expect(flow.Command, "passing")
+	passing.Lasting = false
+	red := expect(flow.Command, "red")
+	red.Lasting = false
+	red.Run.Fails = true
+	check := step("check", optional, passing, red, expect(flow.Command, "waived"), expect(flow.Command, "tests"))
+	w := start(check, step("last"))
 	w.failing["red"] = true
 	w.next(t, flow.MoveAdvanced)
 	if err := w.person().Waive("waived", "agreed"); err != nil {
 		t.Fatal(err)
 	}
-	w.tree, w.ran = w.tree+1, nil
-	if w.next(t, flow.MoveCompleted); !slices.Equal(w.ran, []string{"tests"}) {
+	w.tree++
+	w.ran = nil
+	w.next(t, flow.MoveCompleted)
+	if !slices.Equal(w.ran, []string{"tests"}) {
 		t.Errorf("completion ran %v", w.ran)
 	}
 }
@@ -81,15 +90,19 @@ func TestOnePassServesEachExpectationOfACommand(t *testing.T) {
 	w.next(t, flow.MoveAdvanced)
 	w.next(t, flow.MoveAdvanced)
 	w.tree++
-	if w.next(t, flow.MoveCompleted); len(w.ran) != 2 {
+	w.next(t, flow.MoveCompleted)
+	if len(w.ran) != 2 {
 		t.Errorf("ran %v on two trees", w.ran)
 	}
 }
 
 func TestFormatterOutdatesEarlierTests(t *testing.T) {
 	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "format")))
-	w.watch = func(e flow.Event) { w.writes["format"] = !slices.Contains(w.ran, "format") && e.Expect == "format" }
-	if w.next(t, flow.MoveCompleted); !slices.Equal(w.ran, []string{"tests", "format", "tests"}) {
+	w.watch = func(e flow.Event) {
+		w.writes["format"] = !slices.Contains(w.ran, "format") && e.Expect == "format"
+	}
+	w.next(t, flow.MoveCompleted)
+	if !slices.Equal(w.ran, []string{"tests", "format", "tests"}) {
 		t.Errorf("ran %v", w.ran)
 	}
 }
@@ -105,22 +118,32 @@ func TestOneAttemptTooManyBlocksUntilAPersonResumes(t *testing.T) {
 		}
 		w.next(t, flow.MoveBlocked)
 		// A pause is no way round the block.
-		if w.person().Pause("") != nil || w.agent().Resume() == nil || w.person().Resume() != nil {
-			t.Fatal("the wrong one resumed the run")
+		if err := w.person().Pause(""); err != nil {
+			t.Fatal(err)
+		}
+		if err := w.agent().Resume(); err == nil {
+			t.Fatal("an agent resumed the run")
+		}
+		if err := w.person().Resume(); err != nil {
+			t.Fatal(err)
 		}
 	}
 }
 
 func TestOnlyProgressResetsTheStops(t *testing.T) {
 	w := start(step("check", expect(flow.Command, "tests"), expect(flow.Command, "coverage")))
-	w.failing["tests"], w.writes["tests"], w.writes["coverage"] = true, true, true
+	w.failing["tests"] = true
+	w.writes["tests"] = true
+	w.writes["coverage"] = true
 	w.next(t, flow.MoveHeld)
 	_ = w.Record(flow.Event{Type: flow.EventStopped})
-	if w.next(t, flow.MoveHeld); w.state.Stops != 1 {
+	w.next(t, flow.MoveHeld)
+	if w.state.Stops != 1 {
 		t.Error("the same failure, or a file that a command wrote, counts as progress")
 	}
 	w.tree++
-	if w.next(t, flow.MoveHeld); w.state.Stops != 0 {
+	w.next(t, flow.MoveHeld)
+	if w.state.Stops != 0 {
 		t.Error("a try with other code counts as no progress")
 	}
 }
@@ -135,8 +158,23 @@ func TestStateRefusesEventsThatNoVerbRecords(t *testing.T) {
 		"a route forward":           {Type: flow.EventRouted, Step: "one", Route: &flow.Route{From: "one", To: "two"}},
 	} {
 		w := start(step("one", expect(flow.Command, "tests"), expect(flow.Approval, "go")), step("two"))
-		if w.state.Apply(e) == nil {
+		if err := w.state.Apply(e); err == nil {
 			t.Errorf("%s is accepted", name)
+		}
+	}
+}
+
+func TestRunDoesNotStartWithAMalformedExpectation(t *testing.T) {
+	for _, e := range []flow.Expectation{
+		{Name: "unknown kind", Kind: "rumour"},
+		{Name: "command without a program", Kind: flow.Command},
+		{Name: "artifact with a program", Kind: flow.Artifact, Run: &flow.Program{}},
+		{Name: "claim with a program", Kind: flow.Claim, Run: &flow.Program{}},
+	} {
+		var state flow.State
+		definition := &flow.Definition{Steps: []flow.Step{step("one", e)}}
+		if err := state.Apply(flow.Event{Type: flow.EventStarted, Flow: definition}); err == nil {
+			t.Errorf("%q is accepted", e.Name)
 		}
 	}
 }
@@ -150,7 +188,9 @@ func TestDrawingOfALongFlowIsShort(t *testing.T) {
 	for range 100 {
 		w.next(t, flow.MoveAdvanced)
 	}
-	if drawing := w.state.Status().Drawing(); strings.Count(drawing, "\n") > 15 || !strings.Contains(drawing, "[x] ... 96 more") || !strings.Contains(drawing, "[ ] ... 95 more") {
+	drawing := w.state.Status().Drawing()
+	countsTheRest := strings.Contains(drawing, "[x] ... 96 more") && strings.Contains(drawing, "[ ] ... 95 more")
+	if strings.Count(drawing, "\n") > 15 || !countsTheRest {
 		t.Error(drawing)
 	}
 }

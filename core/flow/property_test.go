@@ -17,7 +17,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	err := errors.Join(
+		flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1500"), flag.Set("rapid.nofailfile", "true"),
+	)
+	if err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -28,10 +31,12 @@ func randomSteps(t *rapid.T) (steps []flow.Step) {
 	for i := range rapid.IntRange(1, 4).Draw(t, "steps") {
 		s := step(fmt.Sprint("s", i))
 		for j := range rapid.IntRange(0, 3).Draw(t, "expectations") {
-			e := expect(rapid.SampledFrom([]flow.Kind{flow.Command, flow.Artifact, flow.Approval, flow.Claim}).Draw(t, "kind"), fmt.Sprint("e", i, "-", j))
-			e.Required, e.Lasting = !sometimes("optional"), e.Lasting && !sometimes("passing")
+			e := expect(rapid.SampledFrom(flow.Kinds()).Draw(t, "kind"), fmt.Sprint("e", i, "-", j))
+			e.Required = !sometimes("optional")
+			e.Lasting = e.Lasting && !sometimes("passing")
 			if e.Run != nil {
-				e.Run.Fails, e.Run.OnFail = sometimes("fails"), rapid.SampledFrom([]string{"", "defect", "other"}).Draw(t, "on_fail")
+				e.Run.Fails = sometimes("fails")
+				e.Run.OnFail = rapid.SampledFrom([]string{"", "defect", "other"}).Draw(t, "on_fail")
 				e.Lasting = e.Lasting && !e.Run.Fails
 			}
 			s.Gate.Expects = append(s.Gate.Expects, e)
@@ -51,7 +56,8 @@ type referee struct {
 	steps    []flow.Step
 	position int
 	waived   map[string]bool
-	// said has the artifacts as they were when an expectation was claimed, or its approval asked for and then given.
+	// said has an entry for each claim and approval. For an approval, it holds the artifacts that were approved.
+	// asked has each step's artifacts as the run last saw them.
 	said, asked map[string]string
 	// unrevised has a step's artifacts as they were when the run came back to it.
 	unrevised map[string]string
@@ -117,11 +123,13 @@ func (r *referee) judgePass(event flow.Event) {
 		}
 	}
 	delete(r.unrevised, s.Name)
-	if r.position++; r.position < len(r.steps) {
+	r.position++
+	if r.position < len(r.steps) {
 		return
 	}
 	for _, e := range r.state.Flow.Expectations {
-		holds := e.Kind == flow.Command && r.passedOn[e.Name] == r.tree || e.Kind == flow.Artifact && r.valid(e.Name)
+		holds := e.Kind == flow.Command && r.passedOn[e.Name] == r.tree ||
+			e.Kind == flow.Artifact && r.valid(e.Name)
 		if e.Required && e.Lasting && !r.waived[e.Name] && !holds {
 			r.t.Fatalf("the run completed with %s stale", e.Name)
 		}
@@ -130,13 +138,16 @@ func (r *referee) judgePass(event flow.Event) {
 
 func (r *referee) judgeRoute(route *flow.Route) {
 	target := r.index(route.To)
-	if r.attempts[route.From]++; r.attempts[route.From] > r.steps[r.index(route.From)].Attempts() || target > r.position {
+	r.attempts[route.From]++
+	if r.attempts[route.From] > r.steps[r.index(route.From)].Attempts() || target > r.position {
 		r.t.Fatalf("route %d from %s leads to %s", r.attempts[route.From], route.From, route.To)
 	}
-	r.position, r.unrevised[route.To] = target, r.artifacts(r.steps[target])
+	r.position = target
+	r.unrevised[route.To] = r.artifacts(r.steps[target])
 	for _, s := range r.steps[target:] {
 		for _, e := range s.Gate.Expects {
-			if delete(r.said, e.Name); e.Run == nil || !e.Run.Fails {
+			delete(r.said, e.Name)
+			if e.Run == nil || !e.Run.Fails {
 				delete(r.passedOn, e.Name)
 			}
 		}
@@ -152,9 +163,11 @@ func (r *referee) act(names []string) error {
 		m = r.person()
 	}
 	var err error
-	switch verb := rapid.SampledFrom([]string{
-		"next", "work", "next", "work", "next", "approve", "edit", "break", "spoil", "write", "claim", "back", "waive", "interrupt", "pause", "resume", "end",
-	}).Draw(t, "verb"); verb {
+	verb := rapid.SampledFrom([]string{
+		"next", "work", "next", "work", "next", "approve", "edit", "break", "spoil", "write",
+		"claim", "back", "waive", "interrupt", "pause", "resume", "end",
+	}).Draw(t, "verb")
+	switch verb {
 	case "next", "interrupt":
 		r.interrupted = verb == "interrupt"
 		_, err = m.Next()
@@ -163,7 +176,8 @@ func (r *referee) act(names []string) error {
 	case "edit":
 		r.tree++
 	case "break":
-		r.tree, r.failing[name] = r.tree+1, !r.failing[name]
+		r.tree++
+		r.failing[name] = !r.failing[name]
 	case "spoil":
 		r.versions[name]++
 	case "write":
@@ -181,7 +195,10 @@ func (r *referee) act(names []string) error {
 	case "resume":
 		err = m.Resume()
 	default:
-		err = rapid.SampledFrom([]func() error{m.Archive, func() error { return m.Promote(nil, "none") }, func() error { return m.Cancel("") }}).Draw(t, "end")()
+		promote := func() error { return m.Promote(nil, "none") }
+		cancel := func() error { return m.Cancel("") }
+		end := rapid.SampledFrom([]func() error{m.Archive, promote, cancel}).Draw(t, "end")
+		err = end()
 	}
 	return err
 }
@@ -196,7 +213,8 @@ func (r *referee) work() {
 		case c.Kind == flow.Artifact:
 			r.versions[c.Name] += 2 - r.versions[c.Name]%2
 		case c.Kind == flow.Command:
-			r.tree, r.failing[c.Name] = r.tree+1, r.state.Step().Expectation(c.Name).Run.Fails
+			r.tree++
+			r.failing[c.Name] = r.state.Step().Expectation(c.Name).Run.Fails
 		}
 	}
 }
@@ -207,7 +225,8 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		steps := randomSteps(t)
 		r := &referee{
-			world: start(steps...), t: t, steps: steps, waived: map[string]bool{}, said: map[string]string{}, asked: map[string]string{},
+			world: start(steps...), t: t, steps: steps, waived: map[string]bool{},
+			said: map[string]string{}, asked: map[string]string{},
 			unrevised: map[string]string{}, attempts: map[string]int{},
 		}
 		r.watch = func(e flow.Event) {
@@ -219,8 +238,10 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			names = append(names, e.Name)
 		}
 		for range 50 {
-			events, attempts := len(r.log), maps.Clone(r.attempts)
-			switch err := r.act(names); {
+			events := len(r.log)
+			attempts := maps.Clone(r.attempts)
+			err := r.act(names)
+			switch {
 			case errors.Is(err, errInterrupted) && !maps.Equal(attempts, r.attempts):
 				t.Fatal("an interruption used an attempt")
 			case err != nil && !errors.Is(err, errInterrupted) && len(r.log) != events:
@@ -237,7 +258,8 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if got, want := reportOf(replayed, r.world), reportOf(r.state, r.world); got != want || !reflect.DeepEqual(replayed.Asks, r.state.Asks) {
+		got, want := reportOf(replayed, r.world), reportOf(r.state, r.world)
+		if got != want || !reflect.DeepEqual(replayed.Asks, r.state.Asks) {
 			t.Fatalf("the replay gives\n%s\nand the run\n%s", got, want)
 		}
 	})

@@ -8,26 +8,32 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// Slip returns the mapped reason that an unmapped one is a slip for, or "". Any other word may be a reason of its
-// own, so this is strict: another case or separator, a letter more or less, two letters swapped, or the target's name.
+// Slip returns the reason in routes that the given one is probably a mistake for, or "". Any other word may be a
+// reason of its own, so only a near misspelling counts, or the name of the step that a reason leads to.
 func Slip(reason string, routes map[string]string) string {
 	if _, mapped := routes[reason]; mapped || reason == DefaultReason {
 		return ""
 	}
-	const shortest = 6 // below this, one letter more makes another word
-	typed := bare(reason)
 	for _, known := range slices.Sorted(maps.Keys(routes)) {
-		distance := levenshtein.Distance(typed, bare(known), levenshtein.NewParams().SubCost(2))
-		near := distance == 1 || distance == 2 && slices.Equal(letters(typed), letters(bare(known)))
-		if distance == 0 || near && len(known) >= shortest || reason == routes[known] && reason != routes[DefaultReason] {
+		namesTarget := reason == routes[known] && reason != routes[DefaultReason]
+		if namesTarget || misspells(reason, known) {
 			return known
 		}
 	}
 	return ""
 }
 
-func bare(reason string) string {
+// misspells reports whether typed is known with another case or separator, a letter more or less, or a letter moved.
+func misspells(typed, known string) bool {
+	const shortest = 6 // below this, one letter more makes another word
+	a, b := normalize(typed), normalize(known)
+	distance := levenshtein.Distance(a, b, levenshtein.NewParams().SubCost(2))
+	near := distance == 1 || distance == 2 && slices.Equal(sortedLetters(a), sortedLetters(b))
+	return distance == 0 || near && len(known) >= shortest
+}
+
+func normalize(reason string) string {
 	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(reason))
 }
 
-func letters(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
+func sortedLetters(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }

@@ -25,52 +25,45 @@ type RelayedStep struct {
 // Report gathers the evidence. It looks at the files again, so that what no longer holds is not shown as verified.
 func (m Machine) Report() (*Report, error) {
 	r := &Report{Status: m.Status(), Evidence: []Check{}, Routes: m.Routes}
-	v := evaluation{Machine: m, trees: map[string]string{}}
+	v := newEvaluation(m)
 	for step, e := range m.Flow.Expectations {
-		c, counts := m.check(step, e), e.Lasting || step == m.Step()
-		if c.Standing == StandingVerified && e.Kind == Command && counts {
-			if fresh, err := v.fresh(step, e); err != nil {
+		c := m.check(step, e)
+		stillMatters := e.Lasting || step == m.Step()
+		if c.Standing == StandingVerified && stillMatters {
+			if err := e.Kind.rules().markIfStale(v, step, e, &c); err != nil {
 				return nil, err
-			} else if !fresh {
-				c.Standing, c.Detail = StandingStale, c.Detail+", and files have changed since"
-			}
-		}
-		// Once a run has ended, its working files may be put away.
-		if c.Standing == StandingVerified && e.Kind == Artifact && counts && m.Phase.Open() {
-			if now, err := m.World.Inspect(e); err != nil || !now.Met {
-				c.Standing = StandingStale
 			}
 		}
 		r.Evidence = append(r.Evidence, c)
 	}
 	for _, e := range m.Promotions {
-		if r.Kept = append(r.Kept, e.Paths...); len(r.Kept) == 0 {
-			r.NothingKept = e.Note
-		} else {
-			r.NothingKept = ""
-		}
+		r.Kept = append(r.Kept, e.Paths...)
+		r.NothingKept = e.Note
+	}
+	if len(r.Kept) > 0 {
+		r.NothingKept = ""
 	}
 	for _, e := range m.Relays {
 		if e.Relay.Outcome != "" {
-			r.Relays = append(r.Relays, RelayedStep{e.Step, *e.Relay})
+			r.Relays = append(r.Relays, RelayedStep{Step: e.Step, Relay: *e.Relay})
 		}
 	}
 	return r, nil
 }
 
-// Markdown words the report for a pull request.
+// Markdown returns the report as text for a pull request.
 func (r *Report) Markdown() string {
 	var p page
 	p.line("## Evidence\n\n%s", r.Headline())
 	if r.Goal != "" {
-		p.line("\nGoal: %s", inert(r.Goal))
+		p.line("\nGoal: %s", escapeLine(r.Goal))
 	}
 	if len(r.Evidence) > 0 {
 		p.line("\n| Step | Expectation | Result | Evidence |\n|---|---|---|---|")
 		for _, c := range r.Evidence {
 			finding := c.finding()
-			if c.Kind != Command || c.Standing == StandingWaived {
-				finding = inert(finding)
+			if !c.Kind.traits().detailIsMarkdown || c.Standing == StandingWaived {
+				finding = escapeLine(finding)
 			}
 			p.line("| %s | %s | %s | %s |", c.Step, c.label(), c.Standing, strings.ReplaceAll(finding, "|", `\|`))
 		}
@@ -81,9 +74,10 @@ func (r *Report) Markdown() string {
 		waivers = append(waivers, w.Step+"."+w.Expect+": "+w.Reason)
 	}
 	p.list("Waived by a person", waivers)
-	r.history(&p)
-	if p.list("Kept in", r.Kept); r.NothingKept != "" {
-		p.line("\nNothing was kept: %s", inert(r.NothingKept))
+	r.writeHistory(&p)
+	p.list("Kept in", r.Kept)
+	if r.NothingKept != "" {
+		p.line("\nNothing was kept: %s", escapeLine(r.NothingKept))
 	}
 	return p.String()
 }
@@ -99,11 +93,11 @@ func (r *Report) Handoff() string {
 		}
 	}
 	p.list("Evidence so far", done)
-	r.history(&p)
+	r.writeHistory(&p)
 	return p.String()
 }
 
-func (r *Report) history(p *page) {
+func (r *Report) writeHistory(p *page) {
 	var routes, relays []string
 	for _, route := range r.Routes {
 		route.Output = "" // it means nothing on another machine
@@ -115,15 +109,3 @@ func (r *Report) history(p *page) {
 	p.list("Routes back", routes)
 	p.list("Relayed", relays)
 }
-
-func (p *page) list(title string, entries []string) {
-	if len(entries) > 0 {
-		p.line("\n%s:\n", title)
-	}
-	for _, entry := range entries {
-		p.line("- %s", inert(entry))
-	}
-}
-
-// inert keeps an agent's text on its line, and from opening a comment or a tag that would hide the rest of a report.
-func inert(text string) string { return strings.ReplaceAll(oneLine(text), "<", "&lt;") }

@@ -6,25 +6,17 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/kit/kit/plugins/sdk/wording"
 )
-
-// page gathers lines of text.
-type page struct{ strings.Builder }
-
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
-
-func (p *page) indented(prefix, text string) {
-	for line := range strings.Lines(text) {
-		p.line("%s", strings.TrimRight(prefix+line, " \r\n"))
-	}
-}
 
 // Headline says in one line where the run stands.
 func (s *Status) Headline() string {
 	if s.Step == "" {
 		return fmt.Sprintf("Run %s of %s is %s.", s.Run, s.Flow, s.Phase)
 	}
-	return fmt.Sprintf("Run %s of %s is %s at step %d of %d: %s.", s.Run, s.Flow, s.Phase, s.Position+1, len(s.Steps), s.Step)
+	return fmt.Sprintf("Run %s of %s is %s at step %d of %d: %s.",
+		s.Run, s.Flow, s.Phase, s.Position+1, len(s.Steps), s.Step)
 }
 
 // Advice says in one line what moves the run on.
@@ -32,19 +24,20 @@ func (s *Status) Advice() string {
 	command := func(verb string) string { return "`kit flow " + verb + " --run " + s.Run + "`" }
 	switch {
 	case s.Block != nil:
-		return fmt.Sprintf("The gate of %q has used all its attempts. Tell the user what keeps failing, and stop: only a person can run %s.",
-			s.Block.From, command("resume"))
+		return fmt.Sprintf("The gate of %q has used all its attempts. ", s.Block.From) +
+			"Tell the user what keeps failing, and stop: only a person can run " + command("resume") + "."
 	case s.Phase == Paused:
 		return "To go on, run " + command("resume") + "."
 	case s.Running != nil:
 		return fmt.Sprintf("Wait for the `kit flow next` (process %d) that has been running %s since %s.",
-			s.Running.Process, code(s.Running.Command), s.Running.Since.Format("15:04:05 MST"))
+			s.Running.Process, codeSpan(s.Running.Command), s.Running.Since.Format("15:04:05 MST"))
 	case s.Waiting:
 		return "Wait for the user's approval, then run " + command("next") + "."
 	case s.Phase == Active:
 		return "When the step is done, run " + command("next") + "."
 	case s.Phase == Completed && !s.Promoted:
-		return "Record the documents that keep what was learnt with " + command("promote PATH...") + ", or run " + command(`promote --none --reason "why"`) + "."
+		return "Record the documents that keep what was learnt with " + command("promote PATH...") +
+			", or run " + command(`promote --none --reason "why"`) + "."
 	case s.Phase != Archived:
 		return "Put it away with " + command("archive") + "."
 	}
@@ -55,54 +48,73 @@ func (s *Status) Advice() string {
 func (s *Status) Instructions() string {
 	var p page
 	p.line("%s", s.Headline())
-	s.body(&p)
+	s.writeBriefing(&p)
 	return p.String()
 }
 
 // Drawing is [Status.Instructions] with the steps drawn. Of a long flow it shows the part around the current step.
 func (s *Status) Drawing() string {
-	const whole, around = 20, 4
+	const (
+		mostShown = 20 // a flow with more steps is not shown whole
+		around    = 4
+	)
 	var p page
 	p.line("%s", s.Headline())
 	from, to := 0, len(s.Steps)
-	if to > whole {
-		from, to = max(0, s.Position-around), min(to, s.Position+around+1)
+	if to > mostShown {
+		from = max(0, s.Position-around)
+		to = min(to, s.Position+around+1)
 	}
 	if from > 0 {
 		p.line("  [x] ... %d more", from)
 	}
 	for i := from; i < to; i++ {
-		p.line("  [%c] %s", "x> "[1+cmp.Compare(i, s.Position)], s.Steps[i])
+		p.line("  [%s] %s", s.stepMark(i), s.Steps[i])
 	}
 	if to < len(s.Steps) {
 		p.line("  [ ] ... %d more", len(s.Steps)-to)
 	}
-	s.body(&p)
+	s.writeBriefing(&p)
 	return p.String()
 }
 
-// body is for a reader who may know nothing of the run.
-func (s *Status) body(p *page) {
+// stepMark shows whether the step at an index is done, current or still ahead.
+func (s *Status) stepMark(index int) string {
+	switch {
+	case index < s.Position:
+		return "x"
+	case index == s.Position:
+		return ">"
+	}
+	return " "
+}
+
+// writeBriefing adds the goal and the last route to the work, for a reader who may know nothing of the run.
+func (s *Status) writeBriefing(p *page) {
 	if s.Goal != "" {
 		p.line("Goal: %s", s.Goal)
 	}
 	if route := cmp.Or(s.Block, s.Returned); route != nil && s.Phase.Open() {
 		p.line("Sent back by %s", route)
 	}
-	s.work(p)
+	s.writeWork(p)
 }
 
-// work says what to do at the step.
-func (s *Status) work(p *page) {
+// writeWork says what to do at the step.
+func (s *Status) writeWork(p *page) {
 	if s.Phase.Open() {
 		s.Task.write(p, "")
 		if len(s.Checks) > 0 {
 			p.line("The gate:")
 		}
 		for _, c := range s.Checks {
-			c.write(p, s.Phase == Active && c.Kind != Command && (c.Kind != Approval || c.Standing == Unanswered))
+			c.write(p)
+			agentMustAct := !c.Kind.traits().startedByNext || c.Standing == Unanswered
+			if s.Phase == Active && agentMustAct {
+				c.writeFix(p)
+			}
 		}
-		s.waysBack(p)
+		s.writeWaysBack(p)
 	}
 	for _, w := range s.Waivers {
 		p.line("Waived by a person: %s.%s (%s)", w.Step, w.Expect, oneLine(w.Reason))
@@ -110,10 +122,11 @@ func (s *Status) work(p *page) {
 	p.line("%s", s.Advice())
 }
 
-func (s *Status) waysBack(p *page) {
+func (s *Status) writeWaysBack(p *page) {
 	earlier := maps.Clone(s.Task.RouteBack)
-	if maps.DeleteFunc(earlier, func(_, target string) bool { return target == s.Step }); len(earlier) > 0 && s.Phase == Active {
-		p.line("If earlier work is at fault: `kit flow back REASON --run %s` (%s).", s.Run, routes(earlier))
+	maps.DeleteFunc(earlier, func(_, target string) bool { return target == s.Step })
+	if len(earlier) > 0 && s.Phase == Active {
+		p.line("If earlier work is at fault: `kit flow back REASON --run %s` (%s).", s.Run, routeList(earlier))
 	}
 }
 
@@ -128,7 +141,7 @@ func (r *Route) String() string {
 	return text
 }
 
-func routes(byReason map[string]string) string {
+func routeList(byReason map[string]string) string {
 	var pairs []string
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
 		pairs = append(pairs, reason+" -> "+byReason[reason])
@@ -163,14 +176,15 @@ func (t Task) model() string {
 	return "its model is " + strings.Join(models, ", ") + ", and `inherit` elsewhere"
 }
 
-// Text words a check in a few lines, with its fix.
+// Text describes a check in a few lines, with its fix.
 func (c Check) Text() string {
 	var p page
-	c.write(&p, true)
+	c.write(&p)
+	c.writeFix(&p)
 	return p.String()
 }
 
-func (c Check) write(p *page, withFix bool) {
+func (c Check) write(p *page) {
 	p.line("  %s [%s]: %s", c.label(), c.Standing, c.finding())
 	for _, fault := range c.Faults {
 		p.line("    %s", oneLine(fault))
@@ -179,7 +193,10 @@ func (c Check) write(p *page, withFix bool) {
 	if c.Output != "" && c.Standing == StandingFailed {
 		p.line("    The log: %s", c.Output)
 	}
-	if withFix && c.Fix != "" {
+}
+
+func (c Check) writeFix(p *page) {
+	if c.Fix != "" {
 		p.line("    %s", c.Fix)
 	}
 }
@@ -197,19 +214,18 @@ func (c Check) finding() string {
 	switch {
 	case c.Standing == StandingWaived:
 		return oneLine(c.Wants) + " (a person's reason: " + oneLine(c.Detail) + ")"
-	case len(c.Files) > mostFiles:
-		return fmt.Sprintf("%s and %d more (%s)", strings.Join(c.Files[:mostFiles], ", "), len(c.Files)-mostFiles, c.Schema)
 	case len(c.Files) > 0:
-		return strings.Join(c.Files, ", ") + " (" + c.Schema + ")"
+		return wording.Some(c.Files, mostFiles) + " (" + c.Schema + ")"
 	case c.Detail == "":
 		return oneLine(c.Wants)
-	case c.Kind == Command:
+	case c.Kind.traits().detailIsMarkdown:
 		return c.Detail
 	}
 	return oneLine(c.Wants) + " (" + oneLine(c.Detail) + ")"
 }
 
-// Text words an outcome, given the status that it led to. It is for the one who drives the run, and repeats nothing that they have just read.
+// Text describes an outcome, given the status that it led to.
+// It is for whoever drives the run, so it repeats nothing that they have just read.
 func (o *Outcome) Text(s *Status) string {
 	var p page
 	stays := s.Step == o.From
@@ -221,24 +237,31 @@ func (o *Outcome) Text(s *Status) string {
 	case o.Move != MoveRoutedBack:
 		p.line("Passed: %s.", o.From)
 	case stays:
-		p.line("Still at %s (%s): %d of %d attempts used.", o.From, oneLine(o.Route.Reason), o.attempt, o.attempts)
+		p.line("Still at %s %s.", o.From, o.reasonAndAttempts())
 	default:
-		p.line("Back from %s to %s (%s): %d of %d attempts used.", o.From, o.Route.To, oneLine(o.Route.Reason), o.attempt, o.attempts)
+		p.line("Back from %s to %s %s.", o.From, o.Route.To, o.reasonAndAttempts())
 	}
 	for _, c := range o.Unmet {
 		if c.Step != o.From {
 			c.Name = c.Step + "." + c.Name
 		}
-		c.write(&p, stays && o.Move != MoveBlocked && c.Standing != StandingPending)
+		c.write(&p)
+		if stays && o.Move != MoveBlocked && c.Standing != StandingPending {
+			c.writeFix(&p)
+		}
 	}
 	if !stays || o.Move == MoveRoutedBack && o.Unmet == nil {
 		p.line("%s", s.Headline())
-		s.work(&p)
+		s.writeWork(&p)
 		return p.String()
 	}
 	if o.Move == MoveRoutedBack {
-		s.waysBack(&p)
+		s.writeWaysBack(&p)
 	}
 	p.line("%s", s.Advice())
 	return p.String()
+}
+
+func (o *Outcome) reasonAndAttempts() string {
+	return fmt.Sprintf("(%s): %d of %d attempts used", oneLine(o.Route.Reason), o.attempt, o.maxAttempts)
 }

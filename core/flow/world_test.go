@@ -32,9 +32,11 @@ type world struct {
 func start(steps ...flow.Step) *world {
 	w := &world{
 		tree: 1, watch: func(flow.Event) {},
-		failing: map[string]bool{}, writes: map[string]bool{}, versions: map[string]int{}, passedOn: map[string]int{},
+		failing: map[string]bool{}, writes: map[string]bool{},
+		versions: map[string]int{}, passedOn: map[string]int{},
 	}
-	if err := w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: &flow.Definition{ID: "demo.work", Steps: steps}}); err != nil {
+	definition := &flow.Definition{ID: "demo.work", Steps: steps}
+	if err := w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: definition}); err != nil {
 		panic(err)
 	}
 	return w
@@ -69,7 +71,9 @@ func (w *world) Run(_ *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
 		w.tree++
 	}
 	met := w.failing[e.Name] == e.Run.Fails
-	if w.ran, w.passedOn[e.Name] = append(w.ran, e.Name), 0; met {
+	w.ran = append(w.ran, e.Name)
+	w.passedOn[e.Name] = 0
+	if met {
 		w.passedOn[e.Name] = w.tree
 	}
 	return flow.Evidence{Met: met, Note: "ended"}, nil
@@ -90,7 +94,8 @@ func step(name string, expects ...flow.Expectation) flow.Step {
 }
 
 func expect(kind flow.Kind, name string) flow.Expectation {
-	e := flow.Expectation{Name: name, Kind: kind, Required: true, Lasting: kind == flow.Command || kind == flow.Artifact}
+	lasting := kind == flow.Command || kind == flow.Artifact
+	e := flow.Expectation{Name: name, Kind: kind, Required: true, Lasting: lasting}
 	if kind == flow.Command {
 		e.Run = &flow.Program{Shell: sdk.Value{{Text: name}}}
 	}

@@ -1,0 +1,254 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Apply moves the state on by one event. It refuses one that no run could have
+// produced here, and the state is then as it was.
+func (s *State) Apply(e Event) error {
+	if s.Flow == nil {
+		return s.start(e)
+	}
+	switch e.Type {
+	case EventDriven:
+		s.Conversation = e.Conversation
+		s.Stops = 0
+		return nil
+	case EventStopped:
+		s.Stops++
+		return nil
+	case EventRelayed:
+		if e.Relay == nil {
+			return errors.New("the relay names no adapter")
+		}
+		s.Relays = append(s.Relays, e)
+		return nil
+	case Suspended, EventResumed, Dropped, EventPromoted, EventArchived:
+		return s.changePhase(e)
+	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived:
+		return s.addEvidence(e)
+	case EventAsked, EventPassed, EventRouted, EventExhausted:
+		return s.move(e)
+	default:
+		return fmt.Errorf("an event of the type %q is not possible here", e.Type)
+	}
+}
+
+func (s *State) start(e Event) error {
+	if e.Type != EventStarted || e.Flow == nil || len(e.Flow.Steps) == 0 {
+		return errors.New("the first event does not start a flow")
+	}
+	steps := make(map[string]int, len(e.Flow.Steps))
+	for i, step := range e.Flow.Steps {
+		if _, repeated := steps[step.Name]; repeated {
+			return fmt.Errorf("the flow has two steps named %q", step.Name)
+		}
+		steps[step.Name] = i
+	}
+	for _, expect := range e.Flow.Expectations {
+		if kind := expect.Kind.rules(); kind == nil || !kind.wellFormed(expect) {
+			return fmt.Errorf("the expectation %q has an unknown kind, or fields that do not fit its kind", expect.Name)
+		}
+	}
+	*s = State{
+		Run: e.Run, Goal: e.Goal, Flow: e.Flow, Phase: Active,
+		steps: steps, progress: make([]progress, len(steps)),
+	}
+	return nil
+}
+
+// permits reports whether an event of this type can happen in the present phase.
+func (s *State) permits(t EventType) bool {
+	switch t {
+	case Suspended:
+		return s.Phase == Active || s.Phase == Blocked
+	case EventResumed:
+		return s.Phase == Paused || s.Phase == Blocked
+	case Dropped, EventWaived:
+		return s.Phase.Open()
+	case EventPromoted:
+		return s.Phase != Archived
+	case EventArchived:
+		return s.Phase == Cancelled || s.Phase == Completed && len(s.Promotions) > 0
+	default:
+		return s.Phase == Active
+	}
+}
+
+// needsPerson reports whether only a person can cause an event of this type.
+func (s *State) needsPerson(t EventType) bool {
+	switch t {
+	case EventApproved, EventWaived:
+		return true
+	case Suspended, EventResumed, Dropped:
+		return s.Block != nil
+	default:
+		return false
+	}
+}
+
+// admit refuses an event that the phase does not permit, or that lacks the person whom it needs.
+func (s *State) admit(e Event) error {
+	if !s.permits(e.Type) {
+		return fmt.Errorf("a run that is %s cannot record %q", s.Phase, e.Type)
+	}
+	if s.needsPerson(e.Type) && e.By == "" {
+		return fmt.Errorf("%q is recorded without a person", e.Type)
+	}
+	return nil
+}
+
+func (s *State) changePhase(e Event) error {
+	if err := s.admit(e); err != nil {
+		return err
+	}
+	s.Running = nil
+	switch e.Type {
+	case Suspended:
+		s.Phase = Paused
+	case EventResumed:
+		if s.Block != nil {
+			s.progress[s.steps[s.Block.From]].attempts = 0
+		}
+		s.Phase = Active
+		s.Block = nil
+		s.Stops = 0
+	case Dropped:
+		s.Phase = Cancelled
+		s.Block = nil
+	case EventPromoted:
+		s.Promotions = append(s.Promotions, e)
+	default:
+		s.Phase = Archived
+	}
+	return nil
+}
+
+func (s *State) addEvidence(e Event) error {
+	if err := s.admit(e); err != nil {
+		return err
+	}
+	index, known := s.steps[e.Step]
+	step := &s.Flow.Steps[index]
+	expect := step.Expectation(e.Expect)
+	if !known || expect == nil {
+		return fmt.Errorf("the step %q does not expect %q", e.Step, e.Expect)
+	}
+	if e.Type == EventWaived {
+		s.waive(step, e)
+	} else {
+		accepted := expect.Kind.rules().accept(s, step, expect, e)
+		if !accepted {
+			return fmt.Errorf("%q does not fit the %s %q", e.Type, expect.Kind, e.Expect)
+		}
+	}
+	if e.Type == EventBegan {
+		return nil // its result is still to come
+	}
+	s.Running = nil
+	if step == s.Step() {
+		s.Asks = slices.DeleteFunc(slices.Clone(s.Asks), func(name string) bool { return name == e.Expect })
+	}
+	return nil
+}
+
+func (s *State) waive(step *Step, e Event) {
+	p := s.progressAt(step)
+	if p.waivers == nil {
+		p.waivers = map[string]string{}
+	}
+	p.waivers[e.Expect] = e.Note
+	s.Waivers = append(s.Waivers, e)
+	s.Stops = 0
+}
+
+// isObservation reports whether an event holds what kit itself found, at a step that the run has reached.
+func (s *State) isObservation(step *Step, e Event) bool {
+	return e.Type == EventObserved && e.Evidence != nil && s.steps[step.Name] <= s.Position
+}
+
+// keep stores evidence. It counts as progress, and so resets the count of stops, only if it is new.
+func (s *State) keep(step *Step, e Event, evidence Evidence) {
+	p := s.progressAt(step)
+	before := p.evidence[e.Expect]
+	if before == nil || before.Met != evidence.Met || before.Hash != evidence.Hash && !e.Idle {
+		s.Stops = 0
+	}
+	if p.evidence == nil {
+		p.evidence = map[string]*Evidence{}
+	}
+	evidence.Time = e.Time
+	p.evidence[e.Expect] = &evidence
+}
+
+func (s *State) move(e Event) error {
+	if err := s.admit(e); err != nil {
+		return err
+	}
+	step := s.Step()
+	if e.Step != step.Name {
+		return fmt.Errorf("the run is at %q, not at %q", step.Name, e.Step)
+	}
+	switch e.Type {
+	case EventAsked:
+		return s.ask(e.Asks)
+	case EventPassed:
+		if unmet := s.unmet(step); len(unmet) > 0 {
+			return fmt.Errorf("the step %q is left without evidence of %q", step.Name, unmet[0].Name)
+		}
+		s.pass(step)
+	default:
+		if err := s.route(e); err != nil {
+			return err
+		}
+	}
+	s.Asks = nil
+	s.Running = nil
+	s.Stops = 0
+	return nil
+}
+
+func (s *State) pass(step *Step) {
+	p := s.progressAt(step)
+	for name, evidence := range p.evidence {
+		evidence.permanent = evidence.Met && step.Expectation(name).mustFail()
+	}
+	p.returned = nil
+	s.Position++
+	if s.Step() == nil {
+		s.Phase = Completed
+	}
+}
+
+func (s *State) route(e Event) error {
+	if e.Route == nil {
+		return errors.New("the event has no route")
+	}
+	from, fromKnown := s.steps[e.Route.From]
+	to, toKnown := s.steps[e.Route.To]
+	leadsBack := fromKnown && toKnown && to <= from && from <= s.Position
+	blocks := e.Type == EventExhausted
+	if !leadsBack || blocks != s.exhausted(&s.Flow.Steps[from]) {
+		return fmt.Errorf("no route leads from %q to %q here", e.Route.From, e.Route.To)
+	}
+	if blocks {
+		s.Phase = Blocked
+		s.Block = e.Route
+		return nil
+	}
+	// The steps that are done again lose their evidence, except for failures that the fix makes impossible to repeat.
+	for i := to; i <= s.Position; i++ {
+		maps.DeleteFunc(s.progress[i].evidence, func(name string, evidence *Evidence) bool {
+			return !evidence.Met || !s.Flow.Steps[i].Expectation(name).mustFail()
+		})
+	}
+	s.progress[from].attempts++
+	s.progress[to].returned = e.Route
+	s.Position = to
+	s.Routes = append(s.Routes, *e.Route)
+	return nil
+}

@@ -1,0 +1,242 @@
+package flow
+
+import "cmp"
+
+// Command is a program that kit runs itself. Its pass is stale once the files that it watches change.
+const Command Kind = "command"
+
+type commandKind struct{}
+
+func (commandKind) traits() traits {
+	return traits{name: Command, needs: "a command that kit runs itself", startedByNext: true, detailIsMarkdown: true}
+}
+
+func (commandKind) wellFormed(e *Expectation) bool { return e.Run != nil }
+
+func (commandKind) gather(v *evaluation) (*Outcome, error) {
+	for step, e := range v.Flow.Expectations {
+		if e.Kind == Command {
+			v.rememberPass(e, v.evidence(step, e))
+		}
+	}
+	if err := v.detectIdle(); err != nil {
+		return nil, err
+	}
+	for e := range v.step.ofKind(Command) {
+		if v.waived(v.step, e) {
+			continue
+		}
+		fresh, err := v.fresh(v.step, e)
+		if err != nil {
+			return nil, err
+		}
+		if fresh {
+			continue
+		}
+		if err := v.runCommand(v.step, e); err != nil {
+			return nil, err
+		}
+		if e.Required && e.Run.OnFail != "" && !v.met(v.step, e) {
+			return v.sendBackForFailure(v.step, e, v.step.Target(e.Run.OnFail))
+		}
+	}
+	return nil, nil
+}
+
+func (commandKind) accept(s *State, step *Step, e *Expectation, event Event) bool {
+	switch {
+	case event.Type == EventBegan:
+		s.Running = &Running{Expect: e.Name, Command: e.Run.String(), Process: event.Process, Since: event.Time}
+	case s.isObservation(step, event):
+		s.keep(step, event, *event.Evidence)
+	default:
+		return false
+	}
+	return true
+}
+
+// recheck runs each lasting command whose pass is stale, at most once.
+// A command may change the tree, so each round that ran one is followed by another.
+func (commandKind) recheck(v *evaluation) ([]Check, *Outcome, error) {
+	ran := map[*Expectation]bool{}
+	for {
+		var unmet []Check
+		ranBefore := len(ran)
+		for step, e := range v.Flow.Expectations {
+			if e.Kind != Command || !v.mustLast(step, e) {
+				continue
+			}
+			fresh, err := v.fresh(step, e)
+			if err != nil {
+				return nil, nil, err
+			}
+			if fresh {
+				continue
+			}
+			if ran[e] {
+				unmet = append(unmet, outdatedByAnotherCommand(v.check(step, e)))
+				continue
+			}
+			if err := v.runCommand(step, e); err != nil {
+				return nil, nil, err
+			}
+			ran[e] = true
+			if !v.met(step, e) {
+				outcome, err := v.sendBackForFailure(step, e, step.Name)
+				return nil, outcome, err
+			}
+		}
+		if len(ran) == ranBefore {
+			return unmet, nil, nil
+		}
+	}
+}
+
+func outdatedByAnotherCommand(c Check) Check {
+	c.Standing = StandingStale
+	c.Fix = "Another gate command changed files after this one passed. " +
+		"If it does so each time, have git ignore those files, or give the commands `watch`."
+	return c
+}
+
+func (commandKind) markIfStale(v *evaluation, step *Step, e *Expectation, c *Check) error {
+	fresh, err := v.fresh(step, e)
+	if err != nil || fresh {
+		return err
+	}
+	c.Standing = StandingStale
+	c.Detail += ", and files have changed since"
+	return nil
+}
+
+func (commandKind) assess(e *Expectation, evidence *Evidence) Check {
+	c := findings(evidence, StandingVerified)
+	if evidence != nil {
+		c.Detail = codeSpan(e.Run.String()) + " " + c.Detail
+	}
+	return c
+}
+
+func (commandKind) summary(e *Expectation, _ string) string {
+	switch {
+	case e.Run.Empty():
+		return "a command that is not set yet"
+	case e.Run.Fails:
+		return codeSpan(e.Run.String()) + " fails"
+	}
+	return codeSpan(e.Run.String()) + " passes"
+}
+
+func (commandKind) advice(_ *State, _ *Step, e *Expectation, c Check) string {
+	switch {
+	case c.Standing != StandingFailed:
+		return "`kit flow next` runs it."
+	case e.Run.Fails:
+		return "It must run to its end and fail: " +
+			"add a test that shows what is wrong or missing, and leave the fix for later."
+	}
+	return "Fix what makes it fail."
+}
+
+// mustFail reports whether the expectation is a command that has to fail.
+func (e *Expectation) mustFail() bool { return e.Run != nil && e.Run.Fails }
+
+// passKey identifies a pass by the program that ran and the hash of the tree that it left.
+type passKey struct{ program, tree string }
+
+func (v *evaluation) rememberPass(e *Expectation, evidence *Evidence) {
+	if !e.Run.Fails && evidence != nil && evidence.Met {
+		v.passes[passKey{e.Run.Key(), evidence.Hash}] = *evidence
+	}
+}
+
+// detectIdle finds out whether the agent has changed nothing since a command last ran. Without it, a command that
+// writes a new file each time would look like progress, and the agent would never be allowed to stop.
+func (v *evaluation) detectIdle() error {
+	if v.Stops == 0 {
+		return nil
+	}
+	for step, e := range v.Flow.Expectations {
+		evidence := v.evidence(step, e)
+		if e.Kind != Command || evidence == nil {
+			continue
+		}
+		// The agent may be at work outside the files that a command watches.
+		// So such a command counts only if it is one that the agent has to make pass.
+		holdsRunUp := e.Required && !evidence.Met
+		if len(e.Run.Watch) > 0 && !holdsRunUp {
+			continue
+		}
+		hash, err := v.tree(e.Run.Watch)
+		if err != nil {
+			return err
+		}
+		if hash == evidence.Hash {
+			v.idle = true
+			return nil
+		}
+	}
+	return nil
+}
+
+// fresh reports whether a command's recorded pass still stands.
+func (v *evaluation) fresh(step *Step, e *Expectation) (bool, error) {
+	evidence := v.evidence(step, e)
+	if evidence == nil || !evidence.Met {
+		return false, nil
+	}
+	if evidence.permanent {
+		return true, nil
+	}
+	hash, err := v.tree(e.Run.Watch)
+	return hash == evidence.Hash, err
+}
+
+// runCommand runs a command and records the result. If the same program has passed on this tree, that pass is used.
+func (v *evaluation) runCommand(step *Step, e *Expectation) error {
+	record := func(evidence Evidence) error {
+		return v.World.Record(Event{
+			Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &evidence, Idle: v.idle,
+		})
+	}
+	if len(v.passes) > 0 {
+		tree, err := v.tree(e.Run.Watch)
+		if err != nil {
+			return err
+		}
+		if evidence, passed := v.passes[passKey{e.Run.Key(), tree}]; passed {
+			return record(evidence)
+		}
+	}
+	if err := v.World.Record(Event{Type: EventBegan, Step: step.Name, Expect: e.Name}); err != nil {
+		return err
+	}
+	evidence, err := v.World.Run(step, e)
+	if err != nil {
+		return err
+	}
+	clear(v.trees) // the command may have changed files
+	evidence.Hash, err = v.tree(e.Run.Watch)
+	if err != nil {
+		return err
+	}
+	v.rememberPass(e, &evidence)
+	return record(evidence)
+}
+
+// sendBackForFailure sends the run back to the step target, because a command failed.
+func (v *evaluation) sendBackForFailure(step *Step, e *Expectation, target string) (*Outcome, error) {
+	failed := v.check(step, e)
+	outcome, err := v.sendBack(Route{
+		From:   step.Name,
+		To:     target,
+		Reason: cmp.Or(e.Run.OnFail, "command_failed"),
+		Note:   e.Name + ": " + failed.Detail,
+		Output: failed.Output,
+	})
+	if err != nil {
+		return nil, err
+	}
+	outcome.Unmet = []Check{failed}
+	return outcome, nil
+}

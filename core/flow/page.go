@@ -1,0 +1,46 @@
+package flow
+
+import (
+	"fmt"
+	"strings"
+)
+
+// page gathers lines of text.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *page) indented(prefix, text string) {
+	for line := range strings.Lines(text) {
+		p.line("%s", strings.TrimRight(prefix+line, " \r\n"))
+	}
+}
+
+func (p *page) list(title string, entries []string) {
+	if len(entries) > 0 {
+		p.line("\n%s:\n", title)
+	}
+	for _, entry := range entries {
+		p.line("- %s", escapeLine(entry))
+	}
+}
+
+// escapeLine keeps an agent's text on one line, and from opening a comment or a tag that would hide what follows.
+func escapeLine(text string) string { return strings.ReplaceAll(oneLine(text), "<", "&lt;") }
+
+// codeSpan sets text as a Markdown code span on one line.
+func codeSpan(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	text = oneLine(text)
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+func oneLine(text string) string {
+	return strings.NewReplacer("\r\n", " ", "\n", " ").Replace(strings.TrimSpace(text))
+}
