@@ -3,14 +3,23 @@ package caller
 
 import "cmp"
 
-// Agent returns the adapter of the client in whose shell kit runs, and the variable that shows it. Both are empty outside one.
+// signs has the variables by which the clients show themselves. The first that is set decides.
+var signs = []struct{ variable, adapter string }{
+	{"CODEX_THREAD_ID", "codex-local"},
+	{"CODEX_SANDBOX", "codex-local"},
+	{"CLAUDECODE", "claude-code"},
+	{"GEMINI_CLI", "gemini"},
+	{"COPILOT_CLI", "copilot"},
+	{"OPENCODE", "opencode"},
+	{"CURSOR_AGENT", "cursor"},
+}
+
+// Agent returns the adapter of the client in whose shell kit runs, and the variable that shows it.
+// Both are empty outside such a shell.
 func Agent(getenv func(string) string) (adapter, variable string) {
-	for _, sign := range [...][2]string{
-		{"CODEX_THREAD_ID", "codex-local"}, {"CODEX_SANDBOX", "codex-local"}, {"CLAUDECODE", "claude-code"}, {"GEMINI_CLI", "gemini"},
-		{"COPILOT_CLI", "copilot"}, {"OPENCODE", "opencode"}, {"CURSOR_AGENT", "cursor"},
-	} {
-		if getenv(sign[0]) != "" {
-			return sign[1], sign[0]
+	for _, sign := range signs {
+		if getenv(sign.variable) != "" {
+			return sign.adapter, sign.variable
 		}
 	}
 	return "", ""

@@ -25,7 +25,8 @@ func (w *world) Inspect(e *flow.Expectation) (flow.Evidence, error) {
 	violations = violations.Only(diag.Error)
 	evidence := flow.Evidence{Met: len(files) > 0 && len(violations) == 0, Files: files}
 	for _, violation := range violations[:min(len(violations), mostFaults)] {
-		evidence.Faults = append(evidence.Faults, fmt.Sprintf("%s: %s. %s", violation.Position, strings.TrimSuffix(violation.Summary, "."), violation.Fix))
+		summary := strings.TrimSuffix(violation.Summary, ".")
+		evidence.Faults = append(evidence.Faults, fmt.Sprintf("%s: %s. %s", violation.Position, summary, violation.Fix))
 	}
 	if more := len(violations) - mostFaults; more > 0 {
 		evidence.Faults = append(evidence.Faults, fmt.Sprintf("... and %d more, which `kit runtime check` lists", more))

@@ -34,7 +34,7 @@ func Read(w *workspace.Workspace) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{bundle.Flows(kits), w.Scope, kits}, nil
+	return &Catalog{Flows: bundle.Flows(kits), scope: w.Scope, kits: kits}, nil
 }
 
 // scopes yields the project, and then the user's scope, whose kits serve in every project.
@@ -59,7 +59,8 @@ func List(w *workspace.Workspace) (flows []bundle.Flow, err error) {
 		}
 		for _, f := range c.Flows {
 			if !listed[f.ID] {
-				flows, listed[f.ID] = append(flows, f), true
+				flows = append(flows, f)
+				listed[f.ID] = true
 			}
 		}
 	}
@@ -84,22 +85,28 @@ func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, erro
 		var found []string
 		var match bundle.Flow
 		for _, f := range c.Flows {
-			if known = append(known, f.ID); f.ID == name || strings.HasSuffix(f.ID, "."+name) {
-				found, match = append(found, f.ID), f
+			known = append(known, f.ID)
+			if f.ID == name || strings.HasSuffix(f.ID, "."+name) {
+				found = append(found, f.ID)
+				match = f
 			}
 		}
 		if len(found) > 1 {
-			return nil, nil, diag.Errorf("several kits have a flow %q", name).WithFix("Name one of: %s.", strings.Join(found, ", "))
+			return nil, nil, diag.Errorf("several kits have a flow %q", name).
+				WithFix("Name one of: %s.", strings.Join(found, ", "))
 		}
 		if len(found) == 1 {
 			return match.Definition, c, match.Faults.Err()
 		}
 	}
-	return nil, nil, diag.Errorf("there is no flow %q", name).WithFix("Run `kit flow list` to see the flows, and `kit install` to add a kit that has one.").Suggest(name, known)
+	return nil, nil, diag.Errorf("there is no flow %q", name).
+		WithFix("Run `kit flow list` to see the flows, and `kit install` to add a kit that has one.").
+		Suggest(name, known)
 }
 
-// unset adds the error for a command that came out empty, which must never count as a pass. One is enough for each fix.
-func (c *Catalog) unset(faults *diag.List, f *flow.Definition, step *flow.Step, e *flow.Expectation) {
+// reportEmptyCommand adds the error for a command that came out empty, which must never count as a pass.
+// It adds none if an earlier error has the same fix.
+func (c *Catalog) reportEmptyCommand(faults *diag.List, f *flow.Definition, step *flow.Step, e *flow.Expectation) {
 	install := "kit install " + shell.Quote(c.kit(e.Run.Kit).Spec.Source)
 	if c.scope == sdk.ScopeUser {
 		install += " --global"
@@ -107,7 +114,8 @@ func (c *Catalog) unset(faults *diag.List, f *flow.Definition, step *flow.Step, 
 	for _, name := range e.Run.Variables {
 		install += " --var " + shell.Quote(name) + `="COMMAND"`
 	}
-	fault := diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, strings.Join(e.Run.Variables, " or ")).
+	variables := strings.Join(e.Run.Variables, " or ")
+	fault := diag.Errorf("flow %s has no command for %q at step %q: %s is empty", f.ID, e.Name, step.Name, variables).
 		WithFix("Set it with `%s`. An agent should ask the user to run that.", install)
 	if !slices.ContainsFunc(*faults, func(d diag.Diagnostic) bool { return d.Fix == fault.Fix }) {
 		faults.Add(fault)
@@ -123,7 +131,7 @@ func Start(w *workspace.Workspace, name, id, goal string) (*flow.Status, error) 
 	var faults diag.List
 	for step, e := range f.Expectations {
 		if e.Run != nil && e.Run.Empty() {
-			c.unset(&faults, f, step, e)
+			c.reportEmptyCommand(&faults, f, step, e)
 		}
 	}
 	if faults != nil {
@@ -139,12 +147,14 @@ func Start(w *workspace.Workspace, name, id, goal string) (*flow.Status, error) 
 	return WithModels(w, log.Status()), nil
 }
 
-// newID is not a count: ids name files that are committed, so two clones must not arrive at the same one.
+// newID makes a random id and does not count up, because ids name files that are committed:
+// two clones must not arrive at the same one.
 func newID(name string) string {
 	const longest = 40
 	var random [2]byte
 	_, _ = rand.Read(random[:])
-	return fmt.Sprintf("%s-%s-%x", strings.TrimRight(name[:min(len(name), longest)], "-"), time.Now().Format("20060102"), random)
+	name = strings.TrimRight(name[:min(len(name), longest)], "-")
+	return fmt.Sprintf("%s-%s-%x", name, time.Now().Format("20060102"), random)
 }
 
 // WithModels adds the models that the workspace has now for the step's role.

@@ -3,7 +3,6 @@ package flowrun
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"strings"
@@ -26,14 +25,22 @@ type Progress func(line string)
 // keptOutput is how much of a command's output is kept from its start, and again from its end.
 const keptOutput = 1 << 20
 
-// execute runs an expectation's command in the workspace root, with what it prints going to the file output.
-// Under [Verify] there is no run.
-func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Expectation, output string, progress Progress) (flow.Evidence, error) {
+// runner runs the commands of gates in a workspace's root.
+type runner struct {
+	workspace *workspace.Workspace
+	// run is the id of the run. It is empty under [Verify].
+	run      string
+	progress Progress
+}
+
+// execute runs an expectation's command. What it prints goes to the file output.
+func (r runner) execute(ctx context.Context, e *flow.Expectation, output string) (flow.Evidence, error) {
+	w := r.workspace
 	p := e.Run
 	if p.Empty() {
 		return flow.Evidence{Note: "is no command"}, nil
 	}
-	// An interpreter that misses its script fails like a test, which would meet "fails" or use an attempt.
+	// An interpreter that cannot find its script fails as a test does, which would meet "fails" or use an attempt.
 	root := state.SourceFolder(w, p.Root)
 	if _, err := os.Stat(root); err != nil && strings.Contains(p.String(), kit.RootEnv) {
 		return flow.Evidence{}, diag.Errorf("%s runs a file of kit %q, which has no installed copy", e.Name, p.Kit).
@@ -47,37 +54,21 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 		return flow.Evidence{}, err
 	}
 	defer file.Close()
-	getenv := func(name string) string {
-		switch name {
-		case kit.RootEnv:
-			return root
-		case runlog.RunEnv:
-			return run
-		}
-		return w.Machine.Getenv(name)
-	}
-	argv, env := proc.Words(p.Argv, getenv), []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + run}
-	if run == "" {
-		env = append(env, verifyEnv+"="+w.Top)
-	}
-	// In CI, kit is often called by its path.
-	if self, err := os.Executable(); err == nil && len(argv) > 0 && argv[0] == "kit" {
-		argv[0] = self
-	}
-	progress(fmt.Sprintf("Running %s: %s", e.Name, p))
+	r.progress(fmt.Sprintf("Running %s: %s", e.Name, p))
 	printed := headtail.NewLog(file, keptOutput)
 	stop := Heartbeat(func(elapsed time.Duration) {
-		last := lastLines(printed.String())
-		progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, last[strings.LastIndexByte(last, '\n')+1:])))
+		end := lastLines(printed.String())
+		lastLine := end[strings.LastIndexByte(end, '\n')+1:]
+		r.progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, lastLine)))
 	})
-	result, err := proc.Run(ctx, proc.Command{
-		Argv: argv, Shell: proc.Line(p.Shell), Dir: w.Top, Env: env,
-		Output: printed, Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
-	})
+	command := r.command(p, root)
+	command.Output = printed
+	result, err := proc.Run(ctx, command)
 	stop()
 	_ = printed.Flush() // the verdict does not rest on the log
 	if ctx.Err() != nil {
-		return flow.Evidence{}, diag.Errorf("interrupted while %s ran", e.Name).WithFix("Run the command again: no attempt was used.")
+		return flow.Evidence{}, diag.Errorf("interrupted while %s ran", e.Name).
+			WithFix("Run the command again: no attempt was used.")
 	}
 	if err != nil {
 		fmt.Fprintln(file, err)
@@ -87,6 +78,33 @@ func execute(ctx context.Context, w *workspace.Workspace, run string, e *flow.Ex
 	return evidence, nil
 }
 
+// command prepares a program to be started. The folder of its kit is root.
+func (r runner) command(p *flow.Program, root string) proc.Command {
+	getenv := func(name string) string {
+		switch name {
+		case kit.RootEnv:
+			return root
+		case runlog.RunEnv:
+			return r.run
+		}
+		return r.workspace.Machine.Getenv(name)
+	}
+	argv := proc.Words(p.Argv, getenv)
+	// In CI, kit is often called by its path, and is not on PATH.
+	if self, err := os.Executable(); err == nil && len(argv) > 0 && argv[0] == "kit" {
+		argv[0] = self
+	}
+	env := []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + r.run}
+	if r.run == "" {
+		env = append(env, verifyEnv+"="+r.workspace.Top)
+	}
+	return proc.Command{
+		Argv: argv, Shell: proc.Line(p.Shell), Dir: r.workspace.Top, Env: env,
+		Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
+	}
+}
+
+// judge turns the way in which a command ended into evidence.
 func judge(p *flow.Program, result proc.Result) flow.Evidence {
 	ended := fmt.Sprintf("exited %d after %.1fs", result.Status, result.Took.Seconds())
 	switch {
@@ -107,7 +125,8 @@ func judge(p *flow.Program, result proc.Result) flow.Evidence {
 // Heartbeat calls beat now and then, until stop.
 func Heartbeat(beat func(elapsed time.Duration)) (stop func()) {
 	const interval = 15 * time.Second
-	done, ticker := make(chan struct{}), time.NewTicker(interval)
+	done := make(chan struct{})
+	ticker := time.NewTicker(interval)
 	var beating sync.WaitGroup
 	beating.Go(func() {
 		for elapsed := interval; ; elapsed += interval {
@@ -124,44 +143,4 @@ func Heartbeat(beat func(elapsed time.Duration)) (stop func()) {
 		close(done)
 		beating.Wait()
 	}
-}
-
-// The end of a command's output is shown up to these sizes, which an agent can read.
-const (
-	tailBytes = 3000
-	tailLines = 25
-)
-
-// tail returns the end of a command's log, or "" if that is gone.
-func tail(w *workspace.Workspace, output string) string {
-	file, err := w.FS.Open(output)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-tailBytes), tailBytes))
-	return lastLines(string(data))
-}
-
-func lastLines(output string) string {
-	end := output[max(0, len(output)-tailBytes):]
-	lines := strings.Split(strings.TrimRight(uncoloured(strings.ToValidUTF8(end, "")), "\r\n"), "\n")
-	lines = lines[max(0, len(lines)-tailLines):]
-	for i, line := range lines {
-		line = strings.TrimRight(line, "\r")
-		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar's last state
-	}
-	return strings.Join(lines, "\n")
-}
-
-// uncoloured drops the colour codes that some test runners print even into a file.
-func uncoloured(text string) string {
-	pieces := strings.Split(text, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		if rest := strings.TrimLeft(pieces[i], "0123456789;?"); rest != "" {
-			pieces[i] = rest[1:]
-		}
-	}
-	return strings.Join(pieces, "")
 }

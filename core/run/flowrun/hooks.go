@@ -28,8 +28,10 @@ func HoldStop(w *workspace.Workspace, status *flow.Status) (hold bool, err error
 }
 
 // ApproveInChat records a typed "approve" for all that the run has asked for, and returns those expectations' names.
-func ApproveInChat(ctx context.Context, w *workspace.Workspace, id string) (names []string, status *flow.Status, err error) {
-	status, err = Run{Workspace: w, ID: id, Person: flow.Chat}.Do(ctx, func(m flow.Machine) (err error) {
+func ApproveInChat(ctx context.Context, w *workspace.Workspace, id string) ([]string, *flow.Status, error) {
+	var names []string
+	run := Run{Workspace: w, ID: id, Person: flow.Chat}
+	status, err := run.Do(ctx, func(m flow.Machine) (err error) {
 		names, err = m.Approve("")
 		return err
 	})
@@ -41,7 +43,7 @@ func NoteRelay(w *workspace.Workspace, id, step string, relay flow.Relay) error 
 	return note(w, id, flow.Event{Type: flow.EventRelayed, Step: step, Relay: &relay})
 }
 
-// note records an event that does not move the run, and so need not wait for a verb.
+// note records an event that does not move the run, and so need not wait until another command has ended.
 func note(w *workspace.Workspace, id string, e flow.Event) error {
 	log, err := runlog.Load(w, id)
 	if err != nil {

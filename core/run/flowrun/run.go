@@ -3,7 +3,6 @@ package flowrun
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
-	"github.com/kit/kit/core/run/internal/treehash"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
@@ -32,22 +30,22 @@ type Run struct {
 type Moved struct {
 	*flow.Status
 	*flow.Outcome
-	// gated is set if a gate, and not the caller, decided.
-	gated bool
+	// byGate is set if a gate, and not the caller, decided.
+	byGate bool
 }
 
 // Refused reports whether a gate said no, or the run is blocked.
 func (m *Moved) Refused() bool {
-	return m.Move == flow.MoveHeld || m.Move == flow.MoveBlocked || m.Move == flow.MoveRoutedBack && m.gated
+	return m.Move == flow.MoveHeld || m.Move == flow.MoveBlocked || m.Move == flow.MoveRoutedBack && m.byGate
 }
 
-// Do applies a verb, with other verbs kept away, and returns where the run then stands.
+// Do applies a verb while it holds the run's lock, and returns where the run then stands.
 func (r Run) Do(ctx context.Context, verb func(flow.Machine) error) (*flow.Status, error) {
 	log, err := runlog.Load(r.Workspace, r.ID)
 	if err != nil {
 		return nil, err
 	}
-	release, err := log.Hold()
+	release, err := log.Lock()
 	if err != nil {
 		return nil, err
 	}
@@ -62,26 +60,35 @@ func (r Run) machine(ctx context.Context, log *runlog.Log) flow.Machine {
 	if r.Progress == nil {
 		r.Progress = func(string) {}
 	}
-	return flow.Machine{State: &log.State, World: &world{ctx: ctx, run: r, Log: log, kits: map[string]*installed.Kit{}}, Person: r.Person}
+	w := &world{Log: log, ctx: ctx, run: r, kits: map[string]*installed.Kit{}}
+	return flow.Machine{State: &log.State, World: w, Person: r.Person}
 }
 
 // Next evaluates the current gate, and moves on if it is met.
-func (r Run) Next(ctx context.Context) (*Moved, error) { return r.move(ctx, true, flow.Machine.Next) }
+func (r Run) Next(ctx context.Context) (*Moved, error) {
+	moved, err := r.move(ctx, flow.Machine.Next)
+	if err != nil {
+		return nil, err
+	}
+	moved.byGate = true
+	return moved, nil
+}
 
 // Back routes the run back for a reason.
 func (r Run) Back(ctx context.Context, reason, note string) (*Moved, error) {
-	return r.move(ctx, false, func(m flow.Machine) (*flow.Outcome, error) { return m.Back(reason, note) })
+	return r.move(ctx, func(m flow.Machine) (*flow.Outcome, error) { return m.Back(reason, note) })
 }
 
-func (r Run) move(ctx context.Context, gated bool, verb func(flow.Machine) (*flow.Outcome, error)) (_ *Moved, err error) {
-	moved := &Moved{gated: gated}
-	moved.Status, err = r.Do(ctx, func(m flow.Machine) (err error) {
-		moved.Outcome, err = verb(m)
+func (r Run) move(ctx context.Context, verb func(flow.Machine) (*flow.Outcome, error)) (*Moved, error) {
+	var outcome *flow.Outcome
+	status, err := r.Do(ctx, func(m flow.Machine) (err error) {
+		outcome, err = verb(m)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	moved := &Moved{Status: status, Outcome: outcome}
 	for i, c := range moved.Unmet {
 		if c.Standing == flow.StandingFailed && c.Output != "" {
 			moved.Unmet[i].Tail = tail(r.Workspace, c.Output)
@@ -96,7 +103,7 @@ func (r Run) Report(ctx context.Context) (*flow.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	log.Settle()
+	log.ForgetInterrupted()
 	report, err := r.machine(ctx, log).Report()
 	if err != nil {
 		return nil, err
@@ -107,19 +114,11 @@ func (r Run) Report(ctx context.Context) (*flow.Report, error) {
 
 // Promote records the documents, named as the user typed them, that keep what the run taught.
 func (r Run) Promote(ctx context.Context, names []string, reason string) (*flow.Status, error) {
-	w := r.Workspace
 	var kept []string
 	for _, name := range names {
-		target, err := filepath.EvalSymlinks(w.Machine.Abs(name))
-		if err != nil { // with --dest, the path may be from the workspace's root
-			target, err = filepath.EvalSymlinks(w.Folder(name))
-		}
+		rel, err := durablePath(r.Workspace, name)
 		if err != nil {
-			return nil, diag.Errorf("%s does not exist", name).WithFix("Write the document first, or correct the path.")
-		}
-		rel, err := filepath.Rel(w.Top, target)
-		if rel = filepath.ToSlash(rel); err != nil || paths.Confined(rel) != nil || paths.Within(rel, w.Path(workspace.LocalDir)) {
-			return nil, diag.Errorf("%s is not a durable document of this workspace", name).WithFix("Name a file that is committed with the project.")
+			return nil, err
 		}
 		if !slices.Contains(kept, rel) {
 			kept = append(kept, rel)
@@ -128,7 +127,26 @@ func (r Run) Promote(ctx context.Context, names []string, reason string) (*flow.
 	return r.Do(ctx, func(m flow.Machine) error { return m.Promote(kept, reason) })
 }
 
-// Archive puts a finished run away. Its working files move in with its log, where no check of runtime files meets them again.
+// durablePath returns a document's path from the workspace's root. It refuses one that cannot be committed there.
+func durablePath(w *workspace.Workspace, name string) (string, error) {
+	target, err := filepath.EvalSymlinks(w.Machine.Abs(name))
+	if err != nil { // with --dest, the path may be from the workspace's root
+		target, err = filepath.EvalSymlinks(w.Folder(name))
+	}
+	if err != nil {
+		return "", diag.Errorf("%s does not exist", name).WithFix("Write the document first, or correct the path.")
+	}
+	rel, err := filepath.Rel(w.Top, target)
+	rel = filepath.ToSlash(rel)
+	if err != nil || paths.Confined(rel) != nil || paths.Within(rel, w.Path(workspace.LocalDir)) {
+		return "", diag.Errorf("%s is not a durable document of this workspace", name).
+			WithFix("Name a file that is committed with the project.")
+	}
+	return rel, nil
+}
+
+// Archive puts a finished run away. Its working files move into the folder of its log,
+// so that checks of runtime files no longer find them.
 func (r Run) Archive(ctx context.Context) (*flow.Status, error) {
 	return r.Do(ctx, func(m flow.Machine) error {
 		if err := m.Archive(); err != nil {
@@ -136,26 +154,9 @@ func (r Run) Archive(ctx context.Context) (*flow.Status, error) {
 		}
 		err := r.Workspace.FS.Rename(manifest.WorkDir+r.ID, runlog.Dir(r.Workspace, r.ID, "work"))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return diag.Errorf("run %s is archived, but its working files stay where they are: %v", r.ID, err).WithFix("Move or delete them yourself.")
+			return diag.Errorf("run %s is archived, but its working files stay where they are: %v", r.ID, err).
+				WithFix("Move or delete them yourself.")
 		}
 		return nil
 	})
-}
-
-// world is the engine's view of a workspace for the time of one verb.
-type world struct {
-	*runlog.Log
-	ctx  context.Context
-	run  Run
-	kits map[string]*installed.Kit
-}
-
-func (w *world) Tree(watch []string) (string, error) {
-	ws := w.run.Workspace
-	return treehash.Tree{Dir: ws.Top, Cache: ws.Abs(ws.Path(workspace.LocalDir, "tree-cache"))}.Sum(w.ctx, watch)
-}
-
-func (w *world) Run(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
-	output := runlog.Dir(w.run.Workspace, w.run.ID, "output", fmt.Sprintf("%d-%s-%s.log", w.Len(), step.Name, e.Name))
-	return execute(w.ctx, w.run.Workspace, w.run.ID, e, output, w.run.Progress)
 }

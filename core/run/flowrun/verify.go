@@ -33,6 +33,7 @@ func (v *Verification) Refused() bool {
 	return false
 }
 
+// verifiable is a command that [Verify] runs, with its place.
 type verifiable struct {
 	flow   *flow.Definition
 	step   *flow.Step
@@ -47,18 +48,20 @@ func Verify(ctx context.Context, w *workspace.Workspace, name string, progress P
 			WithFix("Take `kit flow verify` out of that command, or give its expectation `lasting = false`.")
 	}
 	commands, err := verifiables(w, name)
-	if err == nil {
-		err = apply.MakeLocal(w)
-	}
 	if err != nil {
 		return nil, err
 	}
-	v, results := &Verification{}, map[string]flow.Evidence{}
+	if err := apply.MakeLocal(w); err != nil {
+		return nil, err
+	}
+	v := &Verification{}
+	results := map[string]flow.Evidence{}
 	for _, c := range commands {
 		evidence, ran := results[c.expect.Run.Key()]
 		if !ran {
 			output := w.Path(workspace.LocalDir, "verify", c.flow.ID+"."+c.step.Name+"."+c.expect.Name+".log")
-			if evidence, err = execute(ctx, w, "", c.expect, output, progress); err != nil {
+			evidence, err = runner{workspace: w, progress: progress}.execute(ctx, c.expect, output)
+			if err != nil {
 				return nil, err
 			}
 			results[c.expect.Run.Key()] = evidence
@@ -67,7 +70,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, name string, progress P
 		if !evidence.Met && !ran {
 			check.Tail = tail(w, evidence.Output)
 		}
-		v.Checks = append(v.Checks, VerifiedCommand{c.flow.ID, check})
+		v.Checks = append(v.Checks, VerifiedCommand{Flow: c.flow.ID, Check: check})
 	}
 	return v, nil
 }
@@ -79,8 +82,9 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 			if e.Kind != flow.Command || !e.Required || !e.Lasting {
 				continue
 			}
-			if commands = append(commands, verifiable{f, step, e}); e.Run.Empty() {
-				c.unset(&faults, f, step, e)
+			commands = append(commands, verifiable{flow: f, step: step, expect: e})
+			if e.Run.Empty() {
+				c.reportEmptyCommand(&faults, f, step, e)
 			}
 		}
 	}
@@ -96,7 +100,8 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 			return nil, err
 		}
 		for _, f := range c.Flows {
-			if faults.Add(f.Faults.Only(diag.Error)...); f.Definition != nil {
+			faults.Add(f.Faults.Only(diag.Error)...)
+			if f.Definition != nil {
 				add(c, f.Definition)
 			}
 		}

@@ -12,7 +12,8 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-func names(w *workspace.Workspace, dir string) []string {
+// idsIn lists the entries of a folder that can be ids of runs.
+func idsIn(w *workspace.Workspace, dir string) []string {
 	folder, err := w.FS.Open(dir)
 	if err != nil {
 		return nil
@@ -26,7 +27,7 @@ func names(w *workspace.Workspace, dir string) []string {
 // IDs lists all runs, the one that changed last first.
 func IDs(w *workspace.Workspace) []string {
 	changed := map[string]time.Time{}
-	ids := slices.DeleteFunc(names(w, Dir(w)), func(id string) bool {
+	ids := slices.DeleteFunc(idsIn(w, Dir(w)), func(id string) bool {
 		info, err := w.FS.Stat(Dir(w, id, logFile))
 		if err == nil {
 			changed[id] = info.ModTime()
@@ -38,11 +39,11 @@ func IDs(w *workspace.Workspace) []string {
 }
 
 // AnyOpen reports whether a run may be open. It lists one folder, and reads no log.
-func AnyOpen(w *workspace.Workspace) bool { return len(names(w, Dir(w, openDir))) > 0 }
+func AnyOpen(w *workspace.Workspace) bool { return len(idsIn(w, Dir(w, openDir))) > 0 }
 
 // Open returns the runs that are active, paused or blocked, and the faults of those that cannot be read.
 func Open(w *workspace.Workspace) ([]*flow.Status, diag.List) {
-	runs, faults := statuses(w, names(w, Dir(w, openDir)))
+	runs, faults := statuses(w, idsIn(w, Dir(w, openDir)))
 	return slices.DeleteFunc(runs, func(s *flow.Status) bool { return !s.Phase.Open() }), faults
 }
 
@@ -80,13 +81,15 @@ func Pick(w *workspace.Workspace, id string, phases ...flow.Phase) (*flow.Status
 	}
 	ids := IDs(w)
 	if len(ids) == 0 {
-		return nil, diag.Errorf("there is no run in this workspace").WithFix("Start one with `kit flow start FLOW`; `kit flow list` shows the flows.")
+		return nil, diag.Errorf("there is no run in this workspace").
+			WithFix("Start one with `kit flow start FLOW`; `kit flow list` shows the flows.")
 	}
 	return Status(w, ids[0])
 }
 
+// implied returns the run that a command without --run is about, or nil if there is no candidate.
 func implied(w *workspace.Workspace, phases []flow.Phase) (*flow.Status, error) {
-	// The variable may be of another workspace's run, whose gate started this command.
+	// The variable may name a run of another workspace, whose gate started this command.
 	if id := w.Machine.Getenv(RunEnv); CheckID(id) == nil {
 		if _, err := w.FS.Stat(Dir(w, id, logFile)); err == nil {
 			return Status(w, id)
@@ -95,7 +98,11 @@ func implied(w *workspace.Workspace, phases []flow.Phase) (*flow.Status, error) 
 	runs, faults := Open(w)
 	if slices.Contains(phases, flow.Completed) {
 		all, _ := All(w) // an old run that is damaged must not stand in the way
-		runs = append(runs, slices.DeleteFunc(all, func(s *flow.Status) bool { return s.Phase.Open() || !slices.Contains(phases, s.Phase) })...)
+		for _, s := range all {
+			if !s.Phase.Open() && slices.Contains(phases, s.Phase) {
+				runs = append(runs, s)
+			}
+		}
 	}
 	if faults != nil || len(runs) == 0 {
 		return nil, faults.Err()
@@ -108,10 +115,12 @@ func implied(w *workspace.Workspace, phases []flow.Phase) (*flow.Status, error) 
 	for _, s := range runs {
 		lines = append(lines, strings.TrimSpace(s.Headline()+" "+s.Goal))
 	}
-	return nil, diag.Errorf("cannot tell which run is meant").WithDetail("%s", strings.Join(lines, "\n")).WithFix("Add --run ID.")
+	return nil, diag.Errorf("cannot tell which run is meant").
+		WithDetail("%s", strings.Join(lines, "\n")).WithFix("Add --run ID.")
 }
 
-// Likeliest narrows runs to those in the phases that a verb is for, and then to a conversation's, as far as any are left.
+// Likeliest narrows runs to those in the given phases, and then to those that a conversation drives.
+// It skips a narrowing that would leave no run.
 func Likeliest(runs []*flow.Status, phases []flow.Phase, conversation string) []*flow.Status {
 	narrow := func(keep func(*flow.Status) bool) {
 		if slices.ContainsFunc(runs, keep) {

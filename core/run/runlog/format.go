@@ -9,11 +9,12 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const format = 1
 
-// entry is a line of the log. Only the first has the format, and the numbers show if one goes missing.
+// entry is a line of the log. Only the first line has the format. Lines are numbered, so that a missing one shows.
 type entry struct {
 	Format int `json:"format,omitempty"`
 	N      int `json:"n"`
@@ -28,7 +29,8 @@ type replay struct {
 	sum   uint32
 }
 
-// read applies the lines that follow those read before. It leaves a torn last line, which no verb has reported as done.
+// read applies the lines that follow those read before.
+// It ignores a last line that was cut short, since no command has reported that event as done.
 func (r *replay) read(file string, data []byte) error {
 	for line := range bytes.Lines(data) {
 		if line[len(line)-1] != '\n' {
@@ -46,8 +48,10 @@ func (r *replay) read(file string, data []byte) error {
 			err = r.Apply(e.Event)
 		}
 		if err != nil {
-			return diag.Errorf("the log of this run is damaged: %v", err).At(diag.Position{File: file, Line: r.lines + 1}).
-				WithFix("To go on from the event before, delete this line and all after it. To give the run up, delete its folder.")
+			return diag.Errorf("the log of this run is damaged: %v", err).
+				At(diag.Position{File: file, Line: r.lines + 1}).
+				WithFix("To go on from the event before, delete this line and all after it. " +
+					"To give the run up, delete its folder.")
 		}
 		r.count(line)
 	}
@@ -55,7 +59,9 @@ func (r *replay) read(file string, data []byte) error {
 }
 
 func (r *replay) count(line []byte) {
-	r.lines, r.size, r.sum = r.lines+1, r.size+int64(len(line)), crc32.Update(r.sum, crc32.IEEETable, line)
+	r.lines++
+	r.size += int64(len(line))
+	r.sum = crc32.Update(r.sum, crc32.IEEETable, line)
 }
 
 // encode returns the next line.
@@ -65,8 +71,6 @@ func (r *replay) encode(e flow.Event) ([]byte, error) {
 		next.Format = format
 	}
 	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(next)
+	err := textcodec.NewJSONEncoder(&line).Encode(next)
 	return line.Bytes(), err
 }

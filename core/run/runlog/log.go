@@ -30,7 +30,8 @@ const RunEnv = "KIT_RUN"
 const (
 	logFile     = "events.jsonl"
 	summaryFile = "summary"
-	// appendLock is held for one event, and verbLock for a whole verb. So a hook can write while a gate's command runs.
+	// appendLock is held for one event, and verbLock for a whole verb.
+	// With two locks, a hook can write while a gate's command runs.
 	appendLock = "append.lock"
 	verbLock   = "verb.lock"
 	// openDir has an empty file for each open run, so that finding them reads no finished one.
@@ -51,12 +52,20 @@ type Log struct {
 
 // CheckID refuses an id that is not fit for a folder's name and a command line.
 func CheckID(id string) error {
-	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	if id == "" || len(id) > manifest.MaxName || !strings.Contains(alphanumeric, id[:1]) || strings.Trim(id, alphanumeric+"-_.") != "" || paths.Check(id) != nil {
+	if !validID(id) {
 		return diag.Errorf("%q is not a valid id for a run", id).
-			WithFix("Use up to %d letters, digits, hyphens, underscores and dots, and start with a letter or a digit.", manifest.MaxName)
+			WithFix("Use up to %d letters, digits, hyphens, underscores and dots, and start with a letter or a digit.",
+				manifest.MaxName)
 	}
 	return nil
+}
+
+func validID(id string) bool {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	if id == "" || len(id) > manifest.MaxName || !strings.Contains(alphanumeric, id[:1]) {
+		return false
+	}
+	return strings.Trim(id, alphanumeric+"-_.") == "" && paths.Check(id) == nil
 }
 
 // Create starts a run.
@@ -80,9 +89,12 @@ func Load(w *workspace.Workspace, id string) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{w: w, id: id}
-	if err := l.Refresh(); errors.Is(err, fs.ErrNotExist) || err == nil && l.Flow == nil {
-		return nil, unknownRun{diag.Errorf("there is no run %q", id).WithFix("Run `kit flow list` to see the runs.").Suggest(id, IDs(w))}
-	} else if err != nil {
+	err := l.Refresh()
+	if errors.Is(err, fs.ErrNotExist) || err == nil && l.Flow == nil {
+		missing := diag.Errorf("there is no run %q", id).WithFix("Run `kit flow list` to see the runs.")
+		return nil, unknownRun{missing.Suggest(id, IDs(w))}
+	}
+	if err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -103,7 +115,7 @@ func (l *Log) Refresh() error {
 	return err
 }
 
-// catchUp also reports whether the log ends in a torn line.
+// catchUp applies the lines that are new in the file, and reports whether its last line was cut short.
 func (l *Log) catchUp(file afero.File) (torn bool, err error) {
 	data, err := io.ReadAll(io.NewSectionReader(file, l.size, math.MaxInt64-l.size))
 	if err != nil {
@@ -118,7 +130,7 @@ func (l *Log) catchUp(file afero.File) (torn bool, err error) {
 // Record applies an event and appends it, unless the state refuses it.
 func (l *Log) Record(e flow.Event) error {
 	const patience = 10 * time.Second
-	lock, err := l.lock(appendLock, patience)
+	lock, err := l.acquire(appendLock, patience)
 	if err != nil {
 		return err
 	}
@@ -133,16 +145,18 @@ func (l *Log) Record(e flow.Event) error {
 		return err
 	}
 	if e.Type == flow.EventStarted && l.Flow != nil {
-		return diag.Errorf("there is a run %q already", l.id).WithFix("Choose another id, or see that run with `kit flow status --run %s`.", l.id)
+		return diag.Errorf("there is a run %q already", l.id).
+			WithFix("Choose another id, or see that run with `kit flow status --run %s`.", l.id)
 	}
-	if e.Time = time.Now().UTC().Truncate(time.Second); e.Type == flow.EventBegan {
+	e.Time = time.Now().UTC().Truncate(time.Second)
+	if e.Type == flow.EventBegan {
 		e.Process = os.Getpid()
 	}
 	line, err := l.encode(e)
-	if err == nil {
-		err = l.Apply(e)
-	}
 	if err != nil {
+		return err
+	}
+	if err := l.Apply(e); err != nil {
 		return err
 	}
 	return cannotWrite(l.write(file, line, torn))
@@ -152,7 +166,10 @@ func (l *Log) Record(e flow.Event) error {
 func (l *Log) write(file afero.File, line []byte, torn bool) error {
 	marker := Dir(l.w, openDir, l.id)
 	if _, err := l.w.FS.Stat(marker); err != nil && l.Phase.Open() {
-		if err := errors.Join(l.w.FS.MkdirAll(path.Dir(marker), 0o777), afero.WriteFile(l.w.FS, marker, nil, 0o666)); err != nil {
+		if err := l.w.FS.MkdirAll(path.Dir(marker), 0o777); err != nil {
+			return err
+		}
+		if err := afero.WriteFile(l.w.FS, marker, nil, 0o666); err != nil {
 			return err
 		}
 	}
@@ -176,10 +193,10 @@ func (l *Log) write(file afero.File, line []byte, torn bool) error {
 	return nil
 }
 
-// Hold keeps other verbs away from the run until release, and brings the state up to date.
-func (l *Log) Hold() (release func(), err error) {
-	const patience = time.Second // as long as any verb takes that runs no command
-	lock, err := l.lock(verbLock, patience)
+// Lock keeps other verbs away from the run until release, and brings the state up to date.
+func (l *Log) Lock() (release func(), err error) {
+	const patience = time.Second // enough for any other verb that runs no command
+	lock, err := l.acquire(verbLock, patience)
 	if err != nil {
 		return nil, err
 	}
@@ -187,11 +204,11 @@ func (l *Log) Hold() (release func(), err error) {
 		lock.Close()
 		return nil, err
 	}
-	l.Running = nil // whatever had begun was interrupted
+	l.Running = nil // the lock was free, so a command that had begun was interrupted
 	return func() { lock.Close() }, nil
 }
 
-func (l *Log) lock(name string, patience time.Duration) (*flock.Flock, error) {
+func (l *Log) acquire(name string, patience time.Duration) (*flock.Flock, error) {
 	// The workspace's filesystem makes the file, since it follows no link out of the workspace.
 	file, err := l.w.FS.OpenFile(Dir(l.w, l.id, name), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
@@ -201,19 +218,20 @@ func (l *Log) lock(name string, patience time.Duration) (*flock.Flock, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	lock := flock.New(l.w.Abs(Dir(l.w, l.id, name)))
-	if _, err = lock.TryLockContext(ctx, 2*time.Millisecond); !errors.Is(err, context.DeadlineExceeded) {
+	_, err = lock.TryLockContext(ctx, 2*time.Millisecond)
+	if !errors.Is(err, context.DeadlineExceeded) {
 		return lock, err
 	}
 	busy := diag.Errorf("run %s is in use by another kit command", l.id).WithFix("Wait for it to end, and try again.")
-	if l.Refresh() == nil && l.Running != nil {
+	if err := l.Refresh(); err == nil && l.Running != nil {
 		busy = busy.WithFix("%s", l.Status().Advice())
 	}
 	return nil, busy
 }
 
-// Settle forgets a command that has begun, if it was interrupted.
-func (l *Log) Settle() {
-	if l.Running != nil && !Held(l.w, l.id, verbLock) {
+// ForgetInterrupted forgets a command that has begun, if the process that ran it is gone.
+func (l *Log) ForgetInterrupted() {
+	if l.Running != nil && !IsLocked(l.w, l.id, verbLock) {
 		l.Running = nil
 	}
 }
@@ -221,8 +239,8 @@ func (l *Log) Settle() {
 // Len returns the number of events.
 func (l *Log) Len() int { return l.lines }
 
-// Held reports whether a process holds the lock file of this name in a run's folder.
-func Held(w *workspace.Workspace, id, name string) bool {
+// IsLocked reports whether a process holds the lock file of this name in a run's folder.
+func IsLocked(w *workspace.Workspace, id, name string) bool {
 	lock := flock.New(w.Abs(Dir(w, id, name)), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
@@ -233,5 +251,6 @@ func cannotWrite(err error) error {
 	if err == nil {
 		return nil
 	}
-	return diag.Errorf("cannot write the run's state: %v", err).WithFix("Check the permissions and the free space of .kit/local.")
+	return diag.Errorf("cannot write the run's state: %v", err).
+		WithFix("Check the permissions and the free space of .kit/local.")
 }

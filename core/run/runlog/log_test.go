@@ -26,7 +26,8 @@ func must[T any](value T, err error) T {
 
 func project(t testing.TB) *workspace.Workspace {
 	dir := t.TempDir()
-	return must(workspace.Find(workspace.Machine{Dir: dir, Getenv: func(string) string { return "" }, Open: diskfs.Open}, dir))
+	machine := workspace.Machine{Dir: dir, Getenv: func(string) string { return "" }, Open: diskfs.Open}
+	return must(workspace.Find(machine, dir))
 }
 
 func twoSteps() *flow.Definition {
@@ -70,7 +71,8 @@ func TestStoredRunOpensWhole(t *testing.T) {
 			tree = e.Evidence.Hash
 		}
 		var was, is any
-		if err := errors.Join(json.Unmarshal(line, &was), json.Unmarshal(must(again.encode(e.Event)), &is)); err != nil || !reflect.DeepEqual(was, is) {
+		err := errors.Join(json.Unmarshal(line, &was), json.Unmarshal(must(again.encode(e.Event)), &is))
+		if err != nil || !reflect.DeepEqual(was, is) {
 			t.Errorf("something of this event is lost: %s", line)
 		}
 		again.count(line)
@@ -81,9 +83,15 @@ func TestStoredRunOpensWhole(t *testing.T) {
 		standings = append(standings, c.Name+" "+string(c.Standing))
 	}
 	const want = "plan verified, go-ahead approved, red verified, tests verified, slow waived, policy attested"
-	if got := strings.Join(standings, ", "); got != want || report.Phase != flow.Archived || len(report.Routes) != 1 || len(report.Relays) != 1 ||
-		len(report.Kept) != 1 || report.Conversation != "conversation-1" || log.Len() != again.lines {
-		t.Errorf("got %s in %+v", got, report)
+	if got := strings.Join(standings, ", "); got != want {
+		t.Errorf("the standings are %s", got)
+	}
+	hasHistory := len(report.Routes) == 1 && len(report.Relays) == 1 && len(report.Kept) == 1
+	if !hasHistory || report.Phase != flow.Archived || report.Conversation != "conversation-1" {
+		t.Errorf("the report is %+v", report)
+	}
+	if log.Len() != again.lines {
+		t.Errorf("%d of %d events were read", log.Len(), again.lines)
 	}
 }
 
@@ -97,7 +105,8 @@ func TestTornLineLosesNothingBeforeIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		data := must(os.ReadFile(w.Abs(Dir(w, "r", logFile))))
-		if log := must(Load(w, "r")); log.Len() != 4 || !bytes.HasPrefix(data, whole) || int64(len(data)) != log.size {
+		log := must(Load(w, "r"))
+		if log.Len() != 4 || !bytes.HasPrefix(data, whole) || int64(len(data)) != log.size {
 			t.Errorf("after the tail %q the log is %s", tail, data)
 		}
 	}
@@ -105,10 +114,16 @@ func TestTornLineLosesNothingBeforeIt(t *testing.T) {
 
 func TestDamageIsNamedByItsLine(t *testing.T) {
 	lines := bytes.SplitAfter(stored(), []byte("\n"))
-	for name, third := range map[string][]byte{"garbled": []byte("{\"n\":3,\n"), "missing": nil, "repeated": lines[1], "forged": []byte(`{"n":3,"type":"passed","step":"plan"}` + "\n")} {
+	for name, third := range map[string][]byte{
+		"garbled":  []byte("{\"n\":3,\n"),
+		"missing":  nil,
+		"repeated": lines[1],
+		"forged":   []byte(`{"n":3,"type":"passed","step":"plan"}` + "\n"),
+	} {
 		w := project(t)
 		store(t, w, logFile, bytes.Join([][]byte{lines[0], lines[1], third, lines[3]}, nil))
-		if _, err := Status(w, "r"); err == nil || !strings.Contains(err.Error(), "events.jsonl:3: the log of this run is damaged") {
+		_, err := Status(w, "r")
+		if err == nil || !strings.Contains(err.Error(), "events.jsonl:3: the log of this run is damaged") {
 			t.Errorf("a %s line gives %v", name, err)
 		}
 	}
@@ -124,7 +139,8 @@ func TestSummaryCountsOnlyIfItIsOfTheLog(t *testing.T) {
 	if err := log.Record(flow.Event{Type: flow.EventPassed, Step: "one"}); err != nil {
 		t.Fatal(err)
 	}
-	edited := bytes.Replace(must(os.ReadFile(w.Abs(Dir(w, "r", summaryFile)))), []byte(`"active"`), []byte(`"paused"`), 1)
+	current := must(os.ReadFile(w.Abs(Dir(w, "r", summaryFile))))
+	edited := bytes.Replace(current, []byte(`"active"`), []byte(`"paused"`), 1)
 	for _, summary := range [][]byte{old, edited, nil} {
 		store(t, w, summaryFile, summary)
 		if status := must(Status(w, "r")); status.Step != "two" || status.Phase != flow.Active {
@@ -135,7 +151,7 @@ func TestSummaryCountsOnlyIfItIsOfTheLog(t *testing.T) {
 
 func TestWritersDoNotLoseEachOthersEvents(t *testing.T) {
 	w := project(t)
-	release := must(must(Create(w, "r", "", twoSteps())).Hold())
+	release := must(must(Create(w, "r", "", twoSteps())).Lock())
 	defer release()
 	var writers sync.WaitGroup
 	for range 4 {
@@ -155,27 +171,31 @@ func TestWritersDoNotLoseEachOthersEvents(t *testing.T) {
 }
 
 func TestWhichRunIsMeant(t *testing.T) {
-	w, env := project(t), map[string]string{}
+	w := project(t)
+	env := map[string]string{}
 	w.Machine.Getenv = func(name string) string { return env[name] }
-	want := func(id string, fails bool) {
+	want := func(id string) {
 		t.Helper()
-		if got, err := Current(w); got != id || (err != nil) != fails {
+		if got, err := Current(w); got != id || err != nil {
 			t.Errorf("got %q, %v; want %q", got, err, id)
 		}
 	}
-	want("", false)
+	want("")
 	first, second := must(Create(w, "first", "", twoSteps())), must(Create(w, "second", "", twoSteps()))
-	want("", true)
+	if got, err := Current(w); got != "" || err == nil {
+		t.Errorf("got %q, %v; want an error, since two runs are open", got, err)
+	}
 	env["CODEX_THREAD_ID"] = "mine"
 	must(0, second.Record(flow.Event{Type: flow.EventDriven, Conversation: "mine"}))
-	want("second", false)
+	want("second")
 	env[RunEnv] = "first"
-	want("first", false)
+	want("first")
 	env[RunEnv] = "of-another-workspace"
 	must(0, second.Record(flow.Event{Type: flow.Dropped}))
-	want("first", false)
+	want("first")
 	must(0, first.Record(flow.Event{Type: flow.Dropped}))
-	if want("", false); AnyOpen(w) {
+	want("")
+	if AnyOpen(w) {
 		t.Error("a cancelled run counts as open")
 	}
 }
@@ -183,7 +203,7 @@ func TestWhichRunIsMeant(t *testing.T) {
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	w, outside := project(t), t.TempDir()
 	must(0, os.MkdirAll(w.Abs(w.Path(workspace.LocalDir)), 0o777))
-	if os.Symlink(outside, w.Abs(Dir(w))) != nil {
+	if err := os.Symlink(outside, w.Abs(Dir(w))); err != nil {
 		t.Skip("no links here")
 	}
 	if _, err := Create(w, "r", "", twoSteps()); err == nil || len(must(os.ReadDir(outside))) > 0 {
@@ -191,7 +211,7 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	}
 }
 
-// FuzzRead holds that any log either is refused, or gives a state that can be shown.
+// FuzzRead checks that any log either is refused, or gives a state that can be shown.
 func FuzzRead(f *testing.F) {
 	data := stored()
 	for end := len(data); end > 0; end = bytes.LastIndexByte(data[:end-1], '\n') + 1 {
@@ -213,7 +233,8 @@ func FuzzRead(f *testing.F) {
 func BenchmarkStatusOfALongRun(b *testing.B) {
 	definition := &flow.Definition{ID: "demo.long"}
 	for i := range 200 {
-		definition.Steps = append(definition.Steps, flow.Step{Name: fmt.Sprint("step-", i), Instructions: strings.Repeat("Work. ", 40)})
+		step := flow.Step{Name: fmt.Sprint("step-", i), Instructions: strings.Repeat("Work. ", 40)}
+		definition.Steps = append(definition.Steps, step)
 	}
 	w := project(b)
 	log := must(Create(w, "r", "", definition))

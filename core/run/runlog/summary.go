@@ -16,8 +16,8 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-// Status returns where a run stands. It spares itself the replay if the summary
-// beside the log is of exactly these bytes, so a damaged log is still found out.
+// Status returns where a run stands. It reads the summary beside the log, and replays the log only if the
+// summary was made from other bytes. So a damaged log is still noticed.
 func Status(w *workspace.Workspace, id string) (*flow.Status, error) {
 	status := readSummary(w, id)
 	if status == nil {
@@ -27,15 +27,16 @@ func Status(w *workspace.Workspace, id string) (*flow.Status, error) {
 		}
 		status = l.Status()
 	}
-	if status.Running != nil && !Held(w, id, verbLock) {
+	if status.Running != nil && !IsLocked(w, id, verbLock) {
 		status.Running = nil
 	}
 	return status, nil
 }
 
-// seal is the summary's first line. Its checksum covers the log and then the summary itself.
-func seal(id string, logSum uint32, body []byte) string {
-	return fmt.Sprintf("format %d kit %s run %s %08x", format, version.Current(), id, crc32.Update(logSum, crc32.IEEETable, body))
+// summaryHeader is the summary's first line. Its checksum covers the log and then the summary itself.
+func summaryHeader(id string, logSum uint32, body []byte) string {
+	sum := crc32.Update(logSum, crc32.IEEETable, body)
+	return fmt.Sprintf("format %d kit %s run %s %08x", format, version.Current(), id, sum)
 }
 
 func (l *Log) writeSummary() error {
@@ -47,10 +48,11 @@ func (l *Log) writeSummary() error {
 	if err != nil {
 		return err
 	}
-	size, err := fmt.Fprintf(file, "%s\n%s", seal(l.id, l.sum, body), body)
+	size, err := fmt.Fprintf(file, "%s\n%s", summaryHeader(l.id, l.sum, body), body)
 	return errors.Join(err, file.Truncate(int64(size)), file.Close())
 }
 
+// readSummary returns nil if there is no summary that matches the log.
 func readSummary(w *workspace.Workspace, id string) *flow.Status {
 	if CheckID(id) != nil {
 		return nil
@@ -65,9 +67,15 @@ func readSummary(w *workspace.Workspace, id string) *flow.Status {
 	}
 	defer log.Close()
 	sum := crc32.NewIEEE()
-	_, err = io.Copy(sum, log)
+	if _, err := io.Copy(sum, log); err != nil {
+		return nil
+	}
+	header, body, _ := bytes.Cut(text, []byte("\n"))
+	if string(header) != summaryHeader(id, sum.Sum32(), body) {
+		return nil
+	}
 	var status flow.Status
-	if first, body, _ := bytes.Cut(text, []byte("\n")); err != nil || string(first) != seal(id, sum.Sum32(), body) || json.Unmarshal(body, &status) != nil {
+	if err := json.Unmarshal(body, &status); err != nil {
 		return nil
 	}
 	return &status
