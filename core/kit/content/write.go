@@ -8,10 +8,16 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 func textNode(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: text}
+}
+
+func keyNode(key string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}
 }
 
 func listNode(elements []string) *yaml.Node {
@@ -38,7 +44,7 @@ func (d *Document) Nest(key string, fields []string) {
 	mapping := &yaml.Node{Kind: yaml.MappingNode, Tag: "!!map"}
 	for _, name := range fields {
 		if d.Has(name) {
-			mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}, expand(d.Field(name).Value))
+			mapping.Content = append(mapping.Content, keyNode(name), expand(d.Field(name).Value))
 		}
 	}
 	if mapping.Content != nil {
@@ -47,7 +53,7 @@ func (d *Document) Nest(key string, fields []string) {
 }
 
 func (d *Document) set(key string, value *yaml.Node) {
-	d.Loose = true // the header as written no longer holds
+	d.Loose = true // Bytes must now write the frontmatter anew
 	switch f := d.Field(key); {
 	case f != nil:
 		f.Value = value
@@ -66,7 +72,8 @@ func (d *Document) Delete(key string) {
 	}
 }
 
-// Bytes returns the document with strict frontmatter, which is as written if that was strict.
+// Bytes returns the document with frontmatter that is valid YAML. Frontmatter that was valid and has not been
+// changed stays as its author wrote it.
 func (d *Document) Bytes() ([]byte, error) {
 	if len(d.Fields) == 0 {
 		return []byte(d.Body), nil
@@ -75,7 +82,7 @@ func (d *Document) Bytes() ([]byte, error) {
 	if d.Loose {
 		mapping := &yaml.Node{Kind: yaml.MappingNode}
 		for _, f := range d.Fields {
-			mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: f.Key}, expand(f.Value))
+			mapping.Content = append(mapping.Content, keyNode(f.Key), expand(f.Value))
 		}
 		encoded, err := yaml.Dump(mapping, yaml.WithIndent(2), yaml.WithLineWidth(-1))
 		if err != nil {
@@ -83,7 +90,7 @@ func (d *Document) Bytes() ([]byte, error) {
 		}
 		header = string(encoded)
 	}
-	return []byte("---\n" + header + "---\n" + d.Body), nil
+	return markdown.WithFrontmatter(header, d.Body), nil
 }
 
 // expand copies a node without aliases, whose anchors may be gone, and without comments.
@@ -109,36 +116,43 @@ func (f *Field) JSON() string {
 func (f *Field) IsMap() bool { return f.Value.Kind == yaml.MappingNode }
 
 func writeJSON(out *bytes.Buffer, node *yaml.Node) {
-	if node.Kind == yaml.ScalarNode {
-		var value any
-		if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
-			value = node.Value
-		}
-		encoded, err := json.Marshal(value)
-		if err != nil { // infinity has no JSON
-			encoded, _ = json.Marshal(node.Value)
-		}
-		out.Write(encoded)
-		return
-	}
-	brackets := "[]"
-	if node.Kind == yaml.MappingNode {
-		brackets = "{}"
-	}
-	out.WriteByte(brackets[0])
-	for i, child := range node.Content {
-		isMap := node.Kind == yaml.MappingNode
-		if isMap && i%2 == 1 {
+	switch node.Kind {
+	case yaml.ScalarNode:
+		out.Write(scalarJSON(node))
+	case yaml.MappingNode:
+		out.WriteByte('{')
+		for i := 0; i < len(node.Content); i += 2 {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			out.Write(scalarJSON(textNode(node.Content[i].Value)))
 			out.WriteByte(':')
-		} else if i > 0 {
-			out.WriteByte(',')
+			writeJSON(out, node.Content[i+1])
 		}
-		if isMap && i%2 == 0 {
-			child = textNode(child.Value)
+		out.WriteByte('}')
+	default:
+		out.WriteByte('[')
+		for i, element := range node.Content {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			writeJSON(out, element)
 		}
-		writeJSON(out, child)
+		out.WriteByte(']')
 	}
-	out.WriteByte(brackets[1])
+}
+
+// scalarJSON escapes <, > and &, unlike the rest of kit, because the digests of stored consent cover these bytes.
+func scalarJSON(node *yaml.Node) []byte {
+	var value any
+	if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
+		value = node.Value
+	}
+	encoded, err := json.Marshal(value)
+	if err != nil { // JSON has no infinity
+		encoded, _ = json.Marshal(node.Value)
+	}
+	return encoded
 }
 
 // Replace replaces text in the body and in every value of the frontmatter.
@@ -147,7 +161,8 @@ func (d *Document) Replace(old, replacement string) {
 	var visit func(*yaml.Node)
 	visit = func(node *yaml.Node) {
 		if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, old) {
-			*node, d.Loose = *textNode(strings.ReplaceAll(node.Value, old, replacement)), true
+			*node = *textNode(strings.ReplaceAll(node.Value, old, replacement))
+			d.Loose = true
 		}
 		for _, child := range node.Content {
 			visit(child)

@@ -46,7 +46,8 @@ func find(text string, spansWrap bool) (found Ranges) {
 	var scanner Scanner
 	paragraph, offset := 0, 0
 	for line := range strings.Lines(text) {
-		kind, end := scanner.Read(line), offset+len(line)
+		kind := scanner.Read(line)
+		end := offset + len(line)
 		if kind != Continuation || !spansWrap {
 			found = appendSpans(found, text[:offset], paragraph)
 			paragraph = offset
@@ -56,7 +57,8 @@ func find(text string, spansWrap bool) (found Ranges) {
 		}
 		if kind.Fenced() {
 			block := &found[len(found)-1]
-			block.End, block.Unclosed = end, kind != Closing
+			block.End = end
+			block.Unclosed = kind != Closing
 			paragraph = end
 		}
 		offset = end

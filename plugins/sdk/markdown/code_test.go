@@ -24,7 +24,8 @@ var examples = []string{
 	"[- ~~~\n  a\n\n  ~~~\n]b", "1. a\n   - b\n[     ```\n     c\n     ```\n]   d", "-\ta\n[\t~~~\n\tb\n\t~~~\n]c",
 	"- a\n[  ~~~\n  b\n]c", "- a\nlazy\n[  ~~~\n]c", "[> ~~~\n> a\n>\n> ~~~\n]> b", "[> - ```\n>   a\n]\nb",
 	"a\n\n[    ```\n    b\n    ```\n]    c", "[    ```\n]a", "    a", "<!--\n~~~\n-->\na", "<x>\n[~~~\na\n~~~\n]</x>",
-	"[`a`] [``b`c``] ` d", "[```a```] b", "[`a\nb`]", "`a\n\nb`", "- `a\n- b`", "# `a\nb`", "\\`a [`b\\`] c", "`` [`a`]",
+	"[`a`] [``b`c``] ` d", "[```a```] b", "[`a\nb`]", "`a\n\nb`", "- `a\n- b`", "# `a\nb`", "\\`a [`b\\`] c",
+	"`` [`a`]",
 }
 
 func TestCode(t *testing.T) {

@@ -10,6 +10,7 @@ const (
 	maxIndent = 3
 	// maxDepth bounds the work for one line. Deeper list items and quotes are text.
 	maxDepth = 64
+	tabWidth = 4
 )
 
 // Kind is what a line is.
@@ -94,9 +95,10 @@ func (s *Scanner) Read(line string) Kind {
 	run, comment := fenceRun(rest), strings.HasPrefix(rest, "<!--")
 	isProse := rest != "" && run == "" && !comment && !isHeading(rest) && !isRule(rest)
 	if isProse && s.paragraph && len(opened) == 0 {
-		return Continuation // which needs no indent or marker to stay in its containers
+		return Continuation // A paragraph stays in its list item or quote even without the indent or marker.
 	}
-	s.open, s.paragraph = append(s.open[:depth], opened...), isProse
+	s.open = append(s.open[:depth], opened...)
+	s.paragraph = isProse
 	switch {
 	case comment:
 		s.comment = !strings.Contains(rest, "-->")
@@ -121,7 +123,7 @@ func tidy(line string) string {
 	var wide strings.Builder
 	for piece := range strings.SplitSeq(line, "\t") {
 		wide.WriteString(piece)
-		wide.WriteString("    "[wide.Len()%4:])
+		wide.WriteString(strings.Repeat(" ", tabWidth-wide.Len()%tabWidth))
 	}
 	return strings.TrimRight(wide.String(), " ")
 }
@@ -155,7 +157,8 @@ func openContainers(line string, most int, inParagraph bool) (rest string, opene
 			break
 		}
 		if quoted, ok := strings.CutPrefix(text, ">"); ok {
-			line, opened = strings.TrimPrefix(quoted, " "), append(opened, quote)
+			line = strings.TrimPrefix(quoted, " ")
+			opened = append(opened, quote)
 			continue
 		}
 		marker, after, _ := strings.Cut(text, " ")
@@ -170,7 +173,8 @@ func openContainers(line string, most int, inParagraph bool) (rest string, opene
 		if gap > maxIndent {
 			gap = 0
 		}
-		line, opened = after[gap:], append(opened, container(indent+len(marker)+1+gap))
+		line = after[gap:]
+		opened = append(opened, container(indent+len(marker)+1+gap))
 	}
 	return line, opened
 }
@@ -188,7 +192,7 @@ func isHeading(text string) bool {
 	return title != text && (title == "" || title[0] == ' ')
 }
 
-// isRule also knows the line under a heading.
+// isRule reports whether text is a horizontal rule, or the line that underlines a heading.
 func isRule(text string) bool {
 	mark := text[:1]
 	return strings.ContainsAny(mark, "-*_=") && strings.TrimLeft(text, mark+" ") == "" && strings.Count(text, mark) >= 3
