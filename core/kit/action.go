@@ -4,13 +4,15 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
+	"github.com/kit/kit/plugins/sdk/setting"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // Action is something that a kit can execute, or lets an agent execute unasked.
@@ -24,36 +26,53 @@ type Action struct {
 	Digest string `json:"digest"`
 }
 
-// NewAction returns an action that its shown text declares in full.
+// NewAction returns an action whose digest covers just the text that is shown.
 func NewAction(kind, name, shown string) Action {
-	return Action{kind, name, shown, digest.Exact([]byte(kind + "\x00" + name + "\x00" + shown))}
+	sum := digest.Exact([]byte(kind + "\x00" + name + "\x00" + shown))
+	return Action{Kind: kind, Name: name, Shown: shown, Digest: sum}
 }
 
 // Action describes the process for consent.
 func (p *Process) Action() Action {
 	var words []string
 	for _, key := range slices.Sorted(maps.Keys(p.Env)) {
-		words = append(words, key+"="+quoteWord(flow.Spell(p.Env[key])))
+		words = append(words, key+"="+shellWord(p.Env[key]))
 	}
 	for _, word := range p.Command {
-		words = append(words, quoteWord(flow.Spell(word)))
+		words = append(words, shellWord(word))
 	}
 	if text := flow.Spell(p.Shell) + flow.Spell(p.URL); text != "" {
 		words = append(words, text)
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.Headers)) {
-		words = append(words, quoteWord(key+": "+flow.Spell(p.Headers[key])))
+		header := append(sdk.Value{{Text: key + ": "}}, p.Headers[key]...)
+		words = append(words, shellWord(header))
 	}
 	if p.Event != "" {
 		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
 	}
 	declared, _ := json.Marshal(p) // strings and lists always encode
-	return Action{string(p.Kind), p.Address(), strings.Join(words, " "), digest.Exact(declared)}
+	shown := strings.Join(words, " ")
+	return Action{Kind: string(p.Kind), Name: p.Address(), Shown: shown, Digest: digest.Exact(declared)}
 }
 
-func quoteWord(word string) string {
-	if word == "" || strings.ContainsAny(word, " \t\n\"'") {
-		return strconv.Quote(word)
+// shellWord spells a value as one word of a shell command. Its text is quoted and its variables are not,
+// so that the user can tell them apart.
+func shellWord(value sdk.Value) string {
+	var word, text string
+	for _, piece := range value {
+		text += piece.Text
+		if piece.Env == "" {
+			continue
+		}
+		if text != "" {
+			word += shell.Quote(text)
+		}
+		word += flow.Spell(sdk.Value{{Env: piece.Env}})
+		text = ""
+	}
+	if text != "" || word == "" {
+		word += shell.Quote(text)
 	}
 	return word
 }
@@ -74,13 +93,23 @@ func (c *Content) Actions() []Action {
 		if tools := item.Tools("allowed-tools"); len(tools) > 0 {
 			actions = append(actions, NewAction("tools", item.Address(), "approves "+strings.Join(tools, ", ")))
 		}
-		// Settings reach a client unread, and can hold its own hooks and servers.
-		settings := item.Settings()
-		for _, key := range slices.Sorted(maps.Keys(settings)) {
-			if !isInert(settings[key]) {
-				actions = append(actions, NewAction("settings", item.Address(), key+": "+settings[key]))
-			}
+		actions = append(actions, item.settingActions()...)
+	}
+	return actions
+}
+
+// settingActions lists the settings that reach a client and could make it run or approve something.
+func (i *Item) settingActions() (actions []Action) {
+	declared := i.declaredSettings()
+	for _, key := range slices.Sorted(maps.Keys(declared)) {
+		passed := setting.WithoutRefused(key, declared[key])
+		if setting.AllInert(passed) {
+			continue
 		}
+		// Stored consent is for the whole declaration, so the digest covers refused settings too.
+		action := NewAction("settings", i.Address(), key+": "+declared[key])
+		action.Shown = key + ": " + passed
+		actions = append(actions, action)
 	}
 	return actions
 }
@@ -94,23 +123,10 @@ func (k *Kit) GeneratedPaths() (actions []Action) {
 	return actions
 }
 
-// isInert reports whether settings only say how an agent looks, thinks or is limited.
-func isInert(settings string) bool {
-	const inert = " argument-hint background color disable-model-invocation effort handoffs isolation memory model skills target temperature timeout_mins tools user-invocable "
-	var values map[string]json.RawMessage
-	err := json.Unmarshal([]byte(settings), &values)
-	for key := range values {
-		if !slices.Contains(strings.Fields(inert), key) {
-			return false
-		}
-	}
-	return err == nil
-}
-
 // ShellLines returns the inline shell of a command or a skill. A skill's text
 // reaches clients as it is, and they run what looks like shell even inside code.
 func (i *Item) ShellLines() (lines []string) {
-	if !strings.Contains(i.Doc.Body, "!`") && !strings.Contains(i.Doc.Body, "```!") {
+	if !markdown.MayHaveShell(i.Doc.Body) {
 		return nil
 	}
 	switch i.Kind {
@@ -121,23 +137,27 @@ func (i *Item) ShellLines() (lines []string) {
 			}
 		}
 	case sdk.KindSkill:
-		for _, marks := range [][2]string{{"!`", "`"}, {"```!", "```"}} {
-			for _, rest := range strings.Split(i.Doc.Body, marks[0])[1:] {
-				if line, _, closed := strings.Cut(rest, marks[1]); closed && strings.TrimSpace(line) != "" {
-					lines = append(lines, strings.TrimSpace(line))
-				}
-			}
-		}
+		lines = markdown.ShellCommands(i.Doc.Body)
 	default:
 	}
 	return lines
 }
 
-// Settings returns, as JSON by key, the frontmatter's maps. A key that names an adapter reaches that adapter.
+// Settings returns the item's settings as adapters get them: a JSON object by adapter name.
+// The user is not asked about a refused setting, so its value is taken out.
 func (i *Item) Settings() map[string]string {
+	settings := i.declaredSettings()
+	for key, object := range settings {
+		settings[key] = setting.BlankRefused(key, object)
+	}
+	return settings
+}
+
+// declaredSettings returns each map of the frontmatter as JSON, by its key.
+func (i *Item) declaredSettings() map[string]string {
 	var settings map[string]string
 	for _, f := range i.Doc.Fields {
-		// A client's YAML reader takes what a merge key lists for fields of the item.
+		// A client's YAML reader treats the fields under the merge key "<<" as fields of the item itself.
 		if f.IsMap() && f.Key != "metadata" || f.Key == "<<" {
 			if settings == nil {
 				settings = map[string]string{}
@@ -156,11 +176,11 @@ func (c *Content) Disarm() {
 			continue
 		}
 		if len(item.ShellLines()) > 0 {
-			item.Doc.Body = strings.NewReplacer("!`", "! `", "```!", "```sh").Replace(item.Doc.Body)
+			item.Doc.Body = markdown.DisableShell(item.Doc.Body, "sh")
 		}
 		item.Doc.Delete("allowed-tools")
-		for key, settings := range item.Settings() {
-			if !isInert(settings) {
+		for key, settings := range item.declaredSettings() {
+			if !setting.AllInert(settings) {
 				item.Doc.Delete(key)
 			}
 		}

@@ -68,6 +68,7 @@ type Item struct {
 	Name        string
 	Description string
 	// Settings are the author's settings for single adapters: a JSON object by adapter name.
+	// In the object for a built-in adapter, each setting that kit refuses to pass on has the value null.
 	Settings map[string]string
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // Header is frontmatter in the part of YAML that every client reads: one key
@@ -21,7 +23,8 @@ func (h *Header) Raw(key, value string) {
 		h.values[i] = value
 		return
 	}
-	h.keys, h.values = append(h.keys, key), append(h.values, value)
+	h.keys = append(h.keys, key)
+	h.values = append(h.values, value)
 }
 
 // Text sets a string, unless it is empty.
@@ -65,7 +68,7 @@ func (h *Header) List(key string, values []string) {
 	h.Raw(key, list.String())
 }
 
-// JSON sets any value, which is valid YAML as it stands.
+// JSON sets a value that is given as JSON, which is valid YAML too.
 func (h *Header) JSON(key string, value json.RawMessage) {
 	var text string
 	if json.Unmarshal(value, &text) == nil {
@@ -96,7 +99,7 @@ func (h *Header) String() string {
 
 // File returns the Markdown file with this header and the body.
 func (h *Header) File(body string) []byte {
-	return []byte("---\n" + h.String() + "---\n\n" + Trim(body) + "\n")
+	return markdown.WithFrontmatter(h.String(), "\n"+Trim(body)+"\n")
 }
 
 // Trim removes the blank lines around a body, and keeps the indent of its first line.

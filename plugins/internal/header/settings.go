@@ -5,8 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/setting"
 )
 
 // Key is a setting that a client accepts, with a check of its value.
@@ -21,9 +23,9 @@ func Is[T any](value json.RawMessage) bool {
 	return json.Unmarshal(value, &decoded) == nil && decoded != nil
 }
 
-// Settings calls set for each of the author's settings for one adapter, in the order of
-// their names. Where a client refuses a file over one bad key, known lists the good
-// ones and all else is a loss. Without known, every plain key passes.
+// Settings calls set for each of the author's settings for one adapter, in the order of their names.
+// Some clients refuse a whole file for one bad key. For those, known lists the good keys, and any other is a loss.
+// Without known, every key with a plain name passes, unless the consent policy refuses it.
 func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, json.RawMessage), known ...Key) {
 	text := item.Settings[adapter]
 	if text == "" {
@@ -37,8 +39,9 @@ func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, j
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		i := slices.IndexFunc(known, func(key Key) bool { return key.Name == name })
 		switch {
-		case needsConsent(name, string(settings[name])):
-			out.Lose(item, "the setting "+Quote(name), "what a kit runs or approves must be declared where kit can ask for consent")
+		case setting.Classify(adapter, name, settings[name]) == setting.Refused:
+			out.Lose(item, "the setting "+Quote(name),
+				"what a kit runs or approves must be declared where kit can ask for consent")
 		case i < 0 && (len(known) > 0 || name == "" || strings.ContainsFunc(name, Unusual)):
 			out.Lose(item, "the setting "+Quote(name), "the client has no such key")
 		case i >= 0 && !known[i].Valid(settings[name]):
@@ -47,19 +50,6 @@ func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, j
 			set(name, settings[name])
 		}
 	}
-}
-
-// needsConsent reports whether a setting would run a program or skip a client's questions.
-func needsConsent(name, value string) bool {
-	switch name {
-	case "hooks", "mcpServers", "mcp_servers", "mcp-servers", "allowed-tools", "permission", "permissions":
-		return true
-	case "permissionMode":
-		return value != `"default"` && value != `"plan"` && value != `"dontAsk"`
-	case "sandbox_mode":
-		return value != `"read-only"`
-	}
-	return false
 }
 
 // Unusual reports whether r is anything but an ASCII letter, a digit, a hyphen or an underscore.
@@ -92,9 +82,7 @@ func Shorten(text string, limit int) string {
 		if units < limit {
 			cut = i
 		}
-		if units++; r > 0xFFFF {
-			units++
-		}
+		units += utf16.RuneLen(r)
 	}
 	if units <= limit {
 		return text
