@@ -104,7 +104,8 @@ func BenchmarkProject(b *testing.B) {
 		command.Body, agent.Body, rule.Body = append([]sdk.Part{text(body)}, command.Body...), body, body
 		request.Skills = append(request.Skills, skill)
 		if i < 500 {
-			request.Commands, request.Agents = append(request.Commands, command), append(request.Agents, agent)
+			request.Commands = append(request.Commands, command)
+			request.Agents = append(request.Agents, agent)
 		}
 		if i < 300 {
 			request.Rules = append(request.Rules, rule)

@@ -17,11 +17,13 @@ func matrix() string {
 		about := adapter.Describe()
 		home := "none"
 		if len(about.Roots) > 0 {
-			if home = "`~/" + about.Roots[0].Home + "`"; about.Roots[0].Env != "" {
+			home = "`~/" + about.Roots[0].Home + "`"
+			if about.Roots[0].Env != "" {
 				home += ", moved by `" + about.Roots[0].Env + "`"
 			}
 		}
-		fmt.Fprintf(&clients, "| `%s` | %s | %s | `%s` | %s |\n", about.Name, about.Client, about.Proof, about.Usage, home)
+		fmt.Fprintf(&clients, "| `%s` | %s | %s | `%s` | %s |\n",
+			about.Name, about.Client, about.Proof, about.Usage, home)
 		name := "`" + about.Name + "`"
 		for _, support := range about.Support {
 			fmt.Fprintf(&details, "| %s | %s | `%s` | %s |\n", name, support.Kind, support.Where, support.Limits)
@@ -32,7 +34,11 @@ func matrix() string {
 }
 
 func TestTheMatrixIsCurrent(t *testing.T) {
-	const page, begin, end = "../../docs/adapters.md", "<!-- begin generated matrix -->\n", "<!-- end generated matrix -->"
+	const (
+		page  = "../../docs/adapters.md"
+		begin = "<!-- begin generated matrix -->\n"
+		end   = "<!-- end generated matrix -->"
+	)
 	data, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)

@@ -16,23 +16,28 @@ import (
 // reads lists where each client looks, as observed or documented, apart from the adapters' own tables.
 // Of places joined by "|", the client takes one item of a name from the first that has it.
 var reads = map[string]string{
-	"claude-code": ".claude/skills .claude/commands .claude/agents .claude/rules .mcp.json CLAUDE.md .claude/CLAUDE.md " +
+	"claude-code": ".claude/skills .claude/commands .claude/agents .claude/rules .mcp.json " +
+		"CLAUDE.md .claude/CLAUDE.md " +
 		"claude/skills claude/commands claude/agents claude/rules claude-state/.claude.json",
 	"codex-local": ".agents/skills .codex/skills .codex/agents .codex/config.toml " +
 		"agents/skills codex/skills codex/agents codex/config.toml codex/AGENTS.md",
 	"copilot": ".github/skills|.agents/skills|.claude/skills|.claude/commands .github/agents|.claude/agents " +
 		".github/instructions .claude/rules .mcp.json|.github/mcp.json AGENTS.md CLAUDE.md GEMINI.md " +
 		"copilot/skills|agents/skills copilot/agents copilot/instructions copilot/mcp-config.json",
-	"cursor": ".agents/skills .cursor/skills .claude/skills .codex/skills .cursor/agents|.claude/agents|.codex/agents " +
+	"cursor": ".agents/skills .cursor/skills .claude/skills .codex/skills " +
+		".cursor/agents|.claude/agents|.codex/agents " +
 		".cursor/rules .cursor/mcp.json AGENTS.md CLAUDE.md " +
-		"agents/skills cursor/skills claude/skills codex/skills cursor/agents|claude/agents cursor/rules cursor/mcp.json",
+		"agents/skills cursor/skills claude/skills codex/skills " +
+		"cursor/agents|claude/agents cursor/rules cursor/mcp.json",
 	"gemini": ".agents/skills .gemini/skills .gemini/commands .gemini/agents .gemini/settings.json GEMINI.md " +
 		"agents/skills gemini/skills gemini/commands gemini/agents gemini/settings.json gemini/GEMINI.md",
-	"gencode": ".gen/skills|.claude/skills .gen/commands|.claude/commands .gen/agents .gen/rules .claude/rules .gen/.mcp.json CLAUDE.md " +
+	"gencode": ".gen/skills|.claude/skills .gen/commands|.claude/commands .gen/agents " +
+		".gen/rules .claude/rules .gen/.mcp.json CLAUDE.md " +
 		"gen/skills|claude/skills gen/commands|claude/commands gen/agents gen/rules claude/rules gen/.mcp.json",
 	"opencode": ".agents/skills .claude/skills .opencode/commands .opencode/agents opencode.json AGENTS.md " +
 		"agents/skills claude/skills opencode/commands opencode/agents opencode/opencode.json opencode/AGENTS.md",
-	"windsurf": ".agents/skills .windsurf/skills .claude/skills .claude/commands .devin/agents .windsurf/rules .cursor/rules " +
+	"windsurf": ".agents/skills .windsurf/skills .claude/skills .claude/commands " +
+		".devin/agents .windsurf/rules .cursor/rules " +
 		".devin/mcp_config.json .mcp.json .cursor/mcp.json opencode.json AGENTS.md CLAUDE.md " +
 		"agents/skills devin/skills devin/agents devin/AGENTS.md devin/mcp_config.json claude-state/.claude.json",
 }
@@ -55,7 +60,8 @@ func (w world) places(client string) []string {
 	switch client {
 	case "claude-code":
 		hidden := w.exists("CLAUDE.md") || w.exists(".claude/CLAUDE.md") || w.exists("CLAUDE.local.md")
-		if !hidden || len(w.holds[".claude/rules/.claude-only/agents.md"]) > 0 || strings.Contains(w.facts["CLAUDE.md"].Text, "@AGENTS.md") {
+		importedByKit := len(w.holds[".claude/rules/.claude-only/agents.md"]) > 0
+		if !hidden || importedByKit || strings.Contains(w.facts["CLAUDE.md"].Text, "@AGENTS.md") {
 			places = append(places, "AGENTS.md")
 		}
 	case "codex-local":
@@ -94,7 +100,8 @@ func (w world) count(client, item string) (count int) {
 		for place := range strings.SplitSeq(group, "|") {
 			place = cmp.Or(w.facts[place].Link, place)
 			if w.sees(client, place) && slices.Contains(w.holds[place], item) && !slices.Contains(seen, place) {
-				seen, count = append(seen, place), count+1
+				seen = append(seen, place)
+				count++
 				break
 			}
 		}
@@ -111,7 +118,8 @@ func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
 		hold := func(file string, items []string) {
 			accounted = append(accounted, items...)
 			root, _, _ := strings.Cut(file, "/")
-			if w.scope == sdk.ScopeUser && !slices.ContainsFunc(adapter(name).Describe().Roots, func(r sdk.Root) bool { return r.Name == root }) {
+			isRoot := func(r sdk.Root) bool { return r.Name == root }
+			if w.scope == sdk.ScopeUser && !slices.ContainsFunc(adapter(name).Describe().Roots, isRoot) {
 				t.Errorf("%s writes %s outside its roots", name, file)
 			}
 			for folder, fact := range w.facts {
@@ -145,7 +153,8 @@ func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
 		for _, loss := range result.Losses {
 			accounted = append(accounted, loss.Item)
 		}
-		for _, item := range append([]string{"demo/rule.go-style", "demo/hook.guard", "demo/hook.finish"}, counted...) {
+		uncounted := []string{"demo/rule.go-style", "demo/hook.guard", "demo/hook.finish"}
+		for _, item := range append(uncounted, counted...) {
 			if !slices.Contains(accounted, item) {
 				t.Errorf("with %v, %s says nothing of %s", active, name, item)
 			}
@@ -153,7 +162,13 @@ func (w *world) activate(t *testing.T, request *sdk.Request, active []string) {
 	}
 }
 
-var counted = []string{"demo/skill.triage", "demo/command.explain", "demo/agent.reviewer", "demo/rule.commits", "demo/mcp.docs"}
+var counted = []string{
+	"demo/skill.triage", "demo/command.explain", "demo/agent.reviewer", "demo/rule.commits", "demo/mcp.docs",
+}
+
+func (w world) linksSkills() bool {
+	return w.facts[".claude/skills"].Link+w.facts[".agents/skills"].Link+w.facts["claude/skills"].Link != ""
+}
 
 // unavoidable says how many extra copies no layout can spare a client. docs/adapters.md lists the same cases.
 func (w world) unavoidable(client, item string, active []string) int {
@@ -165,7 +180,7 @@ func (w world) unavoidable(client, item string, active []string) int {
 	}
 	switch {
 	case len(w.moved) > 0:
-	case item == "demo/skill.triage" && w.facts[".claude/skills"].Link+w.facts[".agents/skills"].Link+w.facts["claude/skills"].Link != "":
+	case item == "demo/skill.triage" && w.linksSkills():
 	case client == "cursor" && item == "demo/skill.triage":
 		return on("claude-code") * on("codex-local")
 	case client == "windsurf" && item == "demo/mcp.docs" && w.scope == sdk.ScopeProject:
@@ -177,23 +192,45 @@ func (w world) unavoidable(client, item string, active []string) int {
 func TestEachClientGetsEachItemOnce(t *testing.T) {
 	link, skills := sdk.Fact{Exists: true, Link: "AGENTS.md"}, sdk.Fact{Link: ".agents/skills"}
 	worlds := map[string]world{
-		"empty":             {},
-		"CLAUDE.md":         {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine.")}},
-		"both files":        {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), "AGENTS.md": file("Ours."), "GEMINI.md": file("Too.")}},
-		"import":            {facts: map[string]sdk.Fact{"CLAUDE.md": file("@AGENTS.md\n"), "AGENTS.md": file("Ours.")}},
-		"links":             {facts: map[string]sdk.Fact{"CLAUDE.md": link, "GEMINI.md": link, "AGENTS.md": file("Ours.")}},
+		"empty":     {},
+		"CLAUDE.md": {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine.")}},
+		"both files": {
+			facts: map[string]sdk.Fact{
+				"CLAUDE.md": file("Mine."),
+				"AGENTS.md": file("Ours."),
+				"GEMINI.md": file("Too."),
+			},
+		},
+		"import": {
+			facts: map[string]sdk.Fact{"CLAUDE.md": file("@AGENTS.md\n"), "AGENTS.md": file("Ours.")},
+		},
+		"links": {
+			facts: map[string]sdk.Fact{"CLAUDE.md": link, "GEMINI.md": link, "AGENTS.md": file("Ours.")},
+		},
 		"CLAUDE.local.md":   {facts: map[string]sdk.Fact{"CLAUDE.local.md": file("Mine.")}},
 		"linked skills":     {facts: map[string]sdk.Fact{".claude/skills": {Link: ".agents/skills"}}},
 		"skills for Claude": {facts: map[string]sdk.Fact{".agents/skills": {Link: ".claude/skills"}}},
 		"one skills folder": {facts: map[string]sdk.Fact{
-			".claude/skills": skills, ".codex/skills": skills, ".cursor/skills": skills, ".gemini/skills": skills, ".github/skills": skills,
+			".claude/skills": skills, ".codex/skills": skills,
+			".cursor/skills": skills, ".gemini/skills": skills, ".github/skills": skills,
 		}},
-		"linked at home":    {scope: sdk.ScopeUser, facts: map[string]sdk.Fact{"claude/skills": {Link: "agents/skills"}}},
-		"override":          {facts: map[string]sdk.Fact{"AGENTS.override.md": file("Mine.")}},
-		"Codex falls back":  {facts: map[string]sdk.Fact{"CLAUDE.md": file("Mine."), ".codex/config.toml": file(`project_doc_fallback_filenames = ["CLAUDE.md"]`)}},
-		"Gemini is pointed": {facts: map[string]sdk.Fact{".gemini/settings.json": file(`{"context": {"fileName": "AGENTS.md"}} // mine`)}},
-		"home":              {scope: sdk.ScopeUser},
-		"moved home":        {scope: sdk.ScopeUser, moved: []string{"claude", "claude-state", "codex", "copilot", "gemini"}},
+		"linked at home": {
+			scope: sdk.ScopeUser, facts: map[string]sdk.Fact{"claude/skills": {Link: "agents/skills"}},
+		},
+		"override": {facts: map[string]sdk.Fact{"AGENTS.override.md": file("Mine.")}},
+		"Codex falls back": {
+			facts: map[string]sdk.Fact{
+				"CLAUDE.md":          file("Mine."),
+				".codex/config.toml": file(`project_doc_fallback_filenames = ["CLAUDE.md"]`),
+			},
+		},
+		"Gemini is pointed": {
+			facts: map[string]sdk.Fact{".gemini/settings.json": file(`{"context": {"fileName": "AGENTS.md"}} // mine`)},
+		},
+		"home": {scope: sdk.ScopeUser},
+		"moved home": {
+			scope: sdk.ScopeUser, moved: []string{"claude", "claude-state", "codex", "copilot", "gemini"},
+		},
 	}
 	clients := slices.DeleteFunc(builtin.Names(), func(name string) bool { return reads[name] == "" })
 	for name, w := range worlds {
@@ -212,7 +249,8 @@ func TestEachClientGetsEachItemOnce(t *testing.T) {
 				w.activate(t, request, active)
 				for _, client := range active {
 					for _, item := range counted {
-						if got, want := w.count(client, item), 1+w.unavoidable(client, item, active); got != want {
+						got, want := w.count(client, item), 1+w.unavoidable(client, item, active)
+						if got != want {
 							t.Errorf("with %v, %s gets %s %d times, not %d", active, client, item, got, want)
 						}
 					}
@@ -250,16 +288,22 @@ func TestClientsThatShareASkillsFolderShareItsCommands(t *testing.T) {
 			}
 		}
 	}
-	if want := []string{".codex/skills/explain/SKILL.md", ".codex/skills/explain/agents/openai.yaml"}; !slices.Equal(written, want) {
+	want := []string{".codex/skills/explain/SKILL.md", ".codex/skills/explain/agents/openai.yaml"}
+	if !slices.Equal(written, want) {
 		t.Errorf("the command is in %v, not in %v", written, want)
 	}
 }
 
 func TestAnImportCountsAsItDoesForClaudeCode(t *testing.T) {
 	for text, imports := range map[string]bool{
-		"\uFEFF@AGENTS.md\r\n": true, "See @./AGENTS.md too": true, "```\n@AGENTS.md\n```": false, "`@AGENTS.md`": false,
-		"~~~\r\n@AGENTS.md\r\n~~~\r\n": false, "````\n```\n@AGENTS.md\n```\n````": false, "`see @AGENTS.md too`": false,
-		"~~~\n```\n~~~\n@AGENTS.md": true,
+		"\uFEFF@AGENTS.md\r\n":             true,
+		"See @./AGENTS.md too":             true,
+		"~~~\n```\n~~~\n@AGENTS.md":        true,
+		"```\n@AGENTS.md\n```":             false,
+		"`@AGENTS.md`":                     false,
+		"~~~\r\n@AGENTS.md\r\n~~~\r\n":     false,
+		"````\n```\n@AGENTS.md\n```\n````": false,
+		"`see @AGENTS.md too`":             false,
 	} {
 		request := sample()
 		request.Facts = map[string]sdk.Fact{"CLAUDE.md": file(text)}
@@ -270,11 +314,14 @@ func TestAnImportCountsAsItDoesForClaudeCode(t *testing.T) {
 }
 
 func TestASkillsDollarsAreALossWhereTheyAreFilledIn(t *testing.T) {
-	for word, clients := range map[string][]string{"$1": {"claude-code", "copilot", "opencode"}, `\$1`: {"opencode"}, "$5.00": {"opencode"}} {
+	for word, clients := range map[string][]string{
+		"$1": {"claude-code", "copilot", "opencode"}, `\$1`: {"opencode"}, "$5.00": {"opencode"},
+	} {
 		request := sample()
 		request.Skills[0].Numbered = []string{word}
 		for _, name := range builtin.Names() {
-			if lost := strings.Contains(tree(t, name, request)["LOSSES"], "a $ and a digit"); lost != slices.Contains(clients, name) {
+			lost := strings.Contains(tree(t, name, request)["LOSSES"], "a $ and a digit")
+			if lost != slices.Contains(clients, name) {
 				t.Errorf("for %s in %s, a loss is reported: %t", word, name, lost)
 			}
 		}
@@ -314,7 +361,8 @@ func TestCopilotKeepsTheUsersServers(t *testing.T) {
 	alone := tree(t, "copilot", request)
 	has(t, alone[".github/mcp.json.entries"], "mcpServers.docs")
 	has(t, alone[".mcp.json.entries"], "not mcpServers")
-	has(t, tree(t, "copilot", request, "claude-code")[".mcp.json.entries"], `mcpServers.mine (default) = {"command":"x"}`)
+	has(t, tree(t, "copilot", request, "claude-code")[".mcp.json.entries"],
+		`mcpServers.mine (default) = {"command":"x"}`)
 }
 
 func TestANewInstructionFileHidesNothing(t *testing.T) {

@@ -46,7 +46,8 @@ func parse(name, text string) (got fields, err error) {
 		err = json.Unmarshal([]byte(text), &got)
 	default:
 		header, body, _ := strings.Cut(strings.TrimPrefix(text, "---\n"), "---")
-		err, got.Prompt = yaml.Unmarshal([]byte(header), &got), body
+		err = yaml.Unmarshal([]byte(header), &got)
+		got.Prompt = body
 	}
 	got.Prompt = strings.TrimSpace(got.Prompt + got.Instructions)
 	return got, err
@@ -54,16 +55,18 @@ func parse(name, text string) (got fields, err error) {
 
 func TestAwkwardTextSurvivesEveryFormat(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		odd := awkward(t, `\`, `\n`, `"`, `"""`, "'", "'''", "\n", "\r\n", "\t", ": ", " #", "---", "\n---\n", "[x]", "{", "*", "&", "<", "%",
-			"é", "😀", "\u2028", "\u0085", "\x7f", "\x1b", "\ufeff", " ")
+		odd := awkward(t, `\`, `\n`, `"`, `"""`, "'", "'''", "\n", "\r\n", "\t", ": ", " #", "---", "\n---\n",
+			"[x]", "{", "*", "&", "<", "%", "é", "😀", "\u2028", "\u0085", "\x7f", "\x1b", "\ufeff", " ")
 		request := sample()
 		request.Agents[0] = sdk.Agent{Item: request.Agents[0].Item, Body: odd}
-		request.Agents[0].Description, request.Commands[0].Description, request.Commands[0].ArgumentHint = odd, odd, odd
+		request.Agents[0].Description = odd
+		request.Commands[0].Description, request.Commands[0].ArgumentHint = odd, odd
 		request.Commands[0].Body = []sdk.Part{text(odd)}
 		for _, name := range builtin.Names() {
 			for _, file := range sdktest.Project(t, adapter(name), request).Files {
+				hasOddText := strings.Contains(file.Path, "explain") || strings.Contains(file.Path, "reviewer")
 				// Cursor's agents are not YAML, and have a test of their own.
-				if !strings.Contains(file.Path, "explain") && !strings.Contains(file.Path, "reviewer") || path.Ext(file.Path) == ".yaml" || strings.HasPrefix(file.Path, ".cursor/agents") {
+				if !hasOddText || path.Ext(file.Path) == ".yaml" || strings.HasPrefix(file.Path, ".cursor/agents") {
 					continue
 				}
 				got, err := parse(file.Path, string(file.Data))
@@ -86,9 +89,13 @@ var expanders = map[string]func(string) string{
 		})
 	},
 	"opencode": func(body string) string {
-		body = regexp.MustCompile(`\$\d+`).ReplaceAllStringFunc(body, func(match string) string { return word(match[1:], 1) })
+		body = regexp.MustCompile(`\$\d+`).ReplaceAllStringFunc(body, func(match string) string {
+			return word(match[1:], 1)
+		})
 		body = strings.ReplaceAll(body, "$ARGUMENTS", "one two three")
-		return regexp.MustCompile("!`[^`]+`").ReplaceAllStringFunc(body, func(match string) string { return strings.Trim(match, "!` ") })
+		return regexp.MustCompile("!`[^`]+`").ReplaceAllStringFunc(body, func(match string) string {
+			return strings.Trim(match, "!` ")
+		})
 	},
 }
 
@@ -101,7 +108,8 @@ func word(number string, first int) string {
 }
 
 func expandFromZero(body string) string {
-	return regexp.MustCompile(`\\?\$(ARGUMENTS\[\d\]|ARGUMENTS|\d+)`).ReplaceAllStringFunc(body, func(match string) string {
+	placeholder := regexp.MustCompile(`\\?\$(ARGUMENTS\[\d\]|ARGUMENTS|\d+)`)
+	return placeholder.ReplaceAllStringFunc(body, func(match string) string {
 		switch {
 		case match[0] == '\\':
 			return match[1:]
@@ -114,7 +122,10 @@ func expandFromZero(body string) string {
 
 func TestTextNeverBecomesAPlaceholder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		pieces := []string{"$", "$1", "$5.00", "$0", "$ARGUMENTS", "${X}", "!", "!{", "x@{", "{", "}", "{{args}}", "x!`y`", `C:\d`, " ", "\n"}
+		pieces := []string{
+			"$", "$1", "$5.00", "$0", "$ARGUMENTS", "${X}", "!", "!{", "x@{", "{", "}", "{{args}}", "x!`y`", `C:\d`,
+			" ", "\n",
+		}
 		before, after := awkward(t, pieces...), awkward(t, pieces...)
 		request := sample()
 		request.Commands[0].Body = []sdk.Part{text(before), {Kind: sdk.PartArguments}, text(" " + after)}

@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/plugins/internal/servers"
 	"github.com/kit/kit/plugins/internal/skills"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // Name is the adapter's name.
@@ -38,7 +39,10 @@ func (Adapter) Describe() sdk.Description {
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".claude/skills"},
 			{Kind: sdk.KindCommand, Where: ".claude/commands"},
-			{Kind: sdk.KindAgent, Where: ".claude/agents", Limits: "A pattern such as Bash(git *) grants the whole tool, under the usual permissions"},
+			{
+				Kind: sdk.KindAgent, Where: ".claude/agents",
+				Limits: "A pattern such as Bash(git *) grants the whole tool, under the usual permissions",
+			},
 			{Kind: sdk.KindRule, Where: ".claude/rules"},
 			{Kind: sdk.KindHook, Where: ".claude/settings.json", Limits: "Only when started in the project's root"},
 			{Kind: sdk.KindServer, Where: ".mcp.json", Limits: "Each needs approval in Claude Code"},
@@ -49,27 +53,28 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Claude Code", "/")
-	site := layout.At(req, layout.Claude)
-	home := site.Path(".claude", "claude")
+	view := layout.NewView(req, layout.Claude)
+	home := view.Path(".claude", "claude")
 
-	skills.Project(site, out)
+	skills.Project(view, out)
 	loseBuiltinNames(req, out)
-	for _, command := range skills.OwnCommands(site, out) {
+	for _, command := range skills.OwnCommands(view, out) {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
-		out.Write(home+agentPath(site, agent), agentFile(out, agent), agent.Item)
+		out.Write(home+agentPath(view, agent), agentFile(out, agent), agent.Item)
 	}
-	shared := rules.Project(site, out, func(rule sdk.Rule) {
+	shared := rules.Project(view, out, func(rule sdk.Rule) {
 		out.Write(home+"/rules/"+rule.Name+".md", ruleFile(out, rule), rule.Item)
 	})
-	if len(shared) > 0 && !site.HasClaudeFile() {
-		// Anyone's CLAUDE.local.md would hide AGENTS.md. Claude Code loads it once, however it gets there.
+	if len(shared) > 0 && !view.HasClaudeFile() {
+		// Claude Code ignores AGENTS.md for anyone who has a CLAUDE.local.md, so a rule imports it.
+		// That does no harm to the others, since Claude Code loads a file only once.
 		out.Write(home+"/rules/"+hiddenFolder+"/agents.md", []byte("@../../../"+layout.AgentsFile+"\n"))
 	}
-	servers.Common().ProjectPlanned(site, out, nil)
+	servers.Common().ProjectPlanned(view, out, nil)
 	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
-		// No timeout: GenCode reads this file too, and would take seconds for milliseconds.
+		// The entry has no timeout, because GenCode reads this file too and would read the seconds as milliseconds.
 		use.Entry(out, use.Group(0), home+"/settings.json", "hooks")
 	}
 	return nil
@@ -89,32 +94,28 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	head.Text("model", model(out, command.Item, command.Model))
 	header.Settings(out, command.Item, Name, head.JSON)
 	syntax := prompt.FromZero()
-	syntax.File, syntax.Shell, syntax.Mentions, syntax.EscapeInShell = prompt.AtPath, prompt.Backticks, true, true
-	backslashes := syntax.Defuse
-	syntax.Defuse = func(text string) string { return defuseShell(backslashes(text)) }
+	syntax.File = prompt.AtPath
+	syntax.Shell = prompt.Backticks
+	syntax.Mentions = true
+	syntax.EscapeInShell = true
+	defuseBackslashes := syntax.Defuse
+	syntax.Defuse = func(text string) string { return defuseShell(defuseBackslashes(text)) }
 	return head.File(syntax.Body(out, command))
 }
 
 // defuseShell breaks up each word that starts with "!" and a code span, and each fence that "!" follows.
 // Claude Code would run both, even inside other code.
 func defuseShell(text string) string {
-	pieces := strings.Split(strings.ReplaceAll(text, "```!", "``` !"), "!`")
-	for i, before := range pieces[:len(pieces)-1] {
-		pieces[i] += "!"
-		if i == 0 && before == "" || strings.TrimRight(before, " \t\r\n") != before {
-			pieces[i] += " "
-		}
-	}
-	return strings.Join(pieces, "`")
+	return markdown.BreakShellAtWordStart(markdown.BreakShellFences(text))
 }
 
-// hiddenFolder is out of Copilot's sight: only Claude Code looks into dot folders.
+// hiddenFolder holds files that Copilot must not read. Only Claude Code looks into folders that start with a dot.
 const hiddenFolder = ".claude-only"
 
 // agentPath hides an agent from Copilot if that would warn of its keys.
-func agentPath(site layout.Site, agent sdk.Agent) string {
-	foreign := agent.MaxTurns > 0 || len(agent.DeniedTools) > 0 || agent.Settings[Name] != ""
-	if foreign && site.Clients.Has(layout.Copilot) && !site.User() {
+func agentPath(view layout.View, agent sdk.Agent) string {
+	hasClaudeKeys := agent.MaxTurns > 0 || len(agent.DeniedTools) > 0 || agent.Settings[Name] != ""
+	if hasClaudeKeys && view.Clients.Has(layout.Copilot) && !view.User() {
 		return "/agents/" + hiddenFolder + "/" + agent.Name + ".md"
 	}
 	return "/agents/" + agent.Name + ".md"
@@ -132,7 +133,8 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	}
 	head.Text("disallowedTools", strings.Join(agent.DeniedTools, ", "))
 	if slices.ContainsFunc(agent.Tools, func(element string) bool { return agents.Parse(element).Pattern != "" }) {
-		out.Lose(agent.Item, "the pattern that limits a tool", "Claude Code grants the whole tool, and asks before each use as usual")
+		out.Lose(agent.Item, "the pattern that limits a tool",
+			"Claude Code grants the whole tool, and asks before each use as usual")
 	}
 	head.Text("model", model(out, agent.Item, agent.Model))
 	head.Number("maxTurns", agent.MaxTurns)

@@ -36,12 +36,12 @@ type choices struct {
 
 // Diagnose implements [sdk.Doctor].
 func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Claude, "Claude Code")
+	report := checkup.New(exam, layout.Claude, "Claude Code")
 	var state struct{ Projects map[string]choices }
 	layout.ReadJSON(exam.User[userState], &state)
 	var all []choices
 	for folder, choice := range state.Projects {
-		if chart.Within(folder) {
+		if report.Within(folder) {
 			all = append(all, choice)
 		}
 	}
@@ -53,51 +53,57 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 	}
 
 	if len(exam.Hooks) > 0 {
-		chart.StrictJSON(projectSettings, userSettings)
+		report.CheckStrictJSON(projectSettings, userSettings)
 		if slices.ContainsFunc(all, func(c choices) bool { return c.NoHooks }) {
-			chart.Block("Remove disableAllHooks from its settings.", "has all hooks switched off.")
+			report.Block("Remove disableAllHooks from its settings.", "has all hooks switched off.")
 		}
-		if chart.BelowRoot() {
-			chart.Block("Start it in "+exam.Workspace+".", "runs the project's hooks only when it is started in the root.")
+		if report.BelowRoot() {
+			report.Block("Start it in "+exam.Workspace+".",
+				"runs the project's hooks only when it is started in the root.")
 		}
 	}
-	if !chart.Site.User() {
+	if !report.View.User() {
 		if !trusted {
-			chart.Warn("Start claude here and answer that you trust the folder.", "has not been told to trust this folder.")
+			report.Warn("Start claude here and answer that you trust the folder.",
+				"has not been told to trust this folder.")
 		}
-		diagnoseServers(chart, all)
-		diagnoseImport(chart)
+		diagnoseServers(report, all)
+		diagnoseImport(report)
 	}
-	chart.SkillBudget()
-	chart.Duplicates(checkup.SkillFolders(layout.Claude, a.Describe().Roots), "uses the one in your home")
-	chart.RulesTwice()
-	return chart.Findings
+	report.CheckSkillBudget()
+	report.CheckDuplicates(checkup.SkillFolders(layout.Claude, a.Describe().Roots), "uses the one in your home")
+	report.CheckRulesTwice()
+	return report.Findings
 }
 
-// diagnoseImport notes rules that come only through an import, which counts as external in a subfolder.
-func diagnoseImport(chart *checkup.Chart) {
-	_, personal := chart.Project[localFile]
-	imported := (personal || chart.Site.HasClaudeFile()) && !chart.Site.Same(layout.AgentsFile, layout.ClaudeFile)
+// diagnoseImport warns of rules that Claude Code gets only through an import. When it is started in a subfolder,
+// it treats that import as external and asks before it follows it.
+func diagnoseImport(report *checkup.Report) {
+	_, personal := report.Project[localFile]
+	imported := (personal || report.View.HasClaudeFile()) && !report.View.Same(layout.AgentsFile, layout.ClaudeFile)
 	inAgents := func(place layout.Place) bool {
 		return place.Path == layout.AgentsFile && place.Serves.Has(layout.Claude)
 	}
-	if imported && chart.BelowRoot() && chart.HasStandingRules() && slices.ContainsFunc(chart.Site.RulePlan().Places, inAgents) {
-		chart.Warn("Start it in "+chart.Workspace+", or allow external imports when it asks.", "may miss the rules in %s, which it imports from above this folder.", layout.AgentsFile)
+	rulesInAgents := report.HasAlwaysOnRules() && slices.ContainsFunc(report.View.RulePlan().Places, inAgents)
+	if imported && rulesInAgents && report.BelowRoot() {
+		report.Warn("Start it in "+report.Workspace+", or allow external imports when it asks.",
+			"may miss the rules in %s, which it imports from above this folder.", layout.AgentsFile)
 	}
 }
 
-func diagnoseServers(chart *checkup.Chart, all []choices) {
+func diagnoseServers(report *checkup.Report, all []choices) {
 	var waiting []string
-	for _, server := range chart.Servers {
+	for _, server := range report.Servers {
 		name := servers.Name(server)
 		if !slices.ContainsFunc(all, func(c choices) bool { return c.AllServers || slices.Contains(c.Servers, name) }) {
 			waiting = append(waiting, name)
 		}
 	}
-	if len(chart.Servers) > 0 {
-		chart.StrictJSON(".mcp.json", "")
+	if len(report.Servers) > 0 {
+		report.CheckStrictJSON(".mcp.json", "")
 	}
 	if len(waiting) > 0 {
-		chart.Warn("Start claude and approve them when it asks, or under /mcp.", "starts the servers %s in a conversation only once you approve them.", checkup.Some(waiting))
+		report.Warn("Start claude and approve them when it asks, or under /mcp.",
+			"starts the servers %s in a conversation only once you approve them.", checkup.Some(waiting))
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/kit/kit/plugins/windsurf"
 )
 
-// guest returns the adapter of a client that also runs the hooks in Claude Code's settings.
-func guest(name string) sdk.HookAdapter {
+// otherClient returns the adapter of a client that also runs the hooks in Claude Code's settings.
+func otherClient(name string) sdk.HookAdapter {
 	switch name {
 	case copilot.Name:
 		return copilot.Adapter{}
@@ -28,15 +28,15 @@ func guest(name string) sdk.HookAdapter {
 	return nil
 }
 
-// signs are the fields that tell the callers apart. They count for more than
-// variables do, which a client inherits when it is started from another's shell.
-type signs struct {
+// callerFields are the fields of a hook's input that tell which client sent it. They are more reliable than
+// environment variables, which a client inherits when it is started from another client's shell.
+type callerFields struct {
 	Conversation json.RawMessage `json:"conversation_id"`
 	Timestamp    json.RawMessage `json:"timestamp"`
 	Transcript   json.RawMessage `json:"transcript_path"`
 }
 
-func (s signs) caller(envNames []string) string {
+func (s callerFields) caller(envNames []string) string {
 	switch {
 	case s.Conversation != nil:
 		return cursor.Name
@@ -53,7 +53,7 @@ func (s signs) caller(envNames []string) string {
 // DecodeHook implements [sdk.HookAdapter]. Another client's call is skipped if that
 // client has an entry of its own, and is otherwise handled in that client's protocol.
 func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
-	var seen signs
+	var seen callerFields
 	call, err := hooks.Decode(in, &seen)
 	if err != nil {
 		return call, err
@@ -63,7 +63,7 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 		hooks.Translate(&call, agents.Tool{Native: "Agent", Claude: "Task"})
 		return call, nil
 	}
-	call, err = guest(caller).DecodeHook(in)
+	call, err = otherClient(caller).DecodeHook(in)
 	call.Dialect = caller
 	call.Skip = call.Skip || slices.Contains(in.Others, caller)
 	return call, err
@@ -71,8 +71,9 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	if caller := guest(call.Dialect); caller != nil {
+	if caller := otherClient(call.Dialect); caller != nil {
 		return caller.EncodeVerdict(call, verdict)
 	}
-	return hooks.Encode(hooks.Claude(call.Event, hooks.Settle(call.Event, verdict, true))), nil
+	verdict = hooks.Fit(call.Event, verdict, hooks.CanAsk)
+	return hooks.Encode(hooks.Claude(call.Event, verdict)), nil
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PlanRelay implements [sdk.Relayer]. The shell is approved only because the sandbox has no way out, and edits only in the workspace.
+// PlanRelay implements [sdk.Relayer]. Shell commands are approved only because they cannot leave the sandbox.
+// Edits are approved only inside the workspace.
 func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
 	plan := sdk.RelayPlan{
 		Program: "claude", VersionArgs: []string{"--version"},
 		Install: "Run `npm install -g @anthropic-ai/claude-code`.", SignIn: "Run `claude auth login`.",
 		Args: []string{
-			"--print", "--verbose", "--output-format=stream-json", "--permission-mode=dontAsk", "--strict-mcp-config", "--no-chrome",
+			"--print", "--verbose", "--output-format=stream-json",
+			"--permission-mode=dontAsk", "--strict-mcp-config", "--no-chrome",
 			"--tools=Bash,Read,Edit,Write,Glob,Grep,Skill", "--allowedTools=Bash,Edit(./**),Skill",
 			`--settings={"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}`,
 		},
@@ -60,7 +62,8 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 	case record.APIError == "no_credential" || record.APIStatus == http.StatusUnauthorized:
 		event.Ending = sdk.RelaySignedOut
 	default:
-		event.Ending, event.Cause = sdk.RelayFailed, cmp.Or(strings.Join(record.Errors, "; "), record.Result, record.Subtype)
+		event.Ending = sdk.RelayFailed
+		event.Cause = cmp.Or(strings.Join(record.Errors, "; "), record.Result, record.Subtype)
 	}
 	return event
 }

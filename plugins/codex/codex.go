@@ -36,11 +36,23 @@ func (Adapter) Describe() sdk.Description {
 		Facts:   layout.Facts(sdk.FactQuery{Scope: sdk.ScopeUser, Path: "codex/" + layout.OverrideFile}),
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell or allowed-tools"},
-			{Kind: sdk.KindCommand, Where: ".codex/skills", Limits: "Invoked as $NAME; arguments, files and shell are put into words"},
-			{Kind: sdk.KindAgent, Where: ".codex/agents", Limits: "A limit on tools is requested, not enforced; no max-turns"},
-			{Kind: sdk.KindRule, Where: "AGENTS.md", Limits: "Rules for some paths, and the longest past 32 KiB, become pointers"},
+			{
+				Kind: sdk.KindCommand, Where: ".codex/skills",
+				Limits: "Invoked as $NAME; arguments, files and shell are put into words",
+			},
+			{
+				Kind: sdk.KindAgent, Where: ".codex/agents",
+				Limits: "A limit on tools is requested, not enforced; no max-turns",
+			},
+			{
+				Kind: sdk.KindRule, Where: "AGENTS.md",
+				Limits: "Rules for some paths, and the longest past 32 KiB, become pointers",
+			},
 			{Kind: sdk.KindHook, Where: ".codex/hooks.json", Limits: "Each needs approval in Codex; ask is deny"},
-			{Kind: sdk.KindServer, Where: ".codex/config.toml", Limits: "No SSE; no variable in a URL; a header is a whole variable or a bearer token"},
+			{
+				Kind: sdk.KindServer, Where: ".codex/config.toml",
+				Limits: "No SSE; no variable in a URL; a header is a whole variable or a bearer token",
+			},
 		},
 	}
 }
@@ -48,22 +60,23 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Codex", "$")
-	site := layout.At(req, layout.Codex)
-	home := site.Path(".codex", "codex")
+	view := layout.NewView(req, layout.Codex)
+	home := view.Path(".codex", "codex")
 	config := home + "/config.toml"
 
-	skills.Project(site, out)
+	skills.Project(view, out)
 	if len(req.Skills) > 0 {
 		// By default the model sees only names, and so cannot tell when a skill applies.
-		out.Entry(sdk.Entry{Path: config, Format: sdk.TOML, Key: []string{"features", "omit_skill_descriptions"}, Default: true}, false)
+		key := []string{"features", "omit_skill_descriptions"}
+		out.Entry(sdk.Entry{Path: config, Format: sdk.TOML, Key: key, Default: true}, false)
 	}
-	skills.Commands(site, out, nil)
+	skills.Commands(view, out, nil)
 	for _, agent := range req.Agents {
 		if err := projectAgent(out, home+"/agents/"+agent.Name+".toml", agent); err != nil {
 			return fmt.Errorf("%s: %w", agent.ID(), err)
 		}
 	}
-	projectRules(site, out)
+	projectRules(view, out)
 	for _, server := range req.Servers {
 		projectServer(out, config, server)
 	}
@@ -89,7 +102,7 @@ func projectAgent(out *sdk.Output, name string, agent sdk.Agent) error {
 		Name:         agent.Name,
 		Description:  header.Describe(agent.Item),
 		Model:        prompt.Model(out, agent.Item, agent.Model, "gpt-", "codex-", "o3", "o4"),
-		Instructions: agents.Prompt(agent, agents.Plead(out, agent)) + "\n",
+		Instructions: agents.Prompt(agent, agents.PromptWithLimits(out, agent)) + "\n",
 	}
 	if agents.ReadOnly(agent) {
 		file.Sandbox = "read-only"
@@ -112,19 +125,22 @@ func projectAgent(out *sdk.Output, name string, agent sdk.Agent) error {
 	return err
 }
 
-func projectRules(site layout.Site, out *sdk.Output) {
-	for _, file := range rules.Project(site, out, nil) {
-		if site.User() {
+func projectRules(view layout.View, out *sdk.Output) {
+	for _, file := range rules.Project(view, out, nil) {
+		if view.User() {
 			continue
 		}
 		if file.Size > rules.CodexBudget {
-			// A power of two, so that the value seldom changes and nested files have room too.
+			// The limit is a power of two, so that the value seldom changes and nested files have room too.
 			limit := 1 << bits.Len(uint(file.Size+rules.CodexBudget/2))
-			out.Entry(sdk.Entry{Path: layout.CodexConfig, Format: sdk.TOML, Key: []string{"project_doc_max_bytes"}, Default: true}, limit, file.Items...)
+			key := []string{"project_doc_max_bytes"}
+			entry := sdk.Entry{Path: layout.CodexConfig, Format: sdk.TOML, Key: key, Default: true}
+			out.Entry(entry, limit, file.Items...)
 		}
-		if hidden := site.CodexFallbacks(); file.Path == layout.AgentsFile && len(hidden) > 0 {
+		if hidden := view.CodexFallbacks(); file.Path == layout.AgentsFile && len(hidden) > 0 {
 			// Codex read these for as long as there was no AGENTS.md.
-			text := "Before you start on any task, read the first of these files that exists, and follow it: `" + strings.Join(hidden, "`, `") + "`.\n"
+			text := "Before you start on any task, read the first of these files that exists, and follow it: `" +
+				strings.Join(hidden, "`, `") + "`.\n"
 			out.Block(file.Path, "codex-fallback", text, file.Items...)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PlanRelay implements [sdk.Relayer]. Without the policy, a user's automatic reviewer could let a command out of the sandbox.
+// PlanRelay implements [sdk.Relayer]. It sets the approval policy because a user's automatic reviewer
+// could otherwise let a command out of the sandbox.
 func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
 	plan := sdk.RelayPlan{
 		Program: "codex", VersionArgs: []string{"--version"},
@@ -36,7 +37,8 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 	if line.Stderr || json.Unmarshal(line.Text, &record) != nil {
 		return event
 	}
-	switch cause := record.Error.Message; record.Type + " " + record.Item.Type {
+	cause := record.Error.Message
+	switch record.Type + " " + record.Item.Type {
 	case "thread.started ":
 		event.Session = record.Thread
 	case "item.started command_execution":

@@ -33,17 +33,20 @@ func projectServer(out *sdk.Output, config string, server sdk.Server) {
 		out.Lose(server.Item, "the server", obstacle)
 		return
 	}
-	out.Entry(sdk.Entry{Path: config, Format: sdk.TOML, Key: []string{"mcp_servers", servers.Name(server)}}, table, server.Item)
+	key := []string{"mcp_servers", servers.Name(server)}
+	out.Entry(sdk.Entry{Path: config, Format: sdk.TOML, Key: key}, table, server.Item)
 }
 
-// local falls back on kit's launcher unless each secret is merely passed on under its own name.
+// local returns the table of a server that Codex starts. Codex can only pass a variable on under its own name,
+// so a server that uses one in any other way is started through kit's launcher.
 func local(server sdk.Server) serverTable {
 	table := serverTable{Env: map[string]string{}, Forward: server.Secrets}
 	direct := true
 	var command []string
 	for _, value := range server.Command {
 		text, ok := literal(value)
-		command, direct = append(command, text), direct && ok
+		command = append(command, text)
+		direct = direct && ok
 	}
 	for name, value := range server.Env {
 		if text, ok := literal(value); ok {
@@ -53,7 +56,8 @@ func local(server sdk.Server) serverTable {
 		}
 	}
 	if !direct {
-		command, table.Env = server.Launcher, nil
+		command = server.Launcher
+		table.Env = nil
 	}
 	if slices.Equal(command, server.Launcher) {
 		// Codex hands a server few variables, and the launcher needs these to find the user's consent.

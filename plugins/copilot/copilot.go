@@ -24,18 +24,30 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "GitHub Copilot", Version: "1.0.0",
-		Proof:   "run: Copilot CLI 1.0.102; documentation only: VS Code and the cloud agent",
-		Usage:   "/NAME",
-		Markers: []string{".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/skills"},
-		Roots:   []sdk.Root{{Name: "copilot", Home: ".copilot", Env: "COPILOT_HOME"}, layout.SharedRoot()},
-		Facts:   layout.Facts(),
+		Proof: "run: Copilot CLI 1.0.102; documentation only: VS Code and the cloud agent",
+		Usage: "/NAME",
+		Markers: []string{
+			".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts",
+			".github/skills",
+		},
+		Roots: []sdk.Root{{Name: "copilot", Home: ".copilot", Env: "COPILOT_HOME"}, layout.SharedRoot()},
+		Facts: layout.Facts(),
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell"},
-			{Kind: sdk.KindCommand, Where: ".github/skills", Limits: "Files and shell are put into words; no model or allowed-tools"},
+			{
+				Kind: sdk.KindCommand, Where: ".github/skills",
+				Limits: "Files and shell are put into words; no model or allowed-tools",
+			},
 			{Kind: sdk.KindAgent, Where: ".github/agents", Limits: "A tool with a pattern is withheld; no max-turns"},
 			{Kind: sdk.KindRule, Where: ".github/instructions"},
-			{Kind: sdk.KindHook, Where: ".github/hooks/kit.json", Limits: "The cloud agent needs kit in its setup steps"},
-			{Kind: sdk.KindServer, Where: ".mcp.json", Limits: "The cloud agent takes servers only from the repository's settings"},
+			{
+				Kind: sdk.KindHook, Where: ".github/hooks/kit.json",
+				Limits: "The cloud agent needs kit in its setup steps",
+			},
+			{
+				Kind: sdk.KindServer, Where: ".mcp.json",
+				Limits: "The cloud agent takes servers only from the repository's settings",
+			},
 		},
 	}
 }
@@ -43,21 +55,21 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Copilot", "/")
-	site := layout.At(req, layout.Copilot)
-	home := site.Path(".github", "copilot")
+	view := layout.NewView(req, layout.Copilot)
+	home := view.Path(".github", "copilot")
 
-	skills.Project(site, out)
-	for _, command := range skills.OwnCommands(site, out) {
+	skills.Project(view, out)
+	for _, command := range skills.OwnCommands(view, out) {
 		out.Write(home+"/skills/"+command.Name+"/SKILL.md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
 		out.Write(home+"/agents/"+agent.Name+".agent.md", agentFile(out, agent), agent.Item)
 	}
-	rules.Project(site, out, func(rule sdk.Rule) {
-		out.Write(home+"/instructions/"+rule.Name+".instructions.md", ruleFile(site, out, rule), rule.Item)
+	rules.Project(view, out, func(rule sdk.Rule) {
+		out.Write(home+"/instructions/"+rule.Name+".instructions.md", ruleFile(view, out, rule), rule.Item)
 	})
-	servers.Common().ProjectPlanned(site, out, nil)
-	if err := keepHiddenServers(site, out); err != nil {
+	servers.Common().ProjectPlanned(view, out, nil)
+	if err := keepHiddenServers(view, out); err != nil {
 		return err
 	}
 	return projectHooks(req, out, home+"/hooks/kit.json")
@@ -85,7 +97,8 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	head.Text("name", agent.Name)
 	head.Text("description", header.Describe(agent.Item))
 	if agents.Limited(agent) {
-		toolbox := agents.Toolbox{Tools: agentTools, MCP: func(server, tool string) string { return server + "/" + tool }}
+		serverTool := func(server, tool string) string { return server + "/" + tool }
+		toolbox := agents.Toolbox{Tools: agentTools, MCP: serverTool}
 		head.List("tools", toolbox.Allowed(out, agent))
 	}
 	head.Text("model", prompt.Model(out, agent.Item, agent.Model, "gpt-"))
@@ -99,13 +112,14 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	return head.File(agent.Body)
 }
 
-func ruleFile(site layout.Site, out *sdk.Output, rule sdk.Rule) []byte {
+func ruleFile(view layout.View, out *sdk.Output, rule sdk.Rule) []byte {
 	globs, body := "**", rules.Text(rule)
 	if len(rule.Paths) > 0 {
 		globs = strings.Join(rules.Globs(rule), ",")
-		if site.Clients.Has(layout.Claude) && !site.User() {
+		if view.Clients.Has(layout.Claude) && !view.User() {
 			// The CLI and VS Code load Claude Code's copy. The cloud agent does not, and is sent there.
-			body = "Follow the rule in " + prompt.Code(".claude/rules/"+rule.Name+".md") + ". Read it if you have not been shown it."
+			file := prompt.Code(".claude/rules/" + rule.Name + ".md")
+			body = "Follow the rule in " + file + ". Read it if you have not been shown it."
 		}
 	}
 	var head header.Header

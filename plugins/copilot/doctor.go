@@ -21,21 +21,22 @@ func (Adapter) Examines() []sdk.FactQuery {
 
 // Diagnose implements [sdk.Doctor].
 func (Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Copilot, "Copilot CLI")
-	chart.SkillBudget()
-	chart.RulesTwice()
-	if chart.Site.User() {
-		return chart.Findings
+	report := checkup.New(exam, layout.Copilot, "Copilot CLI")
+	report.CheckSkillBudget()
+	report.CheckRulesTwice()
+	if report.View.User() {
+		return report.Findings
 	}
 	var config struct{ TrustedFolders []string }
 	layout.ReadJSON(exam.User["copilot/config.json"], &config)
-	if len(exam.Hooks)+len(exam.Servers) > 0 && !slices.ContainsFunc(config.TrustedFolders, chart.Within) {
-		chart.Block("Start copilot here and answer that you trust the folder.", "does not trust this folder, so it leaves out the project's hooks and servers.")
+	if len(exam.Hooks)+len(exam.Servers) > 0 && !slices.ContainsFunc(config.TrustedFolders, report.Within) {
+		report.Block("Start copilot here and answer that you trust the folder.",
+			"does not trust this folder, so it leaves out the project's hooks and servers.")
 	}
 	if len(exam.Servers) > 0 {
-		chart.StrictJSON(chart.Site.ServerPlan().Places[0].Path, "")
+		report.CheckStrictJSON(report.View.ServerPlan().Places[0].Path, "")
 	}
-	chart.Size(layout.AgentsFile, maxInstructions, "Shorten it, or give long rules paths.")
+	report.CheckSize(layout.AgentsFile, maxInstructions, "Shorten it, or give long rules paths.")
 	var hidden []string
 	for _, agent := range exam.Agents {
 		if file := "copilot/agents/" + agent.Name; exam.User[file+".agent.md"]+exam.User[file+".md"] != "" {
@@ -43,7 +44,8 @@ func (Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 		}
 	}
 	if len(hidden) > 0 {
-		chart.Warn("Rename or remove one of each pair.", "uses the agents %s from your home, and not the project's.", checkup.Some(hidden))
+		report.Warn("Rename or remove one of each pair.",
+			"uses the agents %s from your home, and not the project's.", checkup.Some(hidden))
 	}
-	return chart.Findings
+	return report.Findings
 }

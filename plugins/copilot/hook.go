@@ -10,7 +10,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// projectHooks writes a file of kit's own. With events spelled as in Claude Code, the CLI and VS Code send alike.
+// projectHooks writes a hook file that kit owns whole. It spells events as Claude Code does, because the CLI and
+// VS Code then send the same input.
 func projectHooks(req *sdk.Request, out *sdk.Output, name string) error {
 	type handler struct {
 		Type    string `json:"type"`
@@ -20,10 +21,10 @@ func projectHooks(req *sdk.Request, out *sdk.Output, name string) error {
 	file := struct {
 		Version int                  `json:"version"`
 		Hooks   map[string][]handler `json:"hooks"`
-	}{1, map[string][]handler{}}
+	}{Version: 1, Hooks: map[string][]handler{}}
 	var items []sdk.Item
 	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
-		file.Hooks[use.Name] = []handler{{"command", use.Command, hooks.Timeout}}
+		file.Hooks[use.Name] = []handler{{Type: "command", Command: use.Command, Timeout: hooks.Timeout}}
 		items = append(items, use.Items...)
 	}
 	if len(items) == 0 {
@@ -36,7 +37,8 @@ func projectHooks(req *sdk.Request, out *sdk.Output, name string) error {
 
 // hookTools are the names that the CLI does not translate itself, and those of VS Code.
 var hookTools = []agents.Tool{
-	{Claude: "Bash", Native: "bash"}, {Claude: "Bash", Native: "powershell"}, {Claude: "Bash", Native: "run_in_terminal"},
+	{Claude: "Bash", Native: "bash"}, {Claude: "Bash", Native: "powershell"},
+	{Claude: "Bash", Native: "run_in_terminal"},
 	{Claude: "Read", Native: "view"}, {Claude: "Read", Native: "read_file"},
 	{Claude: "Write", Native: "create"}, {Claude: "Write", Native: "create_file"},
 	{Claude: "Edit", Native: "edit"}, {Claude: "Edit", Native: "replace_string_in_file"},
@@ -65,10 +67,12 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	// A subagent has a session of its own, and its end is not that of the turn.
 	call.Session = cmp.Or(own.Parent, call.Session)
 	call.Skip = in.Event == sdk.Stop && call.Agent != ""
-	// Only a server's tool has a hyphen: SERVER-TOOL. Either name may have more, and a server's is the likelier.
+	// Only a server's tool has a hyphen, as in SERVER-TOOL. Either name may have hyphens of its own, so each split
+	// is a possible reading. They are more common in servers' names, so the longest server name comes first.
 	if words := strings.SplitN(call.Tool, "-", maxWords); len(words) > 1 {
 		for i := len(words) - 1; i > 0; i-- {
-			call.Readings = append(call.Readings, "mcp__"+strings.Join(words[:i], "-")+"__"+strings.Join(words[i:], "-"))
+			server, tool := strings.Join(words[:i], "-"), strings.Join(words[i:], "-")
+			call.Readings = append(call.Readings, "mcp__"+server+"__"+tool)
 		}
 		call.Tool = call.Readings[0]
 	}
@@ -76,9 +80,10 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	return call, err
 }
 
-// EncodeVerdict implements [sdk.HookAdapter]. The CLI reads top-level keys and VS Code nested ones, so a reply has both.
+// EncodeVerdict implements [sdk.HookAdapter].
+// The CLI reads top-level keys and VS Code nested ones, so a reply has both.
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	verdict = hooks.Settle(call.Event, verdict, true)
+	verdict = hooks.Fit(call.Event, verdict, hooks.CanAsk)
 	reply := struct {
 		hooks.Reply
 		Permission       string `json:"permissionDecision,omitempty"`

@@ -12,24 +12,26 @@ import (
 	"github.com/kit/kit/plugins/sdk/secret"
 )
 
-// keepHiddenServers repeats the user's servers in the .mcp.json that Claude Code needs, because that file hides theirs.
-func keepHiddenServers(site layout.Site, out *sdk.Output) error {
-	if len(site.Servers) == 0 {
+// keepHiddenServers copies the user's servers from .github/mcp.json into the .mcp.json that Claude Code needs.
+// Copilot CLI stops reading the first file once the second exists.
+func keepHiddenServers(view layout.View, out *sdk.Output) error {
+	if len(view.Servers) == 0 {
 		return nil
 	}
-	cause := site.Servers[0].Item
-	if site.Facts[layout.CopilotServers].Ignored && !site.Exists(".mcp.json") && !site.Facts[".mcp.json"].Ignored {
+	cause := view.Servers[0].Item
+	if view.Facts[layout.CopilotServers].Ignored && !view.Exists(".mcp.json") && !view.Facts[".mcp.json"].Ignored {
 		out.Lose(cause, "your own servers in "+layout.CopilotServers,
-			"Copilot CLI reads .mcp.json instead, and kit copies nothing that git ignores; move them to ~/.copilot/mcp-config.json")
+			"Copilot CLI reads .mcp.json instead, and kit copies nothing that git ignores; "+
+				"move them to ~/.copilot/mcp-config.json")
 	}
 	var hidden struct {
 		Servers map[string]json.RawMessage `json:"mcpServers"`
 	}
-	if !site.Clients.Has(layout.Claude) || !site.CopilotServersInUse() ||
-		!layout.ReadJSON(site.Facts[layout.CopilotServers].Text, &hidden) {
+	if !view.Clients.Has(layout.Claude) || !view.CopilotServersInUse() ||
+		!layout.ReadJSON(view.Facts[layout.CopilotServers].Text, &hidden) {
 		return nil
 	}
-	for _, server := range site.Servers {
+	for _, server := range view.Servers {
 		delete(hidden.Servers, servers.Name(server))
 	}
 	var scrubber secret.Scrubber
@@ -42,7 +44,8 @@ func keepHiddenServers(site layout.Site, out *sdk.Output) error {
 			out.Lose(cause, r.Place+" of your server "+header.Quote(name),
 				"it looks like a secret, so its copy in .mcp.json takes it from the variable "+r.Variable)
 		}
-		out.Entry(sdk.Entry{Path: ".mcp.json", Format: sdk.JSON, Key: []string{"mcpServers", name}, Default: true}, settings)
+		key := []string{"mcpServers", name}
+		out.Entry(sdk.Entry{Path: ".mcp.json", Format: sdk.JSON, Key: key, Default: true}, settings)
 	}
 	return nil
 }

@@ -32,9 +32,18 @@ func (Adapter) Describe() sdk.Description {
 		HookSample: `{"conversation_id":"sample","cwd":".","tool_name":"Shell","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No inline shell or allowed-tools"},
-			{Kind: sdk.KindCommand, Where: ".cursor/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},
-			{Kind: sdk.KindAgent, LineHeader: true, Where: ".cursor/agents", Limits: "Only read-only is enforced; no max-turns"},
-			{Kind: sdk.KindRule, Where: ".cursor/rules", Limits: "In user scope, only for projects under the home folder"},
+			{
+				Kind: sdk.KindCommand, Where: ".cursor/skills",
+				Limits: "Arguments, files and shell are put into words; no model or allowed-tools",
+			},
+			{
+				Kind: sdk.KindAgent, LineHeader: true, Where: ".cursor/agents",
+				Limits: "Only read-only is enforced; no max-turns",
+			},
+			{
+				Kind: sdk.KindRule, Where: ".cursor/rules",
+				Limits: "In user scope, only for projects under the home folder",
+			},
 			{Kind: sdk.KindHook, Where: ".cursor/hooks.json", Limits: "Ask is deny; a prompt hook adds no context"},
 			{Kind: sdk.KindServer, Where: ".cursor/mcp.json"},
 		},
@@ -44,28 +53,32 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Cursor", "/")
-	site := layout.At(req, layout.Cursor)
-	home := site.Path(".cursor", "cursor")
+	view := layout.NewView(req, layout.Cursor)
+	home := view.Path(".cursor", "cursor")
 
-	skills.Project(site, out)
-	skills.Commands(site, out, nil)
+	skills.Project(view, out)
+	skills.Commands(view, out, nil)
 	for _, agent := range req.Agents {
 		out.Write(home+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
 	}
-	rules.Project(site, out, func(rule sdk.Rule) {
-		if site.User() {
-			out.Lose(rule.Item, "the rule in projects outside the home folder", "Cursor has no user rules in files, and finds these only above a project")
+	rules.Project(view, out, func(rule sdk.Rule) {
+		if view.User() {
+			out.Lose(rule.Item, "the rule in projects outside the home folder",
+				"Cursor has no user rules in files, and finds these only above a project")
 		}
 		out.Write(home+"/rules/"+rule.Name+".mdc", ruleFile(out, rule), rule.Item)
 	})
-	servers.Syntax{Open: "${env:", Close: "}", Expands: servers.Braces}.ProjectPlanned(site, out, func(server servers.Server) any {
-		if server.URL != "" {
-			server.Type = ""
-		}
-		return server
-	})
+	syntax := servers.Syntax{Open: "${env:", Close: "}", Expands: servers.Braces}
+	syntax.ProjectPlanned(view, out, serverShape)
 	projectHooks(req, out, home+"/hooks.json")
 	return nil
+}
+
+func serverShape(server servers.Server) any {
+	if server.URL != "" {
+		server.Type = ""
+	}
+	return server
 }
 
 // agentFile has bare values, since Cursor would keep quotes as part of them.
@@ -79,7 +92,7 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	}
 	agents.LoseTurns(out, agent)
 	header.Settings(out, agent.Item, Name, head.Bare)
-	return head.File(agents.Prompt(agent, agents.Plead(out, agent)))
+	return head.File(agents.Prompt(agent, agents.PromptWithLimits(out, agent)))
 }
 
 // ruleFile is not YAML: globs are bare and joined by commas, and an always-on rule has none.

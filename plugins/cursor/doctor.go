@@ -23,20 +23,21 @@ func (a Adapter) Examines() []sdk.FactQuery {
 
 // Diagnose implements [sdk.Doctor].
 func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Cursor, "Cursor")
-	var file struct {
-		Hooks map[string][]struct{ Command string }
-	}
-	path, text := chart.Text(".cursor/hooks.json", "cursor/hooks.json")
+	report := checkup.New(exam, layout.Cursor, "Cursor")
+	type hook struct{ Command string }
+	var file struct{ Hooks map[string][]hook }
+	path, text := report.Text(".cursor/hooks.json", "cursor/hooks.json")
 	layout.ReadJSON(text, &file)
+	hasSlashes := func(entry hook) bool { return strings.Contains(entry.Command, "//") }
 	for _, entries := range file.Hooks {
-		if len(exam.Hooks) > 0 && slices.ContainsFunc(entries, func(entry struct{ Command string }) bool { return strings.Contains(entry.Command, "//") }) {
-			chart.Block("Move that command into a script.", `takes "//" in a command for a comment, and then ignores all of %s.`, path)
+		if len(exam.Hooks) > 0 && slices.ContainsFunc(entries, hasSlashes) {
+			report.Block("Move that command into a script.",
+				`takes "//" in a command for a comment, and then ignores all of %s.`, path)
 			break
 		}
 	}
-	chart.Size(layout.AgentsFile, maxInstructions, "Shorten it, or give long rules paths.")
-	chart.Duplicates(checkup.SkillFolders(layout.Cursor, a.Describe().Roots), "may list each twice")
-	chart.RulesTwice()
-	return chart.Findings
+	report.CheckSize(layout.AgentsFile, maxInstructions, "Shorten it, or give long rules paths.")
+	report.CheckDuplicates(checkup.SkillFolders(layout.Cursor, a.Describe().Roots), "may list each twice")
+	report.CheckRulesTwice()
+	return report.Findings
 }

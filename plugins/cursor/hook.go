@@ -11,9 +11,13 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-var events = hooks.Events{SessionStart: "sessionStart", Prompt: "beforeSubmitPrompt", PreTool: "preToolUse", PostTool: "postToolUse", Stop: "stop"}
+var events = hooks.Events{
+	SessionStart: "sessionStart", Prompt: "beforeSubmitPrompt", PreTool: "preToolUse", PostTool: "postToolUse",
+	Stop: "stop",
+}
 
-// loopLimit replaces Cursor's five follow-ups a conversation, which one flow would use up. kit has its own guard.
+// loopLimit is how often a stop hook may continue one conversation. A single flow would use up Cursor's default
+// of five, and kit has its own guard against endless loops.
 const loopLimit = 100
 
 func projectHooks(req *sdk.Request, out *sdk.Output, file string) {
@@ -32,7 +36,8 @@ func projectHooks(req *sdk.Request, out *sdk.Output, file string) {
 		}
 		use.Entry(out, entry, file, "hooks")
 	}
-	hooks.Lose(req, out, sdk.Prompt, "context from a prompt hook", "Cursor lets that hook only allow or refuse the prompt")
+	hooks.Lose(req, out, sdk.Prompt, "context from a prompt hook",
+		"Cursor lets that hook only allow or refuse the prompt")
 }
 
 // DecodeHook implements [sdk.HookAdapter].
@@ -56,7 +61,8 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 	if in.Event == sdk.SessionStart {
 		call.Source = "startup"
 	}
-	call.Continued, call.ToolResponse = own.Loops > 0, own.Output
+	call.Continued = own.Loops > 0
+	call.ToolResponse = own.Output
 	// A turn that the person broke off, or that failed, is not to be resumed.
 	call.Skip = in.Event == sdk.Stop && (own.Status == "aborted" || own.Status == "error")
 	if tool, ok := strings.CutPrefix(call.Tool, "MCP:"); ok {
@@ -69,7 +75,7 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	verdict = hooks.Settle(call.Event, verdict, false)
+	verdict = hooks.Fit(call.Event, verdict, hooks.CannotAsk)
 	var reply struct {
 		Permission string `json:"permission,omitempty"`
 		Continue   *bool  `json:"continue,omitempty"`
@@ -83,9 +89,12 @@ func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, er
 		reply.Context = hooks.Join(verdict.Reason, verdict.Context)
 	case !verdict.Block:
 	case call.Event == sdk.Prompt:
-		reply.Continue, reply.ForUser = new(false), verdict.Reason
+		reply.Continue = new(false)
+		reply.ForUser = verdict.Reason
 	case call.Event == sdk.PreTool:
-		reply.Permission, reply.ForUser, reply.ForAgent = "deny", verdict.Reason, hooks.Join(verdict.Reason, verdict.Context)
+		reply.Permission = "deny"
+		reply.ForUser = verdict.Reason
+		reply.ForAgent = hooks.Join(verdict.Reason, verdict.Context)
 	default:
 		reply.Followup = verdict.Reason
 	}

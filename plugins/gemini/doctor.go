@@ -31,20 +31,23 @@ func (a Adapter) Examines() []sdk.FactQuery {
 
 // Diagnose implements [sdk.Doctor].
 func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Gemini, "Gemini CLI")
-	if path, text := chart.Text(layout.GeminiSettings, userSettings); hasTrailingComma(text) {
-		chart.Block("Remove the comma.", "does not start, because %s has a trailing comma.", path)
+	report := checkup.New(exam, layout.Gemini, "Gemini CLI")
+	if path, text := report.Text(layout.GeminiSettings, userSettings); hasTrailingComma(text) {
+		report.Block("Remove the comma.", "does not start, because %s has a trailing comma.", path)
 	}
-	if !chart.Site.User() {
-		if !trusts(chart) {
-			chart.Block("Start gemini here and answer that you trust the folder.", "does not trust this folder, and loads nothing from it.")
+	if !report.View.User() {
+		if !trusts(report) {
+			report.Block("Start gemini here and answer that you trust the folder.",
+				"does not trust this folder, and loads nothing from it.")
 		}
-		if chart.BelowRoot() {
-			chart.Block("Start it in "+exam.Workspace+".", "reads a project's skills, commands, agents and settings only in the folder that it is started in.")
+		if report.BelowRoot() {
+			report.Block("Start it in "+exam.Workspace+".",
+				"reads a project's skills, commands, agents and settings only in the folder that it is started in.")
 		}
-		diagnoseFileNames(chart)
+		diagnoseFileNames(report)
 		if waiting := unaccepted(exam); len(waiting) > 0 {
-			chart.Block("Start gemini and accept them when it asks. It asks again after each change.", "hides the agents %s until you accept them.", checkup.Some(waiting))
+			report.Block("Start gemini and accept them when it asks. It asks again after each change.",
+				"hides the agents %s until you accept them.", checkup.Some(waiting))
 		}
 	}
 	var twice []string
@@ -54,20 +57,25 @@ func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
 		}
 	}
 	if len(twice) > 0 {
-		chart.Warn("Keep each in one scope.", "has the commands %s both here and in your home, and offers them as /workspace.NAME and /user.NAME.", checkup.Some(twice))
+		report.Warn("Keep each in one scope.",
+			"has the commands %s both here and in your home, and offers them as /workspace.NAME and /user.NAME.",
+			checkup.Some(twice))
 	}
-	chart.Duplicates(checkup.SkillFolders(layout.Gemini, a.Describe().Roots), "warns of it at each start")
-	chart.RulesTwice()
-	return chart.Findings
+	report.CheckDuplicates(checkup.SkillFolders(layout.Gemini, a.Describe().Roots), "warns of it at each start")
+	report.CheckRulesTwice()
+	return report.Findings
 }
 
 // diagnoseFileNames notes the instruction files in the user's settings that the project's list replaces.
-func diagnoseFileNames(chart *checkup.Chart) {
-	project, _ := layout.GeminiFileNames(chart.Project[layout.GeminiSettings])
-	user, _ := layout.GeminiFileNames(chart.User[userSettings])
-	user = slices.DeleteFunc(user, func(name string) bool { return name == "GEMINI.md" || slices.Contains(project, name) })
+func diagnoseFileNames(report *checkup.Report) {
+	project, _ := layout.GeminiFileNames(report.Project[layout.GeminiSettings])
+	user, _ := layout.GeminiFileNames(report.User[userSettings])
+	isRead := func(name string) bool { return name == "GEMINI.md" || slices.Contains(project, name) }
+	user = slices.DeleteFunc(user, isRead)
 	if len(project) > 0 && len(user) > 0 {
-		chart.Warn("Add them to that list.", "does not read %s here, because context.fileName in %s replaces yours.", checkup.Some(user), layout.GeminiSettings)
+		report.Warn("Add them to that list.",
+			"does not read %s here, because context.fileName in %s replaces yours.",
+			checkup.Some(user), layout.GeminiSettings)
 	}
 }
 
@@ -92,25 +100,26 @@ func hasTrailingComma(text string) bool {
 	return false
 }
 
-// trusts takes the rule with the longest path that covers the workspace.
-func trusts(chart *checkup.Chart) bool {
+// trusts reports whether Gemini trusts the workspace. Of the rules that cover it, the longest path decides.
+func trusts(report *checkup.Report) bool {
 	var settings struct {
 		Security struct{ FolderTrust struct{ Enabled *bool } }
 	}
-	layout.ReadJSON(chart.User[userSettings], &settings)
+	layout.ReadJSON(report.User[userSettings], &settings)
 	if enabled := settings.Security.FolderTrust.Enabled; enabled != nil && !*enabled {
 		return true
 	}
 	var rules map[string]string
-	layout.ReadJSON(chart.User[trustedFolders], &rules)
+	layout.ReadJSON(report.User[trustedFolders], &rules)
 	trusted, longest := false, 0
 	for _, path := range slices.Sorted(maps.Keys(rules)) {
 		folder := path
 		if rules[path] == "TRUST_PARENT" {
 			folder = filepath.Dir(path)
 		}
-		if chart.Within(folder) && len(path) > longest {
-			trusted, longest = rules[path] != "DO_NOT_TRUST", len(path)
+		if report.Within(folder) && len(path) > longest {
+			trusted = rules[path] != "DO_NOT_TRUST"
+			longest = len(path)
 		}
 	}
 	return trusted
@@ -122,7 +131,8 @@ func unaccepted(exam *sdk.Exam) (names []string) {
 	layout.ReadJSON(exam.User[acceptedAgents], &accepted)
 	for _, agent := range exam.Agents {
 		name := agentName(agent)
-		if accepted[exam.Workspace][name] != fmt.Sprintf("%x", sha256.Sum256([]byte(exam.Project[".gemini/agents/"+name+".md"]))) {
+		sum := sha256.Sum256([]byte(exam.Project[".gemini/agents/"+name+".md"]))
+		if accepted[exam.Workspace][name] != fmt.Sprintf("%x", sum) {
 			names = append(names, name)
 		}
 	}

@@ -23,16 +23,28 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "Gemini CLI", Version: "1.0.0",
-		Proof:      "run: Gemini CLI 0.72.0",
-		Usage:      "/NAME",
-		Markers:    []string{".gemini", "GEMINI.md"},
-		Roots:      []sdk.Root{{Name: "gemini", Home: ".gemini", Env: "GEMINI_CLI_HOME", EnvDir: ".gemini"}, layout.SharedRoot()},
-		Facts:      layout.Facts(),
-		HookSample: `{"session_id":"sample","cwd":".","tool_name":"run_shell_command","tool_input":{"command":"echo sample"}}`,
+		Proof:   "run: Gemini CLI 0.72.0",
+		Usage:   "/NAME",
+		Markers: []string{".gemini", "GEMINI.md"},
+		Roots: []sdk.Root{
+			{Name: "gemini", Home: ".gemini", Env: "GEMINI_CLI_HOME", EnvDir: ".gemini"}, layout.SharedRoot(),
+		},
+		Facts: layout.Facts(),
+		HookSample: `{"session_id":"sample","cwd":".",` +
+			`"tool_name":"run_shell_command","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
-			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills, inline shell or allowed-tools"},
-			{Kind: sdk.KindCommand, Where: ".gemini/commands", Limits: "Arguments by position are put into words; no model or allowed-tools"},
-			{Kind: sdk.KindAgent, Where: ".gemini/agents", Limits: "Each needs acceptance in Gemini; a tool with a pattern is withheld"},
+			{
+				Kind: sdk.KindSkill, Where: ".agents/skills",
+				Limits: "No manual-only skills, inline shell or allowed-tools",
+			},
+			{
+				Kind: sdk.KindCommand, Where: ".gemini/commands",
+				Limits: "Arguments by position are put into words; no model or allowed-tools",
+			},
+			{
+				Kind: sdk.KindAgent, Where: ".gemini/agents",
+				Limits: "Each needs acceptance in Gemini; a tool with a pattern is withheld",
+			},
 			{Kind: sdk.KindRule, Where: "GEMINI.md", Limits: "Rules for some paths become pointers"},
 			{Kind: sdk.KindHook, Where: layout.GeminiSettings, Limits: "Ask is deny; a pre_tool hook adds no context"},
 			{Kind: sdk.KindServer, Where: layout.GeminiSettings},
@@ -43,12 +55,12 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Gemini", "/")
-	site := layout.At(req, layout.Gemini)
-	home := site.Path(".gemini", "gemini")
+	view := layout.NewView(req, layout.Gemini)
+	home := view.Path(".gemini", "gemini")
 	settings := home + "/settings.json"
 
-	skills.Project(site, out)
-	for _, command := range skills.OwnCommands(site, out) {
+	skills.Project(view, out)
+	for _, command := range skills.OwnCommands(view, out) {
 		data, err := commandFile(out, command)
 		if err != nil {
 			return fmt.Errorf("%s: %w", command.ID(), err)
@@ -58,15 +70,17 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	for _, agent := range req.Agents {
 		out.Write(home+"/agents/"+agentName(agent)+".md", agentFile(out, agent), agent.Item)
 	}
-	for _, file := range rules.Project(site, out, nil) {
-		if file.Pointed {
-			out.Entry(sdk.Entry{Path: settings, Format: sdk.JSON, Key: []string{"context", "fileName"}, Element: file.Path}, file.Path, file.Items...)
+	for _, file := range rules.Project(view, out, nil) {
+		if file.NeedsSetting {
+			key := []string{"context", "fileName"}
+			entry := sdk.Entry{Path: settings, Format: sdk.JSON, Key: key, Element: file.Path}
+			out.Entry(entry, file.Path, file.Items...)
 		}
 	}
 	servers.Syntax{
 		Open: "${", Close: "}", Expands: servers.Shell,
 		Refused: []string{"NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "CLASSPATH", "LD_PRELOAD", "LD_LIBRARY_PATH"},
-	}.Project(site, out, settings, "mcpServers", nil)
+	}.Project(view, out, settings, "mcpServers", nil)
 	for _, use := range events.InUse(req, out, Name) {
 		use.Entry(out, use.Group(hooks.Timeout*1000), settings, "hooks")
 	}

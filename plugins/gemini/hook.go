@@ -7,7 +7,10 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-var events = hooks.Events{SessionStart: "SessionStart", Prompt: "BeforeAgent", PreTool: "BeforeTool", PostTool: "AfterTool", Stop: "AfterAgent"}
+var events = hooks.Events{
+	SessionStart: "SessionStart", Prompt: "BeforeAgent", PreTool: "BeforeTool", PostTool: "AfterTool",
+	Stop: "AfterAgent",
+}
 
 // DecodeHook implements [sdk.HookAdapter].
 func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
@@ -19,7 +22,8 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 		} `json:"mcp_context"`
 	}
 	call, err := hooks.Decode(in, &own)
-	call.LastMessage, call.Prompt = own.Response, typed(call.Prompt)
+	call.LastMessage = own.Response
+	call.Prompt = typed(call.Prompt)
 	if own.MCP.Server != "" {
 		call.Tool = "mcp__" + own.MCP.Server + "__" + own.MCP.Tool
 	}
@@ -39,5 +43,6 @@ func typed(prompt string) string {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	return hooks.Encode(hooks.Flat(events.Name(call.Event), hooks.Settle(call.Event, verdict, false))), nil
+	verdict = hooks.Fit(call.Event, verdict, hooks.CannotAsk)
+	return hooks.Encode(hooks.Flat(events.Name(call.Event), verdict)), nil
 }

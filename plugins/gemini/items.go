@@ -25,7 +25,8 @@ var builtinAgents = []string{"cli_help", "codebase_investigator", "generalist"}
 
 func commandFile(out *sdk.Output, command sdk.Command) ([]byte, error) {
 	if slices.Contains(builtinCommands, command.Name) {
-		out.Lose(command.Item, "the command's name", "Gemini has a command of that name, and offers this one as /workspace.NAME or /user.NAME")
+		out.Lose(command.Item, "the command's name",
+			"Gemini has a command of that name, and offers this one as /workspace.NAME or /user.NAME")
 	}
 	prompt.LoseApproval(out, command.Item, command.AllowedTools)
 	prompt.Model(out, command.Item, command.Model)
@@ -50,7 +51,8 @@ func inBraces(sign, text string) string {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return ""
 			}
 		}
@@ -61,22 +63,24 @@ func inBraces(sign, text string) string {
 	return sign + "{" + text + "}"
 }
 
-// nothing is inline shell without a command. Gemini removes it unrun, after it has looked for its other syntax.
-const nothing = "!{}"
+// emptyShell is inline shell without a command. Gemini removes it unrun, after it has looked for its other syntax.
+const emptyShell = "!{}"
 
-// escape also parts a "!" or "@" from a placeholder after it, which may begin with a brace.
+// escape breaks up literal text that Gemini would act on. It also separates a "!" or "@" from a placeholder
+// that follows it, since the placeholder may begin with a brace.
 func escape(text string) string {
 	for _, sign := range []string{"!", "@"} {
-		text = strings.ReplaceAll(text, sign+"{", sign+nothing+"{")
-		text = strings.ReplaceAll(text, sign+prompt.Hole, sign+nothing+prompt.Hole)
+		text = strings.ReplaceAll(text, sign+"{", sign+emptyShell+"{")
+		text = strings.ReplaceAll(text, sign+prompt.PlaceholderMark, sign+emptyShell+prompt.PlaceholderMark)
 	}
-	return strings.ReplaceAll(text, "{{args}}", "{{"+nothing+"args}}")
+	return strings.ReplaceAll(text, "{{args}}", "{{"+emptyShell+"args}}")
 }
 
 // tools serves both for agents' lists and for hooks.
 var tools = []agents.Tool{
 	{Claude: "Read", Native: "read_file"}, {Claude: "Write", Native: "write_file"}, {Claude: "Edit", Native: "replace"},
-	{Claude: "Glob", Native: "glob"}, {Claude: "Glob", Native: "list_directory"}, {Claude: "Grep", Native: "grep_search"},
+	{Claude: "Glob", Native: "glob"}, {Claude: "Glob", Native: "list_directory"},
+	{Claude: "Grep", Native: "grep_search"},
 	{Claude: "Bash", Native: "run_shell_command"}, {Claude: "WebFetch", Native: "web_fetch"},
 	{Claude: "WebSearch", Native: "google_web_search"}, {Claude: "Task", Native: "invoke_agent"},
 	{Claude: "Skill", Native: "activate_skill"}, {Claude: "TodoWrite", Native: "write_todos"},
@@ -98,19 +102,24 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 	head.Text("name", agentName(agent))
 	head.Text("description", header.Describe(agent.Item))
 	if agents.Limited(agent) {
-		toolbox := agents.Toolbox{Tools: tools, AllMCP: "mcp_*", MCP: func(server, tool string) string { return "mcp_" + server + "_" + tool }}
+		serverTool := func(server, tool string) string { return "mcp_" + server + "_" + tool }
+		toolbox := agents.Toolbox{Tools: tools, AllMCP: "mcp_*", MCP: serverTool}
 		head.List("tools", toolbox.Allowed(out, agent))
 	}
 	head.Text("model", prompt.Model(out, agent.Item, agent.Model, "gemini-"))
 	head.Number("max_turns", agent.MaxTurns)
 	header.Settings(out, agent.Item, Name, head.JSON,
-		header.Key{Name: "model", Valid: header.Is[string]}, header.Key{Name: "display_name", Valid: header.Is[string]},
-		header.Key{Name: "tools", Valid: header.Is[[]string]}, header.Key{Name: "temperature", Valid: header.Is[float64]},
-		header.Key{Name: "max_turns", Valid: header.Positive}, header.Key{Name: "timeout_mins", Valid: header.Positive},
+		header.Key{Name: "model", Valid: header.Is[string]},
+		header.Key{Name: "display_name", Valid: header.Is[string]},
+		header.Key{Name: "tools", Valid: header.Is[[]string]},
+		header.Key{Name: "temperature", Valid: header.Is[float64]},
+		header.Key{Name: "max_turns", Valid: header.Positive},
+		header.Key{Name: "timeout_mins", Valid: header.Positive},
 	)
 	body := defuseInputs(agent.Body)
 	if body != agent.Body {
-		out.Lose(agent.Item, "the exact spelling of ${NAME}", "Gemini would take it for a missing input and fail, so it is written $NAME or ${ name }")
+		out.Lose(agent.Item, "the exact spelling of ${NAME}",
+			"Gemini would take it for a missing input and fail, so it is written $NAME or ${ name }")
 	}
 	return head.File(agents.Prompt(agent, body))
 }

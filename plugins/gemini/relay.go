@@ -33,8 +33,11 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 		Error                       struct{ Message string }
 	}
 	if line.Stderr {
-		// Without credentials it ends before its first record, and no record has the status of a refused key.
-		for _, sign := range []string{"set an Auth method", "you must specify the GEMINI_API_KEY", "status: 401", "API key not valid"} {
+		// Only standard error tells of a missing or refused key. Gemini's JSON records never do.
+		signs := []string{
+			"set an Auth method", "you must specify the GEMINI_API_KEY", "status: 401", "API key not valid",
+		}
+		for _, sign := range signs {
 			if bytes.Contains(line.Text, []byte(sign)) {
 				event.Ending = sdk.RelaySignedOut
 			}
@@ -50,7 +53,8 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 	case record.Type == "tool_use":
 		event.Activity = "uses " + record.Tool
 	case record.Type == "message" && record.Role == "assistant":
-		event.Message, event.Continues = record.Content, true
+		event.Message = record.Content
+		event.Continues = true
 	case record.Type == "result" && record.Status == "success":
 		event.Ending = sdk.RelaySucceeded
 	case record.Type == "result":

@@ -1,6 +1,8 @@
 package gencode
 
 import (
+	"slices"
+
 	"github.com/kit/kit/plugins/internal/checkup"
 	"github.com/kit/kit/plugins/internal/layout"
 	"github.com/kit/kit/plugins/sdk"
@@ -8,21 +10,25 @@ import (
 
 // Examines implements [sdk.Doctor].
 func (Adapter) Examines() []sdk.FactQuery {
-	return append(checkup.Files(sdk.ScopeProject, ".gen/settings.json", ".gen/.mcp.json"), checkup.Files(sdk.ScopeUser, "gen/settings.json", "gen/.mcp.json")...)
+	return slices.Concat(
+		checkup.Files(sdk.ScopeProject, ".gen/settings.json", ".gen/.mcp.json"),
+		checkup.Files(sdk.ScopeUser, "gen/settings.json", "gen/.mcp.json"),
+	)
 }
 
 // Diagnose implements [sdk.Doctor].
 func (Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Gencode, "GenCode")
+	report := checkup.New(exam, layout.Gencode, "GenCode")
 	if len(exam.Hooks) > 0 {
-		chart.StrictJSON(".gen/settings.json", "gen/settings.json")
+		report.CheckStrictJSON(".gen/settings.json", "gen/settings.json")
 	}
 	if len(exam.Servers) > 0 {
-		chart.StrictJSON(".gen/.mcp.json", "gen/.mcp.json")
-		if !chart.Site.User() && !chart.BelowRoot() {
-			chart.Warn("Start it in a subfolder.", "does not find the project's servers when it is started in the root.")
+		report.CheckStrictJSON(".gen/.mcp.json", "gen/.mcp.json")
+		if !report.View.User() && !report.BelowRoot() {
+			report.Warn("Start it in a subfolder.",
+				"does not find the project's servers when it is started in the root.")
 		}
 	}
-	chart.RulesTwice()
-	return chart.Findings
+	report.CheckRulesTwice()
+	return report.Findings
 }

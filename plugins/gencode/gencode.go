@@ -35,11 +35,23 @@ func (Adapter) Describe() sdk.Description {
 		Facts:   layout.Facts(),
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".gen/skills", Limits: "No manual-only skills or inline shell"},
-			{Kind: sdk.KindCommand, Where: ".gen/commands", Limits: "Shell is put into words; a literal $5 or @word gets a space; no model or allowed-tools"},
-			{Kind: sdk.KindAgent, Where: ".gen/agents", Limits: "Runs on the caller's model; a tool with a pattern is withheld"},
+			{
+				Kind: sdk.KindCommand, Where: ".gen/commands",
+				Limits: "Shell is put into words; a literal $5 or @word gets a space; no model or allowed-tools",
+			},
+			{
+				Kind: sdk.KindAgent, Where: ".gen/agents",
+				Limits: "Runs on the caller's model; a tool with a pattern is withheld",
+			},
 			{Kind: sdk.KindRule, Where: ".gen/rules", Limits: "Rules for some paths become pointers"},
-			{Kind: sdk.KindHook, Where: ".gen/settings.json", Limits: "Only a tool call can be refused; no prompt event and no context"},
-			{Kind: sdk.KindServer, Where: ".gen/.mcp.json", Limits: "A project's load only when started in a subfolder"},
+			{
+				Kind: sdk.KindHook, Where: ".gen/settings.json",
+				Limits: "Only a tool call can be refused; no prompt event and no context",
+			},
+			{
+				Kind: sdk.KindServer, Where: ".gen/.mcp.json",
+				Limits: "A project's load only when started in a subfolder",
+			},
 		},
 	}
 }
@@ -47,11 +59,11 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "GenCode", "/")
-	site := layout.At(req, layout.Gencode)
-	home := site.Path(".gen", "gen")
+	view := layout.NewView(req, layout.Gencode)
+	home := view.Path(".gen", "gen")
 
-	skills.Project(site, out)
-	for _, command := range skills.OwnCommands(site, out) {
+	skills.Project(view, out)
+	for _, command := range skills.OwnCommands(view, out) {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
@@ -61,7 +73,7 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		}
 		out.Write(home+"/agents/"+agent.Name+".json", data, agent.Item)
 	}
-	rules.Project(site, out, func(rule sdk.Rule) {
+	rules.Project(view, out, func(rule sdk.Rule) {
 		var head header.Header
 		head.Text("description", header.Describe(rule.Item))
 		header.LoseSettings(out, rule.Item, Name)
@@ -69,11 +81,12 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		if len(rule.Paths) > 0 {
 			// GenCode parses "paths", but never switches such a rule on.
 			rules.LosePaths(out, rule)
-			body = rules.Pointer(site, rule)
+			body = rules.Pointer(view, rule)
 		}
 		out.Write(home+"/rules/"+rule.Name+".md", head.File(body), rule.Item)
 	})
-	servers.Syntax{Open: "${", Close: "}", Expands: servers.Braces}.Project(site, out, home+"/.mcp.json", "mcpServers", nil)
+	syntax := servers.Syntax{Open: "${", Close: "}", Expands: servers.Braces}
+	syntax.Project(view, out, home+"/.mcp.json", "mcpServers", nil)
 	projectHooks(req, out, home+"/settings.json")
 	return nil
 }
@@ -86,7 +99,8 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	prompt.LoseApproval(out, command.Item, command.AllowedTools)
 	prompt.Model(out, command.Item, command.Model)
 	header.Settings(out, command.Item, Name, head.JSON)
-	return head.File(prompt.Syntax{Arguments: "$ARGUMENTS", Argument: prompt.FromOne, File: prompt.AtPath, Defuse: defuse}.Body(out, command))
+	syntax := prompt.Syntax{Arguments: "$ARGUMENTS", Argument: prompt.FromOne, File: prompt.AtPath, Defuse: defuse}
+	return head.File(syntax.Body(out, command))
 }
 
 // defuse breaks up "$NAME", which GenCode fills from the environment, and every "@word", in code and addresses too.
@@ -96,8 +110,9 @@ func defuse(text string) string {
 	})
 	pieces := strings.Split(text, "@")
 	for i, piece := range pieces[1:] {
-		last := i == len(pieces)-2
-		if piece == "" && !last || piece != "" && !unicode.IsSpace(rune(piece[0])) && piece[:1] != prompt.Hole {
+		beforeAnotherAt := piece == "" && i < len(pieces)-2
+		beforeWord := piece != "" && !unicode.IsSpace(rune(piece[0])) && piece[:1] != prompt.PlaceholderMark
+		if beforeAnotherAt || beforeWord {
 			pieces[i+1] = " " + piece
 		}
 	}
@@ -107,11 +122,13 @@ func defuse(text string) string {
 var tools = []agents.Tool{
 	{Claude: "Read", Native: "Read"}, {Claude: "Write", Native: "Write"}, {Claude: "Edit", Native: "Edit"},
 	{Claude: "Glob", Native: "Glob"}, {Claude: "Grep", Native: "Grep"}, {Claude: "Bash", Native: "Bash"},
-	{Claude: "WebFetch", Native: "WebFetch"}, {Claude: "WebSearch", Native: "WebSearch"}, {Claude: "Task", Native: "Task"},
+	{Claude: "WebFetch", Native: "WebFetch"}, {Claude: "WebSearch", Native: "WebSearch"},
+	{Claude: "Task", Native: "Task"},
 	{Claude: "TodoWrite", Native: "TodoWrite"}, {Claude: "AskUserQuestion", Native: "AskUserQuestion"},
 }
 
-// GenCode refuses an agent without these. The model is that of its own agents, and the caller's takes its place.
+// GenCode refuses an agent that has no model or no limit on turns. This model is the one that its own agents name.
+// It has no effect, since GenCode runs an agent on the caller's model.
 const (
 	defaultModel = "claude-sonnet-4"
 	defaultTurns = 30
@@ -121,14 +138,15 @@ const (
 func agentFile(out *sdk.Output, agent sdk.Agent) ([]byte, error) {
 	allowed := []string{"*"}
 	if agents.Limited(agent) {
-		if allowed = (agents.Toolbox{Tools: tools}).Allowed(out, agent); len(allowed) == 0 {
+		allowed = agents.Toolbox{Tools: tools}.Allowed(out, agent)
+		if len(allowed) == 0 {
 			// The list may not be empty, and this tool touches nothing.
 			allowed = []string{"TodoWrite"}
 		}
 	}
 	prompt.Model(out, agent.Item, agent.Model)
 	header.LoseSettings(out, agent.Item, Name)
-	data, err := json.MarshalIndent(struct {
+	file := struct {
 		Name        string   `json:"name"`
 		Type        string   `json:"type"`
 		Description string   `json:"description"`
@@ -137,8 +155,10 @@ func agentFile(out *sdk.Output, agent sdk.Agent) ([]byte, error) {
 		MaxTurns    int      `json:"maxTurns"`
 		Prompt      string   `json:"systemPrompt"`
 	}{
-		agent.Name, "custom", header.Describe(agent.Item), allowed, defaultModel,
-		cmp.Or(agent.MaxTurns, defaultTurns), agents.Prompt(agent, header.Trim(agent.Body)),
-	}, "", "  ")
+		Name: agent.Name, Type: "custom", Description: header.Describe(agent.Item),
+		Tools: allowed, Model: defaultModel, MaxTurns: cmp.Or(agent.MaxTurns, defaultTurns),
+		Prompt: agents.Prompt(agent, header.Trim(agent.Body)),
+	}
+	data, err := json.MarshalIndent(file, "", "  ")
 	return append(data, '\n'), err
 }

@@ -18,7 +18,8 @@ func projectHooks(req *sdk.Request, out *sdk.Output, file string) {
 		if use.Event == sdk.PreTool {
 			use.Command = strings.Replace(use.Command, ";", refusal, 1)
 		} else {
-			hooks.Lose(req, out, use.Event, "the hook's answer", "GenCode runs the hook, but heeds only the refusal of a tool call")
+			hooks.Lose(req, out, use.Event, "the hook's answer",
+				"GenCode runs the hook, but heeds only the refusal of a tool call")
 		}
 		use.Entry(out, use.Group(hooks.Timeout*1000), file, "hooks")
 	}
@@ -35,5 +36,6 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	return hooks.Encode(hooks.Flat(events.Name(call.Event), hooks.Settle(call.Event, verdict, false))), nil
+	verdict = hooks.Fit(call.Event, verdict, hooks.CannotAsk)
+	return hooks.Encode(hooks.Flat(events.Name(call.Event), verdict)), nil
 }

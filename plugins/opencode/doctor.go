@@ -13,8 +13,8 @@ func (a Adapter) Examines() []sdk.FactQuery {
 
 // Diagnose implements [sdk.Doctor].
 func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Opencode, "opencode")
-	chart.Duplicates(a.Examines(), "picks one at random")
-	chart.RulesTwice()
-	return chart.Findings
+	report := checkup.New(exam, layout.Opencode, "opencode")
+	report.CheckDuplicates(a.Examines(), "picks one at random")
+	report.CheckRulesTwice()
+	return report.Findings
 }

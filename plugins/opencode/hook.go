@@ -20,10 +20,13 @@ func projectHooks(req *sdk.Request, out *sdk.Output, name string) {
 	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
 		// No shell is involved, so the plugin itself ignores a failure.
 		command, _, _ := strings.Cut(use.Command, ";")
-		commands[use.Event], items = strings.Fields(command), append(items, use.Items...)
+		commands[use.Event] = strings.Fields(command)
+		items = append(items, use.Items...)
 	}
 	if len(items) > 0 {
-		out.Write(name, []byte(strings.Replace(plugin, "const commands = {}", "const commands = "+string(hooks.JSON(commands)), 1)), items...)
+		const declaration = "const commands = "
+		source := strings.Replace(plugin, declaration+"{}", declaration+string(hooks.JSON(commands)), 1)
+		out.Write(name, []byte(source), items...)
 	}
 }
 
@@ -39,5 +42,6 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	return hooks.Encode(hooks.Flat("", hooks.Settle(call.Event, verdict, false))), nil
+	verdict = hooks.Fit(call.Event, verdict, hooks.CannotAsk)
+	return hooks.Encode(hooks.Flat("", verdict)), nil
 }

@@ -39,8 +39,10 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	head.Text("model", model(out, command.Item, command.Model))
 	prompt.LoseApproval(out, command.Item, command.AllowedTools)
 	header.Settings(out, command.Item, Name, head.JSON,
-		header.Key{Name: "agent", Valid: header.Is[string]}, header.Key{Name: "model", Valid: header.Is[string]},
-		header.Key{Name: "variant", Valid: header.Is[string]}, header.Key{Name: "subtask", Valid: header.Is[bool]},
+		header.Key{Name: "agent", Valid: header.Is[string]},
+		header.Key{Name: "model", Valid: header.Is[string]},
+		header.Key{Name: "variant", Valid: header.Is[string]},
+		header.Key{Name: "subtask", Valid: header.Is[bool]},
 	)
 	positional := false
 	body := prompt.Syntax{
@@ -58,19 +60,20 @@ func commandFile(out *sdk.Output, command sdk.Command) []byte {
 	return head.File(body)
 }
 
-// nothing is inline shell with a blank command. opencode replaces it last, and with no text.
-const nothing = "!` `"
+// emptyShell is inline shell with a blank command. opencode replaces it last, and with no text.
+const emptyShell = "!` `"
 
 // escape breaks up each literal placeholder, and each "!" before a code span, until opencode has looked for them.
 func escape(text string) string {
-	return prompt.Dollars(strings.ReplaceAll(text, "!`", "!"+nothing+"`"), "$"+nothing, prompt.ReadsAsArgument)
+	return prompt.Dollars(strings.ReplaceAll(text, "!`", "!"+emptyShell+"`"), "$"+emptyShell, prompt.ReadsAsArgument)
 }
 
 // permissions pairs tools with the keys under which opencode allows them.
 var permissions = []agents.Tool{
 	{Claude: "Read", Native: "read"}, {Claude: "Write", Native: "edit"}, {Claude: "Edit", Native: "edit"},
 	{Claude: "Glob", Native: "glob"}, {Claude: "Glob", Native: "list"}, {Claude: "Grep", Native: "grep"},
-	{Claude: "Bash", Native: "bash"}, {Claude: "WebFetch", Native: "webfetch"}, {Claude: "WebSearch", Native: "websearch"},
+	{Claude: "Bash", Native: "bash"}, {Claude: "WebFetch", Native: "webfetch"},
+	{Claude: "WebSearch", Native: "websearch"},
 	{Claude: "Task", Native: "task"}, {Claude: "Skill", Native: "skill"}, {Claude: "TodoWrite", Native: "todowrite"},
 	{Claude: "AskUserQuestion", Native: "question"}, {Claude: "LSP", Native: "lsp"},
 }
@@ -85,10 +88,14 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 		head.Raw("permission", limits)
 	}
 	header.Settings(out, agent.Item, Name, head.JSON,
-		header.Key{Name: "model", Valid: header.Is[string]}, header.Key{Name: "variant", Valid: header.Is[string]},
-		header.Key{Name: "mode", Valid: oneOf("subagent", "primary", "all")}, header.Key{Name: "color", Valid: isColor},
-		header.Key{Name: "temperature", Valid: header.Is[float64]}, header.Key{Name: "top_p", Valid: header.Is[float64]},
-		header.Key{Name: "steps", Valid: header.Positive}, header.Key{Name: "hidden", Valid: header.Is[bool]},
+		header.Key{Name: "model", Valid: header.Is[string]},
+		header.Key{Name: "variant", Valid: header.Is[string]},
+		header.Key{Name: "mode", Valid: oneOf("subagent", "primary", "all")},
+		header.Key{Name: "color", Valid: isColor},
+		header.Key{Name: "temperature", Valid: header.Is[float64]},
+		header.Key{Name: "top_p", Valid: header.Is[float64]},
+		header.Key{Name: "steps", Valid: header.Positive},
+		header.Key{Name: "hidden", Valid: header.Is[bool]},
 	)
 	return head.File(agent.Body)
 }
@@ -104,7 +111,7 @@ type limit struct {
 func permission(out *sdk.Output, agent sdk.Agent) string {
 	toolbox := agents.Toolbox{Tools: permissions, MCP: func(server, tool string) string { return server + "_" + tool }}
 	var limits []*limit
-	of := func(key string) *limit {
+	limitOf := func(key string) *limit {
 		if i := slices.IndexFunc(limits, func(l *limit) bool { return l.key == key }); i >= 0 {
 			return limits[i]
 		}
@@ -113,10 +120,13 @@ func permission(out *sdk.Output, agent sdk.Agent) string {
 	}
 	if agent.Restricted {
 		for _, tool := range permissions {
-			of(tool.Native).action = "deny"
+			limitOf(tool.Native).action = "deny"
 		}
-		// This denies the tools of all servers, and happens to match two checks that ask by default.
-		of("*_*").action, of("external_directory").action, of("doom_loop").action = "deny", "ask", "ask"
+		// The first key denies the tools of all servers. It also matches two of opencode's own checks,
+		// which get their default back.
+		limitOf("*_*").action = "deny"
+		limitOf("external_directory").action = "ask"
+		limitOf("doom_loop").action = "ask"
 	}
 	for _, element := range agent.Tools {
 		grant := agents.Parse(element)
@@ -125,7 +135,7 @@ func permission(out *sdk.Output, agent sdk.Agent) string {
 			agents.LoseTool(out, agent.Item, element)
 		}
 		for _, key := range keys {
-			switch limit := of(key); {
+			switch limit := limitOf(key); {
 			case grant.Server != "":
 				limit.action = "ask"
 			case grant.Pattern == "":
@@ -138,7 +148,7 @@ func permission(out *sdk.Output, agent sdk.Agent) string {
 	for _, element := range agent.DeniedTools {
 		grant := agents.Parse(element)
 		for _, key := range toolbox.Names(grant) {
-			if limit := of(key); grant.Pattern == "" {
+			if limit := limitOf(key); grant.Pattern == "" {
 				limit.action, limit.patterns = "deny", nil
 			} else {
 				granted := func(line string) bool { return strings.HasPrefix(line, pattern(grant)) }
@@ -153,7 +163,7 @@ func permission(out *sdk.Output, agent sdk.Agent) string {
 	return text.String()
 }
 
-// pattern also takes Claude Code's older spelling of a prefix, "git:*".
+// pattern returns a grant's pattern as a YAML key. Claude Code's older spelling "git:*" becomes "git *".
 func pattern(grant agents.Grant) string {
 	if prefix, ok := strings.CutSuffix(grant.Pattern, ":*"); ok {
 		return header.Quote(prefix + " *")

@@ -47,9 +47,15 @@ func (Adapter) Describe() sdk.Description {
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or allowed-tools"},
 			{Kind: sdk.KindCommand, Where: ".opencode/commands", Limits: "No allowed-tools"},
-			{Kind: sdk.KindAgent, Where: ".opencode/agents", Limits: "A tool with a pattern, or from a server, asks before each use"},
+			{
+				Kind: sdk.KindAgent, Where: ".opencode/agents",
+				Limits: "A tool with a pattern, or from a server, asks before each use",
+			},
 			{Kind: sdk.KindRule, Where: layout.AgentsFile, Limits: "Rules for some paths become pointers"},
-			{Kind: sdk.KindHook, Where: ".opencode/plugins/kit.js", Limits: "Ask is deny; a stop hook cannot prolong opencode run"},
+			{
+				Kind: sdk.KindHook, Where: ".opencode/plugins/kit.js",
+				Limits: "Ask is deny; a stop hook cannot prolong opencode run",
+			},
 			{Kind: sdk.KindServer, Where: "opencode.json"},
 		},
 	}
@@ -58,15 +64,15 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "opencode", "/")
-	site := layout.At(req, layout.Opencode)
-	home := site.Path(".opencode", "opencode")
-	config := site.Path("opencode.json", "opencode/opencode.json")
-	if site.Exists(config + "c") {
-		config += "c"
+	view := layout.NewView(req, layout.Opencode)
+	home := view.Path(".opencode", "opencode")
+	config := view.Path("opencode.json", "opencode/opencode.json")
+	if jsonc := config + "c"; view.Exists(jsonc) {
+		config = jsonc
 	}
 
-	skills.Project(site, out)
-	for _, command := range skills.OwnCommands(site, out) {
+	skills.Project(view, out)
+	for _, command := range skills.OwnCommands(view, out) {
 		out.Write(home+"/commands/"+command.Name+".md", commandFile(out, command), command.Item)
 	}
 	for _, agent := range req.Agents {
@@ -74,19 +80,22 @@ func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 		out.Write(home+"/agents/"+agents.Name(agent, builtinAgents...)+".md", agentFile(out, agent), agent.Item)
 	}
 	configured := len(req.Servers) > 0
-	for _, file := range rules.Project(site, out, nil) {
+	for _, file := range rules.Project(view, out, nil) {
 		// A new AGENTS.md hides the CLAUDE.md that opencode has read so far.
-		hidden := site.Exists(site.Path(layout.ClaudeFile, "claude-usual/"+layout.ClaudeFile))
-		if hidden && strings.HasSuffix(file.Path, layout.AgentsFile) && !site.Exists(file.Path) && !site.Same(file.Path, layout.ClaudeFile) {
-			name := site.Path(layout.ClaudeFile, "~/"+usersClaudeFile)
-			out.Entry(sdk.Entry{Path: config, Format: sdk.JSON, Key: []string{"instructions"}, Element: name}, name, file.Items...)
+		hidden := view.Exists(view.Path(layout.ClaudeFile, "claude-usual/"+layout.ClaudeFile))
+		isNewAgentsFile := strings.HasSuffix(file.Path, layout.AgentsFile) && !view.Exists(file.Path)
+		if hidden && isNewAgentsFile && !view.Same(file.Path, layout.ClaudeFile) {
+			name := view.Path(layout.ClaudeFile, "~/"+usersClaudeFile)
+			entry := sdk.Entry{Path: config, Format: sdk.JSON, Key: []string{"instructions"}, Element: name}
+			out.Entry(entry, name, file.Items...)
 			configured = true
 		}
 	}
-	servers.Syntax{Open: "{env:", Close: "}", Expands: expands}.Project(site, out, config, "mcp", serverShape)
+	servers.Syntax{Open: "{env:", Close: "}", Expands: expands}.Project(view, out, config, "mcp", serverShape)
 	if configured {
 		// opencode adds this key to a file without it, which would then outlast kit's entries.
-		out.Entry(sdk.Entry{Path: config, Format: sdk.JSON, Key: []string{"$schema"}, Default: true, Header: true}, "https://opencode.ai/config.json")
+		entry := sdk.Entry{Path: config, Format: sdk.JSON, Key: []string{"$schema"}, Default: true, Header: true}
+		out.Entry(entry, "https://opencode.ai/config.json")
 	}
 	projectHooks(req, out, home+"/plugins/kit.js")
 	return nil
@@ -105,7 +114,8 @@ func serverShape(server servers.Server) any {
 		Headers map[string]string `json:"headers,omitempty"`
 	}{Type: "remote", Env: server.Env, URL: server.URL, Headers: server.Headers}
 	if server.URL == "" {
-		shape.Type, shape.Command = "local", append([]string{server.Command}, server.Args...)
+		shape.Type = "local"
+		shape.Command = append([]string{server.Command}, server.Args...)
 	}
 	return shape
 }

@@ -31,7 +31,9 @@ func ExampleServe() {
 
 func ExampleAdapter() {
 	request := &sdk.Request{Scope: sdk.ScopeProject, Bundle: sdk.Bundle{
-		Rules:  []sdk.Rule{{Item: sdk.Item{Kit: "team", Kind: sdk.KindRule, Name: "commits"}, Body: "Keep commits small."}},
+		Rules: []sdk.Rule{
+			{Item: sdk.Item{Kit: "team", Kind: sdk.KindRule, Name: "commits"}, Body: "Keep commits small."},
+		},
 		Agents: []sdk.Agent{{Item: sdk.Item{Kit: "team", Kind: sdk.KindAgent, Name: "reviewer"}}},
 	}}
 	out := sdk.NewOutput()

@@ -3,7 +3,6 @@ package sdk
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,13 +12,15 @@ import (
 	"slices"
 
 	"github.com/spf13/afero"
+
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Output collects what an adapter asks for. Nothing reaches a disk from here.
 // A failure is kept and returned by [Output.Result], so callers need no checks.
 type Output struct {
 	result Result
-	// files holds what Write was given. Once there is a disk, that has the last word on content.
+	// files holds what Write was given. Once Fs has made disk, the content is read from there instead.
 	files map[string]File
 	disk  afero.Fs
 	err   error
@@ -51,7 +52,8 @@ func (o *Output) Write(name string, data []byte, from ...Item) {
 		o.err = errors.Join(o.err, fmt.Errorf("%q is not a relative path that stays inside its folder", name))
 		return
 	}
-	if o.files[file.Path] = file; o.disk != nil {
+	o.files[file.Path] = file
+	if o.disk != nil {
 		o.store(file)
 	}
 }
@@ -74,11 +76,10 @@ func (o *Output) LocalBlock(file, name, text string, from ...Item) {
 
 // Entry puts value, encoded as JSON, at the place in a shared file that at describes.
 func (o *Output) Entry(at Entry, value any, from ...Item) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	o.err = errors.Join(o.err, encoder.Encode(value))
-	at.Value, at.Items = bytes.TrimSpace(encoded.Bytes()), ids(from)
+	encoded, err := textcodec.JSON(value)
+	o.err = errors.Join(o.err, err)
+	at.Value = encoded
+	at.Items = ids(from)
 	o.result.Entries = append(o.result.Entries, at)
 }
 
@@ -112,7 +113,8 @@ func (o *Output) walk() (files []File, err error) {
 		}
 		data, err := afero.ReadFile(o.disk, name)
 		name = filepath.ToSlash(name)
-		files = append(files, File{Path: name, Data: data, Executable: info.Mode()&0o100 != 0, Items: o.files[name].Items})
+		executable := info.Mode()&0o100 != 0
+		files = append(files, File{Path: name, Data: data, Executable: executable, Items: o.files[name].Items})
 		return err
 	})
 	return files, err

@@ -12,7 +12,11 @@ func TestWriteAndFsShareTheirFiles(t *testing.T) {
 	out, item := NewOutput(), Item{Kit: "k", Kind: KindRule, Name: "r"}
 	out.Write("bin/run", []byte("1"), item)
 	out.Write("gone", nil)
-	err := errors.Join(out.Fs().Chmod("bin/run", 0o755), out.Fs().Remove("gone"), afero.WriteFile(out.Fs(), "a", []byte("2"), 0o644))
+	err := errors.Join(
+		out.Fs().Chmod("bin/run", 0o755),
+		out.Fs().Remove("gone"),
+		afero.WriteFile(out.Fs(), "a", []byte("2"), 0o644),
+	)
 	out.Write("./late", []byte("3"))
 	result, failure := out.Result()
 	want := []File{

@@ -20,7 +20,8 @@ import (
 // What an adapter prints is shown to the user if a call fails.
 func Serve(adapters ...Adapter) {
 	if os.Getenv(wire.CookieKey) != wire.CookieValue {
-		fmt.Fprintf(os.Stderr, "%s is an adapter, which kit starts when it needs it.\nTo try it, run: kit adapter test %s\n",
+		fmt.Fprintf(os.Stderr,
+			"%s is an adapter, which kit starts when it needs it.\nTo try it, run: kit adapter test %s\n",
 			filepath.Base(os.Args[0]), os.Args[0])
 		os.Exit(2)
 	}
@@ -42,8 +43,8 @@ func Serve(adapters ...Adapter) {
 
 // exitWithHost waits for the end of a pipe that only kit holds open, so the
 // process also ends when kit is killed.
-func exitWithHost(lifeline io.Reader) {
-	_, _ = io.Copy(io.Discard, lifeline)
+func exitWithHost(pipe io.Reader) {
+	_, _ = io.Copy(io.Discard, pipe)
 	if dir := os.Getenv(plugin.EnvUnixSocketDir); dir != "" {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {

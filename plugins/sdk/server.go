@@ -29,7 +29,7 @@ type catalog struct {
 func newServer(adapters []Adapter) *server {
 	stderr := os.Stderr
 	return &server{catalog: sync.OnceValues(func() (*catalog, error) {
-		// go-plugin has by now diverted both into a stream, which loses the last words before a crash.
+		// By now go-plugin sends both outputs through a stream, which loses what is printed just before a crash.
 		os.Stdout, os.Stderr = stderr, stderr
 		c := &catalog{byName: map[string]Adapter{}}
 		for _, adapter := range adapters {
@@ -41,7 +41,8 @@ func newServer(adapters []Adapter) *server {
 			if c.byName[name] != nil {
 				return nil, fmt.Errorf("two adapters are named %q", name)
 			}
-			c.byName[name], c.described = adapter, append(c.described, described)
+			c.byName[name] = adapter
+			c.described = append(c.described, described)
 		}
 		return c, nil
 	})}
@@ -82,13 +83,14 @@ func find[T any](s *server, name string) (T, error) {
 	return adapter, nil
 }
 
-func recovering(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (reply any, err error) {
+// recovering turns a panic into the error of the one call that it occurs in.
+func recovering(ctx context.Context, in any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (reply any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return handle(ctx, request)
+	return handle(ctx, in)
 }
 
 func (s *server) Describe(context.Context, *pb.DescribeRequest) (*pb.DescribeResponse, error) {
@@ -144,7 +146,8 @@ func (s *server) PlanRelay(_ context.Context, in *pb.PlanRelayRequest) (*pb.Plan
 	if err != nil {
 		return nil, err
 	}
-	return &pb.PlanRelayResponse{Plan: wire.To[*pb.RelayPlan](relayer.PlanRelay(wire.To[RelayTurn](in.GetTurn())))}, nil
+	plan := relayer.PlanRelay(wire.To[RelayTurn](in.GetTurn()))
+	return &pb.PlanRelayResponse{Plan: wire.To[*pb.RelayPlan](plan)}, nil
 }
 
 func (s *server) ReadRelay(_ context.Context, in *pb.ReadRelayRequest) (*pb.ReadRelayResponse, error) {
@@ -152,5 +155,6 @@ func (s *server) ReadRelay(_ context.Context, in *pb.ReadRelayRequest) (*pb.Read
 	if err != nil {
 		return nil, err
 	}
-	return &pb.ReadRelayResponse{Event: wire.To[*pb.RelayEvent](relayer.ReadRelay(wire.To[RelayLine](in.GetLine())))}, nil
+	event := relayer.ReadRelay(wire.To[RelayLine](in.GetLine()))
+	return &pb.ReadRelayResponse{Event: wire.To[*pb.RelayEvent](event)}, nil
 }

@@ -13,8 +13,8 @@ func (a Adapter) Examines() []sdk.FactQuery {
 
 // Diagnose implements [sdk.Doctor].
 func (a Adapter) Diagnose(exam *sdk.Exam) []sdk.Finding {
-	chart := checkup.New(exam, layout.Windsurf, "Windsurf")
-	chart.Duplicates(a.Examines(), "may list each twice")
-	chart.RulesTwice()
-	return chart.Findings
+	report := checkup.New(exam, layout.Windsurf, "Windsurf")
+	report.CheckDuplicates(a.Examines(), "may list each twice")
+	report.CheckRulesTwice()
+	return report.Findings
 }

@@ -26,17 +26,28 @@ type Adapter struct{}
 func (Adapter) Describe() sdk.Description {
 	return sdk.Description{
 		Name: Name, Client: "Windsurf (Devin Desktop)", Version: "1.0.0",
-		Proof:      "documentation only, partly second-hand",
-		Usage:      "/NAME",
-		Markers:    []string{".windsurf", ".devin", ".windsurfrules"},
-		Roots:      []sdk.Root{{Name: "devin", Home: ".config/devin", Env: "APPDATA", EnvDir: "devin"}, layout.SharedRoot()},
+		Proof:   "documentation only, partly second-hand",
+		Usage:   "/NAME",
+		Markers: []string{".windsurf", ".devin", ".windsurfrules"},
+		Roots: []sdk.Root{
+			{Name: "devin", Home: ".config/devin", Env: "APPDATA", EnvDir: "devin"}, layout.SharedRoot(),
+		},
 		Facts:      layout.Facts(),
 		HookSample: `{"session_id":"sample","tool_name":"exec","tool_input":{"command":"echo sample"}}`,
 		Support: []sdk.Support{
 			{Kind: sdk.KindSkill, Where: ".agents/skills", Limits: "No manual-only skills or inline shell"},
-			{Kind: sdk.KindCommand, Where: ".windsurf/skills", Limits: "Arguments, files and shell are put into words; no model or allowed-tools"},
-			{Kind: sdk.KindAgent, Where: ".devin/agents", Limits: "Not in Cascade; no web or MCP tools in a list; no max-turns"},
-			{Kind: sdk.KindRule, LineHeader: true, Where: ".windsurf/rules", Limits: "One file for each glob; Cascade reads 12,000 characters of each"},
+			{
+				Kind: sdk.KindCommand, Where: ".windsurf/skills",
+				Limits: "Arguments, files and shell are put into words; no model or allowed-tools",
+			},
+			{
+				Kind: sdk.KindAgent, Where: ".devin/agents",
+				Limits: "Not in Cascade; no web or MCP tools in a list; no max-turns",
+			},
+			{
+				Kind: sdk.KindRule, LineHeader: true, Where: ".windsurf/rules",
+				Limits: "One file for each glob; Cascade reads 12,000 characters of each",
+			},
 			{Kind: sdk.KindHook, Where: ".devin/hooks.v1.json", Limits: "Not in Cascade; ask is deny"},
 			{Kind: sdk.KindServer, Where: ".devin/mcp_config.json", Limits: "Not in Cascade"},
 		},
@@ -46,17 +57,17 @@ func (Adapter) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	req = prompt.ExplainNames(req, "Windsurf", "/")
-	site := layout.At(req, layout.Windsurf)
+	view := layout.NewView(req, layout.Windsurf)
 
-	skills.Project(site, out)
-	skills.Commands(site, out, func(head *header.Header) { head.List("triggers", []string{"user"}) })
+	skills.Project(view, out)
+	skills.Commands(view, out, func(head *header.Header) { head.List("triggers", []string{"user"}) })
 	for _, agent := range req.Agents {
-		out.Write(site.Path(".devin", "devin")+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
+		out.Write(view.Path(".devin", "devin")+"/agents/"+agent.Name+".md", agentFile(out, agent), agent.Item)
 	}
-	rules.Project(site, out, func(rule sdk.Rule) { projectRule(site, out, rule) })
-	servers.Syntax{Open: "${env:", Close: "}", Expands: servers.Braces}.ProjectPlanned(site, out, serverShape)
+	rules.Project(view, out, func(rule sdk.Rule) { projectRule(view, out, rule) })
+	servers.Syntax{Open: "${env:", Close: "}", Expands: servers.Braces}.ProjectPlanned(view, out, serverShape)
 	for _, use := range hooks.ClaudeEvents.InUse(req, out, Name) {
-		if site.User() {
+		if view.User() {
 			use.Entry(out, use.Group(hooks.Timeout), "devin/config.json", "hooks")
 		} else {
 			use.Entry(out, use.Group(hooks.Timeout), ".devin/hooks.v1.json")
@@ -87,9 +98,9 @@ func agentFile(out *sdk.Output, agent sdk.Agent) []byte {
 const maxRule = 12_000
 
 // projectRule writes a file for each glob, as no way to give several is documented.
-func projectRule(site layout.Site, out *sdk.Output, rule sdk.Rule) {
+func projectRule(view layout.View, out *sdk.Output, rule sdk.Rule) {
 	header.LoseSettings(out, rule.Item, Name)
-	if site.Clients.Has(layout.Cursor) {
+	if view.Clients.Has(layout.Cursor) {
 		out.Share(rule.Item)
 		return
 	}
@@ -101,7 +112,8 @@ func projectRule(site layout.Site, out *sdk.Output, rule sdk.Rule) {
 		var head header.Header
 		head.Line("trigger", trigger)
 		head.Line("globs", glob)
-		name, data := rule.Name, head.File(rules.Text(rule))
+		name := rule.Name
+		data := head.File(rules.Text(rule))
 		if i > 0 {
 			name += "." + strconv.Itoa(i+1)
 		} else if header.Shorten(string(data), maxRule) != string(data) {
@@ -116,7 +128,8 @@ func serverShape(server servers.Server) any {
 		servers.Server
 		Transport string `json:"transport,omitempty"`
 	}{Server: server}
-	if shape.Type = ""; server.URL != "" {
+	shape.Type = ""
+	if server.URL != "" {
 		shape.Transport = server.Type
 	}
 	return shape
@@ -131,5 +144,6 @@ func (Adapter) DecodeHook(in sdk.HookInput) (sdk.HookCall, error) {
 
 // EncodeVerdict implements [sdk.HookAdapter].
 func (Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
-	return hooks.Encode(hooks.Flat(hooks.ClaudeEvents.Name(call.Event), hooks.Settle(call.Event, verdict, false))), nil
+	verdict = hooks.Fit(call.Event, verdict, hooks.CannotAsk)
+	return hooks.Encode(hooks.Flat(hooks.ClaudeEvents.Name(call.Event), verdict)), nil
 }

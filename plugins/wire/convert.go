@@ -82,7 +82,7 @@ func betweenStructs(dst, src reflect.Type) converter {
 		if !ok {
 			panic(fmt.Sprintf("wire: %s lacks the field %s of %s", dst, from.Name, src))
 		}
-		pairs = append(pairs, pair{to.Index[0], from.Index[0], between(to.Type, from.Type)})
+		pairs = append(pairs, pair{dst: to.Index[0], src: from.Index[0], convert: between(to.Type, from.Type)})
 	}
 	return func(d, s reflect.Value) {
 		for _, p := range pairs {

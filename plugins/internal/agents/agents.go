@@ -15,7 +15,7 @@ type Tool struct{ Claude, Native string }
 // Toolbox is a client's tools.
 type Toolbox struct {
 	Tools []Tool
-	// MCP names a server's tool, or all of them if tool is "*". It is nil if the client's lists cannot.
+	// MCP names a server's tool, or all of them if tool is "*". It is nil if the client has no such names.
 	MCP func(server, tool string) string
 	// AllMCP stands for the tools of all servers, if the client has such a name.
 	AllMCP string
@@ -81,7 +81,8 @@ func (b Toolbox) Allowed(out *sdk.Output, agent sdk.Agent) []string {
 		if b.AllMCP != "" && !slices.ContainsFunc(agent.DeniedTools, isMCP) {
 			allowed = append(allowed, b.AllMCP)
 		} else {
-			out.Lose(agent.Item, "MCP tools", "the client can only list what is allowed, so an agent with denied tools gets the built-in ones alone")
+			out.Lose(agent.Item, "MCP tools",
+				"the client can only list what is allowed, so an agent with denied tools gets the built-in ones alone")
 		}
 	}
 	for _, element := range agent.Tools {
@@ -130,13 +131,15 @@ func LoseTool(out *sdk.Output, item sdk.Item, element string) {
 
 // LosePattern reports a tool that is withheld since the client would grant all of it.
 func LosePattern(out *sdk.Output, item sdk.Item, grant Grant) {
-	out.Lose(item, "the tool "+grant.Tool+" limited by a pattern", "the client can only grant all of it, so it is withheld")
+	out.Lose(item, "the tool "+grant.Tool+" limited by a pattern",
+		"the client can only grant all of it, so it is withheld")
 }
 
 // ReadOnly reports whether the agent has no tool that can change a file.
 func ReadOnly(agent sdk.Agent) bool {
 	for _, tool := range []string{"Write", "Edit", "Bash"} {
-		granted := !agent.Restricted || slices.ContainsFunc(agent.Tools, func(element string) bool { return Parse(element).Tool == tool })
+		isTool := func(element string) bool { return Parse(element).Tool == tool }
+		granted := !agent.Restricted || slices.ContainsFunc(agent.Tools, isTool)
 		if granted && !slices.Contains(agent.DeniedTools, tool) {
 			return false
 		}
@@ -144,18 +147,20 @@ func ReadOnly(agent sdk.Agent) bool {
 	return true
 }
 
-// Plead returns the agent's prompt with its limits in words, for a client that cannot enforce them.
-func Plead(out *sdk.Output, agent sdk.Agent) string {
+// PromptWithLimits returns the agent's prompt with its limits in words, for a client that cannot enforce them.
+func PromptWithLimits(out *sdk.Output, agent sdk.Agent) string {
 	body := header.Trim(agent.Body)
 	if !Limited(agent) {
 		return body
 	}
-	out.Lose(agent.Item, "the limit on tools", "the client cannot enforce one, so the agent is only asked to keep to it")
+	out.Lose(agent.Item, "the limit on tools",
+		"the client cannot enforce one, so the agent is only asked to keep to it")
 	switch {
 	case agent.Restricted && len(agent.Tools) == 0:
 		body += "\n\nUse no tools."
 	case agent.Restricted:
-		body += "\n\nDo only what these tools can do, whichever tools you have: " + strings.Join(agent.Tools, ", ") + "."
+		body += "\n\nDo only what these tools can do, whichever tools you have: " +
+			strings.Join(agent.Tools, ", ") + "."
 	}
 	if len(agent.DeniedTools) > 0 {
 		body += "\n\nDo nothing that takes these tools, or their like: " + strings.Join(agent.DeniedTools, ", ") + "."
@@ -178,7 +183,7 @@ func Prompt(agent sdk.Agent, body string) string {
 	return body
 }
 
-// Name returns the agent's name, after its kit's if the client cannot do without its own agent of that name.
+// Name returns the agent's name. If the client reserves that for an agent of its own, the kit's id goes before it.
 func Name(agent sdk.Agent, reserved ...string) string {
 	if slices.Contains(reserved, agent.Name) {
 		return agent.Kit + "-" + agent.Name

@@ -1,4 +1,4 @@
-// Package checkup holds the examinations that several adapters' doctors make.
+// Package checkup holds the checks that several adapters make for "kit doctor".
 package checkup
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/kit/kit/plugins/internal/layout"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // Files returns queries for the text of files, or of the files in folders.
@@ -25,7 +26,7 @@ func Files(scope sdk.Scope, paths ...string) []sdk.FactQuery {
 func SkillFolders(client layout.Clients, roots []sdk.Root) []sdk.FactQuery {
 	var queries []sdk.FactQuery
 	for _, scope := range []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser} {
-		for _, place := range layout.At(&sdk.Request{Scope: scope}, client).SkillFolders() {
+		for _, place := range layout.NewView(&sdk.Request{Scope: scope}, client).SkillFolders() {
 			within := func(root sdk.Root) bool { return strings.HasPrefix(place.Path, root.Name+"/") }
 			if place.Serves.Has(client) && (scope == sdk.ScopeProject || slices.ContainsFunc(roots, within)) {
 				queries = append(queries, sdk.FactQuery{Scope: scope, Path: place.Path})
@@ -35,93 +36,99 @@ func SkillFolders(client layout.Clients, roots []sdk.Root) []sdk.FactQuery {
 	return queries
 }
 
-// Chart collects the findings about one client.
-type Chart struct {
+// Report collects the findings about one client.
+type Report struct {
 	*sdk.Exam
-	Site     layout.Site
+	View     layout.View
 	Client   string
 	Findings []sdk.Finding
 }
 
-// New returns an empty chart for the client with the given name.
-func New(exam *sdk.Exam, client layout.Clients, name string) *Chart {
-	return &Chart{Exam: exam, Site: layout.At(&exam.Request, client), Client: name}
+// New returns an empty report for the client with the given name.
+func New(exam *sdk.Exam, client layout.Clients, name string) *Report {
+	return &Report{Exam: exam, View: layout.NewView(&exam.Request, client), Client: name}
 }
 
 // Block notes something that keeps output from loading. The client's name goes before the problem.
-func (c *Chart) Block(fix, problem string, args ...any) {
-	c.Findings = append(c.Findings, sdk.Finding{Blocking: true, Problem: c.Client + " " + fmt.Sprintf(problem, args...), Fix: fix})
+func (r *Report) Block(fix, problem string, args ...any) {
+	r.add(sdk.Finding{Blocking: true, Problem: fmt.Sprintf(problem, args...), Fix: fix})
 }
 
 // Warn notes something that makes the output work less well.
-func (c *Chart) Warn(fix, problem string, args ...any) {
-	c.Block(fix, problem, args...)
-	c.Findings[len(c.Findings)-1].Blocking = false
+func (r *Report) Warn(fix, problem string, args ...any) {
+	r.add(sdk.Finding{Problem: fmt.Sprintf(problem, args...), Fix: fix})
+}
+
+func (r *Report) add(finding sdk.Finding) {
+	finding.Problem = r.Client + " " + finding.Problem
+	r.Findings = append(r.Findings, finding)
 }
 
 // Text returns an examined file of the scope that is active.
-func (c *Chart) Text(project, user string) (path, text string) {
-	if c.Site.User() {
-		return user, c.User[user]
+func (r *Report) Text(project, user string) (path, text string) {
+	if r.View.User() {
+		return user, r.User[user]
 	}
-	return project, c.Project[project]
+	return project, r.Project[project]
 }
 
 // Within reports whether the workspace is the folder or lies below it.
-func (c *Chart) Within(folder string) bool {
-	relative, err := filepath.Rel(folder, c.Workspace)
+func (r *Report) Within(folder string) bool {
+	relative, err := filepath.Rel(folder, r.Workspace)
 	return err == nil && filepath.IsLocal(relative)
 }
 
 // BelowRoot reports whether the user is in a subfolder of the project.
-func (c *Chart) BelowRoot() bool {
-	return !c.Site.User() && c.StartDir != "" && filepath.Clean(c.StartDir) != filepath.Clean(c.Workspace)
+func (r *Report) BelowRoot() bool {
+	return !r.View.User() && r.StartDir != "" && filepath.Clean(r.StartDir) != filepath.Clean(r.Workspace)
 }
 
-// StrictJSON notes a file with comments or trailing commas, which the client then ignores whole.
-func (c *Chart) StrictJSON(project, user string) {
-	path, text := c.Text(project, user)
-	if text != "" && !json.Valid([]byte(strings.TrimPrefix(text, "\uFEFF"))) {
-		c.Block("Remove its comments and trailing commas.", "ignores all of %s, because it is not plain JSON.", path)
+// CheckStrictJSON notes a file with comments or trailing commas, which the client then ignores whole.
+func (r *Report) CheckStrictJSON(project, user string) {
+	path, text := r.Text(project, user)
+	if text != "" && !json.Valid([]byte(layout.AsClientsRead(text))) {
+		r.Block("Remove its comments and trailing commas.", "ignores all of %s, because it is not plain JSON.", path)
 	}
 }
 
-// Size notes an instruction file of the project that is longer than the client takes.
-func (c *Chart) Size(path string, limit int, fix string) {
-	if size := len(c.Project[path]); size > limit && !c.Site.User() {
-		c.Block(fix, "takes %d bytes of instructions, and %s has %d.", limit, path, size)
+// CheckSize notes an instruction file of the project that is longer than the client takes.
+func (r *Report) CheckSize(path string, limit int, fix string) {
+	if size := len(r.Project[path]); size > limit && !r.View.User() {
+		r.Block(fix, "takes %d bytes of instructions, and %s has %d.", limit, path, size)
 	}
 }
 
 // descriptionBudget is about how many characters clients give to the list of skills.
 const descriptionBudget = 8000
 
-// SkillBudget notes a list of skills so long that the client shortens it.
-func (c *Chart) SkillBudget() {
+// CheckSkillBudget notes a list of skills so long that the client shortens it.
+func (r *Report) CheckSkillBudget() {
 	total := 0
-	for _, skill := range c.Skills {
+	for _, skill := range r.Skills {
 		if !skill.Manual {
 			total += len(skill.Name) + len([]rune(skill.Description))
 		}
 	}
 	if total > descriptionBudget {
-		c.Warn(`Keep the skills that you use, with "only" or "exclude" in workspace.hcl.`,
-			"may shorten or drop skills' descriptions: they take %d characters, and about %d fit.", total, descriptionBudget)
+		r.Warn(`Keep the skills that you use, with "only" or "exclude" in workspace.hcl.`,
+			"may shorten or drop skills' descriptions: they take %d characters, and about %d fit.",
+			total, descriptionBudget)
 	}
 }
 
-// Duplicates notes the kits' skills and commands that are in several of the folders which the client reads.
-func (c *Chart) Duplicates(folders []sdk.FactQuery, effect string) {
+// CheckDuplicates notes the kits' skills and commands that are in several of the folders which the client reads.
+func (r *Report) CheckDuplicates(folders []sdk.FactQuery, effect string) {
 	var items []sdk.Item
-	for _, skill := range c.Skills {
+	for _, skill := range r.Skills {
 		items = append(items, skill.Item)
 	}
-	for _, command := range c.Commands {
+	for _, command := range r.Commands {
 		items = append(items, command.Item)
 	}
 	var distinct []sdk.FactQuery
 	for _, folder := range folders {
-		if !slices.ContainsFunc(distinct, func(other sdk.FactQuery) bool { return c.Site.Same(other.Path, folder.Path) }) {
+		isSame := func(other sdk.FactQuery) bool { return r.View.Same(other.Path, folder.Path) }
+		if !slices.ContainsFunc(distinct, isSame) {
 			distinct = append(distinct, folder)
 		}
 	}
@@ -130,10 +137,10 @@ func (c *Chart) Duplicates(folders []sdk.FactQuery, effect string) {
 	for _, item := range items {
 		var found []string
 		for _, folder := range distinct {
-			listed, shown := c.Project, folder.Path
+			listed, shown := r.Project, folder.Path
 			if folder.Scope == sdk.ScopeUser {
 				root, rest, _ := strings.Cut(folder.Path, "/")
-				listed, shown = c.User, filepath.Join(c.Roots[root], rest)
+				listed, shown = r.User, filepath.Join(r.Roots[root], rest)
 			}
 			if _, ok := listed[folder.Path+"/"+item.Name+"/"]; ok {
 				found = append(found, shown)
@@ -149,28 +156,23 @@ func (c *Chart) Duplicates(folders []sdk.FactQuery, effect string) {
 		names[set] = append(names[set], item.Name)
 	}
 	for _, set := range sets {
-		c.Warn(`Remove a copy that is your own. If both are kit's, drop the adapter or the scope that you need less.`,
+		r.Warn(`Remove a copy that is your own. If both are kit's, drop the adapter or the scope that you need less.`,
 			"finds %s in %s, and %s.", Some(names[set]), set, effect)
 	}
 }
 
-// Some lists the first few names.
-func Some(names []string) string {
-	const shown = 5
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
+// Some lists as many names as fit in a finding, and counts the rest.
+func Some(names []string) string { return wording.Some(names, 5) }
+
+// HasAlwaysOnRules reports whether any rule is always on.
+func (r *Report) HasAlwaysOnRules() bool {
+	return slices.ContainsFunc(r.Rules, func(rule sdk.Rule) bool { return len(rule.Paths) == 0 })
 }
 
-// HasStandingRules reports whether any rule is always on.
-func (c *Chart) HasStandingRules() bool {
-	return slices.ContainsFunc(c.Rules, func(rule sdk.Rule) bool { return len(rule.Paths) == 0 })
-}
-
-// RulesTwice notes always-on rules that no layout could keep from reaching the client twice.
-func (c *Chart) RulesTwice() {
-	if c.HasStandingRules() && c.Site.RulePlan().Twice.Has(c.Site.Self) {
-		c.Warn("Keep the project's instructions in AGENTS.md alone, and activate again.", "gets always-on rules twice, since it also reads the file that another client needs.")
+// CheckRulesTwice notes always-on rules that no layout could keep from reaching the client twice.
+func (r *Report) CheckRulesTwice() {
+	if r.HasAlwaysOnRules() && r.View.RulePlan().Twice.Has(r.View.Self) {
+		r.Warn("Keep the project's instructions in AGENTS.md alone, and activate again.",
+			"gets always-on rules twice, since it also reads the file that another client needs.")
 	}
 }

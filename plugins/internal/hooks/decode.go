@@ -1,13 +1,13 @@
 package hooks
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/kit/kit/plugins/internal/agents"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Decode reads the fields that clients share with Claude Code. Each of more is filled from the same input.
@@ -26,10 +26,11 @@ func Decode(in sdk.HookInput, more ...any) (sdk.HookCall, error) {
 		LastMessage  string          `json:"last_assistant_message"`
 	}
 	// PowerShell puts a byte order mark before what it pipes.
-	payload := bytes.TrimPrefix(in.Payload, []byte("\uFEFF"))
+	payload := textcodec.Decode(in.Payload)
 	for _, into := range append(more, &common) {
 		if err := json.Unmarshal(payload, into); err != nil {
-			return sdk.HookCall{}, fmt.Errorf("the input of the %s hook is not the JSON object that the client documents: %w", in.Event, err)
+			const problem = "the input of the %s hook is not the JSON object that the client documents: %w"
+			return sdk.HookCall{}, fmt.Errorf(problem, in.Event, err)
 		}
 	}
 	return sdk.HookCall{
@@ -88,9 +89,13 @@ func patched(input map[string]json.RawMessage) (paths []string, added bool) {
 			continue
 		}
 		for line := range strings.Lines(patch) {
-			switch verb, path, _ := strings.Cut(strings.TrimSpace(line), ": "); verb {
-			case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
-				paths, added = append(paths, path), added && verb == "*** Add File"
+			verb, path, _ := strings.Cut(strings.TrimSpace(line), ": ")
+			switch verb {
+			case "*** Add File":
+				paths = append(paths, path)
+			case "*** Update File", "*** Delete File", "*** Move to":
+				paths = append(paths, path)
+				added = false
 			}
 		}
 	}
@@ -99,9 +104,6 @@ func patched(input map[string]json.RawMessage) (paths []string, added bool) {
 
 // JSON encodes a value made of strings, lists and decoded JSON, which cannot fail.
 func JSON(value any) []byte {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSpace(encoded.Bytes())
+	encoded, _ := textcodec.JSON(value)
+	return encoded
 }

@@ -11,7 +11,10 @@ const Timeout = 600
 type Events struct{ SessionStart, Prompt, PreTool, PostTool, Stop string }
 
 // ClaudeEvents are the names in Claude Code, which several clients share.
-var ClaudeEvents = Events{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"}
+var ClaudeEvents = Events{
+	SessionStart: "SessionStart", Prompt: "UserPromptSubmit",
+	PreTool: "PreToolUse", PostTool: "PostToolUse", Stop: "Stop",
+}
 
 // Name is the client's name for an event, or "" if it has none.
 func (e Events) Name(event sdk.Event) string {

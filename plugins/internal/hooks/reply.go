@@ -24,18 +24,28 @@ type Specific struct {
 	Reason           string `json:"reason,omitempty"`
 }
 
-// Settle fits a verdict to an event and a client. A block always has a reason, since
+// Asking says whether a client can leave a tool call for the person to decide.
+type Asking bool
+
+// The two kinds of client.
+const (
+	CanAsk    Asking = true
+	CannotAsk Asking = false
+)
+
+// Fit adjusts a verdict to an event and a client. A block always has a reason, since
 // some clients ignore one without. A client that cannot ask denies. A session start
 // cannot be blocked, and context at a stop reaches the model only with a block.
-func Settle(event sdk.Event, verdict sdk.Verdict, canAsk bool) sdk.Verdict {
+func Fit(event sdk.Event, verdict sdk.Verdict, asking Asking) sdk.Verdict {
 	verdict.Ask = verdict.Ask && !verdict.Block && event == sdk.PreTool
-	if verdict.Ask && !canAsk {
+	if verdict.Ask && asking == CannotAsk {
 		verdict.Block, verdict.Ask = true, false
 		verdict.Reason = Join("A hook wants the user to approve this call first. Ask them.", verdict.Reason)
 	}
 	verdict.Block = verdict.Block && event != sdk.SessionStart
 	if event == sdk.Stop {
-		verdict.Reason, verdict.Context = Join(verdict.Reason, verdict.Context), ""
+		verdict.Reason = Join(verdict.Reason, verdict.Context)
+		verdict.Context = ""
 	}
 	if verdict.Block || verdict.Ask {
 		verdict.Reason = cmp.Or(verdict.Reason, "A hook objected and gave no reason.")
@@ -53,7 +63,7 @@ func Join(first, second string) string {
 	return first + "\n\n" + second
 }
 
-// Flat returns the reply to a settled verdict with every block as a top-level decision.
+// Flat returns the reply to a verdict from [Fit], with every block as a top-level decision.
 func Flat(event string, verdict sdk.Verdict) Reply {
 	reply := Reply{Notice: verdict.Notice}
 	if verdict.Block {
@@ -65,13 +75,15 @@ func Flat(event string, verdict sdk.Verdict) Reply {
 	return reply
 }
 
-// Claude returns the reply to a settled verdict as Claude Code documents it.
+// Claude returns the reply to a verdict from [Fit], as Claude Code documents it.
 func Claude(event sdk.Event, verdict sdk.Verdict) Reply {
 	name := ClaudeEvents.Name(event)
 	reply := Flat(name, verdict)
 	if event == sdk.PreTool && (verdict.Block || verdict.Ask) {
 		reply.Decision, reply.Reason = "", ""
-		reply.Specific = Specific{Event: name, Permission: "deny", PermissionReason: verdict.Reason, Context: verdict.Context}
+		reply.Specific = Specific{
+			Event: name, Permission: "deny", PermissionReason: verdict.Reason, Context: verdict.Context,
+		}
 		if verdict.Ask {
 			reply.Specific.Permission = "ask"
 		}
@@ -81,8 +93,8 @@ func Claude(event sdk.Event, verdict sdk.Verdict) Reply {
 
 // Encode returns a reply as a line of JSON, or nothing if it says nothing, which lets the client carry on.
 func Encode[T comparable](reply T) []byte {
-	var silence T
-	if reply == silence {
+	var empty T
+	if reply == empty {
 		return nil
 	}
 	return append(JSON(reply), '\n')

@@ -33,7 +33,7 @@ func (c Clients) Name() string { return names[bits.TrailingZeros8(uint8(c))] }
 // Has reports whether the two sets have a client in common.
 func (c Clients) Has(other Clients) bool { return c&other != 0 }
 
-// If is c where the condition holds, and otherwise the empty set.
+// If returns c where the condition holds, and otherwise the empty set.
 func (c Clients) If(condition bool) Clients {
 	if condition {
 		return c
@@ -50,37 +50,37 @@ func Named(adapters []string) Clients {
 	return set
 }
 
-// Site is one adapter's view of a request.
-type Site struct {
+// View is one adapter's view of a request.
+type View struct {
 	*sdk.Request
 	// Self is the adapter's client, and Clients all active ones, itself included.
 	Self, Clients Clients
 }
 
-// At returns the view that the adapter of self has of req.
-func At(req *sdk.Request, self Clients) Site {
-	return Site{Request: req, Self: self, Clients: self | Named(req.Others)}
+// NewView returns the view that the adapter of self has of req.
+func NewView(req *sdk.Request, self Clients) View {
+	return View{Request: req, Self: self, Clients: self | Named(req.Others)}
 }
 
 // User reports whether the user's own configuration is being written.
-func (s Site) User() bool { return s.Scope == sdk.ScopeUser }
+func (v View) User() bool { return v.Scope == sdk.ScopeUser }
 
 // Path picks the path for the scope.
-func (s Site) Path(project, user string) string {
-	if s.User() {
+func (v View) Path(project, user string) string {
+	if v.User() {
 		return user
 	}
 	return project
 }
 
 // Exists reports whether the user has a file, or a link, at a path that the adapter asked about.
-func (s Site) Exists(path string) bool { return s.Facts[path].Exists || s.Facts[path].Link != "" }
+func (v View) Exists(path string) bool { return v.Facts[path].Exists || v.Facts[path].Link != "" }
 
 // Same reports whether two paths that were asked about lead to one file or folder.
-func (s Site) Same(a, b string) bool { return cmp.Or(s.Facts[a].Link, a) == cmp.Or(s.Facts[b].Link, b) }
+func (v View) Same(a, b string) bool { return cmp.Or(v.Facts[a].Link, a) == cmp.Or(v.Facts[b].Link, b) }
 
-// usual reports whether a root is where other clients expect it.
-func (s Site) usual(root string) bool { return !slices.Contains(s.Moved, root) }
+// inUsualPlace reports whether a root is where other clients expect it.
+func (v View) inUsualPlace(root string) bool { return !slices.Contains(v.Moved, root) }
 
 // SharedRoot is the folder in the user's home that several clients take skills from.
 func SharedRoot() sdk.Root { return sdk.Root{Name: "agents", Home: ".agents"} }

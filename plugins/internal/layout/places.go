@@ -1,12 +1,14 @@
 package layout
 
 // SkillFolders lists every folder that clients take skills from, in order of preference.
-func (s Site) SkillFolders() []Place {
-	if s.User() {
+func (v View) SkillFolders() []Place {
+	if v.User() {
+		// These two stop reading the shared folder when a variable moves their own.
+		unlessMoved := Gemini.If(v.inUsualPlace("gemini")) | Copilot.If(v.inUsualPlace("copilot"))
 		return []Place{
-			common("agents/skills", Codex|Cursor|Windsurf|Opencode|Gemini.If(s.usual("gemini"))|Copilot.If(s.usual("copilot"))),
-			own("claude/skills", Claude, (Cursor | Opencode | Gencode).If(s.usual("claude"))),
-			own("codex/skills", Codex, Cursor.If(s.usual("codex"))),
+			common("agents/skills", Codex|Cursor|Windsurf|Opencode|unlessMoved),
+			own("claude/skills", Claude, (Cursor | Opencode | Gencode).If(v.inUsualPlace("claude"))),
+			own("codex/skills", Codex, Cursor.If(v.inUsualPlace("codex"))),
 			own("gemini/skills", Gemini, 0),
 			own("copilot/skills", Copilot, 0),
 			own("devin/skills", Windsurf, 0),
@@ -22,40 +24,41 @@ func (s Site) SkillFolders() []Place {
 	}
 }
 
-// mergeSkills are the clients that keep one skill of a name, and say nothing of the others.
-const mergeSkills = Copilot | Gencode
+// mergingClients are the clients that keep one skill of a name, and say nothing of the others.
+const mergingClients = Copilot | Gencode
 
 // SkillPlan chooses the folders for skills.
-func (s Site) SkillPlan() Plan { return s.choose(mergeSkills, s.linked(s.SkillFolders())...) }
+func (v View) SkillPlan() Plan { return v.choose(mergingClients, v.linked(v.SkillFolders())...) }
 
 // commandFolders lists the folders for the commands of the clients that read each other's.
 // Copilot and GenCode read Claude Code's too, but let their own win.
-func (s Site) commandFolders() []Place {
+func (v View) commandFolders() []Place {
 	return []Place{
-		own(s.Path(".codex/skills", "codex/skills"), Codex, Cursor.If(s.usual("codex"))),
-		own(s.Path(".claude/commands", "claude/commands"), Claude, Windsurf.If(!s.User())),
-		own(s.Path(".cursor/skills", "cursor/skills"), Cursor, 0),
-		own(s.Path(".windsurf/skills", "devin/skills"), Windsurf, 0),
-		own(s.Path(".github/skills", "copilot/skills"), Copilot, 0),
+		own(v.Path(".codex/skills", "codex/skills"), Codex, Cursor.If(v.inUsualPlace("codex"))),
+		own(v.Path(".claude/commands", "claude/commands"), Claude, Windsurf.If(!v.User())),
+		own(v.Path(".cursor/skills", "cursor/skills"), Cursor, 0),
+		own(v.Path(".windsurf/skills", "devin/skills"), Windsurf, 0),
+		own(v.Path(".github/skills", "copilot/skills"), Copilot, 0),
 	}
 }
 
-// CommandPlan chooses the folders for commands. Most hold them as skills, which a link can show to any client.
-func (s Site) CommandPlan() Plan {
-	folders := s.commandFolders()
-	folders = s.linked(append(folders, s.SkillFolders()...))[:len(folders)]
-	return s.among(Codex|Claude|Cursor|Windsurf|Copilot).choose(mergeSkills, folders...)
+// CommandPlan chooses the folders for commands. Most of these hold commands as skills,
+// so a client also reads them if its skills folder is a link to one of these.
+func (v View) CommandPlan() Plan {
+	folders := v.commandFolders()
+	folders = v.linked(append(folders, v.SkillFolders()...))[:len(folders)]
+	return v.among(Codex|Claude|Cursor|Windsurf|Copilot).choose(mergingClients, folders...)
 }
 
 // CopilotServers is where Copilot CLI looks for servers while there is no .mcp.json.
 const CopilotServers = ".github/mcp.json"
 
 // ServerPlan chooses the files for the MCP servers of the clients that read each other's.
-func (s Site) ServerPlan() Plan {
-	s = s.among(Claude | Copilot | Cursor | Windsurf | Opencode)
-	if s.User() {
-		return s.choose(0,
-			own("claude-state/.claude.json", Claude, Windsurf.If(s.usual("claude"))),
+func (v View) ServerPlan() Plan {
+	v = v.among(Claude | Copilot | Cursor | Windsurf | Opencode)
+	if v.User() {
+		return v.choose(0,
+			own("claude-state/.claude.json", Claude, Windsurf.If(v.inUsualPlace("claude"))),
 			own("copilot/mcp-config.json", Copilot, 0),
 			own("cursor/mcp.json", Cursor, 0),
 			own("opencode/opencode.json", Opencode, 0),
@@ -63,10 +66,10 @@ func (s Site) ServerPlan() Plan {
 		)
 	}
 	first := Place{Path: ".mcp.json", Writers: Claude | Copilot, Serves: Claude | Copilot | Windsurf}
-	if s.CopilotServersInUse() && !s.Clients.Has(Claude) {
+	if v.CopilotServersInUse() && !v.Clients.Has(Claude) {
 		first = own(CopilotServers, Copilot, 0)
 	}
-	return s.choose(0, first,
+	return v.choose(0, first,
 		own(".cursor/mcp.json", Cursor, Windsurf),
 		own("opencode.json", Opencode, Windsurf),
 		own(".devin/mcp_config.json", Windsurf, 0),
@@ -74,4 +77,4 @@ func (s Site) ServerPlan() Plan {
 }
 
 // CopilotServersInUse reports whether the user has servers that a new .mcp.json would hide.
-func (s Site) CopilotServersInUse() bool { return s.Exists(CopilotServers) && !s.Exists(".mcp.json") }
+func (v View) CopilotServersInUse() bool { return v.Exists(CopilotServers) && !v.Exists(".mcp.json") }

@@ -8,14 +8,15 @@ import (
 // Place is a file or folder that items of one kind can go to.
 type Place struct {
 	Path string
-	// Writers can fill the place, and Serves need nothing else once it is filled.
+	// Writers are the clients whose adapters can fill the place.
+	// Serves are the clients that need no other place once it is filled.
 	Writers, Serves Clients
-	// Glimpsed also read the place, but not in all of their programs.
-	Glimpsed Clients
+	// PartlyServes are the clients that read the place in only some of their programs, and so need another place too.
+	PartlyServes Clients
 	// Blocks means that the place is a text file which the user writes to as well.
 	Blocks bool
-	// Pointed means that Gemini reads the place only once a setting names it.
-	Pointed bool
+	// NeedsSetting means that Gemini reads the place only once a setting names it.
+	NeedsSetting bool
 	// cost ranks layouts that have equally few duplicates.
 	cost int
 }
@@ -27,18 +28,19 @@ type Plan struct {
 	Twice Clients
 }
 
-// Writes reports whether it falls to this adapter to fill the place.
-func (s Site) Writes(place Place) bool {
-	writers := place.Writers & s.Clients
-	return writers&-writers == s.Self
+// Writes reports whether this adapter has to fill the place, as the first of its active writers.
+func (v View) Writes(place Place) bool {
+	writers := place.Writers & v.Clients
+	first := Clients(1) << bits.TrailingZeros8(uint8(writers))
+	return first == v.Self
 }
 
 // Fill calls write for each place that this adapter has to fill. It reports
 // whether there was none, so that the client gets the items from other adapters.
-func (s Site) Fill(plan Plan, write func(Place)) (shared bool) {
+func (v View) Fill(plan Plan, write func(Place)) (shared bool) {
 	shared = true
 	for _, place := range plan.Places {
-		if s.Writes(place) {
+		if v.Writes(place) {
 			write(place)
 			shared = false
 		}
@@ -46,13 +48,16 @@ func (s Site) Fill(plan Plan, write func(Place)) (shared bool) {
 	return shared
 }
 
-// choose tries every subset of places, of which there are few, for the one that serves
-// all active clients with the fewest duplicates, then at least cost, then from the top
-// of the table. The merging clients keep one copy of a name by themselves.
-func (s Site) choose(merging Clients, table ...Place) Plan {
+// duplicateCost is the cost of one client getting an item twice. It outweighs all other costs together.
+const duplicateCost = 1000
+
+// choose returns the places that serve all active clients. There are few places, so it tries every subset.
+// The fewest duplicates win, then the lowest cost, and then the places nearest the top of the table.
+// The clients in merging keep only one item of each name, so a duplicate does them no harm.
+func (v View) choose(merging Clients, table ...Place) Plan {
 	var places []Place
 	for _, place := range table {
-		if place.Writers.Has(s.Clients) {
+		if place.Writers.Has(v.Clients) {
 			places = append(places, place)
 		}
 	}
@@ -65,13 +70,16 @@ func (s Site) choose(merging Clients, table ...Place) Plan {
 			if subset&(1<<i) == 0 {
 				continue
 			}
-			readers := (place.Serves | place.Glimpsed) & s.Clients
+			readers := (place.Serves | place.PartlyServes) & v.Clients
 			again := readers & reached &^ merging
-			cost += 1000*bits.OnesCount8(uint8(again)) + 1 + place.cost
-			served, reached, twice = served|place.Serves, reached|readers, twice|again
+			cost += duplicateCost*bits.OnesCount8(uint8(again)) + 1 + place.cost
+			served |= place.Serves
+			reached |= readers
+			twice |= again
 		}
-		if served&s.Clients == s.Clients && cost < bestCost {
-			bestSubset, bestCost, best.Twice = subset, cost, twice
+		if served&v.Clients == v.Clients && cost < bestCost {
+			bestSubset, bestCost = subset, cost
+			best.Twice = twice
 		}
 	}
 	for i, place := range places {
@@ -82,28 +90,28 @@ func (s Site) choose(merging Clients, table ...Place) Plan {
 	return best
 }
 
-// linked gives each place the readers of all that are the same file or folder.
-func (s Site) linked(places []Place) []Place {
+// linked adds to each place the readers of the other places that a link makes the same file or folder.
+func (v View) linked(places []Place) []Place {
 	for i, place := range places {
 		for _, other := range places {
-			if s.Same(place.Path, other.Path) {
+			if v.Same(place.Path, other.Path) {
 				places[i].Serves |= other.Serves
-				places[i].Glimpsed |= other.Glimpsed
+				places[i].PartlyServes |= other.PartlyServes
 			}
 		}
 	}
 	return places
 }
 
-// among narrows the site to the clients that take part in a choice.
-func (s Site) among(clients Clients) Site {
-	s.Clients &= clients
-	return s
+// among narrows the view to the clients that take part in a choice.
+func (v View) among(clients Clients) View {
+	v.Clients &= clients
+	return v
 }
 
-// own is a place that one client fills, and that serves the guests too.
-func own(path string, owner, guests Clients) Place {
-	return Place{Path: path, Writers: owner, Serves: owner | guests}
+// own is a place that one client fills, and that serves some other readers too.
+func own(path string, owner, others Clients) Place {
+	return Place{Path: path, Writers: owner, Serves: owner | others}
 }
 
 // common is a place that any of its readers can fill.

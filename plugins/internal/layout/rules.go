@@ -27,16 +27,19 @@ const (
 
 // Facts lists what the plans depend on. All adapters ask for all of it, so that they agree.
 func Facts(more ...sdk.FactQuery) []sdk.FactQuery {
-	for _, name := range []string{AgentsFile, OverrideFile, ClaudeFile, innerClaude, geminiFile, CodexConfig, GeminiSettings, CopilotServers} {
+	withText := []string{
+		AgentsFile, OverrideFile, ClaudeFile, innerClaude, geminiFile, CodexConfig, GeminiSettings, CopilotServers,
+	}
+	for _, name := range withText {
 		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name, Text: true})
 	}
 	for _, name := range []string{"GEN.md", ".gen/GEN.md", ".mcp.json"} {
 		more = append(more, sdk.FactQuery{Scope: sdk.ScopeProject, Path: name})
 	}
-	// Many link one client's skills to another's.
+	// Many users link one client's skills to another's.
 	for _, scope := range []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser} {
-		site := At(&sdk.Request{Scope: scope}, 0)
-		for _, place := range append(site.SkillFolders(), site.commandFolders()...) {
+		view := NewView(&sdk.Request{Scope: scope}, 0)
+		for _, place := range append(view.SkillFolders(), view.commandFolders()...) {
 			if query := (sdk.FactQuery{Scope: scope, Path: place.Path}); !slices.Contains(more, query) {
 				more = append(more, query)
 			}
@@ -45,19 +48,20 @@ func Facts(more ...sdk.FactQuery) []sdk.FactQuery {
 	return more
 }
 
-// Globless are the clients that get rules for some paths as pointers among their standing instructions.
-func (s Site) Globless() Clients { return Codex | Gemini | Opencode | Windsurf.If(s.User()) }
+// WithoutPathRules returns the clients that cannot attach a rule by path.
+// Their instruction file tells the model when to read such a rule.
+func (v View) WithoutPathRules() Clients { return Codex | Gemini | Opencode | Windsurf.If(v.User()) }
 
 // RulePlan chooses the places for always-on rules. A client's own folder
 // is preferred to a file that the user writes to as well.
-func (s Site) RulePlan() Plan {
-	if s.User() {
+func (v View) RulePlan() Plan {
+	if v.User() {
 		codex := "codex/" + AgentsFile
-		if s.Exists("codex/" + OverrideFile) {
+		if v.Exists("codex/" + OverrideFile) {
 			codex = "codex/" + OverrideFile
 		}
-		return s.choose(0,
-			own("claude/rules", Claude, Gencode.If(s.usual("claude"))),
+		return v.choose(0,
+			own("claude/rules", Claude, Gencode.If(v.inUsualPlace("claude"))),
 			own("copilot/instructions", Copilot, 0),
 			own("cursor/rules", Cursor, 0),
 			own("gen/rules", Gencode, 0),
@@ -67,14 +71,14 @@ func (s Site) RulePlan() Plan {
 			textFile("devin/"+AgentsFile, Windsurf),
 		)
 	}
-	return s.choose(0, append([]Place{
+	return v.choose(0, append([]Place{
 		// Copilot's cloud agent does not read this folder.
-		{Path: ".claude/rules", Writers: Claude, Serves: Claude | Gencode, Glimpsed: Copilot},
+		{Path: ".claude/rules", Writers: Claude, Serves: Claude | Gencode, PartlyServes: Copilot},
 		own(".github/instructions", Copilot, 0),
 		own(".cursor/rules", Cursor, Windsurf),
 		own(".windsurf/rules", Windsurf, 0),
 		own(".gen/rules", Gencode, 0),
-	}, s.instructionFiles()...)...)
+	}, v.instructionFiles()...)...)
 }
 
 func textFile(name string, readers Clients) Place {
@@ -83,36 +87,41 @@ func textFile(name string, readers Clients) Place {
 
 // instructionFiles says who reads each of the project's instruction files, as the user has them.
 // No CLAUDE.md is offered where there is none, since a new one hides AGENTS.md from Claude Code.
-func (s Site) instructionFiles() []Place {
-	override := s.Exists(OverrideFile)
-	fallback := !override && s.Exists(ClaudeFile) && slices.Contains(s.CodexFallbacks(), ClaudeFile)
-	geminiNames, canPoint := GeminiFileNames(s.Facts[GeminiSettings].Text)
+func (v View) instructionFiles() []Place {
+	override := v.Exists(OverrideFile)
+	fallback := !override && v.Exists(ClaudeFile) && slices.Contains(v.CodexFallbacks(), ClaudeFile)
+	geminiNames, canPoint := GeminiFileNames(v.Facts[GeminiSettings].Text)
 	gemini := func(name string) Clients {
-		return Gemini.If(slices.Contains(geminiNames, name) || s.imports(name, geminiFile))
+		return Gemini.If(slices.Contains(geminiNames, name) || v.imports(name, geminiFile))
 	}
 
 	var files []Place
-	if !fallback || !s.Clients.Has(Codex) {
-		claude := !s.HasClaudeFile() || s.imports(AgentsFile, ClaudeFile, innerClaude)
-		files = append(files, textFile(AgentsFile, Codex.If(!override)|Claude.If(claude)|gemini(AgentsFile)|Copilot|Cursor|Windsurf|Opencode))
+	if !fallback || !v.Clients.Has(Codex) {
+		claude := !v.HasClaudeFile() || v.imports(AgentsFile, ClaudeFile, innerClaude)
+		readers := Copilot | Cursor | Windsurf | Opencode | Codex.If(!override) | Claude.If(claude) | gemini(AgentsFile)
+		files = append(files, textFile(AgentsFile, readers))
 	}
-	if s.Exists(ClaudeFile) {
-		gencode := !s.Exists("GEN.md") && !s.Exists(".gen/GEN.md")
-		files = append(files, textFile(ClaudeFile,
-			Claude|Copilot|Cursor|Windsurf|gemini(ClaudeFile)|Codex.If(fallback)|Opencode.If(!s.Exists(AgentsFile))|Gencode.If(gencode)))
+	if v.Exists(ClaudeFile) {
+		gencode := !v.Exists("GEN.md") && !v.Exists(".gen/GEN.md")
+		readers := Claude | Copilot | Cursor | Windsurf | gemini(ClaudeFile)
+		readers |= Codex.If(fallback) | Opencode.If(!v.Exists(AgentsFile)) | Gencode.If(gencode)
+		files = append(files, textFile(ClaudeFile, readers))
 	}
 	if override {
 		files = append(files, textFile(OverrideFile, Codex))
 	}
-	if s.HasClaudeFile() {
+	if v.HasClaudeFile() {
 		files = append(files, textFile(innerClaude, Claude))
 	}
 	own := textFile(geminiFile, Gemini)
-	own.Glimpsed = Copilot
-	files = s.linked(append(files, own))
+	own.PartlyServes = Copilot
+	files = v.linked(append(files, own))
 	if first := files[0]; canPoint && !first.Serves.Has(Gemini) {
-		// The last resort: the setting replaces the one in the user's home, and counts only in the root.
-		first.Serves, first.Pointed, first.cost = first.Serves|Gemini, true, 30
+		// Naming the file in Gemini's settings is the last resort, and so costs most. The setting replaces
+		// the one in the user's home, and Gemini reads it only when it is started in the root.
+		first.Serves |= Gemini
+		first.NeedsSetting = true
+		first.cost = 30
 		files = append(files, first)
 	}
 	return files
@@ -120,13 +129,14 @@ func (s Site) instructionFiles() []Place {
 
 // HasClaudeFile reports whether the project has a file that Claude Code reads in place of AGENTS.md.
 // CLAUDE.local.md does not count: it is one person's, and the layout must be the same in every clone.
-func (s Site) HasClaudeFile() bool { return s.Exists(ClaudeFile) || s.Exists(innerClaude) }
+func (v View) HasClaudeFile() bool { return v.Exists(ClaudeFile) || v.Exists(innerClaude) }
 
 // imports reports whether any of the files pulls in the wanted one with "@", outside code.
-func (s Site) imports(wanted string, files ...string) bool {
+func (v View) imports(wanted string, files ...string) bool {
 	for _, file := range files {
-		text := withoutBOM(s.Facts[file].Text)
-		code, end := markdown.Code(text), 0
+		text := AsClientsRead(v.Facts[file].Text)
+		code := markdown.Code(text)
+		end := 0
 		for word := range strings.FieldsSeq(text) {
 			start := end + strings.Index(text[end:], word)
 			end = start + len(word)
@@ -140,11 +150,11 @@ func (s Site) imports(wanted string, files ...string) bool {
 }
 
 // CodexFallbacks names the files that Codex reads for as long as the project has no AGENTS.md.
-func (s Site) CodexFallbacks() []string {
+func (v View) CodexFallbacks() []string {
 	var config struct {
 		Names []string `toml:"project_doc_fallback_filenames"`
 	}
-	if s.Exists(AgentsFile) || toml.Unmarshal([]byte(withoutBOM(s.Facts[CodexConfig].Text)), &config) != nil {
+	if v.Exists(AgentsFile) || toml.Unmarshal([]byte(AsClientsRead(v.Facts[CodexConfig].Text)), &config) != nil {
 		return nil
 	}
 	return config.Names
@@ -170,8 +180,10 @@ func GeminiFileNames(text string) (names []string, isList bool) {
 
 // ReadJSON decodes a user's file, comments and all, and reports whether it could.
 func ReadJSON(text string, into any) bool {
-	standard, err := hujson.Standardize([]byte(withoutBOM(text) + "\n"))
+	standard, err := hujson.Standardize([]byte(AsClientsRead(text) + "\n"))
 	return err == nil && json.Unmarshal(standard, into) == nil
 }
 
-func withoutBOM(text string) string { return strings.TrimPrefix(text, "\uFEFF") }
+// AsClientsRead returns a user's file without the byte order mark of UTF-8. Unlike textcodec.Decode it leaves
+// UTF-16 as it is, since kit must not count on a client to understand such a file.
+func AsClientsRead(text string) string { return strings.TrimPrefix(text, "\uFEFF") }

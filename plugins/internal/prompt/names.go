@@ -8,9 +8,9 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// ExplainNames returns a request in which each command and agent that mentions a skill or
-// command in a spelling which the client does not know, such as "/kit:name", ends with
-// the right one. The mention itself stays, since it might be a path after all.
+// ExplainNames returns a copy of the request with notes added to its commands and agents. Where a text mentions a
+// skill or command in a spelling that the client does not know, such as "/kit:name", a note at its end gives the
+// right spelling. The mention itself stays, since it might be a path after all.
 func ExplainNames(req *sdk.Request, client, sigil string) *sdk.Request {
 	known := make(map[string]bool, len(req.Skills)+len(req.Commands))
 	for _, skill := range req.Skills {
@@ -44,7 +44,8 @@ func ExplainNames(req *sdk.Request, client, sigil string) *sdk.Request {
 			}
 		}
 		if text := notes(command.Item, texts...); text != "" {
-			explained.Commands[i].Body = append(slices.Clip(command.Body), sdk.Part{Kind: sdk.PartText, Text: "\n" + text})
+			note := sdk.Part{Kind: sdk.PartText, Text: "\n" + text}
+			explained.Commands[i].Body = append(slices.Clip(command.Body), note)
 		}
 	}
 	for i, agent := range req.Agents {
@@ -66,7 +67,8 @@ func mentions(texts []string) (words []string) {
 			before := pieces[i]
 			rest := strings.TrimLeftFunc(piece, func(r rune) bool { return r == ':' || !header.Unusual(r) })
 			startsWord := before != "" && strings.ContainsAny(before[len(before)-1:], " \t\n`(\"*")
-			if goesOn := rest == "" && i+2 < len(pieces); startsWord && !goesOn {
+			isPath := rest == "" && i+2 < len(pieces)
+			if startsWord && !isPath {
 				words = append(words, strings.TrimRight(piece[:len(piece)-len(rest)], ":"))
 			}
 		}

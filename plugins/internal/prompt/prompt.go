@@ -10,8 +10,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// Hole stands for a placeholder in the text that [Syntax.Defuse] sees.
-const Hole = "\x00"
+// PlaceholderMark stands for a placeholder in the text that [Syntax.Defuse] sees.
+const PlaceholderMark = "\x00"
 
 // Syntax is what a client understands in a command. What it lacks is put into words.
 type Syntax struct {
@@ -35,9 +35,9 @@ type Syntax struct {
 // Body returns the command's text and reports what could not be carried over.
 func (s Syntax) Body(out *sdk.Output, command sdk.Command) string {
 	parts, worded := s.reword(command.Body)
-	texts, holes := s.literals(out, command.Item, parts)
+	texts, placeholders := s.literals(out, command.Item, parts)
 	var body strings.Builder
-	for i, part := range holes {
+	for i, part := range placeholders {
 		body.WriteString(texts[i])
 		if part.Kind == sdk.PartFile && s.Mentions && strings.HasSuffix(texts[i], "(") {
 			// These clients see a file only at the start of a word.
@@ -45,7 +45,7 @@ func (s Syntax) Body(out *sdk.Output, command sdk.Command) string {
 		}
 		body.WriteString(s.placeholder(part, texts[i+1]))
 	}
-	body.WriteString(texts[len(holes)])
+	body.WriteString(texts[len(placeholders)])
 	return s.preface(out, command.Item, worded) + header.Trim(body.String())
 }
 
@@ -70,17 +70,18 @@ func (s Syntax) reword(body []sdk.Part) (parts []sdk.Part, worded []sdk.PartKind
 	return parts, worded
 }
 
-// literals returns the protected text before, between and after the placeholders.
+// literals returns the protected text before, between and after the placeholders, and the placeholders themselves.
 // The text is treated as one, since a code span may have a placeholder in it.
-func (s Syntax) literals(out *sdk.Output, item sdk.Item, parts []sdk.Part) (texts []string, holes []sdk.Part) {
+func (s Syntax) literals(out *sdk.Output, item sdk.Item, parts []sdk.Part) ([]string, []sdk.Part) {
+	var placeholders []sdk.Part
 	var whole strings.Builder
 	for _, part := range parts {
 		if part.Kind == sdk.PartText {
-			whole.WriteString(strings.ReplaceAll(part.Text, Hole, "\uFFFD"))
+			whole.WriteString(strings.ReplaceAll(part.Text, PlaceholderMark, "\uFFFD"))
 			continue
 		}
-		whole.WriteString(Hole)
-		holes = append(holes, part)
+		whole.WriteString(PlaceholderMark)
+		placeholders = append(placeholders, part)
 	}
 	text := whole.String()
 	exact := text
@@ -98,7 +99,7 @@ func (s Syntax) literals(out *sdk.Output, item sdk.Item, parts []sdk.Part) (text
 	if s.Escape != nil {
 		text = s.Escape(text)
 	}
-	return strings.Split(text, Hole), holes
+	return strings.Split(text, PlaceholderMark), placeholders
 }
 
 func (s Syntax) placeholder(part sdk.Part, after string) string {
@@ -122,7 +123,8 @@ func (s Syntax) shell(command string) string {
 		text := part.Text
 		switch {
 		case part.Kind != sdk.PartText:
-			if text = s.placeholder(part, ""); text == "" {
+			text = s.placeholder(part, "")
+			if text == "" {
 				return ""
 			}
 		case s.Defuse != nil && s.Defuse(text) != text:
@@ -198,7 +200,8 @@ func (s Syntax) preface(out *sdk.Output, item sdk.Item, worded []sdk.PartKind) s
 			notes = append(notes, "<arguments> below means "+typed)
 		case sdk.PartArgument:
 			out.Lose(item, "filling in an argument by position", why)
-			notes = append(notes, "<argument N> below means word N, counting from one and taking a quoted phrase as one word, of "+typed)
+			const meaning = "<argument N> below means word N, counting from one and taking a quoted phrase as one word"
+			notes = append(notes, meaning+", of "+typed)
 		case sdk.PartFile:
 			out.Lose(item, "including a file", why)
 			notes = append(notes, "Read each <the file …> below before you begin.")

@@ -97,7 +97,8 @@ func defuseFilesInCode(text string) string {
 		return text
 	}
 	var defused strings.Builder
-	code, done := markdown.Code(text), 0
+	code := markdown.Code(text)
+	done := 0
 	for i := range len(text) {
 		if text[i] != '@' || i == 0 || text[i-1] == '`' {
 			continue
@@ -122,20 +123,21 @@ func namesFile(mention string) bool {
 
 // mention returns the "@word" that text starts with, if some client would take it for a file there.
 func mention(before, text string) string {
-	const blanks = " \t\r\n`" + Hole
+	const blanks = " \t\r\n`" + PlaceholderMark
 	upTo := func(ends, trailing string) string {
 		if length := strings.IndexAny(text[1:], ends); length >= 0 {
 			text = text[:1+length]
 		}
 		return strings.TrimRight(text, trailing)
 	}
-	switch last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_")); {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_"))
+	switch {
 	case before == "" || unicode.IsSpace(last) && !strings.HasSuffix(before, "_"):
 		if word := upTo(blanks, ".,;:!?)"); len(word) > 1 {
 			return word
 		}
 	case last == '/' || last == '.' || unicode.IsLetter(last) && last < unicode.MaxLatin1 || !header.Unusual(last):
-		// An address, or part of a path.
+		// This is an email address or part of a path.
 	default:
 		// After punctuation or markup only a file that exists is read, so "@scope/name" can stay.
 		if word := upTo(blanks+`@"'()[]{}<>*|,;`, ".:!?_"); path.Ext(word) != "" {
@@ -145,8 +147,8 @@ func mention(before, text string) string {
 	return ""
 }
 
-// Dollars puts with in place of each dollar sign for which acts is true of the text after it.
-func Dollars(text, with string, acts func(after string) bool) string {
+// Dollars replaces each dollar sign that a client would act on. The function acts tells that from the text after it.
+func Dollars(text, replacement string, acts func(after string) bool) string {
 	var changed strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "$")
@@ -155,7 +157,7 @@ func Dollars(text, with string, acts func(after string) bool) string {
 		case !found:
 			return changed.String()
 		case acts(after):
-			changed.WriteString(with)
+			changed.WriteString(replacement)
 		default:
 			changed.WriteByte('$')
 		}
@@ -188,7 +190,8 @@ func FromZero() Syntax {
 	}
 }
 
-// defuseBackslashes parts the text's own backslashes from placeholders, since nothing escapes a backslash.
+// defuseBackslashes puts a space where the text's own backslash would escape a placeholder.
+// The clients have no way to escape a backslash.
 func defuseBackslashes(text string) string {
 	pieces := strings.Split(text, `\$`)
 	for i, piece := range pieces[1:] {
@@ -196,5 +199,5 @@ func defuseBackslashes(text string) string {
 			pieces[i+1] = " " + piece
 		}
 	}
-	return strings.ReplaceAll(strings.Join(pieces, `\$`), `\`+Hole, `\ `+Hole)
+	return strings.ReplaceAll(strings.Join(pieces, `\$`), `\`+PlaceholderMark, `\ `+PlaceholderMark)
 }

@@ -20,7 +20,8 @@ func TestQuoteMentions(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"a@b.c a_@b.c josé@b.c https://x.org/@a.b", `import x from "@scope/name"`, `"$@" ${a[@]} @`, "`a\n@b`", "```\na\n\n@b.c\n```",
+		"a@b.c a_@b.c josé@b.c https://x.org/@a.b",
+		`import x from "@scope/name"`, `"$@" ${a[@]} @`, "`a\n@b`", "```\na\n\n@b.c\n```",
 	} {
 		if got := QuoteMentions(text); got != text {
 			t.Errorf("%q became %q", text, got)

@@ -25,29 +25,29 @@ type section struct {
 }
 
 // blocks puts one block for each kit into an instruction file, or notes that another adapter does.
-func blocks(site layout.Site, out *sdk.Output, place layout.Place) Written {
-	readers := place.Serves & site.Clients
-	own := len(site.Facts[place.Path].Text) + markerSize*len(site.Kits)
+func blocks(view layout.View, out *sdk.Output, place layout.Place) Written {
+	readers := place.Serves & view.Clients
+	own := len(view.Facts[place.Path].Text) + markerSize*len(view.Kits)
 	var sections []section
 	size := 0
-	for _, rule := range site.Rules {
+	for _, rule := range view.Rules {
 		var text string
 		switch {
 		case len(rule.Paths) == 0:
 			text = Text(rule)
-		case readers.Has(site.Globless()):
-			text = Pointer(site, rule)
+		case readers.Has(view.WithoutPathRules()):
+			text = Pointer(view, rule)
 		default:
 			continue
 		}
-		if len(rule.Paths) == 0 || site.Globless().Has(site.Self) {
-			header.LoseSettings(out, rule.Item, site.Self.Name())
+		if len(rule.Paths) == 0 || view.WithoutPathRules().Has(view.Self) {
+			header.LoseSettings(out, rule.Item, view.Self.Name())
 		}
 		sections = append(sections, section{rule, text})
 		size += len(text) + 2
 	}
-	if readers.Has(layout.Codex) && !site.User() {
-		size = shrink(site, out, sections, size, max(CodexBudget-own, leastRoom))
+	if readers.Has(layout.Codex) && !view.User() {
+		size = shrink(view, out, sections, size, max(CodexBudget-own, leastRoom))
 	}
 
 	written := Written{Place: place, Size: own + size}
@@ -56,16 +56,17 @@ func blocks(site layout.Site, out *sdk.Output, place layout.Place) Written {
 		var texts []string
 		var items []sdk.Item
 		for ; start < len(sections) && sections[start].rule.Kit == kit; start++ {
-			texts, items = append(texts, sections[start].text), append(items, sections[start].rule.Item)
+			texts = append(texts, sections[start].text)
+			items = append(items, sections[start].rule.Item)
 		}
 		text := strings.Join(texts, "\n\n") + "\n"
-		if site.Writes(place) {
+		if view.Writes(place) {
 			out.Block(place.Path, kit, text, items...)
 		} else {
 			out.Share(items...)
 		}
 		// Codex reads one person's override in place of the team's file.
-		if site.Self == layout.Codex && site.Facts[layout.OverrideFile].Ignored {
+		if view.Self == layout.Codex && view.Facts[layout.OverrideFile].Ignored {
 			out.LocalBlock(layout.OverrideFile, kit, text, items...)
 		}
 		written.Items = append(written.Items, items...)
@@ -74,7 +75,7 @@ func blocks(site layout.Site, out *sdk.Output, place layout.Place) Written {
 }
 
 // shrink turns the longest rules into pointers until the rest fit the room, and returns their size.
-func shrink(site layout.Site, out *sdk.Output, sections []section, size, room int) int {
+func shrink(view layout.View, out *sdk.Output, sections []section, size, room int) int {
 	longest := make([]*section, len(sections))
 	for i := range sections {
 		longest[i] = &sections[i]
@@ -84,10 +85,11 @@ func shrink(site layout.Site, out *sdk.Output, sections []section, size, room in
 		if size <= room {
 			break
 		}
-		if pointer := Pointer(site, section.rule); len(pointer) < len(section.text) {
+		if pointer := Pointer(view, section.rule); len(pointer) < len(section.text) {
 			size -= len(section.text) - len(pointer)
 			section.text = pointer
-			out.Lose(section.rule.Item, "the rule's text in every request", "Codex reads only 32 KiB of instructions, so the model is told to open the longest rules")
+			out.Lose(section.rule.Item, "the rule's text in every request",
+				"Codex reads only 32 KiB of instructions, so the model is told to open the longest rules")
 		}
 	}
 	return size

@@ -21,24 +21,24 @@ type Written struct {
 
 // Project gives the client every rule, and returns the instruction files that it gets some from.
 // File writes one rule into the client's own folder, and may be nil for a client without one.
-func Project(site layout.Site, out *sdk.Output, file func(sdk.Rule)) []Written {
-	if len(site.Rules) == 0 {
+func Project(view layout.View, out *sdk.Output, file func(sdk.Rule)) []Written {
+	if len(view.Rules) == 0 {
 		return nil
 	}
 	var files []Written
-	for _, place := range site.RulePlan().Places {
+	for _, place := range view.RulePlan().Places {
 		switch {
-		case !place.Serves.Has(site.Self):
+		case !place.Serves.Has(view.Self):
 		case place.Blocks:
-			if written := blocks(site, out, place); len(written.Items) > 0 {
+			if written := blocks(view, out, place); len(written.Items) > 0 {
 				files = append(files, written)
 			}
 		default:
-			for _, rule := range site.Rules {
+			for _, rule := range view.Rules {
 				if len(rule.Paths) > 0 {
 					continue
 				}
-				if site.Writes(place) {
+				if view.Writes(place) {
 					file(rule)
 				} else {
 					out.Share(rule.Item)
@@ -46,10 +46,10 @@ func Project(site layout.Site, out *sdk.Output, file func(sdk.Rule)) []Written {
 			}
 		}
 	}
-	for _, rule := range site.Rules {
+	for _, rule := range view.Rules {
 		switch {
 		case len(rule.Paths) == 0:
-		case site.Globless().Has(site.Self):
+		case view.WithoutPathRules().Has(view.Self):
 			LosePaths(out, rule)
 		default:
 			file(rule)
@@ -60,7 +60,8 @@ func Project(site layout.Site, out *sdk.Output, file func(sdk.Rule)) []Written {
 
 // LosePaths reports a rule for some paths that the client gets through [Pointer].
 func LosePaths(out *sdk.Output, rule sdk.Rule) {
-	out.Lose(rule.Item, "attaching a rule by path", "the client has no such rules, so the model is told when to follow it")
+	out.Lose(rule.Item, "attaching a rule by path",
+		"the client has no such rules, so the model is told when to follow it")
 }
 
 // Text returns a rule's body, in which nothing reads as an import.
@@ -68,7 +69,7 @@ func Text(rule sdk.Rule) string { return prompt.QuoteMentions(header.Trim(rule.B
 
 // Pointer returns a sentence that tells the model when to read the rule, or the
 // rule itself under such a sentence if its source differs from its text.
-func Pointer(site layout.Site, rule sdk.Rule) string {
+func Pointer(view layout.View, rule sdk.Rule) string {
 	when := "Before you start on any task"
 	if len(rule.Paths) > 0 {
 		globs := make([]string, len(rule.Paths))
@@ -77,15 +78,15 @@ func Pointer(site layout.Site, rule sdk.Rule) string {
 		}
 		when = "Before you work on a file that matches " + strings.Join(globs, " or ")
 	}
-	if !readable(site, rule) {
+	if !readable(view, rule) {
 		return when + ", take note of this:\n\n" + Text(rule)
 	}
 	return when + ", read " + prompt.Code(rule.File) + " and follow it."
 }
 
 // readable reports whether the rule's source says what its body does: no template, and no ${KIT_ROOT} to resolve.
-func readable(site layout.Site, rule sdk.Rule) bool {
-	for _, kit := range site.Kits {
+func readable(view layout.View, rule sdk.Rule) bool {
+	for _, kit := range view.Kits {
 		if kit.ID == rule.Kit && kit.Root != "" && strings.Contains(rule.Body, kit.Root) {
 			return false
 		}

@@ -34,11 +34,12 @@ type Server struct {
 func Name(server sdk.Server) string { return header.PlainName(server.Name) }
 
 // Project puts each server under key in the file. Shape, if set, turns it into the client's own form.
-func (s Syntax) Project(site layout.Site, out *sdk.Output, file, key string, shape func(Server) any) {
-	for _, server := range site.Servers {
+func (s Syntax) Project(view layout.View, out *sdk.Output, file, key string, shape func(Server) any) {
+	for _, server := range view.Servers {
 		spelt, ok := s.spell(server)
 		if !ok {
-			out.Lose(server.Item, "the server", "the client would take text in its URL or headers for a variable, and has no escape")
+			out.Lose(server.Item, "the server",
+				"the client would take text in its URL or headers for a variable, and has no escape")
 			continue
 		}
 		var value any = spelt
@@ -50,15 +51,19 @@ func (s Syntax) Project(site layout.Site, out *sdk.Output, file, key string, sha
 }
 
 // ProjectPlanned is [Syntax.Project] for a client whose file others read, or that reads theirs.
-func (s Syntax) ProjectPlanned(site layout.Site, out *sdk.Output, shape func(Server) any) {
-	if site.Fill(site.ServerPlan(), func(place layout.Place) { s.Project(site, out, place.Path, "mcpServers", shape) }) {
-		for _, server := range site.Servers {
+func (s Syntax) ProjectPlanned(view layout.View, out *sdk.Output, shape func(Server) any) {
+	shared := view.Fill(view.ServerPlan(), func(place layout.Place) {
+		s.Project(view, out, place.Path, "mcpServers", shape)
+	})
+	if shared {
+		for _, server := range view.Servers {
 			out.Share(server.Item)
 		}
 	}
 }
 
-// spell leaves a local server to kit's launcher if the client would misread it.
+// spell writes a server in the client's syntax. If the client would misread a local server, kit's launcher
+// starts it instead. A remote server has no such way out, and then ok is false.
 func (s Syntax) spell(server sdk.Server) (spelt Server, ok bool) {
 	ok = true
 	text := func(value sdk.Value) string {

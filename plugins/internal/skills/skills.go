@@ -17,69 +17,74 @@ const codexFile = "agents/openai.yaml"
 
 // The clients that honour each of a skill's extras.
 const (
-	keepManual   = layout.Codex | layout.Claude | layout.Copilot | layout.Cursor
-	approveTools = layout.Claude | layout.Copilot | layout.Windsurf | layout.Gencode
-	runShell     = layout.Claude | layout.Opencode
-	findNested   = layout.Codex | layout.Cursor | layout.Opencode
+	supportManual = layout.Codex | layout.Claude | layout.Copilot | layout.Cursor
+	approveTools  = layout.Claude | layout.Copilot | layout.Windsurf | layout.Gencode
+	runShell      = layout.Claude | layout.Opencode
+	findNested    = layout.Codex | layout.Cursor | layout.Opencode
 )
 
 // codexSkills come with Codex.
 var codexSkills = []string{
-	"create-statusline", "imagegen", "match-settings-to-the-task", "openai-docs", "review-agent", "skill-creator", "skill-installer",
+	"create-statusline", "imagegen", "match-settings-to-the-task", "openai-docs", "review-agent", "skill-creator",
+	"skill-installer",
 }
 
 // Project gives the client every skill.
-func Project(site layout.Site, out *sdk.Output) {
-	shared := site.Fill(site.SkillPlan(), func(place layout.Place) {
-		for _, skill := range site.Skills {
+func Project(view layout.View, out *sdk.Output) {
+	shared := view.Fill(view.SkillPlan(), func(place layout.Place) {
+		for _, skill := range view.Skills {
 			folder := place.Path + "/" + skill.Name
 			out.Copy(folder, skill.Folder, skill.Item)
 			// Every copy gets the file: opencode picks among copies at random, so they must not differ.
-			if site.Clients.Has(layout.Codex) && !slices.Contains(skill.Files, codexFile) {
+			if view.Clients.Has(layout.Codex) && !slices.Contains(skill.Files, codexFile) {
 				out.Write(folder+"/"+codexFile, codexMetadata(skill.Item, skill.Manual), skill.Item)
 			}
 		}
 	})
-	for _, skill := range site.Skills {
+	for _, skill := range view.Skills {
 		if shared {
 			out.Share(skill.Item)
 		}
-		if skill.Manual && !keepManual.Has(site.Self) {
+		if skill.Manual && !supportManual.Has(view.Self) {
 			loseManual(out, skill.Item)
 		}
-		if !approveTools.Has(site.Self) {
+		if !approveTools.Has(view.Self) {
 			prompt.LoseApproval(out, skill.Item, skill.AllowedTools)
 		}
-		if skill.InlineShell && !runShell.Has(site.Self) {
+		if skill.InlineShell && !runShell.Has(view.Self) {
 			out.Lose(skill.Item, "running inline shell", "the client shows a skill to its model as it is written")
 		}
-		if findNested.Has(site.Self) && slices.ContainsFunc(skill.Files, func(file string) bool { return strings.HasSuffix(file, "/SKILL.md") }) {
+		if findNested.Has(view.Self) && slices.ContainsFunc(skill.Files, isNestedSkill) {
 			out.Lose(skill.Item, "a SKILL.md in a subfolder as a plain file", "the client takes it for one more skill")
 		}
-		loseName(site, out, skill.Item)
-		loseNumbered(site, out, skill)
-		header.LoseSettings(out, skill.Item, site.Self.Name())
+		loseName(view, out, skill.Item)
+		loseNumbered(view, out, skill)
+		header.LoseSettings(out, skill.Item, view.Self.Name())
 	}
 }
+
+func isNestedSkill(file string) bool { return strings.HasSuffix(file, "/SKILL.md") }
 
 func loseManual(out *sdk.Output, item sdk.Item) {
 	out.Lose(item, "disable-model-invocation", "the client offers every skill to its model")
 }
 
-func loseName(site layout.Site, out *sdk.Output, item sdk.Item) {
-	if site.Self == layout.Codex && slices.Contains(codexSkills, item.Name) {
-		out.Lose(item, "invoking it as $NAME", "Codex has a skill of that name and then attaches neither, until you rename this one in workspace.hcl")
+func loseName(view layout.View, out *sdk.Output, item sdk.Item) {
+	if view.Self == layout.Codex && slices.Contains(codexSkills, item.Name) {
+		out.Lose(item, "invoking it as $NAME",
+			"Codex has a skill of that name and then attaches neither, until you rename this one in workspace.hcl")
 	}
 }
 
-// loseNumbered reports text that the client takes for an argument. It cannot be escaped here, as all clients get one copy.
-func loseNumbered(site layout.Site, out *sdk.Output, skill sdk.Skill) {
+// loseNumbered reports text that the client takes for an argument.
+// It cannot be escaped here, as all clients get one copy.
+func loseNumbered(view layout.View, out *sdk.Output, skill sdk.Skill) {
 	const what = "a $ and a digit as text in a skill"
 	bare := func(word string) bool { return strings.Trim(word[1:], "0123456789") == "" }
 	switch {
-	case site.Self == layout.Opencode && len(skill.Numbered) > 0:
+	case view.Self == layout.Opencode && len(skill.Numbered) > 0:
 		out.Lose(skill.Item, what, "opencode puts an argument there when a person invokes the skill, and has no escape")
-	case site.Self.Has(layout.Claude|layout.Copilot) && slices.ContainsFunc(skill.Numbered, bare):
+	case view.Self.Has(layout.Claude|layout.Copilot) && slices.ContainsFunc(skill.Numbered, bare):
 		out.Lose(skill.Item, what, `the client puts an argument there, counting from zero, unless the skill says \$1`)
 	}
 }
@@ -87,50 +92,55 @@ func loseNumbered(site layout.Site, out *sdk.Output, skill sdk.Skill) {
 // codexMetadata returns the content of [codexFile].
 func codexMetadata(item sdk.Item, manual bool) []byte {
 	summary := header.Shorten(strings.Join(strings.Fields(header.Describe(item)), " "), 64)
-	text := "interface:\n  display_name: " + header.Quote(item.Name) + "\n  short_description: " + header.Quote(summary) + "\n"
+	text := "interface:\n"
+	text += "  display_name: " + header.Quote(item.Name) + "\n"
+	text += "  short_description: " + header.Quote(summary) + "\n"
 	if manual {
 		text += "policy:\n  allow_implicit_invocation: false\n"
 	}
 	return []byte(text)
 }
 
-// OwnCommands returns the commands that the client is to get in its own syntax. There are none if a link
-// makes it share a folder of commands as skills: those would hide its own, so [Commands] serves it.
-func OwnCommands(site layout.Site, out *sdk.Output) []sdk.Command {
-	for _, place := range site.CommandPlan().Places {
-		if readers := place.Serves & site.Clients; path.Base(place.Path) == "skills" && readers.Has(site.Self) && readers != site.Self {
-			Commands(site, out, nil)
+// OwnCommands returns the commands that the client is to get in its own syntax. A link can make the client read
+// a folder in which another client gets commands as skills. Those skills would hide its own commands,
+// so OwnCommands then calls [Commands] and returns none.
+func OwnCommands(view layout.View, out *sdk.Output) []sdk.Command {
+	for _, place := range view.CommandPlan().Places {
+		readers := place.Serves & view.Clients
+		if path.Base(place.Path) == "skills" && readers.Has(view.Self) && readers != view.Self {
+			Commands(view, out, nil)
 			return nil
 		}
 	}
-	return site.Commands
+	return view.Commands
 }
 
 // Commands gives the client every command as a skill that only a person invokes, unless it reads
-// another client's commands. None of these clients has placeholders. Mark, if set, adds to each header.
-func Commands(site layout.Site, out *sdk.Output, mark func(*header.Header)) {
+// another client's commands. None of these clients has placeholders. The function addKeys, if set, adds to each header.
+func Commands(view layout.View, out *sdk.Output, addKeys func(*header.Header)) {
 	var folder layout.Place
-	shared := site.Fill(site.CommandPlan(), func(place layout.Place) { folder = place })
-	for _, command := range site.Commands {
+	shared := view.Fill(view.CommandPlan(), func(place layout.Place) { folder = place })
+	for _, command := range view.Commands {
 		head := prompt.AsSkill(out, command)
 		prompt.Model(out, command.Item, command.Model)
-		loseName(site, out, command.Item)
-		if mark == nil && !keepManual.Has(site.Self) {
+		loseName(view, out, command.Item)
+		if addKeys == nil && !supportManual.Has(view.Self) {
 			loseManual(out, command.Item)
 		}
 		body := prompt.Syntax{}.Body(out, command)
 		if shared {
-			header.LoseSettings(out, command.Item, site.Self.Name())
+			header.LoseSettings(out, command.Item, view.Self.Name())
 			out.Share(command.Item)
 			continue
 		}
-		if mark != nil {
-			mark(head)
+		if addKeys != nil {
+			addKeys(head)
 		}
-		header.Settings(out, command.Item, site.Self.Name(), head.JSON)
+		header.Settings(out, command.Item, view.Self.Name(), head.JSON)
 		out.Write(folder.Path+"/"+command.Name+"/SKILL.md", head.File(body), command.Item)
-		if (folder.Serves & site.Clients).Has(layout.Codex) {
-			out.Write(folder.Path+"/"+command.Name+"/"+codexFile, codexMetadata(command.Item, true), command.Item)
+		if (folder.Serves & view.Clients).Has(layout.Codex) {
+			const manual = true
+			out.Write(folder.Path+"/"+command.Name+"/"+codexFile, codexMetadata(command.Item, manual), command.Item)
 		}
 	}
 }

@@ -16,10 +16,12 @@ func Sample(scope sdk.Scope) *sdk.Request {
 		Kits: []sdk.Kit{{ID: "demo", Name: "Demo", Version: "1.0.0", Description: "One of everything", Root: root}},
 		Skills: []sdk.Skill{{
 			Item:   item(sdk.KindSkill, "demo-ship", "Take a change from plan to release"),
-			Folder: "demo/skills/demo-ship", Files: []string{"SKILL.md"}, Body: "Run `kit flow next` and do what it says.\n",
+			Folder: "demo/skills/demo-ship", Files: []string{"SKILL.md"},
+			Body: "Run `kit flow next` and do what it says.\n",
 		}, {
 			Item:   item(sdk.KindSkill, "triage", "Sort a bug report"),
-			Folder: "demo/skills/triage", Files: []string{"SKILL.md", "scripts/labels.sh"}, Body: "Reproduce the bug first.\n",
+			Folder: "demo/skills/triage", Files: []string{"SKILL.md", "scripts/labels.sh"},
+			Body: "Reproduce the bug first.\n",
 		}},
 		Commands: []sdk.Command{{
 			Item: item(sdk.KindCommand, "explain", "Explain some code"), ArgumentHint: "[file]",
@@ -36,9 +38,11 @@ func Sample(scope sdk.Scope) *sdk.Request {
 			Restricted: true, Tools: []string{"Read", "Grep"}, MaxTurns: 20,
 		}},
 		Rules: []sdk.Rule{{
-			Item: item(sdk.KindRule, "commits", "How to commit"), Body: "Keep each commit small.\n", File: root + "/rules/commits.md",
+			Item: item(sdk.KindRule, "commits", "How to commit"), Body: "Keep each commit small.\n",
+			File: root + "/rules/commits.md",
 		}, {
-			Item: item(sdk.KindRule, "go-style", "How to write Go"), Body: "Run gofmt on each change.\n", File: root + "/rules/go-style.md",
+			Item: item(sdk.KindRule, "go-style", "How to write Go"), Body: "Run gofmt on each change.\n",
+			File:  root + "/rules/go-style.md",
 			Paths: []string{"**/*.go"},
 		}},
 		Docs: []sdk.Doc{{Item: item(sdk.KindDoc, "guide", ""), Source: "demo/docs/guide.md", Path: "docs/guide.md"}},

@@ -109,7 +109,8 @@ func Golden(t T, dir string, result *sdk.Result) {
 	for _, name := range slices.Sorted(maps.Keys(got)) {
 		golden, ok := want[name]
 		if text := strings.ReplaceAll(got[name], "\r\n", "\n"); !ok || text != golden {
-			t.Errorf("%s is new or has changed:\n%s%s", name, udiff.Unified(filepath.Join(dir, name), "output", golden, text), fix)
+			diff := udiff.Unified(filepath.Join(dir, name), "output", golden, text)
+			t.Errorf("%s is new or has changed:\n%s%s", name, diff, fix)
 		}
 		delete(want, name)
 	}
@@ -118,7 +119,7 @@ func Golden(t T, dir string, result *sdk.Result) {
 	}
 }
 
-// readTree takes CRLF for LF, since git may have changed the line ends.
+// readTree reads a golden folder. It turns CRLF into LF, since git may have changed the line ends.
 func readTree(dir string) (map[string]string, error) {
 	tree, folder := map[string]string{}, os.DirFS(dir)
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
