@@ -47,10 +47,13 @@ func TestBuiltInKitsLoadTogether(t *testing.T) {
 		wantListedOnce(t, "skill", session.Skills, names["skill"]...)
 		wantListedOnce(t, "agent", session.Agents, names["agent"]...)
 		if client != Gemini { // which has no list of commands
-			wantListedOnce(t, "command", slices.Compact(slices.Sorted(slices.Values(append(session.Commands, session.Skills...)))), names["command"]...)
+			invocable := slices.Concat(session.Commands, session.Skills)
+			slices.Sort(invocable)
+			wantListedOnce(t, "command", slices.Compact(invocable), names["command"]...)
 		}
 		// The last words of a description show that the client did not cut it to fit its budget.
-		wantTimes(t, 1, session.Text(), "Use when a change is delivered.", "Use after a repeated analysis.", "Never weaken, skip or delete a test")
+		wantTimes(t, 1, session.Text(),
+			"Use when a change is delivered.", "Use after a repeated analysis.", "Never weaken, skip or delete a test")
 		wantNoComplaints(t, session)
 	})
 }

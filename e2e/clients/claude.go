@@ -10,17 +10,25 @@ import (
 
 // Claude is Claude Code, driven through its streaming print mode.
 var Claude = &Client{
-	Name: "claude", Adapter: "claude-code", Version: "2.1.358", Sigil: "/", npm: "@anthropic-ai/claude-code", setup: "install.cjs",
-	noise:    []string{"Failed to save config"},
+	Name: "claude", Adapter: "claude-code", Version: "2.1.358", Sigil: "/",
+	npm: "@anthropic-ai/claude-code", setup: "install.cjs",
 	protocol: messagesAPI,
 	configure: func(p *Project, url string) {
-		p.Env = append(p.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=none", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_TMPDIR="+p.Home)
-		p.Write(p.Home+"/.claude.json", encode(object{"projects": object{p.Dir: object{"hasTrustDialogAccepted": true}}}))
+		p.Env = append(p.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=none",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_TMPDIR="+p.Home)
+		projects := object{p.Dir: object{"hasTrustDialogAccepted": true}}
+		p.Write(p.Home+"/.claude.json", encode(object{"projects": projects}))
 	},
 	call: func(step Step) toolCall {
 		switch step.kind {
 		case stepDelegate:
-			return toolCall{name: "Agent", input: object{"subagent_type": step.agent, "prompt": step.text, "description": "A task", "run_in_background": false}}
+			return toolCall{
+				name: "Agent",
+				input: object{
+					"subagent_type": step.agent, "prompt": step.text, "description": "A task",
+					"run_in_background": false,
+				},
+			}
 		case stepRead:
 			return toolCall{name: "Read", input: object{"file_path": step.text}}
 		}
@@ -50,7 +58,8 @@ func driveClaude(p *Project, s *Session, turns []Turn) {
 			_ = json.Unmarshal([]byte(client.line("{")), &event) // Other events have other shapes.
 			switch {
 			case event.Subtype == "init":
-				s.Skills, s.Commands, s.Agents, s.Servers = event.Skills, event.Commands, event.Agents, names(event.Servers, connected)
+				s.Skills, s.Commands, s.Agents = event.Skills, event.Commands, event.Agents
+				s.Servers = names(event.Servers, connected)
 			case event.Subtype == "hook_response" && event.Outcome == "error":
 				s.warn(fmt.Sprintf("%s hook failed: %s", event.Hook, event.Stderr))
 			case event.Type == "result" && event.IsError:

@@ -16,8 +16,8 @@ type Client struct {
 
 	// npm is the package, and setup its script that puts the program in place.
 	npm, setup string
-	// noise lists parts of the complaints that are about the test's setting and not about files.
-	noise []string
+	// noise is what the client prints that is no complaint about kit's files.
+	noise noise
 	// configure points the client at the model, and trusts the project.
 	configure func(p *Project, url string)
 	// protocol reads a request to the model, and call spells a step in the client's tools.
@@ -85,8 +85,7 @@ func (c *Client) Run(p *Project, turns ...Turn) *Session {
 func (s *Session) warn(text string) {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		noise := slices.ContainsFunc(s.client.noise, func(part string) bool { return strings.Contains(line, part) })
-		if line != "" && !noise && !slices.Contains(s.Warnings, line) {
+		if line != "" && !s.client.noise.has(line) && !slices.Contains(s.Warnings, line) {
 			s.Warnings = append(s.Warnings, line)
 		}
 	}

@@ -6,13 +6,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // Codex is driven through "codex app-server", which is what its terminal interface uses.
 var Codex = &Client{
 	Name: "codex", Adapter: "codex-local", Version: "0.177.4", Sigil: "$", npm: "@openai/codex",
-	noise:    []string{"PATH aliases", "bubblewrap", "Model metadata for", "failed to warm", "failed to sync", "failed to refresh", "Failed to sync"},
+	noise:    codexNoise,
 	protocol: responsesAPI,
 	configure: func(p *Project, url string) {
 		// A model that Codex does not know gets all its tools as plain functions.
@@ -35,7 +36,10 @@ trust_level = "trusted"
 	call: func(step Step) toolCall {
 		switch step.kind {
 		case stepDelegate:
-			return toolCall{name: "spawn_agent", namespace: "multi_agent_v1", input: object{"agent_type": step.agent, "message": step.text}}
+			return toolCall{
+				name: "spawn_agent", namespace: "multi_agent_v1",
+				input: object{"agent_type": step.agent, "message": step.text},
+			}
 		case stepRead:
 			step.text = "cat '" + step.text + "'"
 		}
@@ -73,18 +77,20 @@ func driveCodex(p *Project, s *Session, turns []Turn) {
 			s.warn("declined " + m.Method)
 			client.send(object{"id": m.ID, "result": object{"decision": "decline", "action": "decline"}})
 		case m.Method == "turn/completed" && event.ThreadID == started.Thread.ID:
-			if ended = true; event.Turn.Status != "completed" {
+			ended = true
+			if event.Turn.Status != "completed" {
 				s.warn(fmt.Sprintf("turn %s: %s", event.Turn.Status, event.Turn.Error))
 			}
 		case m.Method == "hook/completed" && event.Run.Status == "failed":
 			s.warn(fmt.Sprintf("%s hook failed: %s", event.Run.EventName, event.Run.Entries))
-		case m.Method == "warning" || m.Method == "configWarning" || m.Method == "deprecationNotice" || m.Method == "error":
+		case slices.Contains([]string{"warning", "configWarning", "deprecationNotice", "error"}, m.Method):
 			s.warn(strings.Join([]string{event.Message, event.Summary, event.Details, string(event.Error)}, " "))
 		}
 	}
 	call := func(method string, params object, result any) { client.rpc(method, params, result, notice) }
 
-	call("initialize", object{"clientInfo": object{"name": "kit-tests", "version": "0"}, "capabilities": object{"experimentalApi": true}}, nil)
+	about := object{"name": "kit-tests", "version": "0"}
+	call("initialize", object{"clientInfo": about, "capabilities": object{"experimentalApi": true}}, nil)
 	client.send(object{"method": "initialized"})
 	approveCodexHooks(p, s, call)
 
@@ -118,7 +124,8 @@ func driveCodex(p *Project, s *Session, turns []Turn) {
 	before := len(p.Requests())
 	for _, turn := range turns {
 		ended = false
-		call("turn/start", object{"threadId": started.Thread.ID, "input": []object{{"type": "text", "text": p.begin(turn)}}}, nil)
+		input := []object{{"type": "text", "text": p.begin(turn)}}
+		call("turn/start", object{"threadId": started.Thread.ID, "input": input}, nil)
 		for !ended {
 			notice(client.receive())
 		}
@@ -148,7 +155,8 @@ func approveCodexHooks(p *Project, s *Session, call func(string, object, any)) {
 		state[hook.Key] = object{"trusted_hash": hook.CurrentHash}
 	}
 	if len(state) > 0 {
-		call("config/batchWrite", object{"edits": []object{{"keyPath": "hooks.state", "value": state, "mergeStrategy": "upsert"}}, "reloadUserConfig": true}, nil)
+		edit := object{"keyPath": "hooks.state", "value": state, "mergeStrategy": "upsert"}
+		call("config/batchWrite", object{"edits": []object{edit}, "reloadUserConfig": true}, nil)
 	}
 }
 

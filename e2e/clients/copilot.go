@@ -14,26 +14,29 @@ import (
 // before it. That mode does not expand commands, so a conversation with one is held over ACP.
 var Copilot = &Client{
 	Name: "copilot", Adapter: "copilot", Version: "1.0.102", Sigil: "/", npm: "@github/copilot",
-	noise: []string{
-		"is not in the built-in catalog", "in prompt mode (folder is trusted", "Failed to reload managed hooks",
-		"host_delivery]", "tls_certs]", "native session after disposal", "hook session with no configured processor",
-		// As it shuts down, it sometimes still calls a conversation that it has closed.
-		"failed with message: session not found",
-	},
+	noise:    copilotNoise,
 	protocol: chatAPI,
 	configure: func(p *Project, url string) {
-		p.Env = append(p.Env, "COPILOT_PROVIDER_BASE_URL="+url, "COPILOT_PROVIDER_API_KEY=none", "COPILOT_MODEL=mock-model",
-			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
+		p.Env = append(p.Env, "COPILOT_PROVIDER_BASE_URL="+url, "COPILOT_PROVIDER_API_KEY=none",
+			"COPILOT_MODEL=mock-model", "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false")
 		p.Write(p.Home+"/.copilot/config.json", encode(object{"trustedFolders": []string{p.Dir}}))
 	},
 	call: func(step Step) toolCall {
 		switch step.kind {
 		case stepDelegate:
-			return toolCall{name: "task", input: object{"agent_type": step.agent, "prompt": step.text, "name": "task", "description": "A task", "mode": "sync"}}
+			return toolCall{
+				name: "task",
+				input: object{
+					"agent_type": step.agent, "prompt": step.text, "name": "task", "description": "A task",
+					"mode": "sync",
+				},
+			}
 		case stepRead:
 			return toolCall{name: "view", input: object{"path": step.text}}
 		}
-		return toolCall{name: "bash", input: object{"command": step.text, "description": "A command", "initial_wait": 30}}
+		return toolCall{
+			name: "bash", input: object{"command": step.text, "description": "A command", "initial_wait": 30},
+		}
 	},
 	drive: driveCopilot,
 }
@@ -52,7 +55,8 @@ func driveCopilot(p *Project, s *Session, turns []Turn) {
 			opening = []string{"--trust-folder"}
 		}
 		for _, turn := range turns {
-			stdout, stderr := p.start("copilot", slices.Concat(flags, opening, []string{"--output-format=json", "--prompt=" + p.begin(turn)})...).finish()
+			args := slices.Concat(flags, opening, []string{"--output-format=json", "--prompt=" + p.begin(turn)})
+			stdout, stderr := p.start("copilot", args...).finish()
 			s.warn(stderr)
 			opening = []string{"--resume=" + readCopilotEvents(s, stdout)}
 		}
@@ -86,7 +90,9 @@ func readCopilotEvents(s *Session, stdout string) (id string) {
 			s.warn(strings.Join(append(event.Data.Errors, event.Data.Warnings...), "\n"))
 		case "session.mcp_servers_loaded":
 			// A server may still be starting, so only a failure counts against it.
-			s.Servers = names(event.Data.Servers, func(server named) bool { return connected(server) || server.Status == "pending" })
+			s.Servers = names(event.Data.Servers, func(server named) bool {
+				return connected(server) || server.Status == "pending"
+			})
 		case "session.warning", "session.error":
 			s.warn(event.Data.Message)
 		case "result":
@@ -103,11 +109,13 @@ func converseOverACP(p *Project, s *Session, client *process, turns []Turn) {
 			Update struct{ AvailableCommands []named }
 		}
 		if json.Unmarshal(m.Params, &params) == nil && params.Update.AvailableCommands != nil {
-			s.Commands, listed = names(params.Update.AvailableCommands, nil), true
+			s.Commands = names(params.Update.AvailableCommands, nil)
+			listed = true
 		}
 		if m.ID != nil {
 			s.warn("declined " + m.Method)
-			client.send(object{"jsonrpc": "2.0", "id": m.ID, "result": object{"outcome": object{"outcome": "cancelled"}}})
+			cancelled := object{"outcome": object{"outcome": "cancelled"}}
+			client.send(object{"jsonrpc": "2.0", "id": m.ID, "result": cancelled})
 		}
 	}
 	client.rpc("initialize", object{"protocolVersion": 1, "clientCapabilities": object{}}, nil, notice)
@@ -117,7 +125,8 @@ func converseOverACP(p *Project, s *Session, client *process, turns []Turn) {
 		notice(client.receive())
 	}
 	for _, turn := range turns {
-		client.rpc("session/prompt", object{"sessionId": session.SessionID, "prompt": []object{{"type": "text", "text": p.begin(turn)}}}, nil, notice)
+		prompt := []object{{"type": "text", "text": p.begin(turn)}}
+		client.rpc("session/prompt", object{"sessionId": session.SessionID, "prompt": prompt}, nil, notice)
 	}
 	s.warn(client.stop())
 }

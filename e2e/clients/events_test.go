@@ -14,13 +14,15 @@ import (
 // handler speaks only Claude Code's protocol.
 const handler = `const input = JSON.parse(require("fs").readFileSync(0, "utf8"))
 const event = input.hook_event_name
-require("fs").appendFileSync(process.env.HOME + "/events.log", [event, input.tool_name, input.prompt].filter(Boolean).join(" ") + "\n")
+const seen = [event, input.tool_name, input.prompt].filter(Boolean).join(" ")
+require("fs").appendFileSync(process.env.HOME + "/events.log", seen + "\n")
 if (event === "Stop") {
   if (!input.stop_hook_active) console.log(JSON.stringify({ decision: "block", reason: "Carry on." }))
 } else if (input.prompt === "Refuse me.") {
   console.log(JSON.stringify({ decision: "block", reason: "Not that prompt" }))
 } else if (event !== "PreToolUse") {
-  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: "Context from " + event } }))
+  const hookSpecificOutput = { hookEventName: event, additionalContext: "Context from " + event }
+  console.log(JSON.stringify({ hookSpecificOutput }))
 }
 `
 
@@ -29,7 +31,8 @@ func TestOneHandlerServesEveryEventOnEveryClient(t *testing.T) {
 		p := NewProject(t)
 		manifest := "kit \"events\" { name = \"Events\" }\n"
 		for i, event := range sdk.Events() {
-			manifest += fmt.Sprintf("hook \"on-%d\" {\n  event = %q\n  command = [\"node\", \"${kit.root}/handler.cjs\"]\n}\n", i, event)
+			const hook = "hook \"on-%d\" {\n  event = %q\n  command = [\"node\", \"${kit.root}/handler.cjs\"]\n}\n"
+			manifest += fmt.Sprintf(hook, i, event)
 		}
 		p.Write(p.Home+"/events/kit.hcl", manifest)
 		p.Write(p.Home+"/events/handler.cjs", handler)
@@ -44,15 +47,19 @@ func TestOneHandlerServesEveryEventOnEveryClient(t *testing.T) {
 		wantNoComplaints(t, session, "Carry on.")
 		// Gemini and Copilot also show the stop hook's reason to the prompt hook.
 		got := strings.ReplaceAll(p.Read(p.Home+"/events.log"), "UserPromptSubmit Carry on.\n", "")
-		if want := "SessionStart\nUserPromptSubmit Begin.\nPreToolUse Bash\nPostToolUse Bash\nStop\nStop\n"; got != want {
+		const want = "SessionStart\nUserPromptSubmit Begin.\nPreToolUse Bash\nPostToolUse Bash\nStop\nStop\n"
+		if got != want {
 			t.Errorf("the handler saw\n%swant\n%s", got, want)
 		}
 		if len(session.Requests) != 3 {
-			t.Fatalf("the model got %d requests, not one each for the prompt, the tool and the stop", len(session.Requests))
+			t.Fatalf("the model got %d requests, not one each for the prompt, the tool and the stop",
+				len(session.Requests))
 		}
-		wantTimes(t, 1, session.Requests[1].Text, "Context from SessionStart", "Context from UserPromptSubmit", "Context from PostToolUse")
+		wantTimes(t, 1, session.Requests[1].Text,
+			"Context from SessionStart", "Context from UserPromptSubmit", "Context from PostToolUse")
 
-		if session = client.Run(p, Prompt("Refuse me.")); len(session.Requests) > 0 {
+		session = client.Run(p, Prompt("Refuse me."))
+		if len(session.Requests) > 0 {
 			t.Error("a refused prompt reached the model")
 		}
 	})
@@ -88,7 +95,8 @@ hook "all" {
 }
 `)
 	f.Kit("install", f.Home+"/guard")
-	session := Copilot.Run(f.Project, Prompt("Begin.", Tool("bundled-ping-me", object{}), Tool("direct-ping-me", object{})))
+	turn := Prompt("Begin.", Tool("bundled-ping-me", object{}), Tool("direct-ping-me", object{}))
+	session := Copilot.Run(f.Project, turn)
 	wantTimes(t, 1, session.Requests[len(session.Requests)-1].Text, "Not that tool")
 	wantTimes(t, 1, f.Read("calls.log"), `"mcp__bundled__ping-me"`, `"mcp__direct__ping-me"`)
 }

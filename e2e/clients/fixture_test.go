@@ -60,7 +60,7 @@ func newFixture(t *testing.T, client *Client, how setting) *fixture {
 	return f
 }
 
-// serveTracker is the least of an MCP server over HTTP.
+// serveTracker is a minimal MCP server over HTTP.
 func (f *fixture) serveTracker(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		ID     json.RawMessage
@@ -82,9 +82,13 @@ func (f *fixture) serveTracker(w http.ResponseWriter, r *http.Request) {
 	answer := object{"jsonrpc": "2.0", "id": request.ID}
 	switch request.Method {
 	case "initialize":
-		answer["result"] = object{"protocolVersion": request.Params.ProtocolVersion, "capabilities": object{"tools": object{}}, "serverInfo": object{"name": "tracker", "version": "1"}}
+		answer["result"] = object{
+			"protocolVersion": request.Params.ProtocolVersion, "capabilities": object{"tools": object{}},
+			"serverInfo": object{"name": "tracker", "version": "1"},
+		}
 	case "tools/list":
-		answer["result"] = object{"tools": []object{{"name": "find", "description": "Finds", "inputSchema": object{"type": "object", "properties": object{}}}}}
+		schema := object{"type": "object", "properties": object{}}
+		answer["result"] = object{"tools": []object{{"name": "find", "description": "Finds", "inputSchema": schema}}}
 	default:
 		answer["error"] = object{"code": -32601, "message": "no such method"}
 	}
@@ -94,15 +98,15 @@ func (f *fixture) serveTracker(w http.ResponseWriter, r *http.Request) {
 
 // moveHomes puts each client's folder where its own variable says.
 func moveHomes(t *testing.T, p *Project) {
-	for _, move := range [][3]string{
+	for _, move := range []struct{ variable, from, to string }{
 		{"CODEX_HOME", ".codex", "."}, {"CLAUDE_CONFIG_DIR", ".claude.json", ".claude.json"},
 		{"GEMINI_CLI_HOME", ".gemini", ".gemini"}, {"COPILOT_HOME", ".copilot", "."},
 	} {
-		dir := filepath.Join(p.Home, "moved", move[0])
-		target := filepath.Join(dir, move[2])
+		dir := filepath.Join(p.Home, "moved", move.variable)
+		target := filepath.Join(dir, move.to)
 		check(t, os.MkdirAll(filepath.Dir(target), 0o755))
-		check(t, os.Rename(filepath.Join(p.Home, move[1]), target))
-		p.Env = append(p.Env, move[0]+"="+dir)
+		check(t, os.Rename(filepath.Join(p.Home, move.from), target))
+		p.Env = append(p.Env, move.variable+"="+dir)
 	}
 	p.Env = append(p.Env, "XDG_CONFIG_HOME="+p.Home+"/moved/config")
 }

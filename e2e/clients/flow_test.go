@@ -81,7 +81,8 @@ func statusOfRun(p *Project) (status runStatus) {
 
 func TestAgentIsSentBackUntilAPersonIsNeeded(t *testing.T) {
 	eachFlowClient(t, func(t *testing.T, client *Client, p *Project) {
-		s := client.Run(p, Prompt("Ship it", Shell(startRun), Say("I am stopping."), Shell(writePlan), Shell(nextStep), Say("Is this the right plan?")))
+		s := client.Run(p, Prompt("Ship it", Shell(startRun), Say("I am stopping."),
+			Shell(writePlan), Shell(nextStep), Say("Is this the right plan?")))
 		if len(s.Requests) != 5 || !statusOfRun(p).Waiting {
 			t.Fatalf("%d requests, and the run is %+v", len(s.Requests), statusOfRun(p))
 		}
@@ -93,13 +94,14 @@ func TestAgentIsSentBackUntilAPersonIsNeeded(t *testing.T) {
 
 func TestAgentIsLetGoAfterThreeStops(t *testing.T) {
 	eachFlowClient(t, func(t *testing.T, client *Client, p *Project) {
-		s := client.Run(p, Prompt("Ship it", Shell(startRun), Shell("echo $CODEX_THREAD_ID$CLAUDE_CODE_SESSION_ID$COPILOT_AGENT_SESSION_ID >id; "+nextStep)))
+		const saveID = "echo $CODEX_THREAD_ID$CLAUDE_CODE_SESSION_ID$COPILOT_AGENT_SESSION_ID >id; "
+		s := client.Run(p, Prompt("Ship it", Shell(startRun), Shell(saveID+nextStep)))
 		status := statusOfRun(p)
 		// Two commands, three stops that are refused, and one that is not.
 		if len(s.Requests) != 6 || status.Conversation == "" {
 			t.Fatalf("%d requests, and the run is %+v", len(s.Requests), status)
 		}
-		// Verbs choose among runs by this id, which Gemini does not tell its shell.
+		// The "kit flow" commands choose among runs by this id. Gemini does not pass it to its shell.
 		if id := strings.TrimSpace(p.Read("id")); id != status.Conversation && client != Gemini {
 			t.Errorf("the shell knows the conversation as %q, and the hooks as %q", id, status.Conversation)
 		}
@@ -128,14 +130,16 @@ func TestOnlyThePersonApproves(t *testing.T) {
 			p.children = nil
 		}
 		s := client.Run(p,
-			Prompt("Ship it", Shell(startRun), Shell(writePlan), Shell(nextStep), Shell("touch tried; kit flow approve"),
+			Prompt("Ship it", Shell(startRun), Shell(writePlan), Shell(nextStep),
+				Shell("touch tried; kit flow approve"),
 				Delegate("helper", "approve one", Shell("touch delegated"))),
 			approve)
 		if !strings.Contains(s.Text(), "Only a person can approve.") || p.Command("test", "-e", "tried").Run() == nil {
 			t.Error("the hook did not refuse kit flow approve")
 		}
 		p.Must("test", "-e", "delegated")
-		if status := statusOfRun(p); status.Step != "build" || !strings.Contains(s.Text(), "the approval of go-ahead is recorded") {
+		status := statusOfRun(p)
+		if status.Step != "build" || !strings.Contains(s.Text(), "the approval of go-ahead is recorded") {
 			t.Errorf("after the typed approval the run is %+v", status)
 		}
 	})
@@ -161,7 +165,8 @@ func TestWholeFlowInCodexSandbox(t *testing.T) {
 	p.Sandbox = true
 	s := Codex.Run(p,
 		Prompt("Ship it", Shell("touch .git/unconfined"), Shell(startRun), Shell(writePlan), Shell(nextStep)),
-		Prompt("approve", Shell(nextStep), Shell(nextStep), Shell("touch built"), Shell(`kit flow claim tidy --note "One new file"`), Shell(nextStep),
+		Prompt("approve", Shell(nextStep), Shell(nextStep), Shell("touch built"),
+			Shell(`kit flow claim tidy --note "One new file"`), Shell(nextStep),
 			Shell("kit flow promote --none --reason trivial"), Shell("kit flow archive")))
 	if p.Command("test", "-e", ".git/unconfined").Run() == nil {
 		t.Error("the commands ran without a sandbox")

@@ -13,11 +13,12 @@ import (
 // Gemini is Gemini CLI. Each turn is one headless run, which resumes the one before it.
 var Gemini = &Client{
 	Name: "gemini", Adapter: "gemini", Version: "0.72.0", Sigil: "/", npm: "@google/gemini-cli",
-	noise:    []string{"Ripgrep is not available", "YOLO mode", "[STARTUP]", "True color", "256-color", "Basic terminal"},
+	noise:    geminiNoise,
 	protocol: geminiAPI,
 	configure: func(p *Project, url string) {
 		// With a fixed model, the client does not first ask another which to use.
-		p.Env = append(p.Env, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_API_KEY=none", "GEMINI_MODEL=gemini-3-flash-preview",
+		p.Env = append(p.Env, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_API_KEY=none",
+			"GEMINI_MODEL=gemini-3-flash-preview",
 			"GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_TELEMETRY_ENABLED=false")
 		p.Write(p.Home+"/.gemini/trustedFolders.json", encode(object{p.Dir: "TRUST_FOLDER"}))
 		p.Write(p.Home+"/.gemini/settings.json", encode(object{
@@ -71,7 +72,8 @@ func acceptGeminiAgents(p *Project) {
 	check(p.t, err)
 	hashes := object{}
 	for _, file := range files {
-		hashes[strings.TrimSuffix(filepath.Base(file), ".md")] = fmt.Sprintf("%x", sha256.Sum256([]byte(p.Read(file))))
+		name := strings.TrimSuffix(filepath.Base(file), ".md")
+		hashes[name] = fmt.Sprintf("%x", sha256.Sum256([]byte(p.Read(file))))
 	}
 	p.Write(p.Home+"/.gemini/acknowledgments/agents.json", encode(object{p.Dir: hashes}))
 }

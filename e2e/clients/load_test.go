@@ -3,7 +3,6 @@
 package clients
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -42,7 +41,8 @@ func TestClientsLoadTheFixture(t *testing.T) {
 
 				secrets := strings.Fields(f.Read(f.Home + "/secrets.log"))
 				slices.Sort(secrets)
-				if !slices.Equal(slices.Compact(secrets), []string{"bundled-secret", "direct-secret"}) || f.bearer.Load() != "Bearer tracker-secret" {
+				gotSecrets := slices.Equal(slices.Compact(secrets), []string{"bundled-secret", "direct-secret"})
+				if !gotSecrets || f.bearer.Load() != "Bearer tracker-secret" {
 					t.Errorf("the servers got the secrets %v and %q", secrets, f.bearer.Load())
 				}
 				if how.name != "moved" {
@@ -75,7 +75,8 @@ func checkHooks(t *testing.T, f *fixture, session *Session) {
 }
 
 func checkSubagent(t *testing.T, client *Client, session *Session) {
-	requests := slices.DeleteFunc(slices.Clone(session.Requests), func(r Request) bool { return r.Agent != "reviewer" })
+	isFromAnother := func(r Request) bool { return r.Agent != "reviewer" }
+	requests := slices.DeleteFunc(slices.Clone(session.Requests), isFromAnother)
 	if len(requests) < 2 {
 		t.Fatalf("the subagent made %d requests", len(requests))
 	}
@@ -88,13 +89,17 @@ func checkSubagent(t *testing.T, client *Client, session *Session) {
 			t.Fatalf("the agent %s never ran", agent)
 		}
 		tools := session.Requests[i].Tools
-		if client != Codex && slices.Contains(tools, client.call(Shell("")).name) || !slices.Contains(tools, client.call(Read("")).name) {
+		canRun := slices.Contains(tools, client.call(Shell("")).name)
+		canRead := slices.Contains(tools, client.call(Read("")).name)
+		if client != Codex && canRun || !canRead {
 			t.Errorf("the agent %s, which may read and not run commands, has the tools %v", agent, tools)
 		}
 	}
 	// A rule for some paths is attached when one is read, or else the model knows where to find it.
-	if text := requests[1].Text; strings.Count(text, "Wrap notes at eighty columns.") > 1 || !strings.Contains(text, "Wrap notes") && !strings.Contains(text, "note-style") {
-		t.Errorf("the rule for notes is there %d times, and named %d times", strings.Count(text, "Wrap notes"), strings.Count(text, "note-style"))
+	text := requests[1].Text
+	attached, mentioned := strings.Count(text, "Wrap notes"), strings.Count(text, "note-style")
+	if strings.Count(text, "Wrap notes at eighty columns.") > 1 || attached == 0 && mentioned == 0 {
+		t.Errorf("the rule for notes is there %d times, and named %d times", attached, mentioned)
 	}
 }
 
@@ -112,7 +117,8 @@ func checkCommand(t *testing.T, f *fixture, client *Client) {
 	if client == Codex || client == Copilot {
 		included = "<the file `notes.txt`>"
 	}
-	wantTimes(t, 1, session.Text(), arguments, included, `Verbatim: $1 $5.00 ${HOME} !{date} {{args}} C:\new\table ''' """ end.`)
+	wantTimes(t, 1, session.Text(), arguments, included,
+		`Verbatim: $1 $5.00 ${HOME} !{date} {{args}} C:\new\table ''' """ end.`)
 }
 
 func checkWithoutKit(t *testing.T, f *fixture, client *Client) {
@@ -127,7 +133,8 @@ func TestTheUsersInstructionsStayInEffect(t *testing.T) {
 	const mine = "Answer in Welsh."
 	for _, client := range []*Client{Claude, Copilot, Opencode} {
 		t.Run(client.Name, func(t *testing.T) {
-			f := newFixture(t, client, setting{prepare: func(_ *testing.T, p *Project) { p.Write("CLAUDE.md", mine+"\n") }})
+			writeMine := func(_ *testing.T, p *Project) { p.Write("CLAUDE.md", mine+"\n") }
+			f := newFixture(t, client, setting{prepare: writeMine})
 			session := client.Run(f.Project, Prompt("Begin."))
 			wantNoComplaints(t, session)
 			wantTimes(t, 1, session.Text(), mine, alwaysOnRule)
@@ -161,7 +168,9 @@ func TestLinkedSkillFoldersGiveEachSkillOnce(t *testing.T) {
 			if how.global {
 				top = p.Home
 			}
-			check(t, errors.Join(os.MkdirAll(top+"/.agents/skills", 0o755), os.MkdirAll(top+"/.claude", 0o755), os.Symlink("../.agents/skills", top+"/.claude/skills")))
+			check(t, os.MkdirAll(top+"/.agents/skills", 0o755))
+			check(t, os.MkdirAll(top+"/.claude", 0o755))
+			check(t, os.Symlink("../.agents/skills", top+"/.claude/skills"))
 		}
 		for _, client := range []*Client{Claude, Codex, Gemini} {
 			t.Run(how.name+"/"+client.Name, func(t *testing.T) {

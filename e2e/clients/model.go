@@ -49,7 +49,7 @@ func Shell(command string) Step { return Step{kind: stepShell, text: command} }
 func Read(path string) Step { return Step{kind: stepRead, text: path} }
 
 // Delegate starts the named subagent with a prompt, and has it take steps before the caller
-// goes on. The subagent's requests are told by the prompt, which must not be in the person's.
+// goes on. The subagent's requests are recognised by the prompt, so the person's must not contain it.
 func Delegate(agent, prompt string, steps ...Step) Step {
 	return Step{kind: stepDelegate, agent: agent, text: prompt, steps: steps}
 }
@@ -77,9 +77,9 @@ type reply struct {
 
 // protocol is one vendor's API.
 type protocol struct {
-	// route is part of the path of a conversation's requests. Any other request gets aside.
-	route, aside string
-	respond      func(w http.ResponseWriter, request object, r reply)
+	// route ends the path of a conversation's requests. Any other request is answered with otherAnswer.
+	route, otherAnswer string
+	respond            func(w http.ResponseWriter, request object, r reply)
 }
 
 // model plays a script to whichever client asks.
@@ -121,7 +121,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	client := m.clients[i]
 	if !strings.HasSuffix(r.URL.Path, client.protocol.route) {
-		_, _ = io.WriteString(w, client.protocol.aside)
+		_, _ = io.WriteString(w, client.protocol.otherAnswer)
 		return
 	}
 	step, id := m.next(client, body)
@@ -150,7 +150,8 @@ func (m *model) next(client *Client, body object) (Step, string) {
 
 	step := Say("Done.")
 	if len(*script) > 0 {
-		step, *script = (*script)[0], (*script)[1:]
+		step = (*script)[0]
+		*script = (*script)[1:]
 	}
 	switch {
 	case step.kind == stepDelegate:
@@ -165,8 +166,8 @@ func (m *model) next(client *Client, body object) (Step, string) {
 	return step, "call_" + strconv.Itoa(len(m.requests))
 }
 
-// await returns the subagent that sent a request. The main conversation's
-// waits for its subagents, which some clients run in the background.
+// await returns the subagent that sent a request. For a request of the main conversation it returns nil,
+// but first waits for the subagents to end, since some clients run them in the background.
 func (m *model) await(typed string) *child {
 	m.mutex.Lock()
 	children := slices.Clone(m.children)

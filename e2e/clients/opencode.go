@@ -13,18 +13,21 @@ import (
 // Opencode is driven through "opencode serve", which unlike "opencode run" stays up when a plugin reopens a turn.
 var Opencode = &Client{
 	Name: "opencode", Adapter: "opencode", Version: "1.19.5", Sigil: "/", npm: "opencode-ai", setup: "postinstall.mjs",
-	noise:    []string{"background dependency install failed"},
+	noise:    opencodeNoise,
 	protocol: chatAPI,
 	configure: func(p *Project, url string) {
 		config := object{
-			"model": "mock/mock", "small_model": "mock/mock", "enabled_providers": []string{"mock"}, "share": "disabled", "snapshot": false,
+			"model": "mock/mock", "small_model": "mock/mock", "enabled_providers": []string{"mock"},
+			"share": "disabled", "snapshot": false,
 			// It would otherwise ask the model for a title.
 			"agent": object{"title": object{"disable": true}},
 			"provider": object{"mock": object{
-				"npm": "@ai-sdk/openai-compatible", "options": object{"baseURL": url, "apiKey": "none"}, "models": object{"mock": object{"tool_call": true}},
+				"npm": "@ai-sdk/openai-compatible", "options": object{"baseURL": url, "apiKey": "none"},
+				"models": object{"mock": object{"tool_call": true}},
 			}},
 		}
-		p.Env = append(p.Env, "OPENCODE_CONFIG_CONTENT="+encode(config), "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
+		p.Env = append(p.Env, "OPENCODE_CONFIG_CONTENT="+encode(config),
+			"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
 			"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
 			// It installs a package into each of its folders, which is to fail at once.
 			"npm_config_offline=true")
@@ -32,7 +35,9 @@ var Opencode = &Client{
 	call: func(step Step) toolCall {
 		switch step.kind {
 		case stepDelegate:
-			return toolCall{name: "task", input: object{"subagent_type": step.agent, "prompt": step.text, "description": "A task"}}
+			return toolCall{
+				name: "task", input: object{"subagent_type": step.agent, "prompt": step.text, "description": "A task"},
+			}
 		case stepRead:
 			return toolCall{name: "read", input: object{"filePath": step.text}}
 		}
@@ -41,8 +46,8 @@ var Opencode = &Client{
 	drive: driveOpencode,
 }
 
-// quiet is how long a conversation must stay idle to count as ended, since a stop hook runs after it goes idle.
-const quiet = 1500 * time.Millisecond
+// idleTime is how long a conversation must stay idle to count as ended, since a stop hook runs after it goes idle.
+const idleTime = 1500 * time.Millisecond
 
 func driveOpencode(p *Project, s *Session, turns []Turn) {
 	client := p.start("opencode", "serve", "--hostname=127.0.0.1", "--port=0", "--print-logs", "--log-level=WARN")
@@ -92,14 +97,19 @@ func driveOpencode(p *Project, s *Session, turns []Turn) {
 			name, arguments, _ := strings.Cut(command, " ")
 			api("/session/"+session.ID+"/command", object{"command": name, "arguments": arguments}, nil)
 		} else {
-			api("/session/"+session.ID+"/message", object{"parts": []object{{"type": "text", "text": turn.Prompt}}}, nil)
+			parts := []object{{"type": "text", "text": turn.Prompt}}
+			api("/session/"+session.ID+"/message", object{"parts": parts}, nil)
 		}
-		for seen, since := len(p.Requests()), time.Now(); time.Since(since) < quiet; time.Sleep(100 * time.Millisecond) {
+		seen := len(p.Requests())
+		lastActive := time.Now()
+		for time.Since(lastActive) < idleTime {
 			var busy map[string]struct{ Type string }
 			api("/session/status", nil, &busy)
 			if now := len(p.Requests()); now != seen || len(busy) > 0 && busy[session.ID].Type != "idle" {
-				seen, since = now, time.Now()
+				seen = now
+				lastActive = time.Now()
 			}
+			time.Sleep(100 * time.Millisecond)
 		}
 	}
 	s.warnFromLog(client.stop(), "level=WARN ", "level=ERROR ")

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// patience is how long a client may run.
-const patience = 3 * time.Minute
+// timeLimit is how long a client may run.
+const timeLimit = 3 * time.Minute
 
 // process is a running client. It has a process group of its own, so that its servers end with it.
 type process struct {
@@ -43,7 +43,7 @@ func (p *Project) start(program string, args ...string) *process {
 	check(p.t, command.Start())
 
 	client := &process{p: p, command: command, stdin: stdin, stdout: bufio.NewReader(stdout), stderr: stderr.Name()}
-	client.timer = time.AfterFunc(patience, func() {
+	client.timer = time.AfterFunc(timeLimit, func() {
 		client.kill()
 		_ = stdout.Close()
 	})
@@ -71,7 +71,8 @@ func (c *process) finish() (stdout, stderr string) {
 	err := c.command.Wait()
 	c.timer.Stop()
 	c.kill()
-	if stderr = c.stop(); err != nil {
+	stderr = c.stop()
+	if err != nil {
 		stderr += fmt.Sprintf("\n%s failed: %v\n", c.command.Args[1], err)
 	}
 	return string(output), stderr

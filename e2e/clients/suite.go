@@ -21,13 +21,7 @@ const binVariable = "KIT_CLIENTS_BIN"
 
 // Main installs the clients, builds kit and runs the tests. It is the body of TestMain.
 func Main(m *testing.M) int {
-	var code int
-	var err error
-	if os.Getenv(binVariable) == "" {
-		code, err = prepare(m)
-	} else if err = raiseLoopback(); err == nil {
-		code = m.Run()
-	}
+	code, err := run(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "clients:", err)
 		return 1
@@ -35,7 +29,18 @@ func Main(m *testing.M) int {
 	return code
 }
 
-// prepare does all that needs the network, and then leaves it.
+func run(m *testing.M) (int, error) {
+	if os.Getenv(binVariable) == "" {
+		return prepare(m)
+	}
+	// This is the isolated copy that prepare has started.
+	if err := raiseLoopback(); err != nil {
+		return 0, err
+	}
+	return m.Run(), nil
+}
+
+// prepare installs the clients and builds kit, which needs the network. Then it runs the tests without one.
 func prepare(m *testing.M) (int, error) {
 	version, _ := exec.Command("node", "-p", "parseInt(process.versions.node)").Output()
 	if major, _ := strconv.Atoi(strings.TrimSpace(string(version))); major < 22 {
@@ -51,13 +56,14 @@ func prepare(m *testing.M) (int, error) {
 		return 0, err
 	}
 	defer os.RemoveAll(bin)
-	if err := loudly(exec.Command("go", "build", "-o", bin, "github.com/kit/kit/cmd/kit")).Run(); err != nil {
+	build := exec.Command("go", "build", "-o", bin, "github.com/kit/kit/cmd/kit")
+	if err := showingOutput(build).Run(); err != nil {
 		return 0, fmt.Errorf("building kit: %w", err)
 	}
 	if err := os.Setenv(binVariable, bin); err != nil {
 		return 0, err
 	}
-	self := loudly(exec.Command(os.Args[0], os.Args[1:]...))
+	self := showingOutput(exec.Command(os.Args[0], os.Args[1:]...))
 	if err := startIsolated(self); err != nil {
 		fmt.Fprintln(os.Stderr, "clients: running without a network namespace:", err)
 		return m.Run(), nil
@@ -66,7 +72,7 @@ func prepare(m *testing.M) (int, error) {
 	return self.ProcessState.ExitCode(), nil
 }
 
-func loudly(command *exec.Cmd) *exec.Cmd {
+func showingOutput(command *exec.Cmd) *exec.Cmd {
 	command.Stdout, command.Stderr = os.Stdout, os.Stderr
 	return command
 }
@@ -93,11 +99,13 @@ func (c *Client) install() error {
 	if _, err := os.Stat(done); err == nil {
 		return nil
 	}
-	if err := loudly(exec.Command("npm", "install", "--prefix", c.folder(), "--ignore-scripts", "--no-audit", "--no-fund", c.npm+"@"+c.Version)).Run(); err != nil {
+	npm := exec.Command("npm", "install", "--prefix", c.folder(), "--ignore-scripts", "--no-audit", "--no-fund",
+		c.npm+"@"+c.Version)
+	if err := showingOutput(npm).Run(); err != nil {
 		return err
 	}
 	if c.setup != "" {
-		script := loudly(exec.Command("node", c.setup))
+		script := showingOutput(exec.Command("node", c.setup))
 		script.Dir = filepath.Join(c.folder(), "node_modules", c.npm)
 		if err := script.Run(); err != nil {
 			return err
