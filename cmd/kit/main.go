@@ -3,13 +3,17 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/sdk"
 )
 
 func main() {
-	paceCollector()
+	// kit runs briefly, so it spends some memory to collect garbage less often.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	if len(os.Args) == 2 && os.Args[1] == serveAdapters {
 		sdk.Serve(builtin.All()...)
 	}

@@ -84,7 +84,6 @@ func (a *app) runtimeCheckCommand() *cobra.Command {
 	}
 	run := cmd.Flags().String("run", "", "leave out the files of runs other than `ID`")
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtimefile.Checked, error) {
-		keepsWhatItReads.Store(true)
 		result, err := runtimefile.Check(w, names, *run)
 		if result != nil {
 			a.report(result.Violations)
@@ -116,7 +115,6 @@ func (a *app) runtimeGenerateCommand() *cobra.Command {
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, _ []string) (*runtimefile.Generated, error) {
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()
-		keepsWhatItReads.Store(true)
 		result, err := runtimefile.Generate(ctx, w, term.New(a.stderr).Text, *run, *check)
 		if err == nil {
 			a.report(result.Diagnostics)
