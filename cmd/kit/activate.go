@@ -22,10 +22,11 @@ date. A workspace without any gets ` + codex.Name + `.`,
 		Args: cobra.NoArgs,
 	}
 	adapters := a.adapterFlag(cmd, "add the adapter `NAME`")
-	cmd.Flags().BoolVar(&options.Check, "check", false, "write nothing, and exit with status 3 if anything is out of date")
-	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Check, "check", false, "write nothing, and exit with status 3 if anything is out of date")
+	flags.BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
 	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
-		if err := knownAdapters(m, *adapters); err != nil {
+		if err := checkAdapterNames(m, *adapters); err != nil {
 			return nil, err
 		}
 		return m.Activate(ctx, *adapters, codex.Name, options)
@@ -52,8 +53,8 @@ func (a *app) adapterFlag(cmd *cobra.Command, usage string) *[]string {
 	return names
 }
 
-// knownAdapters makes a misspelt name a wrong call, before it gets into the workspace file.
-func knownAdapters(m *ops.Manager, names []string) error {
+// checkAdapterNames refuses a misspelt name as wrong usage, before the name gets into the workspace file.
+func checkAdapterNames(m *ops.Manager, names []string) error {
 	for _, name := range names {
 		if _, err := m.Adapters.Locate(name); err != nil {
 			return usageError{err}

@@ -16,8 +16,11 @@ import (
 )
 
 func (a *app) adapterCommand() *cobra.Command {
-	return parent(&cobra.Command{Use: "adapter", Example: "  kit adapter list\n  kit adapter new acme", Short: "List, write, test and install adapters"},
-		a.adapterListCommand(), a.adapterNewCommand(), a.adapterTestCommand(), a.adapterInstallCommand())
+	return parent(&cobra.Command{
+		Use:     "adapter",
+		Short:   "List, write, test and install adapters",
+		Example: "  kit adapter list\n  kit adapter new acme",
+	}, a.adapterListCommand(), a.adapterNewCommand(), a.adapterTestCommand(), a.adapterInstallCommand())
 }
 
 type adapterList struct {
@@ -43,18 +46,20 @@ func (a *app) adapterListCommand() *cobra.Command {
 func showAdapters(p *term.Printer, list *adapterList) {
 	rows := [][]string{{"NAME", "VERSION", "CLIENT", "CAPABILITIES", "ORIGIN"}}
 	for _, adapter := range list.Adapters {
-		var can []string
+		var capabilities []string
 		if adapter.UserScope {
-			can = append(can, "global")
+			capabilities = append(capabilities, "global")
 		}
 		for _, capability := range adapter.Capabilities {
-			can = append(can, string(capability))
+			capabilities = append(capabilities, string(capability))
 		}
 		origin := string(adapter.Origin)
 		if adapter.Origin == host.OnPath {
 			origin = adapter.Executable
 		}
-		rows = append(rows, []string{adapter.Name, cmp.Or(adapter.Version, "-"), cmp.Or(adapter.Client, "-"), cmp.Or(strings.Join(can, ", "), "-"), origin})
+		version, client := cmp.Or(adapter.Version, "-"), cmp.Or(adapter.Client, "-")
+		listed := cmp.Or(strings.Join(capabilities, ", "), "-")
+		rows = append(rows, []string{adapter.Name, version, client, listed, origin})
 	}
 	p.Table(rows)
 }
@@ -76,12 +81,13 @@ func (a *app) adapterNewCommand() *cobra.Command {
 	cmd.Flags().StringVar(&dir, "dir", "", "write the module into `DIR` (default kit-adapter-NAME)")
 	cmd.Flags().StringVar(&checkout, "sdk", "", "build against the checkout of kit at `PATH`")
 	return define(a, cmd, func(args []string) (*newAdapter, error) {
-		made := &newAdapter{Name: args[0], Dir: cmp.Or(dir, host.Prefix+args[0])}
-		var err error
-		if made.Files, err = starter.Create(made.Dir, starter.Options{Name: made.Name, SDK: checkout, Taken: builtin.Names()}); err != nil {
+		name := args[0]
+		folder := cmp.Or(dir, host.Prefix+name)
+		files, err := starter.Create(folder, starter.Options{Name: name, SDK: checkout, Taken: builtin.Names()})
+		if err != nil {
 			return nil, err
 		}
-		return made, nil
+		return &newAdapter{Name: name, Dir: folder, Files: files}, nil
 	}, func(p *term.Printer, made *newAdapter) {
 		p.Linef("Created the adapter %s in %s. Next, in that folder:", term.Bold.Of(made.Name), made.Dir)
 		if checkout == "" {
@@ -128,7 +134,8 @@ func (a *app) adapterInstallCommand() *cobra.Command {
 	}, inWorkspace(a, func(w *workspace.Workspace, args []string) (*host.Installation, error) {
 		return host.Install(context.Background(), hostOptions(w), args[0])
 	}), func(p *term.Printer, done *host.Installation) {
-		p.Linef("Installed %s as %s (SHA-256 %s).", term.Bold.Of(done.Name+" "+done.Version), done.Executable, done.SHA256)
+		name := term.Bold.Of(done.Name + " " + done.Version)
+		p.Linef("Installed %s as %s (SHA-256 %s).", name, done.Executable, done.SHA256)
 		p.Linef("To use it in a project: kit activate --adapter %s", done.Name)
 	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // The exit statuses.
@@ -38,7 +38,7 @@ type app struct {
 	results map[*cobra.Command]reflect.Type
 }
 
-// usageError is a wrong call, which exits with status 2.
+// usageError is a fault in the command line. It makes kit exit with status 2.
 type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
@@ -50,19 +50,31 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, results: map[*cobra.Command]reflect.Type{}}
 	root := a.root()
 	root.SetArgs(args)
-	if cmd, err := root.ExecuteC(); err != nil {
-		// The flags may not have been parsed as far as --format.
-		if i := slices.Index(args, "--format"); slices.Contains(args, "--format=json") || i >= 0 && i+1 < len(args) && args[i+1] == "json" {
+	cmd, err := root.ExecuteC()
+	if err != nil {
+		if asksForJSON(args) {
 			a.format = "json"
 		}
-		a.finish(nil, usageError{wrongCall(cmd, err)})
+		a.finish(nil, usageError{explainUsage(cmd, err)})
 	}
 	return a.status
 }
 
+// asksForJSON looks for --format json in a command line that cobra may have given up on before that flag.
+func asksForJSON(args []string) bool {
+	if slices.Contains(args, "--format=json") {
+		return true
+	}
+	i := slices.Index(args, "--format")
+	return i >= 0 && i+1 < len(args) && args[i+1] == "json"
+}
+
+// work is what a command does: it makes a result from the command's arguments.
+type work[R any] func(args []string) (*R, error)
+
 // define completes a command: do makes its result, and show prints that for
 // people. With --format json the result is printed as it is, so it is a struct.
-func define[R any](a *app, cmd *cobra.Command, do func(args []string) (*R, error), show func(*term.Printer, *R)) *cobra.Command {
+func define[R any](a *app, cmd *cobra.Command, do work[R], show func(*term.Printer, *R)) *cobra.Command {
 	a.results[cmd] = reflect.TypeFor[R]()
 	cmd.Run = func(_ *cobra.Command, args []string) {
 		result, err := do(args)
@@ -85,8 +97,9 @@ func (a *app) report(diags diag.List) { a.diags.Add(diags...) }
 func (a *app) finish(result any, err error) {
 	diags := append(a.diags, diag.From(err)...).Sorted()
 	check, isCheck := result.(refusal)
-	switch _, wrongCall := errors.AsType[usageError](err); {
-	case wrongCall:
+	_, isUsage := errors.AsType[usageError](err)
+	switch {
+	case isUsage:
 		a.status = exitUsage
 	case err != nil:
 		a.status = exitFailed
@@ -97,7 +110,8 @@ func (a *app) finish(result any, err error) {
 	if a.format != "json" {
 		return
 	}
-	if err := writeJSON(a.stdout, outcome{a.status == exitDone, diags.Only(diag.Warning), diags.Only(diag.Error)}, result); err != nil {
+	common := outcome{OK: a.status == exitDone, Warnings: diags.Only(diag.Warning), Errors: diags.Only(diag.Error)}
+	if err := writeJSON(a.stdout, common, result); err != nil {
 		fmt.Fprintln(a.stderr, "error:", err)
 		a.status = exitFailed
 	}
@@ -110,11 +124,10 @@ type outcome struct {
 	Errors   diag.List `json:"errors"`
 }
 
-// writeJSON prints one object with the fields of both.
+// writeJSON prints one object that has the result's fields, and then the common ones.
 func writeJSON(out io.Writer, common outcome, result any) error {
 	var object bytes.Buffer
-	encoder := json.NewEncoder(&object)
-	encoder.SetEscapeHTML(false)
+	encoder := textcodec.NewJSONEncoder(&object)
 	encoder.SetIndent("", "  ")
 	if result != nil {
 		if err := encoder.Encode(result); err != nil {
@@ -130,7 +143,10 @@ func writeJSON(out io.Writer, common outcome, result any) error {
 		_, err := object.WriteTo(out)
 		return err
 	}
-	_, err := out.Write(slices.Concat(fields[:len(fields)-len("\n}")], []byte(","), object.Bytes()[1:]))
+	// The two objects become one when a comma takes the place of the braces between them.
+	unclosed := bytes.TrimSuffix(fields, []byte("\n}"))
+	unopened := bytes.TrimPrefix(object.Bytes(), []byte("{"))
+	_, err := out.Write(slices.Concat(unclosed, []byte(","), unopened))
 	return err
 }
 
@@ -149,7 +165,7 @@ func (a *app) workspace() (*workspace.Workspace, error) {
 }
 
 // inWorkspace adapts a command's work that needs the workspace.
-func inWorkspace[R any](a *app, do func(w *workspace.Workspace, args []string) (*R, error)) func([]string) (*R, error) {
+func inWorkspace[R any](a *app, do func(w *workspace.Workspace, args []string) (*R, error)) work[R] {
 	return func(args []string) (*R, error) {
 		w, err := a.workspace()
 		if err != nil {

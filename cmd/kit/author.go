@@ -30,18 +30,21 @@ func (a *app) newCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	cmd.Flags().StringVar(&dir, "dir", "", "write to `DIR`, not to a folder with the kit's name")
-	return define(a, cmd, func(args []string) (_ *newKit, err error) {
-		made := &newKit{ID: filepath.Base(args[0]), Dir: cmp.Or(dir, filepath.Join(a.dest, args[0]))}
-		if made.Files, err = starter.CreateKit(made.Dir, made.ID); err != nil {
+	return define(a, cmd, func(args []string) (*newKit, error) {
+		id := filepath.Base(args[0])
+		folder := cmp.Or(dir, filepath.Join(a.dest, args[0]))
+		files, err := starter.CreateKit(folder, id)
+		if err != nil {
 			return nil, err
 		}
-		return made, nil
+		return &newKit{ID: id, Dir: folder, Files: files}, nil
 	}, func(p *term.Printer, made *newKit) {
 		source := filepath.ToSlash(made.Dir)
 		if filepath.IsLocal(made.Dir) {
 			source = "./" + filepath.ToSlash(filepath.Clean(made.Dir))
 		}
-		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, wording.Count(len(made.Files), "file"))
+		files := wording.Count(len(made.Files), "file")
+		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, files)
 		p.Linef("  kit validate %s", shell.Quote(source))
 		p.Linef("  kit install --link %s", shell.Quote(source))
 	})

@@ -12,9 +12,10 @@ import (
 
 func (a *app) doctorCommand() *cobra.Command {
 	return define(a, &cobra.Command{
-		Use:     "doctor",
-		Short:   "Show what would stop a client from loading the output",
-		Long:    "Show what would stop each active client from loading the output, with the fix.\nThe exit status is 3 if some of it would not load.",
+		Use:   "doctor",
+		Short: "Show what would stop a client from loading the output",
+		Long: "Show what would stop each active client from loading the output, with the fix.\n" +
+			"The exit status is 3 if some of it would not load.",
 		Example: "  kit doctor",
 		Args:    cobra.NoArgs,
 	}, managed(a, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Checkup, error) {

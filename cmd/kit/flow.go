@@ -32,24 +32,29 @@ func (a *app) flowCommand() *cobra.Command {
 }
 
 // inProject is [inWorkspace] for flows, whose runs always belong to a project.
-func inProject[R any](a *app, do func(w *workspace.Workspace, args []string) (*R, error)) func([]string) (*R, error) {
+func inProject[R any](a *app, do func(w *workspace.Workspace, args []string) (*R, error)) work[R] {
 	return func(args []string) (*R, error) {
 		if a.global {
-			return nil, usageError{diag.Errorf("flows run in a project").WithFix("Leave out --global: the flows of your user scope serve in every project.")}
+			return nil, usageError{diag.Errorf("flows run in a project").
+				WithFix("Leave out --global: the flows of your user scope serve in every project.")}
 		}
 		return inWorkspace(a, do)(args)
 	}
 }
 
-// runFlag gives a command --run, and returns a way to find the run that is meant. Without the flag, one in the given phases comes first.
+// runFlag gives a command --run, and returns a function that finds the run that the user means.
+// Without the flag, it prefers a run in one of the given phases.
 func (a *app) runFlag(cmd *cobra.Command, phases ...flow.Phase) func(*workspace.Workspace) (*flow.Status, error) {
 	id := cmd.Flags().String("run", "", "the run's `ID`, if there are several")
 	_ = cmd.RegisterFlagCompletionFunc("run", a.completion(runlog.IDs)) // the flag exists
 	return func(w *workspace.Workspace) (*flow.Status, error) { return runlog.Pick(w, *id, phases...) }
 }
 
-// onRun adapts a verb's work on the run that is meant.
-func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do func(context.Context, flowrun.Run, []string) (*R, error)) func([]string) (*R, error) {
+// runWork is what a command does with one run of a flow.
+type runWork[R any] func(ctx context.Context, run flowrun.Run, args []string) (*R, error)
+
+// onRun adapts a command's work that needs the run that the user means. Ctrl-C ends its context.
+func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do runWork[R]) work[R] {
 	pick := a.runFlag(cmd, phases...)
 	return inProject(a, func(w *workspace.Workspace, args []string) (*R, error) {
 		status, err := pick(w)
@@ -66,7 +71,7 @@ func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do func(conte
 	})
 }
 
-// underWay has the phases of the run that most verbs mean.
+// underWay returns the phases of the run that most commands mean.
 func underWay() []flow.Phase { return []flow.Phase{flow.Active, flow.Blocked} }
 
 func (a *app) flowProgress(line string) { term.New(a.stderr).Text(line) }
@@ -89,15 +94,16 @@ func (a *app) completion(list func(*workspace.Workspace) []string) cobra.Complet
 func (a *app) completeFromRun(list func(*flow.Status) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return a.completion(func(w *workspace.Workspace) []string {
-			if status, err := runlog.Pick(w, cmd.Flag("run").Value.String(), underWay()...); err == nil && len(args) == 0 {
-				return list(status)
+			status, err := runlog.Pick(w, cmd.Flag("run").Value.String(), underWay()...)
+			if err != nil || len(args) > 0 {
+				return nil
 			}
-			return nil
+			return list(status)
 		})(cmd, args, typed)
 	}
 }
 
-// completeExpectations offers the current gate's expectations of a kind, or with none, all.
+// completeExpectations offers the current gate's expectations of one kind, or all of them if kind is empty.
 func (a *app) completeExpectations(kind flow.Kind) cobra.CompletionFunc {
 	return a.completeFromRun(func(status *flow.Status) (names []string) {
 		for _, c := range status.Checks {

@@ -19,41 +19,47 @@ func (a *app) flowNextCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "next",
 		Short: "Check the current gate, and move one step on if it is met",
-		Long: "Check the current gate, and move one step on if it is met. This runs the gate's commands, which can take minutes.\n" +
+		Long: "Check the current gate, and move one step on if it is met. " +
+			"This runs the gate's commands, which can take minutes.\n" +
 			"If the gate is not met, the exit status is 3, and the output says what is missing and how to supply it.",
 		Example: "  kit flow next",
 		Args:    cobra.NoArgs,
 	}
-	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) {
-		return run.Next(ctx)
-	}), showMoved)
+	next := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) { return run.Next(ctx) }
+	return define(a, cmd, onRun(a, cmd, underWay(), next), showMoved)
 }
 
 func showMoved(p *term.Printer, m *flowrun.Moved) { p.Text(m.Text(m.Status)) }
 
 func (a *app) flowBackCommand() *cobra.Command {
+	reasons := func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }
 	cmd := &cobra.Command{
 		Use:               "back REASON",
 		Short:             "Send a run back to the step that the gate maps a reason to",
 		Example:           `  kit flow back plan_gap --note "The plan leaves out the migration"`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: a.completeFromRun(func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }),
+		ValidArgsFunction: a.completeFromRun(reasons),
 	}
 	note := cmd.Flags().String("note", "", "what is wrong, as `TEXT`")
-	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, args []string) (*flowrun.Moved, error) {
+	back := func(ctx context.Context, run flowrun.Run, args []string) (*flowrun.Moved, error) {
 		return run.Back(ctx, args[0], *note)
-	}), showMoved)
+	}
+	return define(a, cmd, onRun(a, cmd, underWay(), back), showMoved)
 }
 
-// stateVerb completes a verb that records something. do returns a sentence about what that was, if the status does not show it.
-func (a *app) stateVerb(cmd *cobra.Command, phases []flow.Phase, do func(m flow.Machine, args []string) (string, error)) *cobra.Command {
+// runChange records something in a run. It returns a sentence that says what, or "" if the run's status shows it.
+type runChange func(m flow.Machine, args []string) (string, error)
+
+// changingRun completes a command that records something in a run.
+func (a *app) changingRun(cmd *cobra.Command, phases []flow.Phase, change runChange) *cobra.Command {
 	var done string
-	return define(a, cmd, onRun(a, cmd, phases, func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
+	record := func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
 		return run.Do(ctx, func(m flow.Machine) (err error) {
-			done, err = do(m, args)
+			done, err = change(m, args)
 			return err
 		})
-	}), func(p *term.Printer, s *flow.Status) {
+	}
+	return define(a, cmd, onRun(a, cmd, phases, record), func(p *term.Printer, s *flow.Status) {
 		if done == "" {
 			p.Text(s.Instructions())
 		} else {
@@ -62,7 +68,7 @@ func (a *app) stateVerb(cmd *cobra.Command, phases []flow.Phase, do func(m flow.
 	})
 }
 
-// requiredText adds a flag without which a call is wrong.
+// requiredText adds a text flag that the user must give.
 func requiredText(cmd *cobra.Command, name, usage string) *string {
 	text := cmd.Flags().String(name, "", usage)
 	_ = cmd.MarkFlagRequired(name) // the flag exists
@@ -78,13 +84,13 @@ func (a *app) flowClaimCommand() *cobra.Command {
 		ValidArgsFunction: a.completeExpectations(flow.Claim),
 	}
 	note := requiredText(cmd, "note", "how you know, as `TEXT`")
-	return a.stateVerb(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
+	return a.changingRun(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
 		return "Attested: " + args[0] + ".", m.Claim(args[0], *note)
 	})
 }
 
 func (a *app) flowApproveCommand() *cobra.Command {
-	return a.stateVerb(&cobra.Command{
+	return a.changingRun(&cobra.Command{
 		Use:               "approve [EXPECT]",
 		Short:             "Approve what a run has asked for (a person only)",
 		Example:           "  kit flow approve",
@@ -105,7 +111,7 @@ func (a *app) flowWaiveCommand() *cobra.Command {
 		ValidArgsFunction: a.completeExpectations(""),
 	}
 	reason := requiredText(cmd, "reason", "why, as `TEXT`")
-	return a.stateVerb(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
+	return a.changingRun(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
 		return "Waived: " + args[0] + ".", m.Waive(args[0], *reason)
 	})
 }
@@ -113,22 +119,32 @@ func (a *app) flowWaiveCommand() *cobra.Command {
 func (a *app) flowPauseCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "pause", Short: "Set a run aside", Example: "  kit flow pause", Args: cobra.NoArgs}
 	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
-	return a.stateVerb(cmd, underWay(), func(m flow.Machine, _ []string) (string, error) {
+	return a.changingRun(cmd, underWay(), func(m flow.Machine, _ []string) (string, error) {
 		return "Run " + m.Run + " is paused.", m.Pause(*reason)
 	})
 }
 
 func (a *app) flowResumeCommand() *cobra.Command {
-	return a.stateVerb(&cobra.Command{
-		Use: "resume", Short: "Take up a paused run, or a blocked one (a person only)", Example: "  kit flow resume", Args: cobra.NoArgs,
-	}, []flow.Phase{flow.Paused, flow.Blocked}, func(m flow.Machine, _ []string) (string, error) { return "", m.Resume() })
+	return a.changingRun(&cobra.Command{
+		Use:     "resume",
+		Short:   "Take up a paused run, or a blocked one (a person only)",
+		Example: "  kit flow resume",
+		Args:    cobra.NoArgs,
+	}, []flow.Phase{flow.Paused, flow.Blocked}, func(m flow.Machine, _ []string) (string, error) {
+		return "", m.Resume()
+	})
 }
 
 func (a *app) flowCancelCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "cancel", Short: "End a run without completing it", Example: `  kit flow cancel --reason "No longer needed"`, Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "cancel",
+		Short:   "End a run without completing it",
+		Example: `  kit flow cancel --reason "No longer needed"`,
+		Args:    cobra.NoArgs,
+	}
 	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
-	// This cannot be undone, so among several open runs none is taken for meant.
-	return a.stateVerb(cmd, nil, func(m flow.Machine, _ []string) (string, error) { return "", m.Cancel(*reason) })
+	// Cancelling cannot be undone, so no phase is preferred: with several open runs, the user must name one.
+	return a.changingRun(cmd, nil, func(m flow.Machine, _ []string) (string, error) { return "", m.Cancel(*reason) })
 }
 
 func (a *app) flowPromoteCommand() *cobra.Command {
@@ -138,23 +154,33 @@ func (a *app) flowPromoteCommand() *cobra.Command {
 		Example: `  kit flow promote docs/decisions/sessions.md
   kit flow promote --none --reason "A one-line fix"`,
 	}
-	none, reason := cmd.Flags().Bool("none", false, "nothing is worth keeping"), cmd.Flags().String("reason", "", "why, as `TEXT`")
+	none := cmd.Flags().Bool("none", false, "nothing is worth keeping")
+	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if *none == (len(args) > 0) || *none && strings.TrimSpace(*reason) == "" {
+		onlyPaths := !*none && len(args) > 0
+		noneWithReason := *none && len(args) == 0 && strings.TrimSpace(*reason) != ""
+		if !onlyPaths && !noneWithReason {
 			return diag.Errorf("promote takes either paths, or --none with --reason")
 		}
 		return nil
 	}
-	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed}, func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
+	promote := func(ctx context.Context, run flowrun.Run, args []string) (*flow.Status, error) {
 		return run.Promote(ctx, args, *reason)
-	}), func(p *term.Printer, s *flow.Status) { p.Linef("Recorded for run %s. %s", s.Run, s.Advice()) })
+	}
+	show := func(p *term.Printer, s *flow.Status) { p.Linef("Recorded for run %s. %s", s.Run, s.Advice()) }
+	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed}, promote), show)
 }
 
 func (a *app) flowArchiveCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "archive", Short: "Put away a cancelled run, or a completed one after promote", Example: "  kit flow archive", Args: cobra.NoArgs}
-	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) {
-		return run.Archive(ctx)
-	}), func(p *term.Printer, s *flow.Status) { p.Text(s.Headline()) })
+	cmd := &cobra.Command{
+		Use:     "archive",
+		Short:   "Put away a cancelled run, or a completed one after promote",
+		Example: "  kit flow archive",
+		Args:    cobra.NoArgs,
+	}
+	archive := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) { return run.Archive(ctx) }
+	show := func(p *term.Printer, s *flow.Status) { p.Text(s.Headline()) }
+	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, archive), show)
 }
 
 func (a *app) flowVerifyCommand() *cobra.Command {

@@ -27,7 +27,7 @@ func (a *app) flowRelayCommand() *cobra.Command {
 	cmd.Flags().StringVar(&r.Through, "through", "", "go on until this `STEP` has passed")
 	cmd.Flags().IntVar(&r.Rounds, "rounds", 3, "hand a step back after `N` tries")
 	cmd.Flags().DurationVar(&r.Timeout, "timeout", 30*time.Minute, "end a try after this `TIME`")
-	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*relay.Result, error) {
+	handOver := func(ctx context.Context, run flowrun.Run, _ []string) (*relay.Result, error) {
 		if r.Rounds < 1 || r.Timeout <= 0 {
 			return nil, usageError{diag.Errorf("--rounds and --timeout must be more than zero")}
 		}
@@ -40,7 +40,11 @@ func (a *app) flowRelayCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		r.Run, r.Adapter, r.Client = run, *to, client
+		r.Run = run
+		r.Adapter = *to
+		r.Client = client
 		return r.Do(ctx)
-	}), func(p *term.Printer, result *relay.Result) { p.Text(result.Text()) })
+	}
+	show := func(p *term.Printer, result *relay.Result) { p.Text(result.Text()) }
+	return define(a, cmd, onRun(a, cmd, underWay(), handOver), show)
 }

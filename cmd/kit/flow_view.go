@@ -37,7 +37,12 @@ type runEntry struct {
 }
 
 func (a *app) flowListCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the flows and the runs", Example: "  kit flow list", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the flows and the runs",
+		Example: "  kit flow list",
+		Args:    cobra.NoArgs,
+	}
 	all := cmd.Flags().Bool("all", false, "list archived runs too")
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, _ []string) (*flowList, error) {
 		flows, err := flowrun.List(w)
@@ -47,13 +52,16 @@ func (a *app) flowListCommand() *cobra.Command {
 		list := &flowList{Flows: []flowEntry{}, Runs: []runEntry{}}
 		runs, faults := runlog.All(w)
 		for _, f := range flows {
-			if faults.Add(f.Faults...); f.Definition != nil {
-				list.Flows = append(list.Flows, flowEntry{f.ID, f.Definition.Description, f.Definition.StepNames()})
+			faults.Add(f.Faults...)
+			if f.Definition != nil {
+				entry := flowEntry{ID: f.ID, Description: f.Definition.Description, Steps: f.Definition.StepNames()}
+				list.Flows = append(list.Flows, entry)
 			}
 		}
 		for _, s := range runs {
 			if *all || s.Phase != flow.Archived {
-				list.Runs = append(list.Runs, runEntry{s.Run, s.Flow, s.Phase, s.Step, s.Goal})
+				entry := runEntry{Run: s.Run, Flow: s.Flow, Status: s.Phase, Step: s.Step, Goal: s.Goal}
+				list.Runs = append(list.Runs, entry)
 			}
 		}
 		for i := range faults {
@@ -113,12 +121,14 @@ func (a *app) flowStartCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFlows(),
 	}
-	id, goal := cmd.Flags().String("run", "", "give the run this `ID`"), cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
+	id := cmd.Flags().String("run", "", "give the run this `ID`")
+	goal := cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Status, error) {
 		others, _ := runlog.Open(w) // a damaged run does not stand in the way of a new one
 		status, err := flowrun.Start(w, args[0], *id, *goal)
 		if i := slices.IndexFunc(others, (*flow.Status).Actionable); i >= 0 && err == nil {
-			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).WithFix("Name the run with --run from now on, or pause or cancel the other.")})
+			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).
+				WithFix("Name the run with --run from now on, or pause or cancel the other.")})
 		}
 		return status, err
 	}), showDrawing)
@@ -127,7 +137,12 @@ func (a *app) flowStartCommand() *cobra.Command {
 func showDrawing(p *term.Printer, s *flow.Status) { p.Text(s.Drawing()) }
 
 func (a *app) flowStatusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Show where a run stands, and what to do there", Example: "  kit flow status", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show where a run stands, and what to do there",
+		Example: "  kit flow status",
+		Args:    cobra.NoArgs,
+	}
 	pick := a.runFlag(cmd, underWay()...)
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, _ []string) (*flow.Status, error) {
 		status, err := pick(w)
@@ -139,16 +154,23 @@ func (a *app) flowStatusCommand() *cobra.Command {
 }
 
 func (a *app) flowHandoffCommand() *cobra.Command {
-	return a.reportVerb("handoff", "Print a brief from which another conversation can take a run up", (*flow.Report).Handoff)
+	const short = "Print a brief from which another conversation can take a run up"
+	return a.reportCommand("handoff", short, (*flow.Report).Handoff)
 }
 
 func (a *app) flowReportCommand() *cobra.Command {
-	return a.reportVerb("report", "Print a run's evidence as Markdown, for a pull request", (*flow.Report).Markdown)
+	return a.reportCommand("report", "Print a run's evidence as Markdown, for a pull request", (*flow.Report).Markdown)
 }
 
-func (a *app) reportVerb(name, short string, word func(*flow.Report) string) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Example: fmt.Sprintf("  kit flow %s > /tmp/%[1]s.md", name), Args: cobra.NoArgs}
-	return define(a, cmd, onRun(a, cmd, underWay(), func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Report, error) {
-		return run.Report(ctx)
-	}), func(p *term.Printer, r *flow.Report) { p.Text(word(r)) })
+// reportCommand makes a command that prints a run's report in the form that render gives it.
+func (a *app) reportCommand(name, short string, render func(*flow.Report) string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: fmt.Sprintf("  kit flow %s > /tmp/%[1]s.md", name),
+		Args:    cobra.NoArgs,
+	}
+	report := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Report, error) { return run.Report(ctx) }
+	show := func(p *term.Printer, r *flow.Report) { p.Text(render(r)) }
+	return define(a, cmd, onRun(a, cmd, underWay(), report), show)
 }

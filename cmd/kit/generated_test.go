@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -43,27 +42,39 @@ func allCommands() (*app, []*cobra.Command) {
 	return a, list
 }
 
-// current fails unless the files that a glob matches are just the given ones.
-func current(t *testing.T, glob string, files map[string][]byte) {
+// wantCurrent fails unless the files that a glob matches are just the given ones. With -update, it makes them so.
+func wantCurrent(t *testing.T, glob string, files map[string][]byte) {
 	t.Helper()
 	root := filepath.Join("..", "..")
 	found, _ := filepath.Glob(filepath.Join(root, glob))
 	for _, path := range found {
-		if name, _ := filepath.Rel(root, path); files[filepath.ToSlash(name)] == nil && (!*update || os.Remove(path) != nil) {
+		name, _ := filepath.Rel(root, path)
+		if files[filepath.ToSlash(name)] != nil {
+			continue
+		}
+		if !*update {
 			t.Errorf("%s is left over: run make generate", name)
+		} else if err := os.Remove(path); err != nil {
+			t.Error(err)
 		}
 	}
 	for name, want := range files {
 		path := filepath.Join(root, name)
-		if got, _ := os.ReadFile(path); !bytes.Equal(got, want) && (!*update || os.WriteFile(path, want, 0o644) != nil) {
+		if got, _ := os.ReadFile(path); bytes.Equal(got, want) {
+			continue
+		}
+		if !*update {
 			t.Errorf("%s is stale: run make generate", name)
+		} else if err := os.WriteFile(path, want, 0o644); err != nil {
+			t.Error(err)
 		}
 	}
 }
 
 func schemaFor(t *testing.T, of reflect.Type) *jsonschema.Schema {
 	t.Helper()
-	schema, err := jsonschema.ForType(of, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.RawMessage](): {}}})
+	anyJSON := map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.RawMessage](): {}}
+	schema, err := jsonschema.ForType(of, &jsonschema.ForOptions{TypeSchemas: anyJSON})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +83,8 @@ func schemaFor(t *testing.T, of reflect.Type) *jsonschema.Schema {
 
 func encode(t *testing.T, schema *jsonschema.Schema, title string) []byte {
 	t.Helper()
-	schema.Schema, schema.Title = draft, title
+	schema.Schema = draft
+	schema.Title = title
 	text, err := json.MarshalIndent(schema, "", "  ")
 	if err != nil {
 		t.Fatal(err)
@@ -110,11 +122,12 @@ func TestOutputSchemasAreCurrent(t *testing.T) {
 		maps.Copy(schema.Properties, common.Properties)
 		// A command that fails may have no result.
 		schema.If = &jsonschema.Schema{Properties: map[string]*jsonschema.Schema{"errors": {MaxItems: new(0)}}}
-		schema.Then, schema.Required = &jsonschema.Schema{Required: schema.Required}, common.Required
+		schema.Then = &jsonschema.Schema{Required: schema.Required}
+		schema.Required = common.Required
 		schema.PropertyOrder = append(schema.PropertyOrder, common.PropertyOrder...)
 		files[name] = encode(t, schema, strings.Join(printers, ", "))
 	}
-	current(t, "schemas/output/*", files)
+	wantCurrent(t, "schemas/output/*", files)
 }
 
 func TestFileSchemasAreCurrent(t *testing.T) {
@@ -134,7 +147,8 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 	}{
 		{"lock", ".kit/lock.json", reflect.TypeFor[state.Lock]()},
 		{"activation", ".kit/activation.json", reflect.TypeFor[record.Record]()},
-		{"originals", "originals.json in a kit that was imported from a project", reflect.TypeFor[packaging.Originals]()},
+		{"originals", "originals.json in a kit that was imported from a project",
+			reflect.TypeFor[packaging.Originals]()},
 		{"kit-plugin", ".kit-plugin.json in the copy of a marketplace's plugin", reflect.TypeFor[packaging.Entry]()},
 		{"run-event", "A line of .kit/local/runs/ID/events.jsonl", reflect.TypeFor[logLine]()},
 		{"consent", "$KIT_HOME/consent/*.json", reflect.TypeFor[storedConsent]()},
@@ -144,7 +158,7 @@ func TestFileSchemasAreCurrent(t *testing.T) {
 	} {
 		files["schemas/files/"+file.name+".json"] = encode(t, schemaFor(t, file.of), file.title)
 	}
-	current(t, "schemas/files/*", files)
+	wantCurrent(t, "schemas/files/*", files)
 }
 
 const referenceHead = `# Commands
@@ -158,10 +172,13 @@ const referenceHead = `# Commands
 | 2 | Wrong usage |
 | 3 | A check said no: drift, a change held back, an adapter that failed, an unmet gate or an invalid runtime file |
 
-Results go to standard output, and diagnostics to standard error. With ` + "`--format json`" + `, standard output is one
-object with ` + "`ok`, `warnings` and `errors`" + ` beside the command's own fields, also when the command fails. Colour is
-used only on a terminal, and not if ` + "`NO_COLOR`" + ` is set. ` + "`kit completion bash|zsh|fish|powershell`" + ` prints the
-script for a shell's completion.
+` +
+	"Results go to standard output, and diagnostics to standard error. " +
+	"With `--format json`, standard output is one\n" +
+	"object with `ok`, `warnings` and `errors` beside the command's own fields, also when the command fails. " +
+	"Colour is\n" +
+	"used only on a terminal, and not if `NO_COLOR` is set. `kit completion bash|zsh|fish|powershell` prints the\n" +
+	`script for a shell's completion.
 
 Every command takes:
 
@@ -180,15 +197,17 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 		if cmd.Long == "" {
 			cmd.Long = cmd.Short + "."
 		}
-		usage := slices.DeleteFunc([]string{
-			cmd.Parent().CommandPath() + " " + cmd.Use, strings.TrimRight(cmd.LocalFlags().FlagUsages(), "\n"), "Examples:\n" + cmd.Example,
-		}, func(part string) bool { return part == "" })
+		usage := []string{cmd.Parent().CommandPath() + " " + cmd.Use}
+		if flags := strings.TrimRight(cmd.LocalFlags().FlagUsages(), "\n"); flags != "" {
+			usage = append(usage, flags)
+		}
+		usage = append(usage, "Examples:\n"+cmd.Example)
 		fmt.Fprintf(page, "%s\n\n```text\n%s\n```\n", cmd.Long, strings.Join(usage, "\n\n"))
 		if schema := schemas[a.results[cmd]]; schema != "" {
 			fmt.Fprintf(page, "\nJSON: [%s](../%s)\n", filepath.Base(schema), schema)
 		}
 	}
-	current(t, "docs/commands.md", map[string][]byte{"docs/commands.md": page.Bytes()})
+	wantCurrent(t, "docs/commands.md", map[string][]byte{"docs/commands.md": page.Bytes()})
 }
 
 func TestEachCommandHasAnExampleThatItAccepts(t *testing.T) {

@@ -17,10 +17,11 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// hookCommand always exits with status 0 and keeps stdout for the verdict, since clients take much else for a refusal.
+// hookCommand always exits with status 0, and prints only the verdict on standard output.
+// Clients take many other statuses and outputs for a refusal.
 func (a *app) hookCommand() *cobra.Command {
 	var adapter string
-	complain := func(faults diag.List) { term.New(a.stderr).Diagnostics(faults) }
+	printFaults := func(faults diag.List) { term.New(a.stderr).Diagnostics(faults) }
 	cmd := &cobra.Command{
 		Use:     "hook EVENT",
 		Short:   "Answer a client's event, read from standard input",
@@ -32,14 +33,14 @@ func (a *app) hookCommand() *cobra.Command {
 		Run: func(_ *cobra.Command, args []string) {
 			defer func() {
 				if cause := recover(); cause != nil {
-					complain(diag.List{diag.Errorf("the hook crashed: %v", cause)})
+					printFaults(diag.List{diag.Errorf("the hook crashed: %v", cause)})
 				}
 			}()
-			complain(a.hook(strings.Join(args, " "), adapter))
+			printFaults(a.hook(strings.Join(args, " "), adapter))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		complain(diag.From(err))
+		printFaults(diag.From(err))
 		return nil
 	})
 	cmd.Flags().StringVar(&adapter, "adapter", "", "the `NAME` of the calling client's adapter")
@@ -48,14 +49,16 @@ func (a *app) hookCommand() *cobra.Command {
 
 func (a *app) hook(event, adapter string) diag.List {
 	if term.IsTerminal(a.stdin) {
-		return diag.List{diag.Errorf("this command is for clients to run").WithFix("To try a hook, pipe an event's JSON into it.")}
+		return diag.List{diag.Errorf("this command is for clients to run").
+			WithFix("To try a hook, pipe an event's JSON into it.")}
 	}
 	payload, err := hook.ReadPayload(a.stdin)
 	if err != nil {
 		return diag.List{diag.From(err)[0].WithFix("No hook ran for this event.")}
 	}
 	if !slices.Contains(sdk.Events(), sdk.Event(event)) {
-		return diag.List{diag.Errorf("there is no event %q", event).WithFix("Use one of %v, or upgrade kit.", sdk.Events())}
+		return diag.List{diag.Errorf("there is no event %q", event).
+			WithFix("Use one of %v, or upgrade kit.", sdk.Events())}
 	}
 	if adapter == "" {
 		return diag.List{diag.Errorf("the client is not named").WithFix("Add --adapter NAME.")}
@@ -67,7 +70,8 @@ func (a *app) hook(event, adapter string) diag.List {
 	if a.global {
 		request.Scope = sdk.ScopeUser
 	}
-	if request.Machine, err = workspace.ThisMachine(); err != nil {
+	request.Machine, err = workspace.ThisMachine()
+	if err != nil {
 		return diag.From(err)
 	}
 	for _, entry := range os.Environ() {
@@ -78,9 +82,12 @@ func (a *app) hook(event, adapter string) diag.List {
 	defer cancel()
 	var adapters *host.Host
 	request.Open = func(project *workspace.Workspace) (hook.Translator, error) {
-		// Watching for signals starts a thread, which a hook with nothing to do is spared.
+		// Watching for signals starts a thread, so it begins only when the hook has something to do.
 		interrupted, stop := interruptible(ctx)
-		context.AfterFunc(interrupted, func() { cancel(); stop() })
+		context.AfterFunc(interrupted, func() {
+			cancel()
+			stop()
+		})
 		adapters = host.New(hostOptions(project))
 		return adapters.Open(ctx, adapter)
 	}

@@ -19,7 +19,8 @@ func hostOptions(w *workspace.Workspace) host.Options {
 		self = os.Args[0]
 	}
 	options := host.Options{Self: []string{self, serveAdapters}, Builtins: builtin.Names(), Home: w.Machine.Home}
-	// The user's home is no cloned repository, and holds the folders where adapters are installed.
+	// The host runs no adapter from inside a project, which may be a stranger's repository.
+	// The user's home is an exception, since it holds the folders where adapters are installed.
 	top, _ := os.Stat(w.Top)
 	home, _ := os.Stat(w.Machine.UserHome)
 	if w.Scope == sdk.ScopeProject && !os.SameFile(top, home) {

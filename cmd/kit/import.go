@@ -60,9 +60,11 @@ func showImport(p *term.Printer, r *importer.Result) {
 }
 
 func showOriginals(p *term.Printer, r *ops.Report) {
-	aside, back := "Moved %s that a kit was imported from to .kit/originals. `kit deactivate` undoes this.", "Put back %s from .kit/originals."
+	aside := "Moved %s that a kit was imported from to .kit/originals. `kit deactivate` undoes this."
+	back := "Put back %s from .kit/originals."
 	if r.DryRun {
-		aside, back = "Would move %s that a kit was imported from to .kit/originals.", "Would put back %s from .kit/originals."
+		aside = "Would move %s that a kit was imported from to .kit/originals."
+		back = "Would put back %s from .kit/originals."
 	}
 	if len(r.SetAside) > 0 {
 		p.Linef(aside, wording.Count(len(r.SetAside), "file"))

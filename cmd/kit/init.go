@@ -40,32 +40,45 @@ workspace has set already is kept.`,
 	}
 	adapters := a.adapterFlag(cmd, "use the adapter `NAME`, and look for no others")
 	yes := cmd.Flags().BoolP("yes", "y", false, "take what was found without being asked")
-	return a.changing(cmd, &request.Options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
-		config, err := state.ReadConfig(m.Workspace)
+	setUp := func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
+		ask := takeProposal
+		if !*yes && a.interactive() {
+			ask = a.askPerson(ctx)
+		}
+		request.Adapters = *adapters
+		return a.setUp(ctx, m, request, ask)
+	}
+	return a.changing(cmd, &request.Options, setUp)
+}
+
+// setUp fills in what neither the request nor the workspace has set, and installs the first kit.
+func (a *app) setUp(ctx context.Context, m *ops.Manager, request ops.Install, ask asker) (*ops.Report, error) {
+	config, err := state.ReadConfig(m.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	if len(request.Adapters) == 0 && len(config.Adapters) == 0 {
+		request.Adapters, err = a.chooseAdapters(ctx, m, ask)
 		if err != nil {
 			return nil, err
 		}
-		ask := a.asker(ctx, !*yes && a.interactive())
-		if request.Adapters = *adapters; len(request.Adapters)+len(config.Adapters) == 0 {
-			if request.Adapters, err = a.chooseAdapters(ctx, m, ask); err != nil {
-				return nil, err
-			}
-		}
-		if err := knownAdapters(m, request.Adapters); err != nil {
+	}
+	if err := checkAdapterNames(m, request.Adapters); err != nil {
+		return nil, err
+	}
+	spec := config.Kit(firstKit)
+	if spec != nil && spec.Source != firstKit {
+		// The user has a kit of their own with this id, and it stays.
+		return m.Activate(ctx, request.Adapters, codex.Name, request.Options)
+	}
+	if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {
+		request.Vars, err = a.chooseTests(m.Workspace, ask)
+		if err != nil {
 			return nil, err
 		}
-		spec := config.Kit(firstKit)
-		if spec != nil && spec.Source != firstKit { // the user's own builder
-			return m.Activate(ctx, request.Adapters, codex.Name, request.Options)
-		}
-		if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {
-			if request.Vars, err = a.chooseTests(m.Workspace, ask); err != nil {
-				return nil, err
-			}
-		}
-		request.Source = firstKit
-		return m.Install(ctx, request)
-	})
+	}
+	request.Source = firstKit
+	return m.Install(ctx, request)
 }
 
 func hasTestCommand(spec *state.Spec) bool {
@@ -76,7 +89,7 @@ func hasTestCommand(spec *state.Spec) bool {
 	return set && !value.RawEquals(cty.StringVal(""))
 }
 
-// chooseAdapters goes by the project's files or, if those show no client, by the user's home.
+// chooseAdapters proposes the clients that have files in the project or, if none has, in the user's home.
 func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, ask asker) ([]string, error) {
 	w := m.Workspace
 	var folders []fs.FS
@@ -87,7 +100,8 @@ func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, ask asker) ([]
 		folders = append(folders, os.DirFS(w.Machine.UserHome))
 	}
 	found, warnings, err := detect.Adapters(ctx, m.Adapters, w.Scope, folders...)
-	if a.report(warnings); err != nil {
+	a.report(warnings)
+	if err != nil {
 		return nil, err
 	}
 	answer, err := ask("Adapters", cmp.Or(strings.Join(found, ", "), codex.Name))
@@ -101,8 +115,10 @@ func (a *app) chooseTests(w *workspace.Workspace, ask asker) (map[string]string,
 	}
 	if command == "" {
 		a.report(diag.List{diag.Warnf("no test command was found").
-			WithDetail("A command counts only if the project has a test for it. Flows that run tests will not start without one.").
-			WithFix("Write a test and run `kit init` again, or run `kit install %s --var %s='COMMAND'`.", firstKit, testVariable)})
+			WithDetail("A command counts only if the project has a test for it. "+
+				"Flows that run tests will not start without one.").
+			WithFix("Write a test and run `kit init` again, or run `kit install %s --var %s='COMMAND'`.",
+				firstKit, testVariable)})
 		return nil, nil
 	}
 	return map[string]string{testVariable: command}, nil
@@ -111,24 +127,19 @@ func (a *app) chooseTests(w *workspace.Workspace, ask asker) (map[string]string,
 // asker puts a question, and returns the proposal unless the person types something else.
 type asker func(question, proposal string) (string, error)
 
-func (a *app) asker(ctx context.Context, person bool) asker {
+// takeProposal is the asker for when nobody is to be asked.
+func takeProposal(_, proposal string) (string, error) { return proposal, nil }
+
+func (a *app) askPerson(ctx context.Context) asker {
 	input := bufio.NewScanner(a.stdin)
 	return func(question, proposal string) (string, error) {
-		if !person {
-			return proposal, nil
-		}
 		fmt.Fprintf(a.stderr, "%s [%s]: ", question, proposal)
-		// Ctrl-C ends the context, and not the read.
-		answered := make(chan bool, 1)
-		go func() { answered <- input.Scan() }()
-		select {
-		case ok := <-answered:
-			if ok {
-				return cmp.Or(strings.TrimSpace(input.Text()), proposal), nil
-			}
-		case <-ctx.Done():
+		answered := await(ctx, input.Scan)
+		if answered {
+			return cmp.Or(strings.TrimSpace(input.Text()), proposal), nil
 		}
 		fmt.Fprintln(a.stderr)
-		return "", diag.Errorf("there was no answer, and nothing was written").WithFix("Run `kit init --yes` to take what it finds.")
+		return "", diag.Errorf("there was no answer, and nothing was written").
+			WithFix("Run `kit init --yes` to take what it finds.")
 	}
 }

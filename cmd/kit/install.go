@@ -49,30 +49,46 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 	activationFlags(cmd, &request.Options)
 	consentFlags(cmd, &request.Options)
 	cmd.MarkFlagsMutuallyExclusive("ref", "version")
-	return a.changing(cmd, &request.Options, func(ctx context.Context, m *ops.Manager, args []string) (_ *ops.Report, err error) {
+	install := func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		if len(args) == 0 {
-			for _, name := range []string{"ref", "version", "plugin", "adapter", "link", "update", "var", "only", "exclude", "rename"} {
-				if flags.Changed(name) {
-					return nil, usageError{diag.Errorf("--%s needs a source", name).WithFix("Name the kit: `kit install SOURCE --%s`.", name)}
-				}
+			if err := checkRestoreFlags(cmd); err != nil {
+				return nil, err
 			}
 			return m.Restore(ctx, request.Options)
 		}
 		if request.Frozen {
-			return nil, usageError{diag.Errorf("--frozen is for a restore, which takes no source").WithFix("Run `kit install --frozen`.")}
+			return nil, usageError{diag.Errorf("--frozen is for a restore, which takes no source").
+				WithFix("Run `kit install --frozen`.")}
 		}
-		if err := knownAdapters(m, *adapters); err != nil {
+		err := checkAdapterNames(m, *adapters)
+		if err != nil {
 			return nil, err
 		}
-		if request.Vars, err = assignments("var", vars); err != nil {
+		request.Vars, err = assignments("var", vars)
+		if err != nil {
 			return nil, err
 		}
-		if request.Rename, err = assignments("rename", renames); err != nil {
+		request.Rename, err = assignments("rename", renames)
+		if err != nil {
 			return nil, err
 		}
-		request.Source, request.Adapters = args[0], *adapters
+		request.Source = args[0]
+		request.Adapters = *adapters
 		return m.Install(ctx, request)
-	})
+	}
+	return a.changing(cmd, &request.Options, install)
+}
+
+// checkRestoreFlags refuses the flags of `kit install` that mean nothing without a source.
+func checkRestoreFlags(cmd *cobra.Command) error {
+	needSource := []string{"ref", "version", "plugin", "adapter", "link", "update", "var", "only", "exclude", "rename"}
+	for _, name := range needSource {
+		if cmd.Flags().Changed(name) {
+			return usageError{diag.Errorf("--%s needs a source", name).
+				WithFix("Name the kit: `kit install SOURCE --%s`.", name)}
+		}
+	}
+	return nil
 }
 
 func (a *app) updateCommand() *cobra.Command {
@@ -94,9 +110,10 @@ kit's version range or ref. This also rebuilds a lock that has merge markers.`,
 
 // consentFlags are for the commands that bring in a kit's files.
 func consentFlags(cmd *cobra.Command, options *ops.Options) {
-	cmd.Flags().BoolVar(&options.AllowExec, "allow-exec", false, "consent to all that the kit can execute")
-	cmd.Flags().BoolVar(&options.NoExec, "no-exec", false, "leave out all that the kit can execute")
-	cmd.Flags().BoolVar(&options.AllowHidden, "allow-hidden", false, "accept invisible and direction-changing characters")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.AllowExec, "allow-exec", false, "consent to all that the kit can execute")
+	flags.BoolVar(&options.NoExec, "no-exec", false, "leave out all that the kit can execute")
+	flags.BoolVar(&options.AllowHidden, "allow-hidden", false, "accept invisible and direction-changing characters")
 	cmd.MarkFlagsMutuallyExclusive("allow-exec", "no-exec")
 }
 
@@ -135,27 +152,30 @@ func (a *app) uninstallCommand() *cobra.Command {
 }
 
 func showRevision(p *term.Printer, k ops.KitChange) {
-	spell := func(r ops.Revision) string {
+	describe := func(r ops.Revision) string {
 		return strings.TrimSpace(fmt.Sprintf("%s %.12s", cmp.Or(r.Ref, r.Version), r.Commit))
 	}
-	now := spell(ops.Revision{Version: k.Version, Ref: k.Ref, Commit: k.Commit})
-	if k.Was != nil && spell(*k.Was) != now {
-		p.Linef("  Moves from %s to %s.", cmp.Or(spell(*k.Was), "no version"), cmp.Or(now, "no version"))
+	now := describe(ops.Revision{Version: k.Version, Ref: k.Ref, Commit: k.Commit})
+	if k.Was != nil && describe(*k.Was) != now {
+		p.Linef("  Moves from %s to %s.", cmp.Or(describe(*k.Was), "no version"), cmp.Or(now, "no version"))
 	} else if k.Commit != "" {
 		p.Linef("  Pinned at %s.", now)
 	}
 }
 
 func showContext(p *term.Printer, c *ops.Context) {
-	// Clients keep about this much room for the list of skills, and cut what is beyond it.
-	const room, perToken = 8000, 4
+	// Clients keep about this many characters for the list of skills and for rules, and cut what is beyond them.
+	const roomForDescriptions, roomForRules = 8000, 32000
+	const charactersPerToken = 4
 	total := c.Rules + c.Descriptions
 	if total == 0 {
 		return
 	}
+	tokens := (total + charactersPerToken - 1) / charactersPerToken
 	p.Linef("  Always in the model's context: about %s (%d characters of rules, %d of descriptions).",
-		wording.Count((total+perToken-1)/perToken, "token"), c.Rules, c.Descriptions)
-	if c.Descriptions > room || c.Rules > 4*room {
-		p.Linef("  %s Take what you need with --only or --exclude.", term.Yellow.Of("That is more than some clients load."))
+		wording.Count(tokens, "token"), c.Rules, c.Descriptions)
+	if c.Descriptions > roomForDescriptions || c.Rules > roomForRules {
+		warning := term.Yellow.Of("That is more than some clients load.")
+		p.Linef("  %s Take what you need with --only or --exclude.", warning)
 	}
 }

@@ -39,11 +39,14 @@ func (a *app) knowledgeCommand() *cobra.Command {
 func (f *storeFlags) open(w *workspace.Workspace) (knowledge.Provider, error) {
 	name := f.provider
 	for implied, value := range map[string]string{markdown.VaultName: f.vault, github.Name: f.repo} {
-		if value != "" && name != "" && name != implied {
-			return nil, usageError{diag.Errorf("these flags name two different stores").WithFix("Use one of --provider, --vault and --repo.")}
-		} else if value != "" {
-			name = implied
+		if value == "" {
+			continue
 		}
+		if name != "" && name != implied {
+			return nil, usageError{diag.Errorf("these flags name two different stores").
+				WithFix("Use one of --provider, --vault and --repo.")}
+		}
+		name = implied
 	}
 	switch name {
 	case "", markdown.RepositoryName:
@@ -57,18 +60,24 @@ func (f *storeFlags) open(w *workspace.Workspace) (knowledge.Provider, error) {
 		dir := w.Machine.Abs(f.vault)
 		fsys, err := w.Machine.Open(dir)
 		if err != nil {
-			return nil, diag.Errorf("cannot open the vault: %v", errors.Unwrap(err)).In(f.vault).WithFix("Name a folder that exists.")
+			return nil, diag.Errorf("cannot open the vault: %v", errors.Unwrap(err)).In(f.vault).
+				WithFix("Name a folder that exists.")
 		}
 		return markdown.OpenVault(fsys, dir), nil
 	}
-	return nil, usageError{diag.Errorf("there is no provider %q", name).Suggest(name, []string{markdown.RepositoryName, markdown.VaultName, github.Name})}
+	providers := []string{markdown.RepositoryName, markdown.VaultName, github.Name}
+	return nil, usageError{diag.Errorf("there is no provider %q", name).Suggest(name, providers)}
 }
 
+// storeWork is what a command does with a store of knowledge.
+type storeWork[R any] func(ctx context.Context, store knowledge.Provider, args []string) (*R, error)
+
 // inStore adapts a command's work that needs the store. Ctrl-C ends its context.
-func inStore[R any](a *app, flags *storeFlags, do func(context.Context, knowledge.Provider, []string) (*R, error)) func([]string) (*R, error) {
+func inStore[R any](a *app, flags *storeFlags, do storeWork[R]) work[R] {
 	return inWorkspace(a, func(w *workspace.Workspace, args []string) (*R, error) {
 		if a.global {
-			return nil, usageError{diag.Errorf("your user scope has no store of knowledge").WithFix("Leave out --global.")}
+			return nil, usageError{diag.Errorf("your user scope has no store of knowledge").
+				WithFix("Leave out --global.")}
 		}
 		store, err := flags.open(w)
 		if err != nil {
@@ -101,16 +110,18 @@ func (a *app) knowledgeGraphCommand(flags *storeFlags) *cobra.Command {
 		if a.format == "mermaid" {
 			p.Text(g.Mermaid())
 		} else {
-			p.Linef("%s%s, %s (%s).", g.Text(), wording.Count(len(g.Nodes), "node"), wording.Count(len(g.Edges), "edge"), g.Provider)
+			nodes, edges := wording.Count(len(g.Nodes), "node"), wording.Count(len(g.Edges), "edge")
+			p.Linef("%s%s, %s (%s).", g.Text(), nodes, edges, g.Provider)
 		}
 	})
 }
 
 func (a *app) knowledgeHealthCommand(flags *storeFlags) *cobra.Command {
 	return define(a, &cobra.Command{
-		Use:     "health",
-		Short:   "Find broken links and likely duplicates",
-		Long:    "Find broken links and unreadable entries, which exit with status 3, and likely duplicates, which are warnings.",
+		Use:   "health",
+		Short: "Find broken links and likely duplicates",
+		Long: "Find broken links and unreadable entries, which exit with status 3, " +
+			"and likely duplicates, which are warnings.",
 		Example: "  kit knowledge health\n  kit knowledge health --vault notes",
 		Args:    cobra.NoArgs,
 	}, inStore(a, flags, func(ctx context.Context, store knowledge.Provider, _ []string) (*knowledge.Health, error) {
@@ -123,17 +134,20 @@ func (a *app) knowledgeHealthCommand(flags *storeFlags) *cobra.Command {
 		return health, nil
 	}), func(p *term.Printer, h *knowledge.Health) {
 		found := h.Diagnostics()
-		p.Linef("Checked %s and %s (%s): %s, %s.", wording.Count(h.Nodes, "node"), wording.Count(h.Edges, "edge"), h.Provider,
-			wording.Count(len(found.Only(diag.Error)), "error"), wording.Count(len(found.Only(diag.Warning)), "warning"))
+		nodes, edges := wording.Count(h.Nodes, "node"), wording.Count(h.Edges, "edge")
+		faults := wording.Count(len(found.Only(diag.Error)), "error")
+		warnings := wording.Count(len(found.Only(diag.Warning)), "warning")
+		p.Linef("Checked %s and %s (%s): %s, %s.", nodes, edges, h.Provider, faults, warnings)
 	})
 }
 
 func (a *app) knowledgeProposeCommand(flags *storeFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "propose TITLE",
-		Short:   "Print a draft in the store's own form, and change nothing",
-		Example: `  kit knowledge propose "Session storage" --body "Sessions live in the database." --link evidence=docs/design.md`,
-		Args:    cobra.ExactArgs(1),
+		Use:   "propose TITLE",
+		Short: "Print a draft in the store's own form, and change nothing",
+		Example: `  kit knowledge propose "Session storage" --body "Sessions live in the database." ` +
+			`--link evidence=docs/design.md`,
+		Args: cobra.ExactArgs(1),
 	}
 	draft := knowledge.Draft{}
 	cmd.Flags().StringVar(&draft.Type, "type", "", "draft a node of this `TYPE`, not the store's usual one")
@@ -141,8 +155,9 @@ func (a *app) knowledgeProposeCommand(flags *storeFlags) *cobra.Command {
 	bodyFile := cmd.Flags().String("body-file", "", "read the text from `FILE`, or - for standard input")
 	links := cmd.Flags().StringArray("link", nil, "link the draft to a node, as `RELATION=ID`")
 	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
-	return define(a, cmd, inStore(a, flags, func(ctx context.Context, store knowledge.Provider, args []string) (_ *knowledge.Proposal, err error) {
-		draft.Title, draft.Date = args[0], time.Now().Format(time.DateOnly)
+	propose := func(ctx context.Context, store knowledge.Provider, args []string) (*knowledge.Proposal, error) {
+		draft.Title = args[0]
+		draft.Date = time.Now().Format(time.DateOnly)
 		for _, text := range *links {
 			link, err := knowledge.ParseLink(text)
 			if err != nil {
@@ -151,18 +166,23 @@ func (a *app) knowledgeProposeCommand(flags *storeFlags) *cobra.Command {
 			draft.Links = append(draft.Links, link)
 		}
 		if *bodyFile != "" {
-			if draft.Body, err = a.readText(*bodyFile); err != nil {
+			body, err := a.readText(*bodyFile)
+			if err != nil {
 				return nil, err
 			}
+			draft.Body = body
 		}
 		proposal, err := knowledge.Propose(ctx, store, draft)
 		if err == nil && len(proposal.Similar) > 0 {
-			a.report(diag.List{diag.Warnf("the draft may duplicate %.500s", strings.Join(proposal.Similar, ", ")).WithFix("If it is about the same subject, revise that instead.")})
+			a.report(diag.List{diag.Warnf("the draft may duplicate %.500s", strings.Join(proposal.Similar, ", ")).
+				WithFix("If it is about the same subject, revise that instead.")})
 		}
 		return proposal, err
-	}), func(p *term.Printer, r *knowledge.Proposal) {
+	}
+	return define(a, cmd, inStore(a, flags, propose), func(p *term.Printer, r *knowledge.Proposal) {
 		p.Text(r.Content)
-		switch notice := term.New(a.stderr); {
+		notice := term.New(a.stderr)
+		switch {
 		case r.Command != nil:
 			notice.Linef("Nothing was changed. To file this draft, pipe it to: %s", shell.Join(r.Command))
 		case r.Append:
@@ -179,7 +199,8 @@ func (a *app) readText(name string) (string, error) {
 	if name != "-" {
 		file, err := os.Open(name)
 		if err != nil {
-			return "", diag.Errorf("cannot read this file: %v", errors.Unwrap(err)).In(name).WithFix("Name a file that exists.")
+			return "", diag.Errorf("cannot read this file: %v", errors.Unwrap(err)).In(name).
+				WithFix("Name a file that exists.")
 		}
 		defer file.Close()
 		input = file

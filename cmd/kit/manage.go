@@ -12,8 +12,11 @@ import (
 	"github.com/kit/kit/kits"
 )
 
+// managerWork is what a command does with the manager of a workspace's kits.
+type managerWork[R any] func(ctx context.Context, m *ops.Manager, args []string) (*R, error)
+
 // managed adapts a command's work that needs the manager. Ctrl-C ends its context.
-func managed[R any](a *app, do func(ctx context.Context, m *ops.Manager, args []string) (*R, error)) func([]string) (*R, error) {
+func managed[R any](a *app, do managerWork[R]) work[R] {
 	return inWorkspace(a, func(w *workspace.Workspace, args []string) (*R, error) {
 		ctx, stop := interruptible(context.Background())
 		defer stop()
@@ -21,17 +24,22 @@ func managed[R any](a *app, do func(ctx context.Context, m *ops.Manager, args []
 		adapters := host.New(options)
 		defer adapters.Close()
 		m := &ops.Manager{
-			Workspace: w, Adapters: ops.Hosted{Host: adapters}, Catalog: kits.FS(), Notify: term.New(a.stderr).Text, Program: options.Self[0],
+			Workspace: w,
+			Adapters:  ops.Hosted{Host: adapters},
+			Catalog:   kits.FS(),
+			Notify:    term.New(a.stderr).Text,
+			Program:   options.Self[0],
 		}
 		if a.interactive() {
-			m.Person, m.Progress = person{a}, a.stderr
+			m.Person = person{a}
+			m.Progress = a.stderr
 		}
 		return do(ctx, m, args)
 	})
 }
 
 // changing completes a command that changes the workspace, and reports how.
-func (a *app) changing(cmd *cobra.Command, options *ops.Options, do func(context.Context, *ops.Manager, []string) (*ops.Report, error)) *cobra.Command {
+func (a *app) changing(cmd *cobra.Command, options *ops.Options, do managerWork[ops.Report]) *cobra.Command {
 	cmd.Flags().BoolVar(&options.Force, "force", false, "replace what stands in the way, after a backup")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "list what would change, and write nothing")
 	cmd.Flags().BoolVar(&options.Diff, "diff", false, "show what would change as a diff, and write nothing")

@@ -34,7 +34,8 @@ func (a *app) modelCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	adapter := cmd.Flags().String("adapter", "", "the client's adapter, by `NAME`; by default the calling agent's, or the only active one")
+	adapter := cmd.Flags().String("adapter", "",
+		"the client's adapter, by `NAME`; by default the calling agent's, or the only active one")
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, args []string) (*modelResult, error) {
 		return a.model(w, args[0], *adapter)
 	}), func(p *term.Printer, r *modelResult) { p.Text(r.Model) })
@@ -50,20 +51,25 @@ func (a *app) model(w *workspace.Workspace, role, adapter string) (*modelResult,
 		return nil, err
 	}
 	agent, _ := caller.Agent(w.Machine.Getenv)
-	if adapter = cmp.Or(adapter, agent); adapter == "" && len(config.Adapters) == 1 {
+	adapter = cmp.Or(adapter, agent)
+	if adapter == "" && len(config.Adapters) == 1 {
 		adapter = config.Adapters[0]
 	}
 	adapters := slices.Sorted(maps.Keys(models))
 	if adapter == "" && len(models) > 0 {
-		return nil, usageError{diag.Errorf("the model for %q depends on the client", role).WithFix("Add --adapter %s.", adapters[0])}
+		return nil, usageError{diag.Errorf("the model for %q depends on the client", role).
+			WithFix("Add --adapter %s.", adapters[0])}
 	}
 	if models[adapter] == "" {
+		file := w.Show(w.Path(workspace.ConfigFile))
 		note := diag.Warnf("no model is set for the role %q, so the agent keeps its own", role).
-			WithFix(`To set one, add model %q { %s = "MODEL" } to %s.`, role, cmp.Or(adapter, "ADAPTER"), w.Show(w.Path(workspace.ConfigFile)))
-		if nearest := cmp.Or(diag.Nearest(adapter, adapters), diag.Nearest(role, slices.Collect(maps.Keys(config.Models)))); nearest != "" && nearest != role {
+			WithFix(`To set one, add model %q { %s = "MODEL" } to %s.`, role, cmp.Or(adapter, "ADAPTER"), file)
+		roles := slices.Collect(maps.Keys(config.Models))
+		nearest := cmp.Or(diag.Nearest(adapter, adapters), diag.Nearest(role, roles))
+		if nearest != "" && nearest != role {
 			note = note.WithFix("Did you mean %q?", nearest)
 		}
 		a.report(diag.List{note})
 	}
-	return &modelResult{role, adapter, cmp.Or(models[adapter], "inherit")}, nil
+	return &modelResult{Role: role, Adapter: adapter, Model: cmp.Or(models[adapter], "inherit")}, nil
 }

@@ -84,8 +84,12 @@ func showOutput(p *term.Printer, r *ops.Report) {
 		action        plan.Action
 		done, pending string
 	}{
-		{plan.Create, "created", "to create"}, {plan.Update, "updated", "to update"}, {plan.Remove, "removed", "to remove"},
-		{plan.Repair, "repaired", "to repair"}, {plan.Edited, "edited by hand", "edited by hand"}, {plan.Held, "held back", "held back"},
+		{plan.Create, "created", "to create"},
+		{plan.Update, "updated", "to update"},
+		{plan.Remove, "removed", "to remove"},
+		{plan.Repair, "repaired", "to repair"},
+		{plan.Edited, "edited by hand", "edited by hand"},
+		{plan.Held, "held back", "held back"},
 	} {
 		if n := r.Count(row.action); n > 0 && r.DryRun {
 			counts = append(counts, wording.Count(n, "file")+" "+row.pending)
@@ -101,7 +105,8 @@ func showOutput(p *term.Printer, r *ops.Report) {
 	clients, tally := strings.Join(names, ", "), strings.Join(counts, ", ")
 	switch {
 	case r.DryRun && r.Changed && len(r.Kits) == 0:
-		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), cmp.Or(tally, "kit's own records need updating"))
+		pending := cmp.Or(tally, "kit's own records need updating")
+		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), pending)
 	case len(names) > 0 && tally == "":
 		p.Linef("%s %s (%s).", term.Green.Of("Up to date:"), clients, wording.Count(len(r.Files), "file"))
 	case len(names) > 0 && !r.DryRun:
@@ -111,6 +116,7 @@ func showOutput(p *term.Printer, r *ops.Report) {
 	case tally != "":
 		p.Linef("%s %s.", term.Green.Of("Deactivated:"), tally)
 	case len(r.Adapters) > 0:
+		// Every adapter failed, and the diagnostics say why.
 	case slices.ContainsFunc(r.Kits, func(k ops.KitChange) bool { return k.Action != ops.Removed }):
 		p.Text("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names).")
 	case len(r.Kits) == 0:
@@ -123,6 +129,7 @@ func showLosses(p *term.Printer, losses []ops.Loss) {
 		p.Text("What the clients cannot express:")
 	}
 	for _, loss := range losses {
-		p.Linef("  %s %s: %s %s", term.Yellow.Of(loss.Adapter+":"), loss.What, loss.Why, term.Faint.Of(fmt.Sprintf("(%s)", loss.Concerns())))
+		items := term.Faint.Of(fmt.Sprintf("(%s)", loss.Concerns()))
+		p.Linef("  %s %s: %s %s", term.Yellow.Of(loss.Adapter+":"), loss.What, loss.Why, items)
 	}
 }

@@ -109,7 +109,12 @@ type versionResult struct {
 }
 
 func (a *app) versionCommand() *cobra.Command {
-	return define(a, &cobra.Command{Use: "version", Short: "Print the version of kit", Example: "  kit version", Args: cobra.NoArgs},
-		func([]string) (*versionResult, error) { return &versionResult{ops.Version()}, nil },
-		func(p *term.Printer, r *versionResult) { p.Linef("kit %s", r.Version) })
+	return define(a, &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version of kit",
+		Example: "  kit version",
+		Args:    cobra.NoArgs,
+	}, func([]string) (*versionResult, error) {
+		return &versionResult{ops.Version()}, nil
+	}, func(p *term.Printer, r *versionResult) { p.Linef("kit %s", r.Version) })
 }

@@ -28,12 +28,14 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new KIT[.SCHEMA]...",
 		Short: "Start runtime files from their templates",
-		Long: "Start runtime files from their templates. A kit alone stands for each of its schemas whose captures are set,\n" +
+		Long: "Start runtime files from their templates. " +
+			"A kit alone stands for each of its schemas whose captures are set,\n" +
 			"less those of a run. A file that exists is kept.",
 		Example: "  kit runtime new knowledge.decision --set topic=storage\n  kit runtime new team --set scope=billing",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	settings := cmd.Flags().StringArray("set", nil, "give a capture of the path, or a parameter of the template, as `NAME=VALUE`")
+	settings := cmd.Flags().StringArray("set", nil,
+		"give a capture of the path, or a parameter of the template, as `NAME=VALUE`")
 	run := cmd.Flags().String("run", "", "fill {run} with `ID`, not the current run")
 	return define(a, cmd, inWorkspace(a, func(w *workspace.Workspace, names []string) (*runtimefile.Scaffolded, error) {
 		request := runtimefile.Request{
@@ -42,7 +44,8 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 				if id, err := runlog.Current(w); id != "" || err != nil {
 					return id, err
 				}
-				return "", diag.Errorf("this file belongs to a run of a flow").WithFix("Start one with `kit flow start`, or name it with --run ID.")
+				return "", diag.Errorf("this file belongs to a run of a flow").
+					WithFix("Start one with `kit flow start`, or name it with --run ID.")
 			},
 		}
 		for _, setting := range *settings {
@@ -71,7 +74,8 @@ func (a *app) runtimeNewCommand() *cobra.Command {
 			p.Linef("kept    %s (it exists)", name)
 		}
 		for _, skipped := range r.Skipped {
-			p.Linef("skipped %s (it needs --set %s=VALUE)", skipped.Schema, strings.Join(skipped.Needs, "=VALUE --set "))
+			needs := strings.Join(skipped.Needs, "=VALUE --set ")
+			p.Linef("skipped %s (it needs --set %s=VALUE)", skipped.Schema, needs)
 		}
 	})
 }
@@ -90,15 +94,18 @@ func (a *app) runtimeCheckCommand() *cobra.Command {
 		}
 		return result, err
 	}), func(p *term.Printer, r *runtimefile.Checked) {
-		switch errors := len(r.Violations.Only(diag.Error)); {
+		files := wording.Count(len(r.Files), "file")
+		errors := len(r.Violations.Only(diag.Error))
+		switch {
 		case errors > 0:
-			p.Linef("Checked %s: %s.", wording.Count(len(r.Files), "file"), wording.Count(errors, "violation"))
+			p.Linef("Checked %s: %s.", files, wording.Count(errors, "violation"))
 		case len(r.Files) == 0:
 			p.Linef("No runtime file was found.")
 		case len(r.Violations) > 0:
-			p.Linef("Checked %s: valid as a draft, with %s that a flow's gate refuses.", wording.Count(len(r.Files), "file"), wording.Count(len(r.Violations), "warning"))
+			warnings := wording.Count(len(r.Violations), "warning")
+			p.Linef("Checked %s: valid as a draft, with %s that a flow's gate refuses.", files, warnings)
 		default:
-			p.Linef("Checked %s: valid.", wording.Count(len(r.Files), "file"))
+			p.Linef("Checked %s: valid.", files)
 		}
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// interruptible returns a context that ends when kit is told to stop. A command has
-// a process group of its own, so Ctrl-C reaches it only through such a context.
+// interruptible returns a context that ends when kit is told to stop. Each program that kit starts
+// has a process group of its own, so Ctrl-C reaches that program only through such a context.
 func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

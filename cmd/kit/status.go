@@ -12,8 +12,14 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	return define(a, &cobra.Command{Use: "list", Short: "List the installed and the built-in kits", Example: "  kit list", Args: cobra.NoArgs},
-		managed(a, func(_ context.Context, m *ops.Manager, _ []string) (*ops.Listing, error) { return m.List() }), showListing)
+	return define(a, &cobra.Command{
+		Use:     "list",
+		Short:   "List the installed and the built-in kits",
+		Example: "  kit list",
+		Args:    cobra.NoArgs,
+	}, managed(a, func(_ context.Context, m *ops.Manager, _ []string) (*ops.Listing, error) {
+		return m.List()
+	}), showListing)
 }
 
 func showListing(p *term.Printer, l *ops.Listing) {
@@ -46,14 +52,15 @@ func sourceOf(k ops.Listed) string {
 
 func (a *app) statusCommand() *cobra.Command {
 	return define(a, &cobra.Command{
-		Use:               "status [ID]",
-		Short:             "Show what has drifted",
-		Long:              "Compare the installed kits with the lock, and the output with what kit wrote.\nThe exit status is 3 if anything has drifted.",
+		Use:   "status [ID]",
+		Short: "Show what has drifted",
+		Long: "Compare the installed kits with the lock, and the output with what kit wrote.\n" +
+			"The exit status is 3 if anything has drifted.",
 		Example:           "  kit status\n  kit status builder --format json",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeKits,
 	}, managed(a, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Status, error) {
-		status, err := m.Status(ctx, strings.Join(args, ""))
+		status, err := m.Status(ctx, optionalArg(args))
 		if err != nil {
 			return nil, err
 		}
@@ -84,9 +91,11 @@ func showStatus(p *term.Printer, s *ops.Status) {
 			rows = append(rows, []string{string(o.State), o.Path, o.Part})
 		}
 		p.Table(rows)
-		p.Text("`kit activate` writes what is missing, and keeps edits. `kit install --force` restores all after a backup.")
+		p.Text("`kit activate` writes what is missing, and keeps edits. " +
+			"`kit install --force` restores all after a backup.")
 	case len(s.Adapters) > 0:
-		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), wording.Count(s.Outputs, "output"))
+		outputs := wording.Count(s.Outputs, "output")
+		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), outputs)
 	case len(s.Kits) > 0:
 		p.Text("No adapter is active. Run `kit activate --adapter NAME`.")
 	}
@@ -116,9 +125,10 @@ func showExplanation(p *term.Printer, e *ops.Explanation) {
 		p.Linef("%s (%s)", term.Bold.Of(strings.TrimSuffix(o.Path+", "+o.Part, ", ")), o.State)
 		rows := [][]string{{"for", strings.Join(o.Adapters, ", ")}}
 		for i, item := range o.Items {
-			if rows = append(rows, []string{"from", item}); i < len(o.Sources) && o.Sources[i] != "" {
-				rows[i+1][1] += ", in " + o.Sources[i]
+			if i < len(o.Sources) && o.Sources[i] != "" {
+				item += ", in " + o.Sources[i]
 			}
+			rows = append(rows, []string{"from", item})
 		}
 		p.Table(rows)
 	}

@@ -27,7 +27,7 @@ func (a *app) trustCommand() *cobra.Command {
 		Example: "  kit trust\n  kit trust review --yes",
 		Args:    cobra.MaximumNArgs(1),
 	}, inWorkspace(a, func(w *workspace.Workspace, args []string) (*trustResult, error) {
-		return a.trust(w, strings.Join(args, ""), yes, revoke)
+		return a.trust(w, optionalArg(args), yes, revoke)
 	}), func(p *term.Printer, r *trustResult) {
 		switch {
 		case len(r.Kits) == 0:
@@ -46,7 +46,8 @@ func (a *app) trustCommand() *cobra.Command {
 
 func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trustResult, error) {
 	kits, warnings, err := consent.Review(w, id)
-	if a.report(warnings); err != nil {
+	a.report(warnings)
+	if err != nil {
 		return nil, err
 	}
 	result := &trustResult{Kits: append([]consent.Kit{}, kits...), Lacking: []consent.Kit{}}
@@ -69,14 +70,19 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 	if len(lacking) == 0 {
 		return result, nil
 	}
-	if yes || a.interactive() && a.confirm("Accept?") {
+	accepted := yes
+	if !accepted && a.interactive() {
+		accepted = a.confirm("Accept?")
+	}
+	if accepted {
 		if err := consent.Give(w, lacking...); err != nil {
 			return nil, err
 		}
 		return result, nil
 	}
 	result.Lacking = lacking
-	return result, diag.Errorf("no consent was recorded").WithFix("Answer yes to `%s` on a terminal, or add --yes.", consent.Command(w))
+	return result, diag.Errorf("no consent was recorded").
+		WithFix("Answer yes to `%s` on a terminal, or add --yes.", consent.Command(w))
 }
 
 // showActions lists each kit's actions under a heading that has a %s for its id.

@@ -29,9 +29,10 @@ func (a *app) validateCommand() *cobra.Command {
 
 func (a *app) inspectCommand() *cobra.Command {
 	return define(a, &cobra.Command{
-		Use:     "inspect [DIR]",
-		Short:   "Show what a kit holds, and its level",
-		Long:    "Show what a kit holds, and its level: K0 is a valid kit, K1 has items for agents, and K2 has evals too.",
+		Use:   "inspect [DIR]",
+		Short: "Show what a kit holds, and its level",
+		Long: "Show what a kit holds, and its level: " +
+			"K0 is a valid kit, K1 has items for agents, and K2 has evals too.",
 		Example: "  kit inspect ./my-kit",
 		Args:    cobra.MaximumNArgs(1),
 	}, a.validate, showSummary)
@@ -62,7 +63,8 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 	if content != nil {
 		faults.Add(installed.CheckBorrowing(machine, content, machine.Abs(dir))...)
 	}
-	if diags.Add(faults...); diags.HasErrors() {
+	diags.Add(faults...)
+	if diags.HasErrors() {
 		return nil, diags
 	}
 	a.report(append(diags, content.Notes...))
@@ -87,17 +89,19 @@ func showSummary(p *term.Printer, s *kit.Summary) {
 		if v.Required {
 			setting = "(required)"
 		}
-		rows = append(rows, []string{"variable", v.Name, strings.TrimSpace(wording.Shorten(v.Description) + " " + setting)})
+		about := strings.TrimSpace(wording.Shorten(v.Description) + " " + setting)
+		rows = append(rows, []string{"variable", v.Name, about})
 	}
 	p.Table(rows)
 }
 
-// countItems words how many of each kind there are: "3 skills, 1 agent".
+// countItems says how many of each kind there are: "3 skills, 1 agent".
 func countItems(items []kit.ItemSummary) string {
 	var kinds []sdk.Kind
 	counts := map[sdk.Kind]int{}
 	for _, item := range items {
-		if counts[item.Kind]++; !slices.Contains(kinds, item.Kind) {
+		counts[item.Kind]++
+		if !slices.Contains(kinds, item.Kind) {
 			kinds = append(kinds, item.Kind)
 		}
 	}

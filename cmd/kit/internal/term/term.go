@@ -44,7 +44,8 @@ type Printer struct {
 
 // New returns a printer that uses colour only on a terminal, and not if NO_COLOR is set.
 func New(out io.Writer) *Printer {
-	return &Printer{out, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(out)}
+	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(out)
+	return &Printer{out: out, colour: colour}
 }
 
 // IsTerminal reports whether a stream is a terminal.
@@ -59,9 +60,11 @@ func (p *Printer) Linef(format string, args ...any) {
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case Styled:
-			if shown[i] = Safe(arg.Text); p.colour {
-				shown[i] = "\x1b[" + string(arg.Style) + "m" + Safe(arg.Text) + "\x1b[0m"
+			text := Safe(arg.Text)
+			if p.colour {
+				text = "\x1b[" + string(arg.Style) + "m" + text + "\x1b[0m"
 			}
+			shown[i] = text
 		case int, int64, float64, bool:
 			shown[i] = arg
 		default:
@@ -122,19 +125,22 @@ func (p *Printer) Diagnostics(list diag.List) {
 
 // Safe spells out the characters that could steer a terminal or reorder a line.
 func Safe(text string) string {
-	steers := func(r rune) bool {
-		return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == unicode.ReplacementChar
-	}
-	if !strings.ContainsFunc(text, steers) {
+	if !strings.ContainsFunc(text, isUnsafe) {
 		return text
 	}
 	var safe strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if steers(r) {
+		if isUnsafe(r) {
 			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
 			safe.WriteRune(r)
 		}
 	}
 	return safe.String()
+}
+
+func isUnsafe(r rune) bool {
+	isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
+	changesDirection := r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+	return isControl || changesDirection || r == unicode.ReplacementChar
 }
