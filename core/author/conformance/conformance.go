@@ -49,10 +49,11 @@ func Run(ctx context.Context, options host.Options, target string) (*Report, err
 	s := &suite{ctx: ctx, options: options, target: target}
 	h := host.New(options)
 	defer h.Close()
-	var err error
-	if s.adapter, err = s.open(h); err != nil {
+	adapter, err := s.open(h)
+	if err != nil {
 		return nil, err
 	}
+	s.adapter = adapter
 	report := &Report{Adapter: s.adapter.Description.Name, Version: s.adapter.Description.Version, Passed: true}
 	for _, check := range []struct {
 		name string
@@ -82,12 +83,14 @@ type suite struct {
 	target  string
 	adapter *host.Adapter
 	check   Check
-	// hung spares each later check the wait for another deadline.
+	// hung means that a call got no answer. Later checks then fail at once, and do not each wait for a deadline.
 	hung bool
 }
 
+// open takes the target for a path if it looks like one and no adapter has that name.
 func (s *suite) open(h *host.Host) (*host.Adapter, error) {
-	if _, err := h.Locate(s.target); err != nil && (!host.ValidName(s.target) || strings.HasPrefix(s.target, host.Prefix)) {
+	looksLikePath := !host.ValidName(s.target) || strings.HasPrefix(s.target, host.Prefix)
+	if _, err := h.Locate(s.target); err != nil && looksLikePath {
 		return h.OpenFile(s.ctx, s.target)
 	}
 	return h.Open(s.ctx, s.target)
@@ -103,7 +106,8 @@ func (s *suite) fail(format string, args ...any) {
 
 func (s *suite) skip(why string) {
 	if s.check.Status != Failed {
-		s.check.Status, s.check.Notes = Skipped, []string{why}
+		s.check.Status = Skipped
+		s.check.Notes = []string{why}
 	}
 }
 
@@ -116,19 +120,17 @@ func (s *suite) project(request *sdk.Request) (*sdk.Result, bool) {
 	const patience = 10 * time.Second
 	started := time.Now()
 	result, err := s.adapter.Project(s.ctx, request)
-	if s.failed(err) {
+	if err != nil {
+		s.failWith(err)
 		s.hung = time.Since(started) > patience
 		return &sdk.Result{}, false
 	}
 	return result, true
 }
 
-func (s *suite) failed(err error) bool {
-	if err != nil {
-		fault := diag.From(err)[0]
-		s.fail("%s", strings.TrimSpace(fault.Summary+"\n"+fault.Detail))
-	}
-	return err != nil
+func (s *suite) failWith(err error) {
+	fault := diag.From(err)[0]
+	s.fail("%s", strings.TrimSpace(fault.Summary+"\n"+fault.Detail))
 }
 
 func (s *suite) scopes() []sdk.Scope {
@@ -138,7 +140,8 @@ func (s *suite) scopes() []sdk.Scope {
 	return []sdk.Scope{sdk.ScopeProject, sdk.ScopeUser}
 }
 
-// situations returns the sample alone, beside all built-in adapters, and where each file that the adapter asks about exists.
+// situations returns the sample request three times: for the adapter alone, beside all built-in adapters,
+// and in a project where each file that the adapter asks about exists.
 func (s *suite) situations(scope sdk.Scope) []*sdk.Request {
 	beside, crowded := sdktest.Sample(scope), sdktest.Sample(scope)
 	beside.Others = slices.DeleteFunc(slices.Sorted(slices.Values(s.options.Builtins)), func(name string) bool {

@@ -28,7 +28,8 @@ func run(t *testing.T, name string) *conformance.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := conformance.Run(t.Context(), host.Options{Self: []string{self, "serve"}, Builtins: []string{name}}, name)
+	options := host.Options{Self: []string{self, "serve"}, Builtins: []string{name}}
+	report, err := conformance.Run(t.Context(), options, name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +78,9 @@ func TestFaultyAdaptersFail(t *testing.T) {
 			t.Parallel()
 			report := run(t, name)
 			caught := slices.ContainsFunc(report.Checks, func(check conformance.Check) bool {
-				return check.Name == want.check && check.Status == conformance.Failed && strings.Contains(strings.Join(check.Notes, "\n"), want.note)
+				notes := strings.Join(check.Notes, "\n")
+				return check.Name == want.check && check.Status == conformance.Failed &&
+					strings.Contains(notes, want.note)
 			})
 			if report.Passed || !caught {
 				t.Errorf("want %v, got %+v", want, report)

@@ -13,7 +13,8 @@ import (
 type faulty string
 
 func (f faulty) Describe() sdk.Description {
-	d := sdk.Description{Name: string(f), Client: "Test", Version: "1", Roots: []sdk.Root{{Name: "home", Home: ".test"}}}
+	d := sdk.Description{Name: string(f), Client: "Test", Version: "1"}
+	d.Roots = []sdk.Root{{Name: "home", Home: ".test"}}
 	if f == "no-version" {
 		d.Version = ""
 	}
@@ -37,7 +38,8 @@ func (f faulty) Project(req *sdk.Request, out *sdk.Output) error {
 		case "injectable":
 			description = []byte(`{"text": "` + command.Description + `"}`)
 		}
-		out.Write(dir+command.Name+".md", fmt.Appendf(nil, "---\ndescription: %s\n---\n%v", description, command.Body), command.Item)
+		text := fmt.Appendf(nil, "---\ndescription: %s\n---\n%v", description, command.Body)
+		out.Write(dir+command.Name+".md", text, command.Item)
 	}
 	for _, agent := range req.Agents {
 		if f == "drops-tools" {

@@ -14,8 +14,9 @@ import (
 
 const (
 	sampleCommand = "echo sample"
-	claudeSample  = `{"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/project","tool_name":"Bash","tool_input":{"command":"` + sampleCommand + `"}}`
-	reason        = "Not \"now\":\nC:\\new é"
+	claudeSample  = `{"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/project",` +
+		`"tool_name":"Bash","tool_input":{"command":"` + sampleCommand + `"}}`
+	reason = "Not \"now\":\nC:\\new é"
 )
 
 func (s *suite) hooks() {
@@ -40,13 +41,18 @@ func (s *suite) hooks() {
 		blocked := s.encode(call, sdk.Verdict{Block: true, Reason: reason})
 		s.encode(call, sdk.Verdict{Context: reason, Notice: reason})
 		// Where the handler is reported lost, in whole or in part, the client may be unable to block.
-		if !slices.ContainsFunc(sample.Hooks, func(hook sdk.Hook) bool { return hook.Event == event && !lost(result, hook.Item) }) {
+		isCarried := func(hook sdk.Hook) bool { return hook.Event == event && !lost(result, hook.Item) }
+		if !slices.ContainsFunc(sample.Hooks, isCarried) {
 			continue
 		}
 		if bytes.Equal(allowed, blocked) || !hasText(blocked, reason) {
 			s.fail("a verdict that blocks %s does not reach the client with its reason: %q", event, blocked)
 		}
-		if event == sdk.PreTool && bytes.Equal(allowed, s.encode(call, sdk.Verdict{Ask: true, Reason: reason})) {
+		if event != sdk.PreTool {
+			continue
+		}
+		asked := s.encode(call, sdk.Verdict{Ask: true, Reason: reason})
+		if bytes.Equal(allowed, asked) {
 			s.fail("a verdict that asks the person lets the tool call through")
 		}
 	}
@@ -59,25 +65,34 @@ func lost(result *sdk.Result, item sdk.Item) bool {
 
 func (s *suite) decodeSample() (sdk.HookCall, bool) {
 	own := s.adapter.Description.HookSample
-	call, err := s.adapter.DecodeHook(s.ctx, sdk.HookInput{Event: sdk.PreTool, Scope: sdk.ScopeProject, Payload: []byte(cmp.Or(own, claudeSample))})
-	if s.failed(err) {
+	call, err := s.decode(sdk.PreTool, cmp.Or(own, claudeSample))
+	if err != nil {
+		s.failWith(err)
 		return call, false
 	}
 	var input struct{ Command string }
 	_ = json.Unmarshal(call.ToolInput, &input)
 	if call.Skip || call.Event != sdk.PreTool || call.Tool != "Bash" || input.Command != sampleCommand {
-		s.fail("the hook sample is decoded as event %q, tool %q, command %q and skip %t; wanted are %q, \"Bash\", %q and false",
+		s.fail("the hook sample is decoded as event %q, tool %q, command %q and skip %t; "+
+			"wanted are %q, \"Bash\", %q and false",
 			call.Event, call.Tool, input.Command, call.Skip, sdk.PreTool, sampleCommand)
 		if own == "" {
-			s.fail("the sample was in Claude Code's form: if the client has another, give it as the description's HookSample")
+			s.fail("the sample was in Claude Code's form: " +
+				"if the client has another, give it as the description's HookSample")
 		}
 	}
 	return call, true
 }
 
+func (s *suite) decode(event sdk.Event, payload string) (sdk.HookCall, error) {
+	return s.adapter.DecodeHook(s.ctx, sdk.HookInput{Event: event, Scope: sdk.ScopeProject, Payload: []byte(payload)})
+}
+
 func (s *suite) encode(call sdk.HookCall, verdict sdk.Verdict) []byte {
 	output, err := s.adapter.EncodeVerdict(s.ctx, call, verdict)
-	if !s.failed(err) && len(output) > 0 && !json.Valid(output) {
+	if err != nil {
+		s.failWith(err)
+	} else if len(output) > 0 && !json.Valid(output) {
 		s.fail("a verdict on %s is not JSON: %q", call.Event, output)
 	}
 	return output
@@ -85,7 +100,8 @@ func (s *suite) encode(call sdk.HookCall, verdict sdk.Verdict) []byte {
 
 // hasText reports whether the JSON holds the text in one of its strings, however that is escaped.
 func hasText(data []byte, text string) bool {
-	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for {
 		token, err := decoder.Token()
 		if err != nil {
 			return false
@@ -100,10 +116,10 @@ func hasText(data []byte, text string) bool {
 func (s *suite) survivesBadInput() {
 	for _, payload := range []string{"", "null", "{}", "[1]", "\xff{", `{"tool_name":"Edit","tool_input":7}`} {
 		for _, event := range sdk.Events() {
-			_, err := s.adapter.DecodeHook(s.ctx, sdk.HookInput{Event: event, Scope: sdk.ScopeProject, Payload: []byte(payload)})
+			_, err := s.decode(event, payload)
 			if err != nil && strings.Contains(err.Error(), ": panic: ") {
 				s.fail("on the hook input %q:", payload)
-				s.failed(err)
+				s.failWith(err)
 				return
 			}
 		}
@@ -120,7 +136,9 @@ func (s *suite) doctor() {
 		// The examined files are first missing, and then damaged.
 		for _, damage := range []string{"", "\xff{ = ["} {
 			findings, err := s.adapter.Diagnose(s.ctx, s.exam(scope, damage))
-			s.failed(err)
+			if err != nil {
+				s.failWith(err)
+			}
 			for _, finding := range findings {
 				if finding.Problem == "" || finding.Fix == "" {
 					s.fail("a finding does not give both the problem and its fix: %q, %q", finding.Problem, finding.Fix)

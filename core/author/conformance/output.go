@@ -29,12 +29,14 @@ func (s *suite) description() {
 	}
 }
 
-// determinism asks often enough for the order of a map to show, at once, after other requests, and in a new process.
+// determinism repeats one request often enough for the order of a map to show.
+// The calls run at the same time, follow another request, and go in part to a new process.
 func (s *suite) determinism() {
 	fresh := host.New(s.options)
 	defer fresh.Close()
 	second, err := s.open(fresh)
-	if s.failed(err) {
+	if err != nil {
+		s.failWith(err)
 		return
 	}
 	for _, scope := range s.scopes() {
@@ -44,14 +46,19 @@ func (s *suite) determinism() {
 			return
 		}
 		s.project(sdktest.Sample(scope))
-		results, errs := make([]*sdk.Result, 24), make([]error, 24)
+		const repeats = 24
+		processes := []*host.Adapter{s.adapter, second}
+		results, errs := make([]*sdk.Result, repeats), make([]error, repeats)
 		var calls sync.WaitGroup
 		for i := range results {
-			calls.Go(func() { results[i], errs[i] = []*host.Adapter{s.adapter, second}[i%2].Project(s.ctx, request) })
+			process := processes[i%len(processes)]
+			calls.Go(func() { results[i], errs[i] = process.Project(s.ctx, request) })
 		}
 		calls.Wait()
 		for i, result := range results {
-			if !s.failed(errs[i]) && !reflect.DeepEqual(first, result) {
+			if errs[i] != nil {
+				s.failWith(errs[i])
+			} else if !reflect.DeepEqual(first, result) {
 				s.fail("one request gave two results, which differ in %s", difference(first, result))
 			}
 		}
@@ -79,30 +86,32 @@ func (s *suite) confinement() {
 // confined adds to the host's check of each path: copies come from the kits, and no two outputs want one place.
 func (s *suite) confined(request *sdk.Request, result *sdk.Result) {
 	places := map[string]string{}
-	take := func(name, as string, shared bool) {
+	const asFile, asCopy = "a file", "a copy"
+	take := func(name, as string) {
+		shared := as != asFile && as != asCopy
 		if earlier, ok := places[strings.ToLower(name)]; ok && (earlier != as || !shared) {
 			s.fail("%s is wanted twice: as %s and as %s", name, earlier, as)
 		}
 		places[strings.ToLower(name)] = as
 	}
 	for _, file := range result.Files {
-		take(file.Path, "a file", false)
+		take(file.Path, asFile)
 	}
 	for _, copied := range result.Copies {
-		take(copied.Path, "a copy", false)
+		take(copied.Path, asCopy)
 		if !slices.Contains(refs(request), copied.Source) {
 			s.fail("%s is a copy of %q, which the request does not offer", copied.Path, copied.Source)
 		}
 	}
 	for _, block := range result.Blocks {
-		take(block.Path, "shared text", true)
+		take(block.Path, "shared text")
 	}
 	for _, entry := range result.Entries {
-		take(entry.Path, "shared "+string(entry.Format), true)
+		take(entry.Path, "shared "+string(entry.Format))
 	}
 	for _, name := range slices.Sorted(maps.Keys(places)) {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if as, ok := places[dir]; ok && as != "a copy" {
+			if as, ok := places[dir]; ok && as != asCopy {
 				s.fail("%s is wanted as %s and as the folder of %s", dir, as, name)
 			}
 		}
@@ -128,8 +137,8 @@ func (s *suite) coverage() {
 	}
 }
 
-// covered wants each item in some output, in a loss or among the shared. Docs need
-// not leave their kit, and a flow arrives as its skill.
+// covered checks that each item is in some output, is reported as a loss, or comes through another adapter.
+// Docs and flows are exempt: a doc may stay in its kit, and a flow arrives as its skill.
 func (s *suite) covered(request *sdk.Request, result *sdk.Result) {
 	mentioned := slices.Clone(result.Shared)
 	if len(result.Shared) > 0 && len(request.Others) == 0 {
@@ -198,12 +207,21 @@ func (s *suite) restrictions() {
 		item  sdk.Item
 		apply func(*sdk.Request)
 	}{
-		{"the limit on tools", sample.Agents[0].Item, func(r *sdk.Request) { r.Agents[0].Restricted, r.Agents[0].Tools = false, nil }},
+		{"the limit on tools", sample.Agents[0].Item, func(r *sdk.Request) {
+			r.Agents[0].Restricted = false
+			r.Agents[0].Tools = nil
+		}},
 		{"the prompt", sample.Agents[0].Item, func(r *sdk.Request) { r.Agents[0].Body = "Another prompt.\n" }},
 		{"the body", sample.Commands[0].Item, func(r *sdk.Request) { r.Commands[0].Body[0].Text = "Another body " }},
-		{"the text", sample.Rules[0].Item, func(r *sdk.Request) { r.Rules[0].Body, r.Rules[0].File = "Another rule.\n", "other.md" }},
+		{"the text", sample.Rules[0].Item, func(r *sdk.Request) {
+			r.Rules[0].Body = "Another rule.\n"
+			r.Rules[0].File = "other.md"
+		}},
 		{"the list of paths", sample.Rules[1].Item, func(r *sdk.Request) { r.Rules[1].Paths = nil }},
-		{"the secret", sample.Servers[1].Item, func(r *sdk.Request) { r.Servers[1].Headers, r.Servers[1].Secrets = nil, nil }},
+		{"the secret", sample.Servers[1].Item, func(r *sdk.Request) {
+			r.Servers[1].Headers = nil
+			r.Servers[1].Secrets = nil
+		}},
 	} {
 		if !slices.Contains(projected(before), change.item.ID()) {
 			continue

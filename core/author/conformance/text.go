@@ -20,7 +20,8 @@ const intruder = "intruder"
 
 // awkward returns the sample with text that is syntax in YAML, TOML, JSON or a client's placeholders.
 func awkward(scope sdk.Scope) *sdk.Request {
-	const body = "---\nQuotes \"\"\" ''' and \\ C:\\new \t é 日本 \u2028 </x> ${HOME} !{date} {{args}} @team $5.00 $ARGUMENTS\n" +
+	const body = "---\nQuotes \"\"\" ''' and \\ C:\\new \t é 日本 \u2028 " +
+		"</x> ${HOME} !{date} {{args}} @team $5.00 $ARGUMENTS\n" +
 		intruder + " = 1\n```\nends in \\"
 	descriptions := []string{
 		"Use when: \"quoted\", it's #1 [a] {b} C:\\new *&%",
@@ -31,17 +32,21 @@ func awkward(scope sdk.Scope) *sdk.Request {
 	command, agent, rule, skill := r.Commands[0], r.Agents[0], r.Rules[1], r.Skills[1]
 	for i, description := range descriptions {
 		describe := func(item *sdk.Item) {
-			item.Name, item.Description = fmt.Sprintf("z-%s-%d", item.Kind, i), description
+			item.Name = fmt.Sprintf("z-%s-%d", item.Kind, i)
+			item.Description = description
 		}
 		describe(&command.Item)
 		describe(&agent.Item)
 		describe(&rule.Item)
 		describe(&skill.Item)
-		command.Body, command.ArgumentHint = []sdk.Part{{Kind: sdk.PartText, Text: body}}, "[file] <a: b>"
+		command.Body = []sdk.Part{{Kind: sdk.PartText, Text: body}}
+		command.ArgumentHint = "[file] <a: b>"
 		agent.Body, rule.Body, skill.Body = body, body, body
 		rule.Paths = []string{"**/*.{ts,tsx}", "*.md", "a b/**"}
-		r.Commands, r.Agents = append(r.Commands, command), append(r.Agents, agent)
-		r.Rules, r.Skills = append(r.Rules, rule), append(r.Skills, skill)
+		r.Commands = append(r.Commands, command)
+		r.Agents = append(r.Agents, agent)
+		r.Rules = append(r.Rules, rule)
+		r.Skills = append(r.Skills, skill)
 	}
 	r.Servers[0].Command = append(r.Servers[0].Command, sdk.Value{{Text: descriptions[0]}})
 	r.Servers[0].Env["DOCS_NOTE"] = sdk.Value{{Text: descriptions[2]}}
@@ -69,9 +74,13 @@ func (s *suite) wellFormed(result *sdk.Result) {
 	}
 }
 
+// readsByLine reports whether the client reads this file's frontmatter line by line, and not as YAML.
 func (s *suite) readsByLine(file sdk.File) bool {
+	if len(file.Items) == 0 {
+		return false
+	}
 	return slices.ContainsFunc(s.adapter.Description.Support, func(support sdk.Support) bool {
-		return support.LineHeader && len(file.Items) > 0 && strings.Contains(file.Items[0], "/"+string(support.Kind)+".")
+		return support.LineHeader && strings.Contains(file.Items[0], "/"+string(support.Kind)+".")
 	})
 }
 

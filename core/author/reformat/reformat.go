@@ -34,7 +34,8 @@ func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
 		return nil, diags
 	}
 	if files.File(manifest.FileName) == nil {
-		return nil, diag.Errorf("this folder has no %s", manifest.FileName).In(label).WithFix("Name the folder that holds the kit.")
+		return nil, diag.Errorf("this folder has no %s", manifest.FileName).In(label).
+			WithFix("Name the folder that holds the kit.")
 	}
 	var d hcldoc.Decoder
 	var changed []string
@@ -44,20 +45,22 @@ func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if d.Parse(files.Show(f.Path), data) == nil {
+		body := d.Parse(files.Show(f.Path), data)
+		if body == nil {
 			continue
 		}
 		if format(data) != nil {
-			changed, result.Files = append(changed, f.Path), append(result.Files, files.Show(f.Path))
+			changed = append(changed, f.Path)
+			result.Files = append(result.Files, files.Show(f.Path))
 		}
 	}
 	if d.Diags.HasErrors() {
 		return nil, files.Quote(d.Diags)
 	}
+	if check {
+		return result, nil
+	}
 	for _, name := range changed {
-		if check {
-			break
-		}
 		if err := replace(fsys, name); err != nil {
 			return nil, err
 		}
@@ -67,7 +70,7 @@ func Kit(fsys afero.Fs, label string, check bool) (*Result, error) {
 
 // format returns nil for a file that is in style. Otherwise the file keeps its line ends.
 func format(data []byte) []byte {
-	text, _ := textfile.Decode("", data) // it has parsed
+	text, _ := textfile.Decode("", data) // the file has parsed, so it is text
 	formatted := hclwrite.Format(text)
 	if bytes.Equal(formatted, text) {
 		return nil
@@ -86,7 +89,8 @@ func replace(fsys afero.Fs, name string) error {
 	}
 	return apply.Rewrite(fsys, place.Path, func(data []byte) ([]byte, error) {
 		var d hcldoc.Decoder
-		if d.Parse(name, data) == nil {
+		body := d.Parse(name, data)
+		if body == nil {
 			return nil, d.Diags
 		}
 		return format(data), nil

@@ -43,7 +43,8 @@ func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, diag.Errorf("this file exists already").In(filepath.Join(dir, name)).WithFix("Choose another folder with --dir.")
+			return nil, diag.Errorf("this file exists already").In(filepath.Join(dir, name)).
+				WithFix("Choose another folder with --dir.")
 		}
 	}
 	for _, name := range names {
@@ -81,12 +82,14 @@ func copyModel(files map[string][]byte, model, name string) error {
 			return err
 		}
 		data, err := embedded.ReadFile(path)
-		files[strings.ReplaceAll(strings.TrimPrefix(path, model+"/"), model, name)] = []byte(strings.ReplaceAll(string(data), model, name))
+		renamed := strings.ReplaceAll(strings.TrimPrefix(path, model+"/"), model, name)
+		files[renamed] = []byte(strings.ReplaceAll(string(data), model, name))
 		return err
 	})
 }
 
-// moduleFiles takes a checkout's own requirements and sums, so the module builds wherever the checkout does, also offline.
+// moduleFiles returns the new module's go.mod. Given a checkout of kit, it copies that checkout's requirements
+// and go.sum, so that the module builds wherever the checkout does, also offline.
 func moduleFiles(module, checkout string) (map[string][]byte, error) {
 	text := "module " + module + "\n\ngo 1.26.0\n"
 	if checkout == "" {

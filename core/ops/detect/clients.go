@@ -18,10 +18,13 @@ type Describer interface {
 	Describe(ctx context.Context, name string) (sdk.Description, error)
 }
 
-// Adapters names the adapters of a scope that have a marker in the first of the folders
-// that has any. An adapter that does not start is left out with a warning.
-func Adapters(ctx context.Context, adapters Describer, scope sdk.Scope, folders ...fs.FS) (found []string, warnings diag.List, err error) {
-	names, markers := adapters.Names(), map[string][]string{}
+// Adapters names the adapters of a scope whose clients have left a marker file. It searches the folders in order,
+// and stops at the first with any marker. An adapter that does not start is left out with a warning.
+func Adapters(
+	ctx context.Context, adapters Describer, scope sdk.Scope, folders ...fs.FS,
+) (found []string, warnings diag.List, err error) {
+	names := adapters.Names()
+	markers := map[string][]string{}
 	for _, name := range names {
 		about, err := adapters.Describe(ctx, name)
 		if errors.Is(err, host.ErrSandboxed) {

@@ -15,7 +15,7 @@ import (
 )
 
 // TestCommand returns the shell line that runs the project's tests, or "" if it finds none.
-// A make target is the project's own answer. Without one, each language at the top gets its turn.
+// A make target named test comes first. Without one, the commands of all languages at the project's top are joined.
 // Most runners pass when there is nothing to run, so a command counts only if there is a test for it.
 func TestCommand(project fs.FS) string {
 	var commands []string
@@ -30,12 +30,18 @@ func TestCommand(project fs.FS) string {
 	return strings.Join(commands, " && ")
 }
 
-// hasTest reports whether isTest holds for a file that the glob matches. It passes over hidden folders, and those of other people's code.
+// isSkipped reports whether a file or folder is hidden, or holds code that is not the project's own.
+func isSkipped(base string) bool {
+	notOwnCode := []string{"node_modules", "vendor", "venv", "site-packages", "target", "testdata"}
+	return strings.HasPrefix(base, ".") || slices.Contains(notOwnCode, base)
+}
+
+// hasTest reports whether isTest holds for a file that the glob matches.
 func hasTest(project fs.FS, glob string, isTest func(project fs.FS, name string) bool) (found bool) {
 	_ = fs.WalkDir(project, ".", func(name string, entry fs.DirEntry, _ error) error {
-		switch base := path.Base(name); {
+		switch {
 		case name == ".":
-		case base[0] == '.' || slices.Contains([]string{"node_modules", "vendor", "venv", "site-packages", "target", "testdata"}, base):
+		case isSkipped(path.Base(name)):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -48,16 +54,18 @@ func hasTest(project fs.FS, glob string, isTest func(project fs.FS, name string)
 	return found
 }
 
-// looksLikeTest goes by the path, for a runner that may be any.
+// looksLikeTest judges a file by the words in its path. It serves where the test runner is unknown.
 func looksLikeTest(project fs.FS, name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	return path.Ext(name) != ".md" && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "spec", "unittest", "testsuite", "bats"}, word) || strings.Contains(word, "Test")
-	}) && strings.TrimSpace(read(project, name)) != ""
+	testWords := []string{"test", "tests", "spec", "unittest", "testsuite", "bats"}
+	namesTest := slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(testWords, word) || strings.Contains(word, "Test")
+	})
+	return namesTest && path.Ext(name) != ".md" && strings.TrimSpace(read(project, name)) != ""
 }
 
-// holding goes by a file's text.
-func holding(pattern string) func(fs.FS, string) bool {
+// textMatches returns a function that takes a file for a test if its text matches the pattern.
+func textMatches(pattern string) func(fs.FS, string) bool {
 	compiled := regexp.MustCompile(pattern)
 	return func(project fs.FS, name string) bool { return compiled.MatchString(read(project, name)) }
 }
@@ -80,15 +88,21 @@ func matches(project fs.FS, globs ...string) bool {
 func doesNothing(script string) bool {
 	unquoted := regexp.MustCompile(`"[^"]*"|'[^']*'`).ReplaceAllString(script, "")
 	commands := strings.FieldsFunc(unquoted, func(r rune) bool { return strings.ContainsRune("&|;\n", r) })
+	idle := []string{"echo", "exit", "true", "false", ":"}
 	return !slices.ContainsFunc(commands, func(command string) bool {
 		words := strings.Fields(strings.TrimLeft(command, " \t@-"))
-		return len(words) > 0 && words[0][0] != '#' && !slices.Contains([]string{"echo", "exit", "true", "false", ":"}, words[0])
+		return len(words) > 0 && words[0][0] != '#' && !slices.Contains(idle, words[0])
 	})
 }
 
 func hasMakeTarget(project fs.FS) bool {
-	// Its groups are the prerequisites and the recipe. A line with "=" sets a variable.
-	rule := regexp.MustCompile(`(?m)^(?:[\w./-]+ +)*test(?: +[\w./-]+)* *::?([^=#;\n]*)(?:#.*)?((?:;.*)?(?:\n(?:\t.*|#.*|))*)$`)
+	const (
+		targets = `(?:[\w./-]+ +)*test(?: +[\w./-]+)* *::?`
+		// A line with "=" sets a variable, and is no rule.
+		prerequisites = `([^=#;\n]*)(?:#.*)?`
+		recipe        = `((?:;.*)?(?:\n(?:\t.*|#.*|))*)`
+	)
+	rule := regexp.MustCompile(`(?m)^` + targets + prerequisites + recipe + `$`)
 	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
 		if has(project, name) {
 			return slices.ContainsFunc(rule.FindAllStringSubmatch(read(project, name), -1), func(found []string) bool {
@@ -100,7 +114,7 @@ func hasMakeTarget(project fs.FS) bool {
 }
 
 func goTests(project fs.FS) string {
-	isTest := holding(`(?m)^func (Test|Example|Fuzz)`)
+	isTest := textMatches(`(?m)^func (Test|Example|Fuzz)`)
 	inTopModule := func(project fs.FS, name string) bool {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			if has(project, dir+"/go.mod") {
@@ -123,8 +137,11 @@ func nodeTests(project fs.FS) string {
 		PackageManager string
 		Scripts        struct{ Test string }
 	}
-	if json.Unmarshal([]byte(read(project, "package.json")), &manifest) != nil || doesNothing(manifest.Scripts.Test) ||
-		!hasTest(project, "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,coffee}", looksLikeTest) {
+	err := json.Unmarshal([]byte(read(project, "package.json")), &manifest)
+	if err != nil || doesNothing(manifest.Scripts.Test) {
+		return ""
+	}
+	if !hasTest(project, "**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,coffee}", looksLikeTest) {
 		return ""
 	}
 	manager, _, _ := strings.Cut(manifest.PackageManager, "@")
@@ -144,7 +161,7 @@ func nodeTests(project fs.FS) string {
 
 func cargoTests(project fs.FS) string {
 	switch {
-	case !has(project, "Cargo.toml") || !hasTest(project, "**/*.rs", holding(`#\[(\w+::)*(rs)?test\b`)):
+	case !has(project, "Cargo.toml") || !hasTest(project, "**/*.rs", textMatches(`#\[(\w+::)*(rs)?test\b`)):
 		return ""
 	case strings.Contains(read(project, "Cargo.toml"), "[workspace"):
 		return "cargo test --workspace"
@@ -164,7 +181,7 @@ func pythonTests(project fs.FS) string {
 		return ""
 	}
 	switch {
-	case !hasTest(project, "**/{test*,*_test}.py", holding(`(?m)^\s*(async )?def test`)):
+	case !hasTest(project, "**/{test*,*_test}.py", textMatches(`(?m)^\s*(async )?def test`)):
 		return ""
 	case has(project, "uv.lock"):
 		return "uv run " + command
@@ -175,8 +192,9 @@ func pythonTests(project fs.FS) string {
 }
 
 func dotnetTests(project fs.FS) string {
+	const testAttribute = `[\[<](Fact|Theory|Tests?|TestCase|TestMethod|DataTestMethod)[(,\]>]`
 	if matches(project, "*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj") &&
-		hasTest(project, "**/*.{cs,fs,vb}", holding(`[\[<](Fact|Theory|Tests?|TestCase|TestMethod|DataTestMethod)[(,\]>]`)) {
+		hasTest(project, "**/*.{cs,fs,vb}", textMatches(testAttribute)) {
 		return "dotnet test"
 	}
 	return ""
@@ -186,9 +204,9 @@ func rubyTests(project fs.FS) string {
 	switch {
 	case !has(project, "Gemfile"):
 		return ""
-	case hasTest(project, "spec/**/*_spec.rb", holding(`(?m)^\s*(it|specify|example|scenario)\b`)):
+	case hasTest(project, "spec/**/*_spec.rb", textMatches(`(?m)^\s*(it|specify|example|scenario)\b`)):
 		return "bundle exec rspec"
-	case !hasTest(project, "test/**/*.rb", holding(`(?m)^\s*(def test_|(test|it)[ (]["'])`)):
+	case !hasTest(project, "test/**/*.rb", textMatches(`(?m)^\s*(def test_|(test|it)[ (]["'])`)):
 		return ""
 	case has(project, "bin/rails"):
 		return "bundle exec rails test"

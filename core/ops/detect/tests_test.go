@@ -8,7 +8,12 @@ import (
 )
 
 func TestTestCommand(t *testing.T) {
-	const jest = `{"scripts": {"test": "jest"}}`
+	const (
+		jest         = `{"scripts": {"test": "jest"}}`
+		placeholder  = `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`
+		jestWithYarn = `{"packageManager": "yarn@4.1.0", "scripts": {"test": "jest"}}`
+		emptyTarget  = "test:\n\t@echo none yet\n\nall:\n\t./build\n"
+	)
 	for name, test := range map[string]struct {
 		files files
 		want  string
@@ -18,7 +23,7 @@ func TestTestCommand(t *testing.T) {
 		"go workspace":          {files{"go.work": "", "go.mod": ""}, "go test work"},
 		"npm":                   {files{"package.json": jest}, "npm test"},
 		"npm with a BOM":        {files{"package.json": "\ufeff" + jest + "\r\n"}, "npm test"},
-		"npm placeholder":       {files{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}, ""},
+		"npm placeholder":       {files{"package.json": placeholder}, ""},
 		"npm that passes":       {files{"package.json": `{"scripts": {"test": "echo 'none; yet'; exit 0"}}`}, ""},
 		"npm that prints first": {files{"package.json": `{"scripts": {"test": "echo go && node --test"}}`}, "npm test"},
 		"npm without scripts":   {files{"package.json": `{}`}, ""},
@@ -26,7 +31,7 @@ func TestTestCommand(t *testing.T) {
 		"pnpm":                  {files{"package.json": jest, "pnpm-lock.yaml": ""}, "pnpm test"},
 		"yarn":                  {files{"package.json": jest, "yarn.lock": ""}, "yarn test"},
 		"bun":                   {files{"package.json": jest, "bun.lock": ""}, "bun run test"},
-		"declared manager":      {files{"package.json": `{"packageManager": "yarn@4.1.0", "scripts": {"test": "jest"}}`, "pnpm-lock.yaml": ""}, "yarn test"},
+		"declared manager":      {files{"package.json": jestWithYarn, "pnpm-lock.yaml": ""}, "yarn test"},
 		"cargo":                 {files{"Cargo.toml": "[package]"}, "cargo test"},
 		"cargo workspace":       {files{"Cargo.toml": "[workspace]"}, "cargo test --workspace"},
 		"python":                {files{"pyproject.toml": ""}, "pytest"},
@@ -47,7 +52,7 @@ func TestTestCommand(t *testing.T) {
 		"make on one line":      {files{"GNUmakefile": "test: ; ./run\n"}, "make test"},
 		"make phony only":       {files{"Makefile": ".PHONY: test\nunit-test:\n\t./run\n"}, ""},
 		"make variable":         {files{"Makefile": "test := yes\ntest: A = b\n"}, ""},
-		"make empty target":     {files{"go.mod": "", "Makefile": "test:\n\t@echo none yet\n\nall:\n\t./build\n"}, "go test ./..."},
+		"make empty target":     {files{"go.mod": "", "Makefile": emptyTarget}, "go test ./..."},
 	} {
 		if got := commandOf(test.files, oneTestEach); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
@@ -62,12 +67,18 @@ type files map[string]string
 
 var (
 	oneTestEach = files{
-		"a/a_test.go": "func TestA(t *testing.T) {}", "src/a.test.ts": "it()", "src/lib.rs": "#[tokio::test]",
-		"app/tests.py": "class A:\n  def test_a(self): pass", "A/ATests.cs": "[Fact]", "test/a_test.rb": "  test 'adds' do",
+		"a/a_test.go":    "func TestA(t *testing.T) {}",
+		"src/a.test.ts":  "it()",
+		"src/lib.rs":     "#[tokio::test]",
+		"app/tests.py":   "class A:\n  def test_a(self): pass",
+		"A/ATests.cs":    "[Fact]",
+		"test/a_test.rb": "  test 'adds' do",
 	}
 	noTests = files{
-		"main.go": "package main", "index.js": "run()", "src/main.rs": "fn main() {}", "Program.cs": "[Factory]", "docs/test.md": "Later.",
-		"tests/__init__.py": "", "test/.keep": "", "node_modules/x/x.test.js": "it()", "vendor/x/x_test.go": "func TestX(", ".venv/test_x.py": "def test_x",
+		"main.go": "package main", "index.js": "run()", "src/main.rs": "fn main() {}", "Program.cs": "[Factory]",
+		"docs/test.md":      "Later.",
+		"tests/__init__.py": "", "test/.keep": "",
+		"node_modules/x/x.test.js": "it()", "vendor/x/x_test.go": "func TestX(", ".venv/test_x.py": "def test_x",
 	}
 )
 
