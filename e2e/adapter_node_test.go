@@ -13,7 +13,8 @@ import (
 	"github.com/kit/kit/e2e/program"
 )
 
-// TestAdapterInNode shows that the protocol's page and its .proto file are all that an author needs. It needs node and npm.
+// TestAdapterInNode shows that the protocol's page and its .proto file are all that an author needs.
+// It needs node and npm.
 func TestAdapterInNode(t *testing.T) {
 	dir := t.TempDir()
 	for _, source := range []string{"e2e/testdata/node-adapter", "schemas/adapter/v1"} {

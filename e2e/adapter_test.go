@@ -19,7 +19,8 @@ func TestBuiltInAdaptersConform(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			cmd := exec.Command(program.Path, "adapter", "test", name)
-			cmd.Dir, cmd.Env = t.TempDir(), []string{"KIT_HOME=" + t.TempDir()}
+			cmd.Dir = t.TempDir()
+			cmd.Env = []string{"KIT_HOME=" + t.TempDir()}
 			if output, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}

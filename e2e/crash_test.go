@@ -35,7 +35,8 @@ func newMachine(t *testing.T) machine {
 
 func (m machine) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(program.Path, args...)
-	cmd.Dir, cmd.Env = m.Project, []string{"HOME=" + m.Abs("../home"), "KIT_HOME=" + m.Abs("../home/kit"), "PATH=" + os.Getenv("PATH")}
+	cmd.Dir = m.Project
+	cmd.Env = []string{"HOME=" + m.Abs("../home"), "KIT_HOME=" + m.Abs("../home/kit"), "PATH=" + os.Getenv("PATH")}
 	cmd.Args = append(cmd.Args, "--dest", m.Project)
 	return cmd
 }
@@ -49,7 +50,9 @@ func (m machine) run(args ...string) {
 }
 
 func (m machine) writeKit(dir, id, text string, skills int) {
-	m.Write(dir+"/kit.hcl", fmt.Sprintf("kit %q {\n name = \"A kit\"\n discover = true\n}\nmcp %[1]q { url = \"https://example.com/%s\" }\n", id, text), dir+"/rules/"+id+".md", text)
+	header := fmt.Sprintf("kit %q {\n name = \"A kit\"\n discover = true\n}\n", id)
+	server := fmt.Sprintf("mcp %q { url = \"https://example.com/%s\" }\n", id, text)
+	m.Write(dir+"/kit.hcl", header+server, dir+"/rules/"+id+".md", text)
 	for i := range skills {
 		m.Write(fmt.Sprintf("%s/skills/%s-%d/SKILL.md", dir, id, i), "---\ndescription: Does a thing.\n---\n"+text)
 	}
@@ -62,7 +65,8 @@ func (m machine) unfinished() bool {
 
 // start starts a command, and waits until it has its journal or has ended. done is closed when it has ended.
 func (m machine) start(args ...string) (cmd *exec.Cmd, done chan struct{}) {
-	cmd, done = m.command(args...), make(chan struct{})
+	cmd = m.command(args...)
+	done = make(chan struct{})
 	// A killed kit leaves its adapters' sockets behind.
 	sockets, err := os.MkdirTemp("", "k")
 	if err == nil {
@@ -73,7 +77,10 @@ func (m machine) start(args ...string) (cmd *exec.Cmd, done chan struct{}) {
 	if err != nil {
 		m.t.Fatal(err)
 	}
-	go func() { _ = cmd.Wait(); close(done) }() // the caller looks at the state
+	go func() {
+		_ = cmd.Wait() // the caller reads cmd.ProcessState
+		close(done)
+	}()
 	for !m.unfinished() {
 		select {
 		case <-done:
@@ -84,25 +91,32 @@ func (m machine) start(args ...string) (cmd *exec.Cmd, done chan struct{}) {
 	return cmd, done
 }
 
-// A workspace goes through its whole life again and again, and each command is killed at some point of its transaction.
+// A workspace goes through its whole life again and again. Each command is killed at some point of its transaction.
 func TestKill(t *testing.T) {
 	m := newMachine(t)
 	m.writeKit("../one", "demo", "one", 30)
 	m.writeKit("../two", "demo", "two", 40)
 	life := [][]string{
-		{"install", "../one", "--adapter", "codex-local"}, {"install", "../two", "--update"}, {"activate", "--adapter", "claude-code"},
-		{"deactivate", "--adapter", "claude-code"}, {"uninstall", "demo"},
+		{"install", "../one", "--adapter", "codex-local"},
+		{"install", "../two", "--update"},
+		{"activate", "--adapter", "claude-code"},
+		{"deactivate", "--adapter", "claude-code"},
+		{"uninstall", "demo"},
 	}
-	states, spans := []opstest.Tree{m.Tree(".")}, []time.Duration{}
+	states := []opstest.Tree{m.Tree(".")}
+	var spans []time.Duration
 	for _, args := range life {
 		cmd, done := m.start(args...)
 		began := time.Now()
-		if <-done; !cmd.ProcessState.Success() {
+		<-done
+		if !cmd.ProcessState.Success() {
 			t.Fatalf("kit %s: %v", args, cmd.ProcessState)
 		}
-		states, spans = append(states, m.Tree(".")), append(spans, time.Since(began))
+		states = append(states, m.Tree("."))
+		spans = append(spans, time.Since(began))
 	}
-	random, midway := rand.New(rand.NewPCG(1, 1)), 0
+	random := rand.New(rand.NewPCG(1, 1))
+	midway := 0
 	for round := range *kills {
 		step := round % len(life)
 		m.Restore(states[step])
@@ -112,7 +126,8 @@ func TestKill(t *testing.T) {
 		<-done
 		want := states[step+1]
 		if m.unfinished() {
-			want, midway = states[step], midway+1
+			want = states[step]
+			midway++
 		}
 		// This command is refused, but only after it has recovered.
 		if out, _ := m.command("uninstall", "none").CombinedOutput(); !strings.Contains(string(out), `no kit "none"`) {
@@ -132,7 +147,8 @@ func TestCtrlCRollsBack(t *testing.T) {
 	for range 20 {
 		cmd, done := m.start("install", "../demo", "--adapter", "codex-local")
 		_ = cmd.Process.Signal(syscall.SIGINT) // it may have ended
-		if <-done; cmd.ProcessState.ExitCode() != 1 {
+		<-done
+		if cmd.ProcessState.ExitCode() != 1 {
 			m.Restore(before)
 			continue
 		}
@@ -156,7 +172,8 @@ func TestTwentyProcessesLoseNoUpdate(t *testing.T) {
 	inTurn.run("activate")
 	for i := range 20 {
 		go func() {
-			out, err := together.command("install", fmt.Sprint("../kit", i), "--adapter", "codex-local").CombinedOutput()
+			cmd := together.command("install", fmt.Sprint("../kit", i), "--adapter", "codex-local")
+			out, err := cmd.CombinedOutput()
 			if err != nil {
 				err = fmt.Errorf("%w\n%s", err, out)
 			}
@@ -198,7 +215,9 @@ func TestWaitingCommandSaysWhy(t *testing.T) {
 	if !strings.Contains(said, "Waiting for another kit command") || m.Read("AGENTS.md") != "# Mine\n" {
 		t.Errorf("it says %q, and AGENTS.md holds %q", said, m.Read("AGENTS.md"))
 	}
-	if unlock(); cmd.Wait() != nil || !strings.Contains(m.Read("AGENTS.md"), "one") {
+	unlock()
+	err = cmd.Wait()
+	if err != nil || !strings.Contains(m.Read("AGENTS.md"), "one") {
 		t.Errorf("it did not go on: %v", cmd.ProcessState)
 	}
 }

@@ -34,7 +34,7 @@ func eachPage(t *testing.T, test func(t *testing.T, page, text string, examples 
 		}
 		var examples []example
 		for _, match := range fence.FindAllStringSubmatch(string(text), -1) {
-			examples = append(examples, example{match[1], match[2], match[3]})
+			examples = append(examples, example{language: match[1], file: match[2], text: match[3]})
 		}
 		name, _ := filepath.Rel(program.Root(), page)
 		t.Run(name, func(t *testing.T) {
@@ -68,9 +68,11 @@ func (r *reader) write(name, text string) {
 }
 
 func (r *reader) run(line string) string {
+	// The line sees the status of the line before it in $?, as it would in one shell.
 	cmd := exec.Command("sh", "-c", "(exit "+strconv.Itoa(r.status)+"); "+line)
 	cmd.Dir = r.dir
-	cmd.Env = []string{"HOME=" + r.home, "PATH=" + filepath.Dir(program.Path) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	search := filepath.Dir(program.Path) + string(os.PathListSeparator) + os.Getenv("PATH")
+	cmd.Env = []string{"HOME=" + r.home, "PATH=" + search}
 	out, _ := cmd.CombinedOutput()
 	r.status = cmd.ProcessState.ExitCode()
 	return string(out)

@@ -29,7 +29,9 @@ func TestEvals(t *testing.T) {
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()
 			params := scriptParams(filepath.Join(program.Root(), "kits", id, "evals"))
-			params.Cmds["replace"], params.Cmds["rejects"], params.Cmds["accepts"] = replace, rejects(id), accepts
+			params.Cmds["replace"] = replace
+			params.Cmds["rejects"] = rejects(id)
+			params.Cmds["accepts"] = accepts
 			testscript.Run(t, params)
 		})
 	}

@@ -47,11 +47,13 @@ func (m *mockGitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		var issues []map[string]any
 		for n := (page-1)*size + 1; n <= min(page*size, total); n++ {
 			issues = append(issues, map[string]any{
-				"number": n, "title": fmt.Sprint("Task ", n), "state": "open", "body": fmt.Sprintf("Blocked by #%d", n+1),
+				"number": n, "title": fmt.Sprint("Task ", n), "state": "open",
+				"body":     fmt.Sprintf("Blocked by #%d", n+1),
 				"html_url": fmt.Sprint("http://github.localhost/o/r/issues/", n),
 			})
 		}
-		if query.Set("page", strconv.Itoa(page+1)); page*size < total {
+		if page*size < total {
+			query.Set("page", strconv.Itoa(page+1))
 			w.Header().Set("Link", `<http://api.github.localhost/repos/o/r/issues?`+query.Encode()+`>; rel="next"`)
 		}
 		_ = json.NewEncoder(w).Encode(issues)
@@ -73,9 +75,11 @@ func TestRealGH(t *testing.T) {
 	run := func(token, line string, wantStatus int, want ...string) string {
 		t.Helper()
 		cmd := exec.CommandContext(t.Context(), "/bin/sh", "-c", line)
-		cmd.Dir, cmd.Env = dir, []string{
+		cmd.Dir = dir
+		cmd.Env = []string{
 			"PATH=" + filepath.Dir(program.Path) + ":" + filepath.Dir(gh) + ":" + filepath.Dir(git), "HOME=" + home,
-			"GH_HOST=github.localhost", "GH_TOKEN=" + token, "GH_TELEMETRY=false", "HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL,
+			"GH_HOST=github.localhost", "GH_TOKEN=" + token, "GH_TELEMETRY=false",
+			"HTTP_PROXY=" + server.URL, "HTTPS_PROXY=" + server.URL,
 		}
 		out, _ := cmd.CombinedOutput()
 		for _, part := range want {
@@ -91,7 +95,8 @@ func TestRealGH(t *testing.T) {
 	run("good", "kit knowledge health --repo o/r", 3, "250 nodes and 250 edges", "#251 does not exist", "1 error")
 	run("good", "GH_FORCE_TTY=1 CLICOLOR_FORCE=1 GH_DEBUG=api kit knowledge graph --repo o/r", 0, "250 nodes")
 	run("good", "git init -q && kit knowledge graph --provider github", 1, "--repo OWNER/NAME")
-	run("good", "git remote add origin http://github.localhost/o/r.git && kit knowledge graph --provider github", 0, "250 nodes")
+	run("good", "git remote add origin http://github.localhost/o/r.git", 0)
+	run("good", "kit knowledge graph --provider github", 0, "250 nodes")
 	run("good", "kit knowledge graph --repo o/other", 1, "HTTP 404", "Check the repository's name")
 	run("", "kit knowledge graph --repo o/r", 1, "not signed in")
 	run("", "kit knowledge graph --provider github", 1, "not signed in")
@@ -103,7 +108,8 @@ func TestRealGH(t *testing.T) {
 	}
 	_, command, _ := strings.Cut(strings.TrimSpace(notice), "pipe it to: ")
 	run("good", command+" <draft", 0, "issues/251")
-	if sent := fmt.Sprint(mock.mutations); !strings.Contains(sent, `"title":"-It's $HOME"`) || !strings.Contains(sent, `Text\n\nBlocks: #7`) {
+	sent := fmt.Sprint(mock.mutations)
+	if !strings.Contains(sent, `"title":"-It's $HOME"`) || !strings.Contains(sent, `Text\n\nBlocks: #7`) {
 		t.Errorf("the proposed command sent %s", sent)
 	}
 }

@@ -13,9 +13,11 @@ import (
 // capped runs kit with 512 MiB of memory and 10 seconds of processor time, past which the system ends it.
 func (m machine) capped(args ...string) (string, int) {
 	cmd := m.command(args...)
-	capped := exec.Command("sh", append([]string{"-c", `ulimit -d 524288; ulimit -t 10; exec "$@"`, "sh"}, cmd.Args...)...)
-	capped.Dir, capped.Env = cmd.Dir, append(cmd.Environ(), "GOMAXPROCS=2")
-	out, _ := capped.CombinedOutput() // the status tells
+	const script = `ulimit -d 524288; ulimit -t 10; exec "$@"`
+	capped := exec.Command("sh", append([]string{"-c", script, "sh"}, cmd.Args...)...)
+	capped.Dir = cmd.Dir
+	capped.Env = append(cmd.Environ(), "GOMAXPROCS=2")
+	out, _ := capped.CombinedOutput() // the caller checks the exit status
 	return string(out[:min(len(out), 2000)]), capped.ProcessState.ExitCode()
 }
 
@@ -30,8 +32,12 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	const mib, header = 1 << 20, "kit \"big\" {\n name = \"Big\"\n discover = true\n}\n"
 	times := strings.Repeat
 	file := func(name, text string) func(machine) { return func(m machine) { m.Write("../big/"+name, text) } }
-	sized := func(name string, size int64) func(machine) { return func(m machine) { m.sparse("../big/"+name, size) } }
-	constant := func(expr string) func(machine) { return file("more.hcl", "variable \"v\" {\n default = "+expr+"\n}\n") }
+	sized := func(name string, size int64) func(machine) {
+		return func(m machine) { m.sparse("../big/"+name, size) }
+	}
+	constant := func(expr string) func(machine) {
+		return file("more.hcl", "variable \"v\" {\n default = "+expr+"\n}\n")
+	}
 	computed := func(expr string) func(machine) {
 		return file("more.hcl", "hook \"h\" {\n event = \"stop\"\n command = "+expr+"\n}\n")
 	}
@@ -39,6 +45,11 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	doubling := func(start, double string) string {
 		return "[for x in [" + start + "] : " + times("[for x in ["+double+"] : ", 50) + "x" + times("]", 51)
 	}
+	const (
+		nestedRanges  = "[for a in range(999) : [for b in range(999) : try([for c in range(999) : c], 1)]]"
+		searchInLoops = `{{ $a := until 200000 }}{{ range $a }}{{ if has -1 $a }}{{ end }}{{ end }}`
+		recursion     = `{{ define "a" }}{{ range 1 }}{{ template "a" }}{{ end }}{{ end }}{{ template "a" }}`
+	)
 	const deep, long, work, output = "64 levels", "2048 operators", "too much work", "output is 8 MiB"
 	for name, c := range map[string]struct {
 		write  func(machine)
@@ -87,7 +98,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"doubled list":       {constant(doubling("1", "[x, x]")), work},
 		"squared number":     {constant(doubling("9", "x * x")), work},
 		"huge number":        {constant(`"a${1e600000000}"`), work},
-		"ranges":             {computed("[for a in range(999) : [for b in range(999) : try([for c in range(999) : c], 1)]]"), work},
+		"ranges":             {computed(nestedRanges), work},
 		"format":             {computed(`format("%2000000000s", "a")`), work},
 		"replace":            {computed(`replace(format("%99999s", ""), " ", format("%99999s", ""))`), work},
 		"join":               {computed(`join(format("%3000000s", ""), range(999))`), work},
@@ -99,8 +110,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"doubling":        {template(`{{ $a := list 1 }}{{ range 99 }}{{ $a = list $a $a }}{{ end }}`), output},
 		"empty loop":      {template(`{{ range 9999999999 }}{{ end }}`), work},
 		"uniq":            {template(`{{ uniq (until 500000) }}`), work},
-		"search in loops": {template(`{{ $a := until 200000 }}{{ range $a }}{{ if has -1 $a }}{{ end }}{{ end }}`), work},
-		"recursion":       {template(`{{ define "a" }}{{ range 1 }}{{ template "a" }}{{ end }}{{ end }}{{ template "a" }}`), deep},
+		"search in loops": {template(searchInLoops), work},
+		"recursion":       {template(recursion), deep},
 		"nested actions":  {template(times("{{if 1}}", 500_000)), deep},
 		"branches":        {template("{{if 0}}" + times("{{else if 0}}", 300_000)), deep},
 	} {
@@ -134,7 +145,8 @@ func TestHugeFileInTheWorkspaceIsRefused(t *testing.T) {
 		m := newMachine(t)
 		m.writeKit("../demo", "demo", "one", 1)
 		m.sparse(name, 8<<30)
-		if out, status := m.capped("install", "../demo", "--adapter", "codex-local"); status != 1 || !strings.Contains(out, name+": too large") {
+		out, status := m.capped("install", "../demo", "--adapter", "codex-local")
+		if status != 1 || !strings.Contains(out, name+": too large") {
 			t.Errorf("%s: exit status %d:\n%s", name, status, out)
 		}
 	}

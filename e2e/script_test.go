@@ -38,10 +38,12 @@ func scriptParams(dir string) testscript.Params {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		UpdateScripts:       *update,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "snapshot": snapshot, "same": same, "conforms": conforms, "stored": stored},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "snapshot": snapshot, "same": same, "conforms": conforms, "stored": stored,
+		},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			env.Values[snapshots{}] = map[string]func() (before, now string){}
+			env.Values[snapshotsKey{}] = snapshots{}
 			env.Vars = append(env.Vars,
 				"PATH="+filepath.Dir(program.Path)+string(os.PathListSeparator)+env.Getenv("PATH"),
 				"HOME="+home, "KIT_HOME="+filepath.Join(home, "kit"), "REPO="+program.Root(),
@@ -58,7 +60,8 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) < 2 {
 		ts.Fatalf("usage: exits N PROGRAM ARG...")
 	}
-	status, err := 0, ts.Exec(args[1], args[2:]...)
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status = exit.ExitCode()
 	} else {
@@ -69,7 +72,11 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-type snapshots struct{}
+// snapshots holds, by name, a function that lists a folder as it was at the snapshot and as it is now.
+type snapshots map[string]func() (before, now string)
+
+// snapshotsKey finds a script's snapshots among its values.
+type snapshotsKey struct{}
 
 func snapshot(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) < 2 {
@@ -82,11 +89,11 @@ func snapshot(ts *testscript.TestScript, negated bool, args []string) {
 		return listing
 	}
 	before := take()
-	ts.Value(snapshots{}).(map[string]func() (string, string))[args[0]] = func() (string, string) { return before, take() }
+	ts.Value(snapshotsKey{}).(snapshots)[args[0]] = func() (string, string) { return before, take() }
 }
 
 func same(ts *testscript.TestScript, negated bool, args []string) {
-	before, now := ts.Value(snapshots{}).(map[string]func() (string, string))[args[0]]()
+	before, now := ts.Value(snapshotsKey{}).(snapshots)[args[0]]()
 	if (before == now) == negated {
 		ts.Fatalf("want same = %t:\n%s", !negated, diff.Diff("before", []byte(before), "now", []byte(now)))
 	}

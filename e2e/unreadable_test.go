@@ -32,7 +32,7 @@ func TestHomeUnderAFolderThatCannotBeListed(t *testing.T) {
 	check(exec.Command("install", "-m", "755", program.Path, kit).Run())
 	var user syscall.SysProcAttr
 	if os.Getuid() == 0 {
-		// No mode stops root.
+		// Root may list any folder, so kit runs as another user.
 		const nobody = 65534
 		user.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
 		check(os.Chown(home, nobody, nobody))
@@ -40,7 +40,9 @@ func TestHomeUnderAFolderThatCannotBeListed(t *testing.T) {
 	check(os.Chmod(top, 0o311))
 	run := func(name string, args ...string) (string, error) {
 		cmd := exec.Command(name, args...)
-		cmd.Dir, cmd.Env, cmd.SysProcAttr = home, []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}, &user
+		cmd.Dir = home
+		cmd.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+		cmd.SysProcAttr = &user
 		out, err := cmd.CombinedOutput()
 		return string(out), err
 	}

@@ -49,7 +49,8 @@ func catalog(t *testing.T) (all []*kit.Content) {
 	for _, id := range kits.IDs() {
 		files, diags := source.Builtin(kits.FS(), id)
 		content, faults := kit.Validate(files)
-		if diags.Add(faults...); len(diags) > 0 {
+		diags.Add(faults...)
+		if len(diags) > 0 {
 			t.Fatalf("%s: %v", id, diags)
 		}
 		if content.ID != id || content.Level() != "K2" || files.File("README.md") == nil {
@@ -70,7 +71,8 @@ func offers(t *testing.T) (all []offer) {
 	for _, content := range catalog(t) {
 		for _, item := range content.Items {
 			if item.Kind == sdk.KindSkill || item.Kind == sdk.KindCommand || item.Kind == sdk.KindAgent {
-				all = append(all, offer{item.Name, item.Summary(), item.Kind == sdk.KindAgent})
+				isAgent := item.Kind == sdk.KindAgent
+				all = append(all, offer{name: item.Name, description: item.Summary(), agent: isAgent})
 			}
 		}
 		for _, f := range content.Flows {
@@ -82,12 +84,12 @@ func offers(t *testing.T) (all []offer) {
 
 // clientNames are commands, skills and agents that come with the clients.
 const clientNames = `
-	about agents auth batch bug build chat clear commands compact compress config context copy debug default diff directory
-	docs doctor editor explore explorer extensions footer general help hooks ide init loop mcp memory model permissions plan
-	policies privacy quit restore resume review rewind run settings shortcuts simplify skills stats status tasks theme tools
-	upgrade verify vim voice worker
-	antigravity-support claude code-review create-statusline general-purpose imagegen match-settings-to-the-task openai-docs
-	review-agent security-review skill-creator skill-installer statusline-setup`
+	about agents auth batch bug build chat clear commands compact compress config context copy debug default diff
+	directory docs doctor editor explore explorer extensions footer general help hooks ide init loop mcp memory model
+	permissions plan policies privacy quit restore resume review rewind run settings shortcuts simplify skills stats
+	status tasks theme tools upgrade verify vim voice worker
+	antigravity-support claude code-review create-statusline general-purpose imagegen match-settings-to-the-task
+	openai-docs review-agent security-review skill-creator skill-installer statusline-setup`
 
 func TestNamesDoNotCollide(t *testing.T) {
 	taken := strings.Fields(clientNames)
@@ -122,7 +124,8 @@ func TestEvalsCoverEachFlowAndRule(t *testing.T) {
 				t.Fatal(err)
 			}
 			scripts += string(data)
-			if !slices.ContainsFunc(content.Items, func(item *kit.Item) bool { return item.Kind == manifest.KindEval && item.Path == f.Path }) {
+			declares := func(item *kit.Item) bool { return item.Kind == manifest.KindEval && item.Path == f.Path }
+			if !slices.ContainsFunc(content.Items, declares) {
 				t.Errorf("%s does not declare %s", content.ID, f.Path)
 			}
 		}

@@ -27,7 +27,8 @@ func plain() opstest.Func {
 			out.Write(own+"agents/"+agent.Name+".md", []byte(agent.Body), agent.Item)
 		}
 		for _, command := range request.Commands {
-			out.Entry(sdk.Entry{Path: own + "settings.json", Format: sdk.JSON, Key: []string{"commands", command.Name}}, command.Description, command.Item)
+			entry := sdk.Entry{Path: own + "settings.json", Format: sdk.JSON, Key: []string{"commands", command.Name}}
+			out.Entry(entry, command.Description, command.Item)
 		}
 		return nil
 	}}
@@ -35,13 +36,17 @@ func plain() opstest.Func {
 
 // fixed is an adapter that wants the same whatever the kits hold.
 func fixed(name string, want func(*sdk.Output)) opstest.Func {
-	return opstest.Func{Name: name, Do: func(_ *sdk.Request, out *sdk.Output) error { want(out); return nil }}
+	return opstest.Func{Name: name, Do: func(_ *sdk.Request, out *sdk.Output) error {
+		want(out)
+		return nil
+	}}
 }
 
-// writeKit makes the kit ../ID, which takes all in the usual folders.
+// writeKit makes the kit ../ID, which discovers its items in the usual folders.
 func writeKit(w *opstest.World, id, blocks string, namesAndTexts ...string) string {
 	dir := "../" + id
-	w.Write(dir+"/kit.hcl", "kit \""+id+"\" {\n  name = \"A kit\"\n  version = \"1.0.0\"\n  discover = true\n}\n"+blocks)
+	header := "kit \"" + id + "\" {\n  name = \"A kit\"\n  version = \"1.0.0\"\n  discover = true\n}\n"
+	w.Write(dir+"/kit.hcl", header+blocks)
 	for i := 0; i < len(namesAndTexts); i += 2 {
 		w.Write(dir+"/"+namesAndTexts[i], namesAndTexts[i+1])
 	}

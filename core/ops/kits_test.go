@@ -38,7 +38,8 @@ func TestDependenciesAreInstalledAlong(t *testing.T) {
 
 func TestMissingDependencyPutsOffActivation(t *testing.T) {
 	w := activeWorld(t)
-	report := w.Must(w.Install(writeKit(w, "top", `dependency "other" { reason = "it keeps notes" }`, "agents/top.md", described("Top."))))
+	source := writeKit(w, "top", `dependency "other" { reason = "it keeps notes" }`, "agents/top.md", described("Top."))
+	report := w.Must(w.Install(source))
 	wantPhrases(t, report.Diagnostics.Error(), `needs kit "other"`, "it keeps notes")
 	wantFile(t, w, ".one/agents/top.md", opstest.Absent)
 	refused(t, w, func() (*ops.Report, error) { return w.Activate() }, `needs kit "other"`)
@@ -69,7 +70,8 @@ variable "times" {
     condition     = var.times < 4
     error_message = "Three is enough."
   }
-}`, "agents/a.md.tmpl", described(`{{ repeat .Vars.times .Vars.who }} {{ .Kit.ID }} ${KIT_ROOT}`), "agents/b.md", described("{{ .Vars.who }}"))
+}`, "agents/a.md.tmpl", described(`{{ repeat .Vars.times .Vars.who }} {{ .Kit.ID }} ${KIT_ROOT}`),
+		"agents/b.md", described("{{ .Vars.who }}"))
 	with := func(vars map[string]string) func() (*ops.Report, error) {
 		return installing(t, w, ops.Install{Source: source, Vars: vars})
 	}
@@ -83,7 +85,7 @@ variable "times" {
 	w.Must(with(map[string]string{"times": "2"})())
 	wantFile(t, w, ".one/agents/a.md", text+text+" demo .kit/kits/demo\n")
 	wantFile(t, w, ".one/agents/b.md", "{{ .Vars.who }}\n")
-	if w.Must(w.Activate()).Changed {
+	if report := w.Must(w.Activate()); report.Changed {
 		t.Error("the values do not come back from the workspace file as they were given")
 	}
 }
@@ -104,18 +106,23 @@ func TestChoosingAndRenamingItems(t *testing.T) {
 			c.request.Source = writeDemo(w)
 			w.Must(w.Install(c.request.Source))
 			w.Must(installing(t, w, c.request)())
-			if got := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return w.Read(name) == opstest.Absent }); !slices.Equal(got, c.want) {
+			isAbsent := func(name string) bool { return w.Read(name) == opstest.Absent }
+			got := slices.DeleteFunc(slices.Clone(all), isAbsent)
+			if !slices.Equal(got, c.want) {
 				t.Errorf("the output is %q, want %q", got, c.want)
 			}
 		})
 	}
 	w := activeWorld(t)
-	refused(t, w, installing(t, w, ops.Install{Source: writeDemo(w), Only: []string{"skill.plna"}}), "no such item", "skill.plan")
-	refused(t, w, installing(t, w, ops.Install{Source: writeDemo(w), Rename: map[string]string{"skill.plan": "../up"}}), "not a valid name")
+	misspelt := ops.Install{Source: writeDemo(w), Only: []string{"skill.plna"}}
+	refused(t, w, installing(t, w, misspelt), "no such item", "skill.plan")
+	badName := ops.Install{Source: writeDemo(w), Rename: map[string]string{"skill.plan": "../up"}}
+	refused(t, w, installing(t, w, badName), "not a valid name")
 }
 
 func TestOneNameInTwoKits(t *testing.T) {
-	for file, address := range map[string]string{"skills/plan/SKILL.md": "skill.plan", "commands/plan.md": "command.plan"} {
+	addresses := map[string]string{"skills/plan/SKILL.md": "skill.plan", "commands/plan.md": "command.plan"}
+	for file, address := range addresses {
 		w := activeWorld(t)
 		w.Must(w.Install(writeDemo(w)))
 		request := ops.Install{Source: writeKit(w, "rival", "", file, described("Rival."))}
@@ -147,8 +154,10 @@ func TestEditedCopyIsNeverLost(t *testing.T) {
 
 func TestSkillsKeepAllTheirFiles(t *testing.T) {
 	w := activeWorld(t)
-	w.Must(w.Install(writeKit(w, "demo", `skill "whole" { path = "." }`, "SKILL.md", described("Root."), "references/a.md", "A", "scripts/__init__.py", "", ".env.example", "E")))
-	w.Must(w.Install(writeKit(w, "links", "", "skills/near/SKILL.md", described("See [a](../../references/a.md)."), "references/a.md", "A")))
+	w.Must(w.Install(writeKit(w, "demo", `skill "whole" { path = "." }`, "SKILL.md", described("Root."),
+		"references/a.md", "A", "scripts/__init__.py", "", ".env.example", "E")))
+	w.Must(w.Install(writeKit(w, "links", "",
+		"skills/near/SKILL.md", described("See [a](../../references/a.md)."), "references/a.md", "A")))
 	for name, want := range map[string]string{"references/a.md": "A", "scripts/__init__.py": "", ".env.example": "E"} {
 		wantFile(t, w, "skills/whole/"+name, want)
 	}
@@ -158,13 +167,16 @@ func TestSkillsKeepAllTheirFiles(t *testing.T) {
 
 func TestLooseSkillsAreWrittenStrictly(t *testing.T) {
 	w := activeWorld(t)
-	w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "\ufeff---\r\ndescription: Use when: x\r\n---\r\nBody\r\n")))
+	install := func(text string) *ops.Report {
+		return w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", text)))
+	}
+	install("\ufeff---\r\ndescription: Use when: x\r\n---\r\nBody\r\n")
 	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: \"Use when: x\"\n---\nBody\n")
 
-	w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "---\rdescription: Old Mac\r---\rBody\r")))
+	install("---\rdescription: Old Mac\r---\rBody\r")
 	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: Old Mac\n---\nBody\n")
 
-	report := w.Must(w.Install(writeKit(w, "demo", "", "skills/a/SKILL.md", "---\ndescription: "+strings.Repeat("é", 1025)+"\n---\n")))
+	report := install("---\ndescription: " + strings.Repeat("é", 1025) + "\n---\n")
 	wantPhrases(t, report.Diagnostics.Error(), "cut to 1024 characters")
 	wantPhrases(t, w.Read("skills/a/SKILL.md"), `"`+strings.Repeat("é", 1023)+`…"`)
 }

@@ -25,19 +25,28 @@ func TestLinksStayLinks(t *testing.T) {
 	for name, target := range map[string]func(*opstest.World) string{
 		"relative": func(*opstest.World) string { return "docs/real.md" },
 		"absolute": func(w *opstest.World) string { return w.Abs("docs/real.md") },
-		"a chain":  func(w *opstest.World) string { w.Link("middle", "docs/real.md"); return "middle" },
+		"a chain": func(w *opstest.World) string {
+			w.Link("middle", "docs/real.md")
+			return "middle"
+		},
 		// The system takes ".." from where a link leads, not from where it stands.
-		"up from a linked folder": func(w *opstest.World) string { w.Link("deep", "docs/skills"); return "deep/../real.md" },
+		"up from a linked folder": func(w *opstest.World) string {
+			w.Link("deep", "docs/skills")
+			return "deep/../real.md"
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := diskWorld(t)
-			w.Adapters["two"] = fixed("two", func(out *sdk.Output) { out.Block("docs/real.md", "demo.brief", "Be brief.") })
+			w.Adapters["two"] = fixed("two", func(out *sdk.Output) {
+				out.Block("docs/real.md", "demo.brief", "Be brief.")
+			})
 			w.Write("docs/real.md", "Mine.\n", "docs/skills/.keep", "")
 			w.Link("NOTES.md", target(w))
 			w.Link("skills", "docs/skills")
 			before := w.Tree(".", ".kit")
 			w.Must(w.Activate("one", "two"))
-			wantFile(t, w, "docs/real.md", "Mine.\n\n<!-- kit:begin demo.brief -->\nBe brief.\n<!-- kit:end demo.brief -->\n")
+			const block = "<!-- kit:begin demo.brief -->\nBe brief.\n<!-- kit:end demo.brief -->\n"
+			wantFile(t, w, "docs/real.md", "Mine.\n\n"+block)
 			wantFile(t, w, "real.md", opstest.Absent)
 			wantPhrases(t, w.Read("docs/skills/plan/SKILL.md"), "Plan.")
 			if got := w.Tree(".")["NOTES.md"]; got != before["NOTES.md"] {
@@ -51,7 +60,8 @@ func TestLinksStayLinks(t *testing.T) {
 
 func TestLinksDoNotLeadOutputAstray(t *testing.T) {
 	for _, link := range [][2]string{
-		{"NOTES.md", "../outside/secret.md"}, {"NOTES.md", "../outside/new.md"}, {"NOTES.md", ".git/config"}, {"NOTES.md", "NOTES.md"},
+		{"NOTES.md", "../outside/secret.md"}, {"NOTES.md", "../outside/new.md"}, {"NOTES.md", ".git/config"},
+		{"NOTES.md", "NOTES.md"},
 		{"NOTES.md", ".kit/workspace.hcl"}, {"skills", "../outside"}, {"skills", ".git"}, {".one", ".kit/kits/demo"},
 		{".kit/activation.json", "../../outside/new.json"}, {".kit/activation.json", "../.git/new.json"},
 		{".kit/local", "../../outside"}, {".kit/local", "../.git"},
@@ -60,7 +70,8 @@ func TestLinksDoNotLeadOutputAstray(t *testing.T) {
 			w := diskWorld(t)
 			w.Remove(link[0])
 			w.Link(link[0], link[1])
-			refused(t, w, func() (*ops.Report, error) { return w.Kit().Activate(t.Context(), nil, "one", forced) }, link[0])
+			activate := func() (*ops.Report, error) { return w.Kit().Activate(t.Context(), nil, "one", forced) }
+			refused(t, w, activate, link[0])
 		})
 	}
 }
@@ -98,7 +109,10 @@ func TestLinkInThePlaceOfOutputSparesItsTarget(t *testing.T) {
 // strayPaths are places that neither an adapter nor a stored file may name.
 func strayPaths(w *opstest.World) []string {
 	w.Link("out", "../outside")
-	return []string{"../outside/secret.md", w.Abs("../outside/secret.md"), ".git/config", ".GIT/config", "a/../.git/config", "out/secret.md", ".kit/lock.json"}
+	return []string{
+		"../outside/secret.md", w.Abs("../outside/secret.md"), ".git/config", ".GIT/config", "a/../.git/config",
+		"out/secret.md", ".kit/lock.json",
+	}
 }
 
 func TestAdaptersStayInTheWorkspace(t *testing.T) {
@@ -114,7 +128,8 @@ func TestEditedRecordStaysInTheWorkspace(t *testing.T) {
 	for _, name := range strayPaths(w) {
 		for _, lists := range []string{
 			`"files": [{"path": %[1]q, "hash": %[2]q}]`,
-			`"shared": [{"path": %[1]q, "format": "text", "created": true}], "parts": [{"path": %[1]q, "key": ["a"], "hash": %[2]q}]`,
+			`"shared": [{"path": %[1]q, "format": "text", "created": true}], ` +
+				`"parts": [{"path": %[1]q, "key": ["a"], "hash": %[2]q}]`,
 		} {
 			w.Write(".kit/activation.json", fmt.Sprintf(`{"format": 1, `+lists+"}", name, digest.Of([]byte("secret"))))
 			refused(t, w, func() (*ops.Report, error) { return w.Kit().Deactivate(t.Context(), nil, forced) })
@@ -125,7 +140,8 @@ func TestEditedRecordStaysInTheWorkspace(t *testing.T) {
 func TestJournalFromARepositoryStaysInTheWorkspace(t *testing.T) {
 	w := diskWorld(t)
 	for _, name := range strayPaths(w)[:6] {
-		w.Write(".kit/local/journal", fmt.Sprintf(`{"format": 1, "token": "0", "steps": [{"path": %q, "new": %q}]}`+"\n", name, digest.Of([]byte("secret"))))
+		const journal = `{"format": 1, "token": "0", "steps": [{"path": %q, "new": %q}]}` + "\n"
+		w.Write(".kit/local/journal", fmt.Sprintf(journal, name, digest.Of([]byte("secret"))))
 		refused(t, w, func() (*ops.Report, error) { return w.Activate() }, "journal is damaged")
 	}
 }
@@ -149,7 +165,8 @@ func TestModesAreKept(t *testing.T) {
 		}
 	}
 	const settings, script = ".one/settings.json", "skills/plan/run.sh"
-	w.Write(settings, `{"token": "secret", "commands": {"ship": "mine"}}`, "NOTES.md", "Mine.\n", "../demo/"+script, "#!/bin/sh\n")
+	w.Write(settings, `{"token": "secret", "commands": {"ship": "mine"}}`)
+	w.Write("NOTES.md", "Mine.\n", "../demo/"+script, "#!/bin/sh\n")
 	w.Chmod(settings, 0o600)
 	w.Chmod("NOTES.md", 0o666)
 	w.Chmod("../demo/"+script, 0o755)

@@ -11,11 +11,14 @@ import (
 
 // merge leaves the output and the record as git would if two branches had the values "first" and "second".
 func (p place) merge(change func(theirs string) string) {
-	p.Must(p.activate("first", gently))
+	p.Must(p.activate("first", unforced))
 	ours, ourRecord := p.Read(p.path), p.Read(".kit/activation.json")
-	p.Must(p.activate("second", gently))
-	conflict := func(ours, theirs string) string { return "<<<<<<< a\n" + ours + "=======\n" + theirs + ">>>>>>> b\n" }
-	p.Write(p.path, conflict(ours, change(p.Read(p.path))), ".kit/activation.json", conflict(ourRecord, p.Read(".kit/activation.json")))
+	p.Must(p.activate("second", unforced))
+	conflict := func(ours, theirs string) string {
+		return "<<<<<<< a\n" + ours + "=======\n" + theirs + ">>>>>>> b\n"
+	}
+	p.Write(p.path, conflict(ours, change(p.Read(p.path))))
+	p.Write(".kit/activation.json", conflict(ourRecord, p.Read(".kit/activation.json")))
 }
 
 // endingInALine gives the user's file a last line end, without which no marker can follow it.
@@ -33,7 +36,7 @@ func TestConflictBetweenKitsOwnVersionsIsSettled(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		p = endingInALine(p)
 		p.merge(strings.Clone)
-		if report := p.Must(p.activate("second", gently)); report.Refused() {
+		if report := p.Must(p.activate("second", unforced)); report.Refused() {
 			t.Error(report.Diagnostics)
 		}
 		p.holds("second")
@@ -47,8 +50,12 @@ func TestConflictWithAnEditIsLeftToItsAuthor(t *testing.T) {
 		p = endingInALine(p)
 		p.merge(func(theirs string) string { return strings.Replace(theirs, "second", "edited", 1) })
 		if p.name != "file" {
-			refused(t, p.World, func() (*ops.Report, error) { return p.activate("second", gently) }, p.path)
-		} else if conflict := p.Read(p.path); p.Must(p.activate("second", gently)).Diagnostics == nil || p.Read(p.path) != conflict {
+			refused(t, p.World, func() (*ops.Report, error) { return p.activate("second", unforced) }, p.path)
+			return
+		}
+		conflict := p.Read(p.path)
+		report := p.Must(p.activate("second", unforced))
+		if report.Diagnostics == nil || p.Read(p.path) != conflict {
 			t.Errorf("the file now holds:\n%s", p.Read(p.path))
 		}
 	})

@@ -23,22 +23,40 @@ func forms() []form {
 		return func(out *sdk.Output, value string) { out.Entry(at, map[string]string{"id": "x", "value": value}) }
 	}
 	return []form{
-		{"file", "a/b/file.md", func(out *sdk.Output, value string) { out.Write("a/b/file.md", []byte(value)) }, opstest.Absent, "VALUE"},
 		{
-			"block", "NOTES.md", func(out *sdk.Output, value string) { out.Block("NOTES.md", "demo", value) },
-			"# Mine\r\nno last line end", "# Mine\n\n<!-- kit:begin demo -->\nVALUE\n<!-- kit:end demo -->\n",
+			name:    "file",
+			path:    "a/b/file.md",
+			want:    func(out *sdk.Output, value string) { out.Write("a/b/file.md", []byte(value)) },
+			without: opstest.Absent,
+			with:    "VALUE",
 		},
 		{
-			"json entry", "c/s.json", entry(sdk.Entry{Path: "c/s.json", Format: sdk.JSON, Key: []string{"servers", "x"}}),
-			"{\n\t// mine\n\t\"theme\": 1,\n}", `{"servers": {"x": {"value": "VALUE", "id": "x"}}}`,
+			name:    "block",
+			path:    "NOTES.md",
+			want:    func(out *sdk.Output, value string) { out.Block("NOTES.md", "demo", value) },
+			without: "# Mine\r\nno last line end",
+			with:    "# Mine\n\n<!-- kit:begin demo -->\nVALUE\n<!-- kit:end demo -->\n",
 		},
 		{
-			"json element", "c/s.json", entry(sdk.Entry{Path: "c/s.json", Format: sdk.JSON, Key: []string{"hooks"}, Element: "x"}),
-			"{ \"hooks\": [\"mine\"] }\n", `{"hooks": [{"value": "VALUE", "id": "x"}]}`,
+			name:    "json entry",
+			path:    "c/s.json",
+			want:    entry(sdk.Entry{Path: "c/s.json", Format: sdk.JSON, Key: []string{"servers", "x"}}),
+			without: "{\n\t// mine\n\t\"theme\": 1,\n}",
+			with:    `{"servers": {"x": {"value": "VALUE", "id": "x"}}}`,
 		},
 		{
-			"toml entry", "c/s.toml", entry(sdk.Entry{Path: "c/s.toml", Format: sdk.TOML, Key: []string{"servers", "x"}}),
-			"# mine\ntheme = 1 # dark\n", "[servers.x]\nvalue = 'VALUE'\nid = 'x'\n",
+			name:    "json element",
+			path:    "c/s.json",
+			want:    entry(sdk.Entry{Path: "c/s.json", Format: sdk.JSON, Key: []string{"hooks"}, Element: "x"}),
+			without: "{ \"hooks\": [\"mine\"] }\n",
+			with:    `{"hooks": [{"value": "VALUE", "id": "x"}]}`,
+		},
+		{
+			name:    "toml entry",
+			path:    "c/s.toml",
+			want:    entry(sdk.Entry{Path: "c/s.toml", Format: sdk.TOML, Key: []string{"servers", "x"}}),
+			without: "# mine\ntheme = 1 # dark\n",
+			with:    "[servers.x]\nvalue = 'VALUE'\nid = 'x'\n",
 		},
 	}
 }
@@ -86,17 +104,17 @@ func eachForm(t *testing.T, test func(*testing.T, place)) {
 	}
 }
 
-var gently, forced = ops.Options{}, ops.Options{Force: true}
+var unforced, forced = ops.Options{}, ops.Options{Force: true}
 
 func TestOwnOutputIsWrittenUpdatedAndRemoved(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		before := p.Tree(".", ".kit")
 		for _, value := range []string{"first", "second", ""} {
-			if report := p.Must(p.activate(value, gently)); !report.Changed || report.Refused() {
+			if report := p.Must(p.activate(value, unforced)); !report.Changed || report.Refused() {
 				t.Errorf("%q: changed %t, refused %t", value, report.Changed, report.Refused())
 			}
 			p.holds(value)
-			if p.Must(p.activate(value, gently)).Changed {
+			if again := p.Must(p.activate(value, unforced)); again.Changed {
 				t.Errorf("%q: a second activation changes something", value)
 			}
 		}
@@ -108,7 +126,7 @@ func TestWhatKitCreatedGoesWithItsOutput(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		p.Remove("c")
 		p.Remove(p.path)
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.Must(p.Deactivate())
 		wantTree(t, opstest.Tree{}, p.Tree(".", ".kit"))
 		wantFile(t, p.World, ".kit/activation.json", opstest.Absent)
@@ -117,9 +135,9 @@ func TestWhatKitCreatedGoesWithItsOutput(t *testing.T) {
 
 func TestDeletedOutputIsWrittenAgain(t *testing.T) {
 	eachForm(t, func(_ *testing.T, p place) {
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.Remove(p.path)
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.holds("first")
 	})
 }
@@ -127,7 +145,7 @@ func TestDeletedOutputIsWrittenAgain(t *testing.T) {
 func TestUsersIdenticalValueStaysTheirs(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		want := p.usersOwn("first")
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		wantFile(t, p.World, p.path, want)
 		p.Must(p.Deactivate())
 		if p.name == "block" { // its markers say that it is kit's
@@ -141,7 +159,8 @@ func TestUsersIdenticalValueStaysTheirs(t *testing.T) {
 func TestUsersDifferentValueIsAConflict(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		mine := p.usersOwn("edited")
-		refused(t, p.World, func() (*ops.Report, error) { return p.activate("first", gently) }, p.path, "is yours", "--force")
+		activate := func() (*ops.Report, error) { return p.activate("first", unforced) }
+		refused(t, p.World, activate, p.path, "is yours", "--force")
 		report := p.Must(p.activate("first", forced))
 		p.holds("first")
 		wantFile(t, p.World, report.Backup+"/"+p.path, mine)
@@ -152,11 +171,11 @@ func TestEditedOutputIsKept(t *testing.T) {
 	for name, wanted := range map[string]string{"nothing new": "first", "update": "second", "removal": ""} {
 		t.Run(name, func(t *testing.T) {
 			eachForm(t, func(t *testing.T, p place) {
-				p.Must(p.activate("first", gently))
+				p.Must(p.activate("first", unforced))
 				p.Edit(p.path, "first", "edited")
 				mine := p.Read(p.path)
 				for range 2 {
-					report := p.Must(p.activate(wanted, gently))
+					report := p.Must(p.activate(wanted, unforced))
 					wantFile(t, p.World, p.path, mine)
 					wantPhrases(t, report.Diagnostics.Error(), p.path, "edited by hand")
 					if report.Refused() != (wanted != "first") {
@@ -173,19 +192,20 @@ func TestEditedOutputIsKept(t *testing.T) {
 
 func TestUndoingAnEditReleasesTheUpdate(t *testing.T) {
 	eachForm(t, func(_ *testing.T, p place) {
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.Edit(p.path, "first", "edited")
-		p.Must(p.activate("second", gently))
+		p.Must(p.activate("second", unforced))
 		p.Edit(p.path, "edited", "first")
-		p.Must(p.activate("second", gently))
+		p.Must(p.activate("second", unforced))
 		p.holds("second")
 	})
 }
 
 func TestFailedAdapterKeepsItsOutput(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
-		p.Must(p.activate("first", gently))
-		p.Adapters["one"] = opstest.Func{Name: "one", Do: func(*sdk.Request, *sdk.Output) error { return errors.New("it crashed") }}
+		p.Must(p.activate("first", unforced))
+		crash := func(*sdk.Request, *sdk.Output) error { return errors.New("it crashed") }
+		p.Adapters["one"] = opstest.Func{Name: "one", Do: crash}
 		p.Adapters["two"] = fixed("two", func(out *sdk.Output) { out.Write("two.md", []byte("two")) })
 		report := p.Must(p.Activate("two"))
 		wantPhrases(t, report.Diagnostics.Error(), "it crashed")
@@ -203,17 +223,17 @@ func TestFailedAdapterKeepsItsOutput(t *testing.T) {
 
 func TestFailedAdaptersDeletedFileIsNotWrittenEmpty(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.Remove(p.path)
 		delete(p.Adapters, "one")
-		p.Must(p.Kit().Activate(t.Context(), nil, "", gently))
+		p.Must(p.Kit().Activate(t.Context(), nil, "", unforced))
 		wantFile(t, p.World, p.path, opstest.Absent)
 	})
 }
 
 func TestOneOutputOfSeveralAdapters(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
-		p.Must(p.activate("first", gently))
+		p.Must(p.activate("first", unforced))
 		p.Adapters["two"] = fixed("two", func(out *sdk.Output) { p.want(out, "second") })
 		refused(t, p.World, func() (*ops.Report, error) { return p.Activate("two") }, p.path, "two different outputs")
 
@@ -237,7 +257,8 @@ func TestBrokenSharedFileIsRefusedWithItsLine(t *testing.T) {
 			w := opstest.InMemory(t, t.TempDir(), plain())
 			w.Must(w.Install(writeDemo(w)))
 			w.Write(c.path, c.text)
-			refused(t, w, func() (*ops.Report, error) { return w.Kit().Activate(t.Context(), nil, "one", forced) }, c.path+":2")
+			activate := func() (*ops.Report, error) { return w.Kit().Activate(t.Context(), nil, "one", forced) }
+			refused(t, w, activate, c.path+":2")
 		})
 	}
 }

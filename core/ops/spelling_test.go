@@ -23,6 +23,9 @@ func writeSpelled(w *opstest.World, files ...string) {
 	}
 }
 
+// The two kinds of disk, for activeSpelled.
+const ignoresCase, heedsCase = true, false
+
 func activeSpelled(t *testing.T, folding bool, files ...string) *opstest.World {
 	w := opstest.OnDisk(t, t.TempDir(), builtin.All()...)
 	if folding {
@@ -45,7 +48,7 @@ func TestANewSpellingEndsAsAFreshActivationWould(t *testing.T) {
 		"file becomes a folder": {[]string{"Refs", "1"}, []string{"refs/a", "1"}},
 		"folder becomes a file": {[]string{"Refs/a", "1"}, []string{"refs", "1"}},
 	} {
-		for _, folding := range []bool{true, false} {
+		for _, folding := range []bool{ignoresCase, heedsCase} {
 			w := activeSpelled(t, folding, c.before...)
 			writeSpelled(w, c.after...)
 			w.Must(w.Kit().Update(t.Context(), nil, ops.Options{}))
@@ -64,7 +67,7 @@ func TestANewSpellingEndsAsAFreshActivationWould(t *testing.T) {
 }
 
 func TestANewSpellingKeepsEditsAndAdditions(t *testing.T) {
-	w := activeSpelled(t, true, "Refs/Guide.md", "1")
+	w := activeSpelled(t, ignoresCase, "Refs/Guide.md", "1")
 	w.Write(spelledSkill+"Refs/Guide.md", "edited", spelledSkill+"Refs/mine", "added")
 	writeSpelled(w, "refs/guide.md", "1")
 	w.Must(w.Kit().Update(t.Context(), nil, ops.Options{}))
@@ -75,7 +78,7 @@ func TestANewSpellingKeepsEditsAndAdditions(t *testing.T) {
 }
 
 func TestWhereCaseCountsAUsersOtherSpellingStaysTheirs(t *testing.T) {
-	w := activeSpelled(t, false, "Guide.md", "1")
+	w := activeSpelled(t, heedsCase, "Guide.md", "1")
 	w.Write(spelledSkill+"guide.md", "1")
 	if _, distinct := w.Tree(spelledSkill)["guide.md"]; !distinct {
 		t.Skip("this disk ignores case")

@@ -30,7 +30,12 @@ func alternate(p project, rounds int, trials []trial) []series {
 }
 
 func hookTrial(name, event, fields, want string) trial {
-	return trial{name: name, want: want, input: `{"session_id": "s", ` + fields + `}`, args: []string{"kit", "hook", event, "--adapter", "claude-code"}}
+	return trial{
+		name:  name,
+		want:  want,
+		input: `{"session_id": "s", ` + fields + `}`,
+		args:  []string{"kit", "hook", event, "--adapter", "claude-code"},
+	}
 }
 
 func hooks(scratch string) {
@@ -38,7 +43,8 @@ func hooks(scratch string) {
 	p.run("kit", "install", "builder", "--var", "test_command=true")
 	p.run("kit", "activate", "--adapter", strings.Join(adapters, ","))
 	version := trial{name: "`kit version`", args: []string{"kit", "version"}}
-	tool := hookTrial("Pre-tool hook, nothing to do", "pre_tool", `"tool_name": "Bash", "tool_input": {"command": "ls"}`, "")
+	const toolCall = `"tool_name": "Bash", "tool_input": {"command": "ls"}`
+	tool := hookTrial("Pre-tool hook, nothing to do", "pre_tool", toolCall, "")
 	stop := hookTrial("Stop hook, nothing to do", "stop", `"stop_hook_active": false`, "")
 	header("With `builder` active", "ms", "of `kit version`")
 	show := func(rounds int, trials ...trial) {
@@ -51,7 +57,9 @@ func hooks(scratch string) {
 
 	// Each timing gets a new run, since the hook lets go after three stops.
 	p.run("kit", "flow", "start", "builder.build")
-	stop.name, stop.want, stop.before = "Stop hook, active run", "block", func() {
+	stop.name = "Stop hook, active run"
+	stop.want = "block"
+	stop.before = func() {
 		p.run("kit", "flow", "cancel")
 		p.run("kit", "flow", "archive")
 		p.run("kit", "flow", "start", "builder.build")
@@ -63,7 +71,8 @@ func hooks(scratch string) {
 		write(fmt.Sprintln(i), p.dir, "src", fmt.Sprint(i/100), fmt.Sprint(i%100)+".txt")
 	}
 	p.run("git", "add", ".")
-	p.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "-qm", "Add files")
+	p.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0",
+		"commit", "-qm", "Add files")
 	p.run("sync")
 	stop.name = "Stop hook, active run, 100,000 files"
 	show(11, stop, trial{name: "`git status` there", args: []string{"git", "status"}})

@@ -20,7 +20,8 @@ type size struct {
 }
 
 func main() {
-	parts := flag.String("parts", "small,medium,large,hooks,wide", "what to time; also tenfold, ten times the large workload")
+	parts := flag.String("parts", "small,medium,large,hooks,wide",
+		"what to time; also tenfold, ten times the large workload")
 	with := flag.String("peers", "agentsync,rulesync,ruler", "the peers to time, as far as they are on PATH")
 	flag.Parse()
 	scratch := must(os.MkdirTemp("", "kit-bench"))
@@ -31,7 +32,12 @@ func main() {
 			tools = append(tools, peer)
 		}
 	}
-	for _, s := range []size{{"small", 1, 21, 3}, {"medium", 10, 11, 3}, {"large", 100, 5, 1}, {"tenfold", 1000, 1, 0}} {
+	for _, s := range []size{
+		{name: "small", scale: 1, rounds: 21, slowRounds: 3},
+		{name: "medium", scale: 10, rounds: 11, slowRounds: 3},
+		{name: "large", scale: 100, rounds: 5, slowRounds: 1},
+		{name: "tenfold", scale: 1000, rounds: 1, slowRounds: 0},
+	} {
 		if strings.Contains(*parts, s.name) {
 			activation(scratch, tools, s)
 		}
@@ -57,7 +63,8 @@ func activation(scratch string, tools []tool, s size) {
 	files := 0
 	for round := range s.rounds {
 		for _, t := range tools {
-			if slow := t.name == "rulesync" || t.name == "ruler" || s.slowRounds == 0 && t.name != "kit"; slow && round >= s.slowRounds {
+			slow := t.name == "rulesync" || t.name == "ruler" || s.slowRounds == 0 && t.name != "kit"
+			if slow && round >= s.slowRounds {
 				continue
 			}
 			p := t.project(scratch, s.scale)
@@ -71,7 +78,8 @@ func activation(scratch string, tools []tool, s size) {
 			}
 		}
 	}
-	columns := []string{fmt.Sprintf("%s: %d files, `cp -r` %s ms", s.name, files, floor.ms()), "kit, ms", "of `cp -r`", "MiB"}
+	title := fmt.Sprintf("%s: %d files, `cp -r` %s ms", s.name, files, floor.ms())
+	columns := []string{title, "kit, ms", "of `cp -r`", "MiB"}
 	for _, t := range tools[1:] {
 		columns = append(columns, t.name+", ms", "of kit")
 	}
@@ -93,7 +101,7 @@ func (t tool) project(scratch string, scale int) project {
 	for name, text := range t.settings {
 		write(text, p.dir, name)
 	}
-	// No tool is to pay for flushing what came before it.
+	// Flush now, so that no tool is timed while the system writes out earlier files.
 	p.run("sync")
 	forgetPeak()
 	return p
@@ -113,7 +121,8 @@ func (t tool) round(p project) map[string]sample {
 	source := filepath.Join(p.dir, t.dir, "skills", "skill-0003", "SKILL.md")
 	write(string(must(os.ReadFile(source)))+addition, source)
 	costs[edited] = p.run(t.name, t.again...)
-	if output := must(os.ReadFile(filepath.Join(p.dir, ".claude", "skills", "skill-0003", "SKILL.md"))); !strings.Contains(string(output), addition) {
+	output := must(os.ReadFile(filepath.Join(p.dir, ".claude", "skills", "skill-0003", "SKILL.md")))
+	if !strings.Contains(string(output), addition) {
 		panic(t.name + " did not deliver the edit")
 	}
 	return costs

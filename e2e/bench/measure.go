@@ -59,7 +59,8 @@ func (p project) feed(input, program string, args ...string) sample {
 	log := must(os.Create(filepath.Join(p.home, "output")))
 	defer log.Close()
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, log, log
+	cmd.Dir = p.dir
+	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Env = []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH")}
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)

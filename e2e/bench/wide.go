@@ -4,26 +4,32 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // wide times the commands on inputs of other shapes than the workload's.
 func wide(scratch string, sources []string) {
 	header("Input", "Command", "Text, ms", "JSON, ms", "MiB")
-	all := strings.Join(adapters, ",")
-	upkeep := []string{"activate -a " + all, "activate", "activate --check", "status", "list", "doctor", "deactivate"}
-	scenario(scratch, "The large workload, copied", func(p project) {
-		t := kitTool()
-		t.generate(p.dir, 100)
-		write(t.settings["bench/kit.hcl"], p.dir, "bench", "kit.hcl")
-	}, append([]string{"validate bench", "inspect bench", "fmt --check bench", "install ./bench", upkeep[0], "explain .claude/skills/skill-0001"}, append(upkeep[1:], "uninstall bench")...)...)
+	activateAll := "activate -a " + strings.Join(adapters, ",")
+	upkeep := []string{"activate", "activate --check", "status", "list", "doctor"}
+	scenario(scratch, "The large workload, copied", largeWorkload, slices.Concat(
+		[]string{"validate bench", "inspect bench", "fmt --check bench", "install ./bench", activateAll},
+		[]string{"explain .claude/skills/skill-0001"}, upkeep, []string{"deactivate", "uninstall bench"},
+	)...)
 	scenario(scratch, "A fresh clone of the medium one", freshClone, "activate --check", "status", "install")
-	scenario(scratch, "200 kits", manyKits, append([]string{"install"}, append(upkeep[:6:6], "uninstall kit-100", "update", "flow list", "deactivate")...)...)
-	scenario(scratch, "A 5 MB settings file", largeSettings, "activate -a claude-code", "activate", "status", "deactivate")
-	scenario(scratch, "200 steps, 100 of them done", longFlow, "flow status", "flow next", "flow report", "flow handoff", "flow show long.steps")
-	scenario(scratch, "10,000 decision records", manyRecords, "runtime generate", "runtime check", "knowledge health", "knowledge graph")
+	scenario(scratch, "200 kits", manyKits, slices.Concat(
+		[]string{"install", activateAll}, upkeep, []string{"uninstall kit-100", "update", "flow list", "deactivate"},
+	)...)
+	scenario(scratch, "A 5 MB settings file", largeSettings,
+		"activate -a claude-code", "activate", "status", "deactivate")
+	scenario(scratch, "200 steps, 100 of them done", longFlow,
+		"flow status", "flow next", "flow report", "flow handoff", "flow show long.steps")
+	scenario(scratch, "10,000 decision records", manyRecords,
+		"runtime generate", "runtime check", "knowledge health", "knowledge graph")
 	for _, source := range sources {
-		scenario(scratch, filepath.Base(strings.Fields(source)[0]), func(project) {}, append([]string{"install " + source}, upkeep...)...)
+		commands := slices.Concat([]string{"install " + source, activateAll}, upkeep, []string{"deactivate"})
+		scenario(scratch, filepath.Base(strings.Fields(source)[0]), func(project) {}, commands...)
 	}
 }
 
@@ -41,11 +47,20 @@ func scenario(scratch, name string, prepare func(project), commands ...string) {
 		}
 	}
 	for i, command := range commands {
+		// The table leaves out the source's path and the list of adapters.
 		command, _, _ = strings.Cut(command, " /")
 		command, _, _ = strings.Cut(command, ",")
-		row(name, "`"+strings.TrimSuffix(command, " -a "+adapters[0])+"`", series{costs[0][i]}.ms(), series{costs[1][i]}.ms(), series{costs[0][i], costs[1][i]}.mib())
+		command = strings.TrimSuffix(command, " -a "+adapters[0])
+		text, json := costs[0][i], costs[1][i]
+		row(name, "`"+command+"`", series{text}.ms(), series{json}.ms(), series{text, json}.mib())
 		name = ""
 	}
+}
+
+func largeWorkload(p project) {
+	t := kitTool()
+	t.generate(p.dir, 100)
+	write(t.settings["bench/kit.hcl"], p.dir, "bench", "kit.hcl")
 }
 
 func freshClone(p project) {
@@ -62,7 +77,8 @@ func manyKits(p project) {
 	for _, it := range items("kit", 200) {
 		id := strings.Replace(it.name, "-0", "-", 1)
 		dir := filepath.Join(p.dir, "kits", id)
-		write(fmt.Sprintf("kit %q {\n  name     = %[1]q\n  discover = true\n}\nmcp %[1]q { command = [\"serve\"] }\n", id), dir, "kit.hcl")
+		const manifest = "kit %q {\n  name     = %[1]q\n  discover = true\n}\nmcp %[1]q { command = [\"serve\"] }\n"
+		write(fmt.Sprintf(manifest, id), dir, "kit.hcl")
 		write(markdown(it.prose(512, 2048), "name", id, "description", it.description), dir, "skills", id, "SKILL.md")
 		write(it.sentence()+"\n", dir, "rules", id+".md")
 		fmt.Fprintf(&config, "kit %q { source = \"./kits/%[1]s\" }\n", id)
@@ -83,7 +99,8 @@ func largeSettings(p project) {
 func longFlow(p project) {
 	manifest := "kit \"long\" { name = \"Long\" }\nflow \"steps\" {\n"
 	for i := range 200 {
-		manifest += fmt.Sprintf("step \"step-%d\" {\ninstructions = \"Do it.\"\ngate {\nexpect \"ok\" { command = \"true %[1]d\" }\n}\n}\n", i)
+		gate := fmt.Sprintf("gate {\nexpect \"ok\" { command = \"true %d\" }\n}\n", i)
+		manifest += fmt.Sprintf("step \"step-%d\" {\ninstructions = \"Do it.\"\n%s}\n", i, gate)
 	}
 	write(manifest+"}\n", p.dir, "long", "kit.hcl")
 	p.run("kit", "install", "./long")
@@ -97,10 +114,14 @@ func manyRecords(p project) {
 	p.run("kit", "install", "knowledge")
 	records := items("topic", 10_000)
 	for i, it := range records {
-		fields := []any{"subject", it.description, "date", "2026-01-31", "evidence", []map[string]string{{"kind": "url", "ref": "https://example.com"}}, "status", "current"}
+		evidence := []map[string]string{{"kind": "url", "ref": "https://example.com"}}
+		fields := []any{"subject", it.description, "date", "2026-01-31", "evidence", evidence}
 		if i%10 == 1 {
-			fields = append(fields[:6], "status", "superseded", "superseded_by", records[i-1].name)
+			fields = append(fields, "status", "superseded", "superseded_by", records[i-1].name)
+		} else {
+			fields = append(fields, "status", "current")
 		}
-		write(markdown("## Decision\n\n"+it.sentence()+"\n\n## Rationale\n\n"+it.sentence()+"\n", fields...), p.dir, "docs", "decisions", it.name+".md")
+		body := "## Decision\n\n" + it.sentence() + "\n\n## Rationale\n\n" + it.sentence() + "\n"
+		write(markdown(body, fields...), p.dir, "docs", "decisions", it.name+".md")
 	}
 }

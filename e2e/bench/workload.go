@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-const words = `account adapter archive audit backlog benchmark browser bucket channel cluster column compile cursor daemon
+const words = `
+	account adapter archive audit backlog benchmark browser bucket channel cluster column compile cursor daemon
 	deadline encode event feature filter gateway header history incident journal kernel layout ledger lookup manifest
 	monitor network offset packet parser pattern pipeline policy process profile quota router sample scope session
 	signal snapshot socket stream switch table target thread token topic upload vector version window worker`
@@ -25,7 +26,8 @@ type item struct {
 func items(kind string, count int) []item {
 	list := make([]item, count)
 	for i := range list {
-		name, seed := fmt.Sprintf("%s-%04d", kind, i), fnv.New64()
+		name := fmt.Sprintf("%s-%04d", kind, i)
+		seed := fnv.New64()
 		seed.Write([]byte(name))
 		list[i] = item{name: name, random: rand.New(rand.NewPCG(seed.Sum64(), 0))}
 		list[i].description = list[i].sentence()
@@ -83,7 +85,8 @@ func plainCommand(it item, body string) (string, string) {
 
 func agentIn(folder string, key string, tools any) func(item, string) (string, string) {
 	return func(it item, body string) (string, string) {
-		return folder + "/" + it.name + ".md", markdown(body, "name", it.name, "description", it.description, key, tools)
+		text := markdown(body, "name", it.name, "description", it.description, key, tools)
+		return folder + "/" + it.name + ".md", text
 	}
 }
 
@@ -97,7 +100,8 @@ func ruleWith(key string) func(item, string) (string, string) {
 func (l layout) generate(root string, scale int) {
 	root = filepath.Join(root, l.dir)
 	for _, it := range items("skill", 10*scale) {
-		write(markdown(it.prose(2048, 5888), "name", it.name, "description", it.description), root, "skills", it.name, "SKILL.md")
+		text := markdown(it.prose(2048, 5888), "name", it.name, "description", it.description)
+		write(text, root, "skills", it.name, "SKILL.md")
 		for _, name := range []string{"guide.md", "examples.md"} {
 			write(it.prose(2048, 6144), root, "skills", it.name, "references", name)
 		}

@@ -38,7 +38,8 @@ func build(dir string) error {
 		Path += ".exe"
 	}
 	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", Path, "./cmd/kit")
-	cmd.Dir, cmd.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Dir = Root()
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build kit: %w\n%s", err, out)
 	}

@@ -261,7 +261,8 @@ func TestFormattedFilesOpenAndMerge(t *testing.T) {
 	p.conflict("merge", "theirs")
 	p.wantSettled()
 	p.Must(p.kit().Deactivate(t.Context(), nil, ops.Options{}))
-	if left := p.Tree(".", ".kit"); len(left) != 1 || strings.TrimSpace(left["AGENTS.md"].Text) != "# Mine\n\nOne\nTwo" {
+	left := p.Tree(".", ".kit")
+	if len(left) != 1 || strings.TrimSpace(left["AGENTS.md"].Text) != "# Mine\n\nOne\nTwo" {
 		t.Errorf("deactivation leaves:\n%s", left)
 	}
 }

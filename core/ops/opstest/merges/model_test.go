@@ -55,7 +55,8 @@ func merged(base, ours, theirs wishes) (all wishes, disputed []string) {
 			disputed = append(disputed, subject)
 		}
 	}
-	// To remove a kit agrees with its update, which is no wish in the workspace file, but not with new settings.
+	// If one side removed a kit and the other updated it, the removal wins, since an update changes nothing in the
+	// workspace file. If the other side changed the kit's variables, the two sides disagree.
 	for _, id := range base.named("kit") {
 		for _, pair := range [][2]wishes{{ours, theirs}, {theirs, ours}} {
 			if pair[0]["kit "+id] != "" {

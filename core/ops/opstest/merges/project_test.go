@@ -24,7 +24,8 @@ func TestMain(m *testing.M) {
 		}
 	}
 	for name, value := range map[string]string{
-		"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.DevNull, "GIT_EDITOR": "true", "XDG_CONFIG_HOME": os.DevNull,
+		"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.DevNull,
+		"GIT_EDITOR": "true", "XDG_CONFIG_HOME": os.DevNull,
 		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
 		"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
 	} {
@@ -49,7 +50,8 @@ func newProject(t *testing.T) project {
 // kit returns a manager that may ask git.
 func (p project) kit() *ops.Manager {
 	m := p.Kit()
-	m.Workspace.Machine.Git, m.Workspace.Machine.Lstat = true, os.Lstat
+	m.Workspace.Machine.Git = true
+	m.Workspace.Machine.Lstat = os.Lstat
 	return m
 }
 
@@ -94,7 +96,8 @@ func (b *branch) install(id string) {
 	b.Must(b.Kit().Install(b.t.Context(), request))
 }
 
-// newVersion has most items in most cases.
+// newVersion returns a random version for writeKit. Each of the six bits that choose an item is set three times in
+// four, and the two bits above them vary the items' text.
 func (b *branch) newVersion() string {
 	return fmt.Sprint((b.random.IntN(64) | b.random.IntN(64)) + 64*b.random.IntN(4))
 }
@@ -142,7 +145,8 @@ func (b *branch) step(command string) bool {
 // run runs one of these commands. It gives up where none of them can be run.
 func (b *branch) run(commands ...string) {
 	for range 50 {
-		if b.step(oneOf(b.random, commands...)) {
+		ran := b.step(oneOf(b.random, commands...))
+		if ran {
 			return
 		}
 	}
@@ -150,7 +154,7 @@ func (b *branch) run(commands ...string) {
 
 // fork does some random work on a branch from here, and commits it.
 func (b *branch) fork(name string) *branch {
-	next := &branch{b.project, maps.Clone(b.wishes), name, b.random}
+	next := &branch{project: b.project, wishes: maps.Clone(b.wishes), name: name, random: b.random}
 	b.git("checkout", "-q", "-b", name, "main")
 	for range oneOf(b.random, 1, 2, 2, 3) {
 		next.run("install", "install", "uninstall", "update", "variable", "activate", "activate",

@@ -50,7 +50,7 @@ func TestAnyMergeEndsAsAFreshActivation(t *testing.T) {
 
 // newBase commits a project with files of its own, and most often with kits and adapters.
 func newBase(t *testing.T, random *rand.Rand) *branch {
-	b := &branch{newProject(t), wishes{}, "base", random}
+	b := &branch{project: newProject(t), wishes: wishes{}, name: "base", random: random}
 	for _, file := range slices.Sorted(maps.Keys(usersFiles)) {
 		if random.IntN(2) == 0 {
 			b.wishes["text "+file+" 0"], b.wishes["text "+file+" 1"] = "base-word0", "base-word1"
@@ -143,22 +143,30 @@ func (s *scene) settle() {
 	next := command
 	for range 8 {
 		report, err := next()
-		if err == nil && !s.decideTexts() {
+		next = s.restore
+		if err == nil {
+			decided := s.decideTexts()
+			if decided {
+				continue
+			}
 			if report.Refused() {
 				s.t.Fatalf("something is held back: %v", report.Diagnostics)
 			}
 			return
 		}
-		next = s.restore
-		if err == nil {
-			continue
-		}
 		s.t.Logf("refused: %v", err)
 		fault := diag.From(err).Only(diag.Error)[0]
-		switch match := update.FindStringSubmatch(fault.Fix); {
-		case fault.File == workspaceFile && (s.isDisputed("var ") || s.installedDifferently(fault)):
+		if fault.File == workspaceFile && (s.isDisputed("var ") || s.installedDifferently(fault)) {
 			s.decideWorkspace()
-		case s.isDisputed("text "+fault.File) && fault.File != "" && s.decideTexts():
+			continue
+		}
+		if fault.File != "" && s.isDisputed("text "+fault.File) {
+			decided := s.decideTexts()
+			if decided {
+				continue
+			}
+		}
+		switch match := update.FindStringSubmatch(fault.Fix); {
 		case match != nil && s.isDisputed("kit "+match[1]):
 			next = func() (*ops.Report, error) { return s.kit().Update(s.t.Context(), nil, ops.Options{}) }
 		case !strings.HasPrefix(fault.Fix, "Run `kit install`"):

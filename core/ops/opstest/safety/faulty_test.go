@@ -38,8 +38,10 @@ type tap struct {
 
 func (t *tap) wrap(inner afero.Fs) afero.Fs { return tappedFS{inner, t} }
 
-func (t *tap) pass(kind, name string, writes bool) error {
-	return t.see(operation{kind: kind, path: name, writes: writes})
+func (t *tap) seeRead(kind, name string) error { return t.see(operation{kind: kind, path: name}) }
+
+func (t *tap) seeWrite(kind, name string) error {
+	return t.see(operation{kind: kind, path: name, writes: true})
 }
 
 func (t *tap) move(kind, from, to string, do func() error) error {
@@ -64,7 +66,7 @@ func (t *tap) see(op operation) error {
 }
 
 func (t *tap) write(kind, name string, do func() error) error {
-	if err := t.pass(kind, name, true); err != nil {
+	if err := t.seeWrite(kind, name); err != nil {
 		return err
 	}
 	return do()
@@ -82,14 +84,14 @@ func (f tappedFS) Create(name string) (afero.File, error) {
 func (f tappedFS) Open(name string) (afero.File, error) { return f.OpenFile(name, os.O_RDONLY, 0) }
 
 func (f tappedFS) OpenFile(name string, flag int, mode fs.FileMode) (afero.File, error) {
-	if err := f.pass("open", name, flag != os.O_RDONLY); err != nil {
+	if err := f.see(operation{kind: "open", path: name, writes: flag != os.O_RDONLY}); err != nil {
 		return nil, err
 	}
 	file, err := f.Fs.OpenFile(name, flag, mode)
 	if err != nil {
 		return nil, err
 	}
-	return tappedFile{file, f.tap, name, flag != os.O_RDONLY}, nil
+	return tappedFile{File: file, tap: f.tap, name: name, writable: flag != os.O_RDONLY}, nil
 }
 
 func (f tappedFS) Mkdir(name string, mode fs.FileMode) error {
@@ -133,21 +135,21 @@ func (f tappedFS) Chmod(name string, mode fs.FileMode) error {
 }
 
 func (f tappedFS) Stat(name string) (fs.FileInfo, error) {
-	if err := f.pass("stat", name, false); err != nil {
+	if err := f.seeRead("stat", name); err != nil {
 		return nil, err
 	}
 	return f.Fs.Stat(name)
 }
 
 func (f tappedFS) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
-	if err := f.pass("lstat", name, false); err != nil {
+	if err := f.seeRead("lstat", name); err != nil {
 		return nil, true, err
 	}
 	return f.Fs.(afero.Lstater).LstatIfPossible(name)
 }
 
 func (f tappedFS) ReadlinkIfPossible(name string) (string, error) {
-	if err := f.pass("readlink", name, false); err != nil {
+	if err := f.seeRead("readlink", name); err != nil {
 		return "", err
 	}
 	return f.Fs.(afero.LinkReader).ReadlinkIfPossible(name)
@@ -161,21 +163,21 @@ type tappedFile struct {
 }
 
 func (f tappedFile) Read(data []byte) (int, error) {
-	if err := f.pass("read", f.name, false); err != nil {
+	if err := f.seeRead("read", f.name); err != nil {
 		return 0, err
 	}
 	return f.File.Read(data)
 }
 
 func (f tappedFile) Readdir(count int) ([]fs.FileInfo, error) {
-	if err := f.pass("readdir", f.name, false); err != nil {
+	if err := f.seeRead("readdir", f.name); err != nil {
 		return nil, err
 	}
 	return f.File.Readdir(count)
 }
 
 func (f tappedFile) Readdirnames(count int) ([]string, error) {
-	if err := f.pass("readdir", f.name, false); err != nil {
+	if err := f.seeRead("readdir", f.name); err != nil {
 		return nil, err
 	}
 	return f.File.Readdirnames(count)
@@ -183,7 +185,7 @@ func (f tappedFile) Readdirnames(count int) ([]string, error) {
 
 // Write gets half way when it fails.
 func (f tappedFile) Write(data []byte) (int, error) {
-	if err := f.pass("write", f.name, true); err != nil {
+	if err := f.seeWrite("write", f.name); err != nil {
 		n, _ := f.File.Write(data[:len(data)/2])
 		return n, err
 	}
@@ -191,11 +193,11 @@ func (f tappedFile) Write(data []byte) (int, error) {
 }
 
 // Sync spares the disk, since no test cuts its power.
-func (f tappedFile) Sync() error { return f.pass("sync", f.name, true) }
+func (f tappedFile) Sync() error { return f.seeWrite("sync", f.name) }
 
 func (f tappedFile) Close() error {
 	if err := f.File.Close(); err != nil || !f.writable {
 		return err
 	}
-	return f.pass("close", f.name, false)
+	return f.seeRead("close", f.name)
 }

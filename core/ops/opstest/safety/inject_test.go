@@ -30,7 +30,8 @@ func crashAt(number int) func(operation) error {
 
 // recoverWith does what each command that writes does first.
 func recoverWith(m *ops.Manager) error {
-	_, err := apply.Run(context.Background(), m.Workspace, m.Notify, func() (*apply.Transaction, error) { return nil, nil })
+	nothing := func() (*apply.Transaction, error) { return nil, nil }
+	_, err := apply.Run(context.Background(), m.Workspace, m.Notify, nothing)
 	return err
 }
 
@@ -74,7 +75,10 @@ func TestCrashAtEveryWrite(t *testing.T) {
 // recoverUntil recovers, and crashes after some writes. Removing what is not there is no write.
 func (s *scenario) recoverUntil(allowed int) error {
 	return recoverWith(s.tapped(func(op operation) error {
-		if _, err := os.Lstat(s.Abs(op.path)); op.writes && (op.kind != "remove" || err == nil) && (op.kind != "mkdir" || err != nil) {
+		_, err := os.Lstat(s.Abs(op.path))
+		exists := err == nil
+		changesNothing := op.kind == "remove" && !exists || op.kind == "mkdir" && exists
+		if op.writes && !changesNothing {
 			allowed--
 		}
 		if allowed < 0 {
@@ -111,19 +115,21 @@ func TestInterruptAtEveryWrite(t *testing.T) {
 				}
 				return nil
 			})
-			if interrupt(); err != nil && strings.Contains(err.Error(), "interrupted: nothing was changed") {
+			interrupt()
+			if err != nil && strings.Contains(err.Error(), "interrupted: nothing was changed") {
 				undone++
 			}
 			s.wantWhole(at, err)
 		}
-		// Only the removal of the journal is past stopping.
+		// The last write removes the journal, and by then it is too late to stop.
 		if undone < len(s.writes())-1 {
 			t.Errorf("%d of %d interrupts were heeded", undone, len(s.writes()))
 		}
 	})
 }
 
-// Only with plain renames is a moment left out: that between kit's last look at a file and its rename.
+// A save is tried before each operation on the file, and before each rename. With plain renames, one moment cannot
+// be made safe and is left out: the one between kit's last look at a file and its rename.
 func TestSaveDuringACommandIsKept(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		for _, at := range s.operations {
@@ -143,7 +149,8 @@ func TestSaveDuringACommandIsKept(t *testing.T) {
 					return nil
 				})
 				if err != nil || !strings.HasPrefix(s.Read(name), saved) {
-					t.Fatalf("after a save at %+v the command returned %v, and %s holds:\n%s", at, err, name, s.Read(name))
+					t.Fatalf("after a save at %+v the command returned %v, and %s holds:\n%s",
+						at, err, name, s.Read(name))
 				}
 				s.Edit(name, saved, "")
 				s.wantWhole(at, nil)
@@ -159,7 +166,10 @@ func crashed(t *testing.T) *opstest.World {
 	s.Must(s.Install("../demo"))
 	gone := false
 	_, err := s.tapped(func(op operation) error {
-		if gone = gone || op.kind == "remove" && op.path == ".kit/local/journal"; gone {
+		if op.kind == "remove" && op.path == ".kit/local/journal" {
+			gone = true
+		}
+		if gone {
 			return errCrashed
 		}
 		return nil
@@ -190,7 +200,8 @@ func TestWorkAfterACrashSurvivesRecovery(t *testing.T) {
 }
 
 func TestReadersDoNotTrustAnUnfinishedWorkspace(t *testing.T) {
-	if _, err := crashed(t).Kit().Status(t.Context(), ""); err == nil || !strings.Contains(err.Error(), "was interrupted") {
+	_, err := crashed(t).Kit().Status(t.Context(), "")
+	if err == nil || !strings.Contains(err.Error(), "was interrupted") {
 		t.Errorf("status returned %v", err)
 	}
 }
@@ -207,7 +218,8 @@ func TestDamagedJournalOverwritesNothing(t *testing.T) {
 		if _, err := w.Activate(); err == nil || !strings.Contains(err.Error(), "journal is damaged") {
 			t.Errorf("%s: activate returned %v", name, err)
 		}
-		if !strings.HasPrefix(w.Read("docs/notes.md"), "# Mine") || !strings.HasPrefix(w.Read(".codex/config.toml"), "# mine") {
+		text, config := w.Read("docs/notes.md"), w.Read(".codex/config.toml")
+		if !strings.HasPrefix(text, "# Mine") || !strings.HasPrefix(config, "# mine") {
 			t.Errorf("%s: the user's text is gone:\n%s", name, w.Tree(".", ".kit"))
 		}
 	}

@@ -106,7 +106,8 @@ func TestASaveDuringAnUndoIsKept(t *testing.T) {
 	const created, replaced = ".agents/skills/plan/a", notes
 	for name, want := range map[string]string{created: "filemore\n", replaced: "# Mine\nmore\n"} {
 		s := newScenario(t, plainNotes, activate, disk{})
-		last, save := s.writes()[len(s.writes())-1], saves(name, s.appends(name, "more\n"))
+		last := s.writes()[len(s.writes())-1]
+		save := saves(name, s.appends(name, "more\n"))
 		_, err := s.run(t.Context(), func(op operation) error {
 			switch {
 			case op.number == last.number:
@@ -175,7 +176,8 @@ func TestNoTemporaryCopyCanBeCommitted(t *testing.T) {
 		t.Fatal(out, err)
 	}
 	// A fault at the last write makes the undoing part of the test.
-	last, copies := s.writes()[len(s.writes())-1], 0
+	last := s.writes()[len(s.writes())-1]
+	copies := 0
 	_, err := s.run(t.Context(), func(op operation) error {
 		if op.number == last.number {
 			return syscall.ENOSPC

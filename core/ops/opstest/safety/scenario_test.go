@@ -21,10 +21,9 @@ func described(body string) string { return "---\ndescription: Does a thing.\n--
 // writeDemo writes version 1 or 2 of a kit. Between them a file becomes a folder, and a folder a file.
 func writeDemo(w *opstest.World, version string) {
 	w.Remove("../demo")
-	w.Write(
-		"../demo/kit.hcl", "kit \"demo\" {\n name = \"Demo\"\n discover = true\n}\nmcp \"docs\" { url = \"https://example.com/"+version+"\" }\n",
-		"../demo/rules/brief.md", "Rule "+version+"\n", "../demo/skills/plan/SKILL.md", described("Plan."),
-	)
+	server := "mcp \"docs\" { url = \"https://example.com/" + version + "\" }\n"
+	w.Write("../demo/kit.hcl", "kit \"demo\" {\n name = \"Demo\"\n discover = true\n}\n"+server)
+	w.Write("../demo/rules/brief.md", "Rule "+version+"\n", "../demo/skills/plan/SKILL.md", described("Plan."))
 	if version == "1" {
 		w.Write("../demo/skills/plan/a", "file", "../demo/skills/plan/b/c", "in a folder")
 	} else {
@@ -35,7 +34,8 @@ func writeDemo(w *opstest.World, version string) {
 // usersProject has a file of each kind that kit shares, one of them private and one behind a link.
 func usersProject(t opstest.T, dir string) *opstest.World {
 	w := opstest.OnDisk(t, dir, builtin.All()...)
-	w.Write("docs/notes.md", "# Mine\r\nno last line end", ".codex/config.toml", "# mine\nmodel = \"m\"\n", ".gemini/settings.json", "{\n\t// mine\n\t\"theme\": 1,\n}\n")
+	w.Write("docs/notes.md", "# Mine\r\nno last line end", ".codex/config.toml", "# mine\nmodel = \"m\"\n")
+	w.Write(".gemini/settings.json", "{\n\t// mine\n\t\"theme\": 1,\n}\n")
 	w.Link("AGENTS.md", "docs/notes.md")
 	w.Chmod(".codex/config.toml", 0o600)
 	return w
@@ -103,7 +103,10 @@ func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
 		}, disk{}},
 		{"update", outdated, update, disk{}},
 		{"update of a name's case", respelled, update, disk{folding: true}},
-		{"activate by force", func(w *opstest.World) { installed(w); w.Write(".agents/skills/plan/a", "mine") }, func(ctx context.Context, m *ops.Manager) (*ops.Report, error) {
+		{"activate by force", func(w *opstest.World) {
+			installed(w)
+			w.Write(".agents/skills/plan/a", "mine")
+		}, func(ctx context.Context, m *ops.Manager) (*ops.Report, error) {
 			return m.Activate(ctx, []string{"codex-local", "gemini"}, "", ops.Options{Force: true})
 		}, disk{}},
 		{"deactivate", active, deactivate, disk{}},
@@ -118,7 +121,9 @@ func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
 
 func newScenario(t *testing.T, prepare func(*opstest.World), command command, disk disk) *scenario {
 	// On one processor a command's operations come in the same order each time.
-	processors, gcPercent := runtime.GOMAXPROCS(1), debug.SetGCPercent(800)
+	processors := runtime.GOMAXPROCS(1)
+	// The command runs hundreds of times, which is quicker with fewer collections.
+	gcPercent := debug.SetGCPercent(800)
 	t.Cleanup(func() {
 		runtime.GOMAXPROCS(processors)
 		debug.SetGCPercent(gcPercent)
@@ -131,8 +136,12 @@ func newScenario(t *testing.T, prepare func(*opstest.World), command command, di
 	prepare(s.World)
 	s.old = s.Tree(".")
 	s.Remove(".kit/local")
-	s.Must(s.run(t.Context(), func(op operation) error { s.operations = append(s.operations, op); return nil }))
-	if s.new = s.Tree("."); maps.Equal(s.old, s.new) {
+	s.Must(s.run(t.Context(), func(op operation) error {
+		s.operations = append(s.operations, op)
+		return nil
+	}))
+	s.new = s.Tree(".")
+	if maps.Equal(s.old, s.new) {
 		t.Fatal("the command changes nothing")
 	}
 	t.Logf("%d operations", len(s.operations))
@@ -141,7 +150,8 @@ func newScenario(t *testing.T, prepare func(*opstest.World), command command, di
 }
 
 func (s *scenario) tapped(before func(operation) error) *ops.Manager {
-	below, tap := s.Wrap, &tap{before: before, plain: s.disk.plain, mount: s.disk.mount}
+	below := s.Wrap
+	tap := &tap{before: before, plain: s.disk.plain, mount: s.disk.mount}
 	defer func() { s.Wrap = below }()
 	s.Wrap = func(fsys afero.Fs) afero.Fs {
 		if below != nil {
@@ -156,7 +166,8 @@ func (s *scenario) run(ctx context.Context, before func(operation) error) (*ops.
 	return s.command(ctx, s.tapped(before))
 }
 
-// wantWhole checks that the project is all new if the command succeeded and otherwise all old, and makes it old.
+// wantWhole checks that the project is all new if the command succeeded, and otherwise all old.
+// It then puts the old project back for the next run.
 func (s *scenario) wantWhole(op operation, err error) {
 	s.t.Helper()
 	want := s.old

@@ -50,8 +50,13 @@ func writeVersion(w *opstest.World, id string, version int) string {
 // usersFiles are what a project may have before kit comes.
 func usersFiles() map[string]string {
 	return map[string]string{
-		"AGENTS.md": "# Mine\r\nno last line end", "CLAUDE.md": "Mine.\n", ".mcp.json": "{}", ".codex/config.toml": "# mine\nmodel = \"m\"\n",
-		".gemini/settings.json": "{\n\t// mine\n\t\"theme\": 1,\n}\n", ".claude/settings.json": "{\n    \"hooks\": {}\n}\n", ".claude/rules/mine.md": "Mine.\n",
+		"AGENTS.md":             "# Mine\r\nno last line end",
+		"CLAUDE.md":             "Mine.\n",
+		".mcp.json":             "{}",
+		".codex/config.toml":    "# mine\nmodel = \"m\"\n",
+		".gemini/settings.json": "{\n\t// mine\n\t\"theme\": 1,\n}\n",
+		".claude/settings.json": "{\n    \"hooks\": {}\n}\n",
+		".claude/rules/mine.md": "Mine.\n",
 	}
 }
 
@@ -62,7 +67,8 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		own := rapid.SliceOfDistinct(rapid.SampledFrom(slices.Sorted(maps.Keys(usersFiles()))), rapid.ID).Draw(t, "the user's files")
+		usersFile := rapid.SampledFrom(slices.Sorted(maps.Keys(usersFiles())))
+		own := rapid.SliceOfDistinct(usersFile, rapid.ID).Draw(t, "the user's files")
 		newProject := func() *opstest.World {
 			dir, err := os.MkdirTemp(top, "")
 			if err != nil {
@@ -74,7 +80,9 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 			}
 			return w
 		}
-		w, versions, adapters := newProject(), map[string]int{}, map[string]bool{}
+		w := newProject()
+		versions := map[string]int{}
+		adapters := map[string]bool{}
 		before := w.Tree(".")
 		w.Program = program
 		install := func(id string) {
@@ -84,7 +92,9 @@ func TestAnySequenceEndsAsAFreshActivation(t *testing.T) {
 		install("a")
 		for range rapid.IntRange(4, 10).Draw(t, "steps") {
 			id, adapter := rapid.SampledFrom([]string{"a", "b", "c"}), rapid.SampledFrom(builtin.Names())
-			switch rapid.SampledFrom([]string{"activate", "install", "deactivate", "activate", "uninstall", "delete output"}).Draw(t, "command") {
+			commands := []string{"activate", "install", "deactivate", "activate", "uninstall", "delete output"}
+			command := rapid.SampledFrom(commands).Draw(t, "command")
+			switch command {
 			case "install":
 				install(id.Draw(t, "kit"))
 			case "uninstall":
