@@ -7,7 +7,8 @@ import (
 
 // Become runs a command on kit's streams, and exits with its status. It returns only if the command cannot start.
 func Become(c Command) error {
-	c.Stdin, c.Stdout, c.Stderr, c.Tether = os.Stdin, os.Stdout, os.Stderr, true
+	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
+	c.Tether = true
 	result, err := Run(context.Background(), c)
 	if err == nil {
 		os.Exit(result.Status)

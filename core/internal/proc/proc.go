@@ -58,9 +58,11 @@ type Result struct {
 // OK reports whether the command ran to its end and succeeded.
 func (r Result) OK() bool { return r.Status == 0 && !r.TimedOut }
 
-// Stopped reports whether a signal from outside ended the command, which so says nothing of its work. A crash does not count.
+// Stopped reports whether a signal from outside ended the command. Its status then says nothing about its work.
+// A crash does not count.
 func (r Result) Stopped() bool {
-	return slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}, syscall.Signal(r.Status-signalled))
+	fromOutside := []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}
+	return slices.Contains(fromOutside, syscall.Signal(r.Status-signalled))
 }
 
 // Run runs a command and waits for it. A failure or a time-out is a result. The
@@ -82,7 +84,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		c.Stdout, c.Stderr = pipe, pipe
 	}
 	cmd := command(limited, c)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, c.Stdout, c.Stderr, grace
+	cmd.Dir = c.Dir
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
+	cmd.WaitDelay = grace
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(c.Unset, name)

@@ -23,13 +23,18 @@ func TestRunPassesEverythingOn(t *testing.T) {
 		Shell: `cat; echo "$GREETING" >&2; : >made; exit 4`, Dir: dir, Env: []string{"GREETING=hello"},
 		Stdin: strings.NewReader("input"), Stdout: &out, Stderr: &errs, Tether: true,
 	})
-	if _, missing := os.Stat(dir + "/made"); err != nil || missing != nil || result.Status != 4 || out.String() != "input" || errs.String() != "hello\n" {
+	_, missing := os.Stat(dir + "/made")
+	if err != nil || missing != nil || result.Status != 4 || out.String() != "input" || errs.String() != "hello\n" {
 		t.Errorf("got %+v, %v, %v, %q, %q", result, err, missing, &out, &errs)
 	}
 }
 
 func TestStatuses(t *testing.T) {
-	for want, c := range map[int]Command{NotFound: {Argv: []string{"no-such-program"}}, NotExecutable: {Argv: []string{os.DevNull}}, 137: {Shell: "kill -9 $$"}} {
+	for want, c := range map[int]Command{
+		NotFound:      {Argv: []string{"no-such-program"}},
+		NotExecutable: {Argv: []string{os.DevNull}},
+		137:           {Shell: "kill -9 $$"},
+	} {
 		if result, _ := Run(t.Context(), c); result.Status != want {
 			t.Errorf("%+v: status %d, want %d", c, result.Status, want)
 		}
@@ -58,7 +63,8 @@ func awaitEnd(t *testing.T, r, w *os.File) {
 
 func TestTimeoutEndsTheGroup(t *testing.T) {
 	r, w := pipe(t)
-	if result, err := Run(t.Context(), Command{Shell: stubborn, Stdout: w, Timeout: 200 * time.Millisecond}); err != nil || !result.TimedOut || result.OK() {
+	result, err := Run(t.Context(), Command{Shell: stubborn, Stdout: w, Timeout: 200 * time.Millisecond})
+	if err != nil || !result.TimedOut || result.OK() {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	awaitEnd(t, r, w)
@@ -71,7 +77,8 @@ func TestCancelIsNoTimeout(t *testing.T) {
 		_, _ = r.Read(make([]byte, 16))
 		cancel()
 	}()
-	if result, err := Run(ctx, Command{Shell: stubborn, Stdout: w}); !errors.Is(err, context.Canceled) || result.TimedOut {
+	result, err := Run(ctx, Command{Shell: stubborn, Stdout: w})
+	if !errors.Is(err, context.Canceled) || result.TimedOut {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	awaitEnd(t, r, w)
@@ -79,7 +86,8 @@ func TestCancelIsNoTimeout(t *testing.T) {
 
 func TestTetherOutlivesKit(t *testing.T) {
 	if os.Getenv("PLAY_KIT") != "" {
-		_, _ = Run(t.Context(), Command{Shell: "sleep 600 & sleep 1; kill -9 $PPID; wait", Stdout: os.Stdout, Tether: true})
+		const line = "sleep 600 & sleep 1; kill -9 $PPID; wait"
+		_, _ = Run(t.Context(), Command{Shell: line, Stdout: os.Stdout, Tether: true})
 		return
 	}
 	r, w := pipe(t)
@@ -93,10 +101,14 @@ func TestTetherOutlivesKit(t *testing.T) {
 
 func TestReferenceStaysOneWord(t *testing.T) {
 	const root = `/a b/it's "$(x)" *`
-	for _, around := range [][2]string{{"", "/x"}, {`"`, `/x"`}, {"'", "/x'"}, {`"$(printf %s `, `/x)"`}} {
+	for _, around := range [][2]string{
+		{"", "/x"}, {`"`, `/x"`}, {"'", "/x'"}, {`"$(printf %s `, `/x)"`}, {`"$(printf %s '`, `/x')"`},
+	} {
 		var out bytes.Buffer
-		line := Line(sdk.Value{{Text: "# it's a comment\nprintf '<%s>' " + around[0]}, {Env: "ROOT"}, {Text: around[1]}})
-		if _, err := Run(t.Context(), Command{Shell: line, Env: []string{"ROOT=" + root}, Stdout: &out}); err != nil || out.String() != "<"+root+"/x>" {
+		const start = "# it's a comment\nprintf '<%s>' "
+		line := Line(sdk.Value{{Text: start + around[0]}, {Env: "ROOT"}, {Text: around[1]}})
+		_, err := Run(t.Context(), Command{Shell: line, Env: []string{"ROOT=" + root}, Stdout: &out})
+		if err != nil || out.String() != "<"+root+"/x>" {
 			t.Errorf("%s printed %s, %v", line, &out, err)
 		}
 	}

@@ -11,17 +11,18 @@ import (
 	"time"
 )
 
-const shell = "/bin/sh"
+const shellPath = "/bin/sh"
 
 func posixShell() bool { return true }
 
 func command(ctx context.Context, c Command) *exec.Cmd {
 	argv := c.Argv
 	if len(argv) == 0 {
-		argv = []string{shell, "-c", c.Shell}
+		argv = []string{shellPath, "-c", c.Shell}
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	// In a session of its own, a command that asks the terminal for input fails at once. In a mere group it would be stopped.
+	// In a session of its own, a command that asks the terminal for input fails at once.
+	// With only a process group of its own, it would be suspended.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return cmd
 }
@@ -32,7 +33,7 @@ func kill(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
 
 // tether starts a watcher that kills the group when its input closes without a line, as it does when kit dies.
 func tether(leader *os.Process) (release func()) {
-	watcher := exec.Command(shell, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
+	watcher := exec.Command(shellPath, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	lifeline, err := watcher.StdinPipe()
 	if err != nil || watcher.Start() != nil {
@@ -51,8 +52,10 @@ func stopReading(pipe *os.File, copied <-chan error) {
 	if err := <-copied; err == nil {
 		return
 	}
-	drain := exec.Command(shell, "-c", "command -p cat")
-	drain.Stdin, drain.Dir, drain.SysProcAttr = pipe, "/", &syscall.SysProcAttr{Setsid: true}
+	drain := exec.Command(shellPath, "-c", "command -p cat")
+	drain.Stdin = pipe
+	drain.Dir = "/"
+	drain.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := drain.Start(); err == nil {
 		go func() { _ = drain.Wait() }()
 	}

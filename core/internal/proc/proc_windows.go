@@ -26,7 +26,8 @@ func command(ctx context.Context, c Command) *exec.Cmd {
 	case posixShell():
 		argv = []string{"sh", "-c", c.Shell}
 	default: // cmd does not read Go's quoting of arguments
-		argv, attributes.CmdLine = []string{"cmd"}, `cmd /d /s /c "`+c.Shell+`"`
+		argv = []string{"cmd"}
+		attributes.CmdLine = `cmd /d /s /c "` + c.Shell + `"`
 	}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.SysProcAttr = attributes
@@ -49,7 +50,8 @@ func tether(leader *os.Process) (release func()) {
 	limit := func(flags uint32) {
 		var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 		info.BasicLimitInformation.LimitFlags = flags
-		_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+		_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+			uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
 	}
 	limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
 	_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })

@@ -12,7 +12,8 @@ func Join(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Quote spells one word of such a command.
+// Quote spells one word of such a command. It does not use syntax.Quote, which quotes --flag=value,
+// leaves zsh's "^" bare, and refuses a line end or a tab for a POSIX shell.
 func Quote(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
 	// zsh puts a program's path in the place of a word that starts with "=".
