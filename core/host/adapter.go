@@ -49,7 +49,8 @@ func newAdapter(found program, p *process) (*Adapter, error) {
 		at = 0
 	}
 	if at < 0 {
-		return nil, p.failure(found.name, "did not start", fmt.Errorf("%s describes %q, and no adapter of this name", found.executable, served))
+		err := fmt.Errorf("%s describes %q, and no adapter of this name", found.executable, served)
+		return nil, p.failure(found.name, "did not start", err)
 	}
 	a := &Adapter{
 		Description:  wire.To[sdk.Description](p.adapters[at].GetDescription()),
@@ -99,7 +100,8 @@ func (a *Adapter) DecodeHook(ctx context.Context, input sdk.HookInput) (sdk.Hook
 		return sdk.HookCall{}, err
 	}
 	in := &pb.DecodeHookRequest{Adapter: a.Description.Name, Input: wire.To[*pb.HookInput](input)}
-	reply, err := call(ctx, a, "could not read the hook's input", a.process.deadlines.call, a.process.service.DecodeHook, in)
+	p := a.process
+	reply, err := call(ctx, a, "could not read the hook's input", p.deadlines.call, p.service.DecodeHook, in)
 	return wire.To[sdk.HookCall](reply.GetCall()), err
 }
 
@@ -108,8 +110,11 @@ func (a *Adapter) EncodeVerdict(ctx context.Context, hook sdk.HookCall, verdict 
 	if err := a.needs(Hooks); err != nil {
 		return nil, err
 	}
-	in := &pb.EncodeVerdictRequest{Adapter: a.Description.Name, Call: wire.To[*pb.HookCall](hook), Verdict: wire.To[*pb.Verdict](verdict)}
-	reply, err := call(ctx, a, "could not word the hook's verdict", a.process.deadlines.call, a.process.service.EncodeVerdict, in)
+	in := &pb.EncodeVerdictRequest{
+		Adapter: a.Description.Name, Call: wire.To[*pb.HookCall](hook), Verdict: wire.To[*pb.Verdict](verdict),
+	}
+	p := a.process
+	reply, err := call(ctx, a, "could not word the hook's verdict", p.deadlines.call, p.service.EncodeVerdict, in)
 	return reply.GetOutput(), err
 }
 
@@ -119,7 +124,8 @@ func (a *Adapter) Diagnose(ctx context.Context, exam *sdk.Exam) ([]sdk.Finding, 
 		return nil, nil
 	}
 	in := &pb.DiagnoseRequest{Adapter: a.Description.Name, Exam: wire.To[*pb.Exam](exam)}
-	reply, err := call(ctx, a, "could not examine the client", a.process.deadlines.project, a.process.service.Diagnose, in)
+	p := a.process
+	reply, err := call(ctx, a, "could not examine the client", p.deadlines.project, p.service.Diagnose, in)
 	return wire.To[[]sdk.Finding](reply.GetFindings()), err
 }
 
@@ -136,7 +142,8 @@ func (a *Adapter) PlanRelay(ctx context.Context, turn sdk.RelayTurn) (sdk.RelayP
 // ReadRelay translates a line that the client's headless program printed.
 func (a *Adapter) ReadRelay(ctx context.Context, line sdk.RelayLine) (sdk.RelayEvent, error) {
 	in := &pb.ReadRelayRequest{Adapter: a.Description.Name, Line: wire.To[*pb.RelayLine](line)}
-	reply, err := call(ctx, a, "could not read the client's output", a.process.deadlines.call, a.process.service.ReadRelay, in)
+	p := a.process
+	reply, err := call(ctx, a, "could not read the client's output", p.deadlines.call, p.service.ReadRelay, in)
 	return wire.To[sdk.RelayEvent](reply.GetEvent()), err
 }
 

@@ -30,7 +30,7 @@ func checkDescription(d sdk.Description, examines []sdk.FactQuery) error {
 			}
 		}
 	}
-	// Of another adapter's root, one may ask where its links lead.
+	// An adapter may ask where the links under another adapter's root lead, as long as it asks for no text.
 	facts := slices.DeleteFunc(slices.Clone(d.Facts), func(query sdk.FactQuery) bool {
 		root, _, _ := strings.Cut(query.Path, "/")
 		return query.Scope == sdk.ScopeUser && !query.Text && ValidName(root) && paths.Check(query.Path) == nil

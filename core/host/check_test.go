@@ -11,7 +11,8 @@ func TestEveryPathOfAResultIsChecked(t *testing.T) {
 	for scope, allowed := range map[sdk.Scope]map[string]bool{
 		sdk.ScopeProject: {
 			"AGENTS.md": true, ".github/a.md": true, ".kit/projections/a": true, ".kitchen/a": true,
-			"": false, ".": false, "/etc/a": false, "../a": false, "a/../b": false, "a//b": false, `a\b`: false, "C:/a": false,
+			"": false, ".": false, "/etc/a": false, "../a": false, "a/../b": false, "a//b": false,
+			`a\b`: false, "C:/a": false,
 			".git/config": false, "sub/.GIT/a": false, "git~1/a": false, ".git./a": false,
 			".kit": false, ".kit/lock.json": false, ".KIT/projections/a": false, ".kit/projections": false,
 			".kit/projections-2/a": false, "KIT~1/lock.json": false, ".k\u200cit/lock.json": false,

@@ -37,21 +37,26 @@ type child struct {
 	exited   chan struct{}
 }
 
-func newChild(command, environment []string, foreign bool) *child {
-	c := &child{cmd: exec.Command(command[0], command[1:]...), exited: make(chan struct{}), version: make(chan string, 1)}
+func newChild(command, environment []string, origin Origin) *child {
+	c := &child{
+		cmd:     exec.Command(command[0], command[1:]...),
+		exited:  make(chan struct{}),
+		version: make(chan string, 1),
+	}
 	c.printed = newPrinted()
 	c.cmd.Env = environment
 	if filepath.IsAbs(c.cmd.Path) {
 		c.cmd.Dir = filepath.Dir(c.cmd.Path)
 	}
-	c.cmd.SysProcAttr = attributes(foreign)
+	c.cmd.SysProcAttr = attributes(origin)
 	c.handshake, c.handshakeInput = io.Pipe()
 	return c
 }
 
 // runner takes the variables and the folder that go-plugin prepared.
 func (c *child) runner(_ hclog.Logger, prepared *exec.Cmd, socketDir string) (runner.Runner, error) {
-	c.cmd.Env, c.socketDir = append(c.cmd.Env, prepared.Env...), socketDir
+	c.cmd.Env = append(c.cmd.Env, prepared.Env...)
+	c.socketDir = socketDir
 	return c, nil
 }
 
@@ -61,7 +66,8 @@ func (c *child) Start(context.Context) (err error) {
 	if c.stopped {
 		return context.Canceled
 	}
-	if c.lifeline, err = c.cmd.StdinPipe(); err != nil {
+	c.lifeline, err = c.cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	stdout, stdoutInput := io.Pipe()

@@ -5,4 +5,4 @@ package host
 import "syscall"
 
 // attributes gives the child a process group, which is killed as a whole.
-func attributes(bool) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+func attributes(Origin) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

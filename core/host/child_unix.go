@@ -20,7 +20,8 @@ func killGroup(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKI
 // socketParent returns a folder whose path leaves room for a socket's: the limit is 104 bytes on macOS.
 func socketParent() string {
 	const longest, writable = 60, 2
-	if dir := filepath.Clean(os.TempDir()); len(dir) <= longest && filepath.IsAbs(dir) && syscall.Access(dir, writable) == nil {
+	dir := filepath.Clean(os.TempDir())
+	if len(dir) <= longest && filepath.IsAbs(dir) && syscall.Access(dir, writable) == nil {
 		return dir
 	}
 	return "/tmp"

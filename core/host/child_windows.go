@@ -13,7 +13,7 @@ const (
 	listenRule = "a port of 127.0.0.1"
 )
 
-func attributes(bool) *syscall.SysProcAttr { return &syscall.SysProcAttr{HideWindow: true} }
+func attributes(Origin) *syscall.SysProcAttr { return &syscall.SysProcAttr{HideWindow: true} }
 
 func killGroup(leader *os.Process) { _ = leader.Kill() }
 

@@ -48,8 +48,10 @@ type Host struct {
 // New returns a host that has started nothing yet.
 func New(options Options) *Host {
 	return &Host{
-		options:   options,
-		deadlines: deadlines{start: 15 * time.Second, project: 30 * time.Second, call: 10 * time.Second, exit: 250 * time.Millisecond},
+		options: options,
+		deadlines: deadlines{
+			start: 15 * time.Second, project: 30 * time.Second, call: 10 * time.Second, exit: 250 * time.Millisecond,
+		},
 		processes: map[string]*process{},
 	}
 }
@@ -104,7 +106,7 @@ func (h *Host) process(found program) (*process, error) {
 		key, command = "", slices.Clone(h.options.Self)
 	}
 	if h.processes[key] == nil {
-		h.processes[key] = launch(newChild(command, h.environment(found), found.origin != BuiltIn), h.deadlines)
+		h.processes[key] = launch(newChild(command, h.environment(found), found.origin), h.deadlines)
 	}
 	return h.processes[key], nil
 }

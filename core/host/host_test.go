@@ -65,13 +65,17 @@ func TestFailingCallsNameTheirCause(t *testing.T) {
 func TestFailingStartsNameTheirCause(t *testing.T) {
 	const announce = "#!/bin/sh\nprintf '%s|unix|%%s/socket|grpc\\n' \"$PLUGIN_UNIX_SOCKET_DIR\"; read line\n"
 	for name, test := range map[string]struct{ script, want string }{
-		"exits":     {"#!/bin/sh\necho 'no licence' >&2; exit 4\n", "it ended before the handshake (exit status 4): It printed:\nno licence"},
-		"usage":     {"#!/bin/sh\necho 'usage: tool'\n", "It printed:\nusage: tool"},
-		"garbage":   {"\x00\x01", "exec format error"},
-		"newer":     {fmt.Sprintf(announce, "1|21"), `adapter "newer" speaks version 21 of the protocol, and this kit speaks version 1: Upgrade kit`},
-		"older":     {fmt.Sprintf(announce, "1|0"), "version 0 of the protocol, and this kit speaks version 1: Upgrade the adapter"},
+		"exits": {"#!/bin/sh\necho 'no licence' >&2; exit 4\n",
+			"it ended before the handshake (exit status 4): It printed:\nno licence"},
+		"usage":   {"#!/bin/sh\necho 'usage: tool'\n", "It printed:\nusage: tool"},
+		"garbage": {"\x00\x01", "exec format error"},
+		"newer": {fmt.Sprintf(announce, "1|21"),
+			`adapter "newer" speaks version 21 of the protocol, and this kit speaks version 1: Upgrade kit`},
+		"older": {fmt.Sprintf(announce, "1|0"),
+			"version 0 of the protocol, and this kit speaks version 1: Upgrade the adapter"},
 		"no-socket": {fmt.Sprintf(announce, "1|1"), "no such file or directory"},
-		"elsewhere": {"#!/bin/sh\necho \"1|1|unix|$0.socket|grpc\"; read line\n", "must use a socket in $PLUGIN_UNIX_SOCKET_DIR"},
+		"elsewhere": {"#!/bin/sh\necho \"1|1|unix|$0.socket|grpc\"; read line\n",
+			"must use a socket in $PLUGIN_UNIX_SOCKET_DIR"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h, bin := setup(t)
@@ -123,7 +127,8 @@ func TestAdaptersGetNoneOfTheEnvironment(t *testing.T) {
 		result, err := project(t, h, name)
 		check(t, err)
 		for line := range strings.Lines(string(result.Files[0].Data)) {
-			if !strings.HasPrefix(line, "PLUGIN_") && !strings.HasPrefix(line, "KIT_ADAPTER=") && !strings.HasPrefix(line, "GOCOVERDIR=") {
+			variable, _, _ := strings.Cut(line, "=")
+			if !strings.HasPrefix(variable, "PLUGIN_") && variable != "KIT_ADAPTER" && variable != "GOCOVERDIR" {
 				t.Errorf("%s sees %s", name, line)
 			}
 		}
@@ -197,9 +202,11 @@ func bundle(items, itemBytes int) *sdk.Request {
 	for i := range items {
 		item := sdk.Item{Kit: "large", Name: fmt.Sprint("item-", i), Description: strings.Repeat("d", 150)}
 		if i%3 == 0 {
-			request.Agents = append(request.Agents, sdk.Agent{Item: item, Body: strings.Repeat("b", 3*itemBytes), Tools: []string{"Read"}})
+			agent := sdk.Agent{Item: item, Body: strings.Repeat("b", 3*itemBytes), Tools: []string{"Read"}}
+			request.Agents = append(request.Agents, agent)
 		} else {
-			request.Skills = append(request.Skills, sdk.Skill{Item: item, Folder: sdk.Ref(item.Name), Files: []string{"SKILL.md"}})
+			skill := sdk.Skill{Item: item, Folder: sdk.Ref(item.Name), Files: []string{"SKILL.md"}}
+			request.Skills = append(request.Skills, skill)
 		}
 	}
 	return request

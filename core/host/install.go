@@ -10,8 +10,11 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/spf13/afero"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/version"
 )
 
@@ -68,29 +71,37 @@ func Install(ctx context.Context, options Options, path string) (*Installation, 
 		return nil, err
 	case err != nil:
 		return nil, diag.From(err)[0].In(path).
-			WithFix("Only this one file is copied. If the adapter needs others beside it, put its folder on PATH instead.")
+			WithFix("Only this one file is copied. " +
+				"If the adapter needs others beside it, put its folder on PATH instead.")
 	case slices.Contains(options.Builtins, adapter.Description.Name):
 		return nil, diag.Errorf("the name %q belongs to a built-in adapter", adapter.Description.Name).In(path).
 			WithFix("Give the adapter another name in its description.")
 	}
 
-	done := &Installation{Name: adapter.Description.Name, Version: adapter.Description.Version, SHA256: digest.Exact(data)}
+	described := adapter.Description
+	done := &Installation{Name: described.Name, Version: described.Version, SHA256: digest.Exact(data)}
 	done.Executable = filepath.Join(h.installDir(), Prefix+done.Name)
 	if runtime.GOOS == "windows" {
 		done.Executable += filepath.Ext(staged)
 	}
-	pinned, _ := json.Marshal(Pin{pinFormat, done.SHA256})
-	// The pin goes first: an interrupted install leaves a mismatch, never an unpinned program.
-	if err := os.WriteFile(staged+".json", append(pinned, '\n'), 0o644); err != nil {
-		return nil, err
-	}
-	if err := os.Rename(staged+".json", h.pinFile(done.Name)); err != nil {
-		return nil, err
-	}
-	if err := os.Rename(staged, done.Executable); err != nil {
+	if err := h.store(done, data); err != nil {
 		return nil, err
 	}
 	return done, nil
+}
+
+// store writes an adapter and its pin. The pin is replaced once the program is written in full, but before the
+// program takes its name. An interrupted install can therefore leave a mismatch, but never an unpinned program.
+func (h *Host) store(adapter *Installation, program []byte) error {
+	disk := afero.NewOsFs()
+	return diskfs.Replace(disk, adapter.Executable, 0o755, func(executable afero.File) error {
+		if _, err := executable.Write(program); err != nil {
+			return err
+		}
+		return diskfs.Replace(disk, h.pinFile(adapter.Name), 0o644, func(pin afero.File) error {
+			return json.NewEncoder(pin).Encode(Pin{Format: pinFormat, SHA256: adapter.SHA256})
+		})
+	})
 }
 
 func (h *Host) pinFile(name string) string { return filepath.Join(h.installDir(), name+".pin.json") }

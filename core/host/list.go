@@ -50,7 +50,8 @@ func (h *Host) listed(ctx context.Context, name string) (Listed, error) {
 	adapter, err := h.Open(ctx, name)
 	if err == nil {
 		d := adapter.Description
-		listed.Client, listed.Version, listed.Proof, listed.UserScope = d.Client, d.Version, d.Proof, len(d.Roots) > 0
+		listed.Client, listed.Version, listed.Proof = d.Client, d.Version, d.Proof
+		listed.UserScope = len(d.Roots) > 0
 		listed.Capabilities = append(listed.Capabilities, adapter.Capabilities...)
 	}
 	return listed, err

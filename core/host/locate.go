@@ -73,7 +73,7 @@ var errUnknown = errors.New("unknown adapter")
 
 func (h *Host) find(name string) (program, error) {
 	if slices.Contains(h.options.Builtins, name) {
-		return program{name, h.options.Self[0], BuiltIn}, nil
+		return program{name: name, executable: h.options.Self[0], origin: BuiltIn}, nil
 	}
 	err := errUnknown
 	if !ValidName(name) {
@@ -89,9 +89,9 @@ func (h *Host) find(name string) (program, error) {
 				WithFix("If you trust it, run `kit adapter install %s`, with $KIT_HOME outside the workspace.",
 					shell.Quote(executable))
 		case dir == h.installDir():
-			return program{name, executable, Installed}, nil
+			return program{name: name, executable: executable, origin: Installed}, nil
 		default:
-			return program{name, executable, OnPath}, nil
+			return program{name: name, executable: executable, origin: OnPath}, nil
 		}
 	}
 	return program{}, err
@@ -107,7 +107,7 @@ func programAt(path string) (program, error) {
 			WithFix("Build the adapter, and name the file that the build makes.")
 	}
 	name, _ := nameOf(filepath.Base(absolute))
-	return program{cmp.Or(name, filepath.Base(absolute)), absolute, File}, nil
+	return program{name: cmp.Or(name, filepath.Base(absolute)), executable: absolute, origin: File}, nil
 }
 
 // cause strips the operations and paths that the system's errors are wrapped in.

@@ -20,7 +20,9 @@ func TestSearchOrder(t *testing.T) {
 	if got, want := h.Names(), append(slices.Clone(h.options.Builtins), "both", "on-path"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	for name, want := range map[string]string{"good": self(t), "both": installed, "on-path": filepath.Join(bin, Prefix+"on-path")} {
+	for name, want := range map[string]string{
+		"good": self(t), "both": installed, "on-path": filepath.Join(bin, Prefix+"on-path"),
+	} {
 		if got, err := h.Locate(name); got != want || err != nil {
 			t.Errorf("%s: got %s, %v", name, got, err)
 		}

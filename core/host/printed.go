@@ -23,8 +23,8 @@ func (p printed) String() string {
 	}, p.Writer.String()))
 }
 
-// quote makes an adapter's text fit for a terminal.
-func quote(text string) string {
+// printable shortens an adapter's text and drops its control characters, so that it is safe for a terminal.
+func printable(text string) string {
 	p := newPrinted()
 	_, _ = p.Write([]byte(text))
 	return p.String()

@@ -57,7 +57,9 @@ func launch(c *child, limits deadlines) *process {
 		SyncStdout:       &c.printed,
 		SyncStderr:       &c.printed,
 		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage), grpc.MaxCallSendMsgSize(wire.MaxMessage)),
+			grpc.WithDefaultCallOptions(
+				grpc.MaxCallRecvMsgSize(wire.MaxMessage), grpc.MaxCallSendMsgSize(wire.MaxMessage),
+			),
 			grpc.WithStaticStreamWindowSize(wire.Window),
 			grpc.WithStaticConnWindowSize(wire.Window),
 			grpc.WithIdleTimeout(0),
@@ -118,21 +120,23 @@ func (p *process) startFailure(name string) error {
 	case sandboxed():
 		return ErrSandboxed
 	case p.version != "" && p.version != strconv.Itoa(wire.Version):
-		mismatch := diag.Errorf("adapter %q speaks version %s of the protocol, and this kit speaks version %d", name, quote(p.version), wire.Version)
+		mismatch := diag.Errorf("adapter %q speaks version %s of the protocol, and this kit speaks version %d",
+			name, printable(p.version), wire.Version)
 		if theirs, _ := strconv.Atoi(p.version); theirs > wire.Version {
 			return mismatch.WithFix("Upgrade kit, or use an older release of the adapter.")
 		}
 		return mismatch.WithFix("Upgrade the adapter.")
 	case p.version == "" && p.child.ID() != "" && !errors.Is(p.err, errTimeout) && p.child.exitsWithin(time.Second):
-		return p.failure(name, "did not start", fmt.Errorf("it ended before the handshake (%s)", p.child.cmd.ProcessState))
+		err := fmt.Errorf("it ended before the handshake (%s)", p.child.cmd.ProcessState)
+		return p.failure(name, "did not start", err)
 	}
 	return p.failure(name, "did not start", p.err)
 }
 
-// failure words an error of the named adapter, with what its process printed.
+// failure turns an error of the named adapter into a diagnostic, with what its process printed.
 func (p *process) failure(name, what string, err error) diag.Diagnostic {
 	reply := status.Convert(err)
-	cause := quote(reply.Message())
+	cause := printable(reply.Message())
 	switch reply.Code() {
 	case codes.Unavailable, codes.Internal:
 		if p.child.exitsWithin(time.Second) {

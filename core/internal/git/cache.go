@@ -32,13 +32,15 @@ func (c *Client) makeCache() error {
 }
 
 func unwritable(err error) error {
-	return diag.Errorf("cannot write kit's cache: %v", err).WithFix("Run this outside the sandbox, or set KIT_CACHE to a folder that you can write.")
+	return diag.Errorf("cannot write kit's cache: %v", err).
+		WithFix("Run this outside the sandbox, or set KIT_CACHE to a folder that you can write.")
 }
 
 func (c *Client) cached(commit, dir string) *zip.Reader {
 	for _, part := range []string{".", dir} {
 		if archive, err := zip.OpenReader(c.archivePath(commit, part)); err == nil {
-			if c.open = append(c.open, archive); archive.Comment == commit {
+			c.open = append(c.open, archive)
+			if archive.Comment == commit {
 				return &archive.Reader
 			}
 		}
@@ -48,7 +50,13 @@ func (c *Client) cached(commit, dir string) *zip.Reader {
 
 // Forget drops a commit from the cache, and reports whether it was there.
 func (c *Client) Forget(commit, dir string) bool {
-	return IsCommit(commit) && (os.Remove(c.archivePath(commit, ".")) == nil || os.Remove(c.archivePath(commit, dir)) == nil)
+	if !IsCommit(commit) {
+		return false
+	}
+	if err := os.Remove(c.archivePath(commit, ".")); err == nil {
+		return true
+	}
+	return os.Remove(c.archivePath(commit, dir)) == nil
 }
 
 // Tree lists a folder of a commit, which the user knows as label. It needs no network if the commit is in the cache.
@@ -61,12 +69,15 @@ func (c *Client) Tree(remote Remote, commit, dir, label string) (*tree.Tree, dia
 		if err := c.download(remote, commit, dir); err != nil {
 			return nil, diag.From(err)
 		}
-		if archive = c.cached(commit, dir); archive == nil {
-			return nil, diag.List{diag.Errorf("cannot read back what was stored in kit's cache").In(c.Cache).WithFix("Remove this folder.")}
+		archive = c.cached(commit, dir)
+		if archive == nil {
+			fault := diag.Errorf("cannot read back what was stored in kit's cache").In(c.Cache)
+			return nil, diag.List{fault.WithFix("Remove this folder.")}
 		}
 	}
 	if info, err := fs.Stat(archive, dir); err != nil || !info.IsDir() {
-		return nil, diag.List{diag.Errorf("%s has no folder %s at commit %.12s", remote, dir, commit).WithFix("Correct the part after //.")}
+		fault := diag.Errorf("%s has no folder %s at commit %.12s", remote, dir, commit)
+		return nil, diag.List{fault.WithFix("Correct the part after //.")}
 	}
 	files, diags := tree.Scan(archiveFS{afero.FromIOFS{FS: archive}}, dir, label)
 	if files == nil {

@@ -12,7 +12,8 @@ import (
 	"github.com/kit/kit/core/internal/tree"
 )
 
-// Committable leaves out those of git's own files that would keep a copy of the tree from reaching every clone whole.
+// Committable leaves out each .gitignore and .gitattributes that would keep some of the tree's files, or their
+// content, out of the user's commits.
 func Committable(files *tree.Tree) (_ *tree.Tree, diags diag.List) {
 	kept := files.Without(func(f *tree.File) bool {
 		var harms bool
@@ -24,7 +25,8 @@ func Committable(files *tree.Tree) (_ *tree.Tree, diags diag.List) {
 			harms = bytes.Contains(data, []byte("filter="))
 		}
 		if harms {
-			diags.Add(diag.Warnf("left out: it would keep some of the kit's files out of your commits").In(files.Show(f.Path)))
+			warning := diag.Warnf("left out: it would keep some of the kit's files out of your commits")
+			diags.Add(warning.In(files.Show(f.Path)))
 		}
 		return harms
 	})
@@ -39,7 +41,8 @@ func ignoresAny(rules *tree.File, files *tree.Tree) bool {
 	for _, f := range files.Files {
 		places[path.Base(f.Path)] = append(places[path.Base(f.Path)], f.Path)
 		for dir := path.Dir(f.Path); !isFolder[dir]; dir = path.Dir(dir) {
-			isFolder[dir], places[path.Base(dir)] = true, append(places[path.Base(dir)], dir)
+			isFolder[dir] = true
+			places[path.Base(dir)] = append(places[path.Base(dir)], dir)
 		}
 	}
 	ignored := map[string]bool{}
@@ -63,8 +66,10 @@ func ignoresAny(rules *tree.File, files *tree.Tree) bool {
 		}
 		for _, place := range candidates {
 			if (isFolder[place] || !onlyFolders) && doublestar.MatchUnvalidated(strings.TrimPrefix(rule, "/"), place) {
-				if ignored[place] = true; negated {
+				if negated {
 					delete(ignored, place)
+				} else {
+					ignored[place] = true
 				}
 			}
 		}

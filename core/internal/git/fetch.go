@@ -9,12 +9,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spf13/afero"
+
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/paths"
 )
@@ -35,7 +37,7 @@ func (c *Client) inScratch(remote Remote, commit string, do func(scratch) error)
 		return unwritable(err)
 	}
 	defer os.RemoveAll(dir)
-	s := scratch{c, remote, dir}
+	s := scratch{client: c, remote: remote, dir: dir}
 	format := "sha1"
 	if len(commit) == 64 {
 		format = "sha256"
@@ -47,7 +49,10 @@ func (c *Client) inScratch(remote Remote, commit string, do func(scratch) error)
 }
 
 func (s scratch) args(args ...string) []string {
-	return append([]string{"--git-dir=" + s.dir, "-c", "core.hooksPath=" + s.dir, "-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.unpackLimit=1"}, args...)
+	return append([]string{
+		"--git-dir=" + s.dir, "-c", "core.hooksPath=" + s.dir,
+		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "fetch.unpackLimit=1",
+	}, args...)
 }
 
 func (s scratch) run(args ...string) ([]byte, error) {
@@ -59,7 +64,8 @@ func (s scratch) fetch(options []string, refs ...string) error {
 	if s.client.Progress != nil {
 		verbosity = "--progress"
 	}
-	_, err := s.run(slices.Concat([]string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules"}, options, []string{"--", s.remote.full}, refs)...)
+	fetch := []string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules"}
+	_, err := s.run(slices.Concat(fetch, options, []string{"--", s.remote.full}, refs)...)
 	return err
 }
 
@@ -89,10 +95,13 @@ func (c *Client) download(remote Remote, commit, dir string) error {
 	return c.inScratch(remote, commit, func(s scratch) error {
 		// Some servers give neither a single commit nor a shallow history.
 		if s.fetch([]string{"--depth=1"}, commit) != nil {
-			if found, err := s.find(commit); err != nil {
+			found, err := s.find(commit)
+			if err != nil {
 				return err
-			} else if found == "" {
-				return diag.Errorf("%s has no commit %s", remote, commit).WithFix("Name one that it has, or run `kit update` if its history was rewritten.")
+			}
+			if found == "" {
+				return diag.Errorf("%s has no commit %s", remote, commit).
+					WithFix("Name one that it has, or run `kit update` if its history was rewritten.")
 			}
 		}
 		entries, err := s.entries(commit)
@@ -107,11 +116,11 @@ func (c *Client) download(remote Remote, commit, dir string) error {
 				return err
 			}
 		}
-		temporary := filepath.Join(s.dir, "zip")
-		if err := s.pack(temporary, commit, entries); err != nil {
+		pack := func(file afero.File) error { return s.pack(file, commit, entries) }
+		if err := diskfs.Replace(afero.NewOsFs(), c.archivePath(commit, part), 0o666, pack); err != nil {
 			return fmt.Errorf("cannot store %s in kit's cache: %w", remote, err)
 		}
-		return os.Rename(temporary, c.archivePath(commit, part))
+		return nil
 	})
 }
 
@@ -127,7 +136,7 @@ func (s scratch) entries(commit string) ([]entry, error) {
 		facts, name, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(facts); len(fields) == 4 {
 			size, _ := strconv.ParseInt(fields[3], 10, 64) // a submodule has none
-			entries = append(entries, entry{fields[0], fields[2], name, size})
+			entries = append(entries, entry{mode: fields[0], object: fields[2], path: name, size: size})
 		}
 	}
 	return entries, err
@@ -135,14 +144,16 @@ func (s scratch) entries(commit string) ([]entry, error) {
 
 func checkEntries(remote Remote, entries []entry) error {
 	if len(entries) > limit.KitFiles {
-		return diag.Errorf("too many files: the limit for a kit is 50,000").In(remote.public).WithFix("Name the kit's folder, as in URL//folder.")
+		return diag.Errorf("too many files: the limit for a kit is 50,000").In(remote.public).
+			WithFix("Name the kit's folder, as in URL//folder.")
 	}
 	var total int64
 	for _, e := range entries {
 		if err := paths.Confined(e.path); err != nil {
 			return diag.Errorf("the file name %q is not allowed: %v", e.path, err).In(remote.public)
 		}
-		if total += e.size; e.size > limit.File.Bytes {
+		total += e.size
+		if e.size > limit.File.Bytes {
 			return limit.File.Check(remote.public+"//"+e.path, e.size)
 		}
 	}
@@ -162,32 +173,25 @@ func (e entry) fileMode() fs.FileMode {
 }
 
 // pack streams the entries' objects into an archive.
-func (s scratch) pack(name, commit string, entries []entry) error {
-	file, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func (s scratch) pack(file io.Writer, commit string, entries []entry) error {
 	var wanted strings.Builder
 	for _, e := range entries {
 		if e.size > 0 {
 			wanted.WriteString(e.object + "\n")
 		}
 	}
-	cmd := s.client.command(s.args("cat-file", "--batch", "--buffer")...)
-	cmd.Stdin = strings.NewReader(wanted.String())
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return err
-	}
+	objects, stdout := io.Pipe()
+	git := invocation{args: s.args("cat-file", "--batch", "--buffer"), input: wanted.String(), stdout: stdout}
+	ended := make(chan error, 1)
+	go func() {
+		ended <- s.client.runInCache(git)
+		stdout.Close()
+	}()
 	buffered := bufio.NewWriterSize(file, 1<<20)
 	archive := zip.NewWriter(buffered)
-	err = errors.Join(archive.SetComment(commit), copyObjects(archive, bufio.NewReaderSize(stdout, 1<<16), entries))
-	stdout.Close()
-	return errors.Join(err, cmd.Wait(), archive.Close(), buffered.Flush(), file.Close())
+	err := errors.Join(archive.SetComment(commit), copyObjects(archive, bufio.NewReaderSize(objects, 1<<16), entries))
+	objects.Close() // If the copying has failed, this ends git.
+	return errors.Join(err, <-ended, archive.Close(), buffered.Flush())
 }
 
 func copyObjects(archive *zip.Writer, objects *bufio.Reader, entries []entry) error {

@@ -18,7 +18,6 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/headtail"
 	"github.com/kit/kit/core/internal/version"
 )
 
@@ -47,64 +46,49 @@ func (c *Client) Close() {
 // Revision is a commit, and the tag or branch that led to it.
 type Revision struct{ Ref, Commit string }
 
-// command prepares git in the cache, away from any repository that the user or a hook is in.
-func (c *Client) command(args ...string) *exec.Cmd {
-	cmd := command(context.Background(), c.Cache, args...)
+// runInCache runs git away from any repository that the user or a hook is in, until it ends or is interrupted.
+func (c *Client) runInCache(git invocation) error {
+	git.dir = c.Cache
 	if c.Progress == nil {
-		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
+		git.env = []string{"GIT_TERMINAL_PROMPT=0"}
 	}
-	return cmd
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		select {
+		case <-c.Interrupt:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return git.run(ctx)
 }
 
+// run returns what git prints. Its errors say that the remote cannot be fetched, and hold no credentials.
 func (c *Client) run(remote Remote, args ...string) ([]byte, error) {
 	if err := c.makeCache(); err != nil {
 		return nil, err
 	}
-	stderr := headtail.New(keptComplaint)
-	cmd := c.command(args...)
-	if cmd.Stderr = stderr; slices.Contains(args, "--progress") {
+	var out bytes.Buffer
+	// An SSH connection that is kept for reuse outlives git, and holds its pipes.
+	git := invocation{args: args, stdout: &out, pipeWait: time.Second}
+	if slices.Contains(args, "--progress") {
 		meter := &meter{out: c.Progress, remote: remote}
 		defer meter.clear()
-		cmd.Stderr = io.MultiWriter(stderr, meter)
+		git.progress = meter
 	}
-	var out bytes.Buffer
-	cmd.Stdout, cmd.WaitDelay = &out, time.Second
-	err := cmd.Start()
-	if err == nil {
-		done := make(chan error, 1)
-		go func() { done <- cmd.Wait() }()
-		select {
-		case err = <-done:
-		case <-c.Interrupt:
-			_ = cmd.Process.Kill() // it may have ended by itself
-			<-done
-			return nil, context.Canceled
-		}
+	err := c.runInCache(git)
+	switch {
+	case err == nil:
+		return out.Bytes(), nil
+	case errors.Is(err, context.Canceled):
+		return nil, err
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, diag.Errorf("cannot fetch %s: git is not installed", remote).
+			WithFix("Install git, or install the kit from a folder.")
 	}
-	// An SSH connection that is kept for reuse outlives git, and holds its pipes.
-	if errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	}
-	if errors.Is(err, exec.ErrNotFound) {
-		return nil, diag.Errorf("cannot fetch %s: git is not installed", remote).WithFix("Install git, or install the kit from a folder.")
-	} else if err != nil {
-		return nil, diag.Errorf("cannot fetch %s", remote).WithDetail("%s", remote.redact(complaint(stderr.String(), err))).
-			WithFix("Check the address, your network and your access: kit can fetch what `git ls-remote` can reach.")
-	}
-	return out.Bytes(), nil
-}
-
-// keptComplaint is how much of git's standard error is kept from each end. A server can fill that stream.
-const keptComplaint = 256 << 10
-
-func complaint(stderr string, err error) string {
-	lines := slices.DeleteFunc(strings.Split(stderr, "\n"), func(line string) bool {
-		return strings.TrimSpace(line) == "" || strings.Contains(strings.TrimSuffix(line, "\r"), "\r")
-	})
-	if len(lines) == 0 {
-		return "git: " + err.Error()
-	}
-	return strings.Join(lines[:min(len(lines), 5)], "\n")
+	return nil, diag.Errorf("cannot fetch %s", remote).WithDetail("%s", remote.redact(err.Error())).
+		WithFix("Check the address, your network and your access: kit can fetch what `git ls-remote` can reach.")
 }
 
 // list returns the commit of each of a repository's refs. It asks each repository once.
@@ -152,7 +136,7 @@ func (c *Client) Resolve(remote Remote, ref string) (Revision, error) {
 	}
 	for _, full := range []string{ref, "refs/tags/" + ref, "refs/heads/" + ref} {
 		if commit := refs[full]; commit != "" {
-			return Revision{ref, commit}, nil
+			return Revision{Ref: ref, Commit: commit}, nil
 		}
 	}
 	var names []string
@@ -160,14 +144,16 @@ func (c *Client) Resolve(remote Remote, ref string) (Revision, error) {
 		names = append(names, strings.TrimPrefix(strings.TrimPrefix(full, "refs/tags/"), "refs/heads/"))
 	}
 	if ref == "" {
-		return Revision{}, diag.Errorf("%s has no default branch", remote).WithFix("Name a branch with --ref.").Suggest(ref, names)
+		return Revision{}, diag.Errorf("%s has no default branch", remote).WithFix("Name a branch with --ref.").
+			Suggest(ref, names)
 	}
 	if len(ref) >= 7 && isHex(ref) {
 		if commit, err := c.expand(remote, ref); commit != "" || err != nil {
 			return Revision{Commit: commit}, err
 		}
 	}
-	return Revision{}, diag.Errorf("%s has no tag, branch or commit %q", remote, ref).WithFix("Name one that it has.").Suggest(ref, names)
+	return Revision{}, diag.Errorf("%s has no tag, branch or commit %q", remote, ref).WithFix("Name one that it has.").
+		Suggest(ref, names)
 }
 
 // Tag is a tag that names a version.
@@ -183,10 +169,15 @@ func (c *Client) Versions(remote Remote, names ...string) ([]Tag, error) {
 	var own, plain []Tag
 	for _, full := range slices.Sorted(maps.Keys(refs)) {
 		ref, isTag := strings.CutPrefix(full, "refs/tags/")
-		if name, v := splitTag(ref); isTag && v != nil && name == "" {
-			plain = append(plain, Tag{Revision{ref, refs[full]}, v})
-		} else if isTag && v != nil && slices.Contains(names, name) {
-			own = append(own, Tag{Revision{ref, refs[full]}, v})
+		name, v := splitTag(ref)
+		if !isTag || v == nil {
+			continue
+		}
+		tag := Tag{Revision: Revision{Ref: ref, Commit: refs[full]}, Version: v}
+		if name == "" {
+			plain = append(plain, tag)
+		} else if slices.Contains(names, name) {
+			own = append(own, tag)
 		}
 	}
 	if own == nil {
@@ -202,7 +193,9 @@ func splitTag(ref string) (name string, v *semver.Version) {
 			continue
 		}
 		// A bare number is more likely a date or a build than a version.
-		if v, err := semver.NewVersion(ref[i:]); err == nil && (ref[i] == 'v' || strings.Contains(strings.Split(ref[i:], "-")[0], ".")) {
+		number, _, _ := strings.Cut(ref[i:], "-")
+		looksLikeVersion := ref[i] == 'v' || strings.Contains(number, ".")
+		if v, err := semver.NewVersion(ref[i:]); err == nil && looksLikeVersion {
 			return strings.TrimRight(ref[:i], "/-@"), v
 		}
 	}
@@ -219,7 +212,8 @@ func VersionOf(ref string) string {
 
 // In reports whether the tag's version lies in every range.
 func (t Tag) In(ranges ...string) bool {
-	return !slices.ContainsFunc(ranges, func(text string) bool { return !version.Satisfies(t.Version.String(), text) })
+	excludes := func(text string) bool { return !version.Satisfies(t.Version.String(), text) }
+	return !slices.ContainsFunc(ranges, excludes)
 }
 
 // meter shows git's progress on one line of a terminal.
@@ -230,13 +224,15 @@ type meter struct {
 
 func (m *meter) Write(data []byte) (int, error) {
 	// Only the figure is passed on: the rest is the server's text.
-	if before, _, found := bytes.Cut(data[1+bytes.LastIndexByte(bytes.TrimRight(data, "\r\n"), '\r'):], []byte("%")); found {
+	lastUpdate := data[1+bytes.LastIndexByte(bytes.TrimRight(data, "\r\n"), '\r'):]
+	if before, _, found := bytes.Cut(lastUpdate, []byte("%")); found {
 		_, name := m.remote.Names()
 		phase := "preparing"
 		if !bytes.Contains(before, []byte("remote:")) {
 			phase = "receiving"
 		}
-		fmt.Fprintf(m.out, "\r\x1b[KFetching %q, %s: %s%%", name, phase, before[len(bytes.TrimRight(before, "0123456789")):])
+		percent := before[len(bytes.TrimRight(before, "0123456789")):]
+		fmt.Fprintf(m.out, "\r\x1b[KFetching %q, %s: %s%%", name, phase, percent)
 	}
 	return len(data), nil
 }

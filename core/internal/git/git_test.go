@@ -88,12 +88,16 @@ func TestRefs(t *testing.T) {
 	untagged := r.commit()
 	last := r.commit("120000", "out", "../secret")
 	r.git("", "tag", "v1.10.0")
-	for ref, want := range map[string]string{"": last, "main": last, "v1.9.0": first, untagged[:8]: untagged, untagged: untagged} {
+	for ref, want := range map[string]string{
+		"": last, "main": last, "v1.9.0": first, untagged[:8]: untagged, untagged: untagged,
+	} {
 		if got, err := client.Resolve(r.remote, ref); got.Commit != want {
 			t.Errorf("%q is %v, want %s: %v", ref, got, want, err)
 		}
 	}
-	for ref, want := range map[string]string{"mian": `Did you mean "main"`, "--upload-pack=x": "not a valid ref", "abcdef012": "no tag, branch or commit"} {
+	for ref, want := range map[string]string{
+		"mian": `Did you mean "main"`, "--upload-pack=x": "not a valid ref", "abcdef012": "no tag, branch or commit",
+	} {
 		if _, err := client.Resolve(r.remote, ref); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", ref, err, want)
 		}
@@ -105,8 +109,14 @@ func TestRefs(t *testing.T) {
 	}
 	// The first protocol gives no commit that is not a tip.
 	r.git("", "config", "--global", "protocol.version", "0")
-	for want, place := range map[string][2]string{"": {untagged, "."}, "leaves the kit": {last, "."}, "no folder b": {first, "b"}, "has no commit": {strings.Repeat("1", 40), "."}} {
-		if _, diags := client.Tree(r.remote, place[0], place[1], "label"); !strings.Contains(diags.Error(), want) || want == "" && diags != nil {
+	for want, place := range map[string]struct{ commit, dir string }{
+		"":               {untagged, "."},
+		"leaves the kit": {last, "."},
+		"no folder b":    {first, "b"},
+		"has no commit":  {strings.Repeat("1", 40), "."},
+	} {
+		_, diags := client.Tree(r.remote, place.commit, place.dir, "label")
+		if !strings.Contains(diags.Error(), want) || want == "" && diags != nil {
 			t.Errorf("got %v, want %q", diags, want)
 		}
 	}
@@ -128,7 +138,9 @@ func TestAddresses(t *testing.T) {
 		"ext::sh -c true":                         "",
 		"ftp://example.com/a":                     "",
 	} {
-		if remote, err := git.ParseRemote(address); remote.String() != want || (err == nil) != (want != "") || err != nil && strings.Contains(err.Error(), "ret") {
+		remote, err := git.ParseRemote(address)
+		leaks := err != nil && strings.Contains(err.Error(), "ret")
+		if remote.String() != want || (err == nil) != (want != "") || leaks {
 			t.Errorf("%s is %q, want %q: %v", address, remote, want, err)
 		}
 	}
@@ -149,7 +161,8 @@ func TestCredentialsReachOnlyTheServer(t *testing.T) {
 	defer server.Close()
 	t.Setenv("no_proxy", "*")
 	remote, _ := git.ParseRemote(strings.Replace(server.URL, "//", "//me:hunter2@", 1) + "/a.git")
-	if _, err := client.Resolve(remote, ""); err == nil || strings.Contains(err.Error(), "hunter2") || len(passwords) == 0 || <-passwords != "hunter2" {
+	_, err := client.Resolve(remote, "")
+	if err == nil || strings.Contains(err.Error(), "hunter2") || len(passwords) == 0 || <-passwords != "hunter2" {
 		t.Errorf("got %v", err)
 	}
 }

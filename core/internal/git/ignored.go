@@ -15,7 +15,7 @@ import (
 )
 
 // Ignored holds the untracked files and folders that git would keep out of a commit.
-// Its paths are composed, since git on macOS prints them so whatever the disk holds.
+// Its paths are in Unicode's composed form, since git on macOS prints them so whatever the disk holds.
 type Ignored map[string]bool
 
 // Covering returns the topmost ignored path that is name or holds it, or "".
@@ -129,7 +129,7 @@ func (f Folder) HasSharedRules() bool {
 	return false
 }
 
-// IgnoredUnder lists what the folder's repository ignores under some of the names at its top. The folder must be in one.
+// IgnoredUnder lists what git ignores under some of the folder's own entries. The folder must be in a repository.
 func (f Folder) IgnoredUnder(names ...string) (Ignored, error) {
 	return f.list(f.Repository(), names)
 }
@@ -156,7 +156,7 @@ func (f Folder) list(repository *Repository, only []string) (Ignored, error) {
 
 // listWithoutRepository asks the .gitignore files in the folder, and the global ignore file.
 func (f Folder) listWithoutRepository() (Ignored, error) {
-	// Git reads rules only for a repository, so it is given the least that counts as one.
+	// Git reads rules only inside a repository, so it is given an empty one.
 	empty, err := os.MkdirTemp("", "kit")
 	if err != nil {
 		return nil, err
@@ -216,7 +216,7 @@ func (w *Walk) Enter(dir string, entries []fs.FileInfo) error {
 	if dir == "." || has(".git") {
 		if repository := folder.Repository(); repository != nil && (dir == "." || repository.Top == folder.Dir) {
 			ignored, err := folder.list(repository, nil)
-			// A rule such as "*" covers all that the user has named, and so tells nothing apart.
+			// A rule such as "*" covers the whole folder, which the user has asked for. Only its own rules count then.
 			if err == nil && ignored["."] {
 				ignored, err = folder.listWithoutRepository()
 			}
@@ -256,7 +256,7 @@ func (w *Walk) add(dir string, ignored Ignored) {
 	}
 }
 
-// hasGlobalRules reports whether the user has a global ignore file. Without git, nobody has.
+// hasGlobalRules reports whether the user has a global ignore file. It is false if git is not installed.
 func (f Folder) hasGlobalRules() (bool, error) {
 	if _, err := exec.LookPath("git"); errors.Is(err, exec.ErrNotFound) {
 		return false, nil

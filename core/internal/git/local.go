@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/headtail"
 )
 
 // Repository is a working tree on this machine.
@@ -81,37 +80,20 @@ func (f *Failure) Unwrap() error { return f.fault }
 // Run runs git in a folder of this machine with the given input, and returns what it prints.
 // The error is a [*Failure], or the context's own.
 func Run(ctx context.Context, dir, input string, args ...string) (string, error) {
-	// A folder from elsewhere may bring its own git settings, and a monitor among them is a program.
-	cmd := command(ctx, dir, append([]string{"--no-optional-locks", "-c", "core.fsmonitor="}, args...)...)
+	// A folder from elsewhere may bring its own git settings, and core.fsmonitor would run a program of its choice.
+	args = append([]string{"--no-optional-locks", "-c", "core.fsmonitor="}, args...)
 	var stdout strings.Builder
-	stderr := headtail.New(keptComplaint)
-	cmd.Stdout, cmd.Stderr = &stdout, stderr
-	if input != "" {
-		cmd.Stdin = strings.NewReader(input)
+	err := invocation{dir: dir, args: args, input: input, stdout: &stdout}.run(ctx)
+	exit, failed := errors.AsType[*exitError](err)
+	if !failed {
+		return stdout.String(), err
 	}
-	err := cmd.Run()
-	if err == nil || ctx.Err() != nil {
-		return stdout.String(), ctx.Err()
-	}
-	fault := diag.Errorf("git failed in %s", dir).WithDetail("%s", complaint(stderr.String(), err)).
-		WithFix("Do what git says, and run the command again. kit needs git's answer about this folder, and does not guess it.")
+	fault := diag.Errorf("git failed in %s", dir).WithDetail("%v", exit).
+		WithFix("Do what git says, and run the command again. " +
+			"kit needs git's answer about this folder, and does not guess it.")
 	if errors.Is(err, exec.ErrNotFound) {
-		fault = diag.Errorf("git is not installed, and kit needs it to read %s", dir).WithFix("Install git, or put it on PATH.")
+		fault = diag.Errorf("git is not installed, and kit needs it to read %s", dir).
+			WithFix("Install git, or put it on PATH.")
 	}
-	return "", &Failure{Status: cmd.ProcessState.ExitCode(), fault: fault}
-}
-
-// command prepares git in dir. Under one of git's own hooks, the environment names another repository.
-func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	repositoryVariables := []string{
-		"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_NAMESPACE", "GIT_SHALLOW_FILE",
-		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
-	}
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(repositoryVariables, name)
-	})
-	return cmd
+	return "", &Failure{Status: exit.status, fault: fault}
 }

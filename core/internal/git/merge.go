@@ -191,7 +191,7 @@ func (m *Merge) Added(ctx context.Context) ([]string, error) {
 func (m *Merge) diff(ctx context.Context, command string, args ...string) ([]string, error) {
 	args = slices.Concat([]string{command, "--name-only", "--no-renames", "--relative", "-z"}, args, []string{"--"})
 	out, err := Run(ctx, m.dir, "", args...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+	return records(out), err
 }
 
 // Read returns the versions of each path. A folder's version is git's own listing of it.
@@ -240,7 +240,8 @@ func readObjects(ctx context.Context, dir string, names []string) ([][]byte, err
 		var header string
 		header, out, _ = strings.Cut(out, "\n")
 		if size, err := strconv.Atoi(header); err == nil { // Otherwise it ends in "missing".
-			objects[i], out = []byte(out[:size]), out[size+1:]
+			objects[i] = []byte(out[:size])
+			out = out[size+1:]
 		}
 	}
 	return objects, nil

@@ -31,10 +31,12 @@ func ParseRemote(address string) (Remote, error) {
 	}
 	scheme, _, isURL := strings.Cut(address, "://")
 	host, rest, _ := strings.Cut(address, ":")
+	looksLikeOption := strings.HasPrefix(address, "-") || strings.Contains(host, "@-") ||
+		strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "//-")
 	switch {
 	case !IsAddress(address) || strings.ContainsFunc(address, func(r rune) bool { return r < ' ' }):
 		return refuse("it has no host")
-	case strings.HasPrefix(address, "-") || strings.Contains(host, "@-") || strings.HasPrefix(rest, "-") || strings.HasPrefix(rest, "//-"):
+	case looksLikeOption:
 		return refuse("a part of it starts with a hyphen")
 	case strings.HasPrefix(rest, ":"):
 		return refuse("kit runs no remote helper")
@@ -46,19 +48,31 @@ func ParseRemote(address string) (Remote, error) {
 		return refuse("kit takes https, http, ssh, git and file")
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Host[0] == '-' || strings.Contains(parsed.Path+parsed.RawQuery, "@") && strings.Contains(parsed.Host, ":") {
+	if err != nil || parsed.Host == "" || parsed.Host[0] == '-' || hasUnescapedPassword(parsed) {
 		return refuse("it is not a valid URL; a password needs %-escapes")
 	}
 	password, _ := parsed.User.Password()
-	r.secrets = []string{parsed.User.String(), password, parsed.RawQuery}
 	if scheme == "ssh" && parsed.User != nil {
-		r.secrets, parsed.User = r.secrets[1:], url.User(parsed.User.Username())
-	} else if parsed.User = nil; password == "" {
-		r.secrets = append(r.secrets, strings.TrimSuffix(r.secrets[0], ":"))
+		// The name of an SSH user, such as "git", is no secret.
+		r.secrets = []string{password, parsed.RawQuery}
+		parsed.User = url.User(parsed.User.Username())
+	} else {
+		credentials := parsed.User.String()
+		r.secrets = []string{credentials, password, parsed.RawQuery}
+		if password == "" {
+			// A name without a password is usually a token.
+			r.secrets = append(r.secrets, strings.TrimSuffix(credentials, ":"))
+		}
+		parsed.User = nil
 	}
 	parsed.RawQuery = ""
 	r.public = parsed.String()
 	return r, nil
+}
+
+// hasUnescapedPassword recognises an address such as https://me:12/secret@host, whose "me:12" was read as the host.
+func hasUnescapedPassword(address *url.URL) bool {
+	return strings.Contains(address.Path+address.RawQuery, "@") && strings.Contains(address.Host, ":")
 }
 
 func (r Remote) String() string { return r.public }

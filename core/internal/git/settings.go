@@ -13,7 +13,7 @@ import (
 type settings struct {
 	// ignoreFile is the global ignore file, which need not exist.
 	ignoreFile string
-	// files holds that file, and each file that names it or could come to.
+	// files holds that file, and each settings file that names it now or may do so later.
 	files []string
 }
 

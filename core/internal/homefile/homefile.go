@@ -4,14 +4,15 @@ package homefile
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/linejson"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/version"
@@ -89,21 +90,17 @@ func (f File[T]) lock() (unlock func(), err error) {
 }
 
 func (f File[T]) replace(value T) error {
-	data, err := json.MarshalIndent(stored[T]{f.Format, value}, "", "  ")
+	data, err := json.MarshalIndent(stored[T]{Format: f.Format, Data: value}, "", "  ")
 	if err != nil {
 		return err
 	}
-	next, err := os.OpenFile(f.path()+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if _, err = next.Write(append(data, '\n')); err == nil && !f.Cache {
-		err = next.Sync()
-	}
-	if err := errors.Join(err, next.Close()); err != nil {
-		return err
-	}
-	return os.Rename(next.Name(), f.path())
+	return diskfs.Replace(afero.NewOsFs(), f.path(), 0o600, func(file afero.File) error {
+		_, err := file.Write(append(data, '\n'))
+		if err != nil || f.Cache {
+			return err
+		}
+		return file.Sync()
+	})
 }
 
 func (f File[T]) cannotWrite(cause error) error {
