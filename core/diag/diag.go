@@ -27,7 +27,7 @@ type Position struct {
 	Snippet string `json:"snippet,omitempty"`
 }
 
-// String words the position as "file:line".
+// String formats the position as "file:line".
 func (p Position) String() string {
 	if p.Line == 0 {
 		return p.File

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const maxSnippet = 160
@@ -63,8 +65,9 @@ func (l List) Quote(read func(file string) ([]byte, error)) List {
 
 func snippet(src []byte, line int) string {
 	for text := range bytes.Lines(src) {
-		if line--; line == 0 {
-			text = bytes.TrimRight(bytes.TrimPrefix(text, []byte("\ufeff")), "\r\n")
+		line--
+		if line == 0 {
+			text = bytes.TrimRight(textcodec.Decode(text), "\r\n")
 			return strings.ToValidUTF8(string(text[:min(len(text), maxSnippet)]), "")
 		}
 	}

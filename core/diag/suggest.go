@@ -10,7 +10,9 @@ import (
 
 // Nearest returns the known name that the given one is probably a misspelling of, or "".
 func Nearest(name string, known []string) string {
-	best, limit := "", min(3, len(name)/3+1)+1
+	// A longer name may have more mistakes, up to three.
+	best := ""
+	limit := min(3, len(name)/3+1) + 1
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
 		distance := levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil)
 		if len(name) >= 3 && strings.HasPrefix(candidate, name) {

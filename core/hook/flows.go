@@ -18,7 +18,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// concernedRuns returns the open runs that may have something to say to the event, as far as a glance can tell.
+// concernedRuns returns the open runs that the event may concern, as far as that can be told without the adapter.
 func (r *run) concernedRuns() []*flow.Status {
 	if !r.mayConcernRuns() || !runlog.AnyOpen(r.project) {
 		return nil
@@ -26,7 +26,8 @@ func (r *run) concernedRuns() []*flow.Status {
 	runs, faults := runlog.Open(r.project)
 	r.faults.Add(faults...)
 	return slices.DeleteFunc(runs, func(s *flow.Status) bool {
-		return r.Event == sdk.Stop && !s.Actionable() || r.Event == sdk.Prompt && !asking(s) || r.scopeOf(s) != r.Scope
+		hasNothingToSay := r.Event == sdk.Stop && !s.Actionable() || r.Event == sdk.Prompt && !asksForApproval(s)
+		return hasNothingToSay || r.scopeOf(s) != r.Scope
 	})
 }
 
@@ -37,7 +38,8 @@ func (r *run) mayConcernRuns() bool {
 			input = r.Payload
 		}
 		has := func(text string) bool { return bytes.Contains(input, []byte(text)) }
-		return has(workspace.StateDir) || strings.Contains(r.seen.Dir, workspace.StateDir) || has("kit") && (has("flow") || has("hook"))
+		touchesState := has(workspace.StateDir) || strings.Contains(r.seen.Dir, workspace.StateDir)
+		return touchesState || has("kit") && (has("flow") || has("hook"))
 	}
 	if r.Event == sdk.Prompt && r.seen.Prompt != nil && !strings.Contains(strings.ToLower(*r.seen.Prompt), approval) {
 		return false
@@ -45,10 +47,11 @@ func (r *run) mayConcernRuns() bool {
 	return r.Event != sdk.PostTool && !r.startedByKit()
 }
 
-// startedByKit reports whether a relay or a gate started the client. No person types there, and the run is not its to drive.
+// startedByKit reports whether a relay or a gate started the client. No person types into such a client,
+// and it must not take the run over.
 func (r *run) startedByKit() bool { return r.Machine.Getenv(runlog.RunEnv) != "" }
 
-// scopeOf says whose hook looks after a run, so that it is done once where a client runs both the project's and the user's.
+// scopeOf says whether the project's hook or the user's looks after a run. A client may run both, and only one may act.
 func (r *run) scopeOf(s *flow.Status) sdk.Scope {
 	id, _, _ := strings.Cut(s.Flow, ".")
 	has := func(w *workspace.Workspace) bool {
@@ -90,8 +93,8 @@ func (r *run) steer(ctx context.Context, runs []*flow.Status, call sdk.HookCall,
 	return said
 }
 
-// belonging returns the runs that a conversation may act on: those that it drove, or else those that none has.
-func belonging(runs []*flow.Status, conversation string) []*flow.Status {
+// runsOf returns the runs that a conversation may act on: those that it drives, or else those that none drives.
+func runsOf(runs []*flow.Status, conversation string) []*flow.Status {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return !s.BelongsTo(conversation) })
 	undriven := func(s *flow.Status) bool { return s.Conversation == "" }
 	if driven := slices.DeleteFunc(slices.Clone(runs), undriven); len(driven) > 0 {
@@ -112,7 +115,8 @@ func (r *run) greeting(runs []*flow.Status, conversation string) string {
 		if s.Goal != "" {
 			goal = fmt.Sprintf(" Its goal: %.200q.", s.Goal)
 		}
-		lines = append(lines, fmt.Sprintf("%s%s If the user wants to go on with it, start from `kit flow handoff --run %s`.", s.Headline(), goal, s.Run))
+		advice := " If the user wants to go on with it, start from `kit flow handoff --run " + s.Run + "`."
+		lines = append(lines, s.Headline()+goal+advice)
 	}
 	if len(runs) > most {
 		lines = append(lines, fmt.Sprintf("`kit flow list` shows %d more.", len(runs)-most))
@@ -121,14 +125,17 @@ func (r *run) greeting(runs []*flow.Status, conversation string) string {
 }
 
 func (r *run) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
-	for _, s := range belonging(runs, conversation) {
+	for _, s := range runsOf(runs, conversation) {
 		if relay.UnderWay(r.project, s.Run) {
 			continue // two agents would be at the same step
 		}
 		hold, err := flowrun.HoldStop(r.project, s)
-		if r.note(err); hold {
-			return sdk.Verdict{Block: true, Reason: flowrun.WithModels(r.project, s).Instructions() +
-				"The run is not finished, so go on with it. If you need the user, or they want something else, run `kit flow pause --run " + s.Run + "` and tell them."}
+		r.note(err)
+		if hold {
+			advice := "The run is not finished, so go on with it. " +
+				"If you need the user, or they want something else, " +
+				"run `kit flow pause --run " + s.Run + "` and tell them."
+			return sdk.Verdict{Block: true, Reason: flowrun.WithModels(r.project, s).Instructions() + advice}
 		}
 	}
 	return sdk.Verdict{}
@@ -136,10 +143,11 @@ func (r *run) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
 
 const approval = "approve"
 
-// readApproval takes "approve" or "approve RUN", in any case and with a closing mark, and no longer text.
+// readApproval accepts only "approve" or "approve RUN", in any case, and perhaps with a full stop or the like after it.
 func readApproval(typed string) (run string, ok bool) {
 	const longest = 200
-	if typed = strings.TrimSpace(typed); len(typed) > longest {
+	typed = strings.TrimSpace(typed)
+	if len(typed) > longest {
 		return "", false
 	}
 	words := strings.Fields(strings.Trim(typed, "`.!"))
@@ -149,19 +157,21 @@ func readApproval(typed string) (run string, ok bool) {
 	return strings.Join(words[1:], ""), true
 }
 
-func asking(s *flow.Status) bool {
-	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, func(c flow.Check) bool { return c.Standing == flow.Unanswered })
+func asksForApproval(s *flow.Status) bool {
+	isUnanswered := func(c flow.Check) bool { return c.Standing == flow.Unanswered }
+	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, isUnanswered)
 }
 
 func (r *run) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {
 	id, ok := readApproval(call.Prompt)
-	if runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return id != "" && s.Run != id }); !ok || len(runs) == 0 {
+	runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return id != "" && s.Run != id })
+	if !ok || len(runs) == 0 {
 		return sdk.Verdict{}
 	}
 	tell := func(person, agent string) sdk.Verdict {
 		return sdk.Verdict{Notice: "kit: " + person, Context: "kit: " + person + " " + agent}
 	}
-	switch mine := belonging(runs, call.Session); len(mine) {
+	switch mine := runsOf(runs, call.Session); len(mine) {
 	case 0:
 		return tell("no approval was recorded, because another conversation drives run "+runs[0].Run+".",
 			"To take it over, run `kit flow next --run "+runs[0].Run+"`, and ask the user again.")
@@ -170,33 +180,41 @@ func (r *run) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCal
 		if err != nil {
 			return tell("no approval was recorded: "+err.Error(), "Tell the user.")
 		}
-		return tell("the approval of "+strings.Join(names, ", ")+" is recorded for run "+status.Run+".", "Run `kit flow next --run "+status.Run+"` now.")
+		return tell("the approval of "+strings.Join(names, ", ")+" is recorded for run "+status.Run+".",
+			"Run `kit flow next --run "+status.Run+"` now.")
 	default:
-		return tell("no approval was recorded, because several runs ask for one. Name it, as in `approve "+mine[0].Run+"`.", "Ask the user which they mean.")
+		return tell("no approval was recorded, because several runs ask for one. "+
+			"Name it, as in `approve "+mine[0].Run+"`.", "Ask the user which they mean.")
 	}
 }
 
 // refusal says why an agent may not make a tool call, or is empty.
 func (r *run) refusal(runs []*flow.Status, call sdk.HookCall) string {
-	const byHand = "kit keeps the state of runs in this folder, and only `kit flow` commands may change it. Reading is fine. See what is missing with `kit flow status`."
-	input, dir, state := readToolInput(call), cmp.Or(call.Dir, r.project.Top), runlog.Dir(r.project)
+	const byHand = "kit keeps the state of runs in this folder, and only `kit flow` commands may change it. " +
+		"Reading is fine. See what is missing with `kit flow status`."
+	input := readToolInput(call)
+	dir := cmp.Or(call.Dir, r.project.Top)
+	state := runlog.Dir(r.project)
 	if call.Tool != "Bash" {
 		edits := slices.Contains([]string{"Edit", "MultiEdit", "NotebookEdit", "Write"}, call.Tool)
-		if edits && slices.ContainsFunc(input.Files, func(file string) bool { return within(resolve(dir, file), filepath.Join(r.project.Top, state)) }) {
+		isState := func(file string) bool { return within(resolve(dir, file), filepath.Join(r.project.Top, state)) }
+		if edits && slices.ContainsFunc(input.Files, isState) {
 			return byHand
 		}
 		return ""
 	}
-	all := commands(input.Command, 0)
+	all := commands(input.Command)
 	if changesFolder(all, dir, r.project.Top, state) {
 		return byHand
 	}
 	for _, used := range invocations(all) {
-		switch s := meant(runs, used, call.Session); used.verb {
+		switch s := targetRun(runs, used, call.Session); used.verb {
 		case "flow approve", "hook prompt":
-			return "Only a person can approve. Ask the user to type `approve` in the chat, or to run `kit flow approve` in a terminal of their own, and end your turn."
+			return "Only a person can approve. Ask the user to type `approve` in the chat, " +
+				"or to run `kit flow approve` in a terminal of their own, and end your turn."
 		case "flow waive":
-			return "Only a person can waive an expectation. Meet it, or ask the user to run this command in a terminal of their own."
+			return "Only a person can waive an expectation. " +
+				"Meet it, or ask the user to run this command in a terminal of their own."
 		case "flow pause", "flow resume", "flow cancel":
 			if s != nil && s.Block != nil {
 				return s.Advice()
@@ -212,13 +230,13 @@ func (r *run) noteDriver(runs []*flow.Status, call sdk.HookCall) {
 		return
 	}
 	started := false
-	for _, used := range invocations(commands(readToolInput(call).Command, 0)) {
+	for _, used := range invocations(commands(readToolInput(call).Command)) {
 		switch used.verb {
 		case "flow start":
 			started = true
 		case "flow next", "flow claim", "flow back", "flow resume", "flow relay":
 			// After a start, a verb that names no run means the new one.
-			if s := meant(runs, used, call.Session); s != nil && (used.run != "" || !started) {
+			if s := targetRun(runs, used, call.Session); s != nil && (used.run != "" || !started) {
 				r.note(flowrun.Drive(r.project, s, call.Session))
 				s.Conversation = call.Session
 			}
@@ -226,14 +244,16 @@ func (r *run) noteDriver(runs []*flow.Status, call sdk.HookCall) {
 	}
 }
 
-// meant returns the run that an invocation will act on, or nil if that cannot be told.
-func meant(runs []*flow.Status, used invocation, conversation string) *flow.Status {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(s *flow.Status) bool { return used.run != "" && s.Run != used.run })
+// targetRun returns the run that an invocation will act on, or nil if that cannot be told.
+func targetRun(runs []*flow.Status, used invocation, conversation string) *flow.Status {
+	isAnother := func(s *flow.Status) bool { return used.run != "" && s.Run != used.run }
+	runs = slices.DeleteFunc(slices.Clone(runs), isAnother)
 	phases := []flow.Phase{flow.Active, flow.Blocked}
 	if used.verb == "flow resume" {
 		phases = []flow.Phase{flow.Paused, flow.Blocked}
 	}
-	if runs = runlog.Likeliest(runs, phases, conversation); len(runs) != 1 {
+	runs = runlog.Likeliest(runs, phases, conversation)
+	if len(runs) != 1 {
 		return nil
 	}
 	return runs[0]

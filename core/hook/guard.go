@@ -12,10 +12,12 @@ import (
 const maxWrapping = 4
 
 // commands returns the commands of a line, and those that it hands to env, sh -c and their like.
-func commands(line string, depth int) (all []shell.Command) {
+func commands(line string) []shell.Command { return commandsAtDepth(line, 0) }
+
+func commandsAtDepth(line string, depth int) (all []shell.Command) {
 	wrappers := []string{
-		"bash", "cmd", "command", "dash", "env", "eval", "exec", "expect", "nice", "nohup", "powershell", "pwsh", "screen",
-		"script", "setsid", "sh", "stdbuf", "sudo", "timeout", "tmux", "unbuffer", "winpty", "xargs", "zsh",
+		"bash", "cmd", "command", "dash", "env", "eval", "exec", "expect", "nice", "nohup", "powershell", "pwsh",
+		"screen", "script", "setsid", "sh", "stdbuf", "sudo", "timeout", "tmux", "unbuffer", "winpty", "xargs", "zsh",
 	}
 	for _, c := range shell.Commands(line) {
 		if depth == maxWrapping || !slices.Contains(wrappers, program(c)) {
@@ -25,13 +27,14 @@ func commands(line string, depth int) (all []shell.Command) {
 		var rest []string
 		for _, word := range c.Words[1:] {
 			if strings.ContainsAny(word, " \n") {
-				all = append(all, commands(word, depth+1)...)
+				all = append(all, commandsAtDepth(word, depth+1)...)
 			} else {
 				rest = append(rest, word)
 			}
 		}
 		// The wrapper's own options stand before the program.
-		c.Words = rest[max(0, slices.IndexFunc(rest, func(word string) bool { return programName(word) == "kit" })):]
+		kitAt := slices.IndexFunc(rest, func(word string) bool { return programName(word) == "kit" })
+		c.Words = rest[max(0, kitAt):]
 		all = append(all, c)
 	}
 	return all
@@ -52,6 +55,7 @@ func programName(word string) string {
 type invocation struct{ verb, run string }
 
 func invocations(all []shell.Command) (found []invocation) {
+	flagsWithValue := []string{"--adapter", "--dest", "--format", "--note", "--reason", "--run"}
 	for _, c := range all {
 		if program(c) != "kit" || slices.Contains(c.Words, "--help") || slices.Contains(c.Words, "-h") {
 			continue
@@ -60,7 +64,7 @@ func invocations(all []shell.Command) (found []invocation) {
 		var words []string
 		for i := 1; i < len(c.Words); i++ {
 			name, value, joined := strings.Cut(c.Words[i], "=")
-			if !joined && i+1 < len(c.Words) && slices.Contains([]string{"--adapter", "--dest", "--format", "--note", "--reason", "--run"}, name) {
+			if !joined && i+1 < len(c.Words) && slices.Contains(flagsWithValue, name) {
 				i++
 				value = c.Words[i]
 			}
@@ -110,13 +114,15 @@ func changesFolder(all []shell.Command, dir, project, folder string) bool {
 func onlyReads(name string, args []string) bool {
 	switch name {
 	case "sed":
-		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in-place") })
+		inPlace := func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in-place") }
+		return !slices.ContainsFunc(args, inPlace)
 	case "find":
 		return !slices.Contains(args, "-delete") && !slices.Contains(args, "rm")
 	}
 	return slices.Contains([]string{
-		"[", "awk", "bat", "cat", "cmp", "cut", "diff", "du", "echo", "egrep", "file", "for", "Get-ChildItem", "Get-Content", "gh", "git", "grep", "head",
-		"jq", "kit", "less", "ls", "more", "nl", "printf", "rg", "Select-String", "sort", "stat", "tac", "tail", "test", "tree", "type", "uniq", "wc",
+		"[", "awk", "bat", "cat", "cmp", "cut", "diff", "du", "echo", "egrep", "file", "for", "Get-ChildItem",
+		"Get-Content", "gh", "git", "grep", "head", "jq", "kit", "less", "ls", "more", "nl", "printf", "rg",
+		"Select-String", "sort", "stat", "tac", "tail", "test", "tree", "type", "uniq", "wc",
 	}, name)
 }
 

@@ -16,7 +16,7 @@ func TestInvocations(t *testing.T) {
 		`echo kit flow approve; git commit -m "Explain kit flow approve"`:         nil,
 		"cat >doc.md <<EOF\nkit flow approve\nEOF":                                nil,
 	} {
-		if got := invocations(commands(line, 0)); !slices.Equal(got, want) {
+		if got := invocations(commands(line)); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", line, got)
 		}
 	}
@@ -36,7 +36,7 @@ func TestChangesToRunState(t *testing.T) {
 		`echo x > .kit/local/work/a/plan.yaml`:            false,
 		`rm -rf .kit/local/work build; mv a .; make test`: false,
 	} {
-		if got := changesFolder(commands(line, 0), "/project", "/project", ".kit/local/runs"); got != want {
+		if got := changesFolder(commands(line), "/project", "/project", ".kit/local/runs"); got != want {
 			t.Errorf("%s: got %t", line, got)
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // maxOutput is how much of each stream of a handler is kept: half from its start, and half from its end.
@@ -31,12 +32,12 @@ type handler struct {
 
 func (h handler) String() string { return h.pin.ID + "." + h.Name }
 
-// selection is what the workspace's kits may have to say to an event.
+// selection holds the handlers that an event may concern, and what else the lock says about it.
 type selection struct {
 	handlers []handler
 	// servers names the kits' MCP servers.
 	servers []string
-	// unmentioned has no consent, and the user does not know yet.
+	// unmentioned holds the kits whose hooks are skipped for lack of consent, if the user has not been told yet.
 	unmentioned []consent.Kit
 }
 
@@ -47,18 +48,22 @@ func (r *run) selectHandlers() (s selection, err error) {
 	if err != nil {
 		return s, err
 	}
-	record, guess := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) }), sync.OnceValue(r.knownTool)
+	record := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) })
+	knownTool := sync.OnceValue(r.knownTool)
 	var refused bool
 	// A lock with a merge conflict lists a kit twice.
 	taken := map[string]bool{}
 	for i := range lock.Kits {
 		pin := &lock.Kits[i]
 		for _, p := range pin.Processes {
-			h := handler{pin, p}
+			h := handler{pin: pin, Process: p}
 			if p.Kind == sdk.KindServer {
 				s.servers = append(s.servers, p.Name)
 			}
-			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || len(p.Tools) > 0 && !mayMatch(p.Tools, guess(), r.seen.ToolInput) {
+			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] {
+				continue
+			}
+			if len(p.Tools) > 0 && !mayMatch(p.Tools, knownTool(), r.seen.ToolInput) {
 				continue
 			}
 			answers, err := record()
@@ -69,7 +74,8 @@ func (r *run) selectHandlers() (s selection, err error) {
 				refused = true
 				continue
 			}
-			s.handlers, taken[h.String()] = append(s.handlers, h), true
+			s.handlers = append(s.handlers, h)
+			taken[h.String()] = true
 		}
 	}
 	if refused {
@@ -79,12 +85,14 @@ func (r *run) selectHandlers() (s selection, err error) {
 	return s, nil
 }
 
-// reading settles an ambiguous name: by the filters that take it, so that no guard is passed by, and then by the kits' servers.
-func (s selection) reading(call sdk.HookCall) string {
+// toolName picks one reading of an ambiguous tool name. It prefers the one that most filters match, so that
+// no guard is bypassed, and then one that belongs to a kit's MCP server.
+func (s selection) toolName(call sdk.HookCall) string {
 	best, most := call.Tool, 0
 	for _, name := range call.Readings {
 		score := 0
-		if slices.ContainsFunc(s.servers, func(server string) bool { return strings.HasPrefix(name, "mcp__"+server+"__") }) {
+		serves := func(server string) bool { return strings.HasPrefix(name, "mcp__"+server+"__") }
+		if slices.ContainsFunc(s.servers, serves) {
 			score++
 		}
 		for _, h := range s.handlers {
@@ -99,9 +107,9 @@ func (s selection) reading(call sdk.HookCall) string {
 	return best
 }
 
-// runHandlers runs those that the call concerns, all at once as Claude Code does.
+// runHandlers runs the handlers that the call concerns, all at once as Claude Code does.
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
-	call.Tool = s.reading(call)
+	call.Tool = s.toolName(call)
 	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool {
 		return len(h.Tools) > 0 && !matches(h.Tools, call, r.project.Top) ||
 			len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(call.Source, "startup"))
@@ -123,7 +131,8 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 	running.Wait()
 	halt := false
 	for _, reply := range replies {
-		verdict, halt = join(verdict, reply.Verdict), halt || reply.halt
+		verdict = join(verdict, reply.Verdict)
+		halt = halt || reply.halt
 	}
 	if r.Event == sdk.Stop {
 		verdict.Block = verdict.Block && !halt
@@ -134,7 +143,8 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 
 func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 	failed := func(format string, args ...any) reply {
-		return reply{Verdict: sdk.Verdict{Notice: strings.TrimSpace("kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...))}}
+		notice := "kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...)
+		return reply{Verdict: sdk.Verdict{Notice: strings.TrimSpace(notice)}}
 	}
 	command, err := launch.Command(r.w, h.pin, &h.Process, r.project.Top)
 	if err != nil {
@@ -144,7 +154,8 @@ func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), stdout, stderr
 	command.Timeout = time.Duration(cmp.Or(h.Timeout, manifest.DefaultHookTimeout)) * time.Second
 	command.Unset = otherClients
-	switch result, err := proc.Run(ctx, command); {
+	result, err := proc.Run(ctx, command)
+	switch {
 	case err != nil:
 		return failed("did not run: %v", err)
 	case result.TimedOut:
@@ -162,13 +173,14 @@ func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 	}
 }
 
-// mention words the advice to give consent, for only one of the processes that find it lacking.
+// mention returns the advice to give consent. If several hooks run at once, only the first of them gives it.
 func (r *run) mention(kits []consent.Kit) string {
 	if len(kits) == 0 {
 		return ""
 	}
 	first, err := consent.Mention(r.w, kits...)
-	if r.note(err); !first && err == nil {
+	r.note(err)
+	if !first && err == nil {
 		return ""
 	}
 	var ids []string
@@ -176,13 +188,14 @@ func (r *run) mention(kits []consent.Kit) string {
 		ids = append(ids, k.ID)
 	}
 	// Not every client shows a notice, so it goes to the log of hooks as well.
-	advice := diag.Warnf("hooks of %s are skipped, because you have not accepted what they run", strings.Join(ids, ", ")).
+	names := strings.Join(ids, ", ")
+	advice := diag.Warnf("hooks of %s are skipped, because you have not accepted what they run", names).
 		WithFix("Run `%s` in a terminal.", consent.Command(r.w))
 	r.faults.Add(advice)
 	return "kit: " + advice.Summary + ". " + advice.Fix
 }
 
-// textOf is valid UTF-8, since the adapter protocol carries nothing else.
+// textOf returns what a handler printed as valid UTF-8, since the adapter protocol carries nothing else.
 func textOf(stream *headtail.Writer) string {
-	return strings.TrimSpace(strings.ToValidUTF8(strings.TrimPrefix(stream.String(), "\uFEFF"), "\uFFFD"))
+	return strings.TrimSpace(strings.ToValidUTF8(textcodec.Decode(stream.String()), "\uFFFD"))
 }

@@ -4,7 +4,6 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Translator is a running adapter.
@@ -40,9 +40,9 @@ type Request struct {
 	Open func(project *workspace.Workspace) (Translator, error)
 }
 
-// glance is what can be read of a payload without its adapter. It only spares work
-// and passes extras on, so a client that spells these otherwise is still served.
-type glance struct {
+// commonFields is what kit reads of a payload without the adapter. It uses them only to avoid needless work and to
+// pass extras on, so hooks still work for a client that spells these fields otherwise.
+type commonFields struct {
 	Dir       string          `json:"cwd"`
 	Roots     []string        `json:"workspace_roots"`
 	Tool      string          `json:"tool_name"`
@@ -54,7 +54,7 @@ type glance struct {
 // run is a request under way.
 type run struct {
 	Request
-	seen glance
+	seen commonFields
 	// w holds the kits. In user scope, project is where the agent works; otherwise the two are one.
 	w, project *workspace.Workspace
 	faults     diag.List
@@ -71,7 +71,7 @@ func Run(ctx context.Context, request Request) ([]byte, diag.List) {
 func (r *run) note(err error) { r.faults.Add(diag.From(err)...) }
 
 func (r *run) answer(ctx context.Context) ([]byte, error) {
-	_ = json.Unmarshal(bytes.TrimPrefix(r.Payload, []byte("\uFEFF")), &r.seen)
+	_ = json.Unmarshal(textcodec.Decode(r.Payload), &r.seen) // The adapter judges the payload.
 	if r.seen.Dir == "" && len(r.seen.Roots) > 0 {
 		r.seen.Dir = r.seen.Roots[0]
 	}
@@ -88,11 +88,13 @@ func (r *run) answer(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	call, err := adapter.DecodeHook(ctx, sdk.HookInput{Event: r.Event, Scope: r.Scope, Payload: r.Payload, Others: r.others(), EnvNames: r.EnvNames})
+	input := sdk.HookInput{Event: r.Event, Scope: r.Scope, Payload: r.Payload, Others: r.others(), EnvNames: r.EnvNames}
+	call, err := adapter.DecodeHook(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	if r.learnTool(call); call.Skip {
+	r.learnTool(call)
+	if call.Skip {
 		return nil, nil
 	}
 	if r.Scope == sdk.ScopeUser && call.Dir != r.seen.Dir {
@@ -118,8 +120,9 @@ func (r *run) locate(dir string) (err error) {
 		}
 		from := r.Machine
 		from.Dir = r.Machine.Abs(start)
-		found, failure := workspace.Find(from, r.Dest)
-		if err = failure; err != nil {
+		var found *workspace.Workspace
+		found, err = workspace.Find(from, r.Dest)
+		if err != nil {
 			continue
 		}
 		_, missing := found.FS.Stat(found.Path(workspace.ConfigFile))
@@ -133,17 +136,19 @@ func (r *run) locate(dir string) (err error) {
 	if r.project == nil {
 		return err
 	}
-	r.w, err = r.project, nil
-	if r.Scope == sdk.ScopeUser {
-		r.w, err = workspace.Global(r.Machine)
+	if r.Scope != sdk.ScopeUser {
+		r.w = r.project
+		return nil
 	}
+	r.w, err = workspace.Global(r.Machine)
 	return err
 }
 
-// others names the other active adapters. Without them a handler could run twice, which beats not at all.
+// others names the other active adapters. If they cannot be read, a handler may run twice, which is better than never.
 func (r *run) others() []string {
 	config, err := state.ReadConfig(r.w)
-	if r.note(err); config == nil {
+	r.note(err)
+	if config == nil {
 		return nil
 	}
 	return slices.DeleteFunc(config.Adapters, func(name string) bool { return name == r.Adapter })
@@ -151,7 +156,11 @@ func (r *run) others() []string {
 
 // join makes one verdict of two. A block outweighs a question, and takes only the reasons of blocks.
 func join(a, b sdk.Verdict) sdk.Verdict {
-	both := sdk.Verdict{Block: a.Block || b.Block, Context: paragraphs(a.Context, b.Context), Notice: paragraphs(a.Notice, b.Notice)}
+	both := sdk.Verdict{
+		Block:   a.Block || b.Block,
+		Context: paragraphs(a.Context, b.Context),
+		Notice:  paragraphs(a.Notice, b.Notice),
+	}
 	both.Ask = !both.Block && (a.Ask || b.Ask)
 	for _, v := range []sdk.Verdict{a, b} {
 		if v.Block == both.Block {

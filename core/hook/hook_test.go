@@ -26,14 +26,18 @@ type client struct{}
 
 func (client) DecodeHook(_ context.Context, in sdk.HookInput) (sdk.HookCall, error) {
 	var sent struct {
-		glance
+		commonFields
 		Session string `json:"session_id"`
 		Agent   string `json:"agent_id"`
 		Source  string `json:"source"`
 	}
 	err := json.Unmarshal(in.Payload, &sent)
-	call := sdk.HookCall{Event: in.Event, Session: sent.Session, Agent: sent.Agent, Source: sent.Source, Dir: sent.Dir, ToolInput: sent.ToolInput}
-	if call.Tool = strings.Replace(sent.Tool, "run", "Bash", 1); sent.Prompt != nil {
+	call := sdk.HookCall{
+		Event: in.Event, Session: sent.Session, Agent: sent.Agent, Source: sent.Source,
+		Dir: sent.Dir, ToolInput: sent.ToolInput,
+	}
+	call.Tool = strings.Replace(sent.Tool, "run", "Bash", 1)
+	if sent.Prompt != nil {
 		call.Prompt = *sent.Prompt
 	}
 	return call, err
@@ -65,7 +69,8 @@ func (f *fixture) write(name, text string) {
 // newFixture makes a workspace whose one kit has these hooks, with consent.
 func newFixture(t *testing.T, hooks ...kit.Process) *fixture {
 	f := &fixture{T: t}
-	machine := workspace.Machine{Dir: t.TempDir(), Home: t.TempDir(), Getenv: func(string) string { return "" }, Open: diskfs.Open}
+	noVariables := func(string) string { return "" }
+	machine := workspace.Machine{Dir: t.TempDir(), Home: t.TempDir(), Getenv: noVariables, Open: diskfs.Open}
 	w, err := workspace.Find(machine, ".")
 	f.must(err)
 	f.w = w
@@ -87,13 +92,15 @@ func (f *fixture) send(event sdk.Event, payload string) (verdict sdk.Verdict) {
 	f.Helper()
 	f.started = false
 	output, faults := Run(f.Context(), Request{
-		Machine: f.w.Machine, Scope: sdk.ScopeProject, Event: event, Adapter: "test", BuiltIn: true, Payload: []byte(payload),
+		Machine: f.w.Machine, Scope: sdk.ScopeProject, Event: event,
+		Adapter: "test", BuiltIn: true, Payload: []byte(payload),
 		Open: func(*workspace.Workspace) (Translator, error) {
 			f.started = true
 			return client{}, nil
 		},
 	})
-	if f.must(faults.Err()); output != nil {
+	f.must(faults.Err())
+	if output != nil {
 		f.must(json.Unmarshal(output, &verdict))
 	}
 	return verdict
@@ -180,7 +187,8 @@ func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 	f.must(err)
 	starts := func(event sdk.Event, payload string, want bool) {
 		t.Helper()
-		if f.send(event, payload); f.started != want {
+		f.send(event, payload)
+		if f.started != want {
 			t.Errorf("%s %s: started %t", event, payload, f.started)
 		}
 	}

@@ -43,9 +43,13 @@ type filter struct{ tool, pattern string }
 
 func parseFilter(text string) filter {
 	// Only these tools have rules. Other parentheses belong to a regular expression.
-	ruled := []string{"Agent", "Bash", "Edit", "Glob", "Grep", "MultiEdit", "NotebookEdit", "Read", "Skill", "Task", "WebFetch", "Write"}
-	if tool, pattern, ok := strings.Cut(text, "("); ok && strings.HasSuffix(pattern, ")") && slices.Contains(ruled, tool) {
-		return filter{tool, strings.TrimSuffix(pattern, ")")}
+	ruled := []string{
+		"Agent", "Bash", "Edit", "Glob", "Grep", "MultiEdit", "NotebookEdit", "Read", "Skill", "Task", "WebFetch",
+		"Write",
+	}
+	tool, pattern, ok := strings.Cut(text, "(")
+	if ok && strings.HasSuffix(pattern, ")") && slices.Contains(ruled, tool) {
+		return filter{tool: tool, pattern: strings.TrimSuffix(pattern, ")")}
 	}
 	return filter{tool: text}
 }
@@ -72,22 +76,28 @@ func isPlain(c rune) bool {
 func (f filter) names(tool []string) bool {
 	separates := func(c rune) bool { return c == '|' || c == ',' || c == ' ' }
 	if f.tool != "" && !strings.ContainsFunc(f.tool, func(c rune) bool { return !isPlain(c) && !separates(c) }) {
-		return slices.ContainsFunc(strings.FieldsFunc(f.tool, separates), func(name string) bool { return slices.Contains(tool, name) })
+		isTool := func(name string) bool { return slices.Contains(tool, name) }
+		return slices.ContainsFunc(strings.FieldsFunc(f.tool, separates), isTool)
 	}
 	expression, err := regexp.Compile(f.tool)
 	return err != nil || slices.ContainsFunc(tool, expression.MatchString)
 }
 
-// mayMatch is false only where [matches] would be. It takes the tool's name, if that is known, and its input as the client sent it.
+// mayMatch is a quick check that needs no adapter. It is false only where [matches] would be false too.
+// It takes the tool's name, if that is known, and the tool's input as the client sent it.
 func mayMatch(filters []string, tool string, input []byte) bool {
 	return tool == "" || slices.ContainsFunc(filters, func(text string) bool {
 		f := parseFilter(text)
-		if !f.names(aliases(tool, true)) {
+		const mayPatch = true // Only the adapter can tell how many files the call changes.
+		if !f.names(aliases(tool, mayPatch)) {
 			return false
 		}
-		// Quotes and escapes can split a word in a command line.
 		words := strings.FieldsFunc(f.pattern, func(c rune) bool { return !isPlain(c) })
-		return f.tool != "Bash" || len(words) == 0 || input == nil || bytes.Contains(input, []byte(words[0])) || bytes.ContainsAny(input, `'\`)
+		if f.tool != "Bash" || len(words) == 0 || input == nil {
+			return true
+		}
+		// Quotes and escapes can split a word in a command line.
+		return bytes.Contains(input, []byte(words[0])) || bytes.ContainsAny(input, `'\`)
 	})
 }
 
@@ -96,7 +106,11 @@ func matches(filters []string, call sdk.HookCall, project string) bool {
 	input := readToolInput(call)
 	return slices.ContainsFunc(filters, func(text string) bool {
 		f := parseFilter(text)
-		return f.names(aliases(call.Tool, len(input.Files) > 1)) && (f.pattern == "" || f.pattern == "*" || f.takes(input, cmp.Or(call.Dir, project), project))
+		mayPatch := len(input.Files) > 1
+		if !f.names(aliases(call.Tool, mayPatch)) {
+			return false
+		}
+		return f.pattern == "" || f.pattern == "*" || f.takes(input, cmp.Or(call.Dir, project), project)
 	})
 }
 
@@ -109,7 +123,8 @@ func (f filter) takes(input toolInput, dir, project string) bool {
 		}
 		whole := wildcard(pattern)
 		takes := func(line string) bool { return whole(line) || strings.HasSuffix(pattern, " *") && whole(line+" ") }
-		return takes(input.Command) || slices.ContainsFunc(shell.Commands(input.Command), func(c shell.Command) bool { return takes(strings.Join(c.Words, " ")) })
+		takesCommand := func(c shell.Command) bool { return takes(strings.Join(c.Words, " ")) }
+		return takes(input.Command) || slices.ContainsFunc(shell.Commands(input.Command), takesCommand)
 	case "WebFetch":
 		address, err := url.Parse(input.URL)
 		return err != nil || input.URL == "" || wildcard(strings.TrimPrefix(f.pattern, "domain:"))(address.Hostname())
@@ -117,7 +132,8 @@ func (f filter) takes(input toolInput, dir, project string) bool {
 		name := cmp.Or(input.Agent, input.Skill)
 		return name == "" || wildcard(f.pattern)(name)
 	}
-	return len(input.Files) == 0 || slices.ContainsFunc(input.Files, func(file string) bool { return f.takesFile(resolve(dir, file), project) })
+	takesFile := func(file string) bool { return f.takesFile(resolve(dir, file), project) }
+	return len(input.Files) == 0 || slices.ContainsFunc(input.Files, takesFile)
 }
 
 // takesFile reads the pattern as .gitignore would, in the project's root. After "//" it is an absolute path.
@@ -126,7 +142,8 @@ func (f filter) takesFile(file, project string) bool {
 	if strings.HasPrefix(pattern, "//") {
 		pattern = pattern[1:]
 	} else if rel, err := filepath.Rel(project, file); err == nil {
-		if file = rel; strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		file = rel
+		if strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
 			pattern = strings.TrimPrefix(path.Clean(pattern), "/")
 		} else {
 			pattern = "**/" + path.Clean(pattern)

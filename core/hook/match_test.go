@@ -39,7 +39,8 @@ func TestFilters(t *testing.T) {
 		{"Task(reviewer)", "Task", `{"subagent_type":"planner"}`, false},
 	} {
 		filters, input := []string{c.filter}, []byte(c.input)
-		if got := matches(filters, sdk.HookCall{Tool: c.tool, ToolInput: input, Dir: "/project/sub"}, "/project"); got != c.want {
+		call := sdk.HookCall{Tool: c.tool, ToolInput: input, Dir: "/project/sub"}
+		if got := matches(filters, call, "/project"); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}
 		if c.want && !mayMatch(filters, c.tool, input) {
@@ -59,15 +60,19 @@ func TestReplies(t *testing.T) {
 		{sdk.Stop, `{"decision":"block","reason":"r","systemMessage":7}`, sdk.Verdict{Block: true, Reason: "r"}},
 		{sdk.Stop, `{"decision":"block","continue":false,"stopReason":"s"}`, sdk.Verdict{Notice: "s"}},
 		{sdk.Prompt, `{"continue":false,"stopReason":"s"}`, sdk.Verdict{Block: true, Reason: "s"}},
-		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"deny","permissionDecisionReason":"r"}}`, sdk.Verdict{Block: true, Reason: "r"}},
-		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"ask","permissionDecisionReason":"r"}}`, sdk.Verdict{Ask: true, Reason: "r"}},
-		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"allow","additionalContext":"c"}}`, sdk.Verdict{Context: "c"}},
+		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"deny","permissionDecisionReason":"r"}}`,
+			sdk.Verdict{Block: true, Reason: "r"}},
+		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"ask","permissionDecisionReason":"r"}}`,
+			sdk.Verdict{Ask: true, Reason: "r"}},
+		{sdk.PreTool, `{"hookSpecificOutput":{"permissionDecision":"allow","additionalContext":"c"}}`,
+			sdk.Verdict{Context: "c"}},
 	} {
 		if got := readReply(c.event, c.stdout).Verdict; got != c.want {
 			t.Errorf("%s, %s: got %+v", c.event, c.stdout, got)
 		}
 	}
-	if got := join(sdk.Verdict{Ask: true, Reason: "a"}, sdk.Verdict{Block: true, Reason: "b"}); got != (sdk.Verdict{Block: true, Reason: "b"}) {
+	got := join(sdk.Verdict{Ask: true, Reason: "a"}, sdk.Verdict{Block: true, Reason: "b"})
+	if got != (sdk.Verdict{Block: true, Reason: "b"}) {
 		t.Errorf("a question and a block make %+v", got)
 	}
 }
@@ -84,7 +89,7 @@ func TestAnAmbiguousToolIsReadAsTheKitsKnowIt(t *testing.T) {
 		{selection{servers: []string{"a"}}, "mcp__a__b-c"},
 		{selection{servers: []string{"a-b"}, handlers: []handler{guard}}, "mcp__a__b-c"},
 	} {
-		if got := test.kits.reading(call); got != test.want {
+		if got := test.kits.toolName(call); got != test.want {
 			t.Errorf("with %+v, the tool is %s, not %s", test.kits, got, test.want)
 		}
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// maxBlocks is how often in a row kits may keep an agent from stopping. Claude Code has the same cap; Codex has none.
+	// maxBlocks is how often in a row kits may keep an agent from stopping.
+	// Claude Code has the same cap; Codex has none.
 	maxBlocks = 8
 	// maxRemembered bounds each list that is kept between runs.
 	maxRemembered = 512
@@ -23,7 +24,8 @@ type toolNames struct {
 }
 
 func (r *run) tools() homefile.File[toolNames] {
-	return homefile.File[toolNames]{Home: r.Machine.Home, Name: "cache/tools-" + r.Adapter + ".json", Format: 1, Cache: true}
+	name := "cache/tools-" + r.Adapter + ".json"
+	return homefile.File[toolNames]{Home: r.Machine.Home, Name: name, Format: 1, Cache: true}
 }
 
 // knownTool is what the adapter called this event's tool last time, or "".
@@ -45,7 +47,7 @@ func (r *run) learnTool(call sdk.HookCall) {
 	// A cache that cannot be written only costs time.
 	_ = r.tools().Update(func(known *toolNames) {
 		if known.Version != version.Current() || known.Names == nil || len(known.Names) >= maxRemembered {
-			*known = toolNames{version.Current(), map[string]string{}}
+			*known = toolNames{Version: version.Current(), Names: map[string]string{}}
 		}
 		known.Names[r.seen.Tool] = call.Tool
 	})
@@ -70,7 +72,8 @@ func (r *run) capStops(call sdk.HookCall, verdict sdk.Verdict) sdk.Verdict {
 			mine = (*streaks)[i]
 			*streaks = slices.Delete(*streaks, i, i+1)
 		}
-		if mine.Blocks++; verdict.Block && mine.Blocks <= maxBlocks {
+		mine.Blocks++
+		if verdict.Block && mine.Blocks <= maxBlocks {
 			*streaks = append((*streaks)[max(0, len(*streaks)-maxRemembered):], mine)
 		}
 	})
@@ -78,9 +81,10 @@ func (r *run) capStops(call sdk.HookCall, verdict sdk.Verdict) sdk.Verdict {
 	switch {
 	case !verdict.Block:
 	case mine.Blocks > maxBlocks:
-		return sdk.Verdict{Notice: paragraphs(verdict.Notice, fmt.Sprintf("kit: a stop hook has blocked %d times in a row, so the turn ends here.", maxBlocks))}
+		notice := fmt.Sprintf("kit: a stop hook has blocked %d times in a row, so the turn ends here.", maxBlocks)
+		return sdk.Verdict{Notice: paragraphs(verdict.Notice, notice)}
 	case err != nil && call.Continued:
-		// With no count to go by, once is all.
+		// The count cannot be stored, so a hook may block only once in a row.
 		return sdk.Verdict{Notice: verdict.Notice}
 	}
 	return verdict

@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // blockingStatus is the exit status by which a handler blocks, with its reason on stderr.
 const blockingStatus = 2
 
-// otherClients are the variables by which handlers written for several clients pick a reply format other than Claude Code's.
+// otherClients are the variables by which handlers written for several clients pick a reply format other
+// than Claude Code's.
 var otherClients = []string{
-	"COPILOT_CLI", "COPILOT_PLUGIN_ROOT", "COPILOT_PROJECT_DIR", "CURSOR_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CURSOR_VERSION",
+	"COPILOT_CLI", "COPILOT_PLUGIN_ROOT", "COPILOT_PROJECT_DIR",
+	"CURSOR_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CURSOR_VERSION",
 	"DEVIN_PROJECT_DIR", "GEMINI_CLI", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID", "PLUGIN_ROOT",
 }
 
@@ -25,7 +28,7 @@ type extras struct {
 	ToolUseID      json.RawMessage `json:"tool_use_id,omitempty"`
 }
 
-// handlerInput words a call as Claude Code would.
+// handlerInput encodes a call as Claude Code would send it.
 func handlerInput(call sdk.HookCall, more extras, project string) ([]byte, error) {
 	input := struct {
 		Event        string          `json:"hook_event_name"`
@@ -47,21 +50,23 @@ func handlerInput(call sdk.HookCall, more extras, project string) ([]byte, error
 	}
 	switch call.Event {
 	case sdk.SessionStart:
-		input.Event, input.Source = "SessionStart", cmp.Or(call.Source, "startup")
+		input.Event = "SessionStart"
+		input.Source = cmp.Or(call.Source, "startup")
 	case sdk.Prompt:
-		input.Event, input.Prompt = "UserPromptSubmit", &call.Prompt
+		input.Event = "UserPromptSubmit"
+		input.Prompt = &call.Prompt
 	case sdk.PreTool:
 		input.Event = "PreToolUse"
 	case sdk.PostTool:
 		input.Event = "PostToolUse"
 	case sdk.Stop:
-		input.Event, input.Continued, input.LastMessage = "Stop", &call.Continued, call.LastMessage
+		input.Event = "Stop"
+		input.Continued = &call.Continued
+		input.LastMessage = call.LastMessage
 	}
 	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	// Handlers grep their input for "&&" and ">".
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(input)
+	// Handlers grep their input for "&&" and ">", so these must not be escaped.
+	err := textcodec.NewJSONEncoder(&line).Encode(input)
 	return line.Bytes(), err
 }
 
@@ -72,7 +77,8 @@ type reply struct {
 	halt bool
 }
 
-// readReply reads what a handler that succeeded has printed. "allow" grants nothing: the client's own permissions still apply.
+// readReply reads what a handler that succeeded has printed.
+// "allow" grants nothing: the client's own permissions still apply.
 func readReply(event sdk.Event, stdout string) reply {
 	if stdout == "" || stdout[0] != '{' || !json.Valid([]byte(stdout)) {
 		if event == sdk.SessionStart || event == sdk.Prompt {
@@ -95,16 +101,22 @@ func readReply(event sdk.Event, stdout string) reply {
 	// A field of the wrong type is left out, and the others still count.
 	_ = json.Unmarshal([]byte(stdout), &said)
 	r := reply{Verdict: sdk.Verdict{Context: said.Specific.Context, Notice: said.Notice}}
-	switch halts := said.Continue != nil && !*said.Continue; {
+	halts := said.Continue != nil && !*said.Continue
+	deniesTool := event == sdk.PreTool && said.Specific.Permission == "deny"
+	switch {
 	case halts && (event == sdk.Stop || event == sdk.SessionStart):
-		r.halt, r.Notice = true, paragraphs(r.Notice, said.StopReason)
+		r.halt = true
+		r.Notice = paragraphs(r.Notice, said.StopReason)
 	case halts:
-		r.Block, r.Reason = true, cmp.Or(said.StopReason, said.Specific.Reason, said.Reason)
+		r.Block = true
+		r.Reason = cmp.Or(said.StopReason, said.Specific.Reason, said.Reason)
 	case event == sdk.SessionStart:
-	case said.Decision == "block" || said.Decision == "deny" || event == sdk.PreTool && said.Specific.Permission == "deny":
-		r.Block, r.Reason = true, cmp.Or(said.Specific.Reason, said.Reason)
+	case said.Decision == "block" || said.Decision == "deny" || deniesTool:
+		r.Block = true
+		r.Reason = cmp.Or(said.Specific.Reason, said.Reason)
 	case event == sdk.PreTool && said.Specific.Permission == "ask":
-		r.Ask, r.Reason = true, said.Specific.Reason
+		r.Ask = true
+		r.Reason = said.Specific.Reason
 	}
 	return r
 }

@@ -21,14 +21,20 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 	root := w.Folder(state.KitRoot(w, pin.ID, pin.Source, pin.Link))
 	// Some interpreters exit with status 2 for a missing script, which from a hook would block every call.
 	if _, err := os.Stat(root); err != nil {
-		return proc.Command{}, diag.Errorf("kit %q has no installed copy", pin.ID).WithFix("Run `kit install` to restore it.")
+		return proc.Command{}, diag.Errorf("kit %q has no installed copy", pin.ID).
+			WithFix("Run `kit install` to restore it.")
 	}
 	data := w.Path(workspace.LocalDir, "data", pin.ID)
 	// Few processes use this folder, and those report it themselves if it is missing.
 	if _, err := w.FS.Stat(data); err != nil && apply.MakeLocal(w) == nil {
 		_ = w.FS.MkdirAll(data, 0o755)
 	}
-	set := map[string]string{kit.RootEnv: root, "CLAUDE_PLUGIN_ROOT": root, "CLAUDE_PLUGIN_DATA": w.Abs(data), "CLAUDE_PROJECT_DIR": project}
+	set := map[string]string{
+		kit.RootEnv:          root,
+		"CLAUDE_PLUGIN_ROOT": root,
+		"CLAUDE_PLUGIN_DATA": w.Abs(data),
+		"CLAUDE_PROJECT_DIR": project,
+	}
 	getenv := func(name string) string {
 		if value, ok := set[name]; ok {
 			return value
@@ -58,12 +64,14 @@ func Server(w *workspace.Workspace, address string) (proc.Command, error) {
 			if p.Kind != sdk.KindServer || p.URL != nil {
 				continue
 			}
-			if known = append(known, pin.ID+"."+p.Name); pin.ID+"."+p.Name == address {
+			known = append(known, pin.ID+"."+p.Name)
+			if pin.ID+"."+p.Name == address {
 				return accepted(w, &pin, &p)
 			}
 		}
 	}
-	return proc.Command{}, diag.Errorf("no kit here has a local MCP server %q", address).In(w.Abs(w.Path(workspace.LockFile))).
+	return proc.Command{}, diag.Errorf("no kit here has a local MCP server %q", address).
+		In(w.Abs(w.Path(workspace.LockFile))).
 		WithFix("Start the client in the project, and run `kit activate` there.").Suggest(address, known)
 }
 
@@ -73,8 +81,9 @@ func accepted(w *workspace.Workspace, pin *state.Pin, p *kit.Process) (proc.Comm
 		return proc.Command{}, err
 	}
 	if !record.Allows(pin, p) {
-		return proc.Command{}, diag.Errorf("the MCP server %s.%s is skipped, because you have not accepted what it runs", pin.ID, p.Name).
-			WithFix("Run `%s` in a terminal.", consent.Command(w))
+		skipped := diag.Errorf("the MCP server %s.%s is skipped, because you have not accepted what it runs",
+			pin.ID, p.Name)
+		return proc.Command{}, skipped.WithFix("Run `%s` in a terminal.", consent.Command(w))
 	}
 	if w.Scope == sdk.ScopeUser {
 		return Command(w, pin, p, w.Machine.Dir)

@@ -2,7 +2,10 @@
 // the versions that were merged. It reads no file and starts no git.
 package conflict
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Sides is a file as it would be if every conflict were decided one way.
 type Sides struct {
@@ -15,7 +18,7 @@ type Sides struct {
 	Label string
 }
 
-// The parts of a file, and the markers that lead from one to the next.
+// The parts of a file. Each marker leads from one to the next.
 const (
 	common = iota
 	ours
@@ -23,8 +26,8 @@ const (
 	theirs
 )
 
-// shortestMarker is git's usual size. It writes longer ones after a rename, and where an attribute asks for them.
-const shortestMarker = 7
+// MarkerSize is git's usual size. It writes longer ones after a rename, and where an attribute asks for them.
+const MarkerSize = 7
 
 // Marked reports whether a conflict starts anywhere in data.
 func Marked(data []byte) bool {
@@ -46,32 +49,33 @@ func Split(data []byte) *Sides {
 		return nil
 	}
 	s := &Sides{Ours: []byte{}, Theirs: []byte{}, Base: []byte{}, At: -1}
-	part, offset, size, hasBase := common, 0, 0, false
+	part := common
+	var offset, size int
+	hasBase := false
 	for line := range bytes.Lines(data) {
 		m := markerOf(line)
 		if part != common && m.size != size {
-			m = marker{} // The markers of one conflict have one size.
+			m = marker{} // All markers of one conflict have the same size, so this line is text.
 		}
 		switch {
 		case m.sign == '<' && part == common:
-			part, size = ours, m.size
+			part = ours
+			size = m.size
 			if s.At < 0 {
 				s.At = offset
 			}
 		case m.sign == '<':
 			return nil
 		case m.sign == '|' && part == ours:
-			part, hasBase = base, true
+			part = base
+			hasBase = true
 		case m.sign == '=' && (part == ours || part == base):
 			part = theirs
 		case m.sign == '>' && part == theirs:
-			part, s.Label = common, string(m.label)
+			part = common
+			s.Label = string(m.label)
 		default:
-			for side, text := range [...]*[]byte{ours: &s.Ours, base: &s.Base, theirs: &s.Theirs} {
-				if text != nil && (part == common || part == side) {
-					*text = append(*text, line...)
-				}
-			}
+			s.add(part, line)
 		}
 		offset += len(line)
 	}
@@ -82,6 +86,19 @@ func Split(data []byte) *Sides {
 		s.Base = nil
 	}
 	return s
+}
+
+// add gives a line to the sides that have it.
+func (s *Sides) add(part int, line []byte) {
+	if part == common || part == ours {
+		s.Ours = append(s.Ours, line...)
+	}
+	if part == common || part == base {
+		s.Base = append(s.Base, line...)
+	}
+	if part == common || part == theirs {
+		s.Theirs = append(s.Theirs, line...)
+	}
 }
 
 // WithoutMarkers returns the lines of all sides, also where one conflict lies within another.
@@ -105,13 +122,28 @@ type marker struct {
 	label []byte
 }
 
+// MarkerStart returns the sign of the marker that a line starts with, which is one of < | = and >, and how often it
+// is repeated. Both are zero if the line starts with no marker. What may follow a marker is for the caller to judge.
+func MarkerStart[T string | []byte](line T) (sign byte, size int) {
+	for size < len(line) && line[size] == line[0] {
+		size++
+	}
+	if size < MarkerSize || strings.IndexByte("<|=>", line[0]) < 0 {
+		return 0, 0
+	}
+	return line[0], size
+}
+
+// markerOf takes only what git itself writes: a row of = has nothing after it, and any other marker has a label.
 func markerOf(line []byte) marker {
-	word, label, labelled := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte(" "))
-	if len(word) < shortestMarker || bytes.Count(word, word[:1]) != len(word) {
+	sign, size := MarkerStart(line)
+	if sign == 0 {
 		return marker{}
 	}
-	if !bytes.ContainsAny(word[:1], "<|=>") || labelled == (word[0] == '=') {
+	rest := bytes.TrimRight(line[size:], "\r\n")
+	label, hasLabel := bytes.CutPrefix(rest, []byte(" "))
+	if sign == '=' && len(rest) > 0 || sign != '=' && !hasLabel {
 		return marker{}
 	}
-	return marker{sign: word[0], size: len(word), label: label}
+	return marker{sign: sign, size: size, label: label}
 }

@@ -8,19 +8,20 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// Lines returns the lines that say something: not git's markers and not blank ones. Each is without
-// its end and its final comma, which change with the line's neighbours.
+// Lines returns the lines of a text, except git's markers and blank lines. Each is without its line end and
+// its final comma, since a JSON entry gains or loses that comma when its neighbours change.
 func Lines(text []byte) []string {
 	var lines []string
 	for line := range bytes.Lines(WithoutMarkers(text)) {
-		if line = bytes.TrimRight(line, ", \t\r\n"); len(line) > 0 {
+		line = bytes.TrimRight(line, ", \t\r\n")
+		if len(line) > 0 {
 			lines = append(lines, string(line))
 		}
 	}
 	return lines
 }
 
-// LineSet holds the [Lines] of some texts. A merge invents no line, so one that no version has is a person's.
+// LineSet holds the [Lines] of some texts. A merge invents no line, so a person wrote any line that no version has.
 type LineSet map[string]bool
 
 // LinesOf returns the set of the lines of all these texts.

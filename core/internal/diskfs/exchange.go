@@ -46,7 +46,7 @@ func RenameNew(fsys afero.Fs, from, to string) error {
 	return fsys.Rename(from, to)
 }
 
-// AwaitWriters waits a moment for other programs that have a file open for writing, where the system tells of them.
+// AwaitWriters waits a moment for other programs that have a file open for writing, if the system can report them.
 func AwaitWriters(fsys afero.Fs, name string) {
 	if exchanger, ok := fsys.(Exchanger); ok {
 		exchanger.AwaitWriters(name)

@@ -39,7 +39,7 @@ func (f *FS) renameWith(flag uint32, from, to string) error {
 		case errors.Is(err, unix.EINTR):
 			continue
 		case errors.Is(err, unix.EINVAL), errors.Is(err, unix.EPERM):
-			// So say a filesystem that lacks the flag, and a sandbox that does not know the call.
+			// A filesystem that lacks the flag gives the first error, and a sandbox that blocks the call the second.
 			err = errors.ErrUnsupported
 		}
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}

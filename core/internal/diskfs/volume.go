@@ -27,11 +27,11 @@ type folder interface {
 	Chtimes(name string, atime, mtime time.Time) error
 }
 
-// volume is the folder "/" of a Unix system. Nothing can leave that, so [os.Root] would confine
-// nothing there. It would still have to read each folder on the way, which the one above a home may forbid.
+// volume is the folder "/" of a Unix system. It does without [os.Root], since no path can leave "/", and since
+// os.Root needs to read each folder on the way, which the folder above a user's home may forbid.
 type volume struct{}
 
-// abs gives a name that is no relative path as "", which names no file.
+// abs returns the absolute path of a name. For a name that is not relative it returns "", which names no file.
 func (volume) abs(name string) string {
 	if !filepath.IsLocal(name) {
 		return ""

@@ -28,25 +28,31 @@ func checkDepth(file string, data []byte) error {
 			operators++
 			fallthrough
 		case hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp:
-			if outer = append(outer, operators); len(outer) > limit.Nesting {
+			outer = append(outer, operators)
+			if len(outer) > limit.Nesting {
 				return limit.TooDeep(diag.Range(token.Range))
 			}
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			if n := len(outer); n > 0 {
-				operators, outer = outer[n-1], outer[:n-1]
+				operators = outer[n-1]
+				outer = outer[:n-1]
 			}
 		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-			if operators = 0; len(outer) > 0 {
+			operators = 0
+			if len(outer) > 0 {
 				operators = outer[len(outer)-1]
 			}
-		case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
-			hclsyntax.TokenPercent, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual,
-			hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
+		case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
+			hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
+			hclsyntax.TokenPercent, hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual,
+			hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+			hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
 			operators++
 		default:
 		}
 		if operators > maxOperators {
-			return diag.Errorf("this expression is too long: the limit is %d operators", maxOperators).At(diag.Range(token.Range)).WithFix("Shorten it.")
+			return diag.Errorf("this expression is too long: the limit is %d operators", maxOperators).
+				At(diag.Range(token.Range)).WithFix("Shorten it.")
 		}
 	}
 	return nil
@@ -60,7 +66,8 @@ func isShallow(data []byte) bool {
 		switch c {
 		case '{', '[', '(':
 			signs++
-			if depth++; depth > limit.Nesting {
+			depth++
+			if depth > limit.Nesting {
 				return false
 			}
 		case '}', ']', ')':

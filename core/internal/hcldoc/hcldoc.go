@@ -16,7 +16,7 @@ import (
 	"github.com/kit/kit/core/internal/textfile"
 )
 
-// maxFaults bounds what is told of one file or expression.
+// maxFaults bounds the faults that are reported for one file or expression.
 const maxFaults = 100
 
 // Decoder collects the faults of one or more files.
@@ -79,10 +79,7 @@ type Body struct {
 func (d *Decoder) Body(body hcl.Body, attributes []string, blocks ...hcl.BlockHeaderSchema) Body {
 	schema := &hcl.BodySchema{Blocks: blocks}
 	for _, name := range attributes {
-		required := name[len(name)-1] == '!'
-		if required {
-			name = name[:len(name)-1]
-		}
+		name, required := strings.CutSuffix(name, "!")
 		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: name, Required: required})
 	}
 	found, diags := body.Content(schema)
@@ -90,7 +87,7 @@ func (d *Decoder) Body(body hcl.Body, attributes []string, blocks ...hcl.BlockHe
 		suggestNearest(fault, schema)
 	}
 	d.Add(diags)
-	return Body{found.Attributes, found.Blocks, d}
+	return Body{Attributes: found.Attributes, Blocks: found.Blocks, decoder: d}
 }
 
 // suggestNearest corrects HCL, which suggests the first name that is near: "kit" for "skil".

@@ -12,12 +12,12 @@ import (
 	"github.com/kit/kit/core/internal/limit"
 )
 
-// Work is counted in bytes made, with a step or an element at StepCost.
+// Work is counted in the bytes that expressions produce. Each step and each element counts as StepCost bytes.
 const (
 	maxWork  = 64 << 20
 	maxValue = 8 << 20
 	StepCost = 256
-	// longList is the length from which HCL's quadratic conversion of a list counts.
+	// longList is the length from which a list is metered, since HCL converts lists in quadratic time.
 	longList = 1000
 	// MaxExponent bounds a number's binary exponent, since writing it out takes far more than reading it.
 	MaxExponent = 4096
@@ -33,7 +33,7 @@ func (b *budget) spend(size int64) (ok bool) {
 	return b.work.Add(StepCost+size) <= maxWork
 }
 
-// meterBody leaves out the blocks of one type.
+// meterBody meters every expression of a body, except those in blocks of one type.
 func (b *budget) meterBody(body *hclsyntax.Body, except string) {
 	for _, attribute := range body.Attributes {
 		b.meter(&attribute.Expr)
@@ -45,7 +45,8 @@ func (b *budget) meterBody(body *hclsyntax.Body, except string) {
 	}
 }
 
-// meter makes an expression and its parts pay for their values, unless it is plain data, which its file bounds.
+// meter charges the budget for the values of an expression and its parts. Plain data is free, since the size
+// of its file bounds it.
 func (b *budget) meter(expr *hclsyntax.Expression) {
 	parts, plain := partsOf(*expr)
 	for _, part := range parts {
@@ -58,7 +59,8 @@ func (b *budget) meter(expr *hclsyntax.Expression) {
 	}
 	for _, part := range append(parts, expr) {
 		if _, isMetered := (*part).(*metered); *part != nil && !isMetered {
-			*part = &metered{hclsyntax.ParenthesesExpr{Expression: *part, SrcRange: (*part).Range()}, b}
+			wrapped := hclsyntax.ParenthesesExpr{Expression: *part, SrcRange: (*part).Range()}
+			*part = &metered{ParenthesesExpr: wrapped, budget: b}
 		}
 	}
 }
@@ -116,7 +118,7 @@ func partsOf(expr hclsyntax.Expression) (parts []*hclsyntax.Expression, plain bo
 	return nil, false
 }
 
-// metered passes for parentheses, through which HCL's walks find the expression.
+// metered is an expression that charges a budget. It embeds parentheses, so that HCL's walks still find what it wraps.
 type metered struct {
 	hclsyntax.ParenthesesExpr
 	budget *budget
@@ -128,9 +130,11 @@ func (m *metered) UnwrapExpression() hcl.Expression { return m.Expression }
 // Value implements hcl.Expression.
 func (m *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	if m.budget.spend(0) && m.budget.spend(foreseenSize(m.Expression, ctx)) {
-		// One fault is enough, and a loop would repeat it at each turn.
-		if value, diags := m.Expression.Value(ctx); m.budget.spend(sizeOf(value)) {
-			return value, diags[:min(len(diags), 8):min(len(diags), 8)]
+		value, diags := m.Expression.Value(ctx)
+		if m.budget.spend(sizeOf(value)) {
+			// A few faults are enough, and a loop would repeat them at each turn.
+			const mostFaults = 8
+			return value, slices.Clip(diags[:min(len(diags), mostFaults)])
 		}
 	}
 	return cty.DynamicVal, hcl.Diagnostics{{
@@ -148,7 +152,8 @@ func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 	var args []cty.Value
 	for i, arg := range call.Args {
 		value, _ := arg.Value(ctx) // the call itself reports a fault
-		if value, _ = value.Unmark(); call.ExpandFinal && i == len(call.Args)-1 && hasElements(value) {
+		value, _ = value.Unmark()
+		if call.ExpandFinal && i == len(call.Args)-1 && hasElements(value) {
 			args = append(args, value.AsValueSlice()...)
 		} else {
 			args = append(args, value)
@@ -161,7 +166,10 @@ func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 // arguments together have the size all. Sizes are in bytes, with an element at [StepCost].
 func Foresee(function string, args []cty.Value, all int64) int64 {
 	text := func(i int) string {
-		if i >= len(args) || args[i].Type() != cty.String || !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
+		if i >= len(args) || args[i].Type() != cty.String {
+			return ""
+		}
+		if !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
 			return ""
 		}
 		return args[i].AsString()
@@ -189,11 +197,13 @@ func hasElements(value cty.Value) bool {
 
 func listCost(length int64) int64 { return length*StepCost + length*length/8 }
 
-// sizeOf estimates what a value costs. It gives up past the limit, because values that share their elements can be vast.
+// sizeOf estimates what a value costs.
+// It gives up past the limit, because values that share their elements can be vast.
 func sizeOf(value cty.Value) (size int64) {
 	var add func(cty.Value)
 	add = func(value cty.Value) {
-		switch value, _ = value.Unmark(); {
+		value, _ = value.Unmark()
+		switch {
 		case !value.IsKnown() || value.IsNull():
 		case value.Type() == cty.String:
 			size += int64(len(value.AsString()))

@@ -1,4 +1,4 @@
-// Package limit states how much input kit accepts, and words the refusal.
+// Package limit states how much input kit accepts, and makes the errors that refuse more.
 package limit
 
 import (
@@ -75,7 +75,7 @@ func TooManyValues(file, of string, most int) diag.Diagnostic {
 	return diag.Errorf("too many values: the limit for %s is %d", of, most).In(file).WithFix("Split it, or shorten it.")
 }
 
-// Padding adds up the widths in a printf format. One that is an argument counts as the most that fmt allows.
+// Padding adds up the widths in a printf format. A width that an argument gives counts as the most that fmt allows.
 func Padding(format string) (total float64) {
 	for _, verb := range strings.Split(format, "%")[1:] {
 		width := 0.0

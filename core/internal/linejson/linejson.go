@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/textfile"
 	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Writer builds an object of a format version and some lists.
@@ -32,8 +33,7 @@ func (w *Writer) Grow(size int) { w.out.Grow(size) }
 // List adds a list whose entries are objects.
 func List[T any](w *Writer, key string, entries []T) {
 	fmt.Fprintf(&w.out, ",\n  %q: [", key)
-	encoder := json.NewEncoder(&w.out)
-	encoder.SetEscapeHTML(false)
+	encoder := textcodec.NewJSONEncoder(&w.out)
 	for i := range entries {
 		if i > 0 {
 			w.out.WriteByte(',')
@@ -57,14 +57,16 @@ const Restore = "Restore it from version control."
 // Decode reads a file into target, whose format version it then finds at *format. A file is conflicted if
 // a merge has left markers in it, or commas too many or too few. Its lists then hold the entries of both sides.
 func Decode(file string, data []byte, target any, format *int, known int) (conflicted bool, err error) {
-	if data, err = textfile.Decode(file, data); err != nil {
+	data, err = textfile.Decode(file, data)
+	if err != nil {
 		return false, err
 	}
 	err = json.Unmarshal(data, target)
 	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	if malformed {
 		if repaired, ok := repair(data); ok {
-			conflicted, err = true, json.Unmarshal(repaired, target)
+			conflicted = true
+			err = json.Unmarshal(repaired, target)
 		}
 	}
 	if newer := version.CheckFormat(file, *format, known); newer != nil {

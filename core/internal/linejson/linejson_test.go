@@ -45,7 +45,9 @@ const acrossLists = `{
 
 func TestConflictGivesTheEntriesOfBothSides(t *testing.T) {
 	f, conflicted, err := decode(strings.ReplaceAll(acrossLists, "\n", "\r\n"))
-	if err != nil || !conflicted || !slices.Equal(f.Folders, []entry{{"our folder"}, {"their folder"}}) || !slices.Equal(f.Files, []entry{{"our file"}, {"common"}, {"their file"}}) {
+	folders := []entry{{"our folder"}, {"their folder"}}
+	files := []entry{{"our file"}, {"common"}, {"their file"}}
+	if err != nil || !conflicted || !slices.Equal(f.Folders, folders) || !slices.Equal(f.Files, files) {
 		t.Errorf("got %+v, %t, %v", f, conflicted, err)
 	}
 }
@@ -71,7 +73,8 @@ func TestWhatAMergeLeavesIsRead(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, phrase := range map[string]string{
-		"": "damaged", "{}": "no format version", "{\n\"format\": 1,\nx}": "a.json:3", `{"format": 2, "files": 3}`: "upgrade kit",
+		"": "damaged", "{}": "no format version", "{\n\"format\": 1,\nx}": "a.json:3",
+		`{"format": 2, "files": 3}`:                                            "upgrade kit",
 		strings.Replace(acrossLists, `"common"}`, `"common`, 1):                "damaged",
 		"{\n<<<<<<< a\n\"format\": 1\n=======\n\"format\": 10\n>>>>>>> b\n}\n": "upgrade kit",
 	} {
@@ -94,7 +97,8 @@ func FuzzDecode(f *testing.F) {
 		linejson.List(w, "files", read.Files)
 		written, _ := w.Bytes()
 		again, _, err := decode("<<<<<<< a\n" + string(written) + "=======\n>>>>>>> b\n")
-		if err != nil || slices.ContainsFunc(read.Files, func(e entry) bool { return !slices.Contains(again.Files, e) }) {
+		isLost := func(e entry) bool { return !slices.Contains(again.Files, e) }
+		if err != nil || slices.ContainsFunc(read.Files, isLost) {
 			t.Errorf("%s gives %+v, %v", written, again, err)
 		}
 	})

@@ -46,7 +46,8 @@ func (g *gathered) read(text []byte) (ok bool) {
 	}
 	var key string
 	for {
-		if text = bytes.TrimLeft(text, ",:[] \t\r\n"); len(text) == 0 {
+		text = bytes.TrimLeft(text, ",:[] \t\r\n")
+		if len(text) == 0 {
 			return true
 		}
 		var value json.RawMessage

@@ -7,7 +7,10 @@ import (
 )
 
 var escaper = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;", "%", "#37;", "&", "#amp;", "\r", " ", "\n", " ")
+	return strings.NewReplacer(
+		"#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;", "%", "#37;", "&", "#amp;",
+		"\r", " ", "\n", " ",
+	)
 })
 
 // Label returns text that is safe between the double quotes of a label.

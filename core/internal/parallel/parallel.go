@@ -15,7 +15,8 @@ func Map[T, R any](list []T, f func(T) (R, error)) ([]R, error) {
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(list); i = int(next.Add(1)) - 1 {
-			if results[i], errs[i] = f(list[i]); errs[i] != nil {
+			results[i], errs[i] = f(list[i])
+			if errs[i] != nil {
 				next.Store(int64(len(list)))
 			}
 		}
@@ -35,8 +36,8 @@ func Each[T any](list []T, f func(T) error) error {
 	return err
 }
 
-// Apart is Each for work on files in sorted order. It keeps the workers far from
-// each other in the list, since the system lets only one at a time change a folder.
+// Apart is Each for work on a sorted list of files. It interleaves distant parts of the list, so that the workers
+// are in different folders, since the system lets only one of them change a folder at a time.
 func Apart[T any](list []T, f func(T) error) error {
 	stride := len(list)/runtime.GOMAXPROCS(0) + 1
 	spread := make([]T, 0, len(list))

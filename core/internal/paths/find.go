@@ -29,13 +29,14 @@ func (r *Resolver) names(dir, segment string) ([]string, error) {
 
 // Find lists the paths that fit each segment of a pattern. It opens only the folders on the way.
 func (r *Resolver) Find(p Pattern) ([]string, error) {
-	found, varies := []string{"."}, false
+	found := []string{"."}
+	afterCapture := false
 	for segment := range strings.SplitSeq(string(p), "/") {
 		match := Pattern(segment).Matcher()
 		var next []string
 		for _, dir := range found {
 			names, err := r.names(dir, segment)
-			if _, outside := errors.AsType[*LinkError](err); err != nil && (!outside || !varies) {
+			if _, outside := errors.AsType[*LinkError](err); err != nil && (!outside || !afterCapture) {
 				return nil, err
 			}
 			for _, name := range names {
@@ -44,8 +45,9 @@ func (r *Resolver) Find(p Pattern) ([]string, error) {
 				}
 			}
 		}
-		// A link that leaves the folder is passed over only where a capture came upon it.
-		found, varies = next, strings.Contains(segment, "{")
+		// A link that leaves the folder is skipped if a capture matched it, and is an error if the pattern names it.
+		found = next
+		afterCapture = strings.Contains(segment, "{")
 	}
 	slices.Sort(found)
 	return found, nil

@@ -36,7 +36,8 @@ func alternatives(glob string) []string {
 			continue
 		}
 		for choice := range strings.SplitSeq(next[start+1:end], ",") {
-			if todo = append(todo, next[:start]+choice+next[end+1:]); len(todo)+len(done) > most {
+			todo = append(todo, next[:start]+choice+next[end+1:])
+			if len(todo)+len(done) > most {
 				return []string{"**"}
 			}
 		}
@@ -47,7 +48,8 @@ func alternatives(glob string) []string {
 // segments cuts a glob at its slashes. A last segment that is plain and has no extension is taken for a folder.
 func segments(glob string) []string {
 	list := strings.Split(path.Clean(glob), "/")
-	if last := list[len(list)-1]; strings.HasSuffix(glob, "/") || !strings.ContainsAny(strings.TrimPrefix(last, "."), "*?[.") {
+	last := strings.TrimPrefix(list[len(list)-1], ".")
+	if strings.HasSuffix(glob, "/") || !strings.ContainsAny(last, "*?[.") {
 		list = append(list, "**")
 	}
 	return list
@@ -73,7 +75,8 @@ func characters(segment string) (list []string) {
 		if end := strings.IndexByte(segment, ']'); next == "[" && end > 1 {
 			next = segment[:end+1]
 		}
-		list, segment = append(list, next), segment[len(next):]
+		list = append(list, next)
+		segment = segment[len(next):]
 	}
 	return list
 }

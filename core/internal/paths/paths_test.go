@@ -16,7 +16,8 @@ func TestCheck(t *testing.T) {
 		}
 	}
 	for _, name := range []string{
-		"", ".", "..", "/a", "a/../b", "a//b", "a/", `a\b`, "a\x00", ".git", "a/.GIT/b", ".git./a", "git~1/a", ".g\u200cit/a", ".git::$INDEX_ALLOCATION/a",
+		"", ".", "..", "/a", "a/../b", "a//b", "a/", `a\b`, "a\x00",
+		".git", "a/.GIT/b", ".git./a", "git~1/a", ".g\u200cit/a", ".git::$INDEX_ALLOCATION/a",
 		"c:a", "a?", "a\tb", "a.", "a /b", "nul", "Aux.md", "a/COM1.txt",
 	} {
 		if paths.Check(name) == nil {
@@ -28,7 +29,8 @@ func TestCheck(t *testing.T) {
 func FuzzCheck(f *testing.F) {
 	f.Add("a/../.git/b")
 	f.Fuzz(func(t *testing.T, name string) {
-		if paths.Check(name) == nil && (!filepath.IsLocal(name) || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")) {
+		entersGit := slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+		if paths.Check(name) == nil && (!filepath.IsLocal(name) || entersGit) {
 			t.Errorf("%q is allowed", name)
 		}
 	})

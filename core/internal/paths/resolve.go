@@ -23,7 +23,7 @@ func (e *LinkError) Error() string {
 }
 
 // Resolver follows symbolic links without leaving a folder. It remembers the
-// folders that it has seen, so it serves one look at a filesystem. It is safe for concurrent use.
+// folders that it has seen, so it must not be used after they change. It is safe for concurrent use.
 type Resolver struct {
 	FS afero.Fs
 	// Top is the absolute path of the root of FS, by which absolute links are judged.
@@ -46,7 +46,7 @@ func (r *Resolver) Resolve(rel string) (Place, error) { return r.resolve(rel, 0)
 func (r *Resolver) resolve(rel string, links int) (Place, error) {
 	if rel == "." {
 		info, err := r.FS.Stat(".")
-		return Place{".", info}, err
+		return Place{Path: ".", Info: info}, err
 	}
 	parent, err := r.dir(path.Dir(rel), links)
 	if err != nil {
@@ -60,10 +60,10 @@ func (r *Resolver) resolve(rel string, links int) (Place, error) {
 	}
 	info, err := Lstat(r.FS, rel)
 	if err != nil || info == nil || info.Mode()&fs.ModeSymlink == 0 {
-		return Place{rel, info}, err
+		return Place{Path: rel, Info: info}, err
 	}
 	if links == maxLinks {
-		return Place{}, &LinkError{rel, "itself"}
+		return Place{}, &LinkError{Link: rel, Target: "itself"}
 	}
 	target, err := r.target(rel, links+1)
 	if err != nil {
@@ -117,13 +117,14 @@ func (r *Resolver) target(link string, links int) (string, error) {
 		target = path.Join(target, segment)
 	}
 	if filepath.IsAbs(written) {
-		if target, err = filepath.Rel(r.Top, written); err != nil {
-			return "", &LinkError{link, written}
+		target, err = filepath.Rel(r.Top, written)
+		if err != nil {
+			return "", &LinkError{Link: link, Target: written}
 		}
 		target = filepath.ToSlash(target)
 	}
 	if target != "." && Confined(target) != nil || r.Allowed != nil && !r.Allowed(target) {
-		return "", &LinkError{link, written}
+		return "", &LinkError{Link: link, Target: written}
 	}
 	return target, nil
 }

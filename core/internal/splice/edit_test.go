@@ -17,28 +17,42 @@ func TestRemoveAfterOthersEdited(t *testing.T) {
 		before, edited, want string
 		part                 part
 	}{
-		{"text on both sides", splice.Text, "Mine\n", "Top\nMine\n\n" + blockA + "\nMore\n", "Top\nMine\n\nMore\n", partA},
+		{"text on both sides", splice.Text, "Mine\n",
+			"Top\nMine\n\n" + blockA + "\nMore\n", "Top\nMine\n\nMore\n", partA},
 		{"text above a new file's block", splice.Text, "", "Mine\n\n" + blockA, "Mine\n\n", partA},
 		{"text after an added line end", splice.Text, "Mine", "Mine\n\n" + blockA + "More\n", "Mine\nMore\n", partA},
-		{"a formatter's blank lines", splice.Text, "", "<!-- kit:begin a -->\n\nA\n\n<!--  kit:end a --> \n", "", partA},
+		{"a formatter's blank lines", splice.Text, "",
+			"<!-- kit:begin a -->\n\nA\n\n<!--  kit:end a --> \n", "", partA},
 		{"checkout with CRLF", splice.Text, "Mine", crlf("Mine\n\n" + blockA), "Mine", partA},
 
 		{"comment above", splice.JSON, "{}", "{\n  // mine\n  \"k\": 1\n}", "{\n  // mine\n}", one},
-		{"comment beside", splice.JSON, `{"z":0}`, "{\n  \"z\": 0,\n  \"k\": 1 // mine\n}", "{\n  \"z\": 0\n  // mine\n}", one},
-		{"comment within", splice.JSON, `{"z":0}`, "{\n  \"k\": /* a */ 1 /* b */,\n  \"z\": 0\n}", "{\n  /* a */\n  /* b */\n  \"z\": 0\n}", one},
-		{"comment in kit's container", splice.JSON, "", "{\"features\": {\"omit\": true // mine\n}}", "{\"features\": {// mine\n}}", feature},
-		{"member in kit's container", splice.JSON, "", `{"features": {"omit": true, "z": 0}}`, `{"features": {"z": 0}}`, feature},
+		{"comment beside", splice.JSON, `{"z":0}`, "{\n  \"z\": 0,\n  \"k\": 1 // mine\n}",
+			"{\n  \"z\": 0\n  // mine\n}", one},
+		{"comment within", splice.JSON, `{"z":0}`, "{\n  \"k\": /* a */ 1 /* b */,\n  \"z\": 0\n}",
+			"{\n  /* a */\n  /* b */\n  \"z\": 0\n}", one},
+		{"comment in kit's container", splice.JSON, "", "{\"features\": {\"omit\": true // mine\n}}",
+			"{\"features\": {// mine\n}}", feature},
+		{"member in kit's container", splice.JSON, "", `{"features": {"omit": true, "z": 0}}`,
+			`{"features": {"z": 0}}`, feature},
 		{"escaped key", splice.JSON, "", `{"\u006b": 1.0e0}`, "", one},
-		{"element moved", splice.JSON, "", `{"hooks":{"Stop":[{"run":["kit hook"]},{"run":["kit hook 2"]}]}}`, `{"hooks":{"Stop":[{"run":["kit hook 2"]}]}}`, hook},
+		{"element moved", splice.JSON, "", `{"hooks":{"Stop":[{"run":["kit hook"]},{"run":["kit hook 2"]}]}}`,
+			`{"hooks":{"Stop":[{"run":["kit hook 2"]}]}}`, hook},
 
-		{"comments in and around", splice.TOML, "z = 0\n", "z = 0\n\n[mcp.docs] # a\n# b\nurl = 'u' # c\nenv = {\n A = 'b', # d\n}\n# e\n[t]\n", "z = 0\n# a\n# b\n# c\n# d\n# e\n[t]\n", server},
-		{"comment in a list", splice.TOML, "", "k = [ # a\n  1, # b\n  # c\n]\n", "# a\n# b\n# c\n", part{key("k"), "[1]"}},
-		{"sub-tables apart", splice.TOML, "[t]\n", "[mcp.docs.env]\nA = 'b'\n[t]\n\n[mcp.docs]\nurl = '''u'''\n", "[t]\n", server},
-		{"parent spelt out", splice.TOML, "z = 0\n", "z = 0\n[mcp]\n[mcp.docs]\nurl = 'u'\n\n[mcp.docs.env]\nA = 'b'\n", "z = 0\n", server},
+		{"comments in and around", splice.TOML, "z = 0\n",
+			"z = 0\n\n[mcp.docs] # a\n# b\nurl = 'u' # c\nenv = {\n A = 'b', # d\n}\n# e\n[t]\n",
+			"z = 0\n# a\n# b\n# c\n# d\n# e\n[t]\n", server},
+		{"comment in a list", splice.TOML, "", "k = [ # a\n  1, # b\n  # c\n]\n",
+			"# a\n# b\n# c\n", part{key("k"), "[1]"}},
+		{"sub-tables apart", splice.TOML, "[t]\n",
+			"[mcp.docs.env]\nA = 'b'\n[t]\n\n[mcp.docs]\nurl = '''u'''\n", "[t]\n", server},
+		{"parent spelt out", splice.TOML, "z = 0\n",
+			"z = 0\n[mcp]\n[mcp.docs]\nurl = 'u'\n\n[mcp.docs.env]\nA = 'b'\n", "z = 0\n", server},
 		{"made dotted", splice.TOML, "", "mcp.docs.url = 'u'\nz = 0\nmcp.docs.env.A = 'b'\n", "z = 0\n", server},
-		{"made inline", splice.TOML, "", "mcp = { docs.url = 'u', z = 0, docs.env = { A = 'b' } }\n", "mcp = { z = 0 }\n", server},
+		{"made inline", splice.TOML, "", "mcp = { docs.url = 'u', z = 0, docs.env = { A = 'b' } }\n",
+			"mcp = { z = 0 }\n", server},
 		{"key in kit's table", splice.TOML, "", "[features]\nomit = true\nz = 0\n", "[features]\nz = 0\n", feature},
-		{"multi-line string with CRLF", splice.TOML, "", "k = \"\"\"\r\na\r\nb\"\"\"\r\n", "", part{key("k"), `"a\nb"`}},
+		{"multi-line string with CRLF", splice.TOML, "",
+			"k = \"\"\"\r\na\r\nb\"\"\"\r\n", "", part{key("k"), `"a\nb"`}},
 	} {
 		t.Run(string(c.format)+" "+c.name, func(t *testing.T) {
 			f := file{format: c.format, text: c.before}.set(t, c.part)
@@ -56,11 +70,15 @@ func TestReplaceInPlace(t *testing.T) {
 		before, want string
 		part         part
 	}{
-		{splice.Text, crlf("x\n" + blockA + "y"), crlf("x\n<!-- kit:begin a -->\n1\n2\n<!-- kit:end a -->\ny"), part{key("a"), "1\n2"}},
-		{splice.JSON, "{\n\t\"k\": [0 /* mine */],\n\t\"z\": 0\n}", "{\n\t/* mine */\n\t\"k\": [\n\t\t1\n\t],\n\t\"z\": 0\n}", part{key("k"), "[1]"}},
-		{splice.JSON, `{"l": [1, {"a": "x"}, 2]}`, `{"l": [1, {"b": ["x"]}, 2]}`, part{element("x", "l"), `{"b":["x"]}`}},
+		{splice.Text, crlf("x\n" + blockA + "y"),
+			crlf("x\n<!-- kit:begin a -->\n1\n2\n<!-- kit:end a -->\ny"), part{key("a"), "1\n2"}},
+		{splice.JSON, "{\n\t\"k\": [0 /* mine */],\n\t\"z\": 0\n}",
+			"{\n\t/* mine */\n\t\"k\": [\n\t\t1\n\t],\n\t\"z\": 0\n}", part{key("k"), "[1]"}},
+		{splice.JSON, `{"l": [1, {"a": "x"}, 2]}`, `{"l": [1, {"b": ["x"]}, 2]}`,
+			part{element("x", "l"), `{"b":["x"]}`}},
 		{splice.TOML, "k=[ # a\n] # b\nz = 0\n", "# a\nk=1 # b\nz = 0\n", one},
-		{splice.TOML, "# a\n[mcp.docs]\nold = 1\n\n[mcp.docs.env]\nX = 1\n\n[t]\n", "# a\n" + serverTable + "\n[t]\n", server},
+		{splice.TOML, "# a\n[mcp.docs]\nold = 1\n\n[mcp.docs.env]\nX = 1\n\n[t]\n",
+			"# a\n" + serverTable + "\n[t]\n", server},
 		{splice.TOML, "[mcp]\ndocs = {}\n", "[mcp]\ndocs = { url = \"u\", env = { A = \"b\" } }\n", server},
 		{splice.TOML, "[k]\na = 1\n", "k = 1\n", one},
 		{splice.TOML, "[[mcp.docs]]\n[[mcp.docs]]\n", serverTable, server},
@@ -79,7 +97,8 @@ func TestTOMLKeyThatBecomesATable(t *testing.T) {
 }
 
 func TestRemoveWhatTheUserDeleted(t *testing.T) {
-	for format, emptied := range map[splice.Format]string{splice.JSON: "{\"features\": {}}\n", splice.TOML: "[features]\n"} {
+	for format, emptied := range map[splice.Format]string{splice.JSON: "{\"features\": {}}\n",
+		splice.TOML: "[features]\n"} {
 		f := file{format: format}.set(t, feature)
 		f.text = emptied
 		f.remove(t, feature).wantText(t, "")
@@ -88,7 +107,8 @@ func TestRemoveWhatTheUserDeleted(t *testing.T) {
 }
 
 func TestMergeConflictOfTwoAddedBlocks(t *testing.T) {
-	made := slices.Concat(file{splice.Text, "Mine\n", nil}.set(t, partA).made, file{splice.Text, "Mine\n", nil}.set(t, partB).made)
+	mine := file{format: splice.Text, text: "Mine\n"}
+	made := slices.Concat(mine.set(t, partA).made, mine.set(t, partB).made)
 	for _, merged := range []string{
 		"Mine\n\n<<<<<<< HEAD\n" + blockA + "=======\n" + blockB + ">>>>>>> topic\n",
 		"Mine\n<<<<<<< HEAD\n\n" + blockA + "||||||| base\n=======\n\n" + blockB + ">>>>>>> topic\n",
@@ -118,9 +138,11 @@ func TestRefusals(t *testing.T) {
 		{splice.Text, "<!-- kit:begin a -->\n<!-- kit:end a -->x\n", key("a"), 2, "damaged"},
 		{splice.Text, strings.ReplaceAll("x\n"+blockA, "\n", "\r"), key("a"), 1, "carriage return"},
 		{splice.Text, "x\n~~~\n" + blockA, key("a"), 2, "never closed"},
-		{splice.Text, "x\n<<<<<<< a\n" + blockA + "mine\n=======\n" + blockB + ">>>>>>> b\n", key("a"), 2, "merge conflict"},
+		{splice.Text, "x\n<<<<<<< a\n" + blockA + "mine\n=======\n" + blockB + ">>>>>>> b\n",
+			key("a"), 2, "merge conflict"},
 		{splice.Text, "<<<<<<< a\n" + blockA + "=======\n" + blockA + ">>>>>>> b\n", key("a"), 1, "merge conflict"},
-		{splice.Text, "<<<<<<< a\n" + blockA + "||||||| o\n" + blockB + "=======\n>>>>>>> b\n", key("a"), 1, "merge conflict"},
+		{splice.Text, "<<<<<<< a\n" + blockA + "||||||| o\n" + blockB + "=======\n>>>>>>> b\n",
+			key("a"), 1, "merge conflict"},
 
 		{splice.JSON, "{\n\"a\": 1\n\"b\": 2}", key("a"), 3, "not valid JSON"},
 		{splice.JSON, "{\n\"a\": 1\n", key("a"), 2, "not valid JSON"},
@@ -149,8 +171,10 @@ func TestRefusals(t *testing.T) {
 		}
 		for _, err := range errs {
 			d, _ := errors.AsType[diag.Diagnostic](err)
-			if d.File != "shared" || d.Line != c.line || d.Snippet == "" || d.Fix == "" || !strings.Contains(d.Error(), c.cause) {
-				t.Errorf("%s %.60q: got %v, want %q at line %d with a snippet and a fix", c.format, c.text, err, c.cause, c.line)
+			isComplete := d.File == "shared" && d.Snippet != "" && d.Fix != ""
+			if !isComplete || d.Line != c.line || !strings.Contains(d.Error(), c.cause) {
+				t.Errorf("%s %.60q: got %v, want %q at line %d with a snippet and a fix",
+					c.format, c.text, err, c.cause, c.line)
 			}
 		}
 	}
@@ -159,7 +183,8 @@ func TestRefusals(t *testing.T) {
 func TestUTF16IsRefused(t *testing.T) {
 	for _, text := range []string{"\xff\xfe{\x00}\x00", "\xfe\xff\x00{\x00}", "{\x00}\x00"} {
 		for _, format := range formats {
-			if _, err := splice.Open(format, "shared", []byte(text), nil); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+			_, err := splice.Open(format, "shared", []byte(text), nil)
+			if err == nil || !strings.Contains(err.Error(), "UTF-16") {
 				t.Errorf("%s %q: got %v", format, text, err)
 			}
 		}
@@ -168,9 +193,14 @@ func TestUTF16IsRefused(t *testing.T) {
 
 func TestBadPartsChangeNothing(t *testing.T) {
 	for format, parts := range map[splice.Format][]part{
-		splice.Text: {{key(), "x"}, {key("a", "b"), "x"}, {key("a b"), "x"}, {key("a-->"), "x"}, {element("x", "a"), "x"}},
+		splice.Text: {
+			{key(), "x"}, {key("a", "b"), "x"}, {key("a b"), "x"}, {key("a-->"), "x"}, {element("x", "a"), "x"},
+		},
 		splice.JSON: {{key(), "1"}, {key("\xff"), "1"}, {key("a"), ""}, {key("a"), "{"}, {element("x", "a"), `"y"`}},
-		splice.TOML: {{key("a"), "[null]"}, {key("a"), `{"b":1,"b":2}`}, {key("a"), "99999999999999999999"}, {element("x", "a"), `"x"`}},
+		splice.TOML: {
+			{key("a"), "[null]"}, {key("a"), `{"b":1,"b":2}`}, {key("a"), "99999999999999999999"},
+			{element("x", "a"), `"x"`},
+		},
 	} {
 		for _, p := range parts {
 			doc := file{format: format}.open(t)
@@ -228,7 +258,8 @@ func TestEmptyAndHolds(t *testing.T) {
 		{splice.TOML, "p = 1\n", false, true},
 		{splice.TOML, "[z]\n", false, true},
 	} {
-		if doc := (file{format: c.format, text: c.text}).open(t); doc.Empty() != c.empty || doc.Holds(except) != c.holds {
+		doc := file{format: c.format, text: c.text}.open(t)
+		if doc.Empty() != c.empty || doc.Holds(except) != c.holds {
 			t.Errorf("%s %q: Empty = %v, Holds = %v", c.format, c.text, doc.Empty(), doc.Holds(except))
 		}
 	}

@@ -43,7 +43,9 @@ func fuzz(f *testing.F, format splice.Format) {
 		}
 		p := part{splice.Address{Key: strings.Split(path, "/"), Element: element}, value}
 		_, found, _ := doc.Get(p.at)
-		if doc.Set(p.at, []byte(value)) != nil || len(p.at.Key)+strings.Count(value, "[")+strings.Count(value, "{") >= limit.Nesting {
+		err = doc.Set(p.at, []byte(value))
+		depth := len(p.at.Key) + strings.Count(value, "[") + strings.Count(value, "{")
+		if err != nil || depth >= limit.Nesting {
 			return
 		}
 		added := user.set(t, p)
@@ -60,7 +62,8 @@ func agreesWithDecoder(t failer, text string, opened error) {
 	if opened != nil && strings.Contains(opened.Error(), "nested too deeply") {
 		return
 	}
-	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")+"\n"), new(any)); (err == nil) != (opened == nil) {
+	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")+"\n"), new(any))
+	if (err == nil) != (opened == nil) {
 		t.Fatalf("%q: Open says %v, the decoder %v", text, opened, err)
 	}
 }
@@ -73,7 +76,8 @@ func BenchmarkManyParts(b *testing.B) {
 		parent           []string
 	}{
 		{splice.Text, "", "Line %d of the user's own instructions, in Markdown.\n", "", nil},
-		{splice.JSON, "{\n  \"mcp\": {\n", "    \"user%d\": {\"command\": \"node\", \"args\": [\"a\"]},\n", "  }\n}\n", []string{"mcp"}},
+		{splice.JSON, "{\n  \"mcp\": {\n", "    \"user%d\": {\"command\": \"node\", \"args\": [\"a\"]},\n",
+			"  }\n}\n", []string{"mcp"}},
 		{splice.TOML, "", "[mcp.user%d]\ncommand = \"node\"\nargs = [\"a\", \"b\"]\n\n", "", []string{"mcp"}},
 	} {
 		for _, size := range []int{500_000, 5_000_000} {

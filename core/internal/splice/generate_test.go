@@ -25,17 +25,23 @@ func kitParts(t *rapid.T, format splice.Format) []part {
 	if format == splice.Text {
 		var parts []part
 		for _, name := range []string{"a", "b", "c/é", "d"} {
-			lines := some(t, "text", "", "```", "~~~ go", "<!-- kit:end a -->", `<!-- kit\:begin b`, "<<<<<<< x", "=======", ">>>>>>> y")
+			lines := some(t, "text", "", "```", "~~~ go", "<!-- kit:end a -->",
+				`<!-- kit\:begin b`, "<<<<<<< x", "=======", ">>>>>>> y")
 			parts = append(parts, part{key(name), strings.Join(lines, pick(t, "\n", "\r\n"))})
 		}
 		return parts
 	}
 	var parts []part
-	for _, at := range []splice.Address{key("a"), key("k y"), key("p", "a"), key("p", "k"), key("p", "q", "k"), key("p", "q", "é.\n"), key("n", "o", "k"), key("n", "k")} {
-		parts = append(parts, part{at, pick(t, "1", "2.5", `"# // \"\n"`, "[]", "{}", `[1,{"a":[]}]`, `{"z":1,"a":{"b":"c"}}`)})
+	for _, at := range []splice.Address{
+		key("a"), key("k y"), key("p", "a"), key("p", "k"), key("p", "q", "k"), key("p", "q", "é.\n"),
+		key("n", "o", "k"), key("n", "k"),
+	} {
+		value := pick(t, "1", "2.5", `"# // \"\n"`, "[]", "{}", `[1,{"a":[]}]`, `{"z":1,"a":{"b":"c"}}`)
+		parts = append(parts, part{at, value})
 	}
 	if format == splice.JSON {
-		parts = append(parts, part{element("x", "l"), `"x"`}, part{element("y", "l"), `{"a":["y"]}`}, part{element("x", "p", "l"), `["x"]`})
+		parts = append(parts, part{element("x", "l"), `"x"`},
+			part{element("y", "l"), `{"a":["y"]}`}, part{element("x", "p", "l"), `["x"]`})
 	}
 	return parts
 }
@@ -46,7 +52,8 @@ func userFile(t *rapid.T, format splice.Format) file {
 	switch format {
 	case splice.Text:
 		text = strings.Join(some(t, "# Title\n", "\n", "\n", "  \n", "text\n", "=======\n", "`<!-- kit:begin a -->`\n",
-			"````\n```\n"+blockA+"````\n", "1. ~~~\n   <!-- kit:end b -->\n   ~~~\n"), "") + pick(t, "", "", "```\nopen\n")
+			"````\n```\n"+blockA+"````\n", "1. ~~~\n   <!-- kit:end b -->\n   ~~~\n"), "")
+		text += pick(t, "", "", "```\nopen\n")
 	case splice.JSON:
 		g := jsonWriter{t: t, unit: pick(t, "\t", "  ", "    ", ""), messy: pick(t, false, true)}
 		text = g.gap() + pick(t, g.container("", 0), g.container("", 0), "") + g.gap() + "\n"
@@ -114,7 +121,8 @@ func userTOML(t *rapid.T) string {
 	case "dotted":
 		top = append(top, some(t, "p.z = 0\n", pick(t, "p . q.z = 0\n", "p.q = {}\n"))...)
 	case "inline":
-		top = append(top, pick(t, "p = {}\n", "p = { } # c\n", "p={z=0,q.z=0}\n", "p = { q = { z = 0 } }\n", "p = {\n  z = 0, # c\n}\n", "p = { # c\n}\n"))
+		top = append(top, pick(t, "p = {}\n", "p = { } # c\n", "p={z=0,q.z=0}\n", "p = { q = { z = 0 } }\n",
+			"p = {\n  z = 0, # c\n}\n", "p = { # c\n}\n"))
 	}
 	filler := func() string { return pick(t, "", "", "\n", "# c\n", "\n# c\n\n", " \n") }
 	text := filler()

@@ -46,7 +46,8 @@ func (f *jsonFile) walk(at Address) (way []*item, found bool, err error) {
 			return nil, false, diag.Errorf("the key %s appears twice", dotted(at.Key[:depth+1])).
 				At(f.position(n.items[i+1+again].value)).WithFix("Merge the two into one.")
 		}
-		way, n = append(way, n.items[i]), n.items[i].value
+		way = append(way, n.items[i])
+		n = n.items[i].value
 	}
 	if at.Element == "" {
 		return way, true, nil
@@ -64,7 +65,7 @@ func isElement(n *node, at Address) bool {
 	return n.hasString(func(s string) bool { return s == at.Element })
 }
 
-// position finds a value in the text as the place where that differs without it.
+// position finds where a value starts. It writes the file with and without the value, and sees where they differ.
 func (f *jsonFile) position(n *node) diag.Position {
 	text, saved := f.String(), *n
 	*n = node{raw: "\x00"}
@@ -103,7 +104,8 @@ func (f *jsonFile) set(at Address, value []byte) error {
 		it.value = n
 		return nil
 	case f.root == nil:
-		f.root, f.after = &node{open: '{', tail: f.eol}, f.eol
+		f.root = &node{open: '{', tail: f.eol}
+		f.after = f.eol
 		f.notes.add(containerNote, nil)
 		way = []*item{{value: f.root}}
 	case len(way[len(way)-1].value.items) == 0:
@@ -141,10 +143,13 @@ func (f *jsonFile) add(way []*item, at Address, value *node) {
 
 	index := place(parent.items, func(other *item) bool {
 		if parent.open == '[' {
-			return other.value.hasString(func(s string) bool { return s > at.Element && f.notes.has(elementNote, extend(path, s)) })
+			return other.value.hasString(func(s string) bool {
+				return s > at.Element && f.notes.has(elementNote, extend(path, s))
+			})
 		}
 		otherPath := extend(path, other.key[0])
-		return other.key[0] > it.key[0] && (made || f.notes.has(entryNote, otherPath) || f.notes.has(containerNote, otherPath))
+		return other.key[0] > it.key[0] &&
+			(made || f.notes.has(entryNote, otherPath) || f.notes.has(containerNote, otherPath))
 	})
 	s := f.styleIn(way)
 	if parent.open == '{' {
@@ -166,7 +171,9 @@ func (f *jsonFile) remove(at Address) {
 			return
 		}
 		if depth == 0 {
-			f.root, f.before, f.after = nil, f.before+f.after[len(lineEndAtStart(f.after)):], ""
+			f.root = nil
+			f.before += strings.TrimPrefix(f.after, lineEndAtStart(f.after))
+			f.after = ""
 			return
 		}
 		parent, path := way[depth-1].value, at.Key[:depth-1]
@@ -210,7 +217,13 @@ func (f *jsonFile) Holds(except []Address) bool {
 	var holds func(n *node) bool
 	holds = func(n *node) bool {
 		part, onWay := isPart[n]
-		return !part && (!onWay || n.open == 0 || slices.ContainsFunc(n.items, func(it *item) bool { return holds(it.value) }))
+		if part {
+			return false
+		}
+		if !onWay || n.open == 0 {
+			return true
+		}
+		return slices.ContainsFunc(n.items, func(it *item) bool { return holds(it.value) })
 	}
 	return holds(f.root)
 }
@@ -223,7 +236,7 @@ type style struct {
 	space  string // after a colon, and after a comma within a line
 }
 
-// styleIn reads off the file how to write an item in the last container on the way.
+// styleIn works out from the file's own layout how to write an item in the last container on the way.
 func (f *jsonFile) styleIn(way []*item) style {
 	s := style{eol: f.eol, unit: "  ", space: " "}
 	if items := f.root.items; len(items) > 0 {

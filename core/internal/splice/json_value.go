@@ -2,7 +2,6 @@ package splice
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 func parseJSON(src source, text string) (*jsonFile, error) {
@@ -69,7 +69,8 @@ func blankComments(src source, text string) ([]byte, error) {
 				}
 			}
 		case '{', '[':
-			if depth++; depth > limit.Nesting {
+			depth++
+			if depth > limit.Nesting {
 				return nil, limit.TooDeep(src.at(text, i))
 			}
 		case '}', ']':
@@ -164,11 +165,8 @@ func (n *node) hasString(matches func(string) bool) bool {
 
 // quote writes a string so that JSON and TOML both read it.
 func quote(s string) string {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // cannot fail on a string
-	return strings.ReplaceAll(strings.TrimSuffix(b.String(), "\n"), "\x7f", `\u007f`)
+	encoded, _ := textcodec.JSON(s) // This cannot fail on a string.
+	return strings.ReplaceAll(string(encoded), "\x7f", `\u007f`)
 }
 
 func unquote(raw string) string {

@@ -101,7 +101,10 @@ func (n *node) insert(at int, it *item, sep string) {
 		next := n.items[at]
 		it.lead = next.lead
 		if at == 0 && !strings.Contains(next.lead, "\n") {
-			next.lead = strings.Repeat(" ", min(len(sep), 1))
+			next.lead = ""
+			if sep != "" {
+				next.lead = " "
+			}
 		} else {
 			_, next.lead = cutSpace(next.lead)
 		}
@@ -142,7 +145,8 @@ func (n *node) delete(it *item, eol string) {
 		n.comma = false
 	} else if last && !n.comma {
 		previous := n.items[at-1]
-		previous.trail, n.tail = "", previous.trail+n.tail
+		n.tail = previous.trail + n.tail
+		previous.trail = ""
 	}
 }
 
@@ -157,7 +161,8 @@ func (it *item) hoist(comments []string, eol string) {
 func (n *node) comments() []string {
 	all := slices.Clone(n.inside)
 	for _, it := range n.items {
-		all = append(all, slices.Concat(comments(it.lead), comments(it.colon), it.value.comments(), comments(it.trail))...)
+		inItem := slices.Concat(comments(it.lead), comments(it.colon), it.value.comments(), comments(it.trail))
+		all = append(all, inItem...)
 	}
 	return append(all, comments(n.tail)...)
 }
@@ -189,7 +194,7 @@ func skipGap(s string) int {
 	return len(s) - len(rest)
 }
 
-// comments returns those in text that has no strings.
+// comments returns the comments in a text, which must hold no strings.
 func comments(text string) []string {
 	var all []string
 	for text != "" {

@@ -44,10 +44,11 @@ func splitNote(line string) (noteKind, []string) {
 	kind, rest, _ := strings.Cut(line, " ")
 	path := strings.Split(rest, "/")[1:]
 	for i, key := range path {
-		var err error
-		if path[i], err = url.PathUnescape(key); err != nil {
+		unescaped, err := url.PathUnescape(key)
+		if err != nil {
 			return "", nil
 		}
+		path[i] = unescaped
 	}
 	return noteKind(kind), path
 }
@@ -56,7 +57,8 @@ func (n notes) has(kind noteKind, path []string) bool { return n[noteLine(kind, 
 func (n notes) add(kind noteKind, path []string)      { n[noteLine(kind, path)] = true }
 func (n notes) drop(kind noteKind, path []string)     { delete(n, noteLine(kind, path)) }
 
-// dropStaleLineEnd relies on kit never leaving a line end of its own last in a file.
+// dropStaleLineEnd forgets each note which says that kit added the file's final line end.
+// kit never leaves such a line end last in a file, so this one is the user's.
 func (n notes) dropStaleLineEnd(text string) {
 	for _, note := n.reopenLastLine(text); note != ""; _, note = n.reopenLastLine(text) {
 		delete(n, note)

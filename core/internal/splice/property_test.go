@@ -37,7 +37,8 @@ func forEachFormat(t *testing.T, property func(*rapid.T, splice.Format)) {
 func churn(t *rapid.T, f file, parts []part) (file, []part) {
 	present := make([]bool, len(parts))
 	for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(parts)-1), 1, 20).Draw(t, "toggles") {
-		if present[i] = !present[i]; present[i] {
+		present[i] = !present[i]
+		if present[i] {
 			f = f.set(t, parts[i])
 		} else {
 			f = f.remove(t, parts[i])
@@ -75,10 +76,12 @@ func TestAddThenRemoveIsTheIdentity(t *testing.T) {
 func TestStaleNotesCostNothing(t *testing.T) {
 	forEachFormat(t, func(t *rapid.T, format splice.Format) {
 		user, parts := userFile(t, format), kitParts(t, format)
-		for _, other := range []file{{format: format}, userFile(t, format), {format: format, text: strings.TrimRight(user.text, "\r\n")}} {
+		unended := file{format: format, text: strings.TrimRight(user.text, "\r\n")}
+		for _, other := range []file{{format: format}, userFile(t, format), unended} {
 			user.made = append(user.made, other.set(t, some(t, parts...)...).made...)
 		}
-		user.made = append(user.made, "", "gap", "entry /z", "entry /b", "header", "element", "container /%zz", "later /p")
+		user.made = append(user.made, "", "gap", "entry /z", "entry /b",
+			"header", "element", "container /%zz", "later /p")
 		f, left := churn(t, user, parts)
 		f.remove(t, shuffled(t, left)...).wantText(t, user.text)
 	})
@@ -127,7 +130,8 @@ func decoded(t failer, f file) map[string]any {
 	if f.format == splice.TOML {
 		err = toml.Unmarshal(data, &value)
 	} else if f.open(t).Holds(nil) {
-		if data, err = hujson.Standardize(data); err == nil {
+		data, err = hujson.Standardize(data)
+		if err == nil {
 			err = json.Unmarshal(data, &value)
 		}
 	}
@@ -146,13 +150,15 @@ func annotate(t *rapid.T, f file, parts []part) (file, []string) {
 		at := rapid.IntRange(0, len(lines)-1).Draw(t, "line")
 		line := strings.TrimRight(lines[at], "\r\n")
 		edited := f
-		edited.text = strings.Join(lines[:at], "") + line + pick(t, " ", "\n") + remark + lines[at][len(line):] + strings.Join(lines[at+1:], "")
+		lines[at] = line + pick(t, " ", "\n") + remark + lines[at][len(line):]
+		edited.text = strings.Join(lines, "")
 		doc, err := splice.Open(f.format, "", []byte(edited.text), nil)
 		if err == nil && !slices.ContainsFunc(parts, func(p part) bool {
 			value, _, _ := doc.Get(p.at)
 			return strings.Contains(string(value), remark)
 		}) {
-			f, remarks = edited, append(remarks, remark)
+			f = edited
+			remarks = append(remarks, remark)
 		}
 	}
 	return f, remarks
@@ -190,7 +196,8 @@ func TestEditsInBetweenSurvive(t *testing.T) {
 func isSubsequence(small, large string) bool {
 	for _, r := range small {
 		var found bool
-		if _, large, found = strings.Cut(large, string(r)); !found {
+		_, large, found = strings.Cut(large, string(r))
+		if !found {
 			return false
 		}
 	}
@@ -209,7 +216,8 @@ func rewritten(t *rapid.T, f file) file {
 		encoder.SetIndent("", pick(t, "", "\t", "   "))
 		err = encoder.Encode(decoded(t, f))
 	case splice.TOML:
-		err = toml.NewEncoder(&b).SetTablesInline(pick(t, false, true)).SetIndentTables(pick(t, false, true)).Encode(decoded(t, f))
+		encoder := toml.NewEncoder(&b).SetTablesInline(pick(t, false, true)).SetIndentTables(pick(t, false, true))
+		err = encoder.Encode(decoded(t, f))
 	}
 	if err != nil {
 		t.Fatalf("rewriting %q: %v", f.text, err)
@@ -229,7 +237,8 @@ func TestClientRewriteKeepsOwnership(t *testing.T) {
 		f.set(t, parts...).wantText(t, f.text)
 		f = f.remove(t, shuffled(t, parts)...)
 		if format == splice.Text {
-			if !slices.Equal(strings.Fields(strings.TrimPrefix(f.text, "\ufeff")), strings.Fields(strings.TrimPrefix(user.text, "\ufeff"))) {
+			words := func(text string) []string { return strings.Fields(strings.TrimPrefix(text, "\ufeff")) }
+			if !slices.Equal(words(f.text), words(user.text)) {
 				t.Fatalf("got %q from %q", f.text, user.text)
 			}
 			return

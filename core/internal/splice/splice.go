@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/conflict"
 )
 
 // Format is the syntax of a shared file.
@@ -100,6 +101,7 @@ func Open(format Format, file string, data []byte, made []string) (Document, err
 			At(diag.Position{File: file, Line: 1}).WithFix("Save it as UTF-8.")
 	}
 	d := &document{format: format, source: source{file: file, eol: "\n", notes: readNotes(made)}}
+	// This is not a job for textcodec.Decode: an edit must give back every other byte, the byte order mark included.
 	text, marked := strings.CutPrefix(string(data), utf8BOM)
 	if marked {
 		d.bom = utf8BOM
@@ -113,7 +115,8 @@ func Open(format Format, file string, data []byte, made []string) (Document, err
 		text = d.notes.endLastLine(text, d.eol)
 	}
 	var err error
-	if d.editor, err = parse(format, d.source, text); err != nil {
+	d.editor, err = parse(format, d.source, text)
+	if err != nil {
 		return nil, err
 	}
 	return d, nil
@@ -162,12 +165,23 @@ func Canonical(format Format, value []byte) ([]byte, error) {
 }
 
 func (d *document) Get(at Address) ([]byte, bool, error) {
-	isText := utf8.ValidString(strings.Join(at.Key, "/"))
-	if len(at.Key) == 0 || !isText || at.Element != "" && d.format != JSON || d.format.HasBlocks() && !isBlockName(at.Key) {
+	if !d.canName(at) {
 		return nil, false, diag.Errorf("%q does not name a part of a %s file", at.Key, d.format).In(d.file).
-			WithFix("Give a block one name without spaces, and an entry at least one key, in UTF-8. Only JSON has list elements.")
+			WithFix("Give a block one name without spaces, and an entry at least one key, in UTF-8. " +
+				"Only JSON has list elements.")
 	}
 	return d.get(at)
+}
+
+// canName reports whether the address suits the file's format.
+func (d *document) canName(at Address) bool {
+	switch {
+	case len(at.Key) == 0 || !utf8.ValidString(strings.Join(at.Key, "/")):
+		return false
+	case at.Element != "":
+		return d.format == JSON
+	}
+	return !d.format.HasBlocks() || isBlockName(at.Key)
 }
 
 func (d *document) Set(at Address, value []byte) error {
@@ -217,16 +231,14 @@ func (s source) at(text string, offset int) diag.Position {
 	return diag.Offset(s.file, []byte(text), offset)
 }
 
-// syntaxError words a parser's complaint.
+// syntaxError turns a parser's complaint into a diagnostic.
 func syntaxError(format string, at diag.Position, cause string) error {
 	d := diag.Errorf("not valid %s: %s", format, cause).At(at)
-	if isConflictStart(at.Snippet) {
+	if sign, _ := conflict.MarkerStart(at.Snippet); sign == '<' {
 		return d.WithFix("Resolve the merge conflict, then run the command again.")
 	}
 	return d.WithFix("Correct this line, then run the command again.")
 }
-
-func isConflictStart(line string) bool { return strings.HasPrefix(line, "<<<<<<<") }
 
 // blocked is the error for a parent of the wrong kind.
 func blocked(path []string, want string, at diag.Position) error {

@@ -38,7 +38,11 @@ func (f *textFile) String() string {
 }
 
 func isBlockName(key []string) bool {
-	return len(key) == 1 && key[0] != "" && !strings.Contains(key[0], "-->") && !strings.ContainsFunc(key[0], unicode.IsSpace)
+	if len(key) != 1 {
+		return false
+	}
+	name := key[0]
+	return name != "" && !strings.Contains(name, "-->") && !strings.ContainsFunc(name, unicode.IsSpace)
 }
 
 // canonicalText has LF line ends, a final one, and no blank line at either end.
@@ -74,19 +78,23 @@ func (f *textFile) set(at Address, value []byte) error {
 		f.blocks[i].body = body
 		return nil
 	}
-	b := &block{name: name, gap: f.eol, begin: f.markerLine(beginWord, name) + f.eol, body: body, end: f.markerLine(endWord, name) + f.eol}
+	begin, end := f.markerLine(beginWord, name), f.markerLine(endWord, name)
+	b := &block{name: name, gap: f.eol, begin: begin + f.eol, body: body, end: end + f.eol}
 	i := len(f.blocks)
 	for i > 0 && f.blocks[i-1].name > name {
 		i--
 	}
 	switch {
 	case len(f.blocks) == 0:
-		if b.before, f.rest = f.rest, ""; b.before == "" {
+		b.before = f.rest
+		f.rest = ""
+		if b.before == "" {
 			b.gap = ""
 		}
 	case i == 0:
 		next := f.blocks[0]
-		b.before, b.gap, next.before, next.gap = next.before, next.gap, "", f.eol
+		b.before, b.gap = next.before, next.gap
+		next.before, next.gap = "", f.eol
 		f.noteGap(next)
 	}
 	f.noteGap(b)
@@ -114,13 +122,14 @@ func (f *textFile) remove(at Address) {
 }
 
 func (f *textFile) noteGap(b *block) {
-	if f.notes.drop(gapNote, []string{b.name}); b.gap != "" {
+	f.notes.drop(gapNote, []string{b.name})
+	if b.gap != "" {
 		f.notes.add(gapNote, []string{b.name})
 	}
 }
 
 // claimGap moves a blank line from the user's text to the block, if it is kit's.
-// One that stands alone between two blocks is, whoever merged them.
+// A blank line that stands alone between two blocks always counts as kit's, even if a merge put it there.
 func (f *textFile) claimGap(b *block) {
 	text, blank := cutBlankLine(b.before)
 	if f.notes.has(gapNote, []string{b.name}) || text == "" && b != f.blocks[0] {
@@ -131,7 +140,8 @@ func (f *textFile) claimGap(b *block) {
 
 // cutBlankLine splits off the last line if it is empty.
 func cutBlankLine(text string) (rest, blank string) {
-	if rest, blank = cutSpace(text); rest == "" || strings.HasSuffix(rest, "\n") {
+	rest, blank = cutSpace(text)
+	if rest == "" || strings.HasSuffix(rest, "\n") {
 		return rest, blank
 	}
 	return text, ""
@@ -145,6 +155,7 @@ func (f *textFile) Empty() bool { return !f.Holds(nil) }
 
 func (f *textFile) Holds(except []Address) bool {
 	return !isBlank(f.rest) || f.unclosed != "" || slices.ContainsFunc(f.blocks, func(b *block) bool {
-		return !isBlank(b.before) || !slices.ContainsFunc(except, func(at Address) bool { return slices.Equal(at.Key, []string{b.name}) })
+		namesBlock := func(at Address) bool { return slices.Equal(at.Key, []string{b.name}) }
+		return !isBlank(b.before) || !slices.ContainsFunc(except, namesBlock)
 	})
 }

@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/conflict"
 )
 
-// conflict is what git leaves where two branches changed one place. When each
+// mergeConflict is what git leaves where two branches changed one place. When each
 // side only added whole blocks, keeping both settles it.
-type conflict struct {
+type mergeConflict struct {
 	cuts   []cut // git's lines
 	blocks int   // how many came before it
 	inBase bool  // in the part that shows the common ancestor
@@ -24,21 +25,25 @@ type cut struct {
 
 // followConflict takes each line that is outside blocks and fences.
 func (p *textParser) followConflict(line string, offset int) error {
-	c, drop := p.conflict, cut{start: offset, end: offset + len(line)}
+	c := p.conflict
+	drop := cut{start: offset, end: offset + len(line)}
+	sign, size := conflict.MarkerStart(line)
 	switch {
-	case isConflictStart(line):
-		p.conflict = &conflict{cuts: []cut{drop}, blocks: len(p.blocks), unsafe: c != nil}
+	case sign == '<':
+		p.conflict = &mergeConflict{cuts: []cut{drop}, blocks: len(p.blocks), unsafe: c != nil}
 	case c == nil || isBlank(line):
-	case !c.split && strings.HasPrefix(line, "|||||||"):
-		c.cuts, c.inBase = append(c.cuts, drop), true
-	case !c.split && strings.TrimRight(line, spaces) == "=======":
+	case !c.split && sign == '|':
+		c.cuts = append(c.cuts, drop)
+		c.inBase = true
+	case !c.split && sign == '=' && size == conflict.MarkerSize && isBlank(line[size:]):
 		c.unsafe = c.unsafe || c.inBase && c.cuts[len(c.cuts)-1].end != offset
 		next, _, _ := strings.Cut(p.text[drop.end:], "\n")
 		if _, isMarker := p.readMarker(next); isMarker && len(p.blocks) > c.blocks {
 			drop.with = p.eol
 		}
-		c.cuts, c.split = append(c.cuts, drop), true
-	case c.split && strings.HasPrefix(line, ">>>>>>>"):
+		c.cuts = append(c.cuts, drop)
+		c.split = true
+	case c.split && sign == '>':
 		if len(p.blocks) > c.blocks {
 			if c.unsafe {
 				return p.conflictError()
@@ -54,7 +59,8 @@ func (p *textParser) followConflict(line string, offset int) error {
 
 func (p *textParser) conflictError() error {
 	return diag.Errorf("a merge conflict runs through kit's blocks").At(p.at(p.text, p.conflict.cuts[0].start)).
-		WithFix("Keep your own text. Delete git's conflict lines and each block that they touch, with its markers. Then run `kit activate`, which writes the blocks again.")
+		WithFix("Keep your own text. Delete git's conflict lines and each block that they touch, with its markers. " +
+			"Then run `kit activate`, which writes the blocks again.")
 }
 
 func applyCuts(text string, cuts []cut) string {

@@ -41,10 +41,12 @@ type marker struct {
 
 func readMarker(line string) (m marker, ok bool) {
 	indent, rest := cutIndent(line)
-	if rest, ok = strings.CutPrefix(rest, "<!--"); !ok || indent > maxIndent {
+	rest, ok = strings.CutPrefix(rest, "<!--")
+	if !ok || indent > maxIndent {
 		return m, false
 	}
-	if rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \t"), "kit"); !ok {
+	rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \t"), "kit")
+	if !ok {
 		return m, false
 	}
 	plain := strings.TrimLeft(rest, `\`)
@@ -54,19 +56,25 @@ func readMarker(line string) (m marker, ok bool) {
 	if len(fields) == 0 || fields[0] != ":"+beginWord && fields[0] != ":"+endWord {
 		return m, false
 	}
-	if m.word = fields[0][1:]; closed && isBlockName(fields[1:]) {
+	m.word = fields[0][1:]
+	if closed && isBlockName(fields[1:]) {
 		m.name = fields[1]
 	}
 	return m, true
 }
 
-// escapeMarkers keeps a block's own marker-like lines from counting, by one more backslash.
+// escapeMarkers adds a backslash to each line of a block that looks like a marker, so that it is read as text.
 func escapeMarkers(text string) string {
 	return rewriteMarkers(text, func(line string, m marker) string { return line[:m.colon] + `\` + line[m.colon:] })
 }
 
 func unescapeMarkers(text string) string {
-	return rewriteMarkers(text, func(line string, m marker) string { return line[:m.colon-min(m.escapes, 1)] + line[m.colon:] })
+	return rewriteMarkers(text, func(line string, m marker) string {
+		if m.escapes == 0 {
+			return line
+		}
+		return line[:m.colon-1] + line[m.colon:]
+	})
 }
 
 func rewriteMarkers(text string, rewrite func(string, marker) string) string {
@@ -112,7 +120,7 @@ type textParser struct {
 	taken    int // the end of the last marker line
 	open     *block
 	fence    *fence
-	conflict *conflict
+	conflict *mergeConflict
 	settled  []cut
 	names    map[string]bool
 }
@@ -131,9 +139,11 @@ func parseText(src source, text string) (*textFile, error) {
 	switch {
 	case p.open != nil:
 		return nil, diag.Errorf("the block %q has no end marker", p.open.name).At(p.at(text, p.taken-1)).
-			WithFix("Put the line %s after the block's text, or delete the block with its marker.", p.markerLine(endWord, p.open.name))
+			WithFix("Put the line %s after the block's text, or delete the block with its marker.",
+				p.markerLine(endWord, p.open.name))
 	case unclosed && p.fence.hides:
-		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").At(p.at(text, p.fence.start)).
+		return nil, diag.Errorf("this code fence is never closed, and hides a marker of kit's").
+			At(p.at(text, p.fence.start)).
 			WithFix("Put a line with %s where the code ends.", p.fence.Run)
 	case unclosed:
 		offset = p.fence.start
@@ -183,21 +193,27 @@ func (p *textParser) mark(m marker, line string, offset int) error {
 	}
 	switch {
 	case m.name == "":
-		return fail(diag.Errorf("a marker is damaged").WithFix("Write it as %s, alone on its line.", p.markerLine(m.word, "NAME")))
+		return fail(diag.Errorf("a marker is damaged").
+			WithFix("Write it as %s, alone on its line.", p.markerLine(m.word, "NAME")))
 	case p.open != nil && (m.word == beginWord || m.name != p.open.name):
 		return fail(diag.Errorf("a marker for %q is inside the block %q", m.name, p.open.name).
-			WithFix("Put the line %s where that block ends, or delete this marker.", p.markerLine(endWord, p.open.name)))
+			WithFix("Put the line %s where that block ends, or delete this marker.",
+				p.markerLine(endWord, p.open.name)))
 	case p.open != nil:
 		p.open.body, p.open.end = p.text[p.taken:offset], line
 		p.open = nil
 	case m.word == endWord:
 		return fail(diag.Errorf("the block %q has no begin marker", m.name).
-			WithFix("Put the line %s before the block's text and outside any code fence, or delete the block with its marker.", p.markerLine(beginWord, m.name)))
+			WithFix("Put the line %s before the block's text and outside any code fence, "+
+				"or delete the block with its marker.",
+				p.markerLine(beginWord, m.name)))
 	case p.names[m.name]:
-		return fail(diag.Errorf("the block %q appears twice", m.name).WithFix("Delete one of the two, with its markers."))
+		return fail(diag.Errorf("the block %q appears twice", m.name).
+			WithFix("Delete one of the two, with its markers."))
 	default:
 		p.open = &block{name: m.name, before: p.text[p.taken:offset], begin: line}
-		p.blocks, p.names[m.name] = append(p.blocks, p.open), true
+		p.blocks = append(p.blocks, p.open)
+		p.names[m.name] = true
 	}
 	p.taken = offset + len(line)
 	return nil

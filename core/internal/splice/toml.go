@@ -70,7 +70,7 @@ func (f *tomlFile) along(path []string) iter.Seq[definition] {
 				if !isPair(it) || !related(it.key, rest) {
 					continue
 				}
-				d := definition{extend(base, it.key...), t, it, parent}
+				d := definition{path: extend(base, it.key...), table: t, pair: it, parent: parent}
 				if !yield(d) || it.value.open == '{' && !pairs(t, d.path, it.value, it.value.items) {
 					return false
 				}
@@ -78,7 +78,10 @@ func (f *tomlFile) along(path []string) iter.Seq[definition] {
 			return true
 		}
 		for _, t := range f.tables {
-			if related(t.path, path) && (!yield(definition{path: t.path, table: t}) || !pairs(t, t.path, nil, t.lines)) {
+			if !related(t.path, path) {
+				continue
+			}
+			if !yield(definition{path: t.path, table: t}) || !pairs(t, t.path, nil, t.lines) {
 				return
 			}
 		}
@@ -133,7 +136,8 @@ func (f *tomlFile) get(at Address) ([]byte, bool, error) {
 	}
 	for _, key := range at.Key {
 		parent, _ := value.(map[string]any)
-		if value = parent[key]; value == nil {
+		value = parent[key]
+		if value == nil {
 			return nil, false, nil
 		}
 	}
@@ -168,7 +172,8 @@ func (f *tomlFile) describes(kind noteKind, path []string) bool {
 }
 
 func (f *tomlFile) Empty() bool {
-	return len(f.tables) == 1 && !slices.ContainsFunc(f.tables[0].lines, func(line *item) bool { return isPair(line) || !isBlank(line.lead) })
+	hasContent := func(line *item) bool { return isPair(line) || !isBlank(line.lead) }
+	return len(f.tables) == 1 && !slices.ContainsFunc(f.tables[0].lines, hasContent)
 }
 
 func (f *tomlFile) Holds(except []Address) bool {

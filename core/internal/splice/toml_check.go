@@ -27,7 +27,8 @@ const (
 )
 
 func (s *scope) child(key string, ifNew origin) (child *scope, isNew bool) {
-	if child = s.keys[key]; child != nil {
+	child = s.keys[key]
+	if child != nil {
 		return child, false
 	}
 	if s.keys == nil {
@@ -43,7 +44,8 @@ func definedTwice(key []string) error { return fmt.Errorf("%s is defined twice",
 func (s *scope) defineTable(path []string, list bool) (*scope, error) {
 	var isNew bool
 	for i, key := range path {
-		if s, isNew = s.child(key, implied); s.origin == byValue {
+		s, isNew = s.child(key, implied)
+		if s.origin == byValue {
 			return nil, definedTwice(path[:i+1])
 		}
 	}
@@ -62,7 +64,8 @@ func (s *scope) definePair(pair *unstable.Node) error {
 	key, _, _ := readKey(pair)
 	last := len(key) - 1
 	for i, part := range key[:last] {
-		if s, _ = s.child(part, byDottedKey); s.origin != byDottedKey && s.origin != implied {
+		s, _ = s.child(part, byDottedKey)
+		if s.origin != byDottedKey && s.origin != implied {
 			return definedTwice(key[:i+1])
 		}
 	}

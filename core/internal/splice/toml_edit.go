@@ -46,7 +46,8 @@ func (f *tomlFile) replace(path []string, value *node) bool {
 			if kept := d.pair.value.comments(); d.parent != nil {
 				d.pair.hoist(kept, f.eol)
 			} else {
-				d.table.lines = slices.Insert(d.table.lines, slices.Index(d.table.lines, d.pair), f.commentLines(d.pair.lead, kept)...)
+				at := slices.Index(d.table.lines, d.pair)
+				d.table.lines = slices.Insert(d.table.lines, at, f.commentLines(d.pair.lead, kept)...)
 			}
 			d.pair.value = inline(value)
 			return true
@@ -91,7 +92,7 @@ func (f *tomlFile) tableFor(path []string) *table {
 	return f.addTable(path)
 }
 
-// follows tells the pairs under base that are kit's and sort after path.
+// follows returns a test for the pairs under base that are kit's and sort after path.
 func (f *tomlFile) follows(base, path []string) func(*item) bool {
 	return func(it *item) bool { return isPair(it) && f.ownsAfter(extend(base, it.key...), path) }
 }
@@ -130,8 +131,12 @@ func (f *tomlFile) addPair(t *table, path []string, value *node) {
 // addTable adds a header last, but ahead of kit's final tables that sort after it.
 func (f *tomlFile) addTable(path []string) *table {
 	at := len(f.tables)
-	for at > 1 && f.ownsAfter(f.tables[at-1].path, path) && (f.tables[at-1].gap != "" || f.tables[at-1] == f.leading()) {
-		at--
+	for ; at > 1; at-- {
+		previous := f.tables[at-1]
+		standsApart := previous.gap != "" || previous == f.leading()
+		if !standsApart || !f.ownsAfter(previous.path, path) {
+			break
+		}
 	}
 	t := &table{path: path, header: "[" + dotted(path), trail: "]" + f.eol}
 	f.setGap(t)
@@ -169,7 +174,7 @@ func (f *tomlFile) remove(at Address) {
 	}
 }
 
-// bareHeader tells the table at a path if it has no pairs.
+// bareHeader returns a test for a table that is at the path and has no pairs.
 func bareHeader(path []string) func(*table) bool {
 	return func(t *table) bool { return slices.Equal(t.path, path) && !slices.ContainsFunc(t.lines, isPair) }
 }
@@ -194,7 +199,8 @@ func (f *tomlFile) dropHeaders(goes func(*table) bool, keep *table) {
 	kept, dropping := f.tables[:1], false
 	for _, t := range f.tables[1:] {
 		afterDropped := dropping
-		if dropping = goes(t); !dropping || t == keep {
+		dropping = goes(t)
+		if !dropping || t == keep {
 			kept = append(kept, t)
 			continue
 		}

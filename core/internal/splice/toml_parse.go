@@ -11,8 +11,10 @@ import (
 
 // parseTOML splits text into tables and lines.
 func parseTOML(src source, text string) (*tomlFile, error) {
-	current, top := &table{}, &scope{}
-	f, keys := &tomlFile{source: src, tables: []*table{current}}, top
+	current := &table{}
+	f := &tomlFile{source: src, tables: []*table{current}}
+	top := &scope{}
+	keys := top
 	p := unstable.Parser{KeepComments: true}
 	p.Reset([]byte(text))
 	taken := 0
@@ -29,7 +31,8 @@ func parseTOML(src source, text string) (*tomlFile, error) {
 		key, start, end := readKey(e)
 		depth := len(key)
 		if e.Kind == unstable.KeyValue {
-			depth, end = len(current.path)+nesting(e), rangeEnd(e.Raw)
+			depth = len(current.path) + nesting(e)
+			end = rangeEnd(e.Raw)
 		}
 		if depth > limit.Nesting {
 			return nil, limit.TooDeep(src.at(text, start))
@@ -47,9 +50,11 @@ func parseTOML(src source, text string) (*tomlFile, error) {
 			current.lines = append(current.lines, it)
 			err = keys.definePair(e)
 		} else {
-			next := &table{path: key, list: e.Kind == unstable.ArrayTable, header: text[lineStart:end], trail: text[end:taken]}
+			next := &table{path: key, list: e.Kind == unstable.ArrayTable}
+			next.header, next.trail = text[lineStart:end], text[end:taken]
 			f.claimGap(current, next)
-			f.tables, current = append(f.tables, next), next
+			f.tables = append(f.tables, next)
+			current = next
 			keys, err = top.defineTable(key, next.list)
 		}
 		if err != nil {
@@ -78,7 +83,8 @@ func readKey(e *unstable.Node) (key []string, start, end int) {
 		if key == nil {
 			start = int(part.Raw.Offset)
 		}
-		key, end = append(key, string(part.Data)), rangeEnd(part.Raw)
+		key = append(key, string(part.Data))
+		end = rangeEnd(part.Raw)
 	}
 	return key, start, end
 }

@@ -16,7 +16,8 @@ func checkTOMLValue(n *node) error {
 	var b strings.Builder
 	newPair([]string{"value"}, n).write(&b)
 	if toml.Unmarshal([]byte(b.String()), &map[string]any{}) != nil {
-		return diag.Errorf("TOML cannot hold null, a repeated key or a number past 64 bits").WithFix("Leave it out of the entry's value.")
+		return diag.Errorf("TOML cannot hold null, a repeated key or a number past 64 bits").
+			WithFix("Leave it out of the entry's value.")
 	}
 	return nil
 }
@@ -37,7 +38,8 @@ func inline(value *node) *node {
 	for i, from := range value.items {
 		var it *item
 		if n.open == '{' {
-			it, n.tail = newPair(from.key, from.value), " "
+			it = newPair(from.key, from.value)
+			n.tail = " "
 		} else {
 			it = &item{value: inline(from.value)}
 		}
@@ -54,7 +56,8 @@ func dotted(path []string) string {
 	const bare = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 	parts := make([]string, len(path))
 	for i, key := range path {
-		if parts[i] = key; key == "" || strings.Trim(key, bare) != "" {
+		parts[i] = key
+		if key == "" || strings.Trim(key, bare) != "" {
 			parts[i] = quote(key)
 		}
 	}

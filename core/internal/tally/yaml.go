@@ -19,7 +19,8 @@ func YAML(text string) int {
 	return 1 + s.halves/2 + tagPrefixes(text)
 }
 
-// tagPrefixes counts for the %TAG lines, whose text the library copies into each tag, and compares with each other.
+// tagPrefixes returns the cost of the %TAG lines, in values. The library copies their text into each tag,
+// and compares each of them with the others.
 func tagPrefixes(text string) int {
 	const bytesOfValue = 128
 	if !strings.Contains(text, "%TAG") {
@@ -99,7 +100,8 @@ func (s *scanner) skipTo(characters string) {
 func (s *scanner) skipSpace() {
 	for ; s.at < len(s.text) && isSpace(s.text[s.at]); s.at++ {
 		if s.text[s.at] == '\n' {
-			s.lineStart, s.keyColumn = s.at+1, noColumn
+			s.lineStart = s.at + 1
+			s.keyColumn = noColumn
 		}
 	}
 }
@@ -153,7 +155,8 @@ func (s *scanner) documentMarker() {
 	}
 	s.halves += 2
 	s.at += len("---")
-	s.indents, s.previous = nil, sign
+	s.indents = nil
+	s.previous = sign
 }
 
 // indicator reads a dash, a question mark or a colon.
@@ -173,7 +176,8 @@ func (s *scanner) indicator(c byte) {
 	}
 	s.halves += 2
 	s.at++
-	s.keyColumn, s.previous = noColumn, sign
+	s.keyColumn = noColumn
+	s.previous = sign
 }
 
 // value reads a token that is a value or a part of one.
@@ -191,7 +195,8 @@ func (s *scanner) value(c byte) {
 		s.brackets++
 		s.at++
 	case ']', '}':
-		s.brackets, s.previous = max(0, s.brackets-1), closing
+		s.brackets = max(0, s.brackets-1)
+		s.previous = closing
 		s.at++
 	case ',':
 		s.halves++
@@ -267,7 +272,8 @@ func (s *scanner) blockText() {
 	widest := s.indent() + 1
 	for s.skipTo("\n"); s.at < len(s.text); s.skipTo("\n") {
 		s.at++
-		s.lineStart, s.keyColumn = s.at, noColumn
+		s.lineStart = s.at
+		s.keyColumn = noColumn
 		for s.peek(0) == ' ' {
 			s.at++
 		}

@@ -14,7 +14,8 @@ func Decode(file string, data []byte) ([]byte, error) {
 	decoded := textcodec.Decode(data)
 	if !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
 		at := bytes.IndexFunc(decoded, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-		return nil, diag.Errorf("this is not UTF-8 text").At(diag.Offset(file, decoded, at)).WithFix("Save the file as UTF-8.")
+		return nil, diag.Errorf("this is not UTF-8 text").At(diag.Offset(file, decoded, at)).
+			WithFix("Save the file as UTF-8.")
 	}
 	if bytes.IndexByte(decoded, '\r') < 0 {
 		return decoded, nil

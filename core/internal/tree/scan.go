@@ -46,7 +46,8 @@ func (f Filter) takes(name string) bool { return (f.Wants == nil || f.Wants(name
 func ScanWith(fsys afero.Fs, dir, label string, filter Filter) (*Tree, diag.List) {
 	s := scanner{fsys: fsys, filter: filter, tree: &Tree{Label: label, Name: path.Base(dir)}}
 	s.links = paths.Resolver{FS: fsys, Top: fsys.Name(), Allowed: func(target string) bool {
-		return paths.Within(target, dir) && !slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, dir+"/"), "/"), Excluded)
+		segments := strings.Split(strings.TrimPrefix(target, dir+"/"), "/")
+		return paths.Within(target, dir) && !slices.ContainsFunc(segments, Excluded)
 	}}
 	level := []folder{{path: ".", source: dir}}
 	for depth := 0; len(level) > 0; depth++ {
@@ -123,13 +124,14 @@ func (s *scanner) read(dirs []folder) ([]folder, error) {
 				continue
 			}
 			if info.Mode()&fs.ModeSymlink != 0 {
-				if source, info = s.follow(name, source); info == nil {
+				source, info = s.follow(name, source)
+				if info == nil {
 					continue
 				}
 			}
 			if info.IsDir() {
 				s.folders++
-				found = append(found, folder{name, source})
+				found = append(found, folder{path: name, source: source})
 			} else if err := s.add(name, source, info); err != nil {
 				return nil, err
 			}

@@ -123,7 +123,9 @@ func (t *Tree) Sum() (string, error) {
 	}
 	var listing []byte
 	for i, f := range t.Files {
-		listing = append(append(append(listing, sums[i]...), f.Path...), 0)
+		listing = append(listing, sums[i]...)
+		listing = append(listing, f.Path...)
+		listing = append(listing, 0)
 	}
 	return "sha256:" + digest.Exact(listing), nil
 }

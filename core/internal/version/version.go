@@ -66,7 +66,8 @@ func Require(text string, at diag.Position) diag.List {
 	}
 	// A release candidate counts as the release that it leads to.
 	if current, _, _ := strings.Cut(Current(), "-"); !Satisfies(current, text) {
-		return diag.List{diag.Errorf("this needs kit %s, and this is kit %s: upgrade kit", text, Current()).At(at).WithFix(upgrade)}
+		fault := diag.Errorf("this needs kit %s, and this is kit %s: upgrade kit", text, Current())
+		return diag.List{fault.At(at).WithFix(upgrade)}
 	}
 	return nil
 }
@@ -74,7 +75,8 @@ func Require(text string, at diag.Position) diag.List {
 // CheckFormat refuses a stored file that a later version of kit wrote.
 func CheckFormat(file string, found, known int) error {
 	if found > known {
-		return diag.Errorf("this file has format %d, and this kit reads up to %d: upgrade kit", found, known).In(file).WithFix(upgrade)
+		return diag.Errorf("this file has format %d, and this kit reads up to %d: upgrade kit", found, known).In(file).
+			WithFix(upgrade)
 	}
 	return nil
 }
