@@ -11,20 +11,24 @@ import (
 // FuzzParse checks that what is read loosely is written strictly, with the same meaning.
 func FuzzParse(f *testing.F) {
 	for _, header := range []string{
-		"name: a\ndescription: Use when: x # y\nuser: hello", "argument-hint: [file] [line]\npaths:\n  - \"*.go\"\nglobs: **/*.ts",
-		"a: &a {b: 1.10}\nc: *a\ndescription: >\n  Two\n  lines", "tools: Read, Bash(git add, git log)\n\tmodel: 'it''s'",
+		"name: a\ndescription: Use when: x # y\nuser: hello",
+		"argument-hint: [file] [line]\npaths:\n  - \"*.go\"\nglobs: **/*.ts",
+		"a: &a {b: 1.10}\nc: *a\ndescription: >\n  Two\n  lines",
+		"tools: Read, Bash(git add, git log)\n\tmodel: 'it''s'",
+		"a: !!binary /w==\nb: !%C3%A9 x\nc: !<tag> [!!null , {d: }]\n? [e]\n: f\n<<: {g: h}",
+		"description: |2+\n    x\n  ---\n\ntools: >-\n  \tx\n\n   y\npaths: \"\\xff\\0\\u2028\"",
 	} {
 		f.Add("\ufeff---\r\n" + header + "\n---\nBody $1 @a.md\n")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := content.Parse("a.md", []byte(text))
 		if err != nil {
-			t.Skip()
+			t.Skip() // Parse may refuse a text. The property is about those that it accepts.
 		}
 		doc.Set("name", "renamed")
 		written, err := doc.Bytes()
 		if err != nil {
-			t.Skip()
+			t.Fatalf("%q is read, and cannot be written: %v", text, err)
 		}
 		again, err := content.Parse("a.md", written)
 		if err != nil || again.Loose {
