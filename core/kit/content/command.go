@@ -3,6 +3,7 @@ package content
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk"
@@ -47,7 +48,7 @@ func FormatCommand(parts []sdk.Part) string {
 		case sdk.PartArguments:
 			body.WriteString("$ARGUMENTS")
 		case sdk.PartArgument:
-			body.WriteString("$" + string(rune('0'+part.Position)))
+			body.WriteString("$" + strconv.Itoa(part.Position))
 		case sdk.PartFile:
 			if includeLength("@"+part.Text) == len(part.Text)+1 {
 				body.WriteString("@" + part.Text)
@@ -78,7 +79,8 @@ func FormatCommand(parts []sdk.Part) string {
 
 // scan calls visit for each run of text, with a nil part, and for each placeholder.
 func scan(body string, visit func(written string, part *sdk.Part, escaped bool)) {
-	start, code := 0, markdown.CodeByLine(body)
+	code := markdown.CodeByLine(body)
+	start := 0
 	for i := 0; i < len(body); i++ {
 		c := body[i]
 		if c != '$' && c != '@' && c != '!' {
@@ -104,6 +106,7 @@ func scan(body string, visit func(written string, part *sdk.Part, escaped bool))
 	visit(body[start:], nil, false)
 }
 
+// placeholder returns the placeholder that text starts with and its length, which is 0 if there is none.
 func placeholder(text string, inProse bool) (sdk.Part, int) {
 	at := func(i int) byte {
 		if i < len(text) {
@@ -111,10 +114,10 @@ func placeholder(text string, inProse bool) (sdk.Part, int) {
 		}
 		return 0
 	}
-	isDigit := func(c byte) bool { return c >= '0' && c <= '9' }
+	const arguments = "$ARGUMENTS"
 	switch {
-	case strings.HasPrefix(text, "$ARGUMENTS") && !isWordByte(at(10)):
-		return sdk.Part{Kind: sdk.PartArguments}, 10
+	case strings.HasPrefix(text, arguments) && !isWordByte(at(len(arguments))):
+		return sdk.Part{Kind: sdk.PartArguments}, len(arguments)
 	case text[0] == '$':
 		price := (at(2) == '.' || at(2) == ',') && isDigit(at(3))
 		if isDigit(at(1)) && at(1) != '0' && !isWordByte(at(2)) && !price {
@@ -155,7 +158,8 @@ func Numbered(text string) (words []string) {
 			slices.Sort(words)
 			return slices.Compact(words)
 		}
-		if text = after; after == "" || after[0] < '0' || after[0] > '9' {
+		text = after
+		if after == "" || !isDigit(after[0]) {
 			continue
 		}
 		end := 1
@@ -170,6 +174,8 @@ func Numbered(text string) (words []string) {
 	}
 }
 
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
 func isWordByte(c byte) bool {
-	return c == '_' || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+	return c == '_' || isDigit(c) || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
 }

@@ -13,11 +13,11 @@ import (
 
 // knownKeys are the keys that end a description which runs on over unindented
 // lines. Such a description has lines like "user: ..." that are not keys.
-const knownKeys = ` name description tools disallowedTools allowed-tools allowed_tools argument-hint arguments model color
-	effort max-turns maxTurns paths globs applyTo alwaysApply license compatibility metadata version author tags mode hidden
-	disable-model-invocation user-invocable when_to_use context agent hooks skills permissionMode mcp-servers mcpServers
-	disallowed-tools readonly max_turns temperature timeout_mins trigger homepage origin
-	handoffs target memory background isolation codex-local claude-code gemini copilot cursor windsurf opencode gencode `
+const knownKeys = `name description tools disallowedTools allowed-tools allowed_tools argument-hint arguments model
+	color effort max-turns maxTurns paths globs applyTo alwaysApply license compatibility metadata version author tags
+	mode hidden disable-model-invocation user-invocable when_to_use context agent hooks skills permissionMode
+	mcp-servers mcpServers disallowed-tools readonly max_turns temperature timeout_mins trigger homepage origin
+	handoffs target memory background isolation codex-local claude-code gemini copilot cursor windsurf opencode gencode`
 
 func (d *Document) readHeader(firstLine int) error {
 	if strings.Count(d.header, "\n") > limit.Values {
@@ -29,9 +29,11 @@ func (d *Document) readHeader(firstLine int) error {
 	}
 	lines := strings.Split(d.header, "\n")
 	fields, ok := strictFields(d.header, firstLine)
+	// A key "assistant" is a line of an example dialogue in the description, which happens to be valid YAML.
 	if !ok || slices.ContainsFunc(fields, func(f Field) bool { return f.Key == "assistant" }) {
 		var err error
-		if fields, err = d.looseFields(lines, firstLine); err != nil {
+		fields, err = d.looseFields(lines, firstLine)
+		if err != nil {
 			return err
 		}
 		d.Loose = true
@@ -41,7 +43,8 @@ func (d *Document) readHeader(firstLine int) error {
 	for _, f := range fields {
 		at := diag.Position{File: d.File, Line: f.Line}
 		if line, repeated := seen[f.Key]; repeated {
-			return diag.Errorf("the key %q is set twice, here and on line %d", f.Key, line).At(at).WithFix("Keep one of them.")
+			return diag.Errorf("the key %q is set twice, here and on line %d", f.Key, line).At(at).
+				WithFix("Keep one of them.")
 		}
 		seen[f.Key] = f.Line
 		if !withinLimits(f.Value, 1, &nodes) {
@@ -52,7 +55,8 @@ func (d *Document) readHeader(firstLine int) error {
 		}
 		if index := f.Line - firstLine; index < len(lines) && misread(f, lines[index]) {
 			_, written, _ := strings.Cut(lines[index], ":")
-			f.Value, d.Loose = textNode(strings.TrimSpace(written)), true
+			f.Value = textNode(strings.TrimSpace(written))
+			d.Loose = true
 		}
 		d.Fields = append(d.Fields, f)
 	}
@@ -74,14 +78,21 @@ func misread(f Field, line string) bool {
 	return f.Value.Kind == yaml.ScalarNode && f.Value.Style == 0 && f.Value.Value != "" && strings.Contains(line, " #")
 }
 
+// withinLimits checks a value's depth, and takes its nodes from the budget. An alias counts as what it stands for.
 func withinLimits(node *yaml.Node, depth int, budget *int) bool {
-	if *budget--; *budget < 0 || depth > limit.Nesting {
+	*budget--
+	if *budget < 0 || depth > limit.Nesting {
 		return false
 	}
 	if node.Kind == yaml.AliasNode {
 		return withinLimits(node.Alias, depth+1, budget)
 	}
-	return !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !withinLimits(child, depth+1, budget) })
+	for _, child := range node.Content {
+		if !withinLimits(child, depth+1, budget) {
+			return false
+		}
+	}
+	return true
 }
 
 func strictFields(text string, firstLine int) ([]Field, bool) {
@@ -98,25 +109,45 @@ func strictFields(text string, firstLine int) ([]Field, bool) {
 	}
 	var fields []Field
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		fields = append(fields, Field{Key: pair[0].Value, Line: firstLine + pair[0].Line - 1, Value: pair[1], Offset: firstLine - 1})
+		key, value := pair[0], pair[1]
+		offset := firstLine - 1
+		fields = append(fields, Field{Key: key.Value, Line: offset + key.Line, Value: value, Offset: offset})
 	}
 	return fields, true
 }
 
-// looseFields cuts the header at its keys, and takes as text each value that is not YAML by itself.
-func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
+// fieldStarts returns the index of each line of the header that starts a field.
+func (d *Document) fieldStarts(lines []string, firstLine int) ([]int, error) {
 	var starts []int
 	current := ""
 	for i, line := range lines {
 		key := keyOf(line)
-		// Straight under a description of one line, a word that looks like a key is one.
-		follows := current == "description" && starts[len(starts)-1] == i-1 && key == strings.ToLower(key) && key != "user" && key != "assistant"
-		if key != "" && (current != "description" || follows || slices.Contains(strings.Fields(knownKeys), key)) {
-			starts, current = append(starts, i), key
+		if key != "" && (current != "description" || endsDescription(key, i-starts[len(starts)-1])) {
+			starts = append(starts, i)
+			current = key
 		} else if text := strings.TrimSpace(line); current == "" && text != "" && text[0] != '#' {
 			return nil, diag.Errorf("the frontmatter is not a list of keys and values").
-				At(diag.Position{File: d.File, Line: firstLine + i}).WithFix("Write each field as key: value, starting in the first column.")
+				At(diag.Position{File: d.File, Line: firstLine + i}).
+				WithFix("Write each field as key: value, starting in the first column.")
 		}
+	}
+	return starts, nil
+}
+
+// endsDescription reports whether a word before a colon is a key, under a description of so many lines.
+// Under a description of one line, any lower-case word is, unless it names a speaker in a dialogue.
+func endsDescription(word string, descriptionLines int) bool {
+	if descriptionLines == 1 && word == strings.ToLower(word) && word != "user" && word != "assistant" {
+		return true
+	}
+	return slices.Contains(strings.Fields(knownKeys), word)
+}
+
+// looseFields cuts the header at its keys, and takes as text each value that is not YAML by itself.
+func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
+	starts, err := d.fieldStarts(lines, firstLine)
+	if err != nil {
+		return nil, err
 	}
 	var fields []Field
 	values := 0
@@ -132,7 +163,8 @@ func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
 			return nil, d.tooManyValues()
 		}
 		if strict, ok := strictFields(chunk, firstLine+start); ok && len(strict) == 1 {
-			fields, values = append(fields, strict[0]), values+pieceValues
+			fields = append(fields, strict[0])
+			values += pieceValues
 			continue
 		}
 		key := keyOf(lines[start])
@@ -144,7 +176,8 @@ func (d *Document) looseFields(lines []string, firstLine int) ([]Field, error) {
 		value := looseValue(key, strings.TrimSpace(written))
 		if value == nil {
 			return nil, diag.Errorf("the value of %q is not valid YAML", key).
-				At(diag.Position{File: d.File, Line: firstLine + start}).WithFix("Close its bracket, or put the value in quotes.")
+				At(diag.Position{File: d.File, Line: firstLine + start}).
+				WithFix("Close its bracket, or put the value in quotes.")
 		}
 		fields = append(fields, Field{Key: key, Line: firstLine + start, Value: value})
 	}
@@ -164,7 +197,8 @@ func isKeyRune(r rune) bool { return r == '-' || r < 0x80 && isWordByte(byte(r))
 
 // looseElements is the most elements that [looseValue] finds.
 func looseElements(written string) int {
-	switch written = strings.TrimSpace(written); {
+	written = strings.TrimSpace(written)
+	switch {
 	case strings.HasPrefix(written, "["):
 		return strings.Count(written, ",")
 	case strings.HasPrefix(written, "- "):
@@ -173,7 +207,7 @@ func looseElements(written string) int {
 	return 0
 }
 
-// looseValue returns nil where the meaning is in doubt.
+// looseValue reads a value that is not valid YAML as a list or as text. It returns nil for a list that never ends.
 func looseValue(key, written string) *yaml.Node {
 	var elements []string
 	switch {

@@ -1,5 +1,5 @@
 // Package hidden finds characters that a model reads and a reviewer does not see,
-// or sees in another order. What scripts and emoji need of them passes.
+// or sees in another order. It allows those that emoji and writing systems need.
 package hidden
 
 import (
@@ -18,7 +18,9 @@ import (
 // A lone character without width can split a word, but can hold no text. It counts only if
 // strict is set, which is for the text that a model gets without asking.
 func Find(file string, data []byte, strict bool) *diag.Diagnostic {
-	if !bytes.ContainsFunc(data[:min(len(data), 2)], func(r rune) bool { return r == utf8.RuneError }) && bytes.IndexByte(data, 0) >= 0 {
+	// A zero byte means a binary file, unless the file starts like UTF-16, whose mark is not valid UTF-8.
+	mayBeUTF16 := bytes.ContainsRune(data[:min(len(data), 2)], utf8.RuneError)
+	if !mayBeUTF16 && bytes.IndexByte(data, 0) >= 0 {
 		return nil
 	}
 	if !mayHide(data) {
@@ -33,13 +35,16 @@ func Find(file string, data []byte, strict bool) *diag.Diagnostic {
 	}
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; !mayHide(line) {
+		number++
+		if !mayHide(line) {
 			continue
 		}
 		runes := bytes.Runes(line)
 		if i := firstHidden(runes, strict); i >= 0 {
-			return new(diag.Errorf("this text has %s (U+%04X), which could hide instructions from a reviewer", describe(runes[i]), runes[i]).
-				At(diag.Position{File: file, Line: number, Column: i + 1, Snippet: spell(runes[max(0, i-40):min(len(runes), i+12)])}))
+			const message = "this text has %s (U+%04X), which could hide instructions from a reviewer"
+			around := runes[max(0, i-40):min(len(runes), i+12)]
+			at := diag.Position{File: file, Line: number, Column: i + 1, Snippet: spell(around)}
+			return new(diag.Errorf(message, describe(runes[i]), runes[i]).At(at))
 		}
 	}
 	return nil
@@ -77,6 +82,15 @@ func describe(r rune) string {
 	return "an invisible character"
 }
 
+const (
+	blackFlag           = 0x1f3f4
+	leftToRightOverride = 0x202d
+	rightToLeftOverride = 0x202e
+	// firstHanSelector starts the variation selectors that only Chinese characters take.
+	firstHanSelector = 0xe0100
+)
+
+// firstHidden returns the index of the first character of a line that could hide text, or -1.
 func firstHidden(line []rune, strict bool) int {
 	at := func(i int) rune {
 		if i < 0 || i >= len(line) {
@@ -90,22 +104,27 @@ func firstHidden(line []rune, strict bool) int {
 	for i := 0; i < len(line); i++ {
 		r := line[i]
 		switch {
-		case r == 0x1f3f4:
+		case r == blackFlag:
 			i += flagLength(line[i+1:])
 		case !isInvisible(r):
-		case isTag(r), r == 0x202d, r == 0x202e, isDirection(r) && !rightToLeft:
+		case isTag(r), r == leftToRightOverride, r == rightToLeftOverride, isDirection(r) && !rightToLeft:
 			return i
 		// An emoji has at most a selector and a joiner in a row. More can spell data.
 		case isInvisible(at(i+1)) && isInvisible(at(i+2)), isSelector(r) && isSelector(at(i+1)) && r != at(i+1):
 			return i
-		case r >= 0xe0100 && !unicode.Is(unicode.Han, at(i-1)):
+		case r >= firstHanSelector && !unicode.Is(unicode.Han, at(i-1)):
 			return i
-		// Beside a backtick, it is the usual way to show a fence within a fence.
-		case strict && isZeroWidth(r) && !rightToLeft && isPlain(at(i-1)) && isPlain(at(i+1)) && at(i-1) != '`' && at(i+1) != '`':
+		case strict && isZeroWidth(r) && !rightToLeft && splitsPlainText(at(i-1), at(i+1)):
 			return i
 		}
 	}
 	return -1
+}
+
+// splitsPlainText reports whether a character without width has no purpose between these two.
+// Beside a backtick it has one: it is the usual way to show a fence within a fence.
+func splitsPlainText(before, after rune) bool {
+	return isPlain(before) && isPlain(after) && before != '`' && after != '`'
 }
 
 // isPlain is true of ASCII, which no script or emoji needs a joiner for, and of what is itself invisible.

@@ -26,7 +26,8 @@ func TestWhatHidesText(t *testing.T) {
 		t.Error("an override in UTF-16 passes")
 	}
 	split := []byte("ig\u200Bnore")
-	if d := hidden.Find("f", split, true); d == nil || d.Snippet != "ig<U+200B>nore" || hidden.Find("f", split, false) != nil {
+	d := hidden.Find("f", split, true)
+	if d == nil || d.Snippet != "ig<U+200B>nore" || hidden.Find("f", split, false) != nil {
 		t.Errorf("a lone zero-width space must count only where the check is strict: %v", d)
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxWork is counted in bytes made, with a step or a call at stepCost.
+	// maxWork is counted in the bytes that a template makes. Each step or call counts as stepCost bytes.
 	maxWork  = 128 << 20
 	stepCost = 256
 	nodeSize = 8
@@ -31,20 +31,26 @@ type budget struct {
 }
 
 func (b *budget) call(step int) string {
-	if b.calls += step; b.calls > limit.Nesting {
+	b.calls += step
+	if b.calls > limit.Nesting {
 		panic(errTooDeep)
 	}
 	return ""
 }
 
 func (b *budget) spend(work float64) {
-	if b.work += work; b.work > maxWork {
+	b.work += work
+	if b.work > maxWork {
 		panic(errTooLong)
 	}
 }
 
 func (b *budget) functions() template.FuncMap {
-	metered := template.FuncMap{stepFunction: func() string { b.spend(stepCost); return "" }, callFunction: b.call}
+	step := func() string {
+		b.spend(stepCost)
+		return ""
+	}
+	metered := template.FuncMap{stepFunction: step, callFunction: b.call}
 	for name, function := range allowed() {
 		f := reflect.ValueOf(function)
 		call := f.Call

@@ -20,14 +20,17 @@ func checkDepth(file string, src []byte) error {
 		}
 		offset += next + len("{{")
 		action := bytes.TrimLeft(src[offset:], "- \t\r\n")
-		switch string(action[:len(action)-len(bytes.TrimLeft(action, "abcdefghijklmnopqrstuvwxyz"))]) {
+		afterKeyword := bytes.TrimLeft(action, "abcdefghijklmnopqrstuvwxyz")
+		keyword := action[:len(action)-len(afterKeyword)]
+		switch string(keyword) {
 		case "if", "range", "with", "block", "define":
 			outer = append(outer, levels)
 		case "else":
 			levels++
 		case "end":
 			if n := len(outer); n > 0 {
-				levels, outer = outer[n-1], outer[:n-1]
+				levels = outer[n-1]
+				outer = outer[:n-1]
 			}
 		}
 		if len(outer) > limit.Nesting || levels > maxBranches {

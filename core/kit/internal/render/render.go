@@ -5,6 +5,7 @@ package render
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -27,9 +28,10 @@ const (
 )
 
 func action(function string, args ...parse.Node) parse.Node {
-	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{
-		{NodeType: parse.NodeCommand, Args: append([]parse.Node{parse.NewIdentifier(function)}, args...)},
-	}}}
+	words := append([]parse.Node{parse.NewIdentifier(function)}, args...)
+	command := &parse.CommandNode{NodeType: parse.NodeCommand, Args: words}
+	pipe := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{command}}
+	return &parse.ActionNode{NodeType: parse.NodeAction, Pipe: pipe}
 }
 
 func noteCall(step int64) parse.Node {
@@ -51,7 +53,8 @@ func Text(file string, src []byte, data any) ([]byte, error) {
 	}
 	step := action(stepFunction)
 	for _, defined := range t.Templates() {
-		meter(defined.Root, step, true)
+		meter(defined.Root, step)
+		countEntry(defined.Root, step)
 	}
 	var out output
 	if err := t.Execute(&out, data); err != nil {
@@ -60,16 +63,20 @@ func Text(file string, src []byte, data any) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// meter puts step into every loop, since text/template has no bound of its own.
-// It stands before each node, so that a long body costs what it takes.
-func meter(list *parse.ListNode, step parse.Node, counted bool) {
+// countEntry makes each run of a template or turn of a loop cost a step, since text/template has no bound of its own.
+func countEntry(list *parse.ListNode, step parse.Node) {
+	if list != nil {
+		list.Nodes = slices.Insert(list.Nodes, 0, step)
+	}
+}
+
+// meter puts step into every loop, and after every few nodes, so that a long body costs more than a short one.
+func meter(list *parse.ListNode, step parse.Node) {
+	const nodesPerStep = 8
 	if list == nil {
 		return
 	}
 	var metered []parse.Node
-	if counted {
-		metered = append(metered, step)
-	}
 	for i, node := range list.Nodes {
 		var branch *parse.BranchNode
 		switch node := node.(type) {
@@ -81,15 +88,18 @@ func meter(list *parse.ListNode, step parse.Node, counted bool) {
 			branch = &node.BranchNode
 		}
 		if branch != nil {
-			meter(branch.List, step, branch.NodeType == parse.NodeRange)
-			meter(branch.ElseList, step, false)
+			meter(branch.List, step)
+			meter(branch.ElseList, step)
+			if branch.NodeType == parse.NodeRange {
+				countEntry(branch.List, step)
+			}
 		}
 		if node.Type() == parse.NodeTemplate {
 			metered = append(metered, noteCall(1), node, noteCall(-1))
 		} else {
 			metered = append(metered, node)
 		}
-		if i%8 == 7 {
+		if (i+1)%nodesPerStep == 0 {
 			metered = append(metered, step)
 		}
 	}
@@ -105,7 +115,7 @@ func (o *output) Write(p []byte) (int, error) {
 	return o.Buffer.Write(p)
 }
 
-// explain places one of text/template's errors, which read "template: :LINE[:COLUMN]: MESSAGE".
+// explain turns an error of text/template into a diagnostic. Those errors read "template: :LINE[:COLUMN]: MESSAGE".
 func explain(file string, src []byte, err error) error {
 	switch {
 	case errors.Is(err, errTooLarge):
@@ -118,14 +128,16 @@ func explain(file string, src []byte, err error) error {
 	place, message, _ := strings.Cut(strings.TrimPrefix(err.Error(), "template: :"), ": ")
 	lineText, _, _ := strings.Cut(place, ":")
 	line, _ := strconv.Atoi(lineText)
-	d := diag.Errorf("the template fails: %s", strings.TrimPrefix(message, `executing "" `)).At(diag.Line(file, src, line))
+	d := diag.Errorf("the template fails: %s", strings.TrimPrefix(message, `executing "" `)).
+		At(diag.Line(file, src, line))
 	if name, ok := strings.CutPrefix(message, `function "`); ok {
 		name, _, _ = strings.Cut(name, `"`)
 		if _, withheld := sprig.TxtFuncMap()[name]; !withheld {
 			return d.WithFix("Correct the name.").Suggest(name, Functions())
 		}
-		return d.WithDetail("Templates have only part of sprig, and no function that is random or reads the clock, the environment or the network.").
-			WithFix("Pass the value in as a variable.")
+		const detail = "Templates have only part of sprig, " +
+			"and no function that is random or reads the clock, the environment or the network."
+		return d.WithDetail(detail).WithFix("Pass the value in as a variable.")
 	}
 	if strings.Contains(message, "map has no entry for key") {
 		return d.WithFix("Correct the name, or declare the variable in kit.hcl.")
