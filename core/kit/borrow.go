@@ -12,13 +12,16 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// Finder returns the kit with an id, its flows resolved, or nil if it is not at hand.
+// Finder returns the kit with an id, its flows resolved, or nil if that kit is not available.
 type Finder func(id string) *Content
 
-// Link returns one of the kit's flows with its borrowed steps in place. It fails
-// closed: with any fault, or if a kit that it needs is not at hand, there is no flow.
+// noOtherKits is the [Finder] for a kit that is checked by itself.
+func noOtherKits(string) *Content { return nil }
+
+// Link returns one of the kit's flows with its borrowed steps in place. It returns
+// no flow if there is any fault, or if a kit that the flow needs is not available.
 func (c *Content) Link(name string, find Finder) (*flow.Definition, diag.List) {
-	l := &linker{top: c, find: find, strict: true}
+	l := &linker{top: c, find: find, needsAllKits: true}
 	f := l.flow(slices.IndexFunc(c.Kit.Flows, func(f manifest.Flow) bool { return f.Name == name }))
 	if l.diags.HasErrors() {
 		return nil, c.Files.Quote(l.diags).Sorted()
@@ -26,7 +29,7 @@ func (c *Content) Link(name string, find Finder) (*flow.Definition, diag.List) {
 	return f, nil
 }
 
-// CheckFlows checks all that the flows name, in this kit and in those that are at hand.
+// CheckFlows checks all that the flows name, in this kit and in the others that are available.
 func (c *Content) CheckFlows(find Finder) diag.List {
 	l := &linker{top: c, find: find}
 	for i := range c.Flows {
@@ -35,22 +38,27 @@ func (c *Content) CheckFlows(find Finder) diag.List {
 	return c.Files.Quote(l.diags).Sorted()
 }
 
+// linker puts borrowed steps into the flows of one kit, top.
 type linker struct {
-	top    *Content
-	find   Finder
-	strict bool
-	diags  diag.List
+	top  *Content
+	find Finder
+	// needsAllKits makes it an error to name a kit that is not available.
+	needsAllKits bool
+	diags        diag.List
 	// steps holds the place of each step by flow id, so that borrowing takes no search.
 	steps map[string]map[string]int
 }
 
 func (l *linker) flow(index int) *flow.Definition {
-	declared, f := l.top.Kit.Flows[index], *l.top.Flows[index]
+	declared := l.top.Kit.Flows[index]
+	f := *l.top.Flows[index]
 	f.Steps = make([]flow.Step, len(f.Steps))
-	earlier, expectations, whole := map[string]bool{}, map[string]bool{}, true
+	earlier, expectations := map[string]bool{}, map[string]bool{}
+	allFound := true
 	for i := range f.Steps {
 		step, found := l.step(l.top, index, i, nil)
-		earlier[step.Name], whole = true, whole && found
+		earlier[step.Name] = true
+		allFound = allFound && found
 		if step.From != "" {
 			step.Gate.RouteBack = routesWithin(step, earlier)
 		}
@@ -60,8 +68,9 @@ func (l *linker) flow(index int) *flow.Definition {
 		f.Steps[i] = step
 	}
 	for _, name := range declared.Exports {
-		if whole && !expectations[name] {
-			l.diags.Add(diag.Errorf("flow %q exports %q, which it does not expect", declared.Name, name).At(declared.ExportsAt).
+		if allFound && !expectations[name] {
+			l.diags.Add(diag.Errorf("flow %q exports %q, which it does not expect", declared.Name, name).
+				At(declared.ExportsAt).
 				WithFix("Remove it from exports.").Suggest(name, slices.Collect(maps.Keys(expectations))))
 		}
 	}
@@ -78,8 +87,8 @@ func routesWithin(step flow.Step, steps map[string]bool) map[string]string {
 // step returns a step of a kit's flow, and whether all that it borrows was found. chain has the flows that borrow it.
 func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flow.Step, bool) {
 	declared, own := c.Kit.Flows[flowIndex].Steps[stepIndex], c.Flows[flowIndex].Steps[stepIndex]
-	l.item(c, declared.Skill, sdk.KindSkill)
-	l.item(c, declared.Agent, sdk.KindAgent)
+	l.checkItem(c, declared.Skill, sdk.KindSkill)
+	l.checkItem(c, declared.Agent, sdk.KindAgent)
 	own.Gate.Expects = slices.Clone(own.Gate.Expects)
 	for i, e := range declared.Expects {
 		l.schema(c, e.Schema, &own.Gate.Expects[i].Schema)
@@ -92,8 +101,10 @@ func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flo
 		return own, false
 	}
 	step.From = c.ref(declared.Uses).String()
-	step.Instructions, step.Role = cmp.Or(own.Instructions, step.Instructions), cmp.Or(own.Role, step.Role)
-	step.Skill, step.Agent = cmp.Or(own.Skill, step.Skill), cmp.Or(own.Agent, step.Agent)
+	step.Instructions = cmp.Or(own.Instructions, step.Instructions)
+	step.Role = cmp.Or(own.Role, step.Role)
+	step.Skill = cmp.Or(own.Skill, step.Skill)
+	step.Agent = cmp.Or(own.Agent, step.Agent)
 	return step, true
 }
 
@@ -113,20 +124,23 @@ func (l *linker) borrow(c *Content, declared manifest.Step, chain []string) (flo
 		return flow.Step{}, false
 	}
 	if slices.Contains(chain, id) {
-		l.diags.Add(diag.Errorf("step %q is borrowed in a circle: %s", declared.Name, strings.Join(append(chain, id), " -> ")).At(uses.At).
+		circle := strings.Join(append(chain, id), " -> ")
+		l.diags.Add(diag.Errorf("step %q is borrowed in a circle: %s", declared.Name, circle).At(uses.At).
 			WithFix("Write the step out in one of these flows."))
 		return flow.Step{}, false
 	}
 	place, known := l.places(lender.Flows[index])[declared.Name]
 	if !known {
 		l.diags.Add(diag.Errorf("flow %s has no step %q to lend", id, declared.Name).At(declared.At).
-			WithFix("Give this step the name of the one that it borrows.").Suggest(declared.Name, lender.Flows[index].StepNames()))
+			WithFix("Give this step the name of the one that it borrows.").
+			Suggest(declared.Name, lender.Flows[index].StepNames()))
 		return flow.Step{}, false
 	}
 	step, found := l.step(lender, index, place, chain)
 	for _, e := range step.Gate.Expects {
 		if !slices.Contains(lender.Kit.Flows[index].Exports, e.Name) {
-			l.diags.Add(diag.Errorf("flow %s does not export %q, which its step %q expects", id, e.Name, step.Name).At(uses.At).
+			l.diags.Add(diag.Errorf("flow %s does not export %q, which its step %q expects", id, e.Name, step.Name).
+				At(uses.At).
 				WithFix("Add %q to the exports of that flow, or write the step out here.", e.Name))
 		}
 	}
@@ -155,21 +169,25 @@ func (l *linker) owner(c *Content, m manifest.Mention) *Content {
 	case id == c.ID:
 		return c
 	case !slices.ContainsFunc(c.Dependencies, func(dep manifest.Dependency) bool { return dep.ID == id }):
-		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not a dependency", m.Ref, id).At(m.At).WithFix(`Add dependency %q {} to the manifest.`, id))
+		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not a dependency", m.Ref, id).At(m.At).
+			WithFix(`Add dependency %q {} to the manifest.`, id))
 		return nil
 	case id == l.top.ID:
 		return l.top
 	}
 	owner := l.find(id)
-	if owner == nil && l.strict {
-		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not installed", m.Ref, id).At(m.At).WithFix("Install that kit with `kit install`."))
+	if owner == nil && l.needsAllKits {
+		l.diags.Add(diag.Errorf("%s is of the kit %q, which is not installed", m.Ref, id).At(m.At).
+			WithFix("Install that kit with `kit install`."))
 	}
 	return owner
 }
 
-func (l *linker) item(c *Content, m manifest.Mention, kind sdk.Kind) {
+// checkItem reports a mention of a skill or an agent that does not exist.
+func (l *linker) checkItem(c *Content, m manifest.Mention, kind sdk.Kind) {
 	owner := l.owner(c, m)
-	if owner == nil || slices.ContainsFunc(owner.Kit.Items, func(item manifest.Item) bool { return item.Kind == kind && item.Name == m.Name }) {
+	isMentioned := func(item manifest.Item) bool { return item.Kind == kind && item.Name == m.Name }
+	if owner == nil || slices.ContainsFunc(owner.Kit.Items, isMentioned) {
 		return
 	}
 	var names []string
@@ -189,7 +207,8 @@ func (l *linker) schema(c *Content, m manifest.Mention, linked *flow.Schema) {
 	if schema := owner.Schema(m.Name); schema == nil {
 		l.unknown(owner, "schema", m, owner.SchemaNames())
 	} else {
-		linked.Path, linked.Template = schema.Path, schema.Template.Path != ""
+		linked.Path = schema.Path
+		linked.Template = schema.Template.Path != ""
 	}
 }
 

@@ -13,12 +13,21 @@ func SkipFaultyFlows(o *packaging.Overlay) {
 	for o.HasFlows() {
 		m, diags := manifest.Load(o.Files)
 		if !diags.HasErrors() {
-			var c *Content
-			c, diags = (&Kit{Manifest: m, Files: o.Files}).ResolveFlows(nil, "")
-			diags.Add(c.CheckFlows(func(string) *Content { return nil })...)
+			diags = (&Kit{Manifest: m, Files: o.Files}).flowFaults()
 		}
-		if !slices.ContainsFunc(diags.Only(diag.Error), o.SkipFlow) {
+		if !skipFirstFaultyFlow(o, diags) {
 			return
 		}
 	}
+}
+
+func (k *Kit) flowFaults() diag.List {
+	c, diags := k.ResolveFlows(nil, "")
+	diags.Add(c.CheckFlows(noOtherKits)...)
+	return diags
+}
+
+// skipFirstFaultyFlow reports whether any of the errors was in a flow that it could take out.
+func skipFirstFaultyFlow(o *packaging.Overlay, diags diag.List) bool {
+	return slices.ContainsFunc(diags.Only(diag.Error), o.SkipFlow)
 }

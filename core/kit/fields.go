@@ -2,6 +2,7 @@ package kit
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -22,6 +24,21 @@ func (i *Item) Tools(key string) []string { return i.Doc.List(key, ", \n") }
 
 // Globs returns the paths that a rule applies to.
 func (i *Item) Globs() []string { return i.Doc.List("paths", ",\n") }
+
+// AlwaysLoaded returns the part of the item that clients put before the model in every conversation.
+// That is nothing for a skill that only a person may invoke, or for a rule that applies only to some paths.
+func (i *Item) AlwaysLoaded() manifest.Loaded {
+	if i.Kind == sdk.KindSkill && i.Doc.Bool("disable-model-invocation") {
+		return manifest.LoadsNothing
+	}
+	if i.Kind == sdk.KindRule {
+		globs := i.Globs()
+		if len(globs) > 0 && !slices.Contains(globs, "**") && !slices.Contains(globs, "**/*") {
+			return manifest.LoadsNothing
+		}
+	}
+	return manifest.KindOf(i.Kind).AlwaysLoaded
+}
 
 // MaxTurns returns an agent's limit on turns, or zero.
 func (i *Item) MaxTurns() int {
@@ -36,28 +53,27 @@ func (i *Item) turnsKey() string {
 	return "max-turns"
 }
 
-func (r *itemReader) needDescription() bool {
-	doc := r.item.Doc
-	if doc.String("description") == "" {
-		r.diags.Add(diag.Errorf("%s %q has no description", r.item.Kind, r.item.Name).At(doc.At("description")).
-			WithDetail("Clients skip it without one.").
-			WithFix("Put a line such as `description: What it does, and when to use it` between two --- lines at the top."))
-		return false
-	}
-	return true
+func (r *itemReader) reportNoDescription() {
+	const example = "description: What it does, and when to use it"
+	r.diags.Add(diag.Errorf("%s %q has no description", r.item.Kind, r.item.Name).At(r.item.Doc.At("description")).
+		WithDetail("Clients skip it without one.").
+		WithFix("Put a line such as `%s` between two --- lines at the top.", example))
 }
 
 func (r *itemReader) checkSkill() {
 	doc := r.item.Doc
-	if !r.needDescription() {
+	description := doc.String("description")
+	if description == "" {
+		r.reportNoDescription()
 		return
 	}
 	if name := doc.String("name"); name != "" && name != r.item.Name {
 		r.diags.Add(diag.Warnf("the skill is installed as %q, not %q", r.item.Name, name).At(doc.At("name")).
 			WithFix("Give the skill and its folder one name."))
 	}
-	if description := doc.String("description"); utf8.RuneCountInString(description) > maxDescription {
-		r.diags.Add(diag.Warnf("the description is cut to %d characters, since clients skip a skill with more", maxDescription).
+	if utf8.RuneCountInString(description) > maxDescription {
+		const message = "the description is cut to %d characters, since clients skip a skill with more"
+		r.diags.Add(diag.Warnf(message, maxDescription).
 			At(doc.At("description")).WithFix("Shorten it."))
 		doc.Set("description", string([]rune(description)[:maxDescription-1])+"…")
 	}
@@ -66,9 +82,12 @@ func (r *itemReader) checkSkill() {
 func (r *itemReader) checkFields() {
 	item, doc := r.item, r.item.Doc
 	if item.Kind == sdk.KindAgent {
-		r.needDescription()
-		if doc.Has(item.turnsKey()) && item.MaxTurns() < 1 {
-			r.diags.Add(diag.Errorf("%s must be a whole number above zero", item.turnsKey()).At(doc.At(item.turnsKey())).WithFix("Write one such as 20."))
+		if doc.String("description") == "" {
+			r.reportNoDescription()
+		}
+		if key := item.turnsKey(); doc.Has(key) && item.MaxTurns() < 1 {
+			r.diags.Add(diag.Errorf("%s must be a whole number above zero", key).At(doc.At(key)).
+				WithFix("Write one such as 20."))
 		}
 	}
 	for _, key := range []string{"tools", "allowed-tools", "paths"} {
@@ -81,13 +100,14 @@ func (r *itemReader) checkFields() {
 	}
 	for _, glob := range item.Globs() {
 		if !doublestar.ValidatePattern(glob) {
-			r.diags.Add(diag.Errorf("%q is not a valid glob", glob).At(doc.At("paths")).WithFix("Close each bracket and brace."))
+			r.diags.Add(diag.Errorf("%q is not a valid glob", glob).At(doc.At("paths")).
+				WithFix("Close each bracket and brace."))
 		}
 	}
 }
 
-// repointLinks keeps a skill's links to other files of the kit alive, once the
-// skill is copied elsewhere. Links to other skills survive as they are.
+// repointLinks makes a skill's links to other files of the kit start at the kit's root, since the
+// skill is copied away from them. Links to other skills stay, since those are copied beside it.
 func (r *itemReader) repointLinks(doc *content.Document) {
 	const opening = "](../"
 	pieces := strings.Split(doc.Body, opening)

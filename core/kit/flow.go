@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 // ResolveFlows applies the variables to the flows alone, and opens no item.
@@ -23,11 +24,13 @@ func (c *Content) resolveFlows() diag.List {
 	if len(c.Kit.Flows) == 0 {
 		return nil
 	}
-	e, listed := c.evaluator(), map[Action]bool{}
+	e := c.evaluator()
+	listed := map[Action]bool{}
 	for _, declared := range c.Kit.Flows {
 		f := &flow.Definition{ID: c.ID + "." + declared.Name, Description: declared.Description}
 		if len(f.SkillName()) > manifest.MaxName {
-			e.Diags.Add(diag.Errorf("the name of this flow's skill, %s, is longer than %d characters", f.SkillName(), manifest.MaxName).
+			const message = "the name of this flow's skill, %s, is longer than %d characters"
+			e.Diags.Add(diag.Errorf(message, f.SkillName(), manifest.MaxName).
 				At(declared.At).WithFix("Shorten the name of the flow."))
 		}
 		for _, step := range declared.Steps {
@@ -38,8 +41,10 @@ func (c *Content) resolveFlows() diag.List {
 			if expect.Run == nil || expect.Run.Empty() {
 				continue
 			}
-			if gate := NewAction("gate", "flow."+declared.Name, expect.Run.String()); !listed[gate] {
-				c.Gates, listed[gate] = append(c.Gates, gate), true
+			gate := NewAction("gate", manifest.Address(sdk.KindFlow, declared.Name), expect.Run.String())
+			if !listed[gate] {
+				listed[gate] = true
+				c.Gates = append(c.Gates, gate)
 			}
 		}
 	}
@@ -60,7 +65,8 @@ func (e *evaluator) step(declared manifest.Step) flow.Step {
 		Instructions: e.prose(declared.Instructions), Gate: flow.Gate{RouteBack: declared.RouteBack},
 	}
 	if e.eval(declared.MaxAttempts, &step.Gate.MaxAttempts) && step.Gate.MaxAttempts < 1 {
-		e.Diags.Add(diag.Errorf("max_attempts is out of range").At(diag.Range(declared.MaxAttempts.Range())).WithFix("Give a whole number from 1 on."))
+		e.Diags.Add(diag.Errorf("max_attempts is out of range").At(diag.Range(declared.MaxAttempts.Range())).
+			WithFix("Give a whole number from 1 on."))
 	}
 	for _, expect := range declared.Expects {
 		step.Gate.Expects = append(step.Gate.Expects, e.expectation(expect))
@@ -83,7 +89,8 @@ func (e *evaluator) prose(expr hcl.Expression) (text string) {
 
 func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 	expect := flow.Expectation{
-		Name: declared.Name, Kind: declared.Kind, Description: declared.Description, Required: true, Lasting: declared.Lasting,
+		Name: declared.Name, Kind: declared.Kind, Description: declared.Description,
+		Required: true, Lasting: declared.Lasting,
 	}
 	e.eval(declared.Required, &expect.Required)
 	switch declared.Kind {
@@ -92,8 +99,10 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 	case flow.Artifact:
 		expect.Schema.Ref = e.kit.ref(declared.Schema)
 	default:
-		if expect.Text = e.prose(declared.Value); expect.Text == "" && len(declared.Value.Variables()) == 0 {
-			e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).WithFix("Say in a sentence what is to be confirmed."))
+		expect.Text = e.prose(declared.Value)
+		if expect.Text == "" && len(declared.Value.Variables()) == 0 {
+			e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).
+				WithFix("Say in a sentence what is to be confirmed."))
 		}
 	}
 	return expect
@@ -106,7 +115,8 @@ func (e *evaluator) program(declared manifest.Expect) *flow.Program {
 	}
 	const day = 24 * 60 * 60
 	if e.eval(declared.Timeout, &p.Timeout) && (p.Timeout < 1 || p.Timeout > day) {
-		e.Diags.Add(diag.Errorf("the timeout is out of range").At(diag.Range(declared.Timeout.Range())).WithFix("Give it in seconds, from 1 to %d.", day))
+		e.Diags.Add(diag.Errorf("the timeout is out of range").At(diag.Range(declared.Timeout.Range())).
+			WithFix("Give it in seconds, from 1 to %d.", day))
 	}
 	// A kit is valid while the variable for its command is empty. Its flow then refuses to start.
 	if value, _ := declared.Value.Value(e.ctx); len(p.Variables) == 0 || !blank(value) {

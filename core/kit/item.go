@@ -15,7 +15,7 @@ import (
 )
 
 // SkillFile is the file that makes a folder a skill.
-const SkillFile = "SKILL.md"
+const SkillFile = manifest.SkillFile
 
 // RootVariable stands for the installed kit's folder in an item's text.
 const RootVariable = "${KIT_ROOT}"
@@ -33,7 +33,7 @@ type Item struct {
 }
 
 // Address names the item within its kit: "skill.review-work".
-func (i *Item) Address() string { return string(i.Kind) + "." + i.Name }
+func (i *Item) Address() string { return manifest.Address(i.Kind, i.Name) }
 
 type itemReader struct {
 	kit   *Content
@@ -42,21 +42,18 @@ type itemReader struct {
 	diags diag.List
 }
 
-func (r *itemReader) ok(err error) bool {
-	r.diags.Add(diag.From(err)...)
-	return err == nil
-}
-
 func (r *itemReader) read() {
 	item := r.item
-	switch item.Kind {
-	case sdk.KindSkill:
-		if r.readMarkdown(path.Join(item.Path, SkillFile)) {
+	switch manifest.KindOf(item.Kind).Form {
+	case manifest.SkillFolder:
+		r.readMarkdown(path.Join(item.Path, SkillFile))
+		if item.Doc != nil {
 			r.checkSkill()
 		}
 		r.readFiles(r.kit.Files.Under(item.Path))
-	case sdk.KindCommand, sdk.KindAgent, sdk.KindRule:
-		if r.readMarkdown(item.Path) {
+	case manifest.MarkdownFile:
+		r.readMarkdown(item.Path)
+		if item.Doc != nil {
 			r.checkFields()
 		}
 	default:
@@ -90,50 +87,62 @@ func (r *itemReader) text(f *tree.File) ([]byte, error) {
 		return data, err
 	}
 	name := r.kit.Files.Show(f.Path)
-	if data, err = textfile.Decode(name, data); err != nil {
+	data, err = textfile.Decode(name, data)
+	if err != nil {
 		return nil, err
 	}
 	return render.Text(name, data, r.data)
 }
 
-func (r *itemReader) readMarkdown(name string) bool {
+// readMarkdown sets the item's Doc and Main, or reports why it cannot.
+func (r *itemReader) readMarkdown(name string) {
 	f := r.kit.find(name)
 	if f == nil {
 		r.missing(name)
-		return false
+		return
 	}
 	data, err := r.text(f)
-	if !r.ok(err) {
-		return false
+	if err != nil {
+		r.diags.Add(diag.From(err)...)
+		return
 	}
 	doc, err := content.Parse(r.kit.Files.Show(f.Path), data)
-	if !r.ok(err) {
-		return false
+	if err != nil {
+		r.diags.Add(diag.From(err)...)
+		return
 	}
-	// The root goes in after parsing, so that no character of it can become YAML.
 	if r.item.Kind == sdk.KindSkill {
 		r.repointLinks(doc)
 	}
+	// The root goes in after parsing, so that no character of it can become YAML.
 	doc.Replace(RootVariable, r.kit.Root)
 	r.item.Doc, r.item.Main = doc, f
-	return true
 }
 
 func (r *itemReader) readFiles(files []*tree.File) {
+	isSkill := r.item.Kind == sdk.KindSkill
 	for _, f := range files {
-		yield := r.kit.Yield(f.Path)
+		rendered := r.kit.RenderedPath(f.Path)
 		switch {
-		case r.kit.find(yield) != f: // an installed copy holds what its templates yielded
-		case r.item.Kind == sdk.KindSkill && (yield == path.Join(r.item.Path, SkillFile) || r.item.Path == "." && manifest.IsFile(f.Path)):
-		case r.item.Kind == sdk.KindSkill && packaging.IsPluginManifest(yield):
-			r.diags.Add(diag.Warnf("left out of the skill: with it, Claude Code would start the folder's hooks and servers unasked").
-				In(r.kit.Files.Show(f.Path)).WithFix("Remove it, and declare them in hook and mcp blocks."))
-		case yield == f.Path:
+		case r.kit.find(rendered) != f:
+			// An installed copy has a template's output beside it. The template is read, and the output is not.
+		case isSkill && rendered == path.Join(r.item.Path, SkillFile):
+			// This file is the item's Main.
+		case isSkill && r.item.Path == "." && manifest.IsFile(f.Path):
+			// The manifest is no part of a skill that fills the whole kit.
+		case isSkill && packaging.IsPluginManifest(rendered):
+			const why = "with it, Claude Code would start the folder's hooks and servers unasked"
+			r.diags.Add(diag.Warnf("left out of the skill: %s", why).In(r.kit.Files.Show(f.Path)).
+				WithFix("Remove it, and declare them in hook and mcp blocks."))
+		case rendered == f.Path:
 			r.item.Files = append(r.item.Files, f)
 		default:
-			if data, err := r.text(f); r.ok(err) {
-				r.item.Files = append(r.item.Files, tree.NewFile(yield, data, f.Executable))
+			data, err := r.text(f)
+			if err != nil {
+				r.diags.Add(diag.From(err)...)
+				continue
 			}
+			r.item.Files = append(r.item.Files, tree.NewFile(rendered, data, f.Executable))
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package kit
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/kit/kit/core/kit/internal/render"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // Kit is a decoded manifest with its files. Its items have not been opened yet.
@@ -25,13 +23,14 @@ type Kit struct {
 	// Files holds the files that items are read from.
 	Files *tree.Tree
 	// Notes names what was skipped or changed in reading content that has no
-	// manifest. They are for the one who installs it, and not for each load.
+	// manifest. They are shown when the kit is installed, and not at each load.
 	Notes diag.List
 }
 
 // Load decodes the kit in a tree. The kit is nil if it has no usable manifest.
 func Load(source *tree.Tree) (*Kit, diag.List) {
-	files, notes := source, diag.List(nil)
+	files := source
+	var notes diag.List
 	if source.File(manifest.FileName) == nil {
 		overlay, err := packaging.Read(source)
 		if err != nil {
@@ -65,64 +64,12 @@ func (k *Kit) IsTemplate(name string) bool {
 	return strings.HasSuffix(name, render.Suffix) && !matches(k.Verbatim, name)
 }
 
-// Yield returns the path that a file has once it is rendered.
-func (k *Kit) Yield(name string) string {
+// RenderedPath returns the path that a file has once it is rendered.
+func (k *Kit) RenderedPath(name string) string {
 	if k.IsTemplate(name) {
 		return strings.TrimSuffix(name, render.Suffix)
 	}
 	return name
-}
-
-// discover declares what lies in the usual folders and is not declared yet.
-func (k *Kit) discover() (diags diag.List) {
-	taken := map[string]bool{}
-	for _, item := range k.Items {
-		taken[k.Yield(item.Path)], taken[string(item.Kind)+"."+item.Name] = true, true
-	}
-	for _, kind := range []sdk.Kind{sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule} {
-		folder := string(kind) + "s/"
-		found := map[string]string{}
-		for _, f := range k.Files.Under(path.Clean(folder)) {
-			place, ok := k.itemPlace(kind, f.Path)
-			if !ok || taken[place] {
-				continue
-			}
-			taken[place] = true
-			name := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(place, folder), ".md"), "/", "-")
-			if kind == sdk.KindSkill {
-				name = path.Base(place)
-			}
-			at := diag.Position{File: k.Files.Show(f.Path)}
-			diags.Add(manifest.CheckName(string(kind), name, at)...)
-			if other, clash := found[name]; clash || taken[string(kind)+"."+name] {
-				diags.Add(diag.Errorf("another %s is called %q too", kind, name).At(at).WithDetail("%s", other).
-					WithFix("Rename one, or declare it in a %s block with its path.", kind))
-				continue
-			}
-			found[name] = "It is in " + k.Files.Show(place) + "."
-			k.Items = append(k.Items, manifest.Item{Kind: kind, Name: name, Path: place, At: at})
-		}
-	}
-	return diags
-}
-
-// itemPlace returns the path of the item that a file in the usual folder stands for.
-func (k *Kit) itemPlace(kind sdk.Kind, file string) (string, bool) {
-	file = k.Yield(file)
-	if kind != sdk.KindSkill {
-		base := path.Base(file)
-		return file, path.Ext(file) == ".md" && base != "README.md" && base[0] != '.'
-	}
-	if path.Base(file) != SkillFile || path.Dir(file) == "skills" {
-		return "", false
-	}
-	// A SKILL.md inside another skill is that skill's own file.
-	for dir := path.Dir(path.Dir(file)); dir != "skills"; dir = path.Dir(dir) {
-		if k.find(path.Join(dir, SkillFile)) != nil {
-			return "", false
-		}
-	}
-	return path.Dir(file), true
 }
 
 // find returns the template that yields name, or else the file of that name, or nil.
@@ -146,5 +93,10 @@ func (c *Content) Level() string {
 
 // ForAgents reports whether anything in the kit reaches a client.
 func (c *Content) ForAgents() bool {
-	return len(c.Processes)+len(c.Flows) > 0 || slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Doc != nil })
+	for _, kind := range manifest.Kinds() {
+		if kind.Form == manifest.BlockOnly && kind.ReachesAdapters && len(c.Declared(kind)) > 0 {
+			return true
+		}
+	}
+	return len(c.Processes) > 0 || slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Doc != nil })
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -20,7 +21,8 @@ import (
 // when it starts one, so that nothing stored holds an absolute path.
 const RootEnv = "KIT_ROOT"
 
-// mark sets off a variable's name while an expression is evaluated.
+// mark stands on both sides of an environment variable's name in the result of an expression,
+// so that [evaluator.value] can tell the name from the text around it.
 const mark = "\x00"
 
 // Process is a hook or an MCP server, with the kit's variables applied.
@@ -44,12 +46,15 @@ type Process struct {
 }
 
 // Address names the process within its kit: "hook.guard".
-func (p *Process) Address() string { return string(p.Kind) + "." + p.Name }
+func (p *Process) Address() string { return manifest.Address(p.Kind, p.Name) }
 
 // Variables lists the environment variables that the process refers to, sorted.
 func (p *Process) Variables() []string {
+	values := slices.Concat(p.Command, []sdk.Value{p.Shell, p.URL})
+	values = slices.AppendSeq(values, maps.Values(p.Env))
+	values = slices.AppendSeq(values, maps.Values(p.Headers))
 	var names []string
-	for _, value := range slices.Concat(p.Command, []sdk.Value{p.Shell, p.URL}, slices.Collect(maps.Values(p.Env)), slices.Collect(maps.Values(p.Headers))) {
+	for _, value := range values {
 		for _, piece := range value {
 			if piece.Env != "" {
 				names = append(names, piece.Env)
@@ -78,13 +83,17 @@ func (c *Content) resolveProcesses() diag.List {
 	}
 	e := c.evaluator()
 	for _, h := range c.Hooks {
-		p := Process{Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout}
+		p := Process{
+			Kind: sdk.KindHook, Name: h.Name,
+			Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
+		}
 		e.command(h.Command, &p)
 		c.Processes = append(c.Processes, p)
 	}
 	for _, s := range c.Servers {
 		wanted := true
-		if e.eval(s.When, &wanted); wanted {
+		e.eval(s.When, &wanted)
+		if wanted {
 			c.Processes = append(c.Processes, e.server(s))
 		}
 	}
@@ -105,10 +114,15 @@ func envFunction() function.Function {
 }
 
 func isEnvName(name string) bool {
-	return name != "" && name[0] > '9' && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789_"
+	if name == "" || unicode.IsDigit(rune(name[0])) {
+		return false
+	}
+	return strings.Trim(strings.ToLower(name), allowed) == ""
 }
 
-// eval reports false for an expression that is absent, faulty, or waits for a variable.
+// eval stores an expression's value in target. It reports false if the expression
+// is absent, has a fault, or depends on a variable whose value is not known yet.
 func (e *evaluator) eval(expr hcl.Expression, target any) bool {
 	if expr == nil {
 		return false
@@ -135,7 +149,8 @@ func (e *evaluator) command(expr hcl.Expression, p *Process) {
 		return
 	}
 	if len(words) == 0 || strings.TrimSpace(words[0]) == "" {
-		e.Diags.Add(diag.Errorf("the command is empty").At(diag.Range(expr.Range())).WithFix("Name the program to run."))
+		e.Diags.Add(diag.Errorf("the command is empty").At(diag.Range(expr.Range())).
+			WithFix("Name the program to run."))
 	}
 	for _, word := range words[:len(p.Command)] {
 		if name, ok := strings.CutPrefix(word, mark+RootEnv+mark+"/"); ok && !strings.Contains(name, mark) {
@@ -160,8 +175,10 @@ func (e *evaluator) server(s manifest.Server) Process {
 	var url string
 	if e.eval(s.URL, &url) {
 		p.URL = e.value(url, s.URL)
-		if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, mark) {
-			e.Diags.Add(diag.Errorf("%q is not an HTTP address", url).At(diag.Range(s.URL.Range())).WithFix("Start it with https://."))
+		isHTTP := strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://")
+		if !isHTTP && !strings.HasPrefix(url, mark) {
+			e.Diags.Add(diag.Errorf("%q is not an HTTP address", url).At(diag.Range(s.URL.Range())).
+				WithFix("Start it with https://."))
 		}
 	}
 	return p
@@ -179,13 +196,16 @@ func (e *evaluator) values(expr hcl.Expression) map[string]sdk.Value {
 	return values
 }
 
+// value splits evaluated text into plain text and references to the environment, which alternate.
 func (e *evaluator) value(text string, expr hcl.Expression) sdk.Value {
 	value := sdk.Value{}
 	for i, piece := range strings.Split(text, mark) {
+		isText := i%2 == 0
 		switch {
-		case i%2 == 0 && piece != "":
-			value = append(value, sdk.Piece{Text: piece})
-		case i%2 == 0:
+		case isText:
+			if piece != "" {
+				value = append(value, sdk.Piece{Text: piece})
+			}
 		case isEnvName(piece):
 			value = append(value, sdk.Piece{Env: piece})
 		default:

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -41,12 +42,13 @@ func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
 	})
 	var diags diag.List
 	for _, r := range readers {
-		if diags.Add(r.diags...); !r.diags.HasErrors() {
+		diags.Add(r.diags...)
+		if !r.diags.HasErrors() {
 			c.Items = append(c.Items, r.item)
 		}
 	}
 	diags.Add(c.resolveFlows()...)
-	diags.Add(c.CheckFlows(func(string) *Content { return nil })...)
+	diags.Add(c.CheckFlows(noOtherKits)...)
 	diags.Add(c.checkNamespace()...)
 	diags.Add(c.resolveProcesses()...)
 	return c, k.Files.Quote(diags)
@@ -64,26 +66,29 @@ func Validate(files *tree.Tree) (*Content, diag.List) {
 	c, faults := k.Resolve(vars, ".kit/kits/"+k.ID)
 	diags.Add(faults...)
 	diags.Add(k.CheckFiles()...)
-	if diags.Add(k.CheckSchemas()...); diags.HasErrors() {
-		diags.Add(files.LeftOut...) // it may be why a file is missing
+	diags.Add(k.CheckSchemas()...)
+	if diags.HasErrors() {
+		diags.Add(files.LeftOut...) // A file may be missing because the scan left it out.
 	}
 	return c, k.Files.Quote(diags).Sorted()
 }
 
 // CheckSchemas finds the faults of the kit's runtime schemas and generators, with the defaults of its variables.
 func (k *Kit) CheckSchemas() diag.List {
-	vars, _ := k.Bind(k.Placeholders(), k.At) // a variable with a fault is unknown, and is reported by itself
-	diags := schema.Validate((&Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}).Runtime())
+	vars, _ := k.Bind(k.Placeholders(), k.At) // A variable with a fault is unknown here, and Validate reports it.
+	c := &Content{Kit: k, Vars: vars, Root: ".kit/kits/" + k.ID}
+	diags := schema.Validate(c.Runtime())
 	for _, g := range k.Generators {
 		if packaging.ConfiguresClient(string(g.Path)) {
-			diags.Add(diag.Warnf("this generator will be refused, since a client takes its configuration from %s", g.Path).
+			const message = "this generator will be refused, since a client takes its configuration from %s"
+			diags.Add(diag.Warnf(message, g.Path).
 				At(g.At).WithFix("Declare a rule, a hook or a server instead, or choose another path."))
 		}
 	}
 	return k.Files.Quote(diags)
 }
 
-// checkNamespace keeps a command from taking a skill's name: clients offer both as /name.
+// checkNamespace keeps skills, commands and the skills of flows from sharing a name: clients offer each as /name.
 func (c *Content) checkNamespace() (diags diag.List) {
 	skills := map[string]diag.Position{}
 	for _, item := range c.Kit.Items {
@@ -92,13 +97,18 @@ func (c *Content) checkNamespace() (diags diag.List) {
 		}
 	}
 	for _, item := range c.Kit.Items {
-		if at, clash := skills[item.Name]; clash && item.Kind == sdk.KindCommand {
-			diags.Add(diag.Errorf("a skill and a command are both called %q", item.Name).At(item.At).
-				WithDetail("Clients offer both as /%s. The skill is at %s.", item.Name, at).WithFix("Rename one of them."))
+		if manifest.KindOf(item.Kind).Namespace != sdk.KindSkill {
+			continue
+		}
+		if at, clash := skills[item.Name]; clash && item.Kind != sdk.KindSkill {
+			diags.Add(diag.Errorf("a skill and a %s are both called %q", item.Kind, item.Name).At(item.At).
+				WithDetail("Clients offer both as /%s. The skill is at %s.", item.Name, at).
+				WithFix("Rename one of them."))
 		}
 		for i, f := range c.Flows {
-			if (item.Kind == sdk.KindSkill || item.Kind == sdk.KindCommand) && item.Name == f.SkillName() {
-				diags.Add(diag.Errorf("this flow's skill and a %s are both called %q", item.Kind, item.Name).At(c.Kit.Flows[i].At).
+			if item.Name == f.SkillName() {
+				diags.Add(diag.Errorf("this flow's skill and a %s are both called %q", item.Kind, item.Name).
+					At(c.Kit.Flows[i].At).
 					WithDetail("The %s is at %s.", item.Kind, item.At).WithFix("Rename one of them."))
 			}
 		}
@@ -111,17 +121,21 @@ func (k *Kit) CheckFiles() (diags diag.List) {
 	spelling := make(map[string]string, len(k.Source.Files))
 	for _, f := range k.Source.Files {
 		if err := paths.Check(f.Path); err != nil {
-			diags.Add(diag.Errorf("this file name is not allowed: %v", err).In(k.Source.Show(f.Path)).WithFix("Rename it."))
+			diags.Add(diag.Errorf("this file name is not allowed: %v", err).In(k.Source.Show(f.Path)).
+				WithFix("Rename it."))
 			continue
 		}
-		if yield := k.Yield(f.Path); yield != f.Path && k.Source.File(yield) != nil && k.inItem(f.Path) {
-			diags.Add(diag.Errorf("this template yields %s, which exists too", yield).In(k.Source.Show(f.Path)).WithFix("Remove one of them."))
+		rendered := k.RenderedPath(f.Path)
+		if rendered != f.Path && k.Source.File(rendered) != nil && k.inItem(f.Path) {
+			diags.Add(diag.Errorf("this template yields %s, which exists too", rendered).In(k.Source.Show(f.Path)).
+				WithFix("Remove one of them."))
 		}
-		for name := f.Path; name != ""; name = name[:max(0, strings.LastIndexByte(name, '/'))] {
+		for name := f.Path; name != ""; name = parentFolder(name) {
 			folded := paths.Fold(name)
 			other, seen := spelling[folded]
 			if seen && other != name {
-				diags.Add(diag.Errorf("this name differs from %s only by case, or by how an accent is stored", other).In(k.Source.Show(name)).
+				diags.Add(diag.Errorf("this name differs from %s only by case, or by how an accent is stored", other).
+					In(k.Source.Show(name)).
 					WithDetail("Windows and macOS would take them for one.").WithFix("Rename one of them."))
 			}
 			if seen {
@@ -133,6 +147,14 @@ func (k *Kit) CheckFiles() (diags diag.List) {
 	return diags
 }
 
+// parentFolder returns "" for a name at the top of the kit.
+func parentFolder(name string) string {
+	folder, _ := path.Split(name)
+	return strings.TrimSuffix(folder, "/")
+}
+
 func (k *Kit) inItem(file string) bool {
-	return slices.ContainsFunc(k.Items, func(item manifest.Item) bool { return paths.Within(k.Yield(file), k.Yield(item.Path)) })
+	return slices.ContainsFunc(k.Items, func(item manifest.Item) bool {
+		return paths.Within(k.RenderedPath(file), k.RenderedPath(item.Path))
+	})
 }

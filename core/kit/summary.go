@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -40,17 +41,8 @@ func (c *Content) Summary() *Summary {
 	for _, item := range c.Items {
 		s.Items = append(s.Items, ItemSummary{item.Kind, item.Name, item.Summary()})
 	}
-	for _, f := range c.Flows {
-		s.Items = append(s.Items, ItemSummary{sdk.KindFlow, f.Name(), f.Description})
-	}
-	for _, p := range c.Processes {
-		s.Items = append(s.Items, ItemSummary{p.Kind, p.Name, p.Description})
-	}
-	for _, schema := range c.Schemas {
-		s.Items = append(s.Items, ItemSummary{"schema", schema.Name, schema.Description})
-	}
-	for _, g := range c.Generators {
-		s.Items = append(s.Items, ItemSummary{"generator", g.Name, g.Description})
+	for _, kind := range manifest.Kinds() {
+		s.Items = append(s.Items, c.blockSummaries(kind)...)
 	}
 	for _, v := range c.Variables {
 		summary := VariableSummary{Name: v.Name, Description: v.Description, Required: v.Required()}
@@ -63,6 +55,24 @@ func (c *Content) Summary() *Summary {
 		s.Dependencies = append(s.Dependencies, dep.ID)
 	}
 	return s
+}
+
+// blockSummaries lists the items of a kind that has no files.
+func (c *Content) blockSummaries(kind manifest.Kind) (items []ItemSummary) {
+	switch kind.Form {
+	case manifest.BlockOnly:
+		for _, declared := range c.Declared(kind) {
+			items = append(items, ItemSummary{kind.Name, declared.Name, declared.Description})
+		}
+	case manifest.Process:
+		// A variable or the workspace can switch a process off, so only the resolved ones count.
+		for _, p := range c.Processes {
+			if p.Kind == kind.Name {
+				items = append(items, ItemSummary{p.Kind, p.Name, p.Description})
+			}
+		}
+	}
+	return items
 }
 
 // Summary returns the item's description, from its frontmatter or else its block.

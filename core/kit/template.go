@@ -19,7 +19,10 @@ type TemplateKit struct{ ID, Name, Version, Description, Root string }
 
 // TemplateData returns the data for the kit's templates.
 func (c *Content) TemplateData() TemplateData {
-	data := TemplateData{Vars: map[string]any{}, Kit: TemplateKit{c.ID, c.Name, c.Version, c.Description, c.Root}}
+	data := TemplateData{
+		Vars: map[string]any{},
+		Kit:  TemplateKit{ID: c.ID, Name: c.Name, Version: c.Version, Description: c.Description, Root: c.Root},
+	}
 	for name, value := range c.Vars {
 		data.Vars[name] = Plain(value)
 	}
@@ -29,7 +32,10 @@ func (c *Content) TemplateData() TemplateData {
 // Runtime returns what the kit's runtime schemas work with.
 func (c *Content) Runtime() schema.Kit {
 	data := c.TemplateData()
-	return schema.Kit{Manifest: c.Manifest, Files: c.Files, Context: c.Context(c.Vars, c.Root), Vars: data.Vars, About: data.Kit, IsTemplate: c.IsTemplate}
+	return schema.Kit{
+		Manifest: c.Manifest, Files: c.Files, IsTemplate: c.IsTemplate,
+		Context: c.Context(c.Vars, c.Root), Vars: data.Vars, About: data.Kit,
+	}
 }
 
 // Plain turns an HCL value into Go's own types. Null is empty text, and an unknown value is a sample of its type.

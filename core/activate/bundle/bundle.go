@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/plugins/sdk"
@@ -23,10 +24,13 @@ type Bundle struct {
 	sdk.Bundle
 	// Members has the kits in the order of their ids.
 	Members []*Member
-	// Sources holds the files that each reference stands for. A skill's last is its SKILL.md.
+	// Sources holds the files that each reference stands for.
 	Sources map[sdk.Ref][]Placed
 	// Skipped lists the items that are installed and reach no adapter.
 	Skipped []Skipped
+
+	// skillBodies holds the text under each skill's frontmatter.
+	skillBodies map[sdk.Ref]string
 }
 
 // Member is one kit of the bundle.
@@ -56,7 +60,11 @@ type Skipped struct {
 
 // Build resolves the kits, which are sorted by id. It leaves their dependencies to [CheckDependencies].
 func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
-	b := &builder{Bundle: &Bundle{Sources: map[sdk.Ref][]Placed{}}, scope: scope, claims: map[claim]sdk.Item{}}
+	b := &builder{
+		Bundle: &Bundle{Sources: map[sdk.Ref][]Placed{}, skillBodies: map[sdk.Ref]string{}},
+		scope:  scope,
+		names:  map[string]sdk.Item{},
+	}
 	b.Members, _ = parallel.Map(kits, func(k *installed.Kit) (*Member, error) {
 		m := &Member{Spec: k.Spec}
 		m.Content, m.diags = k.Resolve(k.Vars, k.Root)
@@ -66,7 +74,8 @@ func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
 		return m, nil
 	})
 	for _, m := range b.Members {
-		if b.diags.Add(m.diags...); !m.diags.HasErrors() {
+		b.diags.Add(m.diags...)
+		if m.Usable() {
 			b.add(m)
 		}
 	}
@@ -76,19 +85,16 @@ func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
 
 type builder struct {
 	*Bundle
-	scope  sdk.Scope
-	claims map[claim]sdk.Item
-	diags  diag.List
-}
-
-// claim is a name in one of the namespaces that all kits share.
-type claim struct {
-	kind sdk.Kind
-	name string
+	scope sdk.Scope
+	// names holds the item that has each name, by its [manifest.Kind.NameKey].
+	names map[string]sdk.Item
+	diags diag.List
 }
 
 func (b *builder) add(m *Member) {
-	b.Kits = append(b.Kits, sdk.Kit{ID: m.ID, Name: m.Name, Version: m.Version, Description: m.Description, Root: m.Root})
+	b.Kits = append(b.Kits, sdk.Kit{
+		ID: m.ID, Name: m.Name, Version: m.Version, Description: m.Description, Root: m.Root,
+	})
 	slices.SortStableFunc(m.Items, func(x, y *kit.Item) int {
 		return cmp.Compare(m.NameOf(x.Kind, x.Name), m.NameOf(y.Kind, y.Name))
 	})
@@ -103,31 +109,37 @@ func (b *builder) add(m *Member) {
 	}
 }
 
-// claim gives an item its final name, which no other may have. address is how the workspace file names it.
+// claim reserves an item's final name, if its kind needs names that are unique among all kits.
+// address is how the workspace file names the item.
 func (b *builder) claim(m *Member, item sdk.Item, address string) {
-	name := claim{item.Kind, item.Name}
-	if item.Kind == sdk.KindCommand {
-		name.kind = sdk.KindSkill
-	}
-	other, taken := b.claims[name]
-	if !taken {
-		b.claims[name] = item
+	kind := manifest.KindOf(item.Kind)
+	if kind.Namespace == "" {
 		return
 	}
-	b.diags.Add(diag.Errorf("the %s of kit %q and the %s of kit %q are both called %q", other.Kind, other.Kit, item.Kind, item.Kit, item.Name).
-		At(m.Spec.At).WithFix("Give kit %q this setting: rename = { %q = %q }. Or install it with --rename %s=%s.",
-		m.ID, address, m.ID+"-"+item.Name, address, m.ID+"-"+item.Name))
+	key := kind.NameKey(item.Name)
+	other, taken := b.names[key]
+	if !taken {
+		b.names[key] = item
+		return
+	}
+	const message = "the %s of kit %q and the %s of kit %q are both called %q"
+	const fix = "Give kit %q this setting: rename = { %q = %q }. Or install it with --rename %s=%s."
+	newName := m.ID + "-" + item.Name
+	b.diags.Add(diag.Errorf(message, other.Kind, other.Kit, item.Kind, item.Kit, item.Name).At(m.Spec.At).
+		WithFix(fix, m.ID, address, newName, address, newName))
 }
 
 // Member returns the kit with that id, or nil.
 func (b *Bundle) Member(id string) *Member {
-	if i, ok := slices.BinarySearchFunc(b.Members, id, func(m *Member, id string) int { return cmp.Compare(m.ID, id) }); ok {
+	compareID := func(m *Member, id string) int { return cmp.Compare(m.ID, id) }
+	if i, ok := slices.BinarySearchFunc(b.Members, id, compareID); ok {
 		return b.Members[i]
 	}
 	return nil
 }
 
-// Fingerprint is a digest of all that the kit gives the adapters. It tells, without them, that output is out of date.
+// Fingerprint is a digest of all that the kit gives the adapters.
+// It shows that output is out of date without an adapter being started.
 func (m *Member) Fingerprint() (string, error) {
 	settings, err := json.Marshal([]any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes})
 	if err != nil {
@@ -144,8 +156,8 @@ func (b *Bundle) Source(id string) string {
 		return ""
 	}
 	for _, item := range m.Items {
-		if string(item.Kind)+"."+m.NameOf(item.Kind, item.Name) == path.Base(id) {
-			if item.Main != nil && item.Kind != sdk.KindSkill {
+		if manifest.Address(item.Kind, m.NameOf(item.Kind, item.Name)) == path.Base(id) {
+			if manifest.KindOf(item.Kind).Form == manifest.MarkdownFile {
 				return path.Join(m.Root, item.Main.Path)
 			}
 			return path.Join(m.Root, item.Path)

@@ -28,7 +28,8 @@ func (m *Member) choose() {
 // Chosen reports whether the workspace wants the item at an address such as "skill.review".
 func (m *Member) Chosen(address string) bool {
 	picks := func(pattern string) bool { return matches(pattern, address) }
-	return (len(m.Spec.Only) == 0 || slices.ContainsFunc(m.Spec.Only, picks)) && !slices.ContainsFunc(m.Spec.Exclude, picks)
+	included := len(m.Spec.Only) == 0 || slices.ContainsFunc(m.Spec.Only, picks)
+	return included && !slices.ContainsFunc(m.Spec.Exclude, picks)
 }
 
 // NameOf returns the name that an item has in the clients.
@@ -36,13 +37,13 @@ func (m *Member) NameOf(kind sdk.Kind, name string) string {
 	if len(m.Spec.Rename) == 0 {
 		return name
 	}
-	if renamed, ok := m.Spec.Rename[string(kind)+"."+name]; ok {
+	if renamed, ok := m.Spec.Rename[manifest.Address(kind, name)]; ok {
 		return renamed
 	}
 	return name
 }
 
-// matches takes a glob, and a name without a kind for that name of any kind.
+// matches reports whether a glob picks an address. A glob without a kind picks that name in every kind.
 func matches(pattern, address string) bool {
 	if !strings.Contains(pattern, ".") {
 		pattern = "*." + pattern
@@ -54,17 +55,13 @@ func matches(pattern, address string) bool {
 // addresses lists all that the workspace can name in the kit.
 func (m *Member) addresses() []string {
 	var addresses []string
-	for _, item := range m.Items {
-		addresses = append(addresses, item.Address())
-	}
-	for _, f := range m.Flows {
-		addresses = append(addresses, flowAddress(f.Name()))
-	}
-	for _, hook := range m.Hooks {
-		addresses = append(addresses, "hook."+hook.Name)
-	}
-	for _, server := range m.Servers {
-		addresses = append(addresses, "mcp."+server.Name)
+	for _, kind := range manifest.Kinds() {
+		if !kind.Selectable {
+			continue
+		}
+		for _, declared := range m.Declared(kind) {
+			addresses = append(addresses, manifest.Address(kind.Name, declared.Name))
+		}
 	}
 	return addresses
 }
@@ -75,15 +72,15 @@ func (m *Member) checkAddresses() {
 		m.diags.Add(diag.Errorf("%s names %q, and kit %q has no such item", setting, pattern, m.ID).At(m.Spec.At).
 			WithFix("Name an item as KIND.NAME, such as skill.review.").Suggest(pattern, addresses))
 	}
-	for i, pattern := range slices.Concat(m.Spec.Only, m.Spec.Exclude) {
-		setting := "exclude"
-		if i < len(m.Spec.Only) {
-			setting = "only"
-		}
-		if !slices.ContainsFunc(addresses, func(address string) bool { return matches(pattern, address) }) {
-			unknown(setting, pattern)
+	checkPatterns := func(setting string, patterns []string) {
+		for _, pattern := range patterns {
+			if !slices.ContainsFunc(addresses, func(address string) bool { return matches(pattern, address) }) {
+				unknown(setting, pattern)
+			}
 		}
 	}
+	checkPatterns("only", m.Spec.Only)
+	checkPatterns("exclude", m.Spec.Exclude)
 	for _, address := range slices.Sorted(maps.Keys(m.Spec.Rename)) {
 		if !slices.Contains(addresses, address) {
 			unknown("rename", address)

@@ -10,8 +10,8 @@ import (
 	"github.com/kit/kit/core/state/installed"
 )
 
-// CheckDependencies returns the dependencies that are not installed, and apart
-// from those, the faults that no further install mends: wrong versions and cycles.
+// CheckDependencies returns the dependencies that are not installed, and separately
+// the faults that installing one more kit cannot mend: wrong versions and cycles.
 func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
 	byID := map[string]*installed.Kit{}
 	for _, k := range kits {
@@ -24,18 +24,25 @@ func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
 				missing.Add(diag.Errorf("kit %q needs kit %q, which is not installed", k.ID, dep.ID).At(dep.At).
 					WithDetail("%s", dep.Reason).WithFix("Install it with `kit install SOURCE`."))
 			case dep.Version != "" && !version.Satisfies(other.Version, dep.Version):
-				faults.Add(diag.Errorf("kit %q needs %s %s, and the installed one has version %s", k.ID, dep.ID, dep.Version, cmp.Or(other.Version, "none")).
+				const message = "kit %q needs %s %s, and the installed one has version %s"
+				faults.Add(diag.Errorf(message, k.ID, dep.ID, dep.Version, cmp.Or(other.Version, "none")).
 					At(dep.At).WithFix("Install a version of %q that is in the range.", dep.ID))
 			}
 		}
 	}
+	faults.Add(findCycles(kits, byID)...)
+	return missing, faults
+}
+
+func findCycles(kits []*installed.Kit, byID map[string]*installed.Kit) (faults diag.List) {
 	done := map[string]bool{}
 	var visit func(k *installed.Kit, trail []string)
 	visit = func(k *installed.Kit, trail []string) {
 		trail = append(trail, k.ID)
 		for _, dep := range k.Dependencies {
 			if start := slices.Index(trail, dep.ID); start >= 0 {
-				faults.Add(diag.Errorf("kits depend on each other in a cycle: %s -> %s", strings.Join(trail[start:], " -> "), dep.ID).
+				cycle := strings.Join(trail[start:], " -> ")
+				faults.Add(diag.Errorf("kits depend on each other in a cycle: %s -> %s", cycle, dep.ID).
 					At(dep.At).WithFix("Remove one of the dependencies."))
 			} else if other := byID[dep.ID]; other != nil && !done[dep.ID] {
 				visit(other, trail)
@@ -48,5 +55,5 @@ func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
 			visit(k, nil)
 		}
 	}
-	return missing, faults
+	return faults
 }

@@ -22,7 +22,8 @@ const FlowHook = "flows"
 // Flow is a flow that the workspace has chosen.
 type Flow struct {
 	ID string
-	// Definition names skills and agents as the clients know them. It is nil if the flow cannot run, and Faults says why.
+	// Definition names skills and agents as the clients know them.
+	// It is nil if the flow cannot run, and Faults says why.
 	Definition *flow.Definition
 	Faults     diag.List
 }
@@ -47,10 +48,12 @@ func Flows(kits []*installed.Kit) (flows []Flow) {
 	return flows
 }
 
-func flowAddress(name string) string { return string(sdk.KindFlow) + "." + name }
+func flowAddress(name string) string { return manifest.Address(sdk.KindFlow, name) }
 
 func (m *Member) chosenFlows() []*flow.Definition {
-	chosen := slices.DeleteFunc(slices.Clone(m.Flows), func(f *flow.Definition) bool { return !m.Chosen(flowAddress(f.Name())) })
+	chosen := slices.DeleteFunc(slices.Clone(m.Flows), func(f *flow.Definition) bool {
+		return !m.Chosen(flowAddress(f.Name()))
+	})
 	slices.SortFunc(chosen, func(a, b *flow.Definition) int { return cmp.Compare(a.ID, b.ID) })
 	return chosen
 }
@@ -82,17 +85,19 @@ func (b *Bundle) link(m *Member, name string) (*flow.Definition, diag.List) {
 			continue
 		}
 		if spec := b.Member(e.Run.Kit).Spec; spec.NoExec {
-			return nil, diag.List{diag.Errorf("flow %s is switched off: it runs a command of kit %q, which may execute nothing", f.ID, spec.ID).
+			const message = "flow %s is switched off: it runs a command of kit %q, which may execute nothing"
+			return nil, diag.List{diag.Errorf(message, f.ID, spec.ID).
 				At(spec.At).WithFix("To use the flow, run `kit install %s --allow-exec`.", shell.Quote(spec.Source))}
 		}
 	}
 	rename := func(step string, kind sdk.Kind, ref *flow.Ref) {
 		switch owner := b.Member(ref.Kit); {
 		case owner == nil:
-		case owner.Chosen(string(kind) + "." + ref.Name):
+		case owner.Chosen(manifest.Address(kind, ref.Name)):
 			ref.Name = owner.NameOf(kind, ref.Name)
 		default:
-			diags.Add(diag.Warnf("step %q of flow %s does without the %s %q, which is left out", step, f.ID, kind, ref.Name).
+			const message = "step %q of flow %s does without the %s %q, which is left out"
+			diags.Add(diag.Warnf(message, step, f.ID, kind, ref.Name).
 				At(owner.Spec.At).WithFix("Install %s.%s too, or leave out %s.", kind, ref.Name, flowAddress(name)))
 			*ref = flow.Ref{}
 		}
@@ -112,8 +117,10 @@ func (b *builder) addFlows() {
 		}
 		b.diags.Add(m.CheckFlows(b.lender)...)
 		for _, chosen := range m.chosenFlows() {
-			// A flow without a definition is switched off, has the faults above, or lacks a dependency, which CheckDependencies reports.
-			if f, warnings := b.link(m, chosen.Name()); f != nil {
+			// A flow without a definition needs no message here. It is switched off, or has
+			// the faults added above, or lacks a dependency, which CheckDependencies reports.
+			f, warnings := b.link(m, chosen.Name())
+			if f != nil {
 				b.diags.Add(warnings...)
 				b.addFlow(m, f)
 			}
@@ -123,7 +130,8 @@ func (b *builder) addFlows() {
 		return
 	}
 	for _, event := range []sdk.Event{sdk.SessionStart, sdk.Prompt, sdk.PreTool, sdk.Stop} {
-		b.Hooks = append(b.Hooks, sdk.Hook{Item: sdk.Item{Kit: b.Flows[0].Kit, Kind: sdk.KindHook, Name: FlowHook}, Event: event})
+		hook := sdk.Item{Kit: b.Flows[0].Kit, Kind: sdk.KindHook, Name: FlowHook}
+		b.Hooks = append(b.Hooks, sdk.Hook{Item: hook, Event: event})
 	}
 	order := func(x, y sdk.Item) int { return cmp.Or(cmp.Compare(x.Kit, y.Kit), cmp.Compare(x.Name, y.Name)) }
 	slices.SortStableFunc(b.Hooks, func(x, y sdk.Hook) int { return order(x.Item, y.Item) })
@@ -132,7 +140,8 @@ func (b *builder) addFlows() {
 
 func (b *builder) addFlow(m *Member, f *flow.Definition) {
 	address := flowAddress(f.Name())
-	skill := sdk.Item{Kit: m.ID, Kind: sdk.KindSkill, Name: cmp.Or(m.Spec.Rename[address], f.SkillName()), Description: f.SkillDescription()}
+	skillName := cmp.Or(m.Spec.Rename[address], f.SkillName())
+	skill := sdk.Item{Kit: m.ID, Kind: sdk.KindSkill, Name: skillName, Description: f.SkillDescription()}
 	b.claim(m, skill, address)
 	body := f.SkillBody()
 	doc := &content.Document{File: address, Body: body}
@@ -141,6 +150,8 @@ func (b *builder) addFlow(m *Member, f *flow.Definition) {
 	definition, _ := json.MarshalIndent(f, "", "  ") // strings, numbers and lists always encode
 	m.inputs = append(m.inputs, tree.NewFile(address, append([]byte(body), definition...), false))
 	b.Flows = append(b.Flows, sdk.Flow{
-		Item: sdk.Item{Kit: m.ID, Kind: sdk.KindFlow, Name: f.Name(), Description: f.Description}, Skill: skill.Name, Definition: string(definition),
+		Item:       sdk.Item{Kit: m.ID, Kind: sdk.KindFlow, Name: f.Name(), Description: f.Description},
+		Skill:      skill.Name,
+		Definition: string(definition),
 	})
 }

@@ -7,45 +7,87 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
+// addItem adds an item that has files. Each kind that reaches adapters has a case here, or in addProcess or addFlows.
 func (b *builder) addItem(m *Member, item *kit.Item) {
 	common := sdk.Item{Kit: m.ID, Kind: item.Kind, Name: m.NameOf(item.Kind, item.Name), Description: item.Summary()}
 	m.inputs = append(m.inputs, item.Files...)
-	doc := item.Doc
-	if doc == nil {
-		b.addFiles(m, item, common)
+	if item.Doc != nil {
+		m.inputs = append(m.inputs, item.Main)
+		common.Settings = item.Settings()
+	} else {
+		m.keepRendered(item)
+	}
+	b.claim(m, common, item.Address())
+	if !manifest.KindOf(item.Kind).ReachesAdapters {
+		b.Skipped = append(b.Skipped, Skipped{common.ID(), path.Join(m.Root, item.Path)})
 		return
 	}
-	m.inputs = append(m.inputs, item.Main)
-	common.Settings = item.Settings()
-	b.claim(m, common, item.Address())
-	body := strings.TrimLeft(doc.Body, "\n")
 	switch item.Kind {
 	case sdk.KindSkill:
 		b.addSkill(item, common)
 	case sdk.KindCommand:
-		b.Commands = append(b.Commands, sdk.Command{
-			Item: common, Body: content.ParseCommand(body),
-			ArgumentHint: doc.String("argument-hint"), AllowedTools: item.Tools("allowed-tools"), Model: doc.String("model"),
-		})
+		b.addCommand(item, common)
 	case sdk.KindAgent:
-		b.Agents = append(b.Agents, sdk.Agent{
-			Item: common, Body: body, Restricted: doc.Has("tools") && doc.String("tools") != "*", Tools: item.Tools("tools"),
-			DeniedTools: slices.Concat(item.Tools("disallowedTools"), item.Tools("disallowed-tools")), Model: doc.String("model"), MaxTurns: item.MaxTurns(),
-		})
-	default:
-		rule := sdk.Rule{Item: common, Body: body, Paths: item.Globs()}
-		if !m.IsTemplate(item.Main.Path) {
-			rule.File = path.Join(m.Root, item.Main.Path)
-		}
-		b.Rules = append(b.Rules, rule)
+		b.addAgent(item, common)
+	case sdk.KindRule:
+		b.addRule(m, item, common)
+	case sdk.KindDoc:
+		b.addDoc(m, item, common)
 	}
+}
+
+// keepRendered notes which of an item's files are the output of templates.
+func (m *Member) keepRendered(item *kit.Item) {
+	for _, f := range item.Files {
+		if m.Files.File(f.Path) != f {
+			m.Rendered = append(m.Rendered, f)
+		}
+	}
+}
+
+func bodyOf(item *kit.Item) string { return strings.TrimLeft(item.Doc.Body, "\n") }
+
+func (b *builder) addCommand(item *kit.Item, common sdk.Item) {
+	b.Commands = append(b.Commands, sdk.Command{
+		Item:         common,
+		Body:         content.ParseCommand(bodyOf(item)),
+		ArgumentHint: item.Doc.String("argument-hint"),
+		AllowedTools: item.Tools("allowed-tools"),
+		Model:        item.Doc.String("model"),
+	})
+}
+
+func (b *builder) addAgent(item *kit.Item, common sdk.Item) {
+	b.Agents = append(b.Agents, sdk.Agent{
+		Item:        common,
+		Body:        bodyOf(item),
+		Restricted:  item.Doc.Has("tools") && item.Doc.String("tools") != "*",
+		Tools:       item.Tools("tools"),
+		DeniedTools: slices.Concat(item.Tools("disallowedTools"), item.Tools("disallowed-tools")),
+		Model:       item.Doc.String("model"),
+		MaxTurns:    item.MaxTurns(),
+	})
+}
+
+func (b *builder) addRule(m *Member, item *kit.Item, common sdk.Item) {
+	rule := sdk.Rule{Item: common, Body: bodyOf(item), Paths: item.Globs()}
+	if !m.IsTemplate(item.Main.Path) {
+		rule.File = path.Join(m.Root, item.Main.Path)
+	}
+	b.Rules = append(b.Rules, rule)
+}
+
+func (b *builder) addDoc(m *Member, item *kit.Item, common sdk.Item) {
+	doc := sdk.Doc{Item: common, Source: sdk.Ref(common.ID()), Path: m.RenderedPath(item.Path)}
+	b.Sources[doc.Source] = place(item)
+	b.Docs = append(b.Docs, doc)
 }
 
 // addSkill makes the one SKILL.md that all clients get, so that its copies are identical.
@@ -64,40 +106,37 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 		main = tree.NewFile(kit.SkillFile, text, false)
 	}
 	skill := sdk.Skill{
-		Item: common, Folder: sdk.Ref(common.ID()), Manual: doc.Bool("disable-model-invocation"),
-		AllowedTools: item.Tools("allowed-tools"), InlineShell: len(item.ShellLines()) > 0, Numbered: content.Numbered(doc.Body),
-	}
-	if !skill.InlineShell {
-		doc.DropText()
+		Item:         common,
+		Folder:       sdk.Ref(common.ID()),
+		Manual:       doc.Bool("disable-model-invocation"),
+		AllowedTools: item.Tools("allowed-tools"),
+		InlineShell:  len(item.ShellLines()) > 0,
+		Numbered:     content.Numbered(doc.Body),
 	}
 	files := append(place(item), Placed{kit.SkillFile, main})
 	for _, f := range files {
 		skill.Files = append(skill.Files, f.Path)
 	}
 	slices.Sort(skill.Files)
-	b.Sources[skill.Folder], b.Skills = files, append(b.Skills, skill)
+	b.Sources[skill.Folder] = files
+	b.skillBodies[skill.Folder] = doc.Body
+	b.Skills = append(b.Skills, skill)
 }
 
-// WithSkillText returns the bundle with the body of each skill, which few adapters need.
-func (b *Bundle) WithSkillText() (full sdk.Bundle, err error) {
-	full = b.Bundle
-	full.Skills, err = parallel.Map(b.Skills, func(skill sdk.Skill) (sdk.Skill, error) {
-		files := b.Sources[skill.Folder]
-		data, err := files[len(files)-1].File.Read()
-		if err != nil {
-			return skill, err
-		}
-		doc, err := content.Parse(skill.ID(), data)
-		if err == nil {
-			skill.Body = doc.Body
-		}
-		return skill, err
-	})
-	return full, err
+// WithSkillText returns the bundle with the body of each skill, which is sent only to adapters that ask for it.
+// The error is always nil.
+func (b *Bundle) WithSkillText() (sdk.Bundle, error) {
+	full := b.Bundle
+	full.Skills = slices.Clone(b.Skills)
+	for i, skill := range full.Skills {
+		full.Skills[i].Body = b.skillBodies[skill.Folder]
+	}
+	return full, nil
 }
 
+// place returns an item's files with paths that are relative to the item.
 func place(item *kit.Item) []Placed {
-	placed := make([]Placed, len(item.Files), len(item.Files)+1)
+	placed := make([]Placed, len(item.Files))
 	for i, f := range item.Files {
 		placed[i] = Placed{".", f}
 		if rel, inside := strings.CutPrefix(f.Path, item.Path+"/"); inside || item.Path == "." {
@@ -107,38 +146,31 @@ func place(item *kit.Item) []Placed {
 	return placed
 }
 
-func (b *builder) addFiles(m *Member, item *kit.Item, common sdk.Item) {
-	for _, f := range item.Files {
-		if m.Files.File(f.Path) != f {
-			m.Rendered = append(m.Rendered, f)
-		}
-	}
-	if item.Kind != sdk.KindDoc {
-		b.Skipped = append(b.Skipped, Skipped{common.ID(), path.Join(m.Root, item.Path)})
-		return
-	}
-	doc := sdk.Doc{Item: common, Source: sdk.Ref(common.ID()), Path: m.Yield(item.Path)}
-	b.Sources[doc.Source], b.Docs = place(item), append(b.Docs, doc)
-}
-
 func (b *builder) addProcess(m *Member, p kit.Process) {
 	common := sdk.Item{Kit: m.ID, Kind: p.Kind, Name: m.NameOf(p.Kind, p.Name), Description: p.Description}
-	if p.Kind == sdk.KindHook {
-		b.Hooks = append(b.Hooks, sdk.Hook{Item: common, Event: p.Event})
-		return
-	}
 	b.claim(m, common, p.Address())
+	switch p.Kind {
+	case sdk.KindHook:
+		b.Hooks = append(b.Hooks, sdk.Hook{Item: common, Event: p.Event})
+	case sdk.KindServer:
+		b.addServer(m, p, common)
+	}
+}
+
+func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
 	variables := p.Variables()
 	server := sdk.Server{
-		Item: common, Command: p.Command, Env: p.Env, URL: p.URL, Headers: p.Headers, Transport: cmp.Or(p.Transport, "stdio"),
-		Secrets: slices.DeleteFunc(slices.Clone(variables), func(name string) bool { return name == kit.RootEnv }),
+		Item: common, Command: p.Command, Env: p.Env, URL: p.URL, Headers: p.Headers,
+		Transport: cmp.Or(p.Transport, "stdio"),
+		Secrets:   slices.DeleteFunc(slices.Clone(variables), func(name string) bool { return name == kit.RootEnv }),
 	}
 	if p.URL == nil {
 		server.Launcher = []string{"kit", "mcp", m.ID + "." + p.Name}
 		if b.scope == sdk.ScopeUser {
 			server.Launcher = append(server.Launcher, "--global")
 		}
-		// Clients start servers in any folder, and have no common shell.
+		// Clients start servers in any folder and have no common shell, so kit
+		// itself starts a server that needs a shell or the kit's folder.
 		if p.Shell != nil || slices.Contains(variables, kit.RootEnv) {
 			throughLauncher(&server)
 		}
@@ -147,7 +179,8 @@ func (b *builder) addProcess(m *Member, p kit.Process) {
 }
 
 func throughLauncher(server *sdk.Server) {
-	server.Command, server.Env = nil, map[string]sdk.Value{}
+	server.Command = nil
+	server.Env = map[string]sdk.Value{}
 	for _, word := range server.Launcher {
 		server.Command = append(server.Command, sdk.Value{{Text: word}})
 	}

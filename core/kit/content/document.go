@@ -24,8 +24,8 @@ type Document struct {
 	Loose bool
 
 	header string
-	// body is the body as it was read, if reading changed no byte.
-	body *string
+	// originalBody is the body as it was read. It is nil if decoding the file changed any byte.
+	originalBody *string
 }
 
 // Field is one key of the frontmatter.
@@ -57,7 +57,7 @@ func Parse(file string, data []byte) (*Document, error) {
 			doc.BodyLine = firstLine + strings.Count(doc.header, "\n") + 1
 			doc.Loose = !strings.HasPrefix(text, "---\n") || strings.TrimSuffix(line, "\n") != "---"
 			if bytes.Equal(data, decoded) {
-				doc.body = new(doc.Body)
+				doc.originalBody = new(doc.Body)
 			}
 			return doc, doc.readHeader(firstLine)
 		}
@@ -68,10 +68,9 @@ func Parse(file string, data []byte) (*Document, error) {
 }
 
 // Untouched reports whether [Document.Bytes] would return just what was parsed.
-func (d *Document) Untouched() bool { return !d.Loose && d.body != nil && *d.body == d.Body }
-
-// DropText frees all but the fields, for a caller that holds many documents and is done with their text.
-func (d *Document) DropText() { d.Body, d.body, d.header, d.Loose = "", nil, "", true }
+func (d *Document) Untouched() bool {
+	return !d.Loose && d.originalBody != nil && *d.originalBody == d.Body
+}
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 

@@ -17,7 +17,10 @@ func (m *Manifest) Context(values Values, root string) *hcl.EvalContext {
 		Variables: map[string]cty.Value{
 			"var": cty.ObjectVal(values),
 			"kit": cty.ObjectVal(map[string]cty.Value{
-				"id": cty.StringVal(m.ID), "name": cty.StringVal(m.Name), "version": cty.StringVal(m.Version), "root": cty.StringVal(root),
+				"id":      cty.StringVal(m.ID),
+				"name":    cty.StringVal(m.Name),
+				"version": cty.StringVal(m.Version),
+				"root":    cty.StringVal(root),
 			}),
 		},
 		Functions: Functions(),
@@ -27,23 +30,39 @@ func (m *Manifest) Context(values Values, root string) *hcl.EvalContext {
 // Functions returns the functions of every expression, under Terraform's names. Callers must not change the map.
 var Functions = sync.OnceValue(func() map[string]function.Function {
 	return map[string]function.Function{
-		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "max": stdlib.MaxFunc, "min": stdlib.MinFunc,
-		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc, "coalesce": stdlib.CoalesceFunc, "coalescelist": stdlib.CoalesceListFunc,
-		"compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": occurrencesFunc(1),
-		"element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "length": lengthFunc(),
-		"lookup": stdlib.LookupFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc,
+		// Numbers
+		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc,
+		"max": stdlib.MaxFunc, "min": stdlib.MinFunc, "sum": sumFunc(),
+
+		// Conditions and fallbacks
+		"alltrue": allTrueFunc(), "anytrue": anyTrueFunc(), "can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
+		"coalesce": stdlib.CoalesceFunc, "coalescelist": stdlib.CoalesceListFunc,
+
+		// Collections
+		"compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
+		"distinct": occurrencesFunc(1), "duplicates": occurrencesFunc(2), "element": stdlib.ElementFunc,
+		"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "length": lengthFunc(), "lookup": stdlib.LookupFunc,
+		"merge": stdlib.MergeFunc, "range": stdlib.RangeFunc, "reverse": stdlib.ReverseListFunc,
 		"slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
-		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
-		"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "lower": stdlib.LowerFunc,
-		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "replace": stdlib.ReplaceFunc, "split": stdlib.SplitFunc,
-		"substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
-		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
-		"alltrue": truthFunc(false), "anytrue": truthFunc(true), "sum": sumFunc(), "duplicates": occurrencesFunc(2),
-		"startswith": textTestFunc(strings.HasPrefix), "endswith": textTestFunc(strings.HasSuffix), "strcontains": textTestFunc(strings.Contains),
-		"matches": matchesFunc(), "strings": stringsFunc(), "overlaps": overlapsFunc(),
+		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc,
+		"setunion": stdlib.SetUnionFunc, "strings": stringsFunc(), "overlaps": overlapsFunc(),
+
+		// Text
+		"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "split": stdlib.SplitFunc,
+		"lower": stdlib.LowerFunc, "title": stdlib.TitleFunc, "upper": stdlib.UpperFunc,
+		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "matches": matchesFunc(),
+		"replace": stdlib.ReplaceFunc, "substr": stdlib.SubstrFunc, "trim": stdlib.TrimFunc,
+		"trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc,
+		"startswith": textTestFunc(strings.HasPrefix), "endswith": textTestFunc(strings.HasSuffix),
+		"strcontains": textTestFunc(strings.Contains),
+
+		// Conversions
 		"jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
-		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+		"tobool":   stdlib.MakeToFunc(cty.Bool),
+		"tonumber": stdlib.MakeToFunc(cty.Number),
+		"tostring": stdlib.MakeToFunc(cty.String),
+		"tolist":   stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+		"toset":    stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	}
 })
 

@@ -13,7 +13,7 @@ import (
 	"github.com/kit/kit/core/internal/paths"
 )
 
-// Flow is a sequence of gated steps. Its expressions wait for the kit's variables.
+// Flow is a sequence of gated steps. Its expressions are evaluated once the variables are known.
 type Flow struct {
 	Name        string
 	Description string
@@ -35,7 +35,8 @@ type Step struct {
 	At                 diag.Position
 }
 
-// Mention is a name as it is written: "plan" in the same kit, "builder.plan" in another. It is zero if it is not set.
+// Mention is a name as it is written: "plan" in the same kit, "builder.plan" in another.
+// It is zero if it is not set.
 type Mention struct {
 	flow.Ref
 	At diag.Position
@@ -64,7 +65,8 @@ func (d *decoder) flow(block *hcl.Block) {
 	body.Get("exports", &f.Exports)
 	f.ExportsAt = body.At("exports")
 	if len(body.Blocks) == 0 {
-		d.Diags.Add(diag.Errorf("flow %q has no steps", f.Name).At(f.At).WithFix(`Add one: step "work" { instructions = "Do the work." }`))
+		d.Diags.Add(diag.Errorf("flow %q has no steps", f.Name).At(f.At).
+			WithFix(`Add one: step "work" { instructions = "Do the work." }`))
 		return
 	}
 	blocks := d.Unique(body.Blocks)
@@ -81,16 +83,20 @@ func (d *decoder) flow(block *hcl.Block) {
 func (d *decoder) step(block *hcl.Block, order map[string]int) Step {
 	var s Step
 	s.Name, s.At = d.name(block)
-	body := d.Body(block.Body, []string{"instructions", "skill", "agent", "role", "uses_flow"}, hcl.BlockHeaderSchema{Type: "gate"})
+	attributes := []string{"instructions", "skill", "agent", "role", "uses_flow"}
+	body := d.Body(block.Body, attributes, hcl.BlockHeaderSchema{Type: "gate"})
 	s.Instructions = body.Expr("instructions")
-	s.Skill, s.Agent, s.Uses = d.mention(body, "skill"), d.mention(body, "agent"), d.mention(body, "uses_flow")
+	s.Skill = d.mention(body, "skill")
+	s.Agent = d.mention(body, "agent")
+	s.Uses = d.mention(body, "uses_flow")
 	if body.Get("role", &s.Role) {
 		d.Diags.Add(CheckName("role", s.Role, body.At("role"))...)
 	}
 	for i, gate := range body.Blocks {
 		switch at := diag.Range(gate.DefRange); {
 		case body.Expr("uses_flow") != nil:
-			d.Diags.Add(diag.Errorf("a borrowed step comes with its gate").At(at).WithFix("Move this gate to a step of its own, or remove uses_flow."))
+			d.Diags.Add(diag.Errorf("a borrowed step comes with its gate").At(at).
+				WithFix("Move this gate to a step of its own, or remove uses_flow."))
 		case i > 0:
 			d.Diags.Add(diag.Errorf("a step has one gate").At(at).WithFix("Move these expectations to the first gate."))
 		default:
@@ -110,7 +116,8 @@ func (d *decoder) mention(body hcldoc.Body, attribute string) Mention {
 		m.Kit, m.Name = kit, name
 	}
 	if m.Name == "" {
-		d.Diags.Add(diag.Errorf("%s names nothing", attribute).At(m.At).WithFix(`Write "NAME", or "KIT.NAME" for one of another kit.`))
+		d.Diags.Add(diag.Errorf("%s names nothing", attribute).At(m.At).
+			WithFix(`Write "NAME", or "KIT.NAME" for one of another kit.`))
 	}
 	return m
 }
@@ -125,59 +132,84 @@ func (d *decoder) gate(block *hcl.Block, s *Step, order map[string]int) {
 			d.Diags.Add(diag.Errorf("%s routes back to %q, which is not a step of this flow", reason, target).At(at).
 				WithFix("Name this step or an earlier one.").Suggest(target, slices.Collect(maps.Keys(order))))
 		} else if place > order[s.Name] {
-			d.Diags.Add(diag.Errorf("%s routes forward to %q, which would skip this gate", reason, target).At(at).WithFix("Name this step or an earlier one."))
+			d.Diags.Add(diag.Errorf("%s routes forward to %q, which would skip this gate", reason, target).At(at).
+				WithFix("Name this step or an earlier one."))
 		}
 	}
 	if len(body.Blocks)+len(body.Attributes) == 0 {
-		d.Diags.Add(diag.Errorf("this gate expects nothing").At(diag.Range(block.DefRange)).WithFix("Add an expect block, or remove the gate."))
+		d.Diags.Add(diag.Errorf("this gate expects nothing").At(diag.Range(block.DefRange)).
+			WithFix("Add an expect block, or remove the gate."))
 	}
 	for _, block := range d.Unique(body.Blocks) {
 		e, valid := d.expect(block)
 		if valid {
 			s.Expects = append(s.Expects, e)
 		}
-		if e.OnFail == "" || e.OnFail == flow.DefaultReason || s.RouteBack[e.OnFail] != "" {
-			continue
-		}
-		if meant := flow.Slip(e.OnFail, s.RouteBack); meant != "" {
-			d.Diags.Add(diag.Errorf("route_back has no reason %q", e.OnFail).At(e.OnFailAt).WithFix("Did you mean %q? If not, add it to route_back.", meant))
-		} else if s.RouteBack[flow.DefaultReason] == "" {
-			d.Diags.Add(diag.Warnf("route_back has neither %q nor a default, so a failure repeats this step", e.OnFail).At(e.OnFailAt).
-				WithFix(`Add route_back = { %s = "STEP" } to the gate.`, e.OnFail))
-		}
+		d.checkOnFail(e, s.RouteBack)
+	}
+}
+
+// checkOnFail reports a reason for failure that the gate has no route for.
+func (d *decoder) checkOnFail(e Expect, routes map[string]string) {
+	if e.OnFail == "" || e.OnFail == flow.DefaultReason || routes[e.OnFail] != "" {
+		return
+	}
+	if meant := flow.Slip(e.OnFail, routes); meant != "" {
+		d.Diags.Add(diag.Errorf("route_back has no reason %q", e.OnFail).At(e.OnFailAt).
+			WithFix("Did you mean %q? If not, add it to route_back.", meant))
+	} else if routes[flow.DefaultReason] == "" {
+		d.Diags.Add(diag.Warnf("route_back has neither %q nor a default, so a failure repeats this step", e.OnFail).
+			At(e.OnFailAt).WithFix(`Add route_back = { %s = "STEP" } to the gate.`, e.OnFail))
 	}
 }
 
 func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
 	e.Name, e.At = d.name(block)
 	body := d.Body(block.Body, []string{
-		"command", "artifact", "approval", "claim", "description", "required", "lasting", "timeout", "watch", "fails", "on_fail",
+		"command", "artifact", "approval", "claim",
+		"description", "required", "lasting", "timeout", "watch", "fails", "on_fail",
 	})
 	kinds := slices.DeleteFunc([]flow.Kind{flow.Command, flow.Artifact, flow.Approval, flow.Claim},
 		func(kind flow.Kind) bool { return body.Expr(string(kind)) == nil })
 	if len(kinds) != 1 {
-		d.Diags.Add(diag.Errorf("expect %q needs one kind of evidence", e.Name).At(e.At).WithFix("Set exactly one of command, artifact, approval and claim."))
+		d.Diags.Add(diag.Errorf("expect %q needs one kind of evidence", e.Name).At(e.At).
+			WithFix("Set exactly one of command, artifact, approval and claim."))
 		return e, false
 	}
-	e.Kind, e.Value, e.Schema = kinds[0], body.Expr(string(kinds[0])), d.mention(body, "artifact")
+	e.Kind = kinds[0]
+	e.Value = body.Expr(string(e.Kind))
+	e.Schema = d.mention(body, "artifact")
 	for _, name := range []string{"lasting", "timeout", "watch", "fails", "on_fail"} {
-		if body.Expr(name) != nil && e.Kind != flow.Command && (e.Kind != flow.Artifact || name != "lasting") {
-			d.Diags.Add(diag.Errorf("%s does not apply to this %s", name, e.Kind).At(body.At(name)).WithFix("Remove this line."))
+		applies := e.Kind == flow.Command || e.Kind == flow.Artifact && name == "lasting"
+		if body.Expr(name) != nil && !applies {
+			d.Diags.Add(diag.Errorf("%s does not apply to this %s", name, e.Kind).At(body.At(name)).
+				WithFix("Remove this line."))
 		}
 	}
 	body.Get("description", &e.Description)
 	body.Get("fails", &e.Fails)
 	body.Get("on_fail", &e.OnFail)
-	e.Required, e.Timeout, e.OnFailAt = body.Expr("required"), body.Expr("timeout"), body.At("on_fail")
+	e.OnFailAt = body.At("on_fail")
+	e.Required, e.Timeout = body.Expr("required"), body.Expr("timeout")
 	e.Lasting = e.Kind == flow.Artifact || e.Kind == flow.Command && !e.Fails
 	if body.Get("lasting", &e.Lasting) && e.Lasting && e.Fails {
-		d.Diags.Add(diag.Errorf("a command that must fail cannot be lasting").At(body.At("lasting")).WithFix("Remove this line."))
+		d.Diags.Add(diag.Errorf("a command that must fail cannot be lasting").At(body.At("lasting")).
+			WithFix("Remove this line."))
 	}
 	for _, glob := range d.globs(body, "watch") {
-		if glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/"); paths.Confined(strings.ReplaceAll(glob, `\`, "")) != nil {
-			d.Diags.Add(diag.Errorf("%q is not a glob within the workspace", glob).At(body.At("watch")).WithFix(`Give it from the root of the workspace: "src/**".`))
+		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+		if paths.Confined(strings.ReplaceAll(glob, `\`, "")) != nil {
+			d.Diags.Add(diag.Errorf("%q is not a glob within the workspace", glob).At(body.At("watch")).
+				WithFix(`Give it from the root of the workspace: "src/**".`))
 		}
 		e.Watch = append(e.Watch, glob)
 	}
 	return e, true
+}
+
+func (m *Manifest) declaredFlows() (declared []Declaration) {
+	for _, f := range m.Flows {
+		declared = append(declared, Declaration{Name: f.Name, Description: f.Description})
+	}
+	return declared
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/big"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -27,7 +28,8 @@ func appendKey(key []byte, value cty.Value) []byte {
 		return strconv.AppendQuote(key, value.AsString())
 	case kind == cty.Number:
 		number := value.AsBigFloat()
-		if whole, accuracy := number.Int64(); accuracy == big.Exact { // which is many times quicker
+		// Printing an integer is many times quicker than printing a big.Float.
+		if whole, accuracy := number.Int64(); accuracy == big.Exact {
 			return strconv.AppendInt(key, whole, 10)
 		}
 		return number.Append(key, 'g', -1)
@@ -36,7 +38,8 @@ func appendKey(key []byte, value cty.Value) []byte {
 	case !value.CanIterateElements():
 		return append(key, value.GoString()...)
 	}
-	if key = append(key, '['); !IsList(value) {
+	key = append(key, '[')
+	if !IsList(value) {
 		key = append(key, '{')
 	}
 	for name, element := range value.Elements() {
@@ -98,7 +101,8 @@ func occurrencesFunc(nth int) function.Function {
 		counts := make(map[string]int, len(list))
 		for _, element := range list {
 			key := Key(element)
-			if counts[key]++; counts[key] == nth {
+			counts[key]++
+			if counts[key] == nth {
 				found = append(found, element)
 			}
 		}
@@ -106,15 +110,18 @@ func occurrencesFunc(nth int) function.Function {
 	})
 }
 
-// truthFunc gives decisive as soon as one element is that. Null counts as false.
-func truthFunc(decisive bool) function.Function {
+func isTrue(value cty.Value) bool { return !value.IsNull() && value.True() }
+
+func allTrueFunc() function.Function {
 	return listFunc(cty.Bool, cty.Bool, func(list []cty.Value) cty.Value {
-		for _, element := range list {
-			if (!element.IsNull() && element.True()) == decisive {
-				return cty.BoolVal(decisive)
-			}
-		}
-		return cty.BoolVal(!decisive)
+		anyFalse := slices.ContainsFunc(list, func(element cty.Value) bool { return !isTrue(element) })
+		return cty.BoolVal(!anyFalse)
+	})
+}
+
+func anyTrueFunc() function.Function {
+	return listFunc(cty.Bool, cty.Bool, func(list []cty.Value) cty.Value {
+		return cty.BoolVal(slices.ContainsFunc(list, isTrue))
 	})
 }
 
@@ -144,7 +151,8 @@ func textTestFunc(test func(text, part string) bool) function.Function {
 }
 
 func matchesFunc() function.Function {
-	// A check asks for the same pattern in every file, unless it builds its patterns from the files.
+	// A check usually tries one pattern on every file, so compiled patterns are kept.
+	// Their number is bounded, because a check may also build a new pattern from each file.
 	const mostKept = 256
 	var compiled sync.Map
 	var kept atomic.Int64
@@ -174,7 +182,9 @@ func allStrings(value cty.Value) (found []cty.Value) {
 }
 
 func stringsFunc() function.Function {
-	return knownFunc(1, cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) { return cty.TupleVal(allStrings(args[0])), nil })
+	return knownFunc(1, cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
+		return cty.TupleVal(allStrings(args[0])), nil
+	})
 }
 
 func overlapsFunc() function.Function {

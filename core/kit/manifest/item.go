@@ -12,17 +12,6 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// The kinds that are installed and never reach an adapter.
-const (
-	KindEval  sdk.Kind = "eval"
-	KindAsset sdk.Kind = "asset"
-)
-
-// Kinds lists the kinds of item that are files.
-func Kinds() []sdk.Kind {
-	return []sdk.Kind{sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule, sdk.KindDoc, KindEval, KindAsset}
-}
-
 // Item is a declared file or folder.
 type Item struct {
 	Kind sdk.Kind
@@ -33,26 +22,20 @@ type Item struct {
 	At          diag.Position
 }
 
-// DefaultPath is where an item is looked for when its block names no path.
-func DefaultPath(kind sdk.Kind, name string) string {
-	if kind == sdk.KindSkill || kind == KindAsset || kind == KindEval {
-		return string(kind) + "s/" + name
-	}
-	return string(kind) + "s/" + name + ".md"
-}
-
-func (d *decoder) item(block *hcl.Block) {
-	item := Item{Kind: sdk.Kind(block.Type)}
+// item decodes the block of any kind that has files.
+func (d *decoder) item(kind Kind, block *hcl.Block) {
+	item := Item{Kind: kind.Name}
 	item.Name, item.At = d.name(block)
 	body := d.Body(block.Body, []string{"path", "description"})
 	body.Get("description", &item.Description)
-	item.Path = DefaultPath(item.Kind, item.Name)
+	item.Path = kind.defaultPath(item.Name)
 	if body.Expr("path") != nil {
-		if item.Path, item.At = d.path(body, "path"), body.At("path"); item.Path == "" {
+		item.Path, item.At = d.path(body, "path"), body.At("path")
+		if item.Path == "" {
 			return
 		}
 	}
-	if item.Kind == sdk.KindSkill && strings.HasPrefix(path.Base(item.Path), "SKILL.md") {
+	if kind.Form == SkillFolder && strings.HasPrefix(path.Base(item.Path), SkillFile) {
 		item.Path = path.Dir(item.Path)
 	}
 	d.m.Items = append(d.m.Items, item)

@@ -4,6 +4,7 @@ package manifest
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -60,11 +61,12 @@ func IsFile(name string) bool {
 	return path.Ext(name) == ".hcl" && path.Base(name)[0] != '.' && (dir == "." || dir == "flows" || dir == "schemas")
 }
 
-// Load decodes all manifest files of a tree. The manifest is nil if there is
-// none to speak of, and otherwise holds all that could be decoded.
+// Load decodes all manifest files of a tree. The manifest is nil if it has no kit block
+// or needs a newer version of kit, and otherwise holds all that could be decoded.
 func Load(files *tree.Tree) (*Manifest, diag.List) {
 	if files.File(FileName) == nil {
-		return nil, diag.List{diag.Errorf("this folder has no %s", FileName).In(files.Label).WithFix("Run `kit new NAME` to start a kit.")}
+		return nil, diag.List{diag.Errorf("this folder has no %s", FileName).In(files.Label).
+			WithFix("Run `kit new NAME` to start a kit.")}
 	}
 	var d decoder
 	bodies, broken := d.parse(files)
@@ -80,7 +82,8 @@ func Load(files *tree.Tree) (*Manifest, diag.List) {
 	}
 	if d.m.At.File == "" {
 		if !broken {
-			d.Diags.Add(diag.Errorf("the manifest has no kit block").At(diag.Position{File: files.Show(FileName), Line: 1}).
+			d.Diags.Add(diag.Errorf("the manifest has no kit block").
+				At(diag.Position{File: files.Show(FileName), Line: 1}).
 				WithFix(`Add one: kit "my-kit" { name = "My Kit" }`))
 		}
 		return nil, d.Diags
@@ -119,12 +122,18 @@ func (d *decoder) parse(files *tree.Tree) (bodies []*hclsyntax.Body, broken bool
 func checkRequires(bodies []*hclsyntax.Body) diag.List {
 	for _, body := range bodies {
 		for _, block := range body.Blocks {
+			requires := block.Body.Attributes["requires"]
+			if block.Type != "kit" || requires == nil {
+				continue
+			}
+			// Faults in the attribute are ignored here, and reported when the block is decoded.
 			var d hcldoc.Decoder
 			var text string
-			if requires := block.Body.Attributes["requires"]; block.Type == "kit" && requires != nil && d.Eval(requires.Expr, nil, &text) {
-				if _, err := version.Range(text); err == nil {
-					return version.Require(text, diag.Range(requires.Expr.Range()))
-				}
+			if !d.Eval(requires.Expr, nil, &text) {
+				continue
+			}
+			if _, err := version.Range(text); err == nil {
+				return version.Require(text, diag.Range(requires.Expr.Range()))
 			}
 		}
 	}
@@ -132,16 +141,14 @@ func checkRequires(bodies []*hclsyntax.Body) diag.List {
 }
 
 func topLevel() []hcl.BlockHeaderSchema {
-	var schemas []hcl.BlockHeaderSchema
-	for _, name := range []string{"kit", "dependency", "variable", "hook", "mcp", "flow", "schema", "generate"} {
-		schemas = append(schemas, hcldoc.Named(name))
-	}
-	for _, kind := range Kinds() {
-		schemas = append(schemas, hcldoc.Named(string(kind)))
+	schemas := []hcl.BlockHeaderSchema{hcldoc.Named("kit"), hcldoc.Named("dependency"), hcldoc.Named("variable")}
+	for _, kind := range kinds {
+		schemas = append(schemas, hcldoc.Named(kind.Block))
 	}
 	return schemas
 }
 
+// block decodes one of the blocks that [topLevel] lists.
 func (d *decoder) block(block *hcl.Block) {
 	switch block.Type {
 	case "kit":
@@ -150,18 +157,13 @@ func (d *decoder) block(block *hcl.Block) {
 		d.dependency(block)
 	case "variable":
 		d.variable(block)
-	case "hook":
-		d.hook(block)
-	case "mcp":
-		d.server(block)
-	case "flow":
-		d.flow(block)
-	case "schema":
-		d.schema(block)
-	case "generate":
-		d.generator(block)
 	default:
-		d.item(block)
+		kind := kinds[slices.IndexFunc(kinds, func(kind Kind) bool { return kind.Block == block.Type })]
+		if kind.HasFiles() {
+			d.item(kind, block)
+		} else {
+			kind.decode(d, block)
+		}
 	}
 }
 
@@ -175,26 +177,32 @@ func (d *decoder) kit(block *hcl.Block) {
 	}
 	m.ID, m.At = id, at
 	d.Diags.Add(CheckID(id, at)...)
-	body := d.Body(block.Body, []string{"name!", "version", "description", "requires", "discover", "executable", "verbatim"})
+	body := d.Body(block.Body, []string{
+		"name!", "version", "description", "requires", "discover", "executable", "verbatim",
+	})
 	if body.Get("name", &m.Name) && strings.TrimSpace(m.Name) == "" {
-		d.Diags.Add(diag.Errorf("the kit's name is blank").At(body.At("name")).WithFix("Give the name that people will see."))
+		d.Diags.Add(diag.Errorf("the kit's name is blank").At(body.At("name")).
+			WithFix("Give the name that people will see."))
 	}
 	if body.Get("version", &m.Version) {
 		if _, err := semver.NewVersion(m.Version); err != nil {
-			d.Diags.Add(diag.Errorf("%q is not a version", m.Version).At(body.At("version")).WithFix(`Write one such as "1.2.0".`))
+			d.Diags.Add(diag.Errorf("%q is not a version", m.Version).At(body.At("version")).
+				WithFix(`Write one such as "1.2.0".`))
 		}
 	}
 	body.Get("description", &m.Description)
 	body.Get("discover", &m.Discover)
 	d.versionRange(body, "requires")
-	m.Executable, m.Verbatim = d.globs(body, "executable"), d.globs(body, "verbatim")
+	m.Executable = d.globs(body, "executable")
+	m.Verbatim = d.globs(body, "verbatim")
 }
 
 func (d *decoder) globs(body hcldoc.Body, name string) (globs []string) {
 	body.Get(name, &globs)
 	for _, glob := range globs {
 		if !doublestar.ValidatePattern(glob) {
-			d.Diags.Add(diag.Errorf("%q is not a valid glob", glob).At(body.At(name)).WithFix("Close each bracket and brace."))
+			d.Diags.Add(diag.Errorf("%q is not a valid glob", glob).At(body.At(name)).
+				WithFix("Close each bracket and brace."))
 		}
 	}
 	return globs

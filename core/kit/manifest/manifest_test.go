@@ -60,7 +60,8 @@ func TestFaultsAreReportedOnTheirLine(t *testing.T) {
 		line := 1 + strings.Count(before, "\n")
 		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
 			_, diags := load(saved)
-			if len(diags) != 1 || diags[0].File != "demo/kit.hcl" || diags[0].Line != line || diags[0].Fix == "" || !strings.Contains(diags.Error(), phrase) {
+			onItsLine := len(diags) == 1 && diags[0].File == "demo/kit.hcl" && diags[0].Line == line
+			if !onItsLine || diags[0].Fix == "" || !strings.Contains(diags.Error(), phrase) {
 				t.Errorf("%s\nwant one fault on line %d, with a fix; got:\n%v", text, line, diags)
 			}
 		}
@@ -72,7 +73,10 @@ variable "limits" {
   type    = object({ size = optional(number, 3), tags = list(string) })
   default = { tags = [for n in [1, 2] : "t${n}"] }
   validation {
-    condition     = can(regex("^t", var.limits.tags[0])) && join("-", var.limits.tags) == format("%s-%s", split(",", "t1,t2")...)
+    condition = (
+      can(regex("^t", var.limits.tags[0])) &&
+      join("-", var.limits.tags) == format("%s-%s", split(",", "t1,t2")...)
+    )
     error_message = "Unexpected: %{for tag in var.limits.tags[*]}${tag}%{endfor}"
   }
 }

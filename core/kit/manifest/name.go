@@ -12,16 +12,20 @@ const MaxName = 64
 
 // Slug makes a valid name of any text, or "" if it has no ASCII letter or digit.
 func Slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 	slug := strings.Join(words, "-")
 	return strings.TrimRight(slug[:min(len(slug), MaxName)], "-")
 }
 
 // CheckID checks a kit's id.
 func CheckID(id string, at diag.Position) diag.List {
-	if id == "" || id[0] < 'a' || id[0] > 'z' || len(id) > MaxName || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
-		return diag.List{diag.Errorf("%q is not a valid kit id", id).At(at).
-			WithFix("Start with a lower-case letter, and go on with lower-case letters, digits and hyphens, up to %d in all.", MaxName)}
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789-"
+	startsWithLetter := id != "" && id[0] >= 'a' && id[0] <= 'z'
+	if !startsWithLetter || len(id) > MaxName || strings.Trim(id, allowed) != "" {
+		const fix = "Start with a lower-case letter, " +
+			"and go on with lower-case letters, digits and hyphens, up to %d in all."
+		return diag.List{diag.Errorf("%q is not a valid kit id", id).At(at).WithFix(fix, MaxName)}
 	}
 	return checkPortable(id, at)
 }

@@ -12,7 +12,7 @@ import (
 // DefaultHookTimeout is how many seconds a handler gets if its block names none.
 const DefaultHookTimeout = 60
 
-// Hook is a handler for an event of the client. Its expressions wait for the kit's variables.
+// Hook is a handler for an event of the client. Its expressions are evaluated once the variables are known.
 type Hook struct {
 	Name  string
 	Event sdk.Event
@@ -51,15 +51,19 @@ func (d *decoder) hook(block *hcl.Block) {
 	}
 	h.Event = sdk.Event(event)
 	if body.Get("tools", &h.Tools) && h.Event != sdk.PreTool && h.Event != sdk.PostTool {
-		d.Diags.Add(diag.Errorf("only pre_tool and post_tool hooks take tools").At(body.At("tools")).WithFix("Remove this line."))
+		d.Diags.Add(diag.Errorf("only pre_tool and post_tool hooks take tools").At(body.At("tools")).
+			WithFix("Remove this line."))
 	}
 	if body.Get("sources", &h.Sources) && h.Event != sdk.SessionStart {
-		d.Diags.Add(diag.Errorf("only session_start hooks take sources").At(body.At("sources")).WithFix("Remove this line."))
+		d.Diags.Add(diag.Errorf("only session_start hooks take sources").At(body.At("sources")).
+			WithFix("Remove this line."))
 	}
 	if body.Get("timeout", &h.Timeout) && (h.Timeout < 1 || h.Timeout > 600) {
-		d.Diags.Add(diag.Errorf("the timeout is out of range").At(body.At("timeout")).WithFix("Give it in seconds, from 1 to 600."))
+		d.Diags.Add(diag.Errorf("the timeout is out of range").At(body.At("timeout")).
+			WithFix("Give it in seconds, from 1 to 600."))
 	}
-	if h.Command = body.Expr("command"); h.Command != nil {
+	h.Command = body.Expr("command")
+	if h.Command != nil {
 		d.m.Hooks = append(d.m.Hooks, h)
 	}
 }
@@ -69,22 +73,42 @@ func (d *decoder) server(block *hcl.Block) {
 	s.Name, s.At = d.name(block)
 	body := d.Body(block.Body, []string{"description", "when", "command", "env", "url", "headers", "transport"})
 	body.Get("description", &s.Description)
-	s.When, s.Command, s.Env, s.URL, s.Headers = body.Expr("when"), body.Expr("command"), body.Expr("env"), body.Expr("url"), body.Expr("headers")
+	s.When = body.Expr("when")
+	s.Command, s.Env = body.Expr("command"), body.Expr("env")
+	s.URL, s.Headers = body.Expr("url"), body.Expr("headers")
 	if (s.Command == nil) == (s.URL == nil) {
-		d.Diags.Add(diag.Errorf("mcp %q needs either a command or a url", s.Name).At(s.At).WithFix("Set exactly one of them."))
+		d.Diags.Add(diag.Errorf("mcp %q needs either a command or a url", s.Name).At(s.At).
+			WithFix("Set exactly one of them."))
 		return
 	}
 	kind, misplaced := "command", []string{"headers", "transport"}
 	if s.URL != nil {
-		s.Transport, kind, misplaced = "http", "url", []string{"env"}
+		kind, misplaced = "url", []string{"env"}
+		s.Transport = "http"
 		if body.Get("transport", &s.Transport) && s.Transport != "http" && s.Transport != "sse" {
-			d.Diags.Add(diag.Errorf("there is no transport %q", s.Transport).At(body.At("transport")).Suggest(s.Transport, []string{"http", "sse"}))
+			d.Diags.Add(diag.Errorf("there is no transport %q", s.Transport).At(body.At("transport")).
+				Suggest(s.Transport, []string{"http", "sse"}))
 		}
 	}
 	for _, name := range misplaced {
 		if body.Expr(name) != nil {
-			d.Diags.Add(diag.Errorf("a server with a %s takes no %s", kind, name).At(body.At(name)).WithFix("Remove this line."))
+			d.Diags.Add(diag.Errorf("a server with a %s takes no %s", kind, name).At(body.At(name)).
+				WithFix("Remove this line."))
 		}
 	}
 	d.m.Servers = append(d.m.Servers, s)
+}
+
+func (m *Manifest) declaredHooks() (declared []Declaration) {
+	for _, h := range m.Hooks {
+		declared = append(declared, Declaration{Name: h.Name})
+	}
+	return declared
+}
+
+func (m *Manifest) declaredServers() (declared []Declaration) {
+	for _, s := range m.Servers {
+		declared = append(declared, Declaration{Name: s.Name, Description: s.Description})
+	}
+	return declared
 }

@@ -47,11 +47,11 @@ type Reference struct {
 	At   diag.Position
 }
 
-// Check is a rule that a shape cannot express. An expression that is not set is nil.
+// Check is a rule that a JSON Schema cannot express. An expression that is not set is nil.
 type Check struct {
 	Name                                    string
 	ForEach, Condition, Message, Fix, Field hcl.Expression
-	// Final marks a rule that a draft may break: it binds only at a flow's gate.
+	// Final marks a rule that a draft may break: only a flow's gate enforces it.
 	Final bool
 	At    diag.Position
 }
@@ -85,33 +85,33 @@ func (d *decoder) schema(block *hcl.Block) {
 	var s Schema
 	s.Name, s.At = d.name(block)
 	body := d.Body(block.Body, []string{
-		"path!", "description", "exclude", "json_schema", "template", "defaults", "example", "required_sections", "placeholder",
+		"path!", "description", "exclude", "json_schema", "template", "defaults", "example",
+		"required_sections", "placeholder",
 	}, hcldoc.Named("check"))
 	body.Get("description", &s.Description)
-	s.Path, s.Exclude = d.pattern(body), d.globs(body, "exclude")
+	s.Path = d.pattern(body)
+	s.Exclude = d.globs(body, "exclude")
 	if s.Path != "" && !slices.Contains([]string{".yaml", ".yml", ".json", ".md"}, path.Ext(string(s.Path))) {
-		d.Diags.Add(diag.Errorf("a runtime file is YAML, JSON or Markdown").At(body.At("path")).WithFix("End the path in .yaml, .yml, .json or .md."))
+		d.Diags.Add(diag.Errorf("a runtime file is YAML, JSON or Markdown").At(body.At("path")).
+			WithFix("End the path in .yaml, .yml, .json or .md."))
 		s.Path = ""
 	}
 	s.JSONSchema, s.Template = d.reference(body, "json_schema"), d.reference(body, "template")
 	if body.Get("required_sections", &s.RequiredSections) && s.Path != "" && path.Ext(string(s.Path)) != ".md" {
-		d.Diags.Add(diag.Errorf("only Markdown has sections").At(body.At("required_sections")).WithFix("Require fields in the json_schema instead."))
+		d.Diags.Add(diag.Errorf("only Markdown has sections").At(body.At("required_sections")).
+			WithFix("Require fields in the json_schema instead."))
 	}
 	body.Get("placeholder", &s.Placeholder)
 	body.Get("defaults", &s.Defaults)
 	body.Get("example", &s.Example)
 	for _, name := range slices.Sorted(maps.Keys(s.Example)) {
 		if captures := s.Path.Captures(); s.Path != "" && !slices.Contains(captures, name) {
-			d.Diags.Add(diag.Errorf("the path has no capture {%s}", name).At(body.At("example")).WithFix("Leave it out.").Suggest(name, captures))
+			d.Diags.Add(diag.Errorf("the path has no capture {%s}", name).At(body.At("example")).
+				WithFix("Leave it out.").Suggest(name, captures))
 		}
 	}
 	for _, block := range d.Unique(body.Blocks) {
-		var c Check
-		c.Name, c.At = d.name(block)
-		rule := d.Body(block.Body, []string{"condition!", "message!", "for_each", "fix", "field", "final"})
-		c.ForEach, c.Condition, c.Message = rule.Expr("for_each"), rule.Expr("condition"), rule.Expr("message")
-		c.Fix, c.Field = rule.Expr("fix"), rule.Expr("field")
-		rule.Get("final", &c.Final)
+		c := d.check(block)
 		if c.Condition != nil && c.Message != nil {
 			s.Checks = append(s.Checks, c)
 		}
@@ -119,12 +119,26 @@ func (d *decoder) schema(block *hcl.Block) {
 	d.m.Schemas = append(d.m.Schemas, s)
 }
 
+func (d *decoder) check(block *hcl.Block) Check {
+	var c Check
+	c.Name, c.At = d.name(block)
+	body := d.Body(block.Body, []string{"condition!", "message!", "for_each", "fix", "field", "final"})
+	c.ForEach = body.Expr("for_each")
+	c.Condition = body.Expr("condition")
+	c.Message = body.Expr("message")
+	c.Fix = body.Expr("fix")
+	c.Field = body.Expr("field")
+	body.Get("final", &c.Final)
+	return c
+}
+
 func (d *decoder) generator(block *hcl.Block) {
 	var g Generator
 	g.Name, g.At = d.name(block)
 	body := d.Body(block.Body, []string{"path!", "template!", "description"})
 	body.Get("description", &g.Description)
-	g.Path, g.Template = d.pattern(body), d.reference(body, "template")
+	g.Path = d.pattern(body)
+	g.Template = d.reference(body, "template")
 	if g.Path != "" && g.Template.Path != "" {
 		d.m.Generators = append(d.m.Generators, g)
 	}
@@ -142,14 +156,30 @@ func (d *decoder) pattern(body hcldoc.Body) paths.Pattern {
 	}
 	pattern := paths.Pattern(path.Clean(written))
 	if err := pattern.Check(); err != nil {
-		d.Diags.Add(diag.Errorf("the path %q is not allowed: %v", written, err).At(body.At("path")).
-			WithFix(`Give it from the root of the workspace, with {name} for a part that varies: "docs/specs/{name}.md".`))
+		const fix = `Give it from the root of the workspace, with {name} for a part that varies: ` +
+			`"docs/specs/{name}.md".`
+		d.Diags.Add(diag.Errorf("the path %q is not allowed: %v", written, err).At(body.At("path")).WithFix(fix))
 		return ""
 	}
 	if pattern.Reaches(".kit") && !strings.HasPrefix(string(pattern), WorkDir) {
-		d.Diags.Add(diag.Errorf("the path %q leads into .kit, which holds kit's own files", written).At(body.At("path")).
+		d.Diags.Add(diag.Errorf("the path %q leads into .kit, which holds kit's own files", written).
+			At(body.At("path")).
 			WithFix("Choose another folder, or %s for files that git should ignore.", WorkDir))
 		return ""
 	}
 	return pattern
+}
+
+func (m *Manifest) declaredSchemas() (declared []Declaration) {
+	for _, s := range m.Schemas {
+		declared = append(declared, Declaration{Name: s.Name, Description: s.Description})
+	}
+	return declared
+}
+
+func (m *Manifest) declaredGenerators() (declared []Declaration) {
+	for _, g := range m.Generators {
+		declared = append(declared, Declaration{Name: g.Name, Description: g.Description})
+	}
+	return declared
 }

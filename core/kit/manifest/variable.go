@@ -39,31 +39,42 @@ func (d *decoder) variable(block *hcl.Block) {
 	v := Variable{Type: cty.DynamicPseudoType}
 	v.Name, v.At = hcldoc.Label(block)
 	if !hclsyntax.ValidIdentifier(v.Name) {
-		d.Diags.Add(diag.Errorf("%q is not a valid name for a variable", v.Name).At(v.At).WithFix("Use letters, digits and underscores, and start with a letter."))
+		d.Diags.Add(diag.Errorf("%q is not a valid name for a variable", v.Name).At(v.At).
+			WithFix("Use letters, digits and underscores, and start with a letter."))
 	}
 	body := d.Body(block.Body, []string{"description", "default", "type"}, hcl.BlockHeaderSchema{Type: "validation"})
 	body.Get("description", &v.Description)
 	if expr := body.Expr("type"); expr != nil {
-		if declared, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr); d.Add(diags) {
+		declared, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
+		if d.Add(diags) {
 			v.Type, v.defaults = declared, defaults
 		}
 	}
 	for _, block := range body.Blocks {
-		if rule := d.Body(block.Body, []string{"condition!", "error_message!"}); len(rule.Attributes) == 2 {
+		rule := d.Body(block.Body, []string{"condition!", "error_message!"})
+		if len(rule.Attributes) == 2 {
 			v.validations = append(v.validations, validation{rule.Expr("condition"), rule.Expr("error_message")})
 		}
 	}
 	if expr := body.Expr("default"); expr != nil {
-		v.Default = cty.DynamicVal
-		if value, diags := expr.Value(nil); d.Add(diags) {
-			if converted, err := v.convert(value); err != nil {
-				d.Diags.Add(diag.Errorf("the default of %q does not fit its type: %v", v.Name, err).At(body.At("default")).WithFix("Change the default or the type."))
-			} else {
-				v.Default = converted
-			}
-		}
+		v.Default = d.defaultValue(&v, expr, body.At("default"))
 	}
 	d.m.Variables = append(d.m.Variables, v)
+}
+
+// defaultValue is unknown if the default has a fault, so that the variable does not also count as required.
+func (d *decoder) defaultValue(v *Variable, expr hcl.Expression, at diag.Position) cty.Value {
+	value, diags := expr.Value(nil)
+	if !d.Add(diags) {
+		return cty.DynamicVal
+	}
+	converted, err := v.convert(value)
+	if err != nil {
+		d.Diags.Add(diag.Errorf("the default of %q does not fit its type: %v", v.Name, err).At(at).
+			WithFix("Change the default or the type."))
+		return cty.DynamicVal
+	}
+	return converted
 }
 
 func (v *Variable) convert(value cty.Value) (cty.Value, error) {
@@ -126,10 +137,12 @@ func (m *Manifest) Bind(given Values, at diag.Position) (Values, diag.List) {
 		}
 		values[v.Name] = cty.DynamicVal
 		if value == cty.NilVal {
-			d.Diags.Add(diag.Errorf("kit %q needs a value for the variable %q", m.ID, v.Name).At(v.At).WithDetail("%s", v.Description).
+			d.Diags.Add(diag.Errorf("kit %q needs a value for the variable %q", m.ID, v.Name).At(v.At).
+				WithDetail("%s", v.Description).
 				WithFix("Install the kit with --var %s=VALUE.", v.Name))
 		} else if converted, err := v.convert(value); err != nil {
-			d.Diags.Add(diag.Errorf("the value of %q does not fit its type: %v", v.Name, err).At(at).WithFix("Give a %s.", typeexpr.TypeString(v.Type)))
+			d.Diags.Add(diag.Errorf("the value of %q does not fit its type: %v", v.Name, err).At(at).
+				WithFix("Give a %s.", typeexpr.TypeString(v.Type)))
 		} else {
 			values[v.Name] = converted
 		}
@@ -153,13 +166,18 @@ func (m *Manifest) UnknownVariable(name string) diag.Diagnostic {
 	for _, v := range m.Variables {
 		names = append(names, v.Name)
 	}
-	return diag.Errorf("kit %q has no variable %q", m.ID, name).WithFix("Leave it out: the kit takes no such setting.").Suggest(name, names)
+	return diag.Errorf("kit %q has no variable %q", m.ID, name).
+		WithFix("Leave it out: the kit takes no such setting.").Suggest(name, names)
 }
 
 func (rule validation) check(d *hcldoc.Decoder, v *Variable, ctx *hcl.EvalContext) {
 	result, diags := rule.condition.Value(ctx)
+	if !d.Add(diags) || !result.IsWhollyKnown() {
+		return
+	}
 	var holds bool
-	if !d.Add(diags) || !result.IsWhollyKnown() || !d.Eval(rule.condition, ctx, &holds) || holds {
+	evaluated := d.Eval(rule.condition, ctx, &holds)
+	if !evaluated || holds {
 		return
 	}
 	var message string

@@ -30,7 +30,7 @@ func (it *item) keepFor(adapter string, keys ...string) {
 	}
 }
 
-func (it *item) convertAgent(replacesOriginal bool) error {
+func (r *reader) convertAgent(it *item) error {
 	doc := it.doc
 	if len(doc.Fields) == 0 {
 		return diag.Errorf("it has no frontmatter")
@@ -40,7 +40,8 @@ func (it *item) convertAgent(replacesOriginal bool) error {
 		if doc.String("model") == "" {
 			doc.Delete("model") // a list of choices, which only one editor takes
 		}
-		it.keepFor("copilot", "tools", "model", "target", "handoffs", "argument-hint", "user-invocable", "disable-model-invocation")
+		it.keepFor("copilot", "tools", "model", "target", "handoffs", "argument-hint",
+			"user-invocable", "disable-model-invocation")
 	} else {
 		if name := doc.String("name"); name != "" && manifest.Slug(name) == strings.ReplaceAll(name, "_", "-") {
 			it.written = name
@@ -58,7 +59,8 @@ func (it *item) convertAgent(replacesOriginal bool) error {
 		}
 	}
 	for _, key := range []string{"hooks", "mcp-servers", "mcpServers", "permissionMode"} {
-		if doc.Has(key) && replacesOriginal {
+		// An import replaces the original, so leaving the setting out would lose it.
+		if doc.Has(key) && r.importing {
 			return diag.Errorf("a kit's agent cannot have %s, so this one stays where it is", key).At(doc.At(key)).
 				WithFix("To have it in the kit, remove that setting and import again.")
 		} else if doc.Has(key) {
@@ -79,7 +81,7 @@ func (it *item) convertTools(copilot bool) {
 	for _, name := range written {
 		for _, tool := range claudeTools(name) {
 			// Editors have hundreds of tools of their own. Copilot still gets the list as it was written.
-			if copilot && !strings.HasPrefix(tool, "mcp__") && (tool[0] < 'A' || tool[0] > 'Z' || strings.Contains(tool, "/")) {
+			if copilot && !isPortableTool(tool) {
 				it.notef("some of the agent's tools exist only in Copilot, so in other clients it has fewer")
 			} else if !slices.Contains(tools, tool) {
 				tools = append(tools, tool)
@@ -93,6 +95,12 @@ func (it *item) convertTools(copilot bool) {
 	if it.doc.Bool("readonly") && !it.doc.Has("tools") {
 		it.doc.SetList("tools", []string{"Read", "Glob", "Grep"})
 	}
+}
+
+// isPortableTool reports whether a name is spelled like a tool of an MCP server or of Claude Code.
+func isPortableTool(tool string) bool {
+	capitalized := tool[0] >= 'A' && tool[0] <= 'Z'
+	return strings.HasPrefix(tool, "mcp__") || capitalized && !strings.Contains(tool, "/")
 }
 
 // claudeTools returns a tool of Copilot or Gemini CLI in the names that kit uses. An unknown
@@ -114,15 +122,16 @@ func claudeTools(name string) []string {
 var toolNames = sync.OnceValue(func() map[string][]string {
 	names := map[string][]string{}
 	for claude, others := range map[string]string{
-		"Read":               "read view readFile read_file read_many_files",
-		"Glob":               "glob fileSearch file_search listDirectory list_directory list_dir",
-		"Grep":               "grep textSearch grep_search search_file_content",
-		"Read Glob Grep":     "codebase",
-		"Glob Grep":          "search",
-		"Edit Write":         "edit editFiles",
-		"Edit":               "replace",
-		"Write":              "write create createFile create_file write_file",
-		"Bash":               "execute shell bash runCommands runInTerminal run_in_terminal terminalCommand run_shell_command",
+		"Read":           "read view readFile read_file read_many_files",
+		"Glob":           "glob fileSearch file_search listDirectory list_directory list_dir",
+		"Grep":           "grep textSearch grep_search search_file_content",
+		"Read Glob Grep": "codebase",
+		"Glob Grep":      "search",
+		"Edit Write":     "edit editFiles",
+		"Edit":           "replace",
+		"Write":          "write create createFile create_file write_file",
+		"Bash": "execute shell bash runCommands runInTerminal run_in_terminal " +
+			"terminalCommand run_shell_command",
 		"WebFetch WebSearch": "web",
 		"WebFetch":           "fetch web_fetch",
 		"WebSearch":          "websearch web_search google_web_search",

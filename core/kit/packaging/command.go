@@ -34,7 +34,8 @@ func (it *item) convertCommand() {
 	}
 }
 
-// inlineShellFences turns each block that runs one line into inline shell. One that another block shows stays.
+// inlineShellFences turns each block that runs one line into inline shell.
+// Such a block inside another code block is only an example, and stays as it is.
 func inlineShellFences(body string) string {
 	var out strings.Builder
 	done := 0
@@ -49,20 +50,25 @@ func inlineShellFences(body string) string {
 
 var (
 	shellFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^```!\n([^\n`]+)\n```(\n?)$") })
-	dollarWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\?\$(?:ARGUMENTS\[\d\]|\w+(?:[.,]\d)?)`) })
+	dollarWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\?\$(?:ARGUMENTS\[\d\]|\w+(?:[.,]\d)?)`)
+	})
 )
 
 // dollar is a "$N" in a command, which may be an argument, a price or part of a script.
 type dollar struct {
 	start, end, number int
-	// certain means that it is spelled as only an argument is; its number then counts from zero.
-	certain, fenced, inAwk bool
+	// certain means that it is spelled as only an argument is. Its number then counts from zero.
+	certain bool
+	// fenced means that it is in a code block that does not run, and inAwk that "awk" comes before it on its line.
+	fenced, inAwk bool
 }
 
 func findDollars(body string, named []string) []dollar {
 	var found []dollar
 	var scanner markdown.Scanner
-	offset, runs := 0, false
+	offset := 0
+	runs := false
 	for line := range strings.Lines(body) {
 		kind := scanner.Read(line)
 		if kind == markdown.Opening {
@@ -72,14 +78,17 @@ func findDollars(body string, named []string) []dollar {
 		if strings.Contains(line, "$") {
 			awk := strings.Index(line, "awk ")
 			for _, span := range dollarWord().FindAllStringIndex(line, -1) {
-				d := dollar{start: offset + span[0], end: offset + span[1], fenced: fenced, inAwk: awk >= 0 && awk < span[0]}
+				d := dollar{start: offset + span[0], end: offset + span[1], fenced: fenced}
+				d.inAwk = awk >= 0 && awk < span[0]
 				switch word := line[span[0]+1 : span[1]]; {
 				case len(word) == 1 && word[0] <= '9':
 					d.number = int(word[0] - '0')
 				case strings.HasPrefix(word, "ARGUMENTS["):
-					d.number, d.certain = int(word[len(word)-2]-'0'), true
+					d.number = int(word[len("ARGUMENTS[")] - '0')
+					d.certain = true
 				case slices.Contains(named, word):
-					d.number, d.certain = slices.Index(named, word), true
+					d.number = slices.Index(named, word)
+					d.certain = true
 				default:
 					continue
 				}
@@ -100,7 +109,12 @@ func (it *item) convertArguments() {
 	// In a script, $N is an argument only if the prose or a hint says that there are any.
 	var used [10]bool
 	for _, d := range dollars {
-		used[d.number] = used[d.number] || !d.certain && !d.inAwk && (!d.fenced || hinted > 0 && d.number > 0)
+		if d.certain || d.inAwk {
+			continue
+		}
+		if !d.fenced || hinted > 0 && d.number > 0 {
+			used[d.number] = true
+		}
 	}
 	base := 1
 	if used[0] {
@@ -112,7 +126,8 @@ func (it *item) convertArguments() {
 		count++
 	}
 	var out strings.Builder
-	done, literal := 0, false
+	done := 0
+	literal := false
 	for _, d := range dollars {
 		out.WriteString(body[done:d.start])
 		done = d.end
@@ -128,7 +143,8 @@ func (it *item) convertArguments() {
 			literal = true
 		}
 	}
-	if it.setBody(out.String() + body[done:]); literal {
+	it.setBody(out.String() + body[done:])
+	if literal {
 		it.notef("a $ with a digit is read as text here, not as an argument")
 	}
 }
@@ -139,7 +155,8 @@ func (it *item) defuseShell() {
 	pieces := strings.Split(it.doc.Body, "!`")
 	for i, before := range pieces[:len(pieces)-1] {
 		last, _ := utf8.DecodeLastRuneInString(before)
-		if pieces[i] += "!"; (before != "" || i > 0) && !unicode.IsSpace(last) {
+		pieces[i] += "!"
+		if (before != "" || i > 0) && !unicode.IsSpace(last) {
 			pieces[i] += " "
 		}
 	}
@@ -196,7 +213,8 @@ func (it *item) geminiParts(prompt string) []sdk.Part {
 				part.Kind = sdk.PartShell
 			}
 			if rest[0] == '!' && strings.ContainsAny(inner, "`\n") {
-				part = sdk.Part{Kind: sdk.PartText, Text: "(Run this, and use its output.)\n````sh\n" + inner + "\n````\n"}
+				request := "(Run this, and use its output.)\n````sh\n" + inner + "\n````\n"
+				part = sdk.Part{Kind: sdk.PartText, Text: request}
 				it.notef("a shell command of several lines is left to the agent to run")
 			} else if i > 0 && !strings.ContainsRune(" \t\n(", rune(prompt[i-1])) {
 				add(i, i, sdk.Part{Kind: sdk.PartText, Text: " "}) // kit's placeholders start a word
@@ -214,7 +232,8 @@ func closingBrace(text string) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -41,26 +41,28 @@ func (r *reader) flowKit() error {
 	}
 	at := diag.Position{File: r.source.Show(flowKitManifest)}
 	if m.SchemaVersion != "1.0" {
-		return diag.Errorf(`schema_version is %q, and kit reads "1.0"`, m.SchemaVersion).At(at).WithFix("Correct it, or upgrade kit.")
+		return diag.Errorf(`schema_version is %q, and kit reads "1.0"`, m.SchemaVersion).At(at).
+			WithFix("Correct it, or upgrade kit.")
 	}
 	if faults := manifest.CheckID(m.ID, at); faults != nil {
 		return faults
 	}
 	r.identify(m.ID, string(m.Version), m.Description)
-	r.id, r.title = m.ID, cmp.Or(strings.TrimSpace(m.Name), m.ID)
+	r.id = m.ID
+	r.title = cmp.Or(strings.TrimSpace(m.Name), m.ID)
 	for _, dep := range m.Dependencies {
 		r.blocks = append(r.blocks, block("dependency "+quote(dep.ID), attribute{"reason", quote(dep.Reason)}))
 	}
 	r.flows(m.Flows)
 	r.eachAsset(sdk.KindSkill, m.Skills, func(name, place string, _ assetJSON) {
-		if r.first(place) == "" {
+		if !r.hasFile(place) {
 			place = path.Join(place, skillFile)
 		}
 		r.items = append(r.items, &item{kind: sdk.KindSkill, file: place, written: name})
 	})
 	declare := func(kind sdk.Kind, assets []assetJSON) {
 		r.eachAsset(kind, assets, func(name, place string, a assetJSON) {
-			r.blocks = append(r.blocks, block(fmt.Sprintf("%s %q", kind, r.claim(kind, name)),
+			r.blocks = append(r.blocks, block(blockHeader(kind, r.claim(kind, name)),
 				attribute{"path", quote(place)}, attribute{"description", quote(a.Description)}))
 		})
 	}
@@ -74,7 +76,8 @@ func (r *reader) eachAsset(kind sdk.Kind, assets []assetJSON, take func(name, pl
 	for _, a := range assets {
 		place := locate(r.source, a.Path)
 		if place == "" || a.Path == "" {
-			r.skip(fmt.Sprintf("%s %q", kind, cmp.Or(a.ID, a.Path)), flowKitManifest, diag.Errorf("the kit has no file %q", a.Path))
+			what := fmt.Sprintf("%s %q", kind, cmp.Or(a.ID, a.Path))
+			r.skip(what, flowKitManifest, diag.Errorf("the kit has no file %q", a.Path))
 			continue
 		}
 		stem, _, _ := strings.Cut(path.Base(strings.TrimSuffix(place, "/"+skillFile)), ".")
@@ -115,17 +118,14 @@ type expectJSON struct {
 func (r *reader) flows(assets []assetJSON) {
 	r.flowSources = map[string]string{}
 	r.eachAsset(sdk.KindFlow, assets, func(name, file string, a assetJSON) {
-		f := &flowJSON{}
-		err := readJSON(r.source, file, f)
-		if f = cmp.Or(f.Spec, f); err == nil {
-			err = f.order()
-		}
+		f, err := r.readFlow(file)
 		if err != nil {
 			r.skip(fmt.Sprintf("flow %q", name), file, err)
 			return
 		}
 		name = r.claim(sdk.KindFlow, name)
-		r.taken["skill."+r.id+"-"+name] = true // the skill that drives the flow
+		// The skill that drives the flow takes a name too.
+		r.taken[manifest.KindOf(sdk.KindSkill).NameKey(r.id+"-"+name)] = true
 		body := []attribute{{"description", quote(a.Description)}}
 		if exports := f.exported(); exports != nil {
 			body = append(body, attribute{"exports", quoteList(exports)})
@@ -133,9 +133,23 @@ func (r *reader) flows(assets []assetJSON) {
 		for i := range f.Steps {
 			body = append(body, attribute{expression: "\n" + r.step(file, f, i)})
 		}
-		converted := tree.NewFile("flows/"+name+".hcl", hclwrite.Format([]byte(block("flow "+quote(name), body...))), false)
-		r.flowFiles, r.flowSources[r.source.Show(converted.Path)] = append(r.flowFiles, converted), r.source.Show(file)
+		source := hclwrite.Format([]byte(block(blockHeader(sdk.KindFlow, name), body...)))
+		converted := tree.NewFile("flows/"+name+".hcl", source, false)
+		r.flowFiles = append(r.flowFiles, converted)
+		r.flowSources[r.source.Show(converted.Path)] = r.source.Show(file)
 	})
+}
+
+// readFlow returns a flow's definition with its steps in order.
+func (r *reader) readFlow(file string) (*flowJSON, error) {
+	f := &flowJSON{}
+	if err := readJSON(r.source, file, f); err != nil {
+		return nil, err
+	}
+	if f.Spec != nil {
+		f = f.Spec
+	}
+	return f, f.order()
 }
 
 // order puts the steps as they run, since each names its successor.
@@ -187,7 +201,8 @@ func (r *reader) step(file string, f *flowJSON, index int) string {
 	header := "step " + quote(manifest.Slug(step.ID))
 	var gate []attribute
 	var hints []string
-	routes, attempts := map[string]string{}, 0
+	routes := map[string]string{}
+	attempts := 0
 	for _, id := range slices.Sorted(maps.Keys(f.Gates)) {
 		g := f.Gates[id]
 		if g.Step != step.ID {
@@ -210,7 +225,8 @@ func (r *reader) step(file string, f *flowJSON, index int) string {
 	if gate == nil && step.UsesFlow != "" {
 		return block(header, attribute{"uses_flow", quote(step.UsesFlow)})
 	}
-	instructions := strings.Join(strings.Fields(fmt.Sprintf("Do the step %q. %s", step.ID, strings.Join(hints, " "))), " ")
+	instructions := fmt.Sprintf("Do the step %q. %s", step.ID, strings.Join(hints, " "))
+	instructions = strings.Join(strings.Fields(instructions), " ")
 	if gate == nil {
 		return block(header, attribute{"instructions", quote(instructions)})
 	}

@@ -1,7 +1,6 @@
 package packaging
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -63,18 +62,21 @@ func eventOf(name string) sdk.Event {
 	return ""
 }
 
-// once reports whether a file is there and has not yet been read for this purpose.
-func (r *reader) once(purpose, file string) bool {
-	fresh := r.first(file) != "" && !r.taken[purpose+":"+file]
-	r.taken[purpose+":"+file] = true
-	return fresh
+// visit notes that a file is read for a purpose. It reports false if the file is missing, or was read for it before.
+func (r *reader) visit(purpose, file string) bool {
+	key := purpose + ":" + file
+	if !r.hasFile(file) || r.visited[key] {
+		return false
+	}
+	r.visited[key] = true
+	return true
 }
 
 func (r *reader) hookFile(file string) {
-	var wrapper struct{ Hooks json.RawMessage }
-	if !r.once("hooks", file) {
+	if !r.visit("hooks", file) {
 		return
 	}
+	var wrapper struct{ Hooks json.RawMessage }
 	if err := readJSON(r.source, file, &wrapper); err != nil {
 		r.skip("the hooks", file, err)
 	} else if wrapper.Hooks != nil {
@@ -94,13 +96,16 @@ func (r *reader) hooks(file string, value json.RawMessage) {
 		r.hooks(file, inner)
 		return
 	}
-	gemini := strings.HasPrefix(file, ".gemini/") || r.first(extensionManifest) != "" && r.first(EntryFile, pluginManifests()[0]) == ""
+	isExtension := r.hasFile(extensionManifest) && !r.hasFile(EntryFile, claudeManifest)
+	gemini := isExtension || strings.HasPrefix(file, ".gemini/")
 	for _, name := range slices.Sorted(maps.Keys(events)) {
 		var groups []hookGroup
-		switch err := json.Unmarshal(events[name], &groups); {
+		err := json.Unmarshal(events[name], &groups)
+		switch {
 		case err == nil && len(groups) == 0:
 		case err != nil || groups[0].Hooks == nil:
-			r.skip("hooks", file, diag.Errorf("kit runs those written for Claude Code or Gemini CLI, and these have another form"))
+			const why = "kit runs those written for Claude Code or Gemini CLI, and these have another form"
+			r.skip("hooks", file, diag.Errorf(why))
 		case eventOf(name) == "":
 			r.skip("the "+name+" hooks", file, diag.Errorf("kit has no such event"))
 		default:
@@ -114,7 +119,8 @@ func (r *reader) hooks(file string, value json.RawMessage) {
 }
 
 func (r *reader) hook(file string, event sdk.Event, matcher string, h handler, gemini bool) {
-	if cmp.Or(h.Type, "command") != "command" || strings.TrimSpace(h.Command) == "" || strings.Contains(h.Command, "\x00") {
+	isCommand := h.Type == "" || h.Type == "command"
+	if !isCommand || strings.TrimSpace(h.Command) == "" || strings.Contains(h.Command, "\x00") {
 		r.skip(fmt.Sprintf("a %s hook", event), file, diag.Errorf("kit runs only hooks that are commands"))
 		return
 	}
@@ -154,7 +160,7 @@ func (r *reader) hook(file string, event sdk.Event, matcher string, h handler, g
 	}
 	if seconds, _ := strconv.ParseFloat(string(h.Timeout), 64); seconds > 0 {
 		if gemini {
-			seconds /= 1000
+			seconds /= 1000 // Gemini CLI counts in milliseconds.
 		}
 		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, 600)))))
 	}

@@ -20,7 +20,7 @@ import (
 // item is a skill, command, agent or rule on its way to kit's spelling.
 type item struct {
 	kind sdk.Kind
-	// file is the original, and written the name that its place gives it.
+	// file is the original's path, and written the name that the item has in its own tool.
 	file, written string
 	// context marks an extension's context file, which may import others.
 	context bool
@@ -50,17 +50,18 @@ func (it *item) isFolder() bool { return it.kind == sdk.KindSkill && path.Base(i
 
 // place is the item's path in the overlay. An item stays where it was, so that its links still lead somewhere.
 func (it *item) place() string {
-	if it.kind == sdk.KindSkill && !it.isFolder() {
-		return it.file + ".skill"
-	} else if it.kind == sdk.KindSkill {
+	switch {
+	case it.isFolder():
 		return path.Dir(it.file)
+	case it.kind == sdk.KindSkill:
+		return it.file + ".skill"
 	}
 	return it.file
 }
 
 // at returns the converted text as the file of an item that lies at place.
 func (it *item) at(place string, original *tree.File) *tree.File {
-	if it.kind == sdk.KindSkill {
+	if manifest.KindOf(it.kind).Form == manifest.SkillFolder {
 		place = path.Join(place, skillFile)
 	}
 	if it.converted == nil {
@@ -86,7 +87,7 @@ func (r *reader) readItems() error {
 		}
 	}
 	r.items = usable
-	r.name()
+	r.settleNames()
 	references := r.references()
 	err := parallel.Each(r.items, func(it *item) error { return r.finish(it, references) })
 	for _, it := range r.items {
@@ -103,7 +104,8 @@ func (r *reader) convert(it *item) error {
 	if path.Ext(it.file) == ".toml" {
 		return it.fromTOML(r.source.Show(it.file), data)
 	}
-	if it.doc, err = content.Parse(r.source.Show(it.file), data); err != nil {
+	it.doc, err = content.Parse(r.source.Show(it.file), data)
+	if err != nil {
 		return err
 	}
 	if f := it.doc.Field("allowed_tools"); f != nil && !it.doc.Has("allowed-tools") {
@@ -119,7 +121,7 @@ func (r *reader) convert(it *item) error {
 	case sdk.KindCommand:
 		it.convertCommand()
 	case sdk.KindAgent:
-		return it.convertAgent(r.importing)
+		return r.convertAgent(it)
 	case sdk.KindRule:
 		return r.convertRule(it)
 	default:
@@ -138,7 +140,8 @@ func (it *item) describe() error {
 	description := it.doc.String("description")
 	if description == "" {
 		for line := range strings.Lines(it.doc.Body) {
-			if description = strings.Trim(line, "#>*- \t\n"); description != "" {
+			description = strings.Trim(line, "#>*- \t\n")
+			if description != "" {
 				break
 			}
 		}
@@ -155,30 +158,38 @@ func (it *item) describe() error {
 	return nil
 }
 
-// name settles the names. Skills come first, since they keep a name that a command has too.
-func (r *reader) name() {
+// settleNames gives each item a free name. Skills come first, since they keep a name that a command has too.
+func (r *reader) settleNames() {
+	kinds := manifest.Kinds()
 	rank := func(it *item) int {
 		if it.kind == sdk.KindSkill && !it.isFolder() {
-			return len(manifest.Kinds())
+			return len(kinds) // A skill that was made of a rule comes last.
 		}
-		return slices.Index(manifest.Kinds(), it.kind)
+		return slices.IndexFunc(kinds, func(kind manifest.Kind) bool { return kind.Name == it.kind })
 	}
 	slices.SortStableFunc(r.items, func(a, b *item) int { return rank(a) - rank(b) })
-	first := map[string]*item{}
-	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+	firstByAddress := map[string]*item{}
+	var named []*item
+	for _, it := range r.items {
 		wanted := cmp.Or(manifest.Slug(it.written), string(it.kind))
-		key := string(it.kind) + "." + wanted
-		if twin := first[key]; twin == nil {
-			first[key] = it
-		} else if r.project && strings.TrimSpace(twin.doc.Body) == strings.TrimSpace(it.doc.Body) && r.sameFiles(twin, it) {
-			twin.twins = append(twin.twins, it)
-			return true
+		address := manifest.Address(it.kind, wanted)
+		if first := firstByAddress[address]; first == nil {
+			firstByAddress[address] = it
+		} else if r.project && r.areTwins(first, it) {
+			first.twins = append(first.twins, it)
+			continue
 		}
-		if it.name = r.claim(it.kind, wanted); it.name != wanted {
+		it.name = r.claim(it.kind, wanted)
+		if it.name != wanted {
 			it.notef("%s %q is installed as %q, since the name is taken", it.kind, wanted, it.name)
 		}
-		return false
-	})
+		named = append(named, it)
+	}
+	r.items = named
+}
+
+func (r *reader) areTwins(a, b *item) bool {
+	return strings.TrimSpace(a.doc.Body) == strings.TrimSpace(b.doc.Body) && r.sameFiles(a, b)
 }
 
 // sameFiles reports whether two skills have the same files beside their text.
@@ -195,35 +206,34 @@ func (r *reader) sameFiles(a, b *item) bool {
 
 // claim returns a free name: the wanted one, or else that with its kind and a number after it.
 func (r *reader) claim(kind sdk.Kind, wanted string) string {
-	space := string(kind)
-	if kind == sdk.KindCommand {
-		space = string(sdk.KindSkill)
-	}
+	key := manifest.KindOf(kind).NameKey
 	name := wanted
-	for n := 1; r.taken[space+"."+name] || manifest.CheckName("", name, diag.Position{}) != nil; n++ {
+	for n := 1; r.taken[key(name)] || manifest.CheckName("", name, diag.Position{}) != nil; n++ {
 		ending := "-" + string(kind)
 		if n > 1 || kind == sdk.KindHook {
 			ending = fmt.Sprintf("-%d", max(n, 2))
 		}
 		name = manifest.Slug(wanted[:min(len(wanted), manifest.MaxName-len(ending))] + ending)
 	}
-	r.taken[space+"."+name] = true
+	r.taken[key(name)] = true
 	return name
 }
 
+// finish puts the final names and kit's own root variable into an item's text.
 func (r *reader) finish(it *item, references map[string]string) (err error) {
 	doc := it.doc
 	if written := doc.String("name"); it.kind == sdk.KindSkill && written != it.name {
-		if doc.Set("name", it.name); written != "" && written != manifest.Slug(it.written) {
+		doc.Set("name", it.name)
+		if written != "" && written != manifest.Slug(it.written) {
 			it.notef("the skill is called after its folder, and not by the name in its frontmatter")
 		}
 	}
 	body := doc.Body
-	roots := []string{"${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${extensionPath}", "~/.gemini/extensions/" + r.prefix + "/"}
-	for _, root := range roots {
-		if r.prefix != "" {
-			doc.Replace(root, rootVariable+root[len(strings.TrimSuffix(root, "/")):])
+	if r.prefix != "" {
+		for _, root := range []string{"${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT", "${extensionPath}"} {
+			doc.Replace(root, rootVariable)
 		}
+		doc.Replace("~/.gemini/extensions/"+r.prefix+"/", rootVariable+"/")
 	}
 	doc.Body = rewriteReferences(doc.Body, references)
 	if it.changed || doc.Loose || doc.Body != body {
@@ -256,7 +266,8 @@ func rewriteReferences(body string, names map[string]string) string {
 		return body
 	}
 	inName := func(c byte) bool {
-		return c == ':' || c == '-' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+		isLetter := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+		return isLetter || c >= '0' && c <= '9' || c == ':' || c == '-' || c == '_'
 	}
 	var out strings.Builder
 	done := 0
@@ -273,7 +284,7 @@ func rewriteReferences(body string, names map[string]string) string {
 			start--
 		}
 		word := strings.TrimRight(body[start:end], ":-_")
-		// After "run" it is a script of a package, whatever else has that name.
+		// After "npm run" or "pnpm run", the word names a script of a package, and not an item.
 		if name, ok := names[word]; ok && !strings.HasSuffix(body[:start], "m run ") {
 			out.WriteString(body[done:start] + name)
 			done = start + len(word)

@@ -6,29 +6,30 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// published finds what a source offers. One dialect is read, since a repository
+// published finds what a source offers. Only one tool's layout is read, since a repository
 // with manifests for several tools holds the same items for each.
 func (r *reader) published() error {
 	switch {
 	case isFlowKit(r.source):
 		return r.flowKit()
-	case r.first(EntryFile, pluginManifests()[0]) != "":
+	case r.hasFile(EntryFile, claudeManifest):
 		return r.plugin()
-	case r.first(extensionManifest) != "":
+	case r.hasFile(extensionManifest):
 		return r.extension()
 	case pluginManifest(r.source) != "":
 		return r.plugin()
 	}
 	r.identify("", "", "")
-	if r.first(skillFile) != "" {
+	if r.hasFile(skillFile) {
 		r.findSkills(".")
 		return nil
 	}
 	r.findUsual()
-	// In a marketplace, all that lies elsewhere is its plugins'.
+	// In a marketplace, what lies outside the usual folders belongs to its plugins.
 	if market, _ := ReadMarketplace(r.source); market == nil {
 		r.findLoose()
 	} else if len(r.items) == 0 {
@@ -43,25 +44,33 @@ func (r *reader) published() error {
 
 // findUsual takes the folders that most repositories use.
 func (r *reader) findUsual() {
-	r.findSkills("skills")
-	r.findFiles(sdk.KindCommand, "commands")
-	r.findFiles(sdk.KindAgent, "agents")
+	r.findInUsualFolder(sdk.KindSkill)
+	r.findInUsualFolder(sdk.KindCommand)
+	r.findInUsualFolder(sdk.KindAgent)
 	r.findRules()
 	r.findSuffixed("prompts", "chatmodes")
 }
 
+// findInUsualFolder looks where kit keeps items of a kind, which is where other tools keep them too.
+func (r *reader) findInUsualFolder(name sdk.Kind) {
+	if kind := manifest.KindOf(name); kind.Form == manifest.SkillFolder {
+		r.findSkills(kind.Folder)
+	} else {
+		r.findFiles(name, kind.Folder)
+	}
+}
+
 func (r *reader) findRules() {
-	r.findFiles(sdk.KindRule, "rules")
+	r.findInUsualFolder(sdk.KindRule)
 	r.findSuffixed("instructions")
 }
 
 // findLoose takes skills that lie in no skills folder, and the files at the top whose names say what they are.
 func (r *reader) findLoose() {
 	if !slices.ContainsFunc(r.items, func(it *item) bool { return it.kind == sdk.KindSkill }) {
-		aside := []string{"docs", "example", "examples", "node_modules", "template", "templates", "test", "tests", "testdata", "vendor"}
 		for _, dir := range skillFolders(r.source, ".") {
 			top, _, _ := strings.Cut(dir, "/")
-			if !slices.Contains(aside, top) && (top[0] != '.' || slices.Contains([]string{".curated", ".experimental", ".system"}, top)) {
+			if mayOfferSkills(top) {
 				r.findSkills(dir)
 			}
 		}
@@ -73,6 +82,17 @@ func (r *reader) findLoose() {
 	}
 }
 
+// mayOfferSkills is false for a folder at the top of a repository whose skills are not meant for others to install.
+func mayOfferSkills(folder string) bool {
+	switch folder {
+	case "docs", "example", "examples", "node_modules", "template", "templates", "test", "tests", "testdata", "vendor":
+		return false
+	case ".curated", ".experimental", ".system":
+		return true
+	}
+	return folder[0] != '.'
+}
+
 // skillFolders lists the skills at or under dir. A SKILL.md inside a skill is that skill's own file.
 func skillFolders(files *tree.Tree, dir string) []string {
 	var found []string
@@ -80,7 +100,8 @@ func skillFolders(files *tree.Tree, dir string) []string {
 		if path.Base(f.Path) != skillFile {
 			continue
 		}
-		folder, nested := path.Dir(f.Path), false
+		folder := path.Dir(f.Path)
+		nested := false
 		for above := folder; above != dir && !nested; {
 			above = path.Dir(above)
 			nested = files.File(path.Join(above, skillFile)) != nil
@@ -94,7 +115,8 @@ func skillFolders(files *tree.Tree, dir string) []string {
 
 func (r *reader) findSkills(dir string) {
 	for _, folder := range skillFolders(r.source, dir) {
-		r.items = append(r.items, &item{kind: sdk.KindSkill, file: path.Join(folder, skillFile), written: path.Base(folder)})
+		file := path.Join(folder, skillFile)
+		r.items = append(r.items, &item{kind: sdk.KindSkill, file: file, written: path.Base(folder)})
 	}
 }
 
@@ -111,7 +133,9 @@ func (r *reader) findFiles(kind sdk.Kind, dir string) {
 	}
 	for _, f := range r.source.Under(dir) {
 		base, extension := path.Base(f.Path), path.Ext(f.Path)
-		readable := extension == ".md" || extension == ".mdc" && kind == sdk.KindRule || extension == ".toml" && kind == sdk.KindCommand
+		readable := extension == ".md" ||
+			extension == ".mdc" && kind == sdk.KindRule ||
+			extension == ".toml" && kind == sdk.KindCommand
 		if readable && !inSkill[f.Path] && base[0] != '.' && !strings.EqualFold(base, "README.md") {
 			r.addFile(kind, dir, f.Path)
 		}
@@ -161,7 +185,10 @@ func (r *reader) addFile(kind sdk.Kind, dir, file string) *item {
 type clientHome struct{ folder, adapter string }
 
 func clientHomes() []clientHome {
-	return []clientHome{{".claude", "claude-code"}, {".agents", ""}, {".cursor", "cursor"}, {".github", "copilot"}, {".gemini", "gemini"}}
+	return []clientHome{
+		{".claude", "claude-code"}, {".agents", ""}, {".cursor", "cursor"},
+		{".github", "copilot"}, {".gemini", "gemini"},
+	}
 }
 
 // inClientFolders finds a project's own content.
@@ -176,7 +203,7 @@ func (r *reader) inClientFolders() error {
 	}
 	r.findSuffixed(".github/instructions", ".github/prompts", ".github/chatmodes")
 	for _, file := range []string{".github/copilot-instructions.md", ".cursorrules"} {
-		if r.first(file) != "" {
+		if r.hasFile(file) {
 			r.addFile(sdk.KindRule, ".", file).written = strings.TrimSuffix(path.Base(file), ".md")
 		}
 	}

@@ -71,8 +71,11 @@ func (p *Place) UnmarshalJSON(data []byte) error {
 	}
 	type plain Place
 	err := json.Unmarshal(data, (*plain)(p))
-	if p.URL = cmp.Or(p.URL, p.Repo); p.URL != "" && p.URL[0] == '.' {
-		p.URL, p.Path = "", path.Join(p.URL, p.Path)
+	p.URL = cmp.Or(p.URL, p.Repo)
+	// An address that starts with a dot is a folder of the marketplace.
+	if strings.HasPrefix(p.URL, ".") {
+		p.Path = path.Join(p.URL, p.Path)
+		p.URL = ""
 	}
 	return err
 }
@@ -89,7 +92,8 @@ func ReadMarketplace(files *tree.Tree) (*Marketplace, error) {
 		return nil, err
 	}
 	// A plugin often lists itself, and nothing else, so that its own tool can install it.
-	if only := &m.Plugins[0]; len(m.Plugins) == 1 && only.Source.URL == "" && !only.ListsItems() && pluginManifest(files) != "" {
+	only := &m.Plugins[0]
+	if len(m.Plugins) == 1 && only.Source.URL == "" && !only.ListsItems() && pluginManifest(files) != "" {
 		if dir, _ := m.Folder(only); dir == "." {
 			return nil, nil
 		}
@@ -121,7 +125,8 @@ func (m *Marketplace) Plugin(name string) (*Plugin, error) {
 func (m *Marketplace) Folder(p *Plugin) (string, error) {
 	at := m.files.Show(m.file)
 	if p.Source.Path == "" {
-		return "", diag.Errorf("kit cannot fetch plugin %q: its source is of the kind %q", p.Name, p.Source.Kind).In(at).
+		return "", diag.Errorf("kit cannot fetch plugin %q: its source is of the kind %q", p.Name, p.Source.Kind).
+			In(at).
 			WithFix("Install it from a folder or a git repository.")
 	}
 	for _, written := range []string{path.Join(m.Metadata.PluginRoot, p.Source.Path), p.Source.Path} {
@@ -129,8 +134,8 @@ func (m *Marketplace) Folder(p *Plugin) (string, error) {
 			return dir, nil
 		}
 	}
-	return "", diag.Errorf("plugin %q is said to be in %s, which is no folder of the marketplace", p.Name, p.Source.Path).In(at).
-		WithFix("Correct its source.")
+	const message = "plugin %q is said to be in %s, which is no folder of the marketplace"
+	return "", diag.Errorf(message, p.Name, p.Source.Path).In(at).WithFix("Correct its source.")
 }
 
 // Cut returns a plugin's files, given the repository that it is in and its folder there.
@@ -150,14 +155,16 @@ func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
 	for _, c := range append(own.all(), p.components) {
 		for _, written := range slices.Concat(c.Skills, c.Commands, c.Agents, c.Rules) {
 			if place := locate(repository, written); place != "" && locate(files, written) == "" {
-				if added = append(added, repository.Under(place)...); repository.File(place) != nil {
+				added = append(added, repository.Under(place)...)
+				if repository.File(place) != nil {
 					added = append(added, repository.File(place))
 				}
 			}
 		}
 	}
 	entry, err := json.MarshalIndent(Entry{entryFormat, p.pluginJSON}, "", "  ")
-	return p.withoutOtherSkills(files).With(append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))...), err
+	added = append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))
+	return p.withoutOtherSkills(files).With(added...), err
 }
 
 // withoutOtherSkills keeps the skills of other entries, which may have other licences, out of the copy.

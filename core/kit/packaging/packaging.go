@@ -6,31 +6,26 @@ package packaging
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"github.com/tailscale/hujson"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/limit"
-	"github.com/kit/kit/core/internal/tally"
-	"github.com/kit/kit/core/internal/textfile"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk/secret"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 const (
-	skillFile    = "SKILL.md"
+	skillFile    = manifest.SkillFile
 	rootVariable = "${KIT_ROOT}"
 )
 
-// Overlay is foreign content as a kit.
+// Overlay is content that was written for another tool, made to look like a kit.
 type Overlay struct {
 	// Files is the source with a kit.hcl, and with each converted item in its original's place.
 	Files *tree.Tree
@@ -49,7 +44,8 @@ func (o *Overlay) SkipFlow(fault diag.Diagnostic) bool {
 	if isFlow {
 		delete(o.flows, fault.File)
 		o.Files = o.Files.Without(func(f *tree.File) bool { return o.Files.Show(f.Path) == fault.File })
-		o.Notes.Add(diag.Warnf("skipped flow %q: %s", strings.TrimSuffix(path.Base(fault.File), ".hcl"), fault.Summary).In(original))
+		name := strings.TrimSuffix(path.Base(fault.File), ".hcl")
+		o.Notes.Add(diag.Warnf("skipped flow %q: %s", name, fault.Summary).In(original))
 	}
 	return isFlow
 }
@@ -80,8 +76,10 @@ type reader struct {
 	// flowFiles has a file of the manifest for each flow, so that one can be skipped, and flowSources their originals.
 	flowFiles   []*tree.File
 	flowSources map[string]string
-	// taken holds the names in use, as "kind.name".
+	// taken holds the names in use, by their [manifest.Kind.NameKey].
 	taken map[string]bool
+	// visited holds the files of hooks and servers that were read, as "purpose:file".
+	visited map[string]bool
 	// project means that the content is a project's own, in its clients' folders.
 	project bool
 	// importing means that the kit is for the project that the content is in.
@@ -94,7 +92,13 @@ type reader struct {
 }
 
 func newReader(source *tree.Tree) *reader {
-	return &reader{source: source, taken: map[string]bool{}, variables: map[string]string{}, namesakes: map[string][]*process{}}
+	return &reader{
+		source:    source,
+		taken:     map[string]bool{},
+		visited:   map[string]bool{},
+		variables: map[string]string{},
+		namesakes: map[string][]*process{},
+	}
 }
 
 func (r *reader) read(find func() error) error {
@@ -116,7 +120,8 @@ const nothingInstallable = "nothing installable"
 func IsNothing(d diag.Diagnostic) bool { return strings.HasPrefix(d.Summary, nothingInstallable) }
 
 func (r *reader) nothing() error {
-	d := diag.Errorf("%s: this folder has no %s, and no skill, command, agent, rule, hook or MCP server", nothingInstallable, manifest.FileName).
+	const message = "%s: this folder has no %s, and no skill, command, agent, rule, hook or MCP server"
+	d := diag.Errorf(message, nothingInstallable, manifest.FileName).
 		In(r.source.Label).WithFix("Name the folder that holds them, or run `kit new NAME` to start a kit.")
 	if market, _ := ReadMarketplace(r.source); market != nil && len(market.Plugins) > 1 {
 		d = d.WithFix("It is a marketplace: name the folder of one plugin, or install it with --plugin NAME.")
@@ -126,7 +131,8 @@ func (r *reader) nothing() error {
 
 // identify takes the kit's id from the name that a manifest gives, or else from the folder.
 func (r *reader) identify(name, version, description string) {
-	r.id, r.description = cmp.Or(ID(name), ID(r.source.Name), "imported"), description
+	r.id = cmp.Or(ID(name), ID(r.source.Name), "imported")
+	r.description = description
 	r.title = cmp.Or(strings.TrimSpace(name), r.id)
 	if _, err := semver.NewVersion(version); err == nil {
 		r.version = version
@@ -149,7 +155,9 @@ func (r *reader) notef(file, format string, args ...any) {
 // skipped turns a fault in one part into a note, so that the other parts still install.
 func skipped(what, file string, err error) diag.Diagnostic {
 	d := diag.From(err)[0]
-	d.Severity, d.Summary, d.File = diag.Warning, fmt.Sprintf("skipped %s: %s", what, d.Summary), cmp.Or(d.File, file)
+	d.Severity = diag.Warning
+	d.Summary = fmt.Sprintf("skipped %s: %s", what, d.Summary)
+	d.File = cmp.Or(d.File, file)
 	return d
 }
 
@@ -157,8 +165,10 @@ func (r *reader) skip(what, file string, err error) {
 	r.notes.Add(skipped(what, r.source.Show(file), err))
 }
 
-func (r *reader) first(names ...string) string { return firstFile(r.source, names...) }
+// hasFile reports whether the source has any of these files.
+func (r *reader) hasFile(names ...string) bool { return firstFile(r.source, names...) != "" }
 
+// firstFile returns the first of the names that is a file, or "".
 func firstFile(files *tree.Tree, names ...string) string {
 	if i := slices.IndexFunc(names, func(name string) bool { return files.File(name) != nil }); i >= 0 {
 		return names[i]
@@ -174,58 +184,6 @@ func exists(files *tree.Tree, name string) bool {
 func inside(written string) (string, bool) {
 	clean := path.Clean(strings.ReplaceAll(strings.TrimPrefix(written, "${CLAUDE_PLUGIN_ROOT}/"), `\`, "/"))
 	return clean, clean != ".." && !strings.HasPrefix(clean, "../") && !path.IsAbs(clean)
-}
-
-// readJSON decodes a file as people save it: with comments, trailing commas or a byte order mark.
-func readJSON(files *tree.Tree, name string, target any) error {
-	data, err := files.Read(name, limit.Item)
-	if err == nil {
-		data, err = textfile.Decode(files.Show(name), data)
-	}
-	if err != nil {
-		return err
-	}
-	if values, tooDeep := tally.JSON(string(data)); values > limit.Values {
-		return limit.TooManyValues(files.Show(name), "a JSON file", limit.Values)
-	} else if tooDeep {
-		return limit.TooDeep(diag.Position{File: files.Show(name)})
-	}
-	if err = json.Unmarshal(data, target); err == nil {
-		return nil
-	}
-	at := diag.Position{File: files.Show(name)}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		at = diag.Offset(at.File, data, int(syntax.Offset))
-		if standard, fault := hujson.Standardize(slices.Clone(data)); fault == nil {
-			at, err = diag.Position{File: at.File}, json.Unmarshal(standard, target)
-		}
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "this file"), wrong.Value).At(at).WithFix("Correct the file.")
-	} else if err != nil {
-		return diag.Errorf("this is not valid JSON: %v", err).At(at).WithFix("Correct the file.")
-	}
-	return nil
-}
-
-// text is a JSON value that authors write as a string or as a number.
-type text string
-
-func (t *text) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(t)) != nil {
-		*t = text(data)
-	}
-	return nil
-}
-
-// list is a JSON value that authors write as one string or as several.
-type list []string
-
-func (l *list) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = slices.Concat([]byte("["), data, []byte("]"))
-	}
-	return json.Unmarshal(data, (*[]string)(l))
 }
 
 // Compact folds the notes that say the same of several files into one each.
@@ -244,10 +202,7 @@ func Compact(notes diag.List) diag.List {
 		if len(all) == 1 {
 			continue
 		}
-		folded[i] = diag.Warnf("%s", note.Summary).WithDetail("In %s", strings.Join(all[:min(named, len(all))], ", "))
-		if len(all) > named {
-			folded[i].Detail += fmt.Sprintf(" and %d more", len(all)-named)
-		}
+		folded[i] = diag.Warnf("%s", note.Summary).WithDetail("In %s", wording.Some(all, named))
 	}
 	return folded
 }

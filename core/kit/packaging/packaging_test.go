@@ -103,21 +103,27 @@ func TestArguments(t *testing.T) {
 }
 
 func TestLooseFrontmatterKeepsItsMeaning(t *testing.T) {
-	for header, want := range map[string]string{
-		"description: Use when: x\nteam: core":                          "Use when: x",
-		"description: Ask.\nuser: one\nassistant: two\nuser: three":     "Ask.\nuser: one\nassistant: two\nuser: three",
-		"description: Examples:\n\n<example>\nnote: kept\n</example>":   "Examples:\n\n<example>\nnote: kept\n</example>",
-		"description: For C #include lines":                             "For C #include lines",
-		"description: `code` first":                                     "`code` first",
-		"description: @mentions first":                                  "@mentions first",
-		"description: |\n  Two\n  lines\nglobs: **/*.ts\nversion: 1.10": "Two\nlines",
+	for _, test := range []struct{ header, want string }{
+		{"description: Use when: x\nteam: core", "Use when: x"},
+		{"description: Ask.\nuser: one\nassistant: two\nuser: three", "Ask.\nuser: one\nassistant: two\nuser: three"},
+		{
+			"description: Examples:\n\n<example>\nnote: kept\n</example>",
+			"Examples:\n\n<example>\nnote: kept\n</example>",
+		},
+		{"description: For C #include lines", "For C #include lines"},
+		{"description: `code` first", "`code` first"},
+		{"description: @mentions first", "@mentions first"},
+		{"description: |\n  Two\n  lines\nglobs: **/*.ts\nversion: 1.10", "Two\nlines"},
 	} {
-		c, diags := kit.Validate(treeOf("agents/a.md", "---\n"+header+"\ndisallowed-tools: Bash(rm a, b) Write\n---\nText"))
+		header, want := test.header, test.want
+		text := "---\n" + header + "\ndisallowed-tools: Bash(rm a, b) Write\n---\nText"
+		c, diags := kit.Validate(treeOf("agents/a.md", text))
 		if diags != nil {
 			t.Fatalf("%q: %v", header, diags)
 		}
 		agent := c.Items[0]
-		if denied := strings.Join(agent.Tools("disallowed-tools"), "|"); agent.Summary() != want || denied != "Bash(rm a, b)|Write" {
+		denied := strings.Join(agent.Tools("disallowed-tools"), "|")
+		if agent.Summary() != want || denied != "Bash(rm a, b)|Write" {
 			t.Errorf("%q gives the description %q, and denies %q", header, agent.Summary(), denied)
 		}
 	}
@@ -132,7 +138,8 @@ func TestTextStaysTextInTheManifest(t *testing.T) {
 		}
 	}
 	for _, text := range append(texts, "$$$${a}", "%%%%{a}", "$$$$${") {
-		c, diags := kit.Validate(treeOf("skills/a/SKILL.md", "Text", "plugin.json", fmt.Sprintf(`{"name": "p", "description": %q}`, text)))
+		plugin := fmt.Sprintf(`{"name": "p", "description": %q}`, text)
+		c, diags := kit.Validate(treeOf("skills/a/SKILL.md", "Text", "plugin.json", plugin))
 		if diags != nil || c.Description != text {
 			t.Fatalf("%q does not come back: %v", text, diags)
 		}

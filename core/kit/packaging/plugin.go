@@ -14,11 +14,17 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-const extensionManifest = "gemini-extension.json"
+const (
+	claudeManifest    = ".claude-plugin/plugin.json"
+	extensionManifest = "gemini-extension.json"
+)
 
-// pluginManifests lists where a plugin's manifest may be, the most telling first.
+// pluginManifests lists where a plugin's manifest may be, in the order in which they are tried.
 func pluginManifests() []string {
-	return []string{".claude-plugin/plugin.json", ".github/plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json", "plugin.json"}
+	return []string{
+		claudeManifest, ".github/plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json",
+		"plugin.json",
+	}
 }
 
 func pluginManifest(files *tree.Tree) string { return firstFile(files, pluginManifests()...) }
@@ -35,7 +41,8 @@ type components struct {
 
 	LanguageServers json.RawMessage `json:"lspServers,omitempty"`
 	OutputStyles    json.RawMessage `json:"outputStyles,omitempty"`
-	// Extensions holds more lists under a vendor's key. Under that key it names programs for one client.
+	// Extensions is an object with more components under each vendor's key.
+	// Within those components it is a list, which names programs for that vendor's client.
 	Extensions json.RawMessage `json:"extensions,omitempty"`
 }
 
@@ -66,20 +73,26 @@ func (r *reader) plugin() error {
 			return err
 		}
 	}
-	if r.first(EntryFile) != "" {
+	if r.hasFile(EntryFile) {
 		err := readJSON(r.source, EntryFile, &entry)
-		if err := cmp.Or(version.CheckFormat(r.source.Show(EntryFile), entry.Format, entryFormat), err); err != nil {
+		// A newer format is reported first, since it explains why the file does not decode.
+		err = cmp.Or(version.CheckFormat(r.source.Show(EntryFile), entry.Format, entryFormat), err)
+		if err != nil {
 			return err
 		}
 	}
-	r.identify(cmp.Or(entry.Name, own.Name), string(cmp.Or(own.Version, entry.Version)), cmp.Or(own.Description, entry.Description))
+	description := cmp.Or(own.Description, entry.Description)
+	r.identify(cmp.Or(entry.Name, own.Name), string(cmp.Or(own.Version, entry.Version)), description)
 	r.prefix = cmp.Or(own.Name, entry.Name, r.id)
 
 	// Entries that share a folder differ only in their lists of skills, so such a list is a filter.
 	if len(entry.Skills) > 0 {
 		own.Skills = nil
-	} else if r.findSkills("skills"); len(r.items) == 0 && len(own.Skills) == 0 && r.first(skillFile) != "" {
-		r.findSkills(".")
+	} else {
+		r.findInUsualFolder(sdk.KindSkill)
+		if len(r.items) == 0 && len(own.Skills) == 0 && r.hasFile(skillFile) {
+			r.findSkills(".")
+		}
 	}
 	for _, c := range own.all() {
 		r.findListed(file, c)
@@ -87,10 +100,10 @@ func (r *reader) plugin() error {
 	r.findListed(EntryFile, entry.components)
 	// A list of commands or agents replaces the usual folder.
 	if len(own.Commands)+len(entry.Commands) == 0 {
-		r.findFiles(sdk.KindCommand, "commands")
+		r.findInUsualFolder(sdk.KindCommand)
 	}
 	if len(own.Agents)+len(entry.Agents) == 0 {
-		r.findFiles(sdk.KindAgent, "agents")
+		r.findInUsualFolder(sdk.KindAgent)
 	}
 	r.findRules()
 	r.findProcesses()
@@ -165,11 +178,11 @@ func (r *reader) extension() error {
 	r.identify(m.Name, string(m.Version), m.Description)
 	r.prefix = cmp.Or(m.Name, r.id)
 	r.findUsual()
-	if len(m.Context) == 0 && r.first("GEMINI.md") != "" {
+	if len(m.Context) == 0 && r.hasFile("GEMINI.md") {
 		m.Context = list{"GEMINI.md"}
 	}
 	for _, written := range m.Context {
-		if place, _ := inside(written); r.first(place) == "" {
+		if place, _ := inside(written); !r.hasFile(place) {
 			r.skip(written, extensionManifest, diag.Errorf("the extension has no such file"))
 		} else {
 			r.items = append(r.items, &item{kind: sdk.KindRule, file: place, written: r.id + "-context", context: true})
@@ -178,7 +191,8 @@ func (r *reader) extension() error {
 	r.hookFile("hooks/hooks.json")
 	r.serverFile(extensionManifest)
 	if len(m.ExcludeTools) > 0 {
-		r.notef(extensionManifest, "the excluded tools stay available (%s): a kit cannot take tools from a client", strings.Join(m.ExcludeTools, ", "))
+		r.notef(extensionManifest, "the excluded tools stay available (%s): a kit cannot take tools from a client",
+			strings.Join(m.ExcludeTools, ", "))
 	}
 	if exists(r.source, "policies") {
 		r.notef("policies", "not activated: a kit cannot set a client's policies")

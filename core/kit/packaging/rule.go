@@ -76,7 +76,7 @@ func (r *reader) inlineImports(file, body string, seen map[string]bool) string {
 		fenced := scanner.Read(line).Fenced()
 		written, isImport := strings.CutPrefix(strings.TrimSpace(line), "@")
 		name := path.Join(path.Dir(file), written)
-		if !isImport || fenced || seen[name] || r.first(name) == "" {
+		if !isImport || fenced || seen[name] || !r.hasFile(name) {
 			out.WriteString(line)
 			continue
 		}

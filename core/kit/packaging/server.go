@@ -34,7 +34,7 @@ type serverJSON struct {
 }
 
 func (r *reader) serverFile(file string) {
-	if !r.once("servers", file) {
+	if !r.visit("servers", file) {
 		return
 	}
 	top, err := readObject(r.source, file)
@@ -129,7 +129,8 @@ func (r *reader) renameNamesake(p, other *process) {
 
 func (r *reader) server(p *process, name string, value json.RawMessage) error {
 	if r.project {
-		// A folder's secrets are gone by now. Those of a project in git are not for this one's clients either.
+		// An import has taken the secrets out already. A project that is installed from git
+		// may still hold some, which must not reach this workspace's clients.
 		scrubbed, replaced, err := r.scrubber.Server(name, value, false)
 		if err != nil {
 			return err
@@ -153,9 +154,10 @@ func (r *reader) server(p *process, name string, value json.RawMessage) error {
 		p.set("command", r.expressions(words))
 		r.setValues(p, "env", s.Env)
 	case strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "${"):
-		p.set("url", r.expression(url, false))
+		p.set("url", r.expression(url))
 		// In Gemini CLI's files, a url without a type is the older transport.
-		if s.Type == "sse" || s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, "gemini") && strings.HasSuffix(url, "/sse") {
+		untypedInGemini := s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, "gemini")
+		if s.Type == "sse" || untypedInGemini && strings.HasSuffix(url, "/sse") {
 			p.set("transport", quote("sse"))
 		}
 		r.setValues(p, "headers", s.Headers)
@@ -182,7 +184,9 @@ func (r *reader) commandLine(p *process, s serverJSON) []string {
 		r.notef(p.file, "MCP server %q is not started in %s: its client picks the folder", p.written, s.Cwd)
 	}
 	for i, word := range words {
-		if place := path.Join(dir, word); !r.project && (inKit || s.Cwd == "." || strings.HasPrefix(word, "./")) && r.first(place) != "" {
+		place := path.Join(dir, word)
+		relativeToKit := inKit || s.Cwd == "." || strings.HasPrefix(word, "./")
+		if !r.project && relativeToKit && r.hasFile(place) {
 			words[i] = "${CLAUDE_PLUGIN_ROOT}/" + place
 		}
 	}
@@ -214,35 +218,52 @@ func (r *reader) setValues(p *process, attribute string, values map[string]text)
 	}
 	var object strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(string(values[key]), attribute == "env"))
+		value := string(values[key])
+		// Only in env does a whole value of the form $NAME refer to a variable.
+		if attribute == "env" && bareReference().MatchString(value) {
+			value = "${" + value[1:] + "}"
+		}
+		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(value))
 	}
 	p.set(attribute, "{\n"+object.String()+"  }")
 }
 
-var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|^\$([A-Z_]\w*)$`) })
+var (
+	// reference matches ${NAME} and ${NAME:-DEFAULT}.
+	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{([\w:./-]+?)(?::-([^}]*))?\}`) })
+	// bareReference matches a text that is just $NAME.
+	bareReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$[A-Z_]\w*$`) })
+)
 
 func (r *reader) expressions(words []string) string {
 	list := make([]string, len(words))
 	for i, word := range words {
-		list[i] = r.expression(word, false)
+		list[i] = r.expression(word)
 	}
 	return "[" + strings.Join(list, ", ") + "]"
 }
 
-// expression turns text with references, in any client's syntax, into an HCL string. bare admits "$NAME".
-func (r *reader) expression(value string, bare bool) string {
+// expression turns text with references, in any client's syntax, into an HCL string.
+func (r *reader) expression(value string) string {
 	var out strings.Builder
 	done := 0
 	for _, span := range reference().FindAllStringSubmatchIndex(value, -1) {
-		group := func(n int) string { return value[max(0, span[2*n]):max(0, span[2*n+1])] }
-		if group(3) != "" && !bare {
-			continue
+		name := value[span[2]:span[3]]
+		fallback := ""
+		if span[4] >= 0 {
+			fallback = value[span[4]:span[5]]
 		}
-		// A "$" would join the interpolation that follows it.
-		out.WriteString(strings.ReplaceAll(escape(strings.ReplaceAll(value[done:span[0]], "$", "\x00")), `\u0000`, `\u0024`) + r.interpolation(group(1)+group(3), group(2)))
+		out.WriteString(escapeDollars(value[done:span[0]]))
+		out.WriteString(r.interpolation(name, fallback))
 		done = span[1]
 	}
 	return `"` + out.String() + escape(value[done:]) + `"`
+}
+
+// escapeDollars is escape for text before an interpolation, where a plain "$" would turn "${" into the literal "$${".
+func escapeDollars(text string) string {
+	escaped := escape(strings.ReplaceAll(text, "$", "\x00"))
+	return strings.ReplaceAll(escaped, `\u0000`, `\u0024`)
 }
 
 func (r *reader) interpolation(name, fallback string) string {

@@ -10,9 +10,10 @@ import (
 	"github.com/kit/kit/core/internal/hcldoc"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk"
 )
 
-// attribute is a name and an HCL expression. All foreign text enters one through quote or escape.
+// attribute is a name and an HCL expression. Text from the source enters one only through quote or escape.
 type attribute struct{ name, expression string }
 
 // escape spells text for the inside of an HCL string, so that nothing in it is syntax.
@@ -47,7 +48,12 @@ func block(header string, attributes ...attribute) string {
 	return header + " {\n" + body.String() + "}\n"
 }
 
-func (p *process) block() string { return block(fmt.Sprintf("%s %q", p.kind, p.name), p.attributes...) }
+func (p *process) block() string { return block(blockHeader(p.kind, p.name), p.attributes...) }
+
+// blockHeader returns the start of an item's block: `skill "review"`.
+func blockHeader(kind sdk.Kind, name string) string {
+	return manifest.KindOf(kind).Block + " " + quote(name)
+}
 
 // manifest prints the kit.hcl, given where each item is.
 func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
@@ -61,7 +67,7 @@ func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
 	}
 	var items strings.Builder
 	for _, it := range r.items {
-		fmt.Fprintf(&items, "%s %q {", it.kind, it.name)
+		items.WriteString(blockHeader(it.kind, it.name) + " {")
 		if place := place(it); place != manifest.DefaultPath(it.kind, it.name) {
 			fmt.Fprintf(&items, " path = %s ", quote(place))
 		}

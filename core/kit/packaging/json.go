@@ -1,0 +1,73 @@
+package packaging
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/tally"
+	"github.com/kit/kit/core/internal/textfile"
+	"github.com/kit/kit/core/internal/tree"
+)
+
+// readJSON decodes a file as people save it: with comments, trailing commas or a byte order mark.
+func readJSON(files *tree.Tree, name string, target any) error {
+	shown := files.Show(name)
+	data, err := files.Read(name, limit.Item)
+	if err != nil {
+		return err
+	}
+	data, err = textfile.Decode(shown, data)
+	if err != nil {
+		return err
+	}
+	values, tooDeep := tally.JSON(string(data))
+	if values > limit.Values {
+		return limit.TooManyValues(shown, "a JSON file", limit.Values)
+	}
+	if tooDeep {
+		return limit.TooDeep(diag.Position{File: shown})
+	}
+	err = json.Unmarshal(data, target)
+	at := diag.Position{File: shown}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if standard, fault := hujson.Standardize(slices.Clone(data)); fault == nil {
+			err = json.Unmarshal(standard, target)
+		} else {
+			at = diag.Offset(shown, data, int(syntax.Offset))
+		}
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "this file"), wrong.Value).At(at).
+			WithFix("Correct the file.")
+	}
+	if err != nil {
+		return diag.Errorf("this is not valid JSON: %v", err).At(at).WithFix("Correct the file.")
+	}
+	return nil
+}
+
+// text is a JSON value that authors write as a string or as a number.
+type text string
+
+func (t *text) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(t)) != nil {
+		*t = text(data)
+	}
+	return nil
+}
+
+// list is a JSON value that authors write as one string or as several.
+type list []string
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(l))
+}
