@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/detect"
@@ -28,7 +29,7 @@ const (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	var request ops.Install
+	var options ops.Options
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Set up a project with the builder kit",
@@ -45,14 +46,16 @@ workspace has set already is kept.`,
 		if !*yes && a.interactive() {
 			ask = a.askPerson(ctx)
 		}
-		request.Adapters = *adapters
-		return a.setUp(ctx, m, request, ask)
+		return a.setUp(ctx, m, *adapters, options, ask)
 	}
-	return a.changing(cmd, &request.Options, setUp)
+	return a.changing(cmd, &options, setUp)
 }
 
-// setUp fills in what neither the request nor the workspace has set, and installs the first kit.
-func (a *app) setUp(ctx context.Context, m *ops.Manager, request ops.Install, ask asker) (*ops.Report, error) {
+// setUp fills in what neither the flags nor the workspace have set, and installs the first kit.
+func (a *app) setUp(
+	ctx context.Context, m *ops.Manager, adapters []string, options ops.Options, ask asker,
+) (*ops.Report, error) {
+	request := resolve.Request{Source: firstKit, Adapters: adapters}
 	config, err := state.ReadConfig(m.Workspace)
 	if err != nil {
 		return nil, err
@@ -69,7 +72,7 @@ func (a *app) setUp(ctx context.Context, m *ops.Manager, request ops.Install, as
 	spec := config.Kit(firstKit)
 	if spec != nil && spec.Source != firstKit {
 		// The user has a kit of their own with this id, and it stays.
-		return m.Activate(ctx, request.Adapters, codex.Name, request.Options)
+		return m.Activate(ctx, request.Adapters, codex.Name, options)
 	}
 	if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {
 		request.Vars, err = a.chooseTests(m.Workspace, ask)
@@ -77,8 +80,7 @@ func (a *app) setUp(ctx context.Context, m *ops.Manager, request ops.Install, as
 			return nil, err
 		}
 	}
-	request.Source = firstKit
-	return m.Install(ctx, request)
+	return m.Install(ctx, request, options)
 }
 
 func hasTestCommand(spec *state.Spec) bool {

@@ -9,13 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 func (a *app) installCommand() *cobra.Command {
-	var request ops.Install
+	var request resolve.Request
+	var options ops.Options
 	var vars, renames []string
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
@@ -38,7 +40,7 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 	flags.StringVar(&request.Ref, "ref", "", "take this tag, branch or commit, given as `REF`")
 	flags.StringVar(&request.Version, "version", "", "take the highest tag in this `RANGE`, such as ^1.2")
 	flags.StringSliceVar(&request.Plugins, "plugin", nil, "take the plugin `NAME` of a marketplace, or all")
-	flags.BoolVar(&request.Frozen, "frozen", false, "restore, and fail if the lock would change")
+	flags.BoolVar(&options.Frozen, "frozen", false, "restore, and fail if the lock would change")
 	flags.BoolVar(&request.Link, "link", false, "use the folder in place, without a copy")
 	flags.BoolVar(&request.Update, "update", false, "replace a kit of the same id from another source")
 	flags.StringArrayVar(&vars, "var", nil, "set a variable, as `NAME=VALUE`")
@@ -46,17 +48,17 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 	flags.StringSliceVar(&request.Exclude, "exclude", nil, "leave out this `ITEM`")
 	flags.StringArrayVar(&renames, "rename", nil, "give an item another name, as `KIND.OLD=NEW`")
 	adapters := a.adapterFlag(cmd, "also activate the adapter `NAME`")
-	activationFlags(cmd, &request.Options)
-	consentFlags(cmd, &request.Options)
+	activationFlags(cmd, &options)
+	consentFlags(cmd, &options)
 	cmd.MarkFlagsMutuallyExclusive("ref", "version")
 	install := func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		if len(args) == 0 {
 			if err := checkRestoreFlags(cmd); err != nil {
 				return nil, err
 			}
-			return m.Restore(ctx, request.Options)
+			return m.Restore(ctx, options)
 		}
-		if request.Frozen {
+		if options.Frozen {
 			return nil, usageError{diag.Errorf("--frozen is for a restore, which takes no source").
 				WithFix("Run `kit install --frozen`.")}
 		}
@@ -74,9 +76,9 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		}
 		request.Source = args[0]
 		request.Adapters = *adapters
-		return m.Install(ctx, request)
+		return m.Install(ctx, request, options)
 	}
-	return a.changing(cmd, &request.Options, install)
+	return a.changing(cmd, &options, install)
 }
 
 // checkRestoreFlags refuses the flags of `kit install` that mean nothing without a source.

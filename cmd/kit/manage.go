@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/workspace"
@@ -25,7 +26,7 @@ func managed[R any](a *app, do managerWork[R]) work[R] {
 		defer adapters.Close()
 		m := &ops.Manager{
 			Workspace: w,
-			Adapters:  ops.Hosted{Host: adapters},
+			Adapters:  project.Hosted{Host: adapters},
 			Catalog:   kits.FS(),
 			Notify:    term.New(a.stderr).Text,
 			Program:   options.Self[0],

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
@@ -61,7 +62,7 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 	}
 	content, faults := kit.Validate(files)
 	if content != nil {
-		faults.Add(installed.CheckBorrowing(machine, content, machine.Abs(dir))...)
+		faults.Add(installed.CheckFlowDependencies(machine, content, machine.Abs(dir))...)
 	}
 	diags.Add(faults...)
 	if diags.HasErrors() {
@@ -110,11 +111,7 @@ func countItems(items []kit.ItemSummary) string {
 	}
 	var words []string
 	for _, kind := range kinds {
-		noun := string(kind)
-		if kind == sdk.KindServer {
-			noun = "MCP server"
-		}
-		words = append(words, wording.Count(counts[kind], noun))
+		words = append(words, wording.Count(counts[kind], manifest.KindOf(kind).Noun))
 	}
 	return strings.Join(words, ", ")
 }

@@ -27,7 +27,7 @@ func (s *State) Apply(e Event) error {
 		}
 		s.Relays = append(s.Relays, e)
 		return nil
-	case Suspended, EventResumed, Dropped, EventPromoted, EventArchived:
+	case EventPaused, EventResumed, EventCancelled, EventPromoted, EventArchived:
 		return s.changePhase(e)
 	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived:
 		return s.addEvidence(e)
@@ -64,11 +64,11 @@ func (s *State) start(e Event) error {
 // permits reports whether an event of this type can happen in the present phase.
 func (s *State) permits(t EventType) bool {
 	switch t {
-	case Suspended:
+	case EventPaused:
 		return s.Phase == Active || s.Phase == Blocked
 	case EventResumed:
 		return s.Phase == Paused || s.Phase == Blocked
-	case Dropped, EventWaived:
+	case EventCancelled, EventWaived:
 		return s.Phase.Open()
 	case EventPromoted:
 		return s.Phase != Archived
@@ -84,7 +84,7 @@ func (s *State) needsPerson(t EventType) bool {
 	switch t {
 	case EventApproved, EventWaived:
 		return true
-	case Suspended, EventResumed, Dropped:
+	case EventPaused, EventResumed, EventCancelled:
 		return s.Block != nil
 	default:
 		return false
@@ -108,7 +108,7 @@ func (s *State) changePhase(e Event) error {
 	}
 	s.Running = nil
 	switch e.Type {
-	case Suspended:
+	case EventPaused:
 		s.Phase = Paused
 	case EventResumed:
 		if s.Block != nil {
@@ -117,7 +117,7 @@ func (s *State) changePhase(e Event) error {
 		s.Phase = Active
 		s.Block = nil
 		s.Stops = 0
-	case Dropped:
+	case EventCancelled:
 		s.Phase = Cancelled
 		s.Block = nil
 	case EventPromoted:

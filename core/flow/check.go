@@ -17,7 +17,7 @@ const (
 	StandingFailed    Standing = "failed"
 	StandingStale     Standing = "stale"
 	StandingUnchanged Standing = "unchanged"
-	Unanswered        Standing = "asked"
+	StandingAsked     Standing = "asked"
 )
 
 // Satisfied reports whether a gate accepts this standing.
@@ -86,7 +86,7 @@ func (s *State) check(step *Step, e *Expectation) Check {
 		c.Detail = s.progressAt(step).waivers[e.Name]
 		c.Faults = nil
 	case c.Standing == StandingPending && s.asked(step, e):
-		c.Standing = Unanswered
+		c.Standing = StandingAsked
 	case c.Standing == StandingVerified && !s.met(step, e):
 		c.Standing = StandingUnchanged
 	}

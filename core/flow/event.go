@@ -21,11 +21,11 @@ const (
 	EventRouted    EventType = "routed"
 	EventExhausted EventType = "exhausted"
 
-	Suspended     EventType = "paused"
-	EventResumed  EventType = "resumed"
-	Dropped       EventType = "cancelled"
-	EventPromoted EventType = "promoted"
-	EventArchived EventType = "archived"
+	EventPaused    EventType = "paused"
+	EventResumed   EventType = "resumed"
+	EventCancelled EventType = "cancelled"
+	EventPromoted  EventType = "promoted"
+	EventArchived  EventType = "archived"
 
 	// EventDriven names the conversation that drives the run, and EventStopped counts a stop that was refused.
 	EventDriven  EventType = "driven"

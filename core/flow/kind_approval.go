@@ -51,7 +51,7 @@ func (approvalKind) assess(_ *Expectation, evidence *Evidence) Check {
 }
 
 func (approvalKind) advice(s *State, _ *Step, _ *Expectation, c Check) string {
-	if c.Standing != Unanswered {
+	if c.Standing != StandingAsked {
 		return "`kit flow next` asks for it once the rest of the gate is met."
 	}
 	command := "`kit flow approve --run " + s.Run + "`"

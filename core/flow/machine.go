@@ -114,7 +114,7 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 			WithFix("Say in a word why the run goes back.").
 			Suggest(reason, step.reasons())
 	}
-	if meant := Slip(reason, step.Gate.RouteBack); meant != "" && step.Target(meant) != step.Target(reason) {
+	if meant := IntendedReason(reason, step.Gate.RouteBack); meant != "" && step.Target(meant) != step.Target(reason) {
 		return nil, diag.Errorf("the step %q has no reason %q", step.Name, reason).
 			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.",
 				meant, step.Target(meant), DefaultReason, step.Target(DefaultReason))
@@ -144,7 +144,7 @@ func (m Machine) sendBack(route Route) (*Outcome, error) {
 
 // Pause sets the run aside.
 func (m Machine) Pause(reason string) error {
-	return m.record("pause", Event{Type: Suspended, Note: reason})
+	return m.record("pause", Event{Type: EventPaused, Note: reason})
 }
 
 // Resume takes up a paused run, or gives a blocked one's gate its attempts again.
@@ -152,7 +152,7 @@ func (m Machine) Resume() error { return m.record("resume", Event{Type: EventRes
 
 // Cancel ends the run without completing it.
 func (m Machine) Cancel(reason string) error {
-	return m.record("cancel", Event{Type: Dropped, Note: reason})
+	return m.record("cancel", Event{Type: EventCancelled, Note: reason})
 }
 
 // Promote records the documents that keep what the run taught, or the reason why there are none.

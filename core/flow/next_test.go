@@ -37,7 +37,7 @@ func TestApprovalFollowsTheQuestionAndTheArtifact(t *testing.T) {
 	}
 	w.approve(t)
 	w.versions["plan"] = 4
-	if unmet := w.next(t, flow.MoveHeld).Unmet; unmet[0].Standing != flow.Unanswered {
+	if unmet := w.next(t, flow.MoveHeld).Unmet; unmet[0].Standing != flow.StandingAsked {
 		t.Fatalf("after a change of the plan: %+v", unmet)
 	}
 	w.approve(t)

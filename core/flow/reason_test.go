@@ -16,7 +16,7 @@ func TestOnlyANearMistakeIsTakenForAMappedReason(t *testing.T) {
 		"plan_gap": "", "default": "", "defect": "", "spec_gap": "", "plan_bad": "",
 		"phase_2": "", "scope": "", "bugs": "", "verify": "",
 	} {
-		if got := flow.Slip(reason, routes); got != want {
+		if got := flow.IntendedReason(reason, routes); got != want {
 			t.Errorf("%q is taken for %q, want %q", reason, got, want)
 		}
 	}

@@ -75,7 +75,7 @@ func (s *State) Status() *Status {
 	status.Attempts = s.progressAt(step).attempts
 	status.MaxAttempts = step.Attempts()
 	status.Returned = s.progressAt(step).returned
-	awaitsAnswer := func(c Check) bool { return c.Required && c.Standing == Unanswered }
+	awaitsAnswer := func(c Check) bool { return c.Required && c.Standing == StandingAsked }
 	status.Waiting = s.Phase == Active && slices.ContainsFunc(status.Checks, awaitsAnswer)
 	return status
 }

@@ -109,7 +109,7 @@ func (s *Status) writeWork(p *page) {
 		}
 		for _, c := range s.Checks {
 			c.write(p)
-			agentMustAct := !c.Kind.traits().startedByNext || c.Standing == Unanswered
+			agentMustAct := !c.Kind.traits().startedByNext || c.Standing == StandingAsked
 			if s.Phase == Active && agentMustAct {
 				c.writeFix(p)
 			}

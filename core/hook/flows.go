@@ -158,7 +158,7 @@ func readApproval(typed string) (run string, ok bool) {
 }
 
 func asksForApproval(s *flow.Status) bool {
-	isUnanswered := func(c flow.Check) bool { return c.Standing == flow.Unanswered }
+	isUnanswered := func(c flow.Check) bool { return c.Standing == flow.StandingAsked }
 	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, isUnanswered)
 }
 

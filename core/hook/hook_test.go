@@ -197,10 +197,10 @@ func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 	starts(sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, true)
 	starts(sdk.PostTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, false)
 	starts(sdk.Stop, `{}`, true)
-	f.must(log.Record(flow.Event{Type: flow.Suspended}))
+	f.must(log.Record(flow.Event{Type: flow.EventPaused}))
 	starts(sdk.Stop, `{}`, false)
 	starts(sdk.SessionStart, `{}`, true)
-	f.must(log.Record(flow.Event{Type: flow.Dropped}))
+	f.must(log.Record(flow.Event{Type: flow.EventCancelled}))
 	starts(sdk.SessionStart, `{}`, false)
 }
 

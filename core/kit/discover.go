@@ -61,12 +61,12 @@ func (k *Kit) itemOf(kind manifest.Kind, file string) (manifest.Item, bool) {
 
 // startsSkill reports whether a file makes its folder, somewhere under top, a skill.
 func (k *Kit) startsSkill(top, file string) bool {
-	if path.Base(file) != SkillFile || path.Dir(file) == top {
+	if path.Base(file) != manifest.SkillFile || path.Dir(file) == top {
 		return false
 	}
 	// A SKILL.md inside another skill is that skill's own file.
 	for dir := path.Dir(path.Dir(file)); dir != top; dir = path.Dir(dir) {
-		if k.find(path.Join(dir, SkillFile)) != nil {
+		if k.find(path.Join(dir, manifest.SkillFile)) != nil {
 			return false
 		}
 	}

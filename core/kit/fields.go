@@ -120,7 +120,7 @@ func (r *itemReader) repointLinks(doc *content.Document) {
 		end := max(0, strings.IndexAny(piece, ")# \n"))
 		target := path.Join(r.item.Path, "..", piece[:end])
 		sibling, _, _ := strings.Cut(piece[:end], "/")
-		inSkill := r.kit.find(path.Join(r.item.Path, "..", sibling, SkillFile)) != nil
+		inSkill := r.kit.find(path.Join(r.item.Path, "..", sibling, manifest.SkillFile)) != nil
 		if inSkill || paths.Confined(target) != nil || r.kit.Files.File(target) == nil {
 			body.WriteString(opening + piece)
 		} else {

@@ -14,9 +14,6 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// SkillFile is the file that makes a folder a skill.
-const SkillFile = manifest.SkillFile
-
 // RootVariable stands for the installed kit's folder in an item's text.
 const RootVariable = "${KIT_ROOT}"
 
@@ -46,7 +43,7 @@ func (r *itemReader) read() {
 	item := r.item
 	switch manifest.KindOf(item.Kind).Form {
 	case manifest.SkillFolder:
-		r.readMarkdown(path.Join(item.Path, SkillFile))
+		r.readMarkdown(path.Join(item.Path, manifest.SkillFile))
 		if item.Doc != nil {
 			r.checkSkill()
 		}
@@ -126,7 +123,7 @@ func (r *itemReader) readFiles(files []*tree.File) {
 		switch {
 		case r.kit.find(rendered) != f:
 			// An installed copy has a template's output beside it. The template is read, and the output is not.
-		case isSkill && rendered == path.Join(r.item.Path, SkillFile):
+		case isSkill && rendered == path.Join(r.item.Path, manifest.SkillFile):
 			// This file is the item's Main.
 		case isSkill && r.item.Path == "." && manifest.IsFile(f.Path):
 			// The manifest is no part of a skill that fills the whole kit.

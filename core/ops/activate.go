@@ -4,41 +4,50 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/activate/load"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
 )
 
-// Activate adds adapters and brings the output of all up to date. fallback is
+// Activate adds adapters, and brings the output of all up to date. fallback is
 // the adapter to add if the workspace has none and none is named.
 func (m *Manager) Activate(ctx context.Context, adapters []string, fallback string, options Options) (*Report, error) {
-	return m.transactBy(ctx, &shortcut{adapters: adapters}, options, func(d *draft) error {
-		if len(d.config.Kits) == 0 && d.config.Text == nil {
-			return diag.Errorf("no kit is installed in %s", m.Workspace.Name()).WithFix("Run `kit init`, or `kit install SOURCE`.")
-		}
-		d.needsKits = true
-		if len(adapters)+len(d.config.Adapters) == 0 && !d.afterMerge() {
-			return d.addAdapters([]string{fallback})
-		}
-		return d.addAdapters(adapters)
+	c := m.newCommand(ctx, options)
+	defer c.close()
+	activation := c.planner(stages{
+		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
+			return resolve.Activate(current, adapters, fallback)
+		},
+		load:    load.CompleteKits,
+		project: project.OutputAddingShell,
 	})
+	return c.apply(c.unlessUnchanged(adapters, activation))
 }
 
-func (d *draft) addAdapters(names []string) (err error) {
-	d.config, err = d.config.WithAdapters(slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.config.Adapters, names)))))
-	return err
-}
-
-// Deactivate removes the output of the named adapters, or of all. It does not need them for that.
+// Deactivate removes the output of the named adapters, or of all. It does not need those adapters for that.
 func (m *Manager) Deactivate(ctx context.Context, adapters []string, options Options) (*Report, error) {
-	return m.transact(ctx, options, func(d *draft) (err error) {
-		for _, name := range adapters {
-			if _, unknown := m.Adapters.Locate(name); unknown != nil && !slices.Contains(d.config.Adapters, name) && !d.site.Record.Names(name) {
-				return unknown
+	c := m.newCommand(ctx, options)
+	defer c.close()
+	return c.apply(c.planner(stages{
+		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
+			if err := m.checkKnown(current, adapters); err != nil {
+				return nil, err
 			}
+			return resolve.Deactivate(current, adapters)
+		},
+		load:    load.KitsIfPossible,
+		project: project.Output,
+	}))
+}
+
+// checkKnown refuses a misspelt name. An adapter that is no longer installed is still known by its output.
+func (m *Manager) checkKnown(current *plan.Snapshot, adapters []string) error {
+	for _, name := range adapters {
+		_, err := m.Adapters.Locate(name)
+		if err != nil && !slices.Contains(current.Config.Adapters, name) && !current.Record.HasOutputOf(name) {
+			return err
 		}
-		d.removesOnly = true
-		d.config, err = d.config.WithAdapters(slices.DeleteFunc(slices.Clone(d.config.Adapters), func(name string) bool {
-			return len(adapters) == 0 || slices.Contains(adapters, name)
-		}))
-		return err
-	})
+	}
+	return nil
 }

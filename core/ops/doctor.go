@@ -4,19 +4,17 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/spf13/afero"
-
 	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/git"
-	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -46,129 +44,91 @@ func (c *Checkup) block(problem, fix string) {
 // Doctor examines the workspace and this machine. It writes nothing.
 func (m *Manager) Doctor(ctx context.Context) (*Checkup, error) {
 	c := &Checkup{Adapters: []string{}, Findings: []Finding{}}
-	return c, m.look(ctx, func(d *draft) error {
-		c.Adapters = append(c.Adapters, d.config.Adapters...)
+	return c, m.look(ctx, func(current *plan.Snapshot) error {
+		c.Adapters = append(c.Adapters, current.Config.Adapters...)
 		switch {
-		case len(d.config.Kits) == 0:
+		case len(current.Config.Kits) == 0:
 			c.block("No kit is installed here.", "Run `kit init`, or `kit install SOURCE`.")
-		case len(d.config.Adapters) == 0:
+		case len(current.Config.Adapters) == 0:
 			c.block("No adapter is active, so no client sees the kits.", "Run `kit activate --adapter NAME`.")
 		default:
-			return d.examine(c)
+			return m.examine(ctx, current, c)
 		}
 		return nil
 	})
 }
 
-func (d *draft) examine(c *Checkup) error {
-	d.needsKits = true
-	b, _, err := d.resolve()
+// examine loads, projects and plans, and then asks each adapter about its client.
+func (m *Manager) examine(ctx context.Context, current *plan.Snapshot, c *Checkup) error {
+	m.startAdapters(ctx, current.Config.Adapters)
+	loaded, err := load.CompleteKits(current, resolve.Unchanged(current))
 	if err != nil {
 		return err
 	}
-	if err := d.examineOwn(c, b); err != nil {
+	projected, err := project.OutputAddingShell(ctx, m.projectInput(current, loaded))
+	if err != nil {
 		return err
 	}
-	all, err := d.prepare(b, nil)
-	for _, p := range all {
-		findings, failure := d.diagnose(p)
+	made, err := plan.MakeOutput(current, loaded.Bundle, projected.Want)
+	c.checkOutput(made, err)
+	c.checkCommands(current.Machine, loaded.Bundle)
+	if err := c.checkConsent(current.Workspace); err != nil {
+		return err
+	}
+	for _, answer := range projected.Answers {
+		findings, failure := project.Diagnose(ctx, m.Adapters, current.Workspace, answer)
 		for _, fault := range diag.From(failure) {
 			findings = append(findings, sdk.Finding{Blocking: true, Problem: fault.Summary, Fix: fault.Fix})
 		}
 		for _, f := range findings {
-			c.Findings = append(c.Findings, Finding{p.name, f.Blocking, f.Problem, f.Fix})
+			finding := Finding{Adapter: answer.Name, Blocking: f.Blocking, Problem: f.Problem, Fix: f.Fix}
+			c.Findings = append(c.Findings, finding)
 		}
 	}
-	return err
+	return nil
 }
 
-// examineOwn finds the obstacles that are the same for all clients.
-func (d *draft) examineOwn(c *Checkup, b *bundle.Bundle) error {
-	for _, fault := range diag.From(d.planOutput(b)) {
+// checkOutput finds what keeps the output from being written, and output that is out of date.
+func (c *Checkup) checkOutput(made *plan.Plan, failure error) {
+	for _, fault := range diag.From(failure) {
 		c.block(strings.TrimPrefix(fault.String()+": "+fault.Summary, ": "), fault.Fix)
 	}
-	if n := d.report.Count(plan.Create) + d.report.Count(plan.Update) + d.report.Count(plan.Remove); n > 0 {
-		c.block(fmt.Sprintf("The output is out of date in %d of its files.", n), "Run `kit activate`.")
+	stale := 0
+	for _, f := range made.Outputs {
+		if f.Action == plan.Create || f.Action == plan.Update || f.Action == plan.Remove {
+			stale++
+		}
 	}
+	if stale > 0 {
+		c.block(fmt.Sprintf("The output is out of date in %d of its files.", stale), "Run `kit activate`.")
+	}
+}
+
+// checkCommands finds what the kits' hooks and servers lack on this machine.
+func (c *Checkup) checkCommands(machine workspace.Machine, b *bundle.Bundle) {
 	runsKit := len(b.Hooks) > 0 || slices.ContainsFunc(b.Servers, func(s sdk.Server) bool {
 		return len(s.Command) > 0 && slices.Equal(s.Command[0], sdk.Value{{Text: "kit"}})
 	})
 	if _, err := exec.LookPath("kit"); err != nil && runsKit {
-		c.block("kit is not on PATH, so clients cannot run the kits' hooks, gates and servers.", "Put the folder that holds kit on PATH, and restart the clients.")
+		c.block("kit is not on PATH, so clients cannot run the kits' hooks, gates and servers.",
+			"Put the folder that holds kit on PATH, and restart the clients.")
 	}
+	isSet := func(name string) bool { return machine.Getenv(name) != "" }
 	for _, server := range b.Servers {
-		unset := slices.DeleteFunc(slices.Clone(server.Secrets), func(name string) bool {
-			return d.Workspace.Machine.Getenv(name) != ""
-		})
-		if len(unset) > 0 {
-			c.Findings = append(c.Findings, Finding{
-				Problem: fmt.Sprintf("The MCP server %q needs %s, which this shell does not set.", server.Name, strings.Join(unset, ", ")),
-				Fix:     "Set each variable where your clients start.",
-			})
+		if unset := slices.DeleteFunc(slices.Clone(server.Secrets), isSet); len(unset) > 0 {
+			problem := fmt.Sprintf("The MCP server %q needs %s, which this shell does not set.",
+				server.Name, strings.Join(unset, ", "))
+			const fix = "Set each variable where your clients start."
+			c.Findings = append(c.Findings, Finding{Problem: problem, Fix: fix})
 		}
 	}
-	skipped, err := consent.Skipped(d.Workspace)
+}
+
+func (c *Checkup) checkConsent(w *workspace.Workspace) error {
+	skipped, err := consent.Skipped(w)
 	for _, k := range skipped {
-		c.block(fmt.Sprintf("The hooks and servers of kit %q are skipped, since you have not accepted them.", k.ID), "Run `"+consent.Command(d.Workspace)+"`.")
+		c.block(fmt.Sprintf("The hooks and servers of kit %q are skipped, since you have not accepted them.", k.ID),
+			"Run `"+consent.Command(w)+"`.")
 	}
 	return err
-}
-
-func (d *draft) diagnose(p *projection) ([]sdk.Finding, error) {
-	if p.failure != nil {
-		return nil, p.failure
-	}
-	adapters, hosted := d.Adapters.(Hosted)
-	if !hosted {
-		return nil, nil
-	}
-	w := d.Workspace
-	exam := &sdk.Exam{Request: p.request, Roots: map[string]string{}, Project: map[string]string{}, User: map[string]string{}}
-	if w.Scope == sdk.ScopeProject {
-		exam.Workspace, exam.StartDir = w.Top, w.Top
-		exam.Checkout, exam.Repository = git.Checkouts(w.Top)
-		if dir, err := filepath.EvalSymlinks(w.Machine.Dir); err == nil && strings.HasPrefix(dir, w.Top+string(filepath.Separator)) {
-			exam.StartDir = dir
-		}
-	}
-	for _, root := range p.description.Roots {
-		exam.Roots[root.Name] = rootFolder(w.Machine, root)
-	}
-	adapter, err := adapters.Open(d.ctx, p.name)
-	if err != nil {
-		return nil, err
-	}
-	for _, query := range adapter.Examines {
-		if query.Scope == sdk.ScopeUser {
-			root, rest, _ := strings.Cut(query.Path, "/")
-			collect(exam.User, afero.NewOsFs(), filepath.Join(exam.Roots[root], rest), query)
-		} else if w.Scope == sdk.ScopeProject {
-			collect(exam.Project, w.FS, query.Path, query)
-		}
-	}
-	return adapter.Diagnose(d.ctx, exam)
-}
-
-// collect adds what a query asks for. What cannot be read counts as absent, as it does for the client.
-func collect(texts map[string]string, fsys afero.Fs, name string, query sdk.FactQuery) {
-	add := func(file, key string) (isDir bool) {
-		info, err := fsys.Stat(file)
-		switch {
-		case err != nil:
-		case info.IsDir():
-			texts[key+"/"] = ""
-		case query.Text && info.Mode().IsRegular() && info.Size() <= limit.RuntimeFile.Bytes:
-			data, _ := afero.ReadFile(fsys, file)
-			texts[key] = strings.ToValidUTF8(string(data), "?")
-		default:
-			texts[key] = ""
-		}
-		return err == nil && info.IsDir()
-	}
-	if add(name, query.Path) {
-		entries, _ := afero.ReadDir(fsys, name)
-		for _, entry := range entries {
-			add(path.Join(name, entry.Name()), query.Path+"/"+entry.Name())
-		}
-	}
 }

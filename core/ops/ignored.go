@@ -16,13 +16,13 @@ import (
 
 // ignoredByProject names the new files that a rule such as "dist/" would keep from every clone.
 // The rule is the user's and may guard a secret, so kit does not override it.
-func (m *Manager) ignoredByProject(changes []apply.Change) diag.List {
-	w := m.Workspace
+func ignoredByProject(w *workspace.Workspace, changes []apply.Change) diag.List {
 	var created []string
 	tops := map[string]bool{}
 	for _, change := range changes {
 		if top, _, nested := strings.Cut(change.Path, "/"); nested && change.Old == "" && change.New != nil {
-			created, tops[top] = append(created, change.Path), true
+			created = append(created, change.Path)
+			tops[top] = true
 		}
 	}
 	folder := w.Machine.GitFolder(w.Top)

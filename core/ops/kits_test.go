@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
 )
@@ -18,8 +19,8 @@ func activeWorld(t *testing.T) *opstest.World {
 	return w
 }
 
-func installing(t *testing.T, w *opstest.World, request ops.Install) func() (*ops.Report, error) {
-	return func() (*ops.Report, error) { return w.Kit().Install(t.Context(), request) }
+func installing(t *testing.T, w *opstest.World, request resolve.Request) func() (*ops.Report, error) {
+	return func() (*ops.Report, error) { return w.Kit().Install(t.Context(), request, ops.Options{}) }
 }
 
 func TestDependenciesAreInstalledAlong(t *testing.T) {
@@ -56,7 +57,7 @@ func TestUnsoundDependenciesAreRefused(t *testing.T) {
 		`dependency "wrong" { source = "../back" }`:   `holds the kit "back", not "wrong"`,
 		`dependency "lost" { source = "../nowhere" }`: `cannot get the dependency "lost"`,
 	} {
-		refused(t, w, installing(t, w, ops.Install{Source: writeKit(w, "top", blocks)}), phrase)
+		refused(t, w, installing(t, w, resolve.Request{Source: writeKit(w, "top", blocks)}), phrase)
 	}
 }
 
@@ -73,7 +74,7 @@ variable "times" {
 }`, "agents/a.md.tmpl", described(`{{ repeat .Vars.times .Vars.who }} {{ .Kit.ID }} ${KIT_ROOT}`),
 		"agents/b.md", described("{{ .Vars.who }}"))
 	with := func(vars map[string]string) func() (*ops.Report, error) {
-		return installing(t, w, ops.Install{Source: source, Vars: vars})
+		return installing(t, w, resolve.Request{Source: source, Vars: vars})
 	}
 	refused(t, w, with(nil), `needs a value for the variable "who"`)
 	refused(t, w, with(map[string]string{"whom": "x"}), `no variable "whom"`, `"who"`)
@@ -93,13 +94,13 @@ variable "times" {
 func TestChoosingAndRenamingItems(t *testing.T) {
 	all := []string{"skills/plan/SKILL.md", "skills/other/SKILL.md", ".one/agents/helper.md", ".one/settings.json"}
 	for name, c := range map[string]struct {
-		request ops.Install
+		request resolve.Request
 		want    []string
 	}{
-		"only":      {ops.Install{Only: []string{"skill.plan"}}, all[:1]},
-		"bare name": {ops.Install{Only: []string{"helper"}}, all[2:3]},
-		"exclude":   {ops.Install{Exclude: []string{"skill.*"}}, all[2:]},
-		"rename":    {ops.Install{Rename: map[string]string{"skill.plan": "other"}}, all[1:]},
+		"only":      {resolve.Request{Only: []string{"skill.plan"}}, all[:1]},
+		"bare name": {resolve.Request{Only: []string{"helper"}}, all[2:3]},
+		"exclude":   {resolve.Request{Exclude: []string{"skill.*"}}, all[2:]},
+		"rename":    {resolve.Request{Rename: map[string]string{"skill.plan": "other"}}, all[1:]},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := activeWorld(t)
@@ -114,9 +115,9 @@ func TestChoosingAndRenamingItems(t *testing.T) {
 		})
 	}
 	w := activeWorld(t)
-	misspelt := ops.Install{Source: writeDemo(w), Only: []string{"skill.plna"}}
+	misspelt := resolve.Request{Source: writeDemo(w), Only: []string{"skill.plna"}}
 	refused(t, w, installing(t, w, misspelt), "no such item", "skill.plan")
-	badName := ops.Install{Source: writeDemo(w), Rename: map[string]string{"skill.plan": "../up"}}
+	badName := resolve.Request{Source: writeDemo(w), Rename: map[string]string{"skill.plan": "../up"}}
 	refused(t, w, installing(t, w, badName), "not a valid name")
 }
 
@@ -125,7 +126,7 @@ func TestOneNameInTwoKits(t *testing.T) {
 	for file, address := range addresses {
 		w := activeWorld(t)
 		w.Must(w.Install(writeDemo(w)))
-		request := ops.Install{Source: writeKit(w, "rival", "", file, described("Rival."))}
+		request := resolve.Request{Source: writeKit(w, "rival", "", file, described("Rival."))}
 		refused(t, w, installing(t, w, request), `kit "demo"`, `kit "rival"`, "--rename "+address+"=rival-plan")
 		request.Rename = map[string]string{address: "rival-plan"}
 		w.Must(installing(t, w, request)())
@@ -148,7 +149,7 @@ func TestEditedCopyIsNeverLost(t *testing.T) {
 	w := activeWorld(t)
 	const copied = ".kit/kits/base/rules/base.md"
 	w.Write(copied, "Mine.\n")
-	refused(t, w, installing(t, w, ops.Install{Source: "../base"}), copied, "edited by hand")
+	refused(t, w, installing(t, w, resolve.Request{Source: "../base"}), copied, "edited by hand")
 	wantFile(t, w, w.Must(w.Uninstall("base")).Backup+"/"+copied, "Mine.\n")
 }
 

@@ -1,21 +1,19 @@
-// Package ops is the commands that change a workspace. Each edits a draft of
-// the workspace's next state, which is then projected, planned and applied as one transaction.
+// Package ops has one function for each command that works on a workspace's kits and their output.
+// Those that change something are made of the stages in core/activate, which stages.go puts in order.
 package ops
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"io/fs"
 
-	"github.com/kit/kit/core/activate/apply"
-	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/core/source"
-	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // Manager works on one workspace.
@@ -31,18 +29,11 @@ type Manager struct {
 	// Person answers questions, and Progress shows long work. Both are nil without a terminal.
 	Person   Person
 	Progress io.Writer
-
-	places *source.Sources
 }
 
-// Adapters finds and calls adapters. See [Hosted].
+// Adapters finds and calls adapters. See [project.Hosted].
 type Adapters interface {
-	// Names lists all that can be found.
-	Names() []string
-	// Locate returns an adapter's executable, and starts nothing.
-	Locate(name string) (string, error)
-	Describe(ctx context.Context, name string) (sdk.Description, error)
-	Project(ctx context.Context, name string, request *sdk.Request) (*sdk.Result, error)
+	project.Adapters
 	// Dismiss says that no call is likely to follow.
 	Dismiss()
 }
@@ -57,7 +48,7 @@ type Options struct {
 	NoActivate bool
 	// DryRun, Diff and Check each write nothing. With Check, any change is a refusal.
 	DryRun, Diff, Check bool
-	// AllowExec consents to what the incoming kits execute, and NoExec leaves that out.
+	// AllowExec consents to what the arriving kits execute, and NoExec leaves that out.
 	AllowExec, NoExec bool
 	// AllowHidden accepts text that could hide instructions.
 	AllowHidden bool
@@ -67,83 +58,26 @@ type Options struct {
 
 func (o Options) readOnly() bool { return o.DryRun || o.Diff || o.Check }
 
-func (m *Manager) sources() *source.Sources {
-	if m.places == nil {
-		client := &git.Client{Cache: source.CacheDir(m.Workspace.Machine), Progress: m.Progress}
-		m.places = &source.Sources{Workspace: m.Workspace, Folders: installed.Folders{Workspace: m.Workspace}, Catalog: m.Catalog, Git: client}
-	}
-	return m.places
+func (o Options) forResolve() resolve.Options {
+	return resolve.Options{NoExec: o.NoExec, Frozen: o.Frozen, Force: o.Force}
 }
 
-// manyChanges is from how many files on a transaction takes long enough to announce.
-const manyChanges = 2000
-
-// transact runs one command. edit may be called again, if a file is saved while kit works.
-func (m *Manager) transact(ctx context.Context, options Options, edit func(*draft) error) (*Report, error) {
-	return m.transactBy(ctx, nil, options, edit)
-}
-
-// transactBy is transact with a shortcut, which may be nil.
-func (m *Manager) transactBy(ctx context.Context, short *shortcut, options Options, edit func(*draft) error) (*Report, error) {
-	var d *draft
-	answers := map[string]bool{}
-	m.sources().Git.Interrupt = ctx.Done()
-	defer func() { m.places.Git.Close(); m.places = nil }()
-	prepare := func() (t *apply.Transaction, err error) {
-		report, reader := short.take(m, options)
-		if report != nil {
-			d = &draft{report: report}
-			return nil, nil
-		}
-		if short != nil && !short.mayRecall() {
-			reader.startAdapters(ctx, short.adapters)
-		}
-		if d, err = reader.newDraft(ctx, options); err != nil {
-			return nil, err
-		}
-		d.answers, d.short = answers, short
-		m.sources().Rescan()
-		if err = edit(d); err == nil {
-			t, err = d.finish()
-		}
-		if err == nil && m.Progress != nil && !options.readOnly() && len(t.Changes) >= manyChanges {
-			fmt.Fprintf(m.Progress, "Changing %d files…\n", len(t.Changes))
-		}
-		return t, err
-	}
-	var outcome apply.Outcome
-	var err error
-	if options.readOnly() {
-		err = apply.Read(ctx, m.Workspace, m.Notify, func() error { _, err := prepare(); return err })
-	} else {
-		outcome, err = apply.Run(ctx, m.Workspace, m.Notify, prepare)
-	}
-	if d != nil {
-		outcome.Warnings.Add(d.report.Diagnostics...)
-	}
-	if err != nil {
-		return nil, append(outcome.Warnings, m.quote(diag.From(err))...)
-	}
-	short.keep(d, outcome.Staged)
-	if !options.readOnly() {
-		outcome.Warnings.Add(m.ignoredByProject(d.transaction.Changes)...)
-	}
-	if len(d.consented) > 0 && !options.readOnly() {
-		if err := consent.Give(m.Workspace, d.consented...); err != nil {
-			outcome.Warnings.Add(diag.Warnf("your consent was not recorded: %v", err).WithFix("Run `%s`.", consent.Command(m.Workspace)))
-		}
-	}
-	d.report.Backup, d.report.Diagnostics = outcome.Backup, outcome.Warnings
-	return d.report, nil
-}
-
-// quote adds the snippets of faults in the workspace file.
-func (m *Manager) quote(diags diag.List) diag.List {
+// openSources returns the places that one command can take kits from. The caller closes their git client.
+func (m *Manager) openSources(ctx context.Context) *source.Sources {
 	w := m.Workspace
-	return diags.Quote(func(file string) ([]byte, error) {
-		if file != w.Show(w.Path(workspace.ConfigFile)) {
-			return nil, fs.ErrNotExist
-		}
-		return w.ReadState(workspace.ConfigFile)
-	})
+	return &source.Sources{
+		Workspace: w, Folders: installed.Folders{Workspace: w}, Catalog: m.Catalog,
+		Git: &git.Client{Cache: source.CacheDir(w.Machine), Progress: m.Progress, Interrupt: ctx.Done()},
+	}
 }
+
+// startAdapters lets adapters' processes start while the kits are read.
+func (m *Manager) startAdapters(ctx context.Context, names []string) {
+	for _, name := range names {
+		// A failure shows again when the adapter is asked.
+		go func() { _, _ = m.Adapters.Describe(ctx, name) }()
+	}
+}
+
+// Version returns the version of this program.
+func Version() string { return version.Current() }

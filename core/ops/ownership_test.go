@@ -160,7 +160,7 @@ func TestUsersDifferentValueIsAConflict(t *testing.T) {
 	eachForm(t, func(t *testing.T, p place) {
 		mine := p.usersOwn("edited")
 		activate := func() (*ops.Report, error) { return p.activate("first", unforced) }
-		refused(t, p.World, activate, p.path, "is yours", "--force")
+		refused(t, p.World, activate, p.path, "already exists, and kit did not create it", "--force")
 		report := p.Must(p.activate("first", forced))
 		p.holds("first")
 		wantFile(t, p.World, report.Backup+"/"+p.path, mine)

@@ -1,19 +1,12 @@
 package ops
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/workspace"
 )
 
 // Report is what a command did or, if it was to write nothing, would do.
@@ -40,8 +33,6 @@ type Report struct {
 	check bool
 	// edited means that an installed copy differs from the lock.
 	edited bool
-	// releases means that some recorded output is no longer wanted.
-	releases bool
 }
 
 // KitAction is what became of a kit.
@@ -99,7 +90,8 @@ type Loss struct {
 func newReport(options Options) *Report {
 	return &Report{
 		DryRun: options.readOnly(), check: options.Check,
-		Kits: []KitChange{}, Adapters: []AdapterState{}, Files: []plan.Output{}, Skipped: []bundle.Skipped{}, Losses: []Loss{},
+		Kits: []KitChange{}, Adapters: []AdapterState{}, Files: []plan.Output{},
+		Skipped: []bundle.Skipped{}, Losses: []Loss{},
 	}
 }
 
@@ -108,7 +100,8 @@ func (r *Report) Refused() bool {
 	if r.check && (r.Changed || r.edited || r.Count(plan.Edited) > 0) {
 		return true
 	}
-	return r.Count(plan.Held) > 0 || slices.ContainsFunc(r.Adapters, func(a AdapterState) bool { return a.Failed })
+	failed := slices.ContainsFunc(r.Adapters, func(a AdapterState) bool { return a.Failed })
+	return failed || r.Count(plan.Held) > 0
 }
 
 // Count returns the number of files with that action.
@@ -119,85 +112,4 @@ func (r *Report) Count(action plan.Action) (n int) {
 		}
 	}
 	return n
-}
-
-// usage words what to type in a client, with a name that it now knows. It is "" if there is none.
-func usage(p *projection) string {
-	var name string
-	switch b := p.request.Bundle; {
-	case len(b.Flows) > 0:
-		name = b.Flows[0].Skill
-	case len(b.Commands) > 0:
-		name = b.Commands[0].Name
-	case len(b.Skills) > 0:
-		name = b.Skills[0].Name
-	default:
-		return ""
-	}
-	return strings.ReplaceAll(p.description.Usage, "NAME", name)
-}
-
-func (r *Report) addAdapter(a *answer) {
-	r.Adapters = append(r.Adapters, a.AdapterState)
-	groups := map[[2]string]int{}
-	for _, loss := range a.Losses {
-		i, known := groups[[2]string{loss.What, loss.Why}]
-		if !known {
-			i = len(r.Losses)
-			groups[[2]string{loss.What, loss.Why}], r.Losses = i, append(r.Losses, Loss{Adapter: a.Name, What: loss.What, Why: loss.Why})
-		}
-		if items := r.Losses[i].Items; len(items) == 0 || items[len(items)-1] != loss.Item {
-			r.Losses[i].Items = append(r.Losses[i].Items, loss.Item)
-		}
-	}
-}
-
-// Concerns names a loss's first few items, and counts the rest.
-func (l Loss) Concerns() string {
-	const shown = 3
-	if len(l.Items) <= shown+1 {
-		return strings.Join(l.Items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(l.Items[:shown], ", "), len(l.Items)-shown)
-}
-
-func (r *Report) strictError() error {
-	var faults diag.List
-	for _, loss := range r.Losses {
-		faults.Add(diag.Errorf("%s loses %s: %s", loss.Adapter, loss.What, loss.Why).WithDetail("This concerns %s.", loss.Concerns()).
-			WithFix("Change or exclude these items, or activate without --strict."))
-	}
-	return faults
-}
-
-// diff shows the changes to everything but kit's own bookkeeping.
-func (d *draft) diff() error {
-	var text strings.Builder
-	changes := slices.SortedFunc(slices.Values(d.transaction.Changes), func(a, b apply.Change) int { return strings.Compare(a.Path, b.Path) })
-	for _, change := range changes {
-		if change.Path == d.Workspace.Path(workspace.RecordFile) || change.Path == d.Workspace.Path(localRecordFile) {
-			continue
-		}
-		name := strings.TrimPrefix(d.Workspace.Show(change.Path), "/")
-		from, to := "a/"+name, "/dev/null"
-		old, _, err := d.site.Read(change.Path)
-		var now []byte
-		if err == nil && change.New != nil {
-			to = "b/" + name
-			now, err = change.New.Read()
-		}
-		if change.Old == "" {
-			from = "/dev/null"
-		}
-		switch {
-		case err != nil:
-			return err
-		case bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(now, 0) >= 0:
-			text.WriteString("Binary files " + from + " and " + to + " differ\n")
-		default:
-			text.WriteString(udiff.Unified(from, to, string(old), string(now)))
-		}
-	}
-	d.report.Diff = text.String()
-	return nil
 }

@@ -85,7 +85,7 @@ func TestWhereCaseCountsAUsersOtherSpellingStaysTheirs(t *testing.T) {
 	}
 	writeSpelled(w, "guide.md", "2")
 	_, err := w.Kit().Update(t.Context(), nil, ops.Options{})
-	if err == nil || !strings.Contains(err.Error(), "is yours") {
+	if err == nil || !strings.Contains(err.Error(), "already exists, and kit did not create it") {
 		t.Errorf("an update over the user's file returned %v", err)
 	}
 	writeSpelled(w, "guide.md", "1")

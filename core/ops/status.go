@@ -5,66 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/parallel"
-	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/ops/internal/watch"
-	"github.com/kit/kit/core/source"
-	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/record"
 )
-
-// Listing is what is installed, and what is built in.
-type Listing struct {
-	Installed []Listed `json:"installed"`
-	Builtin   []Listed `json:"builtin"`
-	Adapters  []string `json:"adapters"`
-}
-
-// Listed is one kit.
-type Listed struct {
-	ID          string `json:"id"`
-	Version     string `json:"version,omitempty"`
-	Source      string `json:"source"`
-	Link        bool   `json:"link,omitempty"`
-	Description string `json:"description,omitempty"`
-}
-
-// List reads no more than the workspace file, the lock and the built-in manifests.
-func (m *Manager) List() (*Listing, error) {
-	config, err := state.ReadConfig(m.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	lock, err := state.ReadLock(m.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	listing := &Listing{Installed: []Listed{}, Adapters: append([]string{}, config.Adapters...)}
-	for _, spec := range config.Kits {
-		listing.Installed = append(listing.Installed, listed(spec, lock))
-	}
-	listing.Builtin, err = parallel.Map(m.sources().Builtins(), func(id string) (Listed, error) {
-		files, _ := source.Builtin(m.Catalog, id)
-		k, diags := kit.Load(files)
-		if k == nil {
-			return Listed{}, diags
-		}
-		return Listed{ID: id, Version: k.Version, Source: id, Description: k.Description}, nil
-	})
-	return listing, err
-}
-
-func listed(spec state.Spec, lock *state.Lock) Listed {
-	entry := Listed{ID: spec.ID, Source: spec.Source, Link: spec.Link}
-	if pin := lock.Pin(spec.ID); pin != nil {
-		entry.Version = pin.Version
-	}
-	return entry
-}
 
 // KitState is how an installed kit stands.
 type KitState string
@@ -104,78 +50,68 @@ type KitStatus struct {
 
 // Refused reports whether anything has drifted.
 func (s *Status) Refused() bool {
-	return s.Conflicted || len(s.Drifted) > 0 || slices.ContainsFunc(s.Kits, func(k KitStatus) bool { return k.State != Active && k.State != Inactive })
-}
-
-// look runs f on the workspace as it is, and writes nothing.
-func (m *Manager) look(ctx context.Context, f func(*draft) error) error {
-	return apply.Read(ctx, m.Workspace, m.Notify, func() error {
-		d, err := m.under(watch.Start(m.Workspace, m.Program)).newDraft(ctx, Options{DryRun: true})
-		if err != nil {
-			return err
-		}
-		return f(d)
-	})
+	hasDrifted := func(k KitStatus) bool { return k.State != Active && k.State != Inactive }
+	return s.Conflicted || len(s.Drifted) > 0 || slices.ContainsFunc(s.Kits, hasDrifted)
 }
 
 // Status compares one kit, or all if id is "", with the lock and the record. It starts no adapter.
-func (m *Manager) Status(ctx context.Context, id string) (status *Status, err error) {
-	err = m.look(ctx, func(d *draft) error {
-		status, err = d.status(id)
+func (m *Manager) Status(ctx context.Context, id string) (*Status, error) {
+	var s *Status
+	err := m.look(ctx, func(current *plan.Snapshot) error {
+		var err error
+		s, err = status(current, id)
 		return err
 	})
-	return status, err
+	return s, err
 }
 
-func (d *draft) status(id string) (*Status, error) {
-	if id != "" && d.config.Kit(id) == nil {
-		return nil, d.config.NotInstalled(id)
+func status(current *plan.Snapshot, id string) (*Status, error) {
+	if id != "" && current.Config.Kit(id) == nil {
+		return nil, current.Config.NotInstalled(id)
 	}
+	loaded := load.UsableKits(current)
 	s := &Status{
-		Adapters: append([]string{}, d.config.Adapters...), Kits: []KitStatus{}, Drifted: []plan.Owned{},
-		Conflicted: d.config != d.stored || d.lock.Conflicted || d.site.Record.Conflicted,
+		Adapters: append([]string{}, current.Config.Adapters...), Kits: []KitStatus{}, Drifted: []plan.Owned{},
+		Conflicted: current.Conflicted(), Diagnostics: loaded.Warnings,
 	}
-	kits, diags := d.loadKits()
-	b, faults := bundle.Build(d.Workspace.Scope, kits)
-	missing, wrong := bundle.CheckDependencies(kits)
-	for _, fault := range slices.Concat(diags, faults, missing, wrong).Only(diag.Error) {
-		fault.Severity = diag.Warning
-		s.Diagnostics.Add(fault)
-	}
-	for _, spec := range d.config.Kits {
-		if id == "" || id == spec.ID {
-			state, err := d.kitState(b.Member(spec.ID))
-			if err != nil {
-				return nil, err
-			}
-			s.Kits = append(s.Kits, KitStatus{listed(spec, d.lock), state})
+	for _, spec := range current.Config.Kits {
+		if id != "" && id != spec.ID {
+			continue
 		}
+		standing, err := kitState(current, loaded.Bundle.Member(spec.ID))
+		if err != nil {
+			return nil, err
+		}
+		s.Kits = append(s.Kits, KitStatus{Listed: listed(spec, current.Lock), State: standing})
 	}
-	owned, err := d.site.Survey(func(string) bool { return true })
+	owned, err := current.Survey(func(string) bool { return true })
+	isOfKit := func(item string) bool { return strings.HasPrefix(item, id+"/") }
 	for _, o := range owned {
-		if id == "" || slices.ContainsFunc(o.Items, func(item string) bool { return strings.HasPrefix(item, id+"/") }) {
-			if s.Outputs++; o.State != plan.Intact {
-				s.Drifted = append(s.Drifted, o)
-			}
+		if id != "" && !slices.ContainsFunc(o.Items, isOfKit) {
+			continue
+		}
+		s.Outputs++
+		if o.State != plan.Intact {
+			s.Drifted = append(s.Drifted, o)
 		}
 	}
 	return s, err
 }
 
-func (d *draft) kitState(m *bundle.Member) (KitState, error) {
+func kitState(current *plan.Snapshot, m *bundle.Member) (KitState, error) {
 	if m == nil || !m.Usable() {
 		return Unusable, nil
 	}
 	if !m.Spec.Link {
-		if pin, err := pinOf(d.site, d.lock, m.ID, m.Source); err != nil || pin == nil {
+		if pin, err := current.PinOf(m.ID, m.Source); err != nil || pin == nil {
 			return Modified, err
 		}
 	}
-	if len(d.config.Adapters) == 0 {
+	if len(current.Config.Adapters) == 0 {
 		return Inactive, nil
 	}
 	hash, err := m.Fingerprint()
-	if !slices.Contains(d.site.Record.Kits, record.Kit{ID: m.ID, Hash: hash}) || d.namesFormerRoot(m) {
+	if !slices.Contains(current.Record.Kits, record.Kit{ID: m.ID, Hash: hash}) || current.NamesFormerRoot(m) {
 		return Outdated, err
 	}
 	return Active, err

@@ -31,8 +31,8 @@ type Change struct {
 	Old string
 	// New is the content, or nil to remove the file.
 	New *tree.File
-	// Users marks a file that holds the user's own text. It keeps its mode, and is flushed to the disk.
-	Users bool
+	// HoldsUserText marks a file that holds the user's own text. It keeps its mode, and is flushed to the disk.
+	HoldsUserText bool
 	// Backup keeps a copy of what is there now.
 	Backup bool
 }
@@ -44,8 +44,8 @@ type Transaction struct {
 	Prune []string
 	// Renames change only how the disk spells a name: see [Spelling].
 	Renames []Rename
-	// Premises holds the digests, by path, of files that must not have changed since the plan. "" means absent.
-	Premises map[string]string
+	// MustBeUnchanged holds the digests, by path, of files that must not have changed since the plan. "" means absent.
+	MustBeUnchanged map[string]string
 }
 
 // Outcome is what a user should know of a transaction.
@@ -80,7 +80,7 @@ func Run(
 		// If a lock has appeared, a failed or empty plan may have seen another command's work half done.
 		// It is made again below.
 	}
-	if err := MakeLocal(w); err != nil {
+	if err := MakeLocalDir(w); err != nil {
 		return Outcome{}, err
 	}
 	unlock, err := lock(ctx, w, notify)

@@ -24,7 +24,7 @@ const (
 // commit journals what is there now, writes all new content into scratch folders, and only then moves files.
 // Removing the journal is the point of no return.
 func commit(ctx context.Context, w *workspace.Workspace, t *Transaction, place scratchPlace, outcome *Outcome) error {
-	for name, want := range t.Premises {
+	for name, want := range t.MustBeUnchanged {
 		if _, err := expect(w.FS, name, want); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (c *committer) stage(ctx context.Context) error {
 
 func (c *committer) writeNew(ctx context.Context) error {
 	create := func(dir string) error { return makeScratch(c.w.FS, dir) }
-	if err := parallel.Apart(c.j.usedScratch(), create); err != nil {
+	if err := parallel.EachInterleaved(c.j.usedScratch(), create); err != nil {
 		return err
 	}
 	scratch := c.openScratch()
@@ -89,11 +89,11 @@ func (c *committer) writeNew(ctx context.Context) error {
 		return fsys.Mkdir(name, 0o777)
 	}
 	for _, level := range c.j.stagedDirs() {
-		if err := parallel.Apart(level, makeDir); err != nil {
+		if err := parallel.EachInterleaved(level, makeDir); err != nil {
 			return err
 		}
 	}
-	return parallel.Apart(c.j.Steps, func(s *step) error {
+	return parallel.EachInterleaved(c.j.Steps, func(s *step) error {
 		if s.change.New == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -106,7 +106,7 @@ func (c *committer) writeNew(ctx context.Context) error {
 		}
 		fsys, name := scratch.reach(s.staged)
 		replaces := s.Old != ""
-		options := writeOptions{exactMode: replaces, flush: replaces && s.change.Users}
+		options := writeOptions{exactMode: replaces, flush: replaces && s.change.HoldsUserText}
 		return write(fsys, name, data, s.newMode(), options)
 	})
 }
@@ -117,7 +117,7 @@ func (s *step) newMode() fs.FileMode {
 		return 0o777
 	case s.Old == "":
 		return 0o666
-	case s.change.Users:
+	case s.change.HoldsUserText:
 		return s.Mode
 	case s.change.New.Executable:
 		return s.Mode | (s.Mode&0o444)>>2 // Whoever may read the file may execute it.
@@ -143,7 +143,7 @@ func (c *committer) keepBackups(context.Context) error {
 
 func (c *committer) finish(ctx context.Context) error {
 	remove := func(dir string) error { return clearScratch(c.w.FS, dir) }
-	if err := parallel.Apart(c.j.usedScratch(), remove); err != nil {
+	if err := parallel.EachInterleaved(c.j.usedScratch(), remove); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

@@ -131,7 +131,7 @@ func (j *journal) addStep(fsys afero.Fs, change *Change, place scratchPlace) err
 	}
 	// A user's file is made in its own folder, whose group and access rules it inherits.
 	// For kit's many files, one scratch folder is quicker.
-	beside := place == scratchBesideFiles || change.Users
+	beside := place == scratchBesideFiles || change.HoldsUserText
 	s := &step{Path: change.Path, Old: change.Old, Beside: beside, change: change}
 	j.Steps = append(j.Steps, s)
 	s.staged = j.slot(len(j.Steps) - 1)
@@ -235,7 +235,7 @@ func (c *committer) fillJournal(ctx context.Context, file afero.File) error {
 			return err
 		}
 		_, _ = out.Write(old.data) // Flush reports a failure
-		flush = flush || s.change.Users && s.New == ""
+		flush = flush || s.change.HoldsUserText && s.New == ""
 	}
 	if err := out.Flush(); err != nil || !flush {
 		return err

@@ -35,8 +35,8 @@ func lock(ctx context.Context, w *workspace.Workspace, notify func(string)) (fun
 	return unlock, explain(err)
 }
 
-// MakeLocal makes the folder for what stays on this machine, and hides it from git.
-func MakeLocal(w *workspace.Workspace) error {
+// MakeLocalDir makes the folder for what stays on this machine, and hides it from git.
+func MakeLocalDir(w *workspace.Workspace) error {
 	local := w.Path(workspace.LocalDir)
 	ignore := local + "/.gitignore"
 	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(ignore)

@@ -20,7 +20,7 @@ import (
 func (c *committer) each(ctx context.Context, pick func(*step) bool, move func(*step) error) error {
 	scratch := c.openScratch()
 	defer scratch.close()
-	return parallel.Apart(c.j.Steps, func(s *step) error {
+	return parallel.EachInterleaved(c.j.Steps, func(s *step) error {
 		if ctx.Err() != nil || !pick(s) {
 			return ctx.Err()
 		}
@@ -32,7 +32,7 @@ func (c *committer) each(ctx context.Context, pick func(*step) bool, move func(*
 			return nil
 		}
 		fsys, slot := scratch.reach(s.staged)
-		if s.change.Users {
+		if s.change.HoldsUserText {
 			diskfs.AwaitWriters(fsys, slot)
 		}
 		return discard(fsys, slot, s.Path, s.Old)
@@ -69,8 +69,8 @@ func (c *committer) placeNew(ctx context.Context) error {
 		}
 	}
 	// The user's files come last, so that they are seldom changed and changed back.
-	isKitsFile := func(s *step) bool { return s.New != "" && !s.inNewDir && !s.change.Users }
-	isUsersFile := func(s *step) bool { return s.New != "" && !s.inNewDir && s.change.Users }
+	isKitsFile := func(s *step) bool { return s.New != "" && !s.inNewDir && !s.change.HoldsUserText }
+	isUsersFile := func(s *step) bool { return s.New != "" && !s.inNewDir && s.change.HoldsUserText }
 	if err := c.each(ctx, isKitsFile, c.place); err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (c *committer) place(s *step) error {
 	if s.Old == "" {
 		return raced(diskfs.RenameNew(c.w.FS, s.staged, s.Path), s.Path)
 	}
-	if s.change.Users {
+	if s.change.HoldsUserText {
 		// If the user has saved the file since the plan, finding that now spares moving it away and back.
 		if _, err := expect(c.w.FS, s.Path, s.Old); err != nil {
 			return err

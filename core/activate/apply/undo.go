@@ -47,7 +47,7 @@ func (u *undoer) untouched(s *step) bool { return u.own && !s.moved && !s.inNewD
 // placed describes what a step has put in its place.
 func (u *undoer) placed(s *step, old []byte) (p placed, err error) {
 	p = placed{fsys: u.w.FS, name: s.Path, sum: s.New, old: old}
-	if u.own && s.change.Users && s.change.New != nil {
+	if u.own && s.change.HoldsUserText && s.change.New != nil {
 		p.text, err = s.change.New.Read()
 	}
 	return p, err

@@ -166,8 +166,8 @@ func (b *Bundle) Source(id string) string {
 	return m.Root
 }
 
-// Consentable lists all that the kit does which needs consent. fetched says that the kit came from git.
-func (m *Member) Consentable(fetched bool) []kit.Action {
+// ActionsNeedingConsent lists all that the kit does which needs consent. fetched says that the kit came from git.
+func (m *Member) ActionsNeedingConsent(fetched bool) []kit.Action {
 	if fetched && !m.Spec.NoExec {
 		return append(m.Actions(), m.GeneratedPaths()...)
 	}

@@ -97,13 +97,13 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 		doc.Set("name", common.Name)
 	}
 	main := item.Main
-	if !doc.Untouched() || path.Base(main.Path) != kit.SkillFile {
+	if !doc.Untouched() || path.Base(main.Path) != manifest.SkillFile {
 		text, err := doc.Bytes()
 		if err != nil {
 			b.diags.Add(diag.Errorf("cannot write this frontmatter: %v", err).In(doc.File))
 			return
 		}
-		main = tree.NewFile(kit.SkillFile, text, false)
+		main = tree.NewFile(manifest.SkillFile, text, false)
 	}
 	skill := sdk.Skill{
 		Item:         common,
@@ -113,7 +113,7 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 		InlineShell:  len(item.ShellLines()) > 0,
 		Numbered:     content.Numbered(doc.Body),
 	}
-	files := append(place(item), Placed{kit.SkillFile, main})
+	files := append(place(item), Placed{manifest.SkillFile, main})
 	for _, f := range files {
 		skill.Files = append(skill.Files, f.Path)
 	}
@@ -124,14 +124,13 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 }
 
 // WithSkillText returns the bundle with the body of each skill, which is sent only to adapters that ask for it.
-// The error is always nil.
-func (b *Bundle) WithSkillText() (sdk.Bundle, error) {
+func (b *Bundle) WithSkillText() sdk.Bundle {
 	full := b.Bundle
 	full.Skills = slices.Clone(b.Skills)
 	for i, skill := range full.Skills {
 		full.Skills[i].Body = b.skillBodies[skill.Folder]
 	}
-	return full, nil
+	return full
 }
 
 // place returns an item's files with paths that are relative to the item.

@@ -158,8 +158,8 @@ func TestWhatIsAlwaysLoaded(t *testing.T) {
 
 func TestOnlyTheBundleWithSkillTextHasIt(t *testing.T) {
 	b := build(t, "")
-	full, err := b.WithSkillText()
-	if err != nil || full.Skills[0].Body != "Text.\n" || b.Skills[0].Body != "" {
-		t.Errorf("got %q with text and %q without: %v", full.Skills[0].Body, b.Skills[0].Body, err)
+	full := b.WithSkillText()
+	if full.Skills[0].Body != "Text.\n" || b.Skills[0].Body != "" {
+		t.Errorf("got %q with text and %q without", full.Skills[0].Body, b.Skills[0].Body)
 	}
 }

@@ -80,7 +80,8 @@ func Protect(project Project, parts []plan.Part, owned func() []Owned) []plan.Pa
 		})
 		for i, part := range parts {
 			read := func() ([]byte, error) { return part.Value, nil }
-			if !part.Format.HasBlocks() || path.Ext(part.Path) != ".md" || f.touches != nil && !f.touches(part.Path, read) {
+			isMarkdown := part.Format.HasBlocks() && path.Ext(part.Path) == ".md"
+			if !isMarkdown || f.touches != nil && !f.touches(part.Path, read) {
 				continue
 			}
 			if f.off != "" {

@@ -200,7 +200,9 @@ func listElements(file string, key, elements []string) (parts []plan.Part) {
 }
 
 // freeEntry sets the first of some keys that the user has not set.
-func freeEntry[T string | []string](p Project, file string, format splice.Format, value T, keys ...[]string) []plan.Part {
+func freeEntry[T string | []string](
+	p Project, file string, format splice.Format, value T, keys ...[]string,
+) []plan.Part {
 	encoded, _ := json.Marshal(value) // Strings always encode.
 	for _, key := range keys {
 		if !p.sets(file, format, key) {

@@ -43,16 +43,19 @@ func (p *planner) planFiles(files []File) error {
 		first := byPlace[s.place.Path]
 		switch {
 		case first == nil:
-			byPlace[s.place.Path], distinct = s, append(distinct, s)
+			byPlace[s.place.Path] = s
+			distinct = append(distinct, s)
 			continue
 		case first.content == nil:
 			first.content, first.wanted = s.content, s.wanted
 		case s.content != nil && first.wanted != s.wanted:
 			p.disagree(s.place.Path, first.origin, s.origin)
 		}
-		first.origin, first.recorded = join(first.origin, s.origin), append(first.recorded, s.recorded...)
+		first.origin = join(first.origin, s.origin)
+		first.recorded = append(first.recorded, s.recorded...)
 	}
-	p.plan.Record.Files, p.plan.Outputs = make([]record.File, 0, len(distinct)), make([]Output, 0, len(distinct)+16)
+	p.plan.Record.Files = make([]record.File, 0, len(distinct))
+	p.plan.Outputs = make([]Output, 0, len(distinct))
 	for _, s := range distinct {
 		p.planFile(s)
 	}
@@ -70,13 +73,15 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 			continue
 		}
 		s = &slot{name: f.Path, content: f.Content, origin: f.Origin}
-		byName[f.Path], slots = s, append(slots, s)
+		byName[f.Path] = s
+		slots = append(slots, s)
 	}
 	for i, f := range p.Record.Files {
 		s := byName[f.Path]
 		if s == nil {
 			s = &slot{name: f.Path}
-			byName[f.Path], slots = s, append(slots, s)
+			byName[f.Path] = s
+			slots = append(slots, s)
 		}
 		if s.recorded == nil {
 			s.recorded = p.Record.Files[i : i+1 : i+1]
@@ -85,11 +90,13 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 		}
 	}
 	return slots, parallel.Each(slots, func(s *slot) (err error) {
-		if s.place, err = p.output(s.name); err != nil {
+		s.place, err = p.output(s.name)
+		if err != nil {
 			return err
 		}
 		if s.content != nil {
-			if s.wanted, err = s.content.Sum(); err != nil {
+			s.wanted, err = s.content.Sum()
+			if err != nil {
 				return err
 			}
 		}
@@ -125,7 +132,7 @@ func (p *planner) planFile(s *slot) {
 	entry := record.File{Path: name, Hash: s.wanted, Origin: s.origin}
 	action := Unchanged
 	switch v {
-	case leave, foreign:
+	case leave, conflicting:
 		if s.content == nil {
 			return
 		}
@@ -135,7 +142,8 @@ func (p *planner) planFile(s *slot) {
 			action = Repair
 		}
 	case write:
-		if action = Update; s.found == "" {
+		action = Update
+		if s.found == "" {
 			action = Create
 		}
 	case remove:

@@ -39,7 +39,8 @@ func (p *planner) planFolders() error {
 				// The state folder comes and goes by itself.
 				made[dir] = !paths.Within(p.State, dir) && !paths.Within(dir, p.Path(workspace.KitsDir))
 			case !place.Info.IsDir():
-				p.faults.Add(diag.Errorf("kit needs a folder here, and this is a file").In(p.Show(dir)).WithFix("Move it away."))
+				p.faults.Add(diag.Errorf("kit needs a folder here, and this is a file").In(p.Show(dir)).
+					WithFix("Move it away."))
 			}
 		}
 		return nil
@@ -72,7 +73,8 @@ func (p *planner) planFolders() error {
 	}
 	// A merge can drop the line of a folder that the other branch still used. Git keeps no empty folder either.
 	for _, change := range p.plan.Changes {
-		if dir := path.Dir(change.Path); p.Record.Conflicted && change.New == nil && !needed[dir] && !paths.Within(dir, p.State) {
+		dir := path.Dir(change.Path)
+		if p.Record.Conflicted && change.New == nil && !needed[dir] && !paths.Within(dir, p.State) {
 			p.plan.Prune = append(p.plan.Prune, dir)
 		}
 	}
@@ -91,9 +93,11 @@ func (p *planner) checkDistinct(files []string, folders map[string]bool) {
 	for _, file := range files {
 		folded := paths.Fold(file)
 		if other, seen := spelling[folded]; seen && other != file {
-			p.faults.Add(diag.Errorf("this name differs from %s only by case, so Windows and macOS would take them for one", p.Show(other)).In(p.Show(file)).WithFix(fix))
+			p.faults.Add(diag.Errorf("this name differs from %s only by case, "+
+				"so Windows and macOS would take them for one", p.Show(other)).In(p.Show(file)).WithFix(fix))
 		}
-		if spelling[folded] = file; folders[file] {
+		spelling[folded] = file
+		if folders[file] {
 			p.faults.Add(diag.Errorf("this is wanted both as a file and as a folder").In(p.Show(file)).WithFix(fix))
 		}
 	}
@@ -111,7 +115,8 @@ func (p *planner) checkReplacedFolders(removed, made map[string]bool) error {
 			return err
 		}
 		if !goes {
-			p.faults.Add(diag.Errorf("kit would write a file here, and something else of yours is in the way").In(p.Show(dir)).WithFix("Move it away."))
+			p.faults.Add(diag.Errorf("kit would write a file here, and something else of yours is in the way").
+				In(p.Show(dir)).WithFix("Move it away."))
 		}
 	}
 	return nil

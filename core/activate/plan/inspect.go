@@ -14,7 +14,7 @@ import (
 
 // Fact describes a path as it would be without kit, so that an adapter's answer
 // does not depend on its own earlier output. Link is a path of the workspace.
-func (s *Site) Fact(name string, withText bool) (sdk.Fact, error) {
+func (s *Snapshot) Fact(name string, withText bool) (sdk.Fact, error) {
 	place, err := s.links.Resolve(name)
 	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && !s.inRoots(place.Path) {
 		// kit does not follow this link, which is no fault unless an adapter then writes to it.
@@ -37,19 +37,21 @@ func (s *Site) Fact(name string, withText bool) (sdk.Fact, error) {
 	}
 	var text []byte
 	if f := files[place.Path]; f != nil && !place.Info.IsDir() {
-		if text, err = s.withoutKit(f); err != nil || f.Created && f.doc.Empty() {
+		text, err = s.withoutKit(f)
+		if err != nil || f.Created && f.doc.Empty() {
 			return fact, err
 		}
 	} else if withText {
 		text, err = s.read(place)
 	}
-	if fact.Exists = true; withText {
+	fact.Exists = true
+	if withText {
 		fact.Text = string(text)
 	}
 	return fact, err
 }
 
-func (s *Site) withoutKit(f *sharedFile) ([]byte, error) {
+func (s *Snapshot) withoutKit(f *sharedFile) ([]byte, error) {
 	if err := s.open(f); err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func stateOf(found, recorded string) State {
 }
 
 // Survey compares with the record all that kit owns in the files that pick chooses. It needs no adapter.
-func (s *Site) Survey(pick func(path string) bool) ([]Owned, error) {
+func (s *Snapshot) Survey(pick func(path string) bool) ([]Owned, error) {
 	picked := slices.DeleteFunc(slices.Clone(s.Record.Files), func(f record.File) bool { return !pick(f.Path) })
 	owned, err := parallel.Map(picked, func(f record.File) (Owned, error) {
 		found, _, err := s.Sum(f.Path)

@@ -28,7 +28,8 @@ func (f *sharedFile) settled() []byte {
 // usersText returns a side less kit's unedited parts and less blank lines, which the sides may count differently.
 func (f *sharedFile) usersText(side []byte) (text []byte, err error) {
 	probe := sharedFile{}
-	if probe.doc, err = splice.Open(f.Format, f.Path, side, f.Made); err != nil {
+	probe.doc, err = splice.Open(f.Format, f.Path, side, f.Made)
+	if err != nil {
 		return nil, err
 	}
 	for _, slot := range f.sorted() {
@@ -50,8 +51,9 @@ func (f *sharedFile) usersText(side []byte) (text []byte, err error) {
 }
 
 // conflictOfOwn reports whether a whole file is a merge conflict between two versions that kit wrote.
-func (s *Site) conflictOfOwn(place paths.Place, recorded []string) bool {
+func (s *Snapshot) conflictOfOwn(place paths.Place, recorded []string) bool {
 	data, _ := s.read(place) // a file that cannot be read stays as it is
 	sides := conflict.Split(data)
-	return sides != nil && slices.Contains(recorded, digest.Of(sides.Ours)) && slices.Contains(recorded, digest.Of(sides.Theirs))
+	return sides != nil && slices.Contains(recorded, digest.Of(sides.Ours)) &&
+		slices.Contains(recorded, digest.Of(sides.Theirs))
 }

@@ -1,218 +1,204 @@
-// Package plan decides who owns what. It compares the output that is wanted with
-// the record and with the disk, and yields the changes as data. It writes nothing.
+// Package plan is the fifth stage of a command. It compares what the workspace is to become with a snapshot
+// of what it is, decides who owns what, and yields the changes as data. It writes nothing.
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/splice"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
 )
 
-// Want is the output of all adapters. One place may be wanted several times.
-type Want struct {
-	Files []File
-	Parts []Part
-	// Frozen names the adapters that could not say what they want. Their recorded output stays.
-	Frozen []string
-	// IsSource, if set, reports whether the user's file at a path is what these items are read from.
-	// It then stays as it is, in place of their output.
-	IsSource func(path string, items []string) bool
+// Next is what a workspace is to become.
+type Next struct {
+	Config *state.Config
+	// Bundle holds the kits. If it is nil, the installed copies and the lock stay as they are.
+	Bundle *bundle.Bundle
+	// Arriving says where each kit came from that was just read from its source.
+	Arriving map[string]source.Origin
+	// Want is the adapters' output. If it is nil, the clients' files and the record stay as they are.
+	Want *Want
 }
 
-// File is a whole file that is wanted.
-type File struct {
-	Path    string
-	Content *tree.File
-	record.Origin
-}
-
-// Part is a block or an entry that is wanted. Its Hash is not set.
-type Part struct {
-	record.Part
-	Format splice.Format
-	Value  []byte
-}
-
-// Action is what becomes of a file.
-type Action string
-
-// The actions.
-const (
-	Create    Action = "create"
-	Update    Action = "update"
-	Remove    Action = "remove"
-	Unchanged Action = "unchanged"
-	// Repair restores an execute bit or a script's line ends, which is not drift.
-	Repair Action = "repair"
-	// Edited is output that was changed by hand, and is kept.
-	Edited Action = "edited"
-	// Held is edited output whose update or removal is held back.
-	Held Action = "held"
-	// Yours is a file of the user's that is just as kit would write it.
-	Yours Action = "yours"
-)
-
-// Output is one file that holds output, or did.
-type Output struct {
-	Path     string   `json:"path"`
-	Action   Action   `json:"action"`
-	Adapters []string `json:"adapters,omitempty"`
-}
-
-// Plan is what it takes to get from the workspace as it is to what is wanted.
+// Plan is all that it takes to get from a snapshot to what is next.
 type Plan struct {
 	apply.Transaction
-	// Record is what kit owns afterwards.
+	// Notes are more changes, to what kit notes for itself. They are no drift, so a check leaves them out.
+	Notes []apply.Change
+	// Kits has an element for each kit that arrives or leaves.
+	Kits []KitPlan
+	// Lock is the text of the next lock, or nil if there is none.
+	Lock []byte
+	// Record is what kit owns afterwards, and Outputs has each file that holds output, or did.
 	Record  *record.Record
 	Outputs []Output
-	// Releases means that some recorded output is no longer wanted.
-	Releases bool
-	// Warnings tell of output that was edited by hand.
-	Warnings diag.List
+	// SetAside and PutBack list the files that an imported kit came from, which move to and from .kit/originals.
+	SetAside, PutBack []string
+	// EditedCopy means that an installed copy differs from the lock.
+	EditedCopy bool
+	Warnings   diag.List
 }
 
-type planner struct {
-	*Site
-	// Record is the site's, in the spellings that are wanted now. renamed has the paths that this has changed.
-	Record  *record.Record
-	renamed map[string]bool
-
-	frozen   []string
-	force    bool
-	isSource func(path string, items []string) bool
-	plan     *Plan
-	faults   diag.List
-	// replaced lists the places where a file is wanted and something else is.
-	replaced []string
+// builder makes one plan.
+type builder struct {
+	*Snapshot
+	next  Next
+	force bool
+	plan  *Plan
 }
 
-// Make returns the plan, or every conflict. With force, what stands in the way is backed up and replaced.
-func Make(site *Site, want Want, force bool) (*Plan, error) {
-	p := &planner{
-		Site: site, Record: site.Record, frozen: want.Frozen, force: force, isSource: want.IsSource,
-		plan: &Plan{Record: &record.Record{}},
+// Make returns the plan. With force, what stands in the way is backed up and replaced.
+// After an error, the plan holds only the warnings that were found until then.
+func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
+	b := &builder{Snapshot: current, next: next, force: force, plan: &Plan{Record: current.Record}}
+	if next.Want != nil {
+		b.Snapshot = current.WithRoots(next.Want.Roots)
 	}
-	if err := p.planFiles(want.Files); err != nil {
-		return nil, err
+	for _, step := range []func() error{b.kits, b.output, b.workspaceFile, b.homeSources, b.noteStoredFiles} {
+		if err := step(); err != nil {
+			return &Plan{Warnings: b.plan.Warnings}, err
+		}
 	}
-	if err := p.planShared(want.Parts); err != nil {
-		return nil, err
-	}
-	if err := p.planFolders(); err != nil {
-		return nil, err
-	}
-	if p.faults != nil {
-		return nil, p.faults
-	}
-	slices.SortFunc(p.plan.Outputs, func(a, b Output) int { return cmp.Compare(a.Path, b.Path) })
-	return p.plan, nil
+	return b.plan, nil
 }
 
-// verdict is a row of the ownership table.
-type verdict int
-
-const (
-	leave   verdict = iota // nothing is there and nothing is wanted, or it is the user's
-	keep                   // kit's, and as wanted
-	write                  // nothing is there, or kit's own outdated output
-	remove                 // kit's, and no longer wanted
-	edited                 // edited by hand, and nothing new is wanted
-	held                   // edited by hand, and an update or a removal is wanted
-	foreign                // the user's, and not as wanted
-)
-
-// judge applies the ownership table to one file or part. Each argument is a
-// digest: what is there, what is wanted, and what kit wrote. "" means nothing.
-func judge(found, wanted string, recorded []string) verdict {
-	switch {
-	case found == "" && wanted == "":
-		return leave
-	case found == "":
-		return write
-	case len(recorded) == 0 && (found == wanted || wanted == ""):
-		return leave
-	case len(recorded) == 0:
-		return foreign
-	case found == wanted:
-		return keep
-	case slices.Contains(recorded, found) && wanted == "":
-		return remove
-	case slices.Contains(recorded, found):
-		return write
-	case slices.Contains(recorded, wanted):
-		return edited
-	}
-	return held
+// MakeOutput plans the clients' files alone, for a command that only looks.
+func MakeOutput(current *Snapshot, kits *bundle.Bundle, want Want) (*Plan, error) {
+	next := Next{Config: current.Config, Bundle: kits, Want: &want}
+	b := &builder{Snapshot: current.WithRoots(want.Roots), next: next, plan: &Plan{}}
+	return b.plan, b.output()
 }
 
-// spareSource lets the user's file stand where it is the very source of the output that is wanted there.
-func (p *planner) spareSource(v verdict, name string, origin record.Origin) verdict {
-	if v == foreign && p.isSource != nil && p.isSource(name, origin.Items) {
-		return leave
-	}
-	return v
-}
-
-// overrule turns a refusal into a change if the user forces it, and reports whether it did.
-func (p *planner) overrule(v verdict, wanted bool) (verdict, bool) {
-	switch {
-	case !p.force || v < edited:
-		return v, false
-	case wanted:
-		return write, true
-	}
-	return remove, true
-}
-
-// report words what the user must know of a verdict on a file, or on a part of one.
-func (p *planner) report(v verdict, name, what string, wanted bool) {
-	p.plan.Releases = p.plan.Releases || !wanted
-	if v < edited {
-		return
-	}
-	switch file := p.Show(name); {
-	case v == foreign:
-		p.faults.Add(diag.Errorf("%s is yours, and kit would write another in its place", what).In(file).
-			WithFix("Move it away, leave the kit's item out (exclude) or give it another name (rename), or use --force to replace it after a backup."))
-	case v == edited:
-		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, and is kept", what).In(file).
-			WithFix("Make the edit in the kit. %s", p.RepairAdvice()))
-	case v == held && wanted:
-		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so its update is held back", what).In(file).
-			WithFix("Make the edit in the kit. %s", p.RepairAdvice()))
-	case v == held:
-		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so it is not removed", what).In(file).
-			WithFix("Move or delete it, or use --force to remove it after a backup."))
-	}
-}
-
-func (p *planner) frozenIn(origin record.Origin) []string {
-	if len(p.frozen) == 0 {
+// output brings the clients' files and the record in line with what the adapters want.
+func (b *builder) output() error {
+	if b.next.Want == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(origin.Adapters), func(name string) bool { return !slices.Contains(p.frozen, name) })
-}
-
-func union(a, b []string) []string {
-	if len(b) == 0 || slices.Equal(a, b) {
-		return a
+	p, err := b.outputAroundOriginals(*b.next.Want)
+	if err != nil {
+		return err
 	}
-	all := slices.Concat(a, b)
-	slices.Sort(all)
-	return slices.Compact(all)
+	b.plan.Changes = append(b.plan.Changes, p.Changes...)
+	b.plan.Prune = append(b.plan.Prune, p.Prune...)
+	b.plan.Renames = append(b.plan.Renames, p.Renames...)
+	b.plan.Warnings.Add(p.Warnings...)
+	b.plan.Record, b.plan.Outputs = p.Record, p.Outputs
+	p.Record.Kits, err = b.fingerprints()
+	if err != nil {
+		return err
+	}
+	if b.Scope == sdk.ScopeUser {
+		return b.userRecord(p.Record)
+	}
+	return b.projectRecord(*p.Record)
 }
 
-func join(a, b record.Origin) record.Origin {
-	return record.Origin{Adapters: union(a.Adapters, b.Adapters), Items: union(a.Items, b.Items)}
+// fingerprints says what the output is made from. While an adapter has not answered, that is what it was before.
+func (b *builder) fingerprints() (kits []record.Kit, err error) {
+	if len(b.next.Want.Frozen) > 0 {
+		return slices.Clone(b.Record.Kits), nil
+	}
+	if b.next.Bundle == nil || len(b.next.Config.Adapters) == 0 {
+		return nil, nil
+	}
+	for _, m := range b.next.Bundle.Members {
+		hash, err := m.Fingerprint()
+		if err != nil {
+			return nil, err
+		}
+		kits = append(kits, record.Kit{ID: m.ID, Hash: hash})
+	}
+	return kits, nil
 }
 
-func (p *planner) disagree(name string, a, b record.Origin) {
-	p.faults.Add(diag.Errorf("two different outputs are wanted here").In(p.Show(name)).
-		WithDetail("One is for %v, from %v. The other is for %v, from %v.", a.Adapters, a.Items, b.Adapters, b.Items).
-		WithFix("If a link makes two folders one, remove it. Otherwise deactivate one of the adapters."))
+// projectRecord plans the committed record, and the one for this clone alone.
+func (b *builder) projectRecord(next record.Record) error {
+	if err := b.localRecord(&next); err != nil {
+		return err
+	}
+	if next.Empty() {
+		return b.stateFile(workspace.RecordFile, nil)
+	}
+	text, err := next.Encode()
+	if err != nil {
+		return err
+	}
+	return b.stateFile(workspace.RecordFile, text)
+}
+
+func (b *builder) workspaceFile() error {
+	if b.next.Config == b.Stored {
+		return nil
+	}
+	return b.stateFile(workspace.ConfigFile, b.next.Config.Text)
+}
+
+// noteStoredFiles notes the stored files that the plan rests on, so that it is made anew if one is saved meanwhile.
+func (b *builder) noteStoredFiles() error {
+	sums := map[string]string{
+		workspace.ConfigFile: sumOf(b.Stored.Text),
+		workspace.LockFile:   sumOf(b.Lock.Text),
+		workspace.RecordFile: b.Record.Sum,
+	}
+	b.plan.MustBeUnchanged = map[string]string{}
+	for name, sum := range sums {
+		place, err := b.Resolve(b.Path(name))
+		if err != nil {
+			return err
+		}
+		b.plan.MustBeUnchanged[place.Path] = sum
+	}
+	return nil
+}
+
+// stateFile plans a file of the state folder. Nil text removes it.
+func (b *builder) stateFile(name string, text []byte) error {
+	changes, err := b.stateChanges(name, text)
+	b.plan.Changes = append(b.plan.Changes, changes...)
+	return err
+}
+
+// note is stateFile for a change that is no drift.
+func (b *builder) note(name string, text []byte) error {
+	changes, err := b.stateChanges(name, text)
+	b.plan.Notes = append(b.plan.Notes, changes...)
+	return err
+}
+
+// stateChanges returns the change that gives a file of the state folder this text, or none if it has that already.
+func (b *builder) stateChanges(name string, text []byte) ([]apply.Change, error) {
+	old, place, err := b.Sum(b.Path(name))
+	if err != nil {
+		return nil, err
+	}
+	change := apply.Change{Path: place.Path, Old: old, HoldsUserText: name == workspace.ConfigFile}
+	wanted := ""
+	if text != nil {
+		// A larger file could not be read back.
+		if err := limit.File.Check(b.Show(place.Path), int64(len(text))); err != nil {
+			return nil, err
+		}
+		change.New = tree.NewFile(name, text, false)
+		wanted, _ = change.New.Sum() // A file in memory always has a digest.
+	}
+	if wanted == old {
+		return nil, nil
+	}
+	return []apply.Change{change}, nil
+}
+
+func sumOf(text []byte) string {
+	if text == nil {
+		return ""
+	}
+	return digest.Of(text)
 }

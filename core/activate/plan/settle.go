@@ -20,7 +20,7 @@ import (
 
 // settler works out from the branches what kit owns after their merge.
 type settler struct {
-	*Site
+	*Snapshot
 	base, ours, theirs *record.Record
 	// versions has each file of kit's that a branch changed, and each shared file.
 	versions map[string]*git.Versions
@@ -31,8 +31,8 @@ type settler struct {
 	created []record.File
 }
 
-// MarkedFile returns a shared file that has conflict markers, with its text, or "" if there is none.
-func (s *Site) MarkedFile() (name string, text []byte) {
+// markedFile returns a shared file that has conflict markers, with its text, or "" if there is none.
+func (s *Snapshot) markedFile() (name string, text []byte) {
 	for _, shared := range s.Record.Shared {
 		// The plan reports a file that cannot be read.
 		if text, place, _ := s.Read(shared.Path); conflict.Marked(text) {
@@ -42,10 +42,10 @@ func (s *Site) MarkedFile() (name string, text []byte) {
 	return "", nil
 }
 
-// Settle corrects the site's record after a merge in which the branches changed these files.
+// settleOutput corrects the snapshot's record after a merge in which the branches changed these files.
 // If it finds anything left to do, the record counts as conflicted.
-func (s *Site) Settle(ctx context.Context, merge *git.Merge, changed []string) error {
-	t := &settler{Site: s, written: conflict.LineSet{}, edited: map[string]bool{}}
+func (s *Snapshot) settleOutput(ctx context.Context, merge *git.Merge, changed []string) error {
+	t := &settler{Snapshot: s, written: conflict.LineSet{}, edited: map[string]bool{}}
 	name := s.Path(workspace.RecordFile)
 	records, err := merge.Read(ctx, []string{name})
 	if err != nil {
@@ -122,7 +122,8 @@ func (t *settler) readVersions(ctx context.Context, merge *git.Merge, changed []
 	for _, shared := range t.sharedFiles() {
 		names = append(names, shared.Path)
 	}
-	if t.versions, err = merge.Read(ctx, names); err != nil {
+	t.versions, err = merge.Read(ctx, names)
+	if err != nil {
 		return err
 	}
 	for _, name := range whole {

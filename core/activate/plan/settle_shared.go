@@ -175,8 +175,10 @@ func mergeUsersText(base, ours, theirs side) (merged side, ok bool) {
 	}
 	merged = ours
 	merged.parts = slices.Concat(ours.parts, theirs.parts)
-	if merged.text, ok = conflict.Merge(base.users, ours.text, theirs.users); ok {
-		if merged.users, merged.err = merged.withoutParts(); merged.err == nil && bytes.Equal(merged.users, users) {
+	merged.text, ok = conflict.Merge(base.users, ours.text, theirs.users)
+	if ok {
+		merged.users, merged.err = merged.withoutParts()
+		if merged.err == nil && bytes.Equal(merged.users, users) {
 			return merged, true
 		}
 	}

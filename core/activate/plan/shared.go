@@ -53,18 +53,20 @@ func (f *sharedFile) sorted() []*partSlot {
 // sharedFiles holds files by their real path, since two names may be one file.
 type sharedFiles map[string]*sharedFile
 
-func (s *Site) sharedFile(files sharedFiles, name string, format splice.Format) (*sharedFile, error) {
+func (s *Snapshot) sharedFile(files sharedFiles, name string, format splice.Format) (*sharedFile, error) {
 	place, err := s.output(name)
 	if err != nil {
 		return nil, err
 	}
 	if files[place.Path] == nil {
-		files[place.Path] = &sharedFile{Shared: record.Shared{Path: place.Path, Format: format}, place: place, parts: map[string]*partSlot{}}
+		files[place.Path] = &sharedFile{
+			Shared: record.Shared{Path: place.Path, Format: format}, place: place, parts: map[string]*partSlot{},
+		}
 	}
 	return files[place.Path], nil
 }
 
-func (s *Site) recordedShared() (sharedFiles, error) {
+func (s *Snapshot) recordedShared() (sharedFiles, error) {
 	files, byName := sharedFiles{}, sharedFiles{}
 	for _, shared := range s.Record.Shared {
 		f, err := s.sharedFile(files, shared.Path, shared.Format)
@@ -83,8 +85,9 @@ func (s *Site) recordedShared() (sharedFiles, error) {
 	return files, nil
 }
 
-func (s *Site) open(f *sharedFile) (err error) {
-	if f.data, err = s.read(f.place); err != nil {
+func (s *Snapshot) open(f *sharedFile) (err error) {
+	f.data, err = s.read(f.place)
+	if err != nil {
 		return err
 	}
 	if f.data == nil {
@@ -135,7 +138,8 @@ func (p *planner) planShared(parts []Part) error {
 	for _, whole := range p.plan.Outputs {
 		if files[strings.TrimPrefix(whole.Path, p.Show(""))] != nil {
 			p.faults.Add(diag.Errorf("this is wanted both as a whole file and as a shared one").In(whole.Path).
-				WithFix("Run `kit deactivate` and activate again. If that does not help, a link or two adapters make two files one."))
+				WithFix("Run `kit deactivate` and activate again. " +
+					"If that does not help, a link or two adapters make two files one."))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -158,7 +162,8 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 		return err
 	}
 	if f.data == nil && f.place.Info != nil {
-		return diag.Errorf("kit would write to a file here, and this is not one").In(p.Show(f.Path)).WithFix("Move it away.")
+		return diag.Errorf("kit would write to a file here, and this is not one").In(p.Show(f.Path)).
+			WithFix("Move it away.")
 	}
 	var outcome sharedOutcome
 	for _, slot := range f.sorted() {
@@ -173,7 +178,7 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	if err != nil {
 		return err
 	}
-	change := apply.Change{Path: f.Path, New: tree.NewFile(f.Path, data, false), Users: true, Backup: outcome.backup}
+	change := apply.Change{Path: f.Path, New: tree.NewFile(f.Path, data, false), HoldsUserText: true, Backup: outcome.backup}
 	if f.data != nil {
 		change.Old = digest.Of(f.data)
 	}
@@ -184,7 +189,8 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	case f.data == nil && f.doc.Empty(): // only an adapter that failed knows what belongs in it
 		action = Unchanged
 	case gone:
-		action, change.New, change.Users = Remove, nil, false
+		action = Remove
+		change.New, change.HoldsUserText = nil, false
 	case f.data == nil:
 		action = Create
 	case bytes.Equal(data, f.data):
@@ -201,12 +207,14 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	p.plan.Outputs = append(p.plan.Outputs, Output{p.Show(f.Path), action, outcome.adapters})
 	if next := p.plan.Record; len(outcome.owned) > 0 {
 		f.Made = f.doc.Made()
-		next.Shared, next.Parts = append(next.Shared, f.Shared), append(next.Parts, outcome.owned...)
+		next.Shared = append(next.Shared, f.Shared)
+		next.Parts = append(next.Parts, outcome.owned...)
 	}
 	return nil
 }
 
-// removeHeaders leaves in a file of kit's making what the user's own entries there need.
+// removeHeaders takes out entries such as a version, unless kit created the file and the user's own entries
+// in it still need them.
 func (f *sharedFile) removeHeaders(headers []splice.Address) error {
 	if len(headers) == 0 || f.Created && f.doc.Holds(headers) {
 		return nil
@@ -250,12 +258,13 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	}
 	v, forced := p.overrule(p.spareSource(v, f.Path, part.Origin), slot.want != nil)
 	p.report(v, f.Path, describe(f.Format, &part), slot.want != nil)
-	outcome.backup, outcome.worst = outcome.backup || forced, max(outcome.worst, v)
+	outcome.backup = outcome.backup || forced
+	outcome.worst = max(outcome.worst, v)
 	outcome.adapters = union(outcome.adapters, part.Adapters)
 	switch {
 	case v == leave && found == "":
 		return f.doc.Remove(part.Address()) // its containers may still be there
-	case v == leave || v == foreign:
+	case v == leave || v == conflicting:
 		return nil
 	case v == remove && part.Header:
 		outcome.headers = append(outcome.headers, part.Address())

@@ -77,7 +77,7 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 		return nil, diag.Errorf("there is no folder %s", label).WithFix("Name the project, or the folder that holds the content.")
 	}
 	// A project can be of any size, so the first look is only at the places that tell what it is.
-	files, diags := installed.ScanOnly(m, w.Top, label, packaging.IsTelling)
+	files, diags := installed.ScanOnly(m, w.Top, label, packaging.MattersToImport)
 	if files == nil {
 		return nil, diags
 	}

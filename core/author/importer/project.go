@@ -17,7 +17,7 @@ func readProject(w *workspace.Workspace, files *tree.Tree, expose packaging.Expo
 		return nil, err
 	}
 	// Many projects keep their servers out of git because of the secrets in them, and an import takes those out.
-	ignoredServers, err := installed.UsersFiles(w, slices.DeleteFunc(packaging.ServerFiles(), func(name string) bool {
+	ignoredServers, err := installed.FilesWithoutOutput(w, slices.DeleteFunc(packaging.ServerFiles(), func(name string) bool {
 		return files.File(name) != nil
 	}))
 	if err != nil {

@@ -26,7 +26,7 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 	}
 	data := w.Path(workspace.LocalDir, "data", pin.ID)
 	// Few processes use this folder, and those report it themselves if it is missing.
-	if _, err := w.FS.Stat(data); err != nil && apply.MakeLocal(w) == nil {
+	if _, err := w.FS.Stat(data); err != nil && apply.MakeLocalDir(w) == nil {
 		_ = w.FS.MkdirAll(data, 0o755)
 	}
 	set := map[string]string{

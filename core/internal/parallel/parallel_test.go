@@ -17,7 +17,7 @@ func numbers(n int) (list []int) {
 func TestEachElementIsWorkedOnOnce(t *testing.T) {
 	for n := range 40 {
 		visits := make([]atomic.Int32, n)
-		err := Apart(numbers(n), func(i int) error { visits[i].Add(1); return nil })
+		err := EachInterleaved(numbers(n), func(i int) error { visits[i].Add(1); return nil })
 		for i := range visits {
 			if err != nil || visits[i].Load() != 1 {
 				t.Fatalf("of %d, element %d was worked on %d times: %v", n, i, visits[i].Load(), err)

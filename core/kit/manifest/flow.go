@@ -154,7 +154,7 @@ func (d *decoder) checkOnFail(e Expect, routes map[string]string) {
 	if e.OnFail == "" || e.OnFail == flow.DefaultReason || routes[e.OnFail] != "" {
 		return
 	}
-	if meant := flow.Slip(e.OnFail, routes); meant != "" {
+	if meant := flow.IntendedReason(e.OnFail, routes); meant != "" {
 		d.Diags.Add(diag.Errorf("route_back has no reason %q", e.OnFail).At(e.OnFailAt).
 			WithFix("Did you mean %q? If not, add it to route_back.", meant))
 	} else if routes[flow.DefaultReason] == "" {

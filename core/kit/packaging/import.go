@@ -66,7 +66,7 @@ func ReaderOf(file string) (adapter string, ok bool) {
 	return clientHomes()[i].adapter, file == ".cursorrules" || slices.Contains(itemPlaces(), folder)
 }
 
-// Imported is a kit made of foreign content.
+// Imported is a kit made of content in another tool's layout.
 type Imported struct {
 	Overlay
 	// Adapters names the clients whose folders the content came from.
@@ -79,8 +79,8 @@ func IsPublished(files *tree.Tree) bool {
 		len(skillFolders(files, "skills")) > 0
 }
 
-// IsTelling reports whether a path is one by which [IsPublished] judges, or one in which a project keeps its content.
-func IsTelling(name string) bool {
+// MattersToImport reports whether a path is one by which [IsPublished] judges, or one in which a project keeps its content.
+func MattersToImport(name string) bool {
 	top, rest, _ := strings.Cut(name, "/")
 	folder, _, _ := strings.Cut(rest, "/")
 	if slices.ContainsFunc(clientHomes(), func(h clientHome) bool { return h.folder == top }) {

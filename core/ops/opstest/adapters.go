@@ -55,7 +55,7 @@ func (f Func) Describe() sdk.Description {
 // Project implements [sdk.Adapter].
 func (f Func) Project(request *sdk.Request, out *sdk.Output) error { return f.Do(request, out) }
 
-// served is adapters that pass for the built-in ones of a program.
+// served is adapters that pass for those of a program.
 type served struct {
 	Adapters
 	program string
@@ -68,3 +68,19 @@ func (s served) Locate(name string) (string, error) {
 
 // Dismiss has no process to end.
 func (Adapters) Dismiss() {}
+
+// Examines returns what an adapter's doctor wants to see, if it has one.
+func (a Adapters) Examines(_ context.Context, name string) ([]sdk.FactQuery, error) {
+	if doctor, ok := a[name].(sdk.Doctor); ok {
+		return doctor.Examines(), nil
+	}
+	return nil, nil
+}
+
+// Diagnose returns the findings of an adapter's doctor, if it has one.
+func (a Adapters) Diagnose(_ context.Context, name string, exam *sdk.Exam) ([]sdk.Finding, error) {
+	if doctor, ok := a[name].(sdk.Doctor); ok {
+		return doctor.Diagnose(exam), nil
+	}
+	return nil, nil
+}

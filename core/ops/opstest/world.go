@@ -3,6 +3,7 @@
 package opstest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/workspace"
@@ -39,6 +41,8 @@ type World struct {
 	Global bool
 	// Program, if set to a file, lets an activation use what the last one saw.
 	Program string
+	// AdapterProgram, if set to a file, makes the adapters pass for a third party's.
+	AdapterProgram string
 	// Wrap, if set, stands between kit and each folder that it opens.
 	Wrap func(afero.Fs) afero.Fs
 
@@ -94,11 +98,17 @@ func (w *World) open(dir string) (fsys afero.Fs, err error) {
 	return fsys, nil
 }
 
+func (w *World) lstat(name string) (fs.FileInfo, error) {
+	info, _, err := w.fs.(afero.Lstater).LstatIfPossible(name)
+	return info, err
+}
+
 // Kit returns the manager that one run of the program would have.
 func (w *World) Kit() *ops.Manager {
 	w.t.Helper()
 	machine := workspace.Machine{
-		Dir: w.Project, Home: w.Abs("../home/kit"), UserHome: w.Abs("../home"), Open: w.open, Lstat: w.fs.Stat,
+		Dir: w.Project, Home: w.Abs("../home/kit"), UserHome: w.Abs("../home"),
+		Open: w.open, Lstat: w.lstat,
 		Getenv: func(name string) string { return w.Env[name] },
 		Lock:   func(context.Context, string, func()) (func(), error) { return func() {}, nil },
 	}
@@ -107,7 +117,10 @@ func (w *World) Kit() *ops.Manager {
 		found, err = workspace.Global(machine)
 	}
 	w.check(err)
-	return &ops.Manager{Workspace: found, Adapters: served{w.Adapters, w.Program}, Program: w.Program, Catalog: w.Catalog, Notify: func(string) {}}
+	return &ops.Manager{
+		Workspace: found, Adapters: served{w.Adapters, cmp.Or(w.AdapterProgram, w.Program)}, Program: w.Program,
+		Catalog: w.Catalog, Notify: func(string) {},
+	}
 }
 
 // Must ends the test if a command failed.
@@ -119,7 +132,7 @@ func (w *World) Must(report *ops.Report, err error) *ops.Report {
 
 // Install installs a kit with no settings.
 func (w *World) Install(source string) (*ops.Report, error) {
-	return w.Kit().Install(context.Background(), ops.Install{Source: source})
+	return w.Kit().Install(context.Background(), resolve.Request{Source: source}, ops.Options{})
 }
 
 // Uninstall removes a kit.

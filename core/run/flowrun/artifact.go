@@ -18,7 +18,7 @@ func (w *world) Inspect(e *flow.Expectation) (flow.Evidence, error) {
 	if err != nil {
 		return flow.Evidence{}, err
 	}
-	files, violations, err := runtimefile.Artifact(w.run.Workspace, owner, e.Schema.Name, w.run.ID)
+	files, violations, err := runtimefile.CheckArtifact(w.run.Workspace, owner, e.Schema.Name, w.run.ID)
 	if err != nil {
 		return flow.Evidence{}, err
 	}

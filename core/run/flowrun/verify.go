@@ -51,7 +51,7 @@ func Verify(ctx context.Context, w *workspace.Workspace, name string, progress P
 	if err != nil {
 		return nil, err
 	}
-	if err := apply.MakeLocal(w); err != nil {
+	if err := apply.MakeLocalDir(w); err != nil {
 		return nil, err
 	}
 	v := &Verification{}

@@ -73,7 +73,7 @@ func Create(w *workspace.Workspace, id, goal string, definition *flow.Definition
 	if err := CheckID(id); err != nil {
 		return nil, err
 	}
-	if err := apply.MakeLocal(w); err != nil {
+	if err := apply.MakeLocalDir(w); err != nil {
 		return nil, err
 	}
 	if err := w.FS.MkdirAll(Dir(w, id), 0o777); err != nil {

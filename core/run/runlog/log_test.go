@@ -191,9 +191,9 @@ func TestWhichRunIsMeant(t *testing.T) {
 	env[RunEnv] = "first"
 	want("first")
 	env[RunEnv] = "of-another-workspace"
-	must(0, second.Record(flow.Event{Type: flow.Dropped}))
+	must(0, second.Record(flow.Event{Type: flow.EventCancelled}))
 	want("first")
-	must(0, first.Record(flow.Event{Type: flow.Dropped}))
+	must(0, first.Record(flow.Event{Type: flow.EventCancelled}))
 	want("")
 	if AnyOpen(w) {
 		t.Error("a cancelled run counts as open")

@@ -9,9 +9,9 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-// Artifact checks a schema's files for a flow's gate: those of the run, if the path has {run}.
+// CheckArtifact checks a schema's files for a flow's gate: those of the run, if the path has {run}.
 // Checks that are marked final bind here, so every violation is an error. Having no file is not a violation.
-func Artifact(
+func CheckArtifact(
 	w *workspace.Workspace, k *installed.Kit, name, run string,
 ) (files []string, violations diag.List, err error) {
 	set := open(w, k)

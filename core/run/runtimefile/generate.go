@@ -215,7 +215,7 @@ func (g *generation) add(output output, generator string) error {
 			WithFix("Give one of them another path, or uninstall one kit.")
 	}
 	g.generators[place.Path] = generator
-	change := apply.Change{Path: place.Path, New: tree.NewFile(place.Path, output.Data, false), Users: true}
+	change := apply.Change{Path: place.Path, New: tree.NewFile(place.Path, output.Data, false), HoldsUserText: true}
 	sum := digest.Of(output.Data)
 	if place.Info != nil {
 		old, err := datafile.Bytes(g.folder, place.Path)

@@ -193,7 +193,7 @@ func planNew(
 			}
 			result.Created = append(result.Created, name)
 			file := tree.NewFile(place.Path, data, false)
-			t.Changes = append(t.Changes, apply.Change{Path: place.Path, New: file, Users: true})
+			t.Changes = append(t.Changes, apply.Change{Path: place.Path, New: file, HoldsUserText: true})
 		}
 		seen[place.Path] = true
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/kit/kit/kits"
 )
 
-// CheckBorrowing checks what the flows of the kit in an absolute folder take from
+// CheckFlowDependencies checks what the flows of the kit in an absolute folder take from
 // its dependencies, as far as those can be had without a network: from a folder, or built in.
-func CheckBorrowing(m workspace.Machine, c *kit.Content, dir string) (diags diag.List) {
+func CheckFlowDependencies(m workspace.Machine, c *kit.Content, dir string) (diags diag.List) {
 	deps := dependencies{machine: m, declared: map[string]declaration{}, loaded: map[string]*kit.Content{}}
 	deps.declare(c.Kit, dir)
 	faults := c.CheckFlows(func(id string) *kit.Content {

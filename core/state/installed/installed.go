@@ -22,8 +22,8 @@ type Kit struct {
 	Root string
 }
 
-// Copy lists the installed copy of a kit. The tree is nil if there is none.
-func Copy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
+// ScanCopy lists the installed copy of a kit. The tree is nil if there is none.
+func ScanCopy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
 	dir := w.Path(workspace.KitsDir, id)
 	place, err := (&paths.Resolver{FS: w.FS, Top: w.Top}).Resolve(dir)
 	if err != nil || place.Info == nil {
@@ -57,7 +57,7 @@ func filesOf(w *workspace.Workspace, spec state.Spec) (*tree.Tree, diag.List) {
 	if spec.Link {
 		return ScanSource(w, spec.Source, path.Clean(spec.Source))
 	}
-	files, diags := Copy(w, spec.ID)
+	files, diags := ScanCopy(w, spec.ID)
 	if files == nil && diags == nil {
 		diags.Add(diag.Errorf("kit %q has no installed copy", spec.ID).At(spec.At).
 			WithFix("Run `kit install` to restore it."))

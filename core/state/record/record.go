@@ -121,8 +121,8 @@ func (r *Record) Encode() ([]byte, error) {
 	return w.Bytes()
 }
 
-// Names reports whether the record has output of an adapter.
-func (r *Record) Names(adapter string) bool {
+// HasOutputOf reports whether the record has output of an adapter.
+func (r *Record) HasOutputOf(adapter string) bool {
 	return slices.ContainsFunc(r.Files, func(f File) bool { return slices.Contains(f.Adapters, adapter) }) ||
 		slices.ContainsFunc(r.Parts, func(p Part) bool { return slices.Contains(p.Adapters, adapter) })
 }

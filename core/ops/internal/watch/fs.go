@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/statcache"
 )
 
 // watchedFS notes each path that is looked at. It also keeps digests, as a [tree.SumCache].
@@ -38,7 +39,7 @@ func (f *watchedFS) look(name string) (*entry, error) {
 // follow is look for a call that follows links, whose targets are not watched.
 func (f *watchedFS) follow(name string) (*entry, error) {
 	e, err := f.look(name)
-	if err == nil && e.mode&fs.ModeSymlink != 0 {
+	if err == nil && e.Entry.Mode&fs.ModeSymlink != 0 {
 		f.watch.update(func() { f.watch.blind = true })
 	}
 	return e, err
@@ -49,18 +50,16 @@ func (f *watchedFS) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 	if err != nil {
 		return nil, true, err
 	}
-	if f.watch.ask(e); e.signature == (signature{}) {
+	if e.Signature == (statcache.Signature{}) {
 		return nil, true, fs.ErrNotExist
 	}
 	return e, true, nil
 }
 
 func (f *watchedFS) Stat(name string) (fs.FileInfo, error) {
-	e, err := f.follow(name)
-	if err != nil {
+	if _, err := f.follow(name); err != nil {
 		return nil, err
 	}
-	f.watch.ask(e)
 	return f.Fs.Stat(name)
 }
 
@@ -74,17 +73,17 @@ func (f *watchedFS) Open(name string) (afero.File, error) {
 		return nil, err
 	}
 	file, err := f.Fs.Open(name)
-	if err != nil || !e.mode.IsDir() {
+	if err != nil || !e.Entry.Mode.IsDir() {
 		return file, err
 	}
-	f.watch.update(func() { e.listed = true })
+	f.watch.update(func() { e.Listed = true })
 	return &watchedDir{file, f, name}, nil
 }
 
 // KnownSum returns the digest of a file that has not changed since it was last read, or "".
 func (f *watchedFS) KnownSum(name string) (sum string) {
 	if e := f.watch.known(f.prefix, name); e != nil {
-		f.watch.update(func() { sum = e.sum })
+		f.watch.update(func() { sum = e.Sum })
 	}
 	return sum
 }
@@ -92,7 +91,7 @@ func (f *watchedFS) KnownSum(name string) (sum string) {
 // KeepSum notes the digest of a file that was just read.
 func (f *watchedFS) KeepSum(name, sum string) {
 	if e := f.watch.known(f.prefix, name); e != nil {
-		f.watch.update(func() { e.sum = sum })
+		f.watch.update(func() { e.Sum = sum })
 	}
 }
 
@@ -110,9 +109,9 @@ func (d *watchedDir) Readdir(count int) ([]fs.FileInfo, error) {
 	return infos, err
 }
 
-func (e *entry) Name() string       { return path.Base(e.path) }
-func (e *entry) Size() int64        { return e.size }
-func (e *entry) Mode() fs.FileMode  { return e.mode }
-func (e *entry) ModTime() time.Time { return time.Unix(0, e.modified) }
-func (e *entry) IsDir() bool        { return e.mode.IsDir() }
+func (e *entry) Name() string       { return path.Base(e.Path) }
+func (e *entry) Size() int64        { return e.Entry.Size }
+func (e *entry) Mode() fs.FileMode  { return e.Entry.Mode }
+func (e *entry) ModTime() time.Time { return time.Unix(0, e.Modified) }
+func (e *entry) IsDir() bool        { return e.Entry.Mode.IsDir() }
 func (e *entry) Sys() any           { return nil }

@@ -1,12 +1,9 @@
-// Package watch remembers what an activation looked at, so that the next one
-// can tell from one lstat a file that it is unchanged. It compares inode and
-// change time too, which no program can set, so an edit that keeps size and
-// modification time shows. Where the system has no change time, it remembers nothing.
+// Package watch notes all that an activation looks at: files, folders and variables. The next activation can
+// then tell, from one lstat for each path, that nothing has changed, and knows the digests of the files that have not.
 package watch
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"slices"
@@ -17,6 +14,7 @@ import (
 
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/statcache"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -25,121 +23,105 @@ type Watch struct {
 	workspace *workspace.Workspace
 	// top is the workspace's folder, with a final slash.
 	top string
-	// key tells this program and this workspace from all others.
 	key string
-	// memo is what the last activation left for this one, and edited what has changed since.
+	// stored is what the last activation saw, brought up to date, and memo is what it left if none of that has changed.
+	stored []statcache.Entry
 	memo   []byte
-	edited []string
 
 	mu sync.Mutex
-	// stored is what the last activation saw, brought up to date. entries is made from it on first use.
-	stored       []entry
-	entries      map[string]*entry
-	env, lastEnv map[string]string
+	// entries holds each path, which is absolute unless it is under top.
+	entries map[string]*entry
+	env     map[string]string
 	// scratch spares an allocation for each look-up.
 	scratch []byte
 	// blind means that something was read whose change would not show.
 	blind bool
 }
 
-// entry is one path, which is absolute unless it is under the top of the workspace.
+// entry is one path. It is also the file's description, so that a look needs no second lstat.
 type entry struct {
-	path string
-	signature
-	// sum is the digest of a file's content, if it is known.
-	sum string
-	// listed means that a folder's entries were read, and used that this activation looked at the path.
-	listed, used bool
-	// asked means that the path was asked about by name, and not only met in a listing.
-	asked bool
-	// wasListed and wasAsked are as the last activation had them.
-	wasListed, wasAsked bool
+	statcache.Entry
+	// used means that this activation looked at the path.
+	used bool
 }
 
-// signature changes whenever a file does. It is zero if nothing is there.
-type signature struct {
-	mode                           fs.FileMode
-	inode, size, modified, changed int64
-}
-
-func (e *entry) matches(now signature) bool {
-	if e.mode.IsDir() && !e.listed {
-		return e.mode == now.mode && e.inode == now.inode
-	}
-	return e.signature == now
-}
-
-// Start compares the disk with what the last activation saw. program is kit's
-// own executable, since another kit may make other output. It returns nil where nothing can be watched.
+// Start compares the disk with what the last activation saw. program is kit's own executable,
+// since another kit may make other output. It returns nil where nothing can be watched.
 func Start(w *workspace.Workspace, program string) *Watch {
-	info, err := os.Stat(program)
-	if err != nil || signatureOf(info).changed == 0 {
+	info, _ := os.Stat(program) // Without a program, the signature is zero.
+	signature := statcache.SignatureOf(info)
+	if signature.Changed == 0 {
 		return nil
 	}
-	c := &Watch{workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signatureOf(info)), env: map[string]string{}}
-	saved := c.load()
+	c := &Watch{
+		workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signature), env: map[string]string{},
+	}
+	saved, env, memo := c.load()
 	if saved == nil {
 		return c
 	}
-	c.stored, c.lastEnv = saved.entries, saved.Env
-	chunks, err := parallel.Map(slices.Collect(slices.Chunk(c.stored, 128)), c.refresh)
+	const chunkSize = 128
+	changed, err := parallel.Map(slices.Collect(slices.Chunk(saved.Entries, chunkSize)), c.refresh)
 	if err != nil {
-		c.stored = nil
 		return c
 	}
-	for name, value := range saved.Env {
-		if w.Machine.Getenv(name) != value {
-			return c
-		}
+	c.stored = saved.Entries
+	for name, value := range env {
+		changed = append(changed, w.Machine.Getenv(name) != value)
 	}
-	for _, was := range slices.Concat(chunks...) {
-		if was.asked {
-			return c
-		}
-		c.edited = append(c.edited, was.path)
+	if !slices.Contains(changed, true) {
+		c.memo = memo
 	}
-	c.memo = saved.memo
 	return c
 }
 
-// refresh brings entries up to date, and returns those that have changed, as they were.
-func (c *Watch) refresh(entries []entry) (changed []entry, err error) {
+// refresh brings entries up to date, and reports whether any has changed.
+func (c *Watch) refresh(entries []statcache.Entry) (changed bool, err error) {
 	for i := range entries {
 		e := &entries[i]
-		now, err := c.lstat(e.path)
+		now, err := c.lstat(e.Path)
 		if err != nil {
-			return nil, err
+			return false, err
 		}
-		if !e.matches(now) {
-			changed, e.sum = append(changed, *e), ""
+		same := e.Signature == now
+		// What appears in a folder does not matter if nobody has listed it.
+		if e.Mode.IsDir() && !e.Listed {
+			same = e.Mode == now.Mode && e.Inode == now.Inode
 		}
-		e.signature, e.wasListed, e.listed, e.wasAsked, e.asked = now, e.listed, false, e.asked, false
+		if !same {
+			changed = true
+			e.Sum = ""
+		}
+		e.Signature = now
+		e.Listed = false
 	}
 	return changed, nil
 }
 
-func (c *Watch) lstat(name string) (signature, error) {
+func (c *Watch) lstat(name string) (statcache.Signature, error) {
 	if !path.IsAbs(name) {
 		name = c.top + name
 	}
 	info, err := os.Lstat(name)
 	if paths.Missing(err) {
-		return signature{}, nil
+		return statcache.Signature{}, nil
 	}
-	return signatureOf(info), err
+	return statcache.SignatureOf(info), err
 }
 
-// Memo returns what was given to [Watch.Save], and the paths that have changed since. The memo is
-// nil unless they were all met only by listing folders, as a kit's files are, and no output or setting is.
-func (c *Watch) Memo() (memo []byte, edited []string) { return c.memo, c.edited }
+// Memo returns what the last activation gave to [Watch.Save], or nil if anything that it looked at has changed.
+func (c *Watch) Memo() []byte { return c.memo }
 
 // Workspace returns the workspace with all reading under watch. It is for
 // planning: it may answer from what it saw when the watch started.
 func (c *Watch) Workspace() *workspace.Workspace {
-	c.entries, c.memo = make(map[string]*entry, len(c.stored)), nil
-	for i := range c.stored {
-		c.entries[c.stored[i].path] = &c.stored[i]
+	entries := make([]entry, len(c.stored))
+	c.entries = make(map[string]*entry, len(entries))
+	for i, stored := range c.stored {
+		entries[i].Entry = stored
+		c.entries[stored.Path] = &entries[i]
 	}
+	c.stored, c.memo = nil, nil
 	w, machine := *c.workspace, c.workspace.Machine
 	w.FS = c.wrap(w.FS, w.Top)
 	w.Machine.Open = func(dir string) (afero.Fs, error) {
@@ -149,31 +131,21 @@ func (c *Watch) Workspace() *workspace.Workspace {
 		}
 		return c.wrap(fsys, dir), nil
 	}
-	w.Machine.Lstat = func(name string) (fs.FileInfo, error) {
-		info, err := machine.Lstat(name)
-		c.ask(c.note(strings.TrimPrefix(name, c.top), info))
-		return info, err
-	}
-	w.Machine.Watch = func(file string) { _, _ = w.Machine.Lstat(file) }
+	w.Machine.Lstat = c.look
+	w.Machine.Watch = func(file string) { _, _ = c.look(file) }
 	w.Machine.Getenv = func(name string) string {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.env[name] = machine.Getenv(name)
-		return c.env[name]
+		value := machine.Getenv(name)
+		c.update(func() { c.env[name] = value })
+		return value
 	}
 	return &w
 }
 
-// KeepAsked goes on watching all that the last activation asked about, and its variables, for a caller that reuses its results.
-func (c *Watch) KeepAsked() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	maps.Copy(c.env, c.lastEnv)
-	for i := range c.stored {
-		if e := &c.stored[i]; e.wasAsked {
-			e.used, e.asked, e.listed = true, true, e.listed || e.wasListed
-		}
-	}
+// look describes an absolute path, and notes it.
+func (c *Watch) look(name string) (fs.FileInfo, error) {
+	info, err := c.workspace.Machine.Lstat(name)
+	c.note(strings.TrimPrefix(name, c.top), info)
+	return info, err
 }
 
 // known returns the entry of a path, or nil.
@@ -194,26 +166,15 @@ func (c *Watch) note(path string, info fs.FileInfo) *entry {
 	defer c.mu.Unlock()
 	e := c.entries[path]
 	if e == nil {
-		e = &entry{path: path, signature: signatureOf(info)}
+		e = &entry{Entry: statcache.Entry{Path: path, Signature: statcache.SignatureOf(info)}}
 		c.entries[path] = e
 	}
 	e.used = true
 	return e
 }
 
-func (c *Watch) ask(e *entry) { c.update(func() { e.asked = true }) }
-
 func (c *Watch) update(change func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	change()
-}
-
-func signatureOf(info fs.FileInfo) signature {
-	if info == nil {
-		return signature{}
-	}
-	s := signature{mode: info.Mode(), size: info.Size(), modified: info.ModTime().UnixNano()}
-	s.inode, s.changed = identity(info)
-	return s
 }

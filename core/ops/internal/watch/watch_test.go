@@ -5,7 +5,6 @@ package watch_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 
@@ -49,8 +48,9 @@ func (s scene) start() *watch.Watch { return watch.Start(s.w, s.w.Abs("program")
 // watched is a workspace in which an activation has read kit/, missed two files, and written out/made.
 func watched(t *testing.T) scene {
 	s := scene{T: t, env: map[string]string{"MOVED": "here"}}
+	machine := workspace.Machine{Open: diskfs.Open, Getenv: func(name string) string { return s.env[name] }}
 	var err error
-	s.w, err = workspace.Find(workspace.Machine{Open: diskfs.Open, Getenv: func(name string) string { return s.env[name] }}, t.TempDir())
+	s.w, err = workspace.Find(machine, t.TempDir())
 	s.check(err)
 	s.write("program", "one")
 	s.write("kit/skills/a.md", "old")
@@ -74,28 +74,17 @@ func watched(t *testing.T) scene {
 func TestTheMemoHoldsWhileNothingThatWasSeenChanges(t *testing.T) {
 	s := watched(t)
 	s.write("unrelated", "text")
-	if memo, edited := s.start().Memo(); string(memo) != "memo" || edited != nil {
-		t.Errorf("got the memo %q, with the edits %v", memo, edited)
+	if memo := s.start().Memo(); string(memo) != "memo" {
+		t.Errorf("got the memo %q", memo)
 	}
 }
 
-func TestAChangeInAListedFolderIsNamed(t *testing.T) {
-	for want, change := range map[string]func(scene){
-		"kit/skills/a.md": func(s scene) { s.disguise("kit/skills/a.md", "new") },
-		"kit/skills":      func(s scene) { s.write("kit/skills/b.md", "") },
-		"kit":             func(s scene) { s.check(os.Chmod(s.w.Abs("kit"), 0o700)) },
-	} {
-		s := watched(t)
-		change(s)
-		if memo, edited := s.start().Memo(); memo == nil || !slices.Equal(edited, []string{want}) {
-			t.Errorf("got the memo %q and the edits %v, want %s", memo, edited, want)
-		}
-	}
-}
-
-func TestAnyOtherChangeVoidsTheMemo(t *testing.T) {
+func TestAnyChangeVoidsTheMemo(t *testing.T) {
 	for name, change := range map[string]func(scene){
 		"a disguised edit of an output": func(s scene) { s.disguise("out/made", "own") },
+		"a disguised edit of a kit":     func(s scene) { s.disguise("kit/skills/a.md", "new") },
+		"a new file in a kit":           func(s scene) { s.write("kit/skills/b.md", "") },
+		"a new mode of a kit's folder":  func(s scene) { s.check(os.Chmod(s.w.Abs("kit"), 0o700)) },
 		"a disguised new program":       func(s scene) { s.disguise("program", "two") },
 		"a file that was absent":        func(s scene) { s.write("absent", "") },
 		"a file in a folder just made":  func(s scene) { s.write("out/fact", "") },
@@ -107,7 +96,7 @@ func TestAnyOtherChangeVoidsTheMemo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := watched(t)
 			change(s)
-			if memo, _ := s.start().Memo(); memo != nil {
+			if memo := s.start().Memo(); memo != nil {
 				t.Error("the change is hidden")
 			}
 		})

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
 	"github.com/kit/kit/plugins/builtin"
@@ -92,8 +93,8 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 
 func (b *branch) install(id string) {
 	b.t.Helper()
-	request := ops.Install{Source: writeKit(b.World, id, b.wishes["kit "+id]), Vars: b.vars(id)}
-	b.Must(b.Kit().Install(b.t.Context(), request))
+	request := resolve.Request{Source: writeKit(b.World, id, b.wishes["kit "+id]), Vars: b.vars(id)}
+	b.Must(b.Kit().Install(b.t.Context(), request, ops.Options{}))
 }
 
 // newVersion returns a random version for writeKit. Each of the six bits that choose an item is set three times in

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
 	"github.com/kit/kit/plugins/builtin"
@@ -99,7 +100,7 @@ func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
 		disk    disk
 	}{
 		{"install", func(*opstest.World) {}, func(ctx context.Context, m *ops.Manager) (*ops.Report, error) {
-			return m.Install(ctx, ops.Install{Source: "../demo", Adapters: []string{"codex-local"}})
+			return m.Install(ctx, resolve.Request{Source: "../demo", Adapters: []string{"codex-local"}}, ops.Options{})
 		}, disk{}},
 		{"update", outdated, update, disk{}},
 		{"update of a name's case", respelled, update, disk{folding: true}},

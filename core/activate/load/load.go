@@ -1,0 +1,117 @@
+// Package load is the second stage of a command. It reads all kits of the next workspace file, the arriving
+// and the installed ones, and joins them into one bundle. Commands differ in what they make of a fault.
+package load
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/installed"
+)
+
+// Result is the kits of a workspace, ready for the adapters.
+type Result struct {
+	// Bundle is nil if the kits were not loaded.
+	Bundle *bundle.Bundle
+	// Incomplete means that a kit lacks a dependency, so that nothing may be activated.
+	Incomplete bool
+	Warnings   diag.List
+}
+
+// Kits fails if a kit does not load. A dependency that is missing is only a warning, since it may be installed next.
+func Kits(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
+	loaded, missing, err := build(current, resolved)
+	for _, fault := range missing {
+		fault.Severity = diag.Warning
+		loaded.Warnings.Add(fault.WithFix("%s Until then nothing is activated.", fault.Fix))
+		loaded.Incomplete = true
+	}
+	return loaded, err
+}
+
+// CompleteKits also fails if a dependency is missing.
+func CompleteKits(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
+	loaded, missing, err := build(current, resolved)
+	return loaded, append(diag.From(err), missing...).Err()
+}
+
+// KitsIfPossible never fails, so that a broken kit does not keep anyone from taking its output away.
+// It loads nothing if no adapter is left that would need the kits.
+func KitsIfPossible(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
+	if len(resolved.Config.Adapters) == 0 {
+		return &Result{}, nil
+	}
+	loaded, err := Kits(current, resolved)
+	loaded.Incomplete = false
+	if err != nil {
+		loaded.Bundle = nil
+		loaded.Warnings.Add(diag.Warnf("the other adapters' output is left as it is, since the kits do not load").
+			WithFix("Run `kit activate` to see why."))
+	}
+	return loaded, nil
+}
+
+// UsableKits returns a bundle of the installed kits that load, and each fault of the others as a warning.
+func UsableKits(current *plan.Snapshot) *Result {
+	kits, diags := each(current, resolve.Unchanged(current))
+	b, faults := bundle.Build(current.Scope, kits)
+	missing, wrong := bundle.CheckDependencies(kits)
+	loaded := &Result{Bundle: b, Incomplete: len(missing) > 0}
+	for _, fault := range slices.Concat(diags, faults, missing, wrong).Only(diag.Error) {
+		fault.Severity = diag.Warning
+		loaded.Warnings.Add(fault)
+	}
+	return loaded
+}
+
+// build bundles all kits, and returns the dependencies that are missing apart from all other faults.
+func build(current *plan.Snapshot, resolved *resolve.Result) (loaded *Result, missing diag.List, err error) {
+	kits, diags := each(current, resolved)
+	b, faults := bundle.Build(current.Scope, kits)
+	diags.Add(faults...)
+	if diags.HasErrors() {
+		return &Result{}, nil, diags.Only(diag.Error)
+	}
+	loaded = &Result{Bundle: b}
+	// A kit's own warnings are shown when it is installed, and not again at each activation.
+	if len(resolved.Arrivals) > 0 {
+		loaded.Warnings = diags
+	}
+	missing, faults = bundle.CheckDependencies(kits)
+	return loaded, missing, faults.Err()
+}
+
+// each returns the kits that load, with their variables bound, and the diagnostics of all.
+func each(current *plan.Snapshot, resolved *resolve.Result) (kits []*installed.Kit, diags diag.List) {
+	type attempt struct {
+		kit   *installed.Kit
+		diags diag.List
+	}
+	attempts, _ := parallel.Map(resolved.Config.Kits, func(spec state.Spec) (attempt, error) {
+		k, diags := one(current, resolved.Arrivals[spec.ID], spec)
+		return attempt{k, diags}, nil
+	})
+	for _, a := range attempts {
+		diags.Add(a.diags...)
+		if !a.diags.HasErrors() {
+			kits = append(kits, a.kit)
+		}
+	}
+	return kits, diags
+}
+
+func one(current *plan.Snapshot, arrival *resolve.Arrival, spec state.Spec) (*installed.Kit, diag.List) {
+	if arrival == nil {
+		return current.LoadInstalled(spec)
+	}
+	k, diags := installed.Bind(current.Workspace, arrival.Kit, spec)
+	if diags.HasErrors() {
+		diags = resolve.WithItemFaults(diags, arrival.Kit)
+	}
+	return k, diags
+}

@@ -1,0 +1,140 @@
+package plan
+
+import (
+	"strings"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// gitAttributes keeps git from changing the line ends of installed scripts.
+const gitAttributes = "kits/** -text\noriginals/** -text\n"
+
+// KitPlan is what becomes of one kit that arrives or leaves.
+type KitPlan struct {
+	// Old is nil for a kit that is new, and New for one that leaves.
+	Old, New *state.Pin
+	// CopyChanges means that some file of its installed copy is written or removed.
+	CopyChanges bool
+}
+
+// kits brings the installed copies and the lock in line with the bundle.
+func (b *builder) kits() error {
+	if b.next.Bundle == nil {
+		return nil
+	}
+	var pins []state.Pin
+	for _, m := range b.next.Bundle.Members {
+		pin, err := b.kit(m)
+		if err != nil {
+			return err
+		}
+		pins = append(pins, *pin)
+	}
+	if err := b.leavingKits(); err != nil {
+		return err
+	}
+	if len(pins) == 0 && b.Lock.Text == nil {
+		return nil
+	}
+	text, err := state.EncodeLock(pins)
+	if err != nil {
+		return err
+	}
+	b.plan.Lock = text
+	if err := b.firstAttributes(); err != nil {
+		return err
+	}
+	return b.stateFile(workspace.LockFile, text)
+}
+
+// kit plans one kit's installed copy, and returns its next pin.
+func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
+	origin, arrives := b.next.Arriving[m.ID]
+	old, before := b.Lock.Pin(m.ID), len(b.plan.Changes)
+	var pin state.Pin
+	var err error
+	switch {
+	case m.Spec.Link:
+		pin = state.Pin{ID: m.ID, Origin: source.Origin{Source: m.Spec.Source, Plugin: m.Spec.Plugin}, Link: true}
+		if old != nil && !old.Link {
+			err = b.installedCopy(m.ID, &tree.Tree{})
+		}
+	case arrives:
+		pin = state.Pin{ID: m.ID, Origin: origin}
+		pin.Hash, err = m.Source.Sum()
+		if err == nil {
+			err = b.installedCopy(m.ID, m.Source)
+		}
+	default:
+		pin, err = b.stayingPin(m)
+	}
+	pin.Version, pin.Processes = m.Version, m.Processes
+	if pin.Fetched() {
+		pin.Choice = m.Spec.Choice()
+	}
+	if arrives {
+		b.plan.Kits = append(b.plan.Kits, KitPlan{Old: old, New: &pin, CopyChanges: len(b.plan.Changes) > before})
+	}
+	return &pin, err
+}
+
+// stayingPin returns the pin of a kit that stays as it is installed.
+func (b *builder) stayingPin(m *bundle.Member) (state.Pin, error) {
+	pin, err := b.PinOf(m.ID, m.Source)
+	if err != nil {
+		return state.Pin{}, err
+	}
+	if pin == nil && hasMarkers(m.Source) {
+		return state.Pin{}, b.mixedCopy(m.ID)
+	}
+	if pin == nil {
+		pin = b.Lock.Pin(m.ID)
+		if pin != nil && !pin.Link {
+			b.plan.EditedCopy = true
+			b.plan.Warnings.Add(diag.Warnf("the installed copy of kit %q differs from the lock, and is used as it is",
+				m.ID).In(m.Root).
+				WithFix("Make the edit in the kit's source, and install it again. %s", b.RepairAdvice()))
+		}
+	}
+	if pin == nil || !pin.Fits(m.Spec) {
+		asked := strings.TrimSpace(m.Spec.Source + " " + m.Spec.Ref + m.Spec.Version)
+		return state.Pin{}, diag.Errorf("kit %q is not installed from %s yet", m.ID, asked).At(m.Spec.At).
+			WithFix("Run `kit install`.")
+	}
+	return *pin, nil
+}
+
+// leavingKits removes the installed copy of each pinned kit that is no longer wanted.
+func (b *builder) leavingKits() error {
+	gone := map[string]bool{}
+	for _, pin := range b.Lock.Kits {
+		if b.next.Bundle.Member(pin.ID) != nil || gone[pin.ID] {
+			continue
+		}
+		gone[pin.ID] = true
+		if err := b.installedCopy(pin.ID, &tree.Tree{}); err != nil {
+			return err
+		}
+		b.plan.Kits = append(b.plan.Kits, KitPlan{Old: &pin, CopyChanges: true})
+	}
+	return nil
+}
+
+// firstAttributes gives a project's first lock a .gitattributes beside it, unless the user has one there.
+func (b *builder) firstAttributes() error {
+	const name = ".gitattributes"
+	if b.Lock.Text != nil || b.Scope != sdk.ScopeProject {
+		return nil
+	}
+	own, err := b.ReadState(name)
+	if err != nil || own != nil {
+		return err
+	}
+	return b.stateFile(name, []byte(gitAttributes))
+}

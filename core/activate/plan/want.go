@@ -1,0 +1,38 @@
+package plan
+
+import (
+	"github.com/kit/kit/core/internal/splice"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/state/record"
+)
+
+// Want is the output of all adapters. One place may be wanted several times.
+type Want struct {
+	Files []File
+	Parts []Part
+	// Frozen names the adapters that could not say what they want. Their recorded output stays.
+	Frozen []string
+	// IsSource, if set, reports whether the user's file at a path is what these items are read from.
+	// It then stays as it is, in place of their output.
+	IsSource func(path string, items []string) bool
+
+	// The rest is for user scope. Roots are the clients' folders, in which output is allowed.
+	Roots []string
+	// Setups are the sets of those folders that are served, and Existing the folders that kit did not make.
+	Setups   []record.Setup
+	Existing []record.Folder
+}
+
+// File is a whole file that is wanted.
+type File struct {
+	Path    string
+	Content *tree.File
+	record.Origin
+}
+
+// Part is a block or an entry that is wanted. Its Hash is not set.
+type Part struct {
+	record.Part
+	Format splice.Format
+	Value  []byte
+}

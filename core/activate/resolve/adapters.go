@@ -1,0 +1,44 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/diag"
+)
+
+// Activate adds adapters. fallback is the one to add if the workspace has none and none is named.
+func Activate(current *plan.Snapshot, adapters []string, fallback string) (*Result, error) {
+	r := Unchanged(current)
+	if len(r.Config.Kits) == 0 && r.Config.Text == nil {
+		return nil, diag.Errorf("no kit is installed in %s", current.Name()).
+			WithFix("Run `kit init`, or `kit install SOURCE`.")
+	}
+	if len(adapters)+len(r.Config.Adapters) == 0 && !current.FollowsMerge() {
+		adapters = []string{fallback}
+	}
+	return r, r.addAdapters(adapters)
+}
+
+func (r *Result) addAdapters(names []string) error {
+	all := slices.Concat(r.Config.Adapters, names)
+	slices.Sort(all)
+	return r.setAdapters(slices.Compact(all))
+}
+
+func (r *Result) setAdapters(names []string) error {
+	config, err := r.Config.WithAdapters(names)
+	if err == nil {
+		r.Config = config
+	}
+	return err
+}
+
+// Deactivate removes the named adapters, or all if none is named.
+func Deactivate(current *plan.Snapshot, adapters []string) (*Result, error) {
+	r := Unchanged(current)
+	staying := slices.DeleteFunc(slices.Clone(r.Config.Adapters), func(name string) bool {
+		return len(adapters) == 0 || slices.Contains(adapters, name)
+	})
+	return r, r.setAdapters(staying)
+}

@@ -1,0 +1,231 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/installed"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Request is one source to install. Settings that it leaves out stay as the workspace has them.
+type Request struct {
+	// Source is as the user typed it.
+	Source string
+	// Ref is a tag, a branch or a commit, and Version a range over tags.
+	Ref, Version string
+	// Plugins names plugins of a marketplace, or is "all".
+	Plugins []string
+	// Pick asks a person which plugins to install. It is nil if there is nobody to ask.
+	Pick func([]packaging.Plugin) ([]string, error)
+	// Link uses a folder in place.
+	Link bool
+	// Update lets the source replace another with the same kit id.
+	Update bool
+	// AllowExec lets back in what an earlier --no-exec left out.
+	AllowExec bool
+	// Vars holds values as typed, by name.
+	Vars          map[string]string
+	Only, Exclude []string
+	Rename        map[string]string
+	// Adapters are activated in the same transaction.
+	Adapters []string
+}
+
+// Install adds the kit of a source, or some plugins of a marketplace, with the dependencies that can be had.
+func Install(
+	ctx context.Context, current *plan.Snapshot, sources *source.Sources, request Request, options Options,
+) (*Result, error) {
+	i := &installer{resolver: newResolver(current, sources, options, Installing), request: request}
+	if err := i.spellSource(); err != nil {
+		return i.Result, err
+	}
+	if err := cmp.Or(i.install(ctx), ctx.Err()); err != nil {
+		return i.Result, err
+	}
+	if err := i.addDependencies(nil); err != nil {
+		return i.Result, err
+	}
+	if sources.UsedCredentials() {
+		i.Warnings.Add(diag.Warnf("the credentials in the address were used, and are not stored").
+			WithFix("For `kit update` and for other clones, set up a credential helper or SSH for git."))
+	}
+	return i.Result, i.addAdapters(request.Adapters)
+}
+
+type installer struct {
+	*resolver
+	request Request
+	// claimed holds a digest of each item of a marketplace's plugins, by its name.
+	claimed map[string]string
+}
+
+// spellSource turns the source and the ref as they were typed into what the workspace file holds.
+func (i *installer) spellSource() error {
+	request := &i.request
+	from, ref, err := i.sources.Spell(request.Source, i.current.Machine.Dir)
+	if err != nil {
+		return err
+	}
+	twoRefs := request.Ref != "" && ref != "" && request.Ref != ref
+	if twoRefs || request.Version != "" && request.Ref+ref != "" {
+		return diag.Errorf("more than one ref or version is named").WithFix("Name one.")
+	}
+	if _, err := version.Range(request.Version); err != nil && request.Version != "" {
+		return err
+	}
+	request.Source = from
+	request.Ref = cmp.Or(request.Ref, ref)
+	return i.checkPlace()
+}
+
+// checkPlace refuses a folder that installing would change.
+func (i *installer) checkPlace() error {
+	w, from := i.current.Workspace, i.request.Source
+	if !source.IsFolder(from) {
+		if i.request.Link {
+			return diag.Errorf("only a folder can be linked, and %q is none", from).
+				WithFix("Install it without --link.")
+		}
+		return nil
+	}
+	if rel, err := w.Rel(state.SourceFolder(w, from)); err == nil && paths.Within(rel, w.Path(workspace.KitsDir)) {
+		return diag.Errorf("%s is an installed copy, not a source", from).
+			WithFix("Move the folder out of %s, and install it from there.", w.Show(w.State))
+	}
+	if !i.request.Link && strings.Trim(from, "./") == "" {
+		return diag.Errorf("the kit's folder holds this workspace, so a copy of it would hold kit's own output").
+			WithFix("Install it with --link.")
+	}
+	return nil
+}
+
+func (i *installer) install(ctx context.Context) error {
+	wanted := i.wanted("")
+	whole, err := i.sources.Open(wanted, nil)
+	if err != nil {
+		return err
+	}
+	if whole.Market != nil {
+		return i.installPlugins(ctx, whole)
+	}
+	arrival, err := i.read(whole)
+	if err != nil {
+		return err
+	}
+	for _, name := range i.request.Plugins {
+		if name != allPlugins && name != source.WholeRepository && name != arrival.Kit.ID {
+			return diag.Errorf("%s is no marketplace, so it has no plugin %q", i.request.Source, name).
+				WithFix("Install it without --plugin.")
+		}
+	}
+	return i.addNamed(arrival, wanted)
+}
+
+// wanted says what to open. A source that is installed keeps its id, and its ref unless another is named.
+func (i *installer) wanted(plugin string) source.Request {
+	request := i.request
+	wanted := source.Request{Source: request.Source, Plugin: plugin, Ref: request.Ref, Version: request.Version}
+	for _, old := range i.current.Stored.Kits {
+		if !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
+			continue
+		}
+		if old.Plugin == plugin {
+			wanted.ID, wanted.Source = old.ID, old.Source
+		}
+		if request.Ref+request.Version == "" {
+			wanted.Ref, wanted.Version = old.Ref, old.Version
+		}
+	}
+	return wanted
+}
+
+// addNamed adds a kit that the user named, with the request's settings on top of those that it has.
+func (i *installer) addNamed(arrival *Arrival, wanted source.Request) error {
+	request := i.request
+	wanted.ID = arrival.Kit.ID
+	wanted.Link = request.Link
+	var spec state.Spec
+	if old := i.Config.Kit(wanted.ID); old != nil {
+		same := old.Source == wanted.Source && old.Plugin == wanted.Plugin
+		if !same && !request.Update {
+			return diag.Errorf("kit %q is already installed from %s", old.ID, old.Source).At(old.At).
+				WithFix("Use --update to take it from %s instead.", wanted.Source)
+		}
+		spec = *old
+		wanted.At = old.At
+		wanted.Link = request.Link || old.Link && same && !request.Update
+	}
+	spec.Request = wanted
+	if faults := request.applyTo(&spec, arrival.Kit); faults.HasErrors() {
+		return WithItemFaults(faults, arrival.Kit)
+	}
+	arrival.Named = true
+	if len(request.Plugins) > 0 {
+		i.avoidClashes(arrival, &spec)
+	}
+	return i.add(arrival, spec)
+}
+
+// applyTo puts the request's settings into those of a kit, and returns the faults of its variables.
+func (r Request) applyTo(spec *state.Spec, k *kit.Kit) (faults diag.List) {
+	if r.AllowExec {
+		spec.NoExec = false
+	}
+	if r.Only != nil {
+		spec.Only = r.Only
+	}
+	if r.Exclude != nil {
+		spec.Exclude = r.Exclude
+	}
+	// The maps are copied, since the stored workspace file shares them.
+	renames, vars := map[string]string{}, manifest.Values{}
+	maps.Copy(renames, spec.Rename)
+	maps.Copy(renames, r.Rename)
+	maps.Copy(vars, spec.Vars)
+	spec.Rename, spec.Vars = renames, vars
+	for _, name := range slices.Sorted(maps.Keys(r.Vars)) {
+		variable := k.Variable(name)
+		if variable == nil {
+			faults.Add(k.UnknownVariable(name))
+			continue
+		}
+		value, err := variable.Parse(r.Vars[name])
+		vars[name] = value
+		faults.Add(diag.From(err)...)
+	}
+	return faults
+}
+
+// Uninstall removes a kit that no other needs.
+func Uninstall(current *plan.Snapshot, id string) (*Result, error) {
+	r := Unchanged(current)
+	if r.Config.Kit(id) == nil {
+		return nil, r.Config.NotInstalled(id)
+	}
+	isLeaving := func(dependency manifest.Dependency) bool { return dependency.ID == id }
+	for _, spec := range r.Config.Kits {
+		if spec.ID == id {
+			continue
+		}
+		k, _ := installed.Load(current.Workspace, spec) // The next stage reports a kit that does not load.
+		if k != nil && slices.ContainsFunc(k.Dependencies, isLeaving) {
+			return nil, diag.Errorf("kit %q needs %q", spec.ID, id).WithFix("Run `kit uninstall %s` first.", spec.ID)
+		}
+	}
+	config, err := r.Config.WithoutKit(id)
+	r.Config = config
+	return r, err
+}

@@ -1,0 +1,151 @@
+// Package resolve is the first stage of a command. It works out the next workspace file, and gets the
+// kits that must come from their sources for it. It writes nothing but git's cache.
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/state"
+)
+
+// Result is what a command asks the workspace to become.
+type Result struct {
+	// Config is the next workspace file.
+	Config *state.Config
+	// Arrivals holds the kits that come from their sources now, by id. All others stay as they are installed.
+	Arrivals map[string]*Arrival
+	// Confirmed lists the kits that the user asked to restore, and that were in order.
+	Confirmed []string
+	Warnings  diag.List
+}
+
+// Arrival is a kit as it was just read from its source.
+type Arrival struct {
+	Kit    *kit.Kit
+	Origin source.Origin
+	// Notes are the warnings of reading it.
+	Notes diag.List
+	// Via is the command that brings it.
+	Via Command
+	// Named means that the user named it, or a kit that needs it. Pinned means that it is just as the lock has it.
+	Named, Pinned bool
+
+	// dir is its folder in a marketplace.
+	dir string
+}
+
+// Command is one of the commands that bring kits.
+type Command int
+
+// The commands. Restoring is `kit install` without a source.
+const (
+	Installing Command = iota
+	Restoring
+	Updating
+)
+
+// Origins returns where each arriving kit came from.
+func (r *Result) Origins() map[string]source.Origin {
+	origins := make(map[string]source.Origin, len(r.Arrivals))
+	for id, arrival := range r.Arrivals {
+		origins[id] = arrival.Origin
+	}
+	return origins
+}
+
+// Unchanged is the result for a command that asks for nothing new.
+func Unchanged(current *plan.Snapshot) *Result {
+	return &Result{Config: current.Config, Arrivals: map[string]*Arrival{}}
+}
+
+// Options are the user's flags for the kits that a command brings.
+type Options struct {
+	// NoExec leaves out all that they can execute.
+	NoExec bool
+	// Frozen refuses a kit that the lock does not pin.
+	Frozen bool
+	// Force is repeated in the commands that an error suggests.
+	Force bool
+}
+
+// resolver builds one result.
+type resolver struct {
+	*Result
+	current *plan.Snapshot
+	sources *source.Sources
+	options Options
+	via     Command
+}
+
+func newResolver(current *plan.Snapshot, sources *source.Sources, options Options, via Command) *resolver {
+	// A command is resolved again if someone saves a file meanwhile, and must then see that file.
+	sources.Rescan()
+	return &resolver{Result: Unchanged(current), current: current, sources: sources, options: options, via: via}
+}
+
+// read makes a kit of a source's files. If it has faults, all of them are reported.
+func (r *resolver) read(from *source.Opened) (*Arrival, error) {
+	k, faults := kit.Load(from.Files)
+	if k != nil {
+		faults.Add(k.CheckFiles()...)
+		faults.Add(k.CheckSchemas()...)
+	}
+	if k != nil && (from.Diagnostics.HasErrors() || faults.HasErrors()) {
+		_, faults = kit.Validate(from.Files)
+	}
+	if all := slices.Concat(from.Diagnostics, faults); all.HasErrors() {
+		return nil, all
+	}
+	k.Version = cmp.Or(k.Version, git.VersionOf(from.Origin.Ref))
+	notes := slices.Concat(from.Diagnostics, faults, k.Notes)
+	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, Via: r.via, dir: from.Dir}, nil
+}
+
+// open reads the kit that a spec names: from an origin if one is given, and otherwise the newest in all ranges.
+func (r *resolver) open(spec state.Spec, origin *source.Origin, ranges ...string) (*Arrival, error) {
+	from, err := r.sources.Open(spec.Request, origin, ranges...)
+	if err != nil {
+		return nil, err
+	}
+	arrival, err := r.read(from)
+	if err == nil && arrival.Kit.ID != spec.ID {
+		return nil, diag.Errorf("%s holds the kit %q, not %q", spec.Source, arrival.Kit.ID, spec.ID).At(spec.At).
+			WithFix("Correct the name or the source in this block.")
+	}
+	return arrival, err
+}
+
+// add puts a kit in the result, with its settings.
+func (r *resolver) add(arrival *Arrival, spec state.Spec) error {
+	has := arrival.Kit.Version
+	if arrival.Origin.Commit == "" && spec.Version != "" && !version.Satisfies(has, spec.Version) {
+		return diag.Errorf("%s has version %s, which is not in the range %s",
+			spec.Source, cmp.Or(has, "none"), spec.Version).At(spec.At).WithFix("Change the range, or leave it out.")
+	}
+	// An update restores the kits that it does not name, and its flags are not for them.
+	if r.options.NoExec && !arrival.Pinned {
+		spec.NoExec = true
+	}
+	if old := r.Config.Kit(spec.ID); old == nil || !old.SameSettings(spec) {
+		config, err := r.Config.WithKit(spec)
+		if err != nil {
+			return err
+		}
+		r.Config = config
+	}
+	r.Arrivals[spec.ID] = arrival
+	return nil
+}
+
+// WithItemFaults adds to the faults of a kit's variables those of its items, so that one run reports all.
+func WithItemFaults(faults diag.List, k *kit.Kit) diag.List {
+	_, own := kit.Validate(k.Source)
+	return slices.Concat(faults, own.Only(diag.Error)).Sorted()
+}

@@ -1,0 +1,98 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/workspace"
+)
+
+// Lack is what one kit can execute without the user having accepted it.
+type Lack struct {
+	consent.Kit
+	// required means that the kit is not installed without consent. Any other is, and its commands do not run.
+	required bool
+	fix      string
+}
+
+// notAccepted narrows the kits to the actions that have no consent, with the required kits first.
+func notAccepted(w *workspace.Workspace, wanted []Lack) ([]Lack, error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	accepted, err := consent.Read(w)
+	if err != nil {
+		return nil, err
+	}
+	var required, optional []Lack
+	for _, lack := range wanted {
+		left := accepted.Lacking(lack.Kit)
+		if len(left) == 0 {
+			continue
+		}
+		lack.Kit = left[0]
+		if lack.required {
+			required = append(required, lack)
+		} else {
+			optional = append(optional, lack)
+		}
+	}
+	return append(required, optional...), nil
+}
+
+// consentFix names the ways on for this kit, and for no other.
+func (c candidate) consentFix() string {
+	without := "--no-exec"
+	switch {
+	case c.arrival == nil || c.arrival.Via == resolve.Restoring:
+		without = "`no_exec = true` in its block in " + workspace.ConfigFile
+	case c.arrival.Via == resolve.Updating && c.current.Stored.Kit(c.ID) != nil:
+		without = "`kit update " + c.ID + " --no-exec`"
+	}
+	return fmt.Sprintf("Accept this with %s, or take the kit without it with %s.", c.withFlag("--allow-exec"), without)
+}
+
+func (l Lack) actions() string {
+	var lines []string
+	for _, action := range l.Actions {
+		lines = append(lines, action.Name+": "+action.Shown)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Question returns what to ask the user to accept.
+func (r *Result) Question() []consent.Kit {
+	var kits []consent.Kit
+	for _, lack := range r.Lacking {
+		kits = append(kits, lack.Kit)
+	}
+	return kits
+}
+
+// Preview returns the warnings for a command that writes nothing, and so asks nothing.
+func (r *Result) Preview() (warnings diag.List) {
+	for _, lack := range r.Lacking {
+		if lack.required {
+			warnings.Add(diag.Warnf("kit %q would need your consent to run", lack.ID).WithDetail("%s", lack.actions()))
+		}
+	}
+	return warnings
+}
+
+// Declined says what follows if the user does not accept: an error for each kit that
+// cannot be installed without consent, and a warning for each of the others.
+func (r *Result) Declined(w *workspace.Workspace) (diags diag.List) {
+	for _, lack := range r.Lacking {
+		if lack.required {
+			diags.Add(diag.Errorf("kit %q from %s needs your consent to run", lack.ID, lack.Source).
+				WithDetail("%s", lack.actions()).WithFix("%s", lack.fix))
+		} else {
+			diags.Add(diag.Warnf("you have not accepted what kit %q runs", lack.ID).
+				WithFix("Run `%s` to see it, and to accept it.", consent.Command(w)))
+		}
+	}
+	return diags
+}

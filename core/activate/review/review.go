@@ -1,0 +1,130 @@
+// Package review is the third stage of a command. It looks at what the kits bring before any of it is written:
+// hidden text, secret keys, and things to execute. It finds what needs consent, and leaves the asking to its caller.
+package review
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// Result is what the kits may execute, sorted by what becomes of it.
+type Result struct {
+	// Given is what the user has consented to by naming a folder or a built-in kit.
+	Given []consent.Kit
+	// Lacking is what this user has not accepted yet.
+	Lacking []Lack
+	// Warnings name what was skipped or changed in reading the kits that are new.
+	Warnings diag.List
+}
+
+// Options are the user's flags for the review.
+type Options struct {
+	// AllowHidden accepts text that could hide instructions.
+	AllowHidden bool
+	// IsBuiltin reports whether a source is one of kit's own, whose text needs no check.
+	IsBuiltin func(source string) bool
+}
+
+// candidate is one kit under review.
+type candidate struct {
+	*bundle.Member
+	current *plan.Snapshot
+	// arrival is nil for a kit that stays as it is installed, and pin for one that is new.
+	arrival *resolve.Arrival
+	pin     *state.Pin
+}
+
+// Kits reviews the kits that arrive. What the lock already pins has been through
+// this, unless an edit of the workspace file lets in more of it.
+func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle, options Options) (*Result, error) {
+	result := &Result{}
+	if b == nil {
+		return result, nil
+	}
+	var faults, notes diag.List
+	var wanted []Lack
+	for _, m := range b.Members {
+		c := candidate{Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID)}
+		faults.Add(c.literalTokens()...)
+		if c.arrival == nil && !c.isWidened() && !slices.Contains(resolved.Confirmed, m.ID) {
+			continue
+		}
+		known, err := c.isKnown()
+		if err != nil {
+			return result, err
+		}
+		if !known && c.arrival != nil {
+			notes.Add(c.arrival.Notes...)
+		}
+		if !known && !options.AllowHidden && !options.IsBuiltin(m.Spec.Source) {
+			faults.Add(c.hiddenText()...)
+		}
+		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.ActionsNeedingConsent(c.isFetched())}
+		if !c.isFetched() && c.arrival != nil && c.arrival.Named {
+			result.Given = append(result.Given, k)
+		} else if len(k.Actions) > 0 {
+			wanted = append(wanted, Lack{Kit: k, required: c.isFetched() && !known, fix: c.consentFix()})
+		}
+	}
+	result.Warnings = packaging.Compact(notes)
+	if faults != nil {
+		return result, faults
+	}
+	lacking, err := notAccepted(current.Workspace, wanted)
+	result.Lacking = lacking
+	return result, err
+}
+
+// isFetched reports whether the kit comes, or came, from git.
+func (c candidate) isFetched() bool {
+	if c.arrival != nil {
+		return c.arrival.Origin.Fetched()
+	}
+	return c.pin != nil && c.pin.Fetched()
+}
+
+// isWidened reports whether the settings let in more of a kit from git than its last review covered.
+// A variable can change a server or switch one on, and a client may start that without kit.
+func (c candidate) isWidened() bool {
+	if c.pin == nil || !c.pin.Fetched() {
+		return false
+	}
+	return c.pin.Choice != c.Spec.Choice() || slices.ContainsFunc(c.Processes, func(p kit.Process) bool {
+		return p.Kind == sdk.KindServer && !c.isPinned(p)
+	})
+}
+
+// isPinned reports whether the lock has a hook or a server just as it is now.
+func (c candidate) isPinned(p kit.Process) bool {
+	return c.pin != nil && slices.ContainsFunc(c.pin.Processes, func(pinned kit.Process) bool {
+		return pinned.Name == p.Name && pinned.Action() == p.Action()
+	})
+}
+
+// isKnown reports whether the kit is just what an earlier review has seen.
+func (c candidate) isKnown() (bool, error) {
+	if c.arrival == nil {
+		return !c.isWidened(), nil
+	}
+	sum, err := c.Source.Sum()
+	stored := c.current.Stored.Kit(c.ID)
+	unchanged := c.pin != nil && c.pin.Hash == sum && stored != nil && stored.SameSettings(c.Spec)
+	return !c.isWidened() && (c.arrival.Pinned || unchanged), err
+}
+
+// withFlag names a flag for a kit that the command brings. For any other kit, it names the command that takes the flag.
+func (c candidate) withFlag(flag string) string {
+	if c.arrival != nil {
+		return flag
+	}
+	return "`" + c.current.Command("install "+flag) + "`"
+}

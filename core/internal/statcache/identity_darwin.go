@@ -1,0 +1,13 @@
+package statcache
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func identity(info fs.FileInfo) (inode, changed int64) {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return int64(stat.Ino), stat.Ctimespec.Nano()
+	}
+	return 0, 0
+}

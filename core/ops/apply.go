@@ -1,0 +1,102 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/source"
+	"github.com/kit/kit/core/workspace"
+)
+
+// manyChanges is the number of changed files from which a transaction takes long enough to announce.
+const manyChanges = 2000
+
+// command is one run of a command that changes a workspace.
+type command struct {
+	*Manager
+	ctx     context.Context
+	options Options
+	sources *source.Sources
+	person  *interview
+}
+
+func (m *Manager) newCommand(ctx context.Context, options Options) *command {
+	return &command{Manager: m, ctx: ctx, options: options, sources: m.openSources(ctx), person: newInterview(m.Person)}
+}
+
+func (c *command) close() { c.sources.Git.Close() }
+
+// apply is the last stage. It plans under the workspace's lock, and makes the changes as one transaction.
+func (c *command) apply(makePlan planner) (*Report, error) {
+	if c.options.readOnly() {
+		return c.preview(makePlan)
+	}
+	p := &planned{report: newReport(c.options)}
+	outcome, err := apply.Run(c.ctx, c.Workspace, c.Notify, func() (*apply.Transaction, error) {
+		var err error
+		p, err = makePlan(c.Workspace)
+		if err != nil || p.plan == nil {
+			return nil, err
+		}
+		p.plan.Changes = append(p.plan.Changes, p.plan.Notes...)
+		if c.Progress != nil && len(p.plan.Changes) >= manyChanges {
+			fmt.Fprintf(c.Progress, "Changing %d files…\n", len(p.plan.Changes))
+		}
+		return &p.plan.Transaction, nil
+	})
+	if err != nil {
+		return nil, slices.Concat(outcome.Warnings, p.report.Diagnostics, c.quote(diag.From(err)))
+	}
+	if p.afterApply != nil {
+		p.afterApply(outcome)
+	}
+	report := p.report
+	report.Backup = outcome.Backup
+	report.Diagnostics.Add(outcome.Warnings...)
+	if p.plan != nil {
+		report.Diagnostics.Add(ignoredByProject(c.Workspace, p.plan.Changes)...)
+	}
+	report.Diagnostics.Add(c.recordConsent(p.consented)...)
+	return report, nil
+}
+
+// preview plans, and writes nothing.
+func (c *command) preview(makePlan planner) (*Report, error) {
+	p := &planned{report: newReport(c.options)}
+	err := apply.Read(c.ctx, c.Workspace, c.Notify, func() error {
+		var err error
+		p, err = makePlan(c.Workspace)
+		return err
+	})
+	if err != nil {
+		return nil, slices.Concat(p.report.Diagnostics, c.quote(diag.From(err)))
+	}
+	return p.report, nil
+}
+
+// quote adds the snippets of faults in the workspace file.
+func (m *Manager) quote(diags diag.List) diag.List {
+	w := m.Workspace
+	return diags.Quote(func(file string) ([]byte, error) {
+		if file != w.Show(w.Path(workspace.ConfigFile)) {
+			return nil, fs.ErrNotExist
+		}
+		return w.ReadState(workspace.ConfigFile)
+	})
+}
+
+// look gives f a snapshot of the workspace while no transaction is under way. It writes nothing.
+func (m *Manager) look(ctx context.Context, f func(*plan.Snapshot) error) error {
+	return apply.Read(ctx, m.Workspace, m.Notify, func() error {
+		current, err := plan.Read(ctx, m.withKnownDigests())
+		if err != nil {
+			return err
+		}
+		return f(current)
+	})
+}

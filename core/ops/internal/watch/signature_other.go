@@ -1,7 +1,0 @@
-//go:build !linux && !darwin
-
-package watch
-
-import "io/fs"
-
-func identity(fs.FileInfo) (inode, changed int64) { return 0, 0 }

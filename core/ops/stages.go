@@ -1,0 +1,134 @@
+package ops
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/activate/load"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/activate/review"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
+)
+
+// A command that changes a workspace goes through six stages: resolve, load, review, project, plan and apply.
+// The first five only read, and are below. The last is in apply.go.
+
+// stages holds the three stages in which commands differ.
+type stages struct {
+	resolve func(*plan.Snapshot) (*resolve.Result, error)
+	load    func(*plan.Snapshot, *resolve.Result) (*load.Result, error)
+	project func(context.Context, project.Input) (*project.Result, error)
+}
+
+// planned is what the first five stages come to.
+type planned struct {
+	// report is what to tell the user. After an error, it has the warnings that were found until then.
+	report *Report
+	// current and plan are nil after an error, and if the last activation's report still holds.
+	current *plan.Snapshot
+	plan    *plan.Plan
+	// consented is recorded once the plan has been applied.
+	consented []consent.Kit
+	// afterApply, if set, is called once the plan has been applied.
+	afterApply func(apply.Outcome)
+}
+
+// planner plans a command on a workspace. It is called again if someone saves a file before the plan is applied.
+type planner func(*workspace.Workspace) (*planned, error)
+
+func (c *command) planner(s stages) planner {
+	return func(w *workspace.Workspace) (*planned, error) {
+		p := &planned{report: newReport(c.options)}
+		return p, c.runStages(w, s, p)
+	}
+}
+
+// runStages fills in p.
+func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error {
+	report := p.report
+	current, err := plan.Read(c.ctx, w)
+	if err != nil {
+		return err
+	}
+
+	// Resolve: the next workspace file, and the kits that must come from their sources.
+	resolved, err := s.resolve(current)
+	if resolved != nil {
+		report.Diagnostics.Add(resolved.Warnings...)
+	}
+	if err != nil {
+		return err
+	}
+	if !c.options.NoActivate {
+		c.startAdapters(c.ctx, resolved.Config.Adapters)
+	}
+
+	// Load: all kits, as one bundle.
+	loaded, err := s.load(current, resolved)
+	report.Diagnostics.Add(loaded.Warnings...)
+	if err != nil {
+		return err
+	}
+
+	// Review: what the new kits hide or execute, and the user's consent to that.
+	reviewed, err := review.Kits(current, resolved, loaded.Bundle,
+		review.Options{AllowHidden: c.options.AllowHidden, IsBuiltin: c.sources.IsBuiltin})
+	report.Diagnostics.Add(reviewed.Warnings...)
+	if err != nil {
+		return err
+	}
+	p.consented, err = c.seekConsent(reviewed, report)
+	if err != nil {
+		return err
+	}
+
+	// Project: what each client needs.
+	next := plan.Next{Config: resolved.Config, Bundle: loaded.Bundle, Arriving: resolved.Origins()}
+	if !c.options.NoActivate && !loaded.Incomplete {
+		projected, err := s.project(c.ctx, project.Input{
+			Adapters: c.Adapters, Current: current, Active: next.Config.Adapters, Bundle: next.Bundle,
+		})
+		c.Adapters.Dismiss()
+		if err != nil {
+			return err
+		}
+		report.addProjection(projected, next.Bundle)
+		next.Want = &projected.Want
+	}
+	if c.options.Strict && len(report.Losses) > 0 {
+		return report.strictError()
+	}
+
+	// Plan: the changes to the disk.
+	made, err := plan.Make(current, next, c.options.Force)
+	report.Diagnostics.Add(made.Warnings...)
+	if err != nil {
+		return err
+	}
+	if c.options.Frozen && changesLock(current, next, made) {
+		return resolve.FrozenError("it does not match " + workspace.ConfigFile).In(w.Show(w.Path(workspace.LockFile)))
+	}
+	p.current, p.plan = current, made
+	report.addPlan(current, next, made)
+	if c.options.Diff {
+		report.Diff, err = diff(current, made.Changes)
+	}
+	return err
+}
+
+// changesLock reports whether a plan would write the workspace file, or more of the lock than its spacing.
+func changesLock(current *plan.Snapshot, next plan.Next, made *plan.Plan) bool {
+	if made.Lock == nil {
+		return false
+	}
+	var stored, planned bytes.Buffer
+	err := errors.Join(json.Compact(&stored, textcodec.Decode(current.Lock.Text)), json.Compact(&planned, made.Lock))
+	return err != nil || !bytes.Equal(stored.Bytes(), planned.Bytes()) || next.Config != current.Stored
+}
