@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -111,14 +112,18 @@ func defuseFilesInCode(text string) string {
 	return defused.String() + text[done:]
 }
 
+// namesFile errs towards no, since the space always changes the code, and a client includes only a file that exists.
 func namesFile(mention string) bool {
+	const extensions = `.md .mdx .txt .rst .log .csv .sql .json .jsonc .jsonl .yaml .yml .toml .ini .cfg .conf .xml
+		.env .pem .key .lock .html .css .sh .js .jsx .mjs .ts .tsx .py .rb .go .rs .java .kt .php .c .h .cpp .cs .tf`
 	name := strings.TrimPrefix(mention, "@")
-	if name == "" || strings.Contains(name, "(") {
+	if strings.ContainsAny(name, "({@") {
 		return false
 	}
-	const longestExtension = len(".json")
-	extension := path.Ext(name)
-	return strings.ContainsAny(name[:1], "./~") || extension != "" && len(extension) <= longestExtension
+	// Git takes "@..main" for a range of commits.
+	isDotted := strings.HasPrefix(name, "../") || strings.HasPrefix(name, ".") && !strings.Contains(name, "..")
+	isPath := strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~/") || isDotted
+	return isPath || slices.Contains(strings.Fields(extensions), path.Ext(name))
 }
 
 // mention returns the "@word" that text starts with, if some client would take it for a file there.

@@ -30,7 +30,8 @@ func TestQuoteMentions(t *testing.T) {
 }
 
 func TestDefuseFilesInCode(t *testing.T) {
-	const kept = "@a.md `@a.md`\n```\n@pytest.fixture\n@app.get(\"/\")\nnpm i @types/node a@b.md\n```"
+	const kept = "@a.md `@a.md`\n```\n@pytest.fixture\n@app.get(\"/\")\nnpm i @types/node a@b.md\n" +
+		"git log @{1.day.ago} @{u}..HEAD @~1 @..main\nnpx @scope/pkg@1.2.3\n@jax.jit\n```"
 	for text, want := range map[string]string{
 		"```\n@a.md\ncat @./Makefile @.env\n```": "```\n@ a.md\ncat @ ./Makefile @ .env\n```",
 		"`see @docs/a.md`":                       "`see @ docs/a.md`",
