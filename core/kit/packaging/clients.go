@@ -30,20 +30,27 @@ func isClientSettings(name string) bool {
 // ConfiguresClient reports whether a client takes settings, hooks or instructions from a path of a project.
 // Clients look in subfolders too, and some disks ignore case.
 func ConfiguresClient(name string) bool {
-	const instructions = `agents.md agents.override.md claude.md claude.local.md gemini.md qwen.md gen.md codebuddy.md
-		.cursorrules .windsurfrules .goosehints`
 	const underGitHub = `agents chatmodes copilot copilot-instructions.md extensions hooks instructions lsp.json
 		mcp.json prompts skills`
 	segments := strings.Split(strings.ToLower(name), "/")
 	for i, segment := range segments {
-		if isClientFolder(segment) || isClientSettings(segment) || slices.Contains(strings.Fields(instructions), segment) {
+		if isClientFolder(segment) || isClientSettings(segment) {
 			return true
 		}
 		if i > 0 && segments[i-1] == ".github" && slices.Contains(strings.Fields(underGitHub), segment) {
 			return true
 		}
 	}
-	return false
+	return isInstructions(name)
+}
+
+// isInstructions minds the case below the top of a project, where "agents.md" is an ordinary page about agents.
+func isInstructions(name string) bool {
+	const files = `AGENTS.md AGENTS.override.md CLAUDE.md CLAUDE.local.md GEMINI.md QWEN.md GEN.md CODEBUDDY.md
+		.cursorrules .windsurfrules .goosehints`
+	return slices.ContainsFunc(strings.Fields(files), func(file string) bool {
+		return strings.EqualFold(name, file) || path.Base(name) == file
+	})
 }
 
 // ServerFiles lists the files in which a project keeps servers that kit reads.

@@ -24,7 +24,8 @@ func target(folder *paths.Resolver, name string) (paths.Place, error) {
 	if err == nil && (packaging.ConfiguresClient(name) || packaging.ConfiguresClient(place.Path)) {
 		return place, diag.Errorf("a client takes its configuration from here, so a kit's template may not write it").
 			In(name).
-			WithFix("The kit's author can declare a rule, a hook or a server instead, or choose another path.")
+			WithFix("If a value of yours is in the path, choose another. " +
+				"Otherwise the kit's author can declare a rule, a hook or a server instead.")
 	}
 	if err == nil && place.Info != nil && !place.Info.Mode().IsRegular() {
 		err = errors.New("something that is not a file is there")
