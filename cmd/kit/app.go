@@ -96,6 +96,9 @@ func (a *app) report(diags diag.List) { a.diags.Add(diags...) }
 // finish prints the diagnostics, and the result if it is wanted as JSON, and sets the exit status.
 func (a *app) finish(result any, err error) {
 	diags := append(a.diags, diag.From(err)...).Sorted()
+	for i := range diags {
+		diags[i].Fix = a.inScope(diags[i].Fix)
+	}
 	check, isCheck := result.(refusal)
 	_, isUsage := errors.AsType[usageError](err)
 	switch {

@@ -24,17 +24,17 @@ func (a *app) doctorCommand() *cobra.Command {
 			return nil, err
 		}
 		return checkup, nil
-	}), showCheckup)
+	}), a.showCheckup)
 }
 
-func showCheckup(p *term.Printer, c *ops.Checkup) {
+func (a *app) showCheckup(p *term.Printer, c *ops.Checkup) {
 	for _, f := range c.Findings {
 		label := term.Yellow.Of("note:")
 		if f.Blocking {
 			label = term.Red.Of("blocked:")
 		}
 		p.Linef("%s %s", label, f.Problem)
-		p.Linef("  %s %s", term.Cyan.Of("fix:"), f.Fix)
+		p.Linef("  %s %s", term.Cyan.Of("fix:"), a.inScope(f.Fix))
 	}
 	if !c.Refused() {
 		p.Linef("%s nothing stops %s from loading the output.", term.Green.Of("Ready:"), strings.Join(c.Adapters, ", "))

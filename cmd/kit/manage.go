@@ -50,5 +50,5 @@ func (a *app) changing(cmd *cobra.Command, options *ops.Options, do managerWork[
 			a.report(report.Diagnostics)
 		}
 		return report, err
-	}), showReport)
+	}), a.showReport)
 }

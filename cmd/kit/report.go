@@ -12,7 +12,7 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-func showReport(p *term.Printer, r *ops.Report) {
+func (a *app) showReport(p *term.Printer, r *ops.Report) {
 	for _, k := range r.Kits {
 		showKitChange(p, k, r.DryRun)
 	}
@@ -25,7 +25,7 @@ func showReport(p *term.Printer, r *ops.Report) {
 			}
 		}
 	}
-	showOutput(p, r)
+	a.showOutput(p, r)
 	showOriginals(p, r)
 	if r.Backup != "" {
 		p.Linef("What was replaced is backed up in %s", term.Bold.Of(r.Backup))
@@ -78,7 +78,7 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun bool) {
 	}
 }
 
-func showOutput(p *term.Printer, r *ops.Report) {
+func (a *app) showOutput(p *term.Printer, r *ops.Report) {
 	var counts, names []string
 	for _, row := range []struct {
 		action        plan.Action
@@ -118,7 +118,7 @@ func showOutput(p *term.Printer, r *ops.Report) {
 	case len(r.Adapters) > 0:
 		// Every adapter failed, and the diagnostics say why.
 	case slices.ContainsFunc(r.Kits, func(k ops.KitChange) bool { return k.Action != ops.Removed }):
-		p.Text("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names).")
+		p.Text(a.inScope("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names)."))
 	case len(r.Kits) == 0:
 		p.Text("Nothing to do.")
 	}

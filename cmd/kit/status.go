@@ -66,12 +66,12 @@ func (a *app) statusCommand() *cobra.Command {
 		}
 		a.report(status.Diagnostics)
 		return status, nil
-	}), showStatus)
+	}), a.showStatus)
 }
 
-func showStatus(p *term.Printer, s *ops.Status) {
+func (a *app) showStatus(p *term.Printer, s *ops.Status) {
 	if len(s.Kits) == 0 {
-		p.Text("No kit is installed here. Run `kit init`, or `kit install SOURCE`.")
+		p.Text(a.inScope("No kit is installed here. Run `kit init`, or `kit install SOURCE`."))
 	}
 	advice := map[ops.KitState]string{
 		ops.Outdated: ": it has changed since it was activated, so run `kit activate`",
@@ -80,7 +80,8 @@ func showStatus(p *term.Printer, s *ops.Status) {
 	}
 	var rows [][]string
 	for _, k := range s.Kits {
-		rows = append(rows, []string{k.ID, k.Version, sourceOf(k.Listed), string(k.State) + advice[k.State]})
+		standing := string(k.State) + a.inScope(advice[k.State])
+		rows = append(rows, []string{k.ID, k.Version, sourceOf(k.Listed), standing})
 	}
 	p.Table(rows)
 	switch {
@@ -91,16 +92,16 @@ func showStatus(p *term.Printer, s *ops.Status) {
 			rows = append(rows, []string{string(o.State), o.Path, o.Part})
 		}
 		p.Table(rows)
-		p.Text("`kit activate` writes what is missing, and keeps edits. " +
-			"`kit install --force` restores all after a backup.")
+		p.Text(a.inScope("`kit activate` writes what is missing, and keeps edits. " +
+			"`kit install --force` restores all after a backup."))
 	case len(s.Adapters) > 0:
 		outputs := wording.Count(s.Outputs, "output")
 		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), outputs)
 	case len(s.Kits) > 0:
-		p.Text("No adapter is active. Run `kit activate --adapter NAME`.")
+		p.Text(a.inScope("No adapter is active. Run `kit activate --adapter NAME`."))
 	}
 	if s.Conflicted {
-		p.Text("A file in .kit has a merge conflict. `kit activate` settles it.")
+		p.Text(a.inScope("A file in .kit has a merge conflict. `kit activate` settles it."))
 	}
 }
 

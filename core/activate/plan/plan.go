@@ -61,7 +61,7 @@ type builder struct {
 func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
 	b := &builder{Snapshot: current, next: next, force: force, plan: &Plan{Record: current.Record}}
 	if next.Want != nil {
-		b.Snapshot = current.WithRoots(next.Want.Roots)
+		b.Snapshot = current.WithRoots(next.Want.Roots).WithNewRoots(next.Want.NewRoots)
 	}
 	for _, step := range []func() error{b.kits, b.output, b.workspaceFile, b.homeSources, b.noteStoredFiles} {
 		if err := step(); err != nil {
@@ -74,7 +74,8 @@ func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
 // MakeOutput plans the clients' files alone, for a command that only looks.
 func MakeOutput(current *Snapshot, kits *bundle.Bundle, want Want) (*Plan, error) {
 	next := Next{Config: current.Config, Bundle: kits, Want: &want}
-	b := &builder{Snapshot: current.WithRoots(want.Roots), next: next, plan: &Plan{}}
+	current = current.WithRoots(want.Roots).WithNewRoots(want.NewRoots)
+	b := &builder{Snapshot: current, next: next, plan: &Plan{}}
 	return b.plan, b.output()
 }
 

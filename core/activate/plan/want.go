@@ -21,6 +21,8 @@ type Want struct {
 	// Setups are the sets of those folders that are served, and Existing the folders that kit did not make.
 	Setups   []record.Setup
 	Existing []record.Folder
+	// NewRoots are those of the folders that the record does not know yet.
+	NewRoots []NewRoot
 }
 
 // File is a whole file that is wanted.

@@ -46,6 +46,11 @@ func (in Input) askForUser(ctx context.Context, choose func(*setups) []setup) (*
 	}
 	chosen := choose(known)
 	result := &Result{}
+	result.Want.NewRoots, err = known.newRoots(in.Current, chosen)
+	if err != nil {
+		return nil, err
+	}
+	in.Current = in.Current.WithNewRoots(result.Want.NewRoots)
 	for _, served := range chosen {
 		answers, want, err := in.askAll(ctx, served)
 		if err != nil {
@@ -140,6 +145,30 @@ func isDeleted(current *plan.Snapshot, dir string) bool {
 	}
 	return slices.Contains(current.Record.Existing, record.Folder{Path: dir}) ||
 		slices.ContainsFunc(current.Record.Paths(), func(name string) bool { return paths.Within(name, dir) })
+}
+
+// newRoots pairs each folder that only a chosen setup has with the same root's folders in the recorded setups.
+func (s *setups) newRoots(current *plan.Snapshot, chosen []setup) (pairs []plan.NewRoot, err error) {
+	for _, root := range s.movable {
+		var folders []string
+		for _, one := range slices.Concat(s.recorded, chosen) {
+			dir, err := one.folder(current.Workspace, root)
+			if err != nil {
+				return nil, err
+			}
+			folders = append(folders, dir)
+		}
+		originals := folders[:len(s.recorded)]
+		for _, dir := range folders[len(s.recorded):] {
+			if slices.Contains(originals, dir) || current.InFormerHome(dir) {
+				continue
+			}
+			for _, original := range originals {
+				pairs = append(pairs, plan.NewRoot{Path: dir, Original: original})
+			}
+		}
+	}
+	return pairs, nil
 }
 
 // existingFolders lists those folders of the chosen setups that are there and that kit did not make.
