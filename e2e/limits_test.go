@@ -77,7 +77,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 			m.Write("../big/more.hcl", "schema \"s\" {\n path = \"a.yaml\"\n json_schema = \"s.json\"\n}\n")
 			m.Write("../big/s.json", `{"allOf": [`+times("{},", 90_000)+`{}]}`)
 		}, "JSON Schema is 20000"},
-		"foreign manifest's values": {func(m machine) {
+		"another tool's manifest": {func(m machine) {
 			if err := os.Remove(m.Abs("../big/kit.hcl")); err != nil {
 				m.t.Fatal(err)
 			}

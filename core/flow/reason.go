@@ -8,8 +8,9 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// IntendedReason returns the reason in routes that the given one is probably a mistake for, or "". Any other word may be a
-// reason of its own, so only a near misspelling counts, or the name of the step that a reason leads to.
+// IntendedReason returns the reason in routes that the given one is probably a mistake for, or "".
+// Any other word may be a reason of its own, so only a near misspelling counts, or the name of the step
+// that a reason leads to.
 func IntendedReason(reason string, routes map[string]string) string {
 	if _, mapped := routes[reason]; mapped || reason == DefaultReason {
 		return ""

@@ -178,7 +178,8 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	if err != nil {
 		return err
 	}
-	change := apply.Change{Path: f.Path, New: tree.NewFile(f.Path, data, false), HoldsUserText: true, Backup: outcome.backup}
+	content := tree.NewFile(f.Path, data, false)
+	change := apply.Change{Path: f.Path, New: content, HoldsUserText: true, Backup: outcome.backup}
 	if f.data != nil {
 		change.Old = digest.Of(f.data)
 	}

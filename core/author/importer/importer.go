@@ -55,8 +55,8 @@ func Import(m workspace.Machine, request Request) (*Result, error) {
 		return nil, diags
 	}
 	result := &Result{
-		Summary: content.Summary(), Folder: cmp.Or(request.Out, filepath.Join("kits", content.ID)), DryRun: request.DryRun,
-		Adapters: append([]string{}, imported.Adapters...), Notes: imported.Notes,
+		Summary: content.Summary(), Folder: cmp.Or(request.Out, filepath.Join("kits", content.ID)),
+		DryRun: request.DryRun, Adapters: append([]string{}, imported.Adapters...), Notes: imported.Notes,
 	}
 	out := m.Abs(result.Folder)
 	if entries, err := os.ReadDir(out); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -64,7 +64,8 @@ func Import(m workspace.Machine, request Request) (*Result, error) {
 	}
 	if !request.DryRun {
 		if err := write(out, imported.Files); err != nil {
-			return nil, diag.Errorf("cannot write the kit: %v", err).In(result.Folder).WithFix("Name another folder with --out.")
+			return nil, diag.Errorf("cannot write the kit: %v", err).In(result.Folder).
+				WithFix("Name another folder with --out.")
 		}
 	}
 	return result, nil
@@ -74,7 +75,8 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	label := filepath.ToSlash(filepath.Clean(request.Dir))
 	w, err := workspace.Find(m, request.Dir)
 	if err != nil {
-		return nil, diag.Errorf("there is no folder %s", label).WithFix("Name the project, or the folder that holds the content.")
+		return nil, diag.Errorf("there is no folder %s", label).
+			WithFix("Name the project, or the folder that holds the content.")
 	}
 	// A project can be of any size, so the first look is only at the places that tell what it is.
 	files, diags := installed.ScanOnly(m, w.Top, label, packaging.MattersToImport)
@@ -84,7 +86,8 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	destination := existingFolder(m.Abs(cmp.Or(request.Out, "kits")))
 	expose := installed.Exposure(m, w.Top, destination)
 	if files.File(manifest.FileName) != nil {
-		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).WithFix("Install it with `kit install %s`.", shell.Quote(request.Dir))
+		return nil, diag.Errorf("this is a kit already").In(files.Show(manifest.FileName)).
+			WithFix("Install it with `kit install %s`.", shell.Quote(request.Dir))
 	}
 	if !packaging.IsPublished(files) {
 		imported, err := readProject(w, files, expose, request.ID)
@@ -94,7 +97,7 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 				return nil, err
 			}
 			for _, d := range diags {
-				d.Severity = diag.Warning // a link to the user's other folders stays as it is, and goes on working
+				d.Severity = diag.Warning // A link to the user's other folders stays, and goes on working.
 				imported.Notes.Add(d)
 			}
 			return imported, nil
@@ -105,10 +108,12 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	own := slices.IndexFunc(files.Files, func(f *tree.File) bool { _, ok := packaging.ReaderOf(f.Path); return ok })
 	var passedOver diag.List
 	if own >= 0 {
-		passedOver.Add(diag.Warnf("the items in the clients' folders are not imported, since this folder publishes others").In(files.Show(files.Files[own].Path)).
+		const summary = "the items in the clients' folders are not imported, since this folder publishes others"
+		passedOver.Add(diag.Warnf(summary).In(files.Show(files.Files[own].Path)).
 			WithFix("If the kit is to have them, copy them into it."))
 	}
-	if files, diags = installed.Scan(m, w.Top, label); diags.HasErrors() {
+	files, diags = installed.Scan(m, w.Top, label)
+	if diags.HasErrors() {
 		return nil, diags
 	}
 	files, err = installed.Shareable(m, files, w.Top, destination)
@@ -170,6 +175,6 @@ func write(out string, files *tree.Tree) error {
 	if err != nil {
 		return err
 	}
-	_ = os.Remove(out) // an empty folder; if it stays, the rename says so
+	_ = os.Remove(out) // It is empty or absent. If it stays, the rename fails and says so.
 	return os.Rename(dir, out)
 }

@@ -11,15 +11,16 @@ import (
 )
 
 // readProject makes a kit of a project's own content, less what an installed kit was made of already.
-func readProject(w *workspace.Workspace, files *tree.Tree, expose packaging.Exposer, id string) (*packaging.Imported, error) {
+func readProject(
+	w *workspace.Workspace, files *tree.Tree, expose packaging.Exposer, id string,
+) (*packaging.Imported, error) {
 	exposures, err := expose(files.Paths())
 	if err != nil {
 		return nil, err
 	}
 	// Many projects keep their servers out of git because of the secrets in them, and an import takes those out.
-	ignoredServers, err := installed.FilesWithoutOutput(w, slices.DeleteFunc(packaging.ServerFiles(), func(name string) bool {
-		return files.File(name) != nil
-	}))
+	isListed := func(name string) bool { return files.File(name) != nil }
+	ignoredServers, err := installed.FilesWithoutOutput(w, slices.DeleteFunc(packaging.ServerFiles(), isListed))
 	if err != nil {
 		return nil, err
 	}

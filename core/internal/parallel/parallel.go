@@ -36,8 +36,8 @@ func Each[T any](list []T, f func(T) error) error {
 	return err
 }
 
-// EachInterleaved is Each for work on a sorted list of files. It interleaves distant parts of the list, so that the workers
-// are in different folders, since the system lets only one of them change a folder at a time.
+// EachInterleaved is Each for work on a sorted list of files. It interleaves distant parts of the list,
+// so that the workers are in different folders, since the system lets only one of them change a folder at a time.
 func EachInterleaved[T any](list []T, f func(T) error) error {
 	stride := len(list)/runtime.GOMAXPROCS(0) + 1
 	spread := make([]T, 0, len(list))

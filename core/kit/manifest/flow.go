@@ -169,8 +169,7 @@ func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
 		"command", "artifact", "approval", "claim",
 		"description", "required", "lasting", "timeout", "watch", "fails", "on_fail",
 	})
-	kinds := slices.DeleteFunc([]flow.Kind{flow.Command, flow.Artifact, flow.Approval, flow.Claim},
-		func(kind flow.Kind) bool { return body.Expr(string(kind)) == nil })
+	kinds := slices.DeleteFunc(flow.Kinds(), func(kind flow.Kind) bool { return body.Expr(string(kind)) == nil })
 	if len(kinds) != 1 {
 		d.Diags.Add(diag.Errorf("expect %q needs one kind of evidence", e.Name).At(e.At).
 			WithFix("Set exactly one of command, artifact, approval and claim."))

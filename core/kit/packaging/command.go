@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -152,15 +150,7 @@ func (it *item) convertArguments() {
 // defuseShell keeps code such as `#REF!` in a skill from running. Claude Code runs "!`" only
 // at the start of a word, but other clients run it anywhere.
 func (it *item) defuseShell() {
-	pieces := strings.Split(it.doc.Body, "!`")
-	for i, before := range pieces[:len(pieces)-1] {
-		last, _ := utf8.DecodeLastRuneInString(before)
-		pieces[i] += "!"
-		if (before != "" || i > 0) && !unicode.IsSpace(last) {
-			pieces[i] += " "
-		}
-	}
-	if body := strings.Join(pieces, "`"); body != it.doc.Body {
+	if body := markdown.BreakShellInsideWords(it.doc.Body); body != it.doc.Body {
 		it.setBody(body)
 		it.notef("a space is put between ! and a backtick, so that no client runs the text after it")
 	}

@@ -59,7 +59,8 @@ func ReadOriginals(files *tree.Tree) ([]Original, error) {
 func ReaderOf(file string) (adapter string, ok bool) {
 	home, rest, _ := strings.Cut(file, "/")
 	folder, _, _ := strings.Cut(rest, "/")
-	i := slices.IndexFunc(clientHomes(), func(h clientHome) bool { return h.folder == strings.TrimSuffix(home, "rules") })
+	home = strings.TrimSuffix(home, "rules") // The file .cursorrules belongs with the folder .cursor.
+	i := slices.IndexFunc(clientHomes(), func(h clientHome) bool { return h.folder == home })
 	if i < 0 || paths.Confined(file) != nil {
 		return "", false
 	}
@@ -79,16 +80,21 @@ func IsPublished(files *tree.Tree) bool {
 		len(skillFolders(files, "skills")) > 0
 }
 
-// MattersToImport reports whether a path is one by which [IsPublished] judges, or one in which a project keeps its content.
+// MattersToImport reports whether a path is one by which [IsPublished] judges,
+// or one in which a project keeps its content.
 func MattersToImport(name string) bool {
 	top, rest, _ := strings.Cut(name, "/")
 	folder, _, _ := strings.Cut(rest, "/")
 	if slices.ContainsFunc(clientHomes(), func(h clientHome) bool { return h.folder == top }) {
 		_, holdsItems := ReaderOf(name)
-		return rest == "" || holdsItems || folder == "hooks" || folder == "plugin" || rest == folder && path.Ext(rest) == ".json"
+		isSettings := rest == folder && path.Ext(rest) == ".json"
+		return rest == "" || holdsItems || folder == "hooks" || folder == "plugin" || isSettings
 	}
-	return strings.HasSuffix(top, "-plugin") && top[0] == '.' || slices.Contains([]string{
-		"skills", ".vscode", ".mcp.json", ".cursorrules", manifest.FileName, extensionManifest, flowKitManifest, skillFile}, top)
+	isPluginFolder := strings.HasSuffix(top, "-plugin") && top[0] == '.'
+	return isPluginFolder || slices.Contains([]string{
+		"skills", ".vscode", ".mcp.json", ".cursorrules", skillFile,
+		manifest.FileName, extensionManifest, flowKitManifest,
+	}, top)
 }
 
 // Import makes a kit of published content. An id replaces the one that the content gives.
@@ -108,7 +114,8 @@ func Import(source *tree.Tree, id string) (*Imported, error) {
 	replaced := map[string]bool{extensionManifest: true, flowKitManifest: true}
 	var files []*tree.File
 	for _, it := range r.items {
-		replaced[it.file], files = true, append(files, it.at(place(it), source.File(it.file)))
+		replaced[it.file] = true
+		files = append(files, it.at(place(it), source.File(it.file)))
 	}
 	kept := source.Without(func(f *tree.File) bool { return replaced[f.Path] || isPackaging(f) })
 	return r.finishImport(kept.With(files...), id, place), nil
@@ -162,13 +169,14 @@ func ImportProject(project Project, id string) (*Imported, error) {
 				files = append(files, f.At(place(it)+f.Path[len(it.place()):]))
 			}
 		}
+		address := manifest.Address(it.kind, it.name)
 		for _, from := range append(it.twins, it) {
 			for _, f := range r.filesOf(from) {
 				sum, err := f.Sum()
 				if err != nil {
 					return nil, err
 				}
-				originals = append(originals, Original{Path: f.Path, Item: string(it.kind) + "." + it.name, Hash: sum})
+				originals = append(originals, Original{Path: f.Path, Item: address, Hash: sum})
 			}
 		}
 	}
@@ -181,7 +189,8 @@ func ImportProject(project Project, id string) (*Imported, error) {
 	w := linejson.NewWriter(originalsFormat)
 	linejson.List(w, "originals", originals)
 	list, err := w.Bytes()
-	result := r.finishImport(tree.New(source.Label, append(files, tree.NewFile(OriginalsFile, list, false))...), id, place)
+	files = append(files, tree.NewFile(OriginalsFile, list, false))
+	result := r.finishImport(tree.New(source.Label, files...), id, place)
 	for _, o := range originals {
 		if adapter, _ := ReaderOf(o.Path); adapter != "" && !slices.Contains(result.Adapters, adapter) {
 			result.Adapters = append(result.Adapters, adapter)
@@ -210,7 +219,8 @@ func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) str
 		}
 	}
 	text := hclwrite.Format(r.manifest(place, verbatim))
-	return &Imported{Overlay: Overlay{files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false)), r.notes.Sorted(), r.flowSources}}
+	files = files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false))
+	return &Imported{Overlay: Overlay{files, r.notes.Sorted(), r.flowSources}}
 }
 
 // projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.
@@ -223,7 +233,9 @@ func (r *reader) projectHook(p *process) {
 		r.skip("a hook", p.file, diag.Errorf("its command looks as if it holds a secret"))
 		return
 	}
-	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: remove them here, then uncomment them", manifest.FileName)
+	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: "+
+		"remove them here, then uncomment them", manifest.FileName)
 	lines := strings.Split(strings.TrimSpace(string(hclwrite.Format([]byte(p.block())))), "\n")
-	r.comments = append(r.comments, "# From "+p.file+". Remove it there before you uncomment it.\n# "+strings.Join(lines, "\n# ")+"\n")
+	heading := "# From " + p.file + ". Remove it there before you uncomment it.\n"
+	r.comments = append(r.comments, heading+"# "+strings.Join(lines, "\n# ")+"\n")
 }

@@ -59,7 +59,7 @@ func (r *reader) convertRule(it *item) error {
 			doc.Set("description", "The rule "+it.written)
 		}
 		doc.Delete("name")
-		it.setBody(strings.NewReplacer("!`", "! `", "```!", "```").Replace(doc.Body)) // a rule runs nothing
+		it.setBody(markdown.DisableShell(doc.Body, "")) // A rule runs nothing.
 		return it.describe()
 	}
 	if len(doc.Fields) == 0 && strings.HasPrefix(strings.TrimSpace(doc.Body), "---") {

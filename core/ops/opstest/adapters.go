@@ -49,7 +49,8 @@ type Func struct {
 
 // Describe implements [sdk.Adapter].
 func (f Func) Describe() sdk.Description {
-	return sdk.Description{Name: f.Name, SkillText: f.SkillText, Roots: []sdk.Root{{Name: "own", Home: "." + f.Name, Env: "OWN_HOME"}}}
+	own := sdk.Root{Name: "own", Home: "." + f.Name, Env: "OWN_HOME"}
+	return sdk.Description{Name: f.Name, SkillText: f.SkillText, Roots: []sdk.Root{own}}
 }
 
 // Project implements [sdk.Adapter].

@@ -1,4 +1,4 @@
-// Package opstest is a machine for tests of package manage: a project, a home
+// Package opstest is a machine for tests of package ops: a project, a home
 // and adapters that run in the test's own process, in memory or on the disk.
 package opstest
 
@@ -83,14 +83,17 @@ func (w *World) check(err error) {
 // Abs returns a path's absolute form.
 func (w *World) Abs(name string) string { return filepath.Join(w.Project, filepath.FromSlash(name)) }
 
-func (w *World) open(dir string) (fsys afero.Fs, err error) {
-	if _, err = w.fs.Stat(dir); err != nil {
+func (w *World) open(dir string) (afero.Fs, error) {
+	_, err := w.fs.Stat(dir)
+	if err != nil {
 		return nil, err
 	}
-	if _, onDisk := w.fs.(*afero.OsFs); !onDisk {
-		fsys = afero.NewBasePathFs(w.fs, dir)
-	} else if fsys, err = diskfs.Open(dir); err != nil {
-		return nil, err
+	fsys := afero.NewBasePathFs(w.fs, dir)
+	if _, onDisk := w.fs.(*afero.OsFs); onDisk {
+		fsys, err = diskfs.Open(dir)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if w.Wrap != nil {
 		fsys = w.Wrap(fsys)

@@ -149,7 +149,8 @@ func usersPart(f *tree.File, shown string, file record.Shared, parts []record.Pa
 	return doc.Bytes()
 }
 
-// FilesWithoutOutput returns the named files of a project as they would be without kit's output. Missing ones are left out.
+// FilesWithoutOutput returns the named files of a project as they would be without kit's output.
+// Missing ones are left out.
 func FilesWithoutOutput(w *workspace.Workspace, names []string) ([]*tree.File, error) {
 	files := &tree.Tree{Label: "."}
 	links := paths.Resolver{FS: w.FS, Top: w.Top}

@@ -33,7 +33,8 @@ func ScanOnly(m workspace.Machine, dir, label string, wanted func(name string) b
 	var ignored, workspaces []string
 	files, diags := tree.ScanWith(fsys, ".", label, tree.Filter{
 		Enter: func(sub string, entries []fs.FileInfo) error {
-			if slices.ContainsFunc(entries, func(entry fs.FileInfo) bool { return entry.Name() == workspace.StateDir }) {
+			isState := func(entry fs.FileInfo) bool { return entry.Name() == workspace.StateDir }
+			if slices.ContainsFunc(entries, isState) {
 				workspaces = append(workspaces, sub)
 			}
 			if !m.Git {
@@ -101,10 +102,12 @@ func Shareable(m workspace.Machine, files *tree.Tree, dir, destination string) (
 	}
 	if ignored {
 		if packaging.IsProjectsOwn(files, place) {
-			return nil, diag.Errorf("git ignores this folder, and what kit makes of it would be committed").In(files.Label).
+			return nil, diag.Errorf("git ignores this folder, and what kit makes of it would be committed").
+				In(files.Label).
 				WithFix("To share it, take it out of git's ignore rules. For you alone, install it with --global.")
 		}
-		files.LeftOut.Add(diag.Warnf("git ignores this folder, and what kit takes from it will be committed").In(files.Label))
+		files.LeftOut.Add(diag.Warnf("git ignores this folder, and what kit takes from it will be committed").
+			In(files.Label))
 	}
 	return packaging.WithoutPrivate(files, Exposure(m, dir, destination))
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-var keyFile = pattern(`^\.?(?:(?:\w+[-_])?(?:secrets?|credentials?|creds|token|auth|cookies|passwords?|api[-_]?keys?)|` +
-	`client[-_]secret.*|.*service[-_]?account.*|.*adminsdk.*)$`)
+var keyFile = pattern(`^\.?(?:(?:\w+[-_])?(?:secrets?|credentials?|creds|token|auth|cookies|` +
+	`passwords?|api[-_]?keys?)|client[-_]secret.*|.*service[-_]?account.*|.*adminsdk.*)$`)
 
 // MayHoldKey reports whether a file's name fits a private key, and also a certificate or another program's file.
 func MayHoldKey(name string) bool { return among(".pem .key", strings.ToLower(path.Ext(name))) }

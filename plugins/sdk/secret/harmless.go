@@ -61,7 +61,8 @@ func isPlainAddress(value string) bool {
 			return false
 		}
 	}
-	return !strings.Contains(address.RawQuery, ";") && (isPlain(address.Hostname()) || isCommonValue(address.Hostname()))
+	host := address.Hostname()
+	return !strings.Contains(address.RawQuery, ";") && (isPlain(host) || isCommonValue(host))
 }
 
 // isLauncher reports whether a program takes the name of a package, an image or a script to run.

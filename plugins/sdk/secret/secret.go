@@ -23,7 +23,8 @@ var (
 	secretName = pattern(`(?i)token|secret|passw|passphrase|credential|authorization|cookie|key$|dsn$|` +
 		`(?:^|[^a-z])(?:pass|pwd|pw|pat|pin|auth)$`)
 	// aboutSecret matches the names that only mention one: a count of tokens, a key's file, a project's key.
-	aboutSecret = pattern(`(?i)tokens|[-_](?:file|path|dir|url|limit)$|(?:project|space|issue|sort|cache|public)[-_]?key$`)
+	aboutSecret = pattern(`(?i)tokens|[-_](?:file|path|dir|url|limit)$|` +
+		`(?:project|space|issue|sort|cache|public)[-_]?key$`)
 	// attachedPassword matches MySQL's way to give one.
 	attachedPassword = pattern(`(?:^|\s)-p\S*[A-Z]\S*`)
 	secretText       = pattern(`(?i)://[^/\s]*:[^/\s]+@|https?://[^/\s]+@|\b(?:bearer|basic)\s+[^\s"']|` +

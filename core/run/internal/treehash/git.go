@@ -28,7 +28,8 @@ func ask(ctx context.Context, dir, input string, args ...string) (string, error)
 // gitFiles takes each unchanged file's id from the index, and has git work out the same kind of id for the rest.
 func gitFiles(ctx context.Context, dir string) ([]file, error) {
 	// One call, so that all is said of one state of the index.
-	listing, err := ask(ctx, dir, "", "ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
+	listing, err := ask(ctx, dir, "",
+		"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,8 @@ func gitFiles(ctx context.Context, dir string) ([]file, error) {
 		if name, untracked := strings.CutPrefix(entry, "? "); untracked {
 			unsure[strings.TrimSuffix(name, "/")] = modeFile
 		} else if about, name, tracked := strings.Cut(entry, "\t"); tracked {
-			// about is "H 100644 ID 0". Any other tag is a change, a conflict, or a file that git was told not to look at.
+			// about is "H 100644 ID 0". Any other tag is a change, a conflict,
+			// or a file that git was told not to look at.
 			if sum := about[2 : len(about)-2]; about[0] == 'H' && strings.HasPrefix(sum, "100") {
 				files = append(files, file{name, sum})
 			} else {

@@ -40,13 +40,15 @@ func (t Tree) Sum(ctx context.Context, watch []string) (string, error) {
 	var files []file
 	var err error
 	if git.Find(t.Dir, os.Lstat) != nil {
-		if files, err = gitFiles(ctx, t.Dir); err != nil {
+		files, err = gitFiles(ctx, t.Dir)
+		if err != nil {
 			return "", err
 		}
 	}
 	inGit := len(files) > 0 // git lists nothing in a folder that it ignores as a whole
 	if !inGit {
-		if files, err = t.diskFiles(ctx); err != nil {
+		files, err = t.diskFiles(ctx)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -55,7 +57,9 @@ func (t Tree) Sum(ctx context.Context, watch []string) (string, error) {
 		found := matching(files, glob)
 		if len(found) == 0 && inGit {
 			base, _ := doublestar.SplitPattern(glob + "/")
-			if found, err = hashAll(ctx, t.Dir, slices.DeleteFunc(walk(t.Dir, base), func(name string) bool { return !matches(glob, name) }), nil); err != nil {
+			names := slices.DeleteFunc(walk(t.Dir, base), func(name string) bool { return !matches(glob, name) })
+			found, err = hashAll(ctx, t.Dir, names, nil)
+			if err != nil {
 				return "", err
 			}
 		}

@@ -21,7 +21,8 @@ func newProject(t testing.TB, setup string) project {
 	dir := t.TempDir()
 	for name, value := range map[string]string{
 		"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": filepath.Dir(dir),
-		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com", "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
+		"GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@example.com",
+		"GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@example.com",
 	} {
 		t.Setenv(name, value)
 	}
@@ -53,7 +54,8 @@ func (p project) sum(watch ...string) string {
 func (p project) want(change bool, line string, watch ...string) {
 	p.t.Helper()
 	before := p.sum(watch...)
-	if p.run(line); (p.sum(watch...) != before) != change {
+	p.run(line)
+	if (p.sum(watch...) != before) != change {
 		p.t.Errorf("%s: the hash changed = %t", line, !change)
 	}
 }
@@ -79,7 +81,10 @@ name\'`, "echo 2 >./?odd*", "rm c; mkdir c; echo x >c/inner", "echo y >c/inner",
 
 func TestGitsOwnWorkDoesNotShow(t *testing.T) {
 	p := newProject(t, files+`git init -q; git config core.autocrlf true; printf 'x\r\n' >crlf; chmod +x b`)
-	for _, line := range []string{"git add -N .", "git add -A", commit, "git checkout -qb other", "mkdir build; echo x >build/out", "git rm -q --cached b"} {
+	for _, line := range []string{
+		"git add -N .", "git add -A", commit, "git checkout -qb other",
+		"mkdir build; echo x >build/out", "git rm -q --cached b",
+	} {
 		p.want(false, line)
 	}
 	p.run("rm src/a")
@@ -87,7 +92,8 @@ func TestGitsOwnWorkDoesNotShow(t *testing.T) {
 }
 
 func TestWhatGitIsToldToOverlookShows(t *testing.T) {
-	p := newProject(t, files+"git init -q;"+commit+"git update-index --assume-unchanged b; git update-index --skip-worktree src/a")
+	p := newProject(t, files+"git init -q;"+commit+
+		"git update-index --assume-unchanged b; git update-index --skip-worktree src/a")
 	p.want(true, "echo more >>b")
 	p.want(true, "echo more >>src/a")
 }
@@ -111,7 +117,8 @@ func TestHashingLeavesTheRepositoryAlone(t *testing.T) {
 	const listing = "find .git -type f -exec cksum {} + | sort"
 	p := newProject(t, files+"git init -q;"+commit+"touch -t 200001010000 b; echo new >new; echo more >>src/a")
 	before := p.run(listing)
-	if p.sum(); p.run(listing) != before {
+	p.sum()
+	if p.run(listing) != before {
 		t.Error(".git has changed")
 	}
 }
@@ -134,7 +141,8 @@ func TestWatch(t *testing.T) {
 func TestEditThatKeepsSizeAndTimeShows(t *testing.T) {
 	const old = "touch -t 200001010000 b;"
 	plain := newProject(t, files+old)
-	tracked := newProject(t, files+old+"git init -q; git config core.trustctime false; git config core.checkStat minimal;"+commit)
+	tracked := newProject(t, files+old+
+		"git init -q; git config core.trustctime false; git config core.checkStat minimal;"+commit)
 	time.Sleep(2100 * time.Millisecond) // git compares whole seconds, and the cache takes only settled files
 	plain.sum()
 	plain.run("test -s " + local + "/cache")

@@ -1,0 +1,53 @@
+package e2e
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/e2e/program"
+)
+
+// The header of an if or a switch may declare what it tests. Any other statement there is easy to overlook.
+func TestNoHeaderHidesAnEffect(t *testing.T) {
+	files := token.NewFileSet()
+	err := filepath.WalkDir(program.Root(), func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") {
+			return err
+		}
+		file, err := parser.ParseFile(files, name, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil || ast.IsGenerated(file) {
+			return err
+		}
+		for node := range ast.Preorder(file) {
+			if header := headerOf(node); header != nil && !isDeclaration(header) {
+				t.Errorf("%s: give this statement a line of its own", files.Position(header.Pos()))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func headerOf(node ast.Node) ast.Stmt {
+	switch node := node.(type) {
+	case *ast.IfStmt:
+		return node.Init
+	case *ast.SwitchStmt:
+		return node.Init
+	case *ast.TypeSwitchStmt:
+		return node.Init
+	}
+	return nil
+}
+
+func isDeclaration(statement ast.Stmt) bool {
+	assignment, isAssignment := statement.(*ast.AssignStmt)
+	return isAssignment && assignment.Tok == token.DEFINE
+}
