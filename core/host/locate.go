@@ -3,15 +3,19 @@ package host
 import (
 	"bufio"
 	"cmp"
+	"debug/buildinfo"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/shell"
 )
 
@@ -56,6 +60,30 @@ func (h *Host) Names() []string {
 func (h *Host) Locate(name string) (executable string, err error) {
 	found, err := h.locate(name)
 	return found.executable, err
+}
+
+// ProgramFiles lists the files that alone decide what an adapter answers, or returns nil if they are not known.
+// A program that was built with the SDK is whole in one file. A script or a launcher may run anything.
+func (h *Host) ProgramFiles(name string) []string {
+	found, err := h.find(name)
+	if err != nil {
+		return nil
+	}
+	if found.origin == BuiltIn {
+		return []string{found.executable}
+	}
+	file, err := filepath.EvalSymlinks(found.executable)
+	if err != nil || !isBuiltWithSDK(file) {
+		return nil
+	}
+	return []string{file, h.pinFile(name)}
+}
+
+func isBuiltWithSDK(file string) bool {
+	sdkPackage := reflect.TypeFor[sdk.Description]().PkgPath()
+	holdsSDK := func(module *debug.Module) bool { return strings.HasPrefix(sdkPackage, module.Path+"/") }
+	build, err := buildinfo.ReadFile(file)
+	return err == nil && slices.ContainsFunc(build.Deps, holdsSDK)
 }
 
 func (h *Host) locate(name string) (program, error) {

@@ -20,9 +20,9 @@ func (m *Manager) Activate(ctx context.Context, adapters []string, fallback stri
 			return resolve.Activate(current, adapters, fallback)
 		},
 		load:    load.CompleteKits,
-		project: project.OutputAddingShell,
+		project: project.OutputWithNewFolders,
 	})
-	return c.apply(c.unlessUnchanged(adapters, activation))
+	return c.apply(c.unlessUnchanged(adapters, fallback, activation))
 }
 
 // Deactivate removes the output of the named adapters, or of all. It does not need those adapters for that.

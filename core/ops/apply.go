@@ -43,7 +43,7 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 		if err != nil || p.plan == nil {
 			return nil, err
 		}
-		p.plan.Changes = append(p.plan.Changes, p.plan.Notes...)
+		p.plan.Changes = append(p.plan.Changes, p.plan.Bookkeeping...)
 		if c.Progress != nil && len(p.plan.Changes) >= manyChanges {
 			fmt.Fprintf(c.Progress, "Changing %d files…\n", len(p.plan.Changes))
 		}

@@ -53,7 +53,8 @@ func (i *interview) consents(ctx context.Context, kits []consent.Kit) bool {
 	return i.answers[question]
 }
 
-// seekConsent returns all that the user consents to with this command. It fails if a kit cannot do without more.
+// seekConsent returns all that the user consents to with this command.
+// It fails if the user declines a kit that may not be installed without consent.
 func (c *command) seekConsent(reviewed *review.Result, report *Report) ([]consent.Kit, error) {
 	question := reviewed.Question()
 	switch {

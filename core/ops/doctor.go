@@ -65,7 +65,7 @@ func (m *Manager) examine(ctx context.Context, current *plan.Snapshot, c *Checku
 	if err != nil {
 		return err
 	}
-	projected, err := project.OutputAddingShell(ctx, m.projectInput(current, loaded))
+	projected, err := project.OutputWithNewFolders(ctx, m.projectInput(current, loaded))
 	if err != nil {
 		return err
 	}

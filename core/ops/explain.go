@@ -68,7 +68,7 @@ func (m *Manager) explain(ctx context.Context, current *plan.Snapshot, owned []p
 	loaded, err := load.Kits(current, resolve.Unchanged(current))
 	var projected *project.Result
 	if err == nil {
-		projected, err = project.OutputAddingShell(ctx, m.projectInput(current, loaded))
+		projected, err = project.OutputWithNewFolders(ctx, m.projectInput(current, loaded))
 	}
 	if err != nil {
 		e.Diagnostics.Add(diag.Warnf("the losses are not known: %s", diag.From(err)[0].Summary))

@@ -21,7 +21,7 @@ func (m *Manager) Install(ctx context.Context, request resolve.Request, options 
 			return resolve.Install(ctx, current, c.sources, request, options.forResolve())
 		},
 		load:    load.Kits,
-		project: project.OutputAddingShell,
+		project: project.OutputWithNewFolders,
 	}))
 }
 
@@ -34,7 +34,7 @@ func (m *Manager) Restore(ctx context.Context, options Options) (*Report, error)
 			return resolve.Restore(current, c.sources, options.forResolve())
 		},
 		load:    load.Kits,
-		project: project.OutputAddingShell,
+		project: project.OutputWithNewFolders,
 	}))
 }
 

@@ -34,6 +34,8 @@ type Manager struct {
 // Adapters finds and calls adapters. See [project.Hosted].
 type Adapters interface {
 	project.Adapters
+	// ProgramFiles lists the files that alone decide what an adapter answers, or is nil if they are not known.
+	ProgramFiles(name string) []string
 	// Dismiss says that no call is likely to follow.
 	Dismiss()
 }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/kit/kit/core/activate/apply"
@@ -19,12 +18,12 @@ import (
 // memo is what an activation leaves for the next.
 type memo struct {
 	Report *Report
-	// Executables holds the program that served each adapter.
-	Executables map[string]string
+	// Programs holds the files of the program that served each adapter.
+	Programs map[string][]string
 }
 
-// unlessUnchanged wraps the planner of an activation that adds these adapters.
-func (c *command) unlessUnchanged(adding []string, activation planner) planner {
+// unlessUnchanged wraps the planner of an activation that adds these adapters, or else may add the fallback.
+func (c *command) unlessUnchanged(adding []string, fallback string, activation planner) planner {
 	return func(w *workspace.Workspace) (*planned, error) {
 		watched := watch.Start(w, c.Program)
 		if watched == nil {
@@ -33,17 +32,34 @@ func (c *command) unlessUnchanged(adding []string, activation planner) planner {
 		if report := c.lastReport(watched.Memo(), adding); report != nil {
 			return &planned{report: report}, nil
 		}
-		// On a large workspace, reading the record takes as long as starting the adapters.
-		if config, err := state.ReadConfig(w); err == nil {
-			c.startAdapters(c.ctx, slices.Concat(adding, config.Adapters))
-		}
+		programs := c.watchAdapters(watched, adding, fallback)
 		p, err := activation(watched.Workspace())
 		p.afterApply = func(outcome apply.Outcome) {
 			// If this fails, the next activation only takes longer.
-			_ = watched.Save(&p.plan.Transaction, outcome.Staged, c.nextMemo(p, watched))
+			_ = watched.Save(&p.plan.Transaction, outcome.Staged, nextMemo(p, programs))
 		}
 		return p, err
 	}
+}
+
+// watchAdapters watches the adapters' programs and then starts them, so that a later change to one shows next time.
+// It returns the files of each.
+func (c *command) watchAdapters(watched *watch.Watch, adding []string, fallback string) map[string][]string {
+	config, err := state.ReadConfig(c.Workspace)
+	if err != nil {
+		return nil // The stages report this.
+	}
+	names := slices.Concat(adding, config.Settled().Adapters)
+	if len(names) == 0 {
+		names = []string{fallback}
+	}
+	programs := map[string][]string{}
+	for _, name := range names {
+		programs[name] = c.Adapters.ProgramFiles(name)
+		watched.Files(programs[name]...)
+	}
+	c.startAdapters(c.ctx, names)
+	return programs
 }
 
 // lastReport returns the report in a memo, or nil if it does not answer this command.
@@ -52,11 +68,11 @@ func (c *command) lastReport(encoded []byte, adding []string) *Report {
 	if json.Unmarshal(encoded, &last) != nil || c.options.Strict && len(last.Report.Losses) > 0 {
 		return nil
 	}
-	if slices.ContainsFunc(adding, func(name string) bool { return last.Executables[name] == "" }) {
+	if slices.ContainsFunc(adding, func(name string) bool { return last.Programs[name] == nil }) {
 		return nil
 	}
-	for name, executable := range last.Executables {
-		if now, err := c.Adapters.Locate(name); err != nil || now != executable {
+	for name, files := range last.Programs {
+		if !slices.Equal(c.Adapters.ProgramFiles(name), files) {
 			return nil
 		}
 	}
@@ -65,20 +81,13 @@ func (c *command) lastReport(encoded []byte, adding []string) *Report {
 }
 
 // nextMemo returns nil if the same command would say something else when it ran again.
-func (c *command) nextMemo(p *planned, watched *watch.Watch) []byte {
+func nextMemo(p *planned, programs map[string][]string) []byte {
 	if len(p.report.Diagnostics) > 0 || len(p.report.Adapters) == 0 || releasesOutput(p) {
 		return nil
 	}
-	next := memo{Report: p.report.repeated(), Executables: map[string]string{}}
-	for _, adapter := range p.report.Adapters {
-		executable, err := c.Adapters.Locate(adapter.Name)
-		if err != nil {
-			return nil
-		}
-		next.Executables[adapter.Name] = executable
-		if executable != c.Program {
-			watched.Program(executable)
-		}
+	next := memo{Report: p.report.repeated(), Programs: programs}
+	if slices.ContainsFunc(p.report.Adapters, func(a AdapterState) bool { return programs[a.Name] == nil }) {
+		return nil
 	}
 	encoded, _ := json.Marshal(next) // Without a memo, the next activation only takes longer.
 	return encoded
@@ -89,16 +98,15 @@ func releasesOutput(p *planned) bool {
 	if len(p.plan.Changes) == 0 {
 		return false
 	}
-	address := func(part record.Part) string { return fmt.Sprintf("%q %q %q", part.Path, part.Key, part.Element) }
 	kept := make(map[string]bool, len(p.plan.Record.Files))
 	for _, f := range p.plan.Record.Files {
 		kept[f.Path] = true
 	}
 	for _, part := range p.plan.Record.Parts {
-		kept[address(part)] = true
+		kept[part.Place()] = true
 	}
 	return slices.ContainsFunc(p.current.Record.Files, func(f record.File) bool { return !kept[f.Path] }) ||
-		slices.ContainsFunc(p.current.Record.Parts, func(part record.Part) bool { return !kept[address(part)] })
+		slices.ContainsFunc(p.current.Record.Parts, func(part record.Part) bool { return !kept[part.Place()] })
 }
 
 // repeated returns the report that the same command would give if it ran again.

@@ -47,10 +47,8 @@ func TestAdaptersAreAskedOnlyAfterAChange(t *testing.T) {
 		"a rule":                  {func(w *opstest.World) { w.Write("../notes/rules/r.md", "New.") }, true},
 		"an output":               {func(w *opstest.World) { w.Remove("out/skills/a.txt") }, true},
 		"the program":             {func(w *opstest.World) { w.Write("../program", "two") }, true},
-		"the adapter's script":    {func(w *opstest.World) { w.Write("../adapter/run", "#!/bin/sh\nnew\n") }, true},
-		"a file beside it":        {func(w *opstest.World) { w.Write("../adapter/lib/main.py", "new") }, true},
-		"a file that it names":    {func(w *opstest.World) { w.Write("../elsewhere.py", "new") }, true},
-		"another adapter program": {func(w *opstest.World) { w.AdapterProgram = w.Abs("../elsewhere.py") }, true},
+		"the adapter's program":   {func(w *opstest.World) { w.Write("../adapter", "new") }, true},
+		"another adapter program": {func(w *opstest.World) { w.AdapterProgram = w.Abs("../other") }, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			calls := 0
@@ -64,10 +62,8 @@ func TestAdaptersAreAskedOnlyAfterAChange(t *testing.T) {
 				return nil
 			}
 			w := opstest.OnDisk(t, t.TempDir(), opstest.Func{Name: "counted", Do: project})
-			// The adapter is a third party's script.
-			w.Write("../adapter/run", "#!/bin/sh\nexec python3 '"+w.Abs("../elsewhere.py")+"'\n",
-				"../adapter/lib/main.py", "old", "../elsewhere.py", "old")
-			w.AdapterProgram = w.Abs("../adapter/run")
+			w.Write("../adapter", "old", "../other", "old")
+			w.AdapterProgram = w.Abs("../adapter")
 			linkNotes(t, w)
 			test.change(w)
 

@@ -18,9 +18,9 @@ import (
 type Result struct {
 	// Bundle is nil if the kits were not loaded.
 	Bundle *bundle.Bundle
-	// Incomplete means that a kit lacks a dependency, so that nothing may be activated.
-	Incomplete bool
-	Warnings   diag.List
+	// PutOffActivation means that the output stays as it is until a missing dependency is installed.
+	PutOffActivation bool
+	Warnings         diag.List
 }
 
 // Kits fails if a kit does not load. A dependency that is missing is only a warning, since it may be installed next.
@@ -29,7 +29,7 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
 	for _, fault := range missing {
 		fault.Severity = diag.Warning
 		loaded.Warnings.Add(fault.WithFix("%s Until then nothing is activated.", fault.Fix))
-		loaded.Incomplete = true
+		loaded.PutOffActivation = true
 	}
 	return loaded, err
 }
@@ -47,7 +47,8 @@ func KitsIfPossible(current *plan.Snapshot, resolved *resolve.Result) (*Result, 
 		return &Result{}, nil
 	}
 	loaded, err := Kits(current, resolved)
-	loaded.Incomplete = false
+	// The user wants output taken away now, and a missing dependency is no reason to wait with that.
+	loaded.PutOffActivation = false
 	if err != nil {
 		loaded.Bundle = nil
 		loaded.Warnings.Add(diag.Warnf("the other adapters' output is left as it is, since the kits do not load").
@@ -61,7 +62,7 @@ func UsableKits(current *plan.Snapshot) *Result {
 	kits, diags := each(current, resolve.Unchanged(current))
 	b, faults := bundle.Build(current.Scope, kits)
 	missing, wrong := bundle.CheckDependencies(kits)
-	loaded := &Result{Bundle: b, Incomplete: len(missing) > 0}
+	loaded := &Result{Bundle: b}
 	for _, fault := range slices.Concat(diags, faults, missing, wrong).Only(diag.Error) {
 		fault.Severity = diag.Warning
 		loaded.Warnings.Add(fault)

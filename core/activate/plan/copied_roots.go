@@ -12,7 +12,7 @@ import (
 // That output is kit's in the copy too, as far as it is just what the record says.
 
 // NewRoot is a client's folder that is activated for the first time, with one that it may be a copy of.
-type NewRoot struct{ Path, Original string }
+type NewRoot struct{ Path, CopyOf string }
 
 // WithNewRoots returns the snapshot with a record that also owns the output which was copied into these folders.
 func (s *Snapshot) WithNewRoots(roots []NewRoot) *Snapshot {
@@ -31,7 +31,7 @@ func (s *Snapshot) recordWithCopy(root NewRoot) *record.Record {
 		recorded[name] = true
 	}
 	copyOf := func(original string) (name string, ok bool) {
-		rest, inside := strings.CutPrefix(original, root.Original+"/")
+		rest, inside := strings.CutPrefix(original, root.CopyOf+"/")
 		name = root.Path + "/" + rest
 		place, err := s.Resolve(name)
 		return name, inside && !recorded[name] && err == nil && place.Info != nil && place.Path == name

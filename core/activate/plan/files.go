@@ -110,18 +110,18 @@ func (p *planner) planFile(s *slot) {
 	var hashes []string
 	for _, f := range s.recorded {
 		hashes = append(hashes, f.Hash)
-		frozen := p.frozenIn(f.Origin)
-		if len(frozen) > 0 && s.content == nil {
+		unanswered := p.unansweredIn(f.Origin)
+		if len(unanswered) > 0 && s.content == nil {
 			next.Files = append(next.Files, f)
 			return
 		}
-		s.origin.Adapters = union(s.origin.Adapters, frozen)
+		s.origin.Adapters = union(s.origin.Adapters, unanswered)
 	}
 	if s.content != nil && s.place.Info != nil && s.found == "" {
 		p.replaced = append(p.replaced, name)
 	}
 	v := judge(s.found, s.wanted, hashes)
-	if v >= edited && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
+	if v.needsDecision() && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
 		v = judge(s.found, s.wanted, []string{s.found})
 	}
 	if v == keep && p.renamed[name] {

@@ -39,8 +39,7 @@ func (p *planner) planFolders() error {
 				// The state folder comes and goes by itself.
 				made[dir] = !paths.Within(p.State, dir) && !paths.Within(dir, p.Path(workspace.KitsDir))
 			case !place.Info.IsDir():
-				p.faults.Add(diag.Errorf("kit needs a folder here, and this is a file").In(p.Show(dir)).
-					WithFix("Move it away."))
+				p.faults.Add(p.fileForFolder(dir))
 			}
 		}
 		return nil
@@ -115,8 +114,7 @@ func (p *planner) checkReplacedFolders(removed, made map[string]bool) error {
 			return err
 		}
 		if !goes {
-			p.faults.Add(diag.Errorf("kit would write a file here, and something else of yours is in the way").
-				In(p.Show(dir)).WithFix("Move it away."))
+			p.faults.Add(p.otherForFile(dir))
 		}
 	}
 	return nil

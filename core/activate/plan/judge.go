@@ -7,7 +7,7 @@ import (
 	"github.com/kit/kit/core/state/record"
 )
 
-// verdict is a row of the ownership table.
+// verdict says who owns a file or a part, and what becomes of it.
 type verdict int
 
 const (
@@ -20,7 +20,10 @@ const (
 	conflicting                // the user's, and not as wanted
 )
 
-// judge applies the ownership table to one file or part. Each argument is a
+// needsDecision reports whether someone's own work stands in the way, which only --force replaces.
+func (v verdict) needsDecision() bool { return v == edited || v == held || v == conflicting }
+
+// judge gives the verdict on one file or part. Each argument is a
 // digest: what is there, what is wanted, and what kit wrote. "" means nothing.
 func judge(found, wanted string, recorded []string) verdict {
 	switch {
@@ -55,7 +58,7 @@ func (p *planner) spareSource(v verdict, name string, origin record.Origin) verd
 // overrule turns a refusal into a change if the user forces it, and reports whether it did.
 func (p *planner) overrule(v verdict, wanted bool) (verdict, bool) {
 	switch {
-	case !p.force || v < edited:
+	case !p.force || !v.needsDecision():
 		return v, false
 	case wanted:
 		return write, true
@@ -66,7 +69,7 @@ func (p *planner) overrule(v verdict, wanted bool) (verdict, bool) {
 // report tells the user of a verdict that needs a decision: a conflict, or output that was edited by hand.
 // what names the file, or the part of it.
 func (p *planner) report(v verdict, name, what string, wanted bool) {
-	if v < edited {
+	if !v.needsDecision() {
 		return
 	}
 	switch file := p.Show(name); {
@@ -84,4 +87,19 @@ func (p *planner) report(v verdict, name, what string, wanted bool) {
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so it is not removed", what).In(file).
 			WithFix("Move or delete it, or use --force to remove it after a backup."))
 	}
+}
+
+// The remaining conflicts are about what kind of thing is at a path, and --force does not settle them.
+
+func (p *planner) fileForFolder(name string) diag.Diagnostic {
+	return diag.Errorf("kit needs a folder here, and this is a file").In(p.Show(name)).WithFix("Move it away.")
+}
+
+func (p *planner) otherForFile(name string) diag.Diagnostic {
+	return diag.Errorf("kit would write a file here, and something else of yours is in the way").
+		In(p.Show(name)).WithFix("Move it away.")
+}
+
+func (p *planner) otherForSharedFile(name string) diag.Diagnostic {
+	return diag.Errorf("kit would write to a file here, and this is not one").In(p.Show(name)).WithFix("Move it away.")
 }

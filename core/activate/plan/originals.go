@@ -34,7 +34,7 @@ type originals struct {
 // outputAroundOriginals is planOutput for a project that may hold originals.
 func (b *builder) outputAroundOriginals(want Want) (*outputPlan, error) {
 	// Without an answer from every adapter, it is not known what replaces what.
-	if b.Scope != sdk.ScopeProject || len(want.Frozen) > 0 {
+	if b.Scope != sdk.ScopeProject || len(want.Unanswered) > 0 {
 		return planOutput(b.Snapshot, want, b.force)
 	}
 	o := &originals{builder: b, waiting: &tree.Tree{}, staying: map[string]bool{}}

@@ -52,11 +52,11 @@ type planner struct {
 	Record  *record.Record
 	renamed map[string]bool
 
-	frozen   []string
-	force    bool
-	isSource func(path string, items []string) bool
-	plan     *outputPlan
-	faults   diag.List
+	unanswered []string
+	force      bool
+	isSource   func(path string, items []string) bool
+	plan       *outputPlan
+	faults     diag.List
 	// replaced lists the places where a file is wanted and something else is.
 	replaced []string
 }
@@ -64,7 +64,7 @@ type planner struct {
 // planOutput returns the plan, or every conflict. With force, what stands in the way is backed up and replaced.
 func planOutput(current *Snapshot, want Want, force bool) (*outputPlan, error) {
 	p := &planner{
-		Snapshot: current, Record: current.Record, frozen: want.Frozen, force: force, isSource: want.IsSource,
+		Snapshot: current, Record: current.Record, unanswered: want.Unanswered, force: force, isSource: want.IsSource,
 		plan: &outputPlan{Record: &record.Record{}},
 	}
 	if err := p.planFiles(want.Files); err != nil {
@@ -83,11 +83,11 @@ func planOutput(current *Snapshot, want Want, force bool) (*outputPlan, error) {
 	return p.plan, nil
 }
 
-func (p *planner) frozenIn(origin record.Origin) []string {
-	if len(p.frozen) == 0 {
+func (p *planner) unansweredIn(origin record.Origin) []string {
+	if len(p.unanswered) == 0 {
 		return nil
 	}
-	answered := func(name string) bool { return !slices.Contains(p.frozen, name) }
+	answered := func(name string) bool { return !slices.Contains(p.unanswered, name) }
 	return slices.DeleteFunc(slices.Clone(origin.Adapters), answered)
 }
 

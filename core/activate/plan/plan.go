@@ -32,8 +32,8 @@ type Next struct {
 // Plan is all that it takes to get from a snapshot to what is next.
 type Plan struct {
 	apply.Transaction
-	// Notes are more changes, to what kit notes for itself. They are no drift, so a check leaves them out.
-	Notes []apply.Change
+	// Bookkeeping holds changes to what kit notes for itself. They are no drift, so a check leaves them out.
+	Bookkeeping []apply.Change
 	// Kits has an element for each kit that arrives or leaves.
 	Kits []KitPlan
 	// Lock is the text of the next lock, or nil if there is none.
@@ -105,7 +105,7 @@ func (b *builder) output() error {
 
 // fingerprints says what the output is made from. While an adapter has not answered, that is what it was before.
 func (b *builder) fingerprints() (kits []record.Kit, err error) {
-	if len(b.next.Want.Frozen) > 0 {
+	if len(b.next.Want.Unanswered) > 0 {
 		return slices.Clone(b.Record.Kits), nil
 	}
 	if b.next.Bundle == nil || len(b.next.Config.Adapters) == 0 {
@@ -171,7 +171,7 @@ func (b *builder) stateFile(name string, text []byte) error {
 // note is stateFile for a change that is no drift.
 func (b *builder) note(name string, text []byte) error {
 	changes, err := b.stateChanges(name, text)
-	b.plan.Notes = append(b.plan.Notes, changes...)
+	b.plan.Bookkeeping = append(b.plan.Bookkeeping, changes...)
 	return err
 }
 

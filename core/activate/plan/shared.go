@@ -162,8 +162,7 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 		return err
 	}
 	if f.data == nil && f.place.Info != nil {
-		return diag.Errorf("kit would write to a file here, and this is not one").In(p.Show(f.Path)).
-			WithFix("Move it away.")
+		return p.otherForSharedFile(f.Path)
 	}
 	var outcome sharedOutcome
 	for _, slot := range f.sorted() {
@@ -239,12 +238,12 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	}
 	for _, old := range slot.recorded {
 		hashes = append(hashes, old.Hash)
-		frozen := p.frozenIn(old.Origin)
-		if len(frozen) > 0 && slot.want == nil {
+		unanswered := p.unansweredIn(old.Origin)
+		if len(unanswered) > 0 && slot.want == nil {
 			outcome.owned = append(outcome.owned, old)
 			return nil
 		}
-		part.Adapters = union(part.Adapters, frozen)
+		part.Adapters = union(part.Adapters, unanswered)
 	}
 	found, err := f.sum(part.Address())
 	if err != nil {
@@ -254,7 +253,7 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 		hashes = append(hashes, found) // the markers say whose it is
 	}
 	v := judge(found, wanted, hashes)
-	if v >= edited && (part.Default || part.Header) {
+	if v.needsDecision() && (part.Default || part.Header) {
 		v = leave
 	}
 	v, forced := p.overrule(p.spareSource(v, f.Path, part.Origin), slot.want != nil)

@@ -10,8 +10,8 @@ import (
 type Want struct {
 	Files []File
 	Parts []Part
-	// Frozen names the adapters that could not say what they want. Their recorded output stays.
-	Frozen []string
+	// Unanswered names the adapters that could not say what they want. Their recorded output stays.
+	Unanswered []string
 	// IsSource, if set, reports whether the user's file at a path is what these items are read from.
 	// It then stays as it is, in place of their output.
 	IsSource func(path string, items []string) bool

@@ -12,7 +12,7 @@ import (
 // keepFormattersOff adds to the wanted output what keeps the project's formatters from changing it.
 func (in Input) keepFormattersOff(want *plan.Want) error {
 	// Without an answer from every adapter the list would be too short, so the recorded one stays.
-	if len(want.Frozen) > 0 {
+	if len(want.Unanswered) > 0 {
 		return nil
 	}
 	facts, err := in.sharedFacts(formatter.ConfigFiles())

@@ -53,15 +53,15 @@ type Result struct {
 // Output asks the adapters. In user scope, it does so for each set of clients' folders that was activated before.
 func Output(ctx context.Context, in Input) (*Result, error) { return in.run(ctx, (*setups).orShell) }
 
-// OutputAddingShell is [Output], and in user scope also serves the clients' folders that this shell names.
-func OutputAddingShell(ctx context.Context, in Input) (*Result, error) {
+// OutputWithNewFolders is [Output], and in user scope also serves the clients' folders that this shell names.
+func OutputWithNewFolders(ctx context.Context, in Input) (*Result, error) {
 	return in.run(ctx, (*setups).withShell)
 }
 
 // run is the stage. choose says which setups to serve in user scope.
 func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result, error) {
 	if in.Bundle == nil || len(in.Active) == 0 {
-		return &Result{Want: plan.Want{Frozen: in.Active}}, nil
+		return &Result{Want: plan.Want{Unanswered: in.Active}}, nil
 	}
 	var result *Result
 	var err error
@@ -75,7 +75,7 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	}
 	for _, answer := range result.Answers {
 		if answer.Failure != nil {
-			result.Want.Frozen = append(result.Want.Frozen, answer.Name)
+			result.Want.Unanswered = append(result.Want.Unanswered, answer.Name)
 			result.Diagnostics.Add(diag.From(answer.Failure)...)
 		}
 	}

@@ -102,7 +102,8 @@ func findRoots(current *plan.Snapshot, in setup, declared []sdk.Root) (found roo
 	return found, moved, nil
 }
 
-// fact answers a query. Of the other active adapters' roots, which all holds too, it tells only where a link leads.
+// fact answers a query about a path. r holds the asking adapter's roots, and all those of every active adapter.
+// About a path in another adapter's root, the fact says only where a link leads.
 func (r roots) fact(current *plan.Snapshot, all roots, query sdk.FactQuery) (sdk.Fact, error) {
 	if r == nil {
 		return current.Fact(query.Path, query.Text)

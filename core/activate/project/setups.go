@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/internal/paths"
@@ -16,7 +15,7 @@ import (
 // each setup that was activated. The adapters are asked once for each, and all that they want is written.
 
 // setup holds, for the variables that move roots, a path in the workspace's FS, or "" if one is not set.
-// A variable that it lacks is as this shell has it.
+// For a variable that is not in the map, the value in this shell counts.
 type setup map[string]string
 
 // setups is the setups that an activation in user scope can serve.
@@ -164,7 +163,7 @@ func (s *setups) newRoots(current *plan.Snapshot, chosen []setup) (pairs []plan.
 				continue
 			}
 			for _, original := range originals {
-				pairs = append(pairs, plan.NewRoot{Path: dir, Original: original})
+				pairs = append(pairs, plan.NewRoot{Path: dir, CopyOf: original})
 			}
 		}
 	}
@@ -202,10 +201,11 @@ func (in Input) addWant(all *plan.Want, more plan.Want) {
 		}
 		return name // The plan meets the fault again, and reports it.
 	}
-	address := func(part plan.Part) [3]string {
-		return [3]string{resolved(part.Path), strings.Join(part.Key, "\x00"), part.Element}
+	address := func(part plan.Part) string {
+		part.Path = resolved(part.Path)
+		return part.Place()
 	}
-	files, parts := map[string]bool{}, map[[3]string]bool{}
+	files, parts := map[string]bool{}, map[string]bool{}
 	for _, f := range all.Files {
 		files[resolved(f.Path)] = true
 	}

@@ -48,7 +48,7 @@ func (i *installer) avoidClashes(arrival *Arrival, spec *state.Spec) {
 		default:
 			name = manifest.Slug(spec.ID + "-" + name)
 			spec.Rename[item.address] = name
-			arrival.Notes.Add(diag.Warnf("another plugin has this name, so a rename in %s puts the plugin's before it",
+			arrival.Notes.Add(diag.Warnf("another plugin has an item of this name, so it is renamed in %s",
 				workspace.ConfigFile).In(at))
 		}
 		i.claim(item, name)

@@ -52,7 +52,7 @@ func (r *resolver) addDependencies(waiting map[string]bool) error {
 		// No other kit asks anything of those that still wait.
 		id := slices.Min(slices.Collect(maps.Keys(waiting)))
 		delete(waiting, id)
-		if err := r.fetchNewest(*r.Config.Kit(id)); err != nil {
+		if err := r.update(*r.Config.Kit(id)); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func (s *solver) meetOne() (bool, error) {
 	var conflicts diag.List
 	for _, id := range slices.Sorted(maps.Keys(demands)) {
 		fetched, err := s.meet(id, demands[id])
-		if conflict, ok := errors.AsType[*conflictError](err); ok {
+		if conflict, ok := errors.AsType[*versionClashError](err); ok {
 			conflicts.Add(conflict.Diagnostic)
 		} else if fetched || err != nil {
 			return fetched, err
@@ -131,11 +131,11 @@ func (s *solver) meet(id string, demands []demand) (bool, error) {
 	case !s.sources.IsGit(spec.Source):
 		return false, nil // It has one version only, and the next stage names that.
 	case spec.Ref != "" || s.Arrivals[id] != nil && s.Arrivals[id].Pinned || s.tried[fmt.Sprint(id, ranges)]:
-		return false, conflict(spec, demands, "The version at hand is "+cmp.Or(have.Version, "not given")+".")
+		return false, versionClash(spec, demands, "The version at hand is "+cmp.Or(have.Version, "not given")+".")
 	}
 	arrival, err := s.open(*spec, where.origin, ranges...)
 	if none, ok := errors.AsType[*source.NoVersionError](err); ok {
-		return false, conflict(spec, demands, none.Offered())
+		return false, versionClash(spec, demands, none.Offered())
 	}
 	if err != nil {
 		return false, err
@@ -176,9 +176,9 @@ func (s *solver) findPlace(id string, demands []demand) (*place, error) {
 	return nil, nil
 }
 
-type conflictError struct{ diag.Diagnostic }
+type versionClashError struct{ diag.Diagnostic }
 
-func conflict(spec *state.Spec, demands []demand, offered string) error {
+func versionClash(spec *state.Spec, demands []demand, offered string) error {
 	var lines []string
 	for _, demand := range demands {
 		if demand.Version != "" {
@@ -189,7 +189,7 @@ func conflict(spec *state.Spec, demands []demand, offered string) error {
 	if asked := spec.Ref + spec.Version; asked != "" {
 		lines = append(lines, fmt.Sprintf("%s asks for %s.", workspace.ConfigFile, asked))
 	}
-	return &conflictError{diag.Errorf("no version of kit %q suits all that is asked of it", spec.ID).
+	return &versionClashError{diag.Errorf("no version of kit %q suits all that is asked of it", spec.ID).
 		WithDetail("%s", strings.Join(append(lines, offered), "\n")).
 		WithFix("Take versions of these kits whose ranges overlap, with --version or --ref, or leave one of them out.")}
 }

@@ -48,7 +48,7 @@ type Request struct {
 func Install(
 	ctx context.Context, current *plan.Snapshot, sources *source.Sources, request Request, options Options,
 ) (*Result, error) {
-	i := &installer{resolver: newResolver(current, sources, options, Installing), request: request}
+	i := &installer{resolver: newResolver(current, sources, options), request: request}
 	if err := i.spellSource(); err != nil {
 		return i.Result, err
 	}

@@ -32,24 +32,14 @@ type Arrival struct {
 	Origin source.Origin
 	// Notes are the warnings of reading it.
 	Notes diag.List
-	// Via is the command that brings it.
-	Via Command
-	// Named means that the user named it, or a kit that needs it. Pinned means that it is just as the lock has it.
-	Named, Pinned bool
+	// Named means that the user named this kit in the command, or named a kit that depends on it.
+	Named bool
+	// Pinned means that the kit is just as the lock has it.
+	Pinned bool
 
 	// dir is its folder in a marketplace.
 	dir string
 }
-
-// Command is one of the commands that bring kits.
-type Command int
-
-// The commands. Restoring is `kit install` without a source.
-const (
-	Installing Command = iota
-	Restoring
-	Updating
-)
 
 // Origins returns where each arriving kit came from.
 func (r *Result) Origins() map[string]source.Origin {
@@ -81,13 +71,12 @@ type resolver struct {
 	current *plan.Snapshot
 	sources *source.Sources
 	options Options
-	via     Command
 }
 
-func newResolver(current *plan.Snapshot, sources *source.Sources, options Options, via Command) *resolver {
+func newResolver(current *plan.Snapshot, sources *source.Sources, options Options) *resolver {
 	// A command is resolved again if someone saves a file meanwhile, and must then see that file.
 	sources.Rescan()
-	return &resolver{Result: Unchanged(current), current: current, sources: sources, options: options, via: via}
+	return &resolver{Result: Unchanged(current), current: current, sources: sources, options: options}
 }
 
 // read makes a kit of a source's files. If it has faults, all of them are reported.
@@ -105,7 +94,7 @@ func (r *resolver) read(from *source.Opened) (*Arrival, error) {
 	}
 	k.Version = cmp.Or(k.Version, git.VersionOf(from.Origin.Ref))
 	notes := slices.Concat(from.Diagnostics, faults, k.Notes)
-	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, Via: r.via, dir: from.Dir}, nil
+	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, dir: from.Dir}, nil
 }
 
 // open reads the kit that a spec names: from an origin if one is given, and otherwise the newest in all ranges.

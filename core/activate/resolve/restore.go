@@ -18,7 +18,7 @@ func Restore(current *plan.Snapshot, sources *source.Sources, options Options) (
 		return nil, diag.Errorf("there is nothing to restore: %s does not exist", file).
 			WithFix("Name a kit to install: `kit install SOURCE`.")
 	}
-	r := newResolver(current, sources, options, Restoring)
+	r := newResolver(current, sources, options)
 	for _, spec := range current.Stored.Kits {
 		var err error
 		if options.NoExec && !spec.NoExec {
@@ -40,7 +40,7 @@ func Restore(current *plan.Snapshot, sources *source.Sources, options Options) (
 
 // Update moves the named kits, or all, to the newest that the workspace file allows. It restores the others.
 func Update(current *plan.Snapshot, sources *source.Sources, ids []string, options Options) (*Result, error) {
-	r := newResolver(current, sources, options, Updating)
+	r := newResolver(current, sources, options)
 	for _, id := range ids {
 		if r.Config.Kit(id) == nil {
 			return nil, r.Config.NotInstalled(id)
@@ -56,7 +56,7 @@ func Update(current *plan.Snapshot, sources *source.Sources, ids []string, optio
 		case pin != nil && pin.Ref != "" && spec.Ref == "":
 			waiting[spec.ID] = true
 		default:
-			err = r.fetchNewest(spec)
+			err = r.update(spec)
 		}
 		if err != nil {
 			return nil, err
@@ -65,13 +65,16 @@ func Update(current *plan.Snapshot, sources *source.Sources, ids []string, optio
 	return r.Result, r.addDependencies(waiting)
 }
 
-// fetchNewest takes a kit from its source as that is now.
-func (r *resolver) fetchNewest(spec state.Spec) error {
-	var ranges []string
-	// A kit that came by a tag stays with releases, even if nothing names a range any more.
-	if pin := r.current.Lock.Pin(spec.ID); pin != nil && pin.Ref != "" && r.via == Updating && spec.Version == "" {
-		ranges = []string{">= 0"}
+// update moves a kit on. One that came by a tag stays with releases, even if nothing names a range any more.
+func (r *resolver) update(spec state.Spec) error {
+	if pin := r.current.Lock.Pin(spec.ID); pin != nil && pin.Ref != "" && spec.Version == "" {
+		return r.fetchNewest(spec, ">= 0")
 	}
+	return r.fetchNewest(spec)
+}
+
+// fetchNewest takes a kit from its source as that is now, within the spec's own range and these.
+func (r *resolver) fetchNewest(spec state.Spec, ranges ...string) error {
 	arrival, err := r.open(spec, nil, ranges...)
 	if err != nil {
 		return err

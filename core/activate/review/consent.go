@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
@@ -43,13 +42,13 @@ func notAccepted(w *workspace.Workspace, wanted []Lack) ([]Lack, error) {
 	return append(required, optional...), nil
 }
 
-// consentFix names the ways on for this kit, and for no other.
+// consentFix tells the user how to accept or leave out what this kit runs, without touching another kit.
 func (c candidate) consentFix() string {
 	without := "--no-exec"
 	switch {
-	case c.arrival == nil || c.arrival.Via == resolve.Restoring:
+	case c.arrival == nil || c.arrival.Pinned:
 		without = "`no_exec = true` in its block in " + workspace.ConfigFile
-	case c.arrival.Via == resolve.Updating && c.current.Stored.Kit(c.ID) != nil:
+	case !c.arrival.Named && c.current.Stored.Kit(c.ID) != nil:
 		without = "`kit update " + c.ID + " --no-exec`"
 	}
 	return fmt.Sprintf("Accept this with %s, or take the kit without it with %s.", c.withFlag("--allow-exec"), without)

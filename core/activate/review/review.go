@@ -43,8 +43,12 @@ type candidate struct {
 	pin     *state.Pin
 }
 
-// Kits reviews the kits that arrive. What the lock already pins has been through
-// this, unless an edit of the workspace file lets in more of it.
+// Kits reviews each kit that arrives, that the user asked to restore, or whose settings now let in more of it.
+// Any other has been through this before. Consent follows three rules:
+//
+//   - Naming a folder or a built-in kit in the command is consent to it.
+//   - A kit from git that is new or has changed is not installed without consent.
+//   - Any other kit, such as one that a teammate has added, is installed, and runs nothing until the user consents.
 func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle, options Options) (*Result, error) {
 	result := &Result{}
 	if b == nil {
@@ -121,7 +125,8 @@ func (c candidate) isKnown() (bool, error) {
 	return !c.isWidened() && (c.arrival.Pinned || unchanged), err
 }
 
-// withFlag names a flag for a kit that the command brings. For any other kit, it names the command that takes the flag.
+// withFlag says how to give a flag for this kit. If the kit arrives with this command, the user adds the
+// flag to it. Otherwise the command may not take the flag, so the advice is `kit install` with it.
 func (c candidate) withFlag(flag string) string {
 	if c.arrival != nil {
 		return flag

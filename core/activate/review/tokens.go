@@ -12,7 +12,7 @@ import (
 )
 
 // literalTokens refuses a key that is about to be written into a project's committed files for the first time.
-// A kit from git has published its own already.
+// A key in a kit from git is not refused, since it is in a repository already.
 func (c candidate) literalTokens() (faults diag.List) {
 	if c.current.Scope != sdk.ScopeProject {
 		return nil

@@ -36,6 +36,8 @@ type Folder struct {
 	Lstat Lstat
 	// Watch, if set, is told each file outside the folder on which an answer depends.
 	Watch func(file string)
+	// Getenv is set with Watch. It is asked for each variable on which an answer depends.
+	Getenv func(name string) string
 }
 
 func (f Folder) sub(name string) Folder {

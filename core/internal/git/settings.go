@@ -15,6 +15,8 @@ type settings struct {
 	ignoreFile string
 	// files holds that file, and each settings file that names it now or may do so later.
 	files []string
+	// byBranch means that some settings apply only on some branches.
+	byBranch bool
 }
 
 func (f Folder) settings() (settings, error) {
@@ -24,20 +26,34 @@ func (f Folder) settings() (settings, error) {
 		ignoreFile: filepath.Join(configDir, "ignore"),
 		files:      []string{filepath.Join(home, ".gitconfig"), filepath.Join(configDir, "config")},
 	}
+	absolute := func(name, base string) string {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			return filepath.Join(home, rest)
+		}
+		if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(base, name)
+	}
+	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
+		s.files = append(s.files, absolute(global, f.Dir))
+	}
 	out, err := Run(context.Background(), f.Dir, "", "config", "-z", "--list", "--show-origin")
 	// Each setting is two records: where it is set, and its key and value on two lines.
 	for pair := range slices.Chunk(records(out), 2) {
-		if file, ok := strings.CutPrefix(pair[0], "file:"); ok && filepath.IsAbs(file) {
-			s.files = append(s.files, file)
+		origin, inFile := strings.CutPrefix(pair[0], "file:")
+		if inFile {
+			origin = absolute(origin, f.Dir)
+			s.files = append(s.files, origin)
 		}
-		if value, ok := strings.CutPrefix(pair[len(pair)-1], "core.excludesfile\n"); ok {
-			s.ignoreFile = value
+		key, value, _ := strings.Cut(pair[len(pair)-1], "\n")
+		switch {
+		case key == "core.excludesfile":
+			s.ignoreFile = absolute(value, f.Dir)
+		case key == "include.path" || strings.HasPrefix(key, "includeif."):
+			s.files = append(s.files, absolute(value, filepath.Dir(origin)))
+			s.byBranch = s.byBranch || strings.HasPrefix(key, "includeif.onbranch:")
 		}
-	}
-	if rest, ok := strings.CutPrefix(s.ignoreFile, "~/"); ok {
-		s.ignoreFile = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(s.ignoreFile) {
-		s.ignoreFile = filepath.Join(f.Dir, s.ignoreFile)
 	}
 	s.files = append(slices.Compact(s.files), s.ignoreFile)
 	return s, err
@@ -63,12 +79,27 @@ func (f Folder) watch(files ...string) {
 	}
 }
 
+// watchVariables reads the variables that give git its settings, so that a change in one is noticed.
+func (f Folder) watchVariables() {
+	names := strings.Fields("HOME XDG_CONFIG_HOME GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM " +
+		"GIT_CONFIG_PARAMETERS GIT_CONFIG_COUNT")
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_CONFIG_") {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		f.Getenv(name)
+	}
+}
+
 // watchRules reports the files whose rules apply to the folder, and to some paths in it.
 // Finding them all takes a second git, which runs beside the caller's until wait is called.
 func (f Folder) watchRules(repository *Repository, names ...string) (wait func()) {
 	if f.Watch == nil {
 		return func() {}
 	}
+	f.watchVariables()
 	common := repository.commonDir()
 	f.watch(filepath.Join(common, "info", "exclude"), filepath.Join(common, "config"))
 	seen := map[string]bool{filepath.Dir(repository.Top): true}
@@ -83,6 +114,9 @@ func (f Folder) watchRules(repository *Repository, names ...string) (wait func()
 		defer close(done)
 		settings, _ := f.settings() // The caller's git meets the same fault, and reports it.
 		f.watch(settings.files...)
+		if settings.byBranch {
+			f.watch(filepath.Join(repository.GitDir, "HEAD"))
+		}
 	}()
 	return func() { <-done }
 }

@@ -56,10 +56,14 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 			servers.add(serverSource{name: name, private: private, onlyServers: private || s.looksSecret(name)})
 		case s.hasServers(name) && exposure != Tracked:
 			servers.add(serverSource{name: name})
-		case exposure == Private || s.layout == projectLayout && isClientSettings(name) && s.looksSecret(name):
+		case exposure == Private:
 			dropped[name] = true
 			leftOut.Add(diag.Warnf("left out: %s", s.whyPrivate(name)).In(files.Show(name)).
 				WithFix("If the kit needs it and it holds no secret, add it to git where it is."))
+		case s.layout == projectLayout && isClientSettings(name) && s.looksSecret(name):
+			dropped[name] = true
+			leftOut.Add(diag.Warnf("left out: these settings set variables, or may hold a secret").In(files.Show(name)).
+				WithDetail("kit takes no settings and no hooks from a project, so no item is lost."))
 		}
 	}
 	shared := servers.scrub().Without(func(f *tree.File) bool { return dropped[f.Path] })

@@ -67,6 +67,11 @@ func (s served) Locate(name string) (string, error) {
 	return s.program, err
 }
 
+func (s served) ProgramFiles(string) []string { return []string{s.program} }
+
+// ProgramFiles knows of no program.
+func (Adapters) ProgramFiles(string) []string { return nil }
+
 // Dismiss has no process to end.
 func (Adapters) Dismiss() {}
 

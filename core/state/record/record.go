@@ -4,6 +4,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/kit/kit/core/internal/linejson"
@@ -87,6 +88,9 @@ type Part struct {
 
 // Address is the part's place in its file.
 func (p *Part) Address() splice.Address { return splice.Address{Key: p.Key, Element: p.Element} }
+
+// Place returns a key that two parts share if they are at the same address of the same file.
+func (p *Part) Place() string { return fmt.Sprintf("%q %q %q", p.Path, p.Key, p.Element) }
 
 // Empty reports whether kit owns nothing.
 func (r *Record) Empty() bool { return len(r.Kits)+len(r.Folders)+len(r.Files)+len(r.Parts) == 0 }

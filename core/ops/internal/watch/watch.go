@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/statcache"
@@ -31,9 +32,8 @@ type Watch struct {
 	mu sync.Mutex
 	// entries holds each path, which is absolute unless it is under top.
 	entries map[string]*entry
-	env     map[string]string
-	// scratch spares an allocation for each look-up.
-	scratch []byte
+	// env holds a digest of each variable, since a value may be a secret.
+	env map[string]string
 	// blind means that something was read whose change would not show.
 	blind bool
 }
@@ -54,7 +54,8 @@ func Start(w *workspace.Workspace, program string) *Watch {
 		return nil
 	}
 	c := &Watch{
-		workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signature), env: map[string]string{},
+		workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signature),
+		entries: map[string]*entry{}, env: map[string]string{},
 	}
 	saved, env, memo := c.load()
 	if saved == nil {
@@ -66,8 +67,8 @@ func Start(w *workspace.Workspace, program string) *Watch {
 		return c
 	}
 	c.stored = saved.Entries
-	for name, value := range env {
-		changed = append(changed, w.Machine.Getenv(name) != value)
+	for name, sum := range env {
+		changed = append(changed, digest.Exact([]byte(w.Machine.Getenv(name))) != sum)
 	}
 	if !slices.Contains(changed, true) {
 		c.memo = memo
@@ -115,13 +116,11 @@ func (c *Watch) Memo() []byte { return c.memo }
 // Workspace returns the workspace with all reading under watch. It is for
 // planning: it may answer from what it saw when the watch started.
 func (c *Watch) Workspace() *workspace.Workspace {
-	entries := make([]entry, len(c.stored))
-	c.entries = make(map[string]*entry, len(entries))
-	for i, stored := range c.stored {
-		entries[i].Entry = stored
-		c.entries[stored.Path] = &entries[i]
+	for _, stored := range c.stored {
+		if c.entries[stored.Path] == nil {
+			c.entries[stored.Path] = &entry{Entry: stored}
+		}
 	}
-	c.stored, c.memo = nil, nil
 	w, machine := *c.workspace, c.workspace.Machine
 	w.FS = c.wrap(w.FS, w.Top)
 	w.Machine.Open = func(dir string) (afero.Fs, error) {
@@ -132,13 +131,20 @@ func (c *Watch) Workspace() *workspace.Workspace {
 		return c.wrap(fsys, dir), nil
 	}
 	w.Machine.Lstat = c.look
-	w.Machine.Watch = func(file string) { _, _ = c.look(file) }
+	w.Machine.Watch = func(file string) { c.Files(file) }
 	w.Machine.Getenv = func(name string) string {
 		value := machine.Getenv(name)
-		c.update(func() { c.env[name] = value })
+		c.update(func() { c.env[name] = digest.Exact([]byte(value)) })
 		return value
 	}
 	return &w
+}
+
+// Files watches absolute paths, which need not exist.
+func (c *Watch) Files(names ...string) {
+	for _, name := range names {
+		_, _ = c.look(name)
+	}
 }
 
 // look describes an absolute path, and notes it.
@@ -152,8 +158,7 @@ func (c *Watch) look(name string) (fs.FileInfo, error) {
 func (c *Watch) known(prefix, name string) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.scratch = append(append(c.scratch[:0], prefix...), name...)
-	e := c.entries[string(c.scratch)]
+	e := c.entries[prefix+name]
 	if e != nil {
 		e.used = true
 	}
