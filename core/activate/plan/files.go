@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"maps"
 	"runtime"
+	"slices"
 
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/internal/parallel"
@@ -89,6 +91,11 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 			s.recorded = append(s.recorded, f)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(p.restored)) {
+		if byName[name] == nil {
+			slots = append(slots, &slot{name: name})
+		}
+	}
 	return slots, parallel.Each(slots, func(s *slot) (err error) {
 		s.place, err = p.output(s.name)
 		if err != nil {
@@ -107,6 +114,10 @@ func (p *planner) gather(files []File) ([]*slot, error) {
 
 func (p *planner) planFile(s *slot) {
 	name, next := s.place.Path, p.plan.Record
+	if own, found := p.restored[name]; found && s.content == nil && s.found != "" {
+		p.restore(s, own)
+		return
+	}
 	var hashes []string
 	for _, f := range s.recorded {
 		hashes = append(hashes, f.Hash)
@@ -160,6 +171,14 @@ func (p *planner) planFile(s *slot) {
 		p.plan.Changes = append(p.plan.Changes, apply.Change{Path: name, Old: s.found, New: s.content, Backup: forced})
 	}
 	p.plan.Outputs = append(p.plan.Outputs, Output{p.Show(name), action, entry.Adapters})
+}
+
+// restore ends a merge conflict with the user's own version of a file that kit no longer wants.
+func (p *planner) restore(s *slot, own []byte) {
+	name := s.place.Path
+	content := tree.NewFile(name, own, s.place.Info.Mode()&0o100 != 0)
+	p.plan.Changes = append(p.plan.Changes, apply.Change{Path: name, Old: s.found, New: content, HoldsUserText: true})
+	p.plan.Outputs = append(p.plan.Outputs, Output{Path: p.Show(name), Action: Update})
 }
 
 // needsRepair spots a script that a checkout has left unfit to run.

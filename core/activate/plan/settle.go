@@ -65,6 +65,10 @@ func (s *Snapshot) settleOutput(ctx context.Context, merge *git.Merge, changed [
 		if err := t.claimMoved(ctx, merge); err != nil {
 			return err
 		}
+		s.restored = map[string][]byte{}
+		if err := t.releaseUsersFiles(ctx, merge); err != nil {
+			return err
+		}
 	}
 	s.settled = map[string][]byte{}
 	for _, shared := range t.sharedFiles() {

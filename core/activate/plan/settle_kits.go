@@ -23,7 +23,11 @@ func (s *Snapshot) settleMerge(ctx context.Context) error {
 		return err
 	}
 	var changed []string
-	if merge != nil {
+	if merge == nil {
+		if err := s.releaseOriginalsPutBack(ctx); err != nil {
+			return err
+		}
+	} else {
 		changed, err = merge.Changed(ctx)
 		if err != nil {
 			return err
@@ -38,11 +42,20 @@ func (s *Snapshot) settleMerge(ctx context.Context) error {
 	return s.findMixedCopies(ctx, merge, changed)
 }
 
+// projectRepository returns the repository that holds the clients' files, or nil if there is none.
+func (s *Snapshot) projectRepository() *git.Repository {
+	repository := s.Repository()
+	if repository == nil || s.Scope != sdk.ScopeProject || repository.Top == s.Abs(s.State) {
+		return nil
+	}
+	return repository
+}
+
 // findMerge returns nil if there is no sign of a merge, or if git does not have its commits.
 func (s *Snapshot) findMerge(ctx context.Context) (*git.Merge, error) {
 	w := s.Workspace
-	repository := w.Repository()
-	if repository == nil || w.Scope != sdk.ScopeProject || repository.Top == w.Abs(w.State) {
+	repository := s.projectRepository()
+	if repository == nil {
 		return nil, nil
 	}
 	var file string

@@ -33,6 +33,8 @@ type Snapshot struct {
 	aside map[string]bool
 	// settled holds the text to start from for each shared file that was merged anew.
 	settled map[string][]byte
+	// restored holds the user's version of each whole file that git left in conflict with kit's version.
+	restored map[string][]byte
 	// mixed holds the kits whose installed copies a merge has spoiled.
 	mixed map[string]bool
 }
