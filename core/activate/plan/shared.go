@@ -25,6 +25,8 @@ type sharedFile struct {
 	// data is nil if the file does not exist.
 	data []byte
 	doc  splice.Document
+	// replaces is the removal of a whole file of kit's that stands in this one's place, or nil.
+	replaces *apply.Change
 }
 
 type partSlot struct {
@@ -90,11 +92,13 @@ func (s *Snapshot) open(f *sharedFile) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.data == nil {
+	if f.data == nil || f.replaces != nil {
 		f.Created, f.Made = true, nil
 	}
 	text, merged := s.settled[f.Path]
-	if !merged {
+	if f.replaces != nil {
+		text = nil
+	} else if !merged {
 		text = f.settled()
 	}
 	f.doc, err = splice.Open(f.Format, s.Show(f.Path), text, f.Made)
@@ -135,6 +139,7 @@ func (p *planner) planShared(parts []Part) error {
 			slot.want.Origin = join(slot.want.Origin, part.Origin)
 		}
 	}
+	p.takeOverRemoved(files)
 	for _, whole := range p.plan.Outputs {
 		if files[strings.TrimPrefix(whole.Path, p.Show(""))] != nil {
 			p.faults.Add(diag.Errorf("this is wanted both as a whole file and as a shared one").In(whole.Path).
@@ -146,6 +151,22 @@ func (p *planner) planShared(parts []Part) error {
 		p.faults.Add(diag.From(p.planSharedFile(files[name]))...)
 	}
 	return nil
+}
+
+// takeOverRemoved lets a shared file start anew where a whole file of kit's goes, such as one that git has moved there.
+func (p *planner) takeOverRemoved(files sharedFiles) {
+	others := p.plan.Changes[:0]
+	for _, change := range p.plan.Changes {
+		f := files[change.Path]
+		if f == nil || change.New != nil {
+			others = append(others, change)
+			continue
+		}
+		removal := change
+		f.replaces = &removal
+		p.plan.Outputs = slices.DeleteFunc(p.plan.Outputs, func(o Output) bool { return o.Path == p.Show(f.Path) })
+	}
+	p.plan.Changes = others
 }
 
 // sharedOutcome sums up the verdicts on one file's parts.
@@ -164,7 +185,7 @@ func (p *planner) planSharedFile(f *sharedFile) error {
 	if f.data == nil && f.place.Info != nil {
 		return p.otherForSharedFile(f.Path)
 	}
-	var outcome sharedOutcome
+	outcome := sharedOutcome{backup: f.replaces != nil && f.replaces.Backup}
 	for _, slot := range f.sorted() {
 		if err := p.planPart(f, slot, &outcome); err != nil {
 			return err

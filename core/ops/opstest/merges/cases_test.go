@@ -266,3 +266,29 @@ func TestFormattedFilesOpenAndMerge(t *testing.T) {
 		t.Errorf("deactivation leaves:\n%s", left)
 	}
 }
+
+func TestSharedFileThatGitMovesToAnotherClientIsWrittenAnew(t *testing.T) {
+	const onlyAgentAndCommand, onlyHook = "4", "16"
+	start := func() project {
+		p := newProject(t)
+		p.Must(p.Install(writeKit(p.World, "a", onlyAgentAndCommand)))
+		p.Must(p.Activate("codex-local"))
+		p.commit()
+		return p
+	}
+	swap := func(p project) {
+		p.Must(p.Deactivate("codex-local"))
+		p.Must(p.Activate("cursor"))
+	}
+	addHook := func(p project) { p.Must(p.Install(writeKit(p.World, "h", onlyHook))) }
+	want := start()
+	swap(want)
+	addHook(want)
+
+	p := start()
+	p.diverge(func() { addHook(p) }, func() { swap(p) })
+	p.conflict("merge", "theirs")
+	p.wantIn(".cursor/hooks.json", `"Stop"`) // This is how Codex spells the event.
+	p.wantSettled()
+	p.wantTree(want.Tree("."))
+}
