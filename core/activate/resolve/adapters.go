@@ -14,10 +14,18 @@ func Activate(current *plan.Snapshot, adapters []string, fallback string) (*Resu
 		return nil, diag.Errorf("no kit is installed in %s", current.Name()).
 			WithFix("Run `kit init`, or `kit install SOURCE`.")
 	}
-	if len(adapters)+len(r.Config.Adapters) == 0 && !current.FollowsMerge() {
-		adapters = []string{fallback}
+	if len(adapters)+len(r.Config.Adapters) > 0 {
+		return r, r.addAdapters(adapters)
 	}
-	return r, r.addAdapters(adapters)
+	if !current.FollowsMerge() {
+		return r, r.addAdapters([]string{fallback})
+	}
+	// Someone has deactivated the last adapter, and settling their merge must not bring in another.
+	r.Warnings.Add(diag.Warnf("no adapter is active now, so no client sees the kits").
+		WithDetail("As after `kit deactivate`, a plain `kit activate` adds %s once the old output is gone, "+
+			"and `--check` fails until an adapter is active.", fallback).
+		WithFix("Run `kit activate --adapter NAME` for each client that you use. `kit adapter list` shows the names."))
+	return r, r.addAdapters(nil)
 }
 
 func (r *Result) addAdapters(names []string) error {

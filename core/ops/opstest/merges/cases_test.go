@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -291,4 +292,25 @@ func TestSharedFileThatGitMovesToAnotherClientIsWrittenAnew(t *testing.T) {
 	p.wantIn(".cursor/hooks.json", `"Stop"`) // This is how Codex spells the event.
 	p.wantSettled()
 	p.wantTree(want.Tree("."))
+}
+
+func TestMergeThatLeavesNoAdapterSaysSoAndEndsAsADeactivation(t *testing.T) {
+	want := activated(t)
+	want.addKit("c")()
+	want.Must(want.Deactivate())
+
+	p := activated(t)
+	p.diverge(p.addKit("c"), func() { p.Must(p.Deactivate()) })
+	p.conflict("merge", "theirs")
+	report := p.Must(p.activate(ops.Options{}))
+	if said := report.Diagnostics; report.Refused() || len(said) != 1 ||
+		!strings.Contains(said.Error(), "no adapter is active now") ||
+		!strings.Contains(said[0].Fix, "kit activate --adapter NAME") {
+		t.Errorf("kit says: %v", said)
+	}
+	p.wantTree(want.Tree("."))
+	got, wanted := p.Must(p.activate(ops.Options{Check: true})), want.Must(want.activate(ops.Options{Check: true}))
+	if got.Refused() != wanted.Refused() || !reflect.DeepEqual(got.Files, wanted.Files) {
+		t.Errorf("--check finds %v, and after a deactivation %v", got.Files, wanted.Files)
+	}
 }
