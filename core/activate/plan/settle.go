@@ -62,13 +62,14 @@ func (s *Snapshot) settleOutput(ctx context.Context, merge *git.Merge, changed [
 	// Any other record is a clean merge of the two, or one that kit has written since.
 	if conflicted || s.Record.Sum == t.ours.Sum || s.Record.Sum == t.theirs.Sum {
 		t.claimMerged(changed)
-		if err := t.claimMoved(ctx, merge); err != nil {
-			return err
-		}
 		s.restored = map[string][]byte{}
 		if err := t.releaseUsersFiles(ctx, merge); err != nil {
 			return err
 		}
+	}
+	// Git moves files even where it merges the record cleanly.
+	if err := t.claimMoved(ctx, merge); err != nil {
+		return err
 	}
 	s.settled = map[string][]byte{}
 	for _, shared := range t.sharedFiles() {
@@ -197,6 +198,9 @@ func (t *settler) claimMoved(ctx context.Context, merge *git.Merge) error {
 		byName[path.Base(f.Path)] = append(byName[path.Base(f.Path)], f)
 	}
 	recorded := byPath(t.Record, t.ours, t.theirs)
+	for _, shared := range t.Record.Shared {
+		recorded[shared.Path] = []record.File{{Path: shared.Path}} // An activation has already settled this one.
+	}
 	moved := map[string]record.File{}
 	var places []string
 	for _, name := range added {
