@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
 
@@ -50,7 +49,7 @@ func Generate(
 			w: w, folder: folderOf(w), checkOnly: checkOnly, generators: map[string]string{},
 			Generated: Generated{Written: []string{}, Stale: []string{}, Unchanged: []string{}, Removed: []string{}},
 		}
-		err := g.plan(run)
+		err := g.plan(ctx, run)
 		return &g.transaction, err
 	}
 	if checkOnly {
@@ -68,11 +67,16 @@ func Generate(
 	g.Backup = outcome.Backup
 	g.Diagnostics.Add(outcome.Warnings...)
 	for _, change := range g.transaction.Changes {
-		if change.Backup {
-			g.Diagnostics.Add(diag.Warnf("replaced text that kit did not write in this clone").In(change.Path).
-				WithDetail("The old text is in %s.", path.Join(g.Backup, change.Path)).
-				WithFix("If it was written by hand, move it to a file of its own."))
+		if !change.Backup {
+			continue
 		}
+		verb := "replaced"
+		if change.New == nil {
+			verb = "removed"
+		}
+		g.Diagnostics.Add(diag.Warnf("%s text that kit did not write in this clone", verb).In(change.Path).
+			WithDetail("The old text is in %s.", path.Join(g.Backup, change.Path)).
+			WithFix("If it was written by hand, move it to a file of its own."))
 	}
 	return &g.Generated, nil
 }
@@ -89,7 +93,7 @@ type generation struct {
 	generators map[string]string
 }
 
-func (g *generation) plan(run string) error {
+func (g *generation) plan(ctx context.Context, run string) error {
 	kits, err := installedKits(g.w)
 	if err != nil {
 		return err
@@ -119,7 +123,9 @@ func (g *generation) plan(run string) error {
 	}
 	g.Diagnostics = schema.Unique(g.Diagnostics)
 	if run == "" && !g.Diagnostics.HasErrors() {
-		g.removeOrphans(sets)
+		if err := g.removeOrphans(ctx, sets); err != nil {
+			return err
+		}
 	}
 	for _, l := range []*ledger{g.written, g.owned} {
 		if err := l.save(&g.transaction); err != nil {
@@ -178,33 +184,6 @@ func (g *generation) planKit(set *schema.Set, run string) error {
 	return nil
 }
 
-// removeOrphans removes what an installed generator made in this clone and makes no more, unless it was edited.
-func (g *generation) removeOrphans(sets []*schema.Set) {
-	made := slices.Sorted(maps.Keys(g.written.entries))
-	spelling := apply.NewSpelling(g.w.FS, slices.Collect(maps.Keys(g.generators)))
-	for _, set := range sets {
-		for _, generator := range set.Generators {
-			match := generator.Path.Matcher()
-			for _, name := range made {
-				if _, own := match(name); !own || g.generators[name] != "" {
-					continue
-				}
-				// On a disk that ignores case, this may be the very file that is generated under another spelling.
-				if now, err := spelling.Of(name); err != nil || g.generators[now] != "" {
-					continue
-				}
-				sum := g.written.entries[name].Hash
-				if old, err := datafile.Bytes(g.folder, name); err == nil && digest.Of(old) == sum {
-					g.Removed = append(g.Removed, name)
-					g.transaction.Changes = append(g.transaction.Changes, apply.Change{Path: name, Old: sum})
-					delete(g.written.entries, name)
-					delete(g.owned.entries, name)
-				}
-			}
-		}
-	}
-}
-
 func (g *generation) add(output output, generator string) error {
 	place, err := target(g.folder, output.Path)
 	if err != nil {
@@ -253,10 +232,13 @@ func (g *generation) made(generator, name string) bool {
 	return false
 }
 
+// notice is the phrase by which a template says that its output is generated.
+const notice = "`kit runtime generate` writes this file"
+
 // sharesNotice reports whether a file has the line by which a generator's output says that it is generated.
 func sharesNotice(old, output []byte) bool {
 	for line := range bytes.Lines(output) {
-		if bytes.Contains(line, []byte("`kit runtime generate` writes this file")) {
+		if bytes.Contains(line, []byte(notice)) {
 			return bytes.Contains(old, bytes.TrimSpace(line))
 		}
 	}
