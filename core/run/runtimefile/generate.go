@@ -127,6 +127,9 @@ func (g *generation) plan(ctx context.Context, run string) error {
 			return err
 		}
 	}
+	if g.owned.conflicted {
+		g.Written = append(g.Written, g.owned.path)
+	}
 	for _, l := range []*ledger{g.written, g.owned} {
 		if err := l.save(&g.transaction); err != nil {
 			return err

@@ -26,6 +26,8 @@ type ledger struct {
 	// stored is the file's text, or nil if there is none.
 	stored  []byte
 	entries map[string]ledgerEntry
+	// conflicted means that the text is as a merge left it, and that entries has those of both sides.
+	conflicted bool
 }
 
 type ledgerEntry struct {
@@ -45,7 +47,8 @@ func readLedger(w *workspace.Workspace, name string) (*ledger, error) {
 		Files  []ledgerEntry `json:"files"`
 	}
 	// A damaged ledger lists nothing, so that no file is taken for a generator's by mistake.
-	if _, err := linejson.Decode(l.path, data, &stored, &stored.Format, ledgerFormat); stored.Format > ledgerFormat {
+	l.conflicted, err = linejson.Decode(l.path, data, &stored, &stored.Format, ledgerFormat)
+	if stored.Format > ledgerFormat {
 		return nil, err
 	}
 	for _, entry := range stored.Files {
