@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/search"
 )
 
 // Work is counted in the bytes that expressions produce. Each step and each element counts as StepCost bytes.
@@ -129,7 +130,7 @@ func (m *metered) UnwrapExpression() hcl.Expression { return m.Expression }
 
 // Value implements hcl.Expression.
 func (m *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	if m.budget.spend(0) && m.budget.spend(foreseenSize(m.Expression, ctx)) {
+	if m.budget.spend(0) && m.budget.payForCall(m.Expression, ctx) {
 		value, diags := m.Expression.Value(ctx)
 		if m.budget.spend(sizeOf(value)) {
 			// A few faults are enough, and a loop would repeat them at each turn.
@@ -139,15 +140,33 @@ func (m *metered) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	}
 	return cty.DynamicVal, hcl.Diagnostics{{
 		Severity: hcl.DiagError, Summary: "the expressions do too much work", Subject: &m.SrcRange,
-		Detail: "The limit is 8 MiB or 7,000 elements for one value, and 64 MiB of values or 80,000 steps in all.",
+		Detail: "The limit is 8 MiB or 7,000 elements for one value, and 64 MiB of values or 80,000 steps in all. " +
+			"The work of regular expressions counts too.",
 	}}
 }
 
-// foreseenSize bounds the result of the functions that can make far more than they are given.
-func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
+// SearchGoal says what a function searches for, if its arguments are a regular expression and a text.
+func SearchGoal(function string) (goal search.Goal, isSearch bool) {
+	switch function {
+	case "matches":
+		return search.Any, true
+	case "regex":
+		return search.First, true
+	case "regexall":
+		return search.All, true
+	}
+	return goal, false
+}
+
+// payForCall pays beforehand for the functions that can make or do far more than they are given.
+func (b *budget) payForCall(expr hclsyntax.Expression, ctx *hcl.EvalContext) bool {
 	call, ok := expr.(*hclsyntax.FunctionCallExpr)
-	if !ok || !slices.Contains([]string{"format", "replace", "join", "split", "regexall", "jsondecode"}, call.Name) {
-		return 0
+	if !ok {
+		return b.spend(0)
+	}
+	goal, isSearch := SearchGoal(call.Name)
+	if !isSearch && !slices.Contains([]string{"format", "replace", "join", "split", "jsondecode"}, call.Name) {
+		return b.spend(0)
 	}
 	var args []cty.Value
 	for i, arg := range call.Args {
@@ -159,21 +178,27 @@ func foreseenSize(expr hclsyntax.Expression, ctx *hcl.EvalContext) int64 {
 			args = append(args, value)
 		}
 	}
-	return Foresee(call.Name, args, sizeOf(cty.TupleVal(args)))
+	if isSearch {
+		b.work.Add(search.Cost(textAt(args, 0), textAt(args, 1), goal, maxWork-b.work.Load()))
+	}
+	return b.spend(Foresee(call.Name, args, sizeOf(cty.TupleVal(args))))
 }
 
-// Foresee bounds the cost of a call of format, replace, join, split, regexall or jsondecode, whose
+// textAt returns an argument if it is a known text, and otherwise "".
+func textAt(args []cty.Value, i int) string {
+	if i >= len(args) || args[i].Type() != cty.String {
+		return ""
+	}
+	if !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
+		return ""
+	}
+	return args[i].AsString()
+}
+
+// Foresee bounds what is made by a call of format, replace, join, split, jsondecode or a search, whose
 // arguments together have the size all. Sizes are in bytes, with an element at [StepCost].
 func Foresee(function string, args []cty.Value, all int64) int64 {
-	text := func(i int) string {
-		if i >= len(args) || args[i].Type() != cty.String {
-			return ""
-		}
-		if !args[i].IsKnown() || args[i].IsNull() || args[i].IsMarked() {
-			return ""
-		}
-		return args[i].AsString()
-	}
+	text := func(i int) string { return textAt(args, i) }
 	count := func(in, of string) int64 { return int64(strings.Count(in, of)) }
 	switch function {
 	case "format":
@@ -185,6 +210,8 @@ func Foresee(function string, args []cty.Value, all int64) int64 {
 		return (all - int64(len(text(0)))) / StepCost * int64(len(text(0)))
 	case "split":
 		return count(text(1), text(0)) * StepCost
+	case "matches", "regex":
+		return 0
 	case "regexall":
 		return int64(len(text(1))) * (1 + count(text(0), "(")) * 16
 	}

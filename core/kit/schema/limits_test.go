@@ -66,6 +66,8 @@ func TestMeteringChangesNoValue(t *testing.T) {
 		`"%{for r in doc.rows}${r.cells[0]}${doc.key}%{endfor}" == "1k3k"`,
 		`format(["%s-%d", doc.key, 1]...) == "k-1"`,
 		`!can(join(",", doc.absent))`,
+		`matches("^k$", doc.key) && matches(1, 12) && !matches("x", doc.key)`,
+		`!can(matches("(", doc.key)) && !can(matches("", doc.rows)) && !can(matches("", null))`,
 	} {
 		if violations, err := checked(t, "condition = "+condition, files); err != nil || violations != nil {
 			t.Errorf("%s: %v %v", condition, violations, err)
@@ -105,5 +107,27 @@ func TestViolationsAreBoundedAndHideNoInvalidFile(t *testing.T) {
 	}
 	if len(violations) > limit.AllFaults+2*len(files) || errorsIn[""] != 1 {
 		t.Errorf("%d violations, with %d notes that there are more", len(violations), errorsIn[""])
+	}
+}
+
+func TestRegularExpressionsPayForTheirSearch(t *testing.T) {
+	// Reading the text many times uses up most of the limit, so that the searches reach it soon.
+	const useUp = `alltrue([for i in range(1000) : !startswith(doc.pad, "x${i}")])`
+	files := map[string]string{"a.yaml": fmt.Sprintf("text: %s\npad: %s",
+		strings.Repeat("TODO write the thing ", 8000), strings.Repeat("a", 1_750_000))}
+	for call, refused := range map[string]bool{
+		`regexall("(?s)TODO(.*DONE)?", doc.text)`:                    true,
+		`matches("(\\w+\\s*){500}DONE", doc.text)`:                   true,
+		`regex("(\\w+\\s*){500}DONE", doc.text)`:                     true,
+		`[for i in range(1000) : matches("a{1000}b{1000}${i}", "")]`: true,
+		`regexall("\\w+", doc.text)`:                                 false,
+		`regex("(?s)TODO(.*DONE)?", doc.text)`:                       false,
+		`matches("[0-9a-f]{500}", doc.text)`:                         false,
+	} {
+		violations, err := checked(t, "condition = "+useUp+" && can("+call+")", files)
+		namesTheCause := err != nil && strings.Contains(err.Error(), "A regular expression passed it")
+		if namesTheCause != refused || !refused && (err != nil || violations != nil) {
+			t.Errorf("%s: %v %v", call, violations, err)
+		}
 	}
 }

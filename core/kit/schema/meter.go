@@ -45,6 +45,9 @@ type meter struct {
 	memory                     *memory
 	// passed names the limit that was passed, and is "" until then.
 	passed string
+	// inSearch means that a regular expression passed it.
+	inSearch bool
+	patterns patterns
 }
 
 // allowFor sets the limits for files that hold so many values.

@@ -1,14 +1,12 @@
 package schema
 
 import (
-	"regexp"
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/internal/hcldoc"
+	"github.com/kit/kit/core/internal/search"
 	"github.com/kit/kit/core/kit/manifest"
 )
 
@@ -86,7 +84,15 @@ func (c *costlyCall) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 			args = append(args, value)
 		}
 	}
-	if !c.pay(args) {
+	if goal, isSearch := hcldoc.SearchGoal(c.Name); isSearch && len(args) == 2 {
+		result := c.meter.search(args[0], args[1], goal)
+		if c.meter.passed != "" {
+			return cty.DynamicVal, nil
+		}
+		if result != nil && goal == search.Any {
+			return cty.BoolVal(result.Matches > 0), nil
+		}
+	} else if !c.pay(args) {
 		return cty.DynamicVal, nil
 	}
 	return call.Value(ctx)
@@ -102,33 +108,10 @@ func (c *costlyCall) pay(args []cty.Value) bool {
 		}
 		a, b := m.sizeOf(args[0]), m.sizeOf(args[1])
 		return m.spend(a.elements*b.work()+b.elements*a.bytes, 0)
-	case "matches", "regex", "regexall":
-		return len(args) != 2 || c.payForPattern(textIn(args[0]), textIn(args[1]))
 	case "jsonencode":
 		const longestEscape = len(`\u0000`)
 		return m.spend(0, all.memory()*int64(longestEscape))
 	}
 	made := hcldoc.Foresee(c.Name, args, all.work())
 	return m.spend(made, made+all.bytes)
-}
-
-func (c *costlyCall) payForPattern(pattern, text string) bool {
-	const compileCost, longText = 32, 16 << 10
-	m := c.meter
-	work := int64(len(pattern))*compileCost + int64(len(text))*int64(8+len(pattern)/2)
-	mayGoOn := m.spend(work, 0)
-	if !mayGoOn || c.Name != "regexall" {
-		return mayGoOn
-	}
-	// Each match is a list of its groups. A short text is taken to match at every fourth byte, which spares a search.
-	matchBytes := elementBytes * int64(2+strings.Count(pattern, "("))
-	matches := int64(len(text) / 4)
-	if len(text) > longText {
-		compiled, err := regexp.Compile(pattern)
-		if err != nil {
-			return true // the call reports it
-		}
-		matches = int64(len(compiled.FindAllStringIndex(text, int(m.mostMemory/matchBytes)+1)))
-	}
-	return m.spend(matches*stepCost, matches*matchBytes)
 }

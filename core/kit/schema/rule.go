@@ -158,8 +158,14 @@ func (r *rule) failure(cause string) diag.Diagnostic {
 }
 
 func (r *rule) tooMuchWork() error {
-	return diag.Errorf("the check %q of %s.%s does too much work", r.Name, r.set.ID, r.current.Schema.Name).
-		In(r.current.Path).WithDetail("The limit for these files is %s.", r.meter.passed).
+	fault := diag.Errorf("the check %q of %s.%s does too much work", r.Name, r.set.ID, r.current.Schema.Name).
+		In(r.current.Path)
+	if r.meter.inSearch {
+		return fault.WithDetail("The limit for these files is %s. A regular expression passed it.", r.meter.passed).
+			WithFix("Simplify the pattern of the check at %s, or shorten the files that it reads. "+
+				"A large repeat count is costly, and so is a .* that reads far past each match.", r.At)
+	}
+	return fault.WithDetail("The limit for these files is %s.", r.meter.passed).
 		WithFix("Give the check at %s fewer loops within loops, or shorten the files that it reads.", r.At)
 }
 

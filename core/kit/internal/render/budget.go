@@ -7,6 +7,7 @@ import (
 	"text/template"
 
 	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/search"
 )
 
 const (
@@ -60,6 +61,7 @@ func (b *budget) functions() template.FuncMap {
 		metered[name] = reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value {
 			checkSize(foreseenSize(name, args))
 			b.spend(foreseenWork(name, args))
+			b.payForSearch(name, args)
 			results := call(args)
 			size := sizeOf(results[0])
 			checkSize(size)
@@ -68,6 +70,22 @@ func (b *budget) functions() template.FuncMap {
 		}).Interface()
 	}
 	return metered
+}
+
+// payForSearch pays for the work of a function whose first arguments are a regular expression and a text.
+func (b *budget) payForSearch(name string, args []reflect.Value) {
+	var goal search.Goal
+	switch name {
+	case "regexMatch":
+		goal = search.Any
+	case "regexFind":
+		goal = search.First
+	case "regexReplaceAll":
+		goal = search.All
+	default:
+		return
+	}
+	b.spend(float64(search.Cost(args[0].String(), args[1].String(), goal, int64(maxWork-b.work))))
 }
 
 func checkSize(size float64) {
