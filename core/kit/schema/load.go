@@ -123,8 +123,11 @@ func (s *Set) keep(d *Document, compiled *shape.Shape, data []byte, err error, r
 	if errors.Is(err, datafile.ErrNoRoom) {
 		return s.noRoom()
 	}
+	d.faults, err = faultsOf(compiled, file, err)
+	if err != nil {
+		return err
+	}
 	d.loaded = true
-	d.faults = faultsOf(compiled, file, err)
 	if d.faults == nil {
 		d.file = file
 		s.room.values.Add(int64(file.Values))

@@ -148,16 +148,17 @@ func (s *Set) compile(schema *manifest.Schema) (*shape.Shape, diag.List) {
 	return compiled, diags
 }
 
-func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) diag.List {
+// faultsOf gives an error if the file cannot be checked within the limit of work.
+func faultsOf(compiled *shape.Shape, file *datafile.File, unreadable error) (diag.List, error) {
 	if unreadable != nil || compiled == nil {
-		return diag.From(unreadable)
+		return diag.From(unreadable), nil
 	}
-	faults := compiled.Check(file)
+	faults, err := compiled.Check(file)
 	if len(faults) > 0 && file.IsMarkdown() && file.BodyLine == 1 {
 		const hint = "The file has no frontmatter. Its fields go at the top, as YAML between two lines of ---."
 		faults[0].Detail = strings.TrimSpace(faults[0].Detail + "\n" + hint)
 	}
-	return faults
+	return faults, err
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

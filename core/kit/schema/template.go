@@ -52,7 +52,10 @@ func (s *Set) Scaffold(schema *manifest.Schema, params map[string]string, today 
 		return nil, err
 	}
 	file, err := datafile.Parse(string(schema.Path.Bind(params)), data)
-	faults := faultsOf(compiled, file, err)
+	faults, err := faultsOf(compiled, file, err)
+	if err != nil {
+		return nil, err
+	}
 	for i := range faults {
 		faults[i].Fix = "Nothing was written. Change the value that you gave with --set."
 	}

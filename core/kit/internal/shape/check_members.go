@@ -12,14 +12,14 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-func (s *Shape) members(p *part, node *datafile.Node) (found []violation) {
+func (c *checker) members(p *part, node *datafile.Node) (found []violation) {
 	if !node.IsObject() {
 		return nil
 	}
 	require := func(names []string, reason string) {
 		for _, name := range names {
 			if node.Child(name) == nil {
-				fault := s.missing(p.Properties[name], name, reason)
+				fault := c.missing(p.Properties[name], name, reason)
 				found = append(found, violation{node: node, missing: []string{name}, Diagnostic: fault})
 			}
 		}
@@ -28,55 +28,56 @@ func (s *Shape) members(p *part, node *datafile.Node) (found []violation) {
 	var evaluated map[string]bool
 	if p.UnevaluatedProperties != nil {
 		evaluated = map[string]bool{}
-		s.evaluated(p, node, evaluated)
+		c.evaluated(p, node, evaluated)
 	}
 	for _, member := range node.Children {
-		if isEnough(found) {
+		if isEnough(found) || !c.spend(1) {
 			return found
 		}
 		require(p.DependentRequired[member.Key], ", and "+member.Key+" needs it")
-		found = append(found, s.explain(p.DependentSchemas[member.Key], node)...)
-		for _, v := range s.explain(p.PropertyNames, &datafile.Node{Value: member.Key}) {
+		found = append(found, c.explain(p.DependentSchemas[member.Key], node)...)
+		for _, v := range c.explain(p.PropertyNames, &datafile.Node{Value: member.Key}) {
 			v.node = member
 			v.Summary = "the name " + v.Summary
 			found = append(found, v)
 		}
-		schemas := p.schemasOf(member.Key)
+		schemas := c.schemasOf(p, member.Key)
 		if len(schemas) == 0 && evaluated != nil && !evaluated[member.Key] {
 			schemas = append(schemas, p.UnevaluatedProperties)
 		}
 		for _, schema := range schemas {
 			if isFalse(schema) && (schema == p.AdditionalProperties || schema == p.UnevaluatedProperties) {
+				c.spend(len(p.Properties) * librarySteps)
 				fault := diag.Errorf("is not a known field").WithFix("Remove it.").
 					Suggest(datafile.Brief(member.Key), slices.Collect(maps.Keys(p.Properties)))
 				found = append(found, faultAt(member, fault))
 			} else {
-				found = append(found, s.explain(schema, member)...)
+				found = append(found, c.explain(schema, member)...)
 			}
 		}
 	}
 	return found
 }
 
-func (s *Shape) missing(schema *jsonschema.Schema, name, reason string) diag.Diagnostic {
+func (c *checker) missing(schema *jsonschema.Schema, name, reason string) diag.Diagnostic {
 	fault := diag.Errorf("is missing%s", reason).WithFix("Add %s.", name)
 	if schema == nil {
 		return fault
 	}
-	if wanted := wanted(s.follow(schema)); wanted != "" {
+	if wanted := wanted(c.follow(schema)); wanted != "" {
 		fault = fault.WithFix("Add %s: %s.", name, wanted)
 	}
-	return fault.WithDetail("%s", cmp.Or(schema.Description, s.follow(schema).Description))
+	return fault.WithDetail("%s", cmp.Or(schema.Description, c.follow(schema).Description))
 }
 
 // schemasOf lists the schemas that apply to a member by its name.
-func (p *part) schemasOf(name string) (schemas []*jsonschema.Schema) {
+func (c *checker) schemasOf(p *part, name string) (schemas []*jsonschema.Schema) {
 	if schema := p.Properties[name]; schema != nil {
 		schemas = append(schemas, schema)
 	}
-	for _, pattern := range slices.Sorted(maps.Keys(p.patterns)) {
-		if p.patterns[pattern].MatchString(name) {
-			schemas = append(schemas, p.PatternProperties[pattern])
+	for _, pattern := range p.namePatterns {
+		if c.matches(p, pattern, name) {
+			schemas = append(schemas, p.PatternProperties[pattern.source])
 		}
 	}
 	if schemas == nil && p.AdditionalProperties != nil {
@@ -85,54 +86,87 @@ func (p *part) schemasOf(name string) (schemas []*jsonschema.Schema) {
 	return schemas
 }
 
-// evaluated notes the members that any schema applied to the node knows. It counts those of a
+// evaluated notes the members or elements that any schema applied to the node knows. It counts those of a
 // schema that fails too, so that one wrong value does not make its neighbours unknown.
-func (s *Shape) evaluated(p *part, node *datafile.Node, known map[string]bool) {
+func (c *checker) evaluated(p *part, node *datafile.Node, known map[string]bool) {
+	if !c.spend(1 + librarySteps*len(node.Children)) {
+		return
+	}
 	inPlace := slices.Concat(p.AllOf, []*jsonschema.Schema{p.target})
 	for _, form := range slices.Concat(p.AnyOf, p.OneOf) {
-		if s.verdict(form, node.Value) == nil {
+		if c.fits(form, node) {
 			inPlace = append(inPlace, form)
 		}
 	}
-	if p.If != nil && s.verdict(p.If, node.Value) == nil {
+	if p.If != nil && c.fits(p.If, node) {
 		inPlace = append(inPlace, p.If, p.Then)
 	} else if p.If != nil {
 		inPlace = append(inPlace, p.Else)
 	}
-	for _, member := range node.Children {
-		known[member.Key] = known[member.Key] || p.schemasOf(member.Key) != nil
-		inPlace = append(inPlace, p.DependentSchemas[member.Key])
+	for i, child := range node.Children {
+		if node.IsObject() {
+			known[child.Key] = known[child.Key] || c.schemasOf(p, child.Key) != nil
+			inPlace = append(inPlace, p.DependentSchemas[child.Key])
+		} else if p.schemaAt(i) != nil || p.Contains != nil && c.fits(p.Contains, child) {
+			known[child.Key] = true
+		}
 	}
 	for _, schema := range inPlace {
 		if schema == nil {
 			continue
 		}
-		s.evaluated(s.parts[schema], node, known)
-		for _, member := range node.Children {
-			known[member.Key] = known[member.Key] || schema.UnevaluatedProperties != nil
+		if schemaOfRest(schema, node) == nil {
+			c.evaluated(c.parts[schema], node, known)
+			continue
 		}
+		for _, child := range node.Children {
+			known[child.Key] = true
+		}
+		return
 	}
 }
 
-func (s *Shape) elements(p *part, node *datafile.Node) (found []violation) {
+// schemaOfRest returns the schema for the members or elements of a node that no other schema knows, or nil.
+func schemaOfRest(schema *jsonschema.Schema, node *datafile.Node) *jsonschema.Schema {
+	if node.IsObject() {
+		return schema.UnevaluatedProperties
+	}
+	return schema.UnevaluatedItems
+}
+
+// unevaluated lists the members or elements to which the schema of the rest applies.
+func (c *checker) unevaluated(p *part, node *datafile.Node) []*datafile.Node {
+	if schemaOfRest(p.Schema, node) == nil || len(node.Children) == 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	c.evaluated(p, node, known)
+	return slices.DeleteFunc(slices.Clone(node.Children), func(child *datafile.Node) bool { return known[child.Key] })
+}
+
+// schemaAt returns the schema that applies to an element by its place, or nil.
+func (p *part) schemaAt(index int) *jsonschema.Schema {
+	if index < len(p.PrefixItems) {
+		return p.PrefixItems[index]
+	}
+	return p.Items
+}
+
+func (c *checker) elements(p *part, node *datafile.Node) (found []violation) {
 	if _, isList := node.Value.([]any); !isList {
 		return nil
 	}
 	contained := 0
 	first := map[string]*datafile.Node{}
 	for i, element := range node.Children {
-		if isEnough(found) {
+		if isEnough(found) || !c.spend(1) {
 			return found
 		}
-		schema := p.Items
-		if i < len(p.PrefixItems) {
-			schema = p.PrefixItems[i]
-		}
-		found = append(found, s.explain(schema, element)...)
-		if p.Contains != nil && s.verdict(p.Contains, element.Value) == nil {
+		found = append(found, c.explain(p.schemaAt(i), element)...)
+		if p.Contains != nil && c.fits(p.Contains, element) {
 			contained++
 		}
-		if !p.UniqueItems {
+		if !p.UniqueItems || !c.spend(librarySteps*weight(element)) {
 			continue
 		}
 		if key := encode(element.Value); first[key] == nil {
@@ -142,12 +176,18 @@ func (s *Shape) elements(p *part, node *datafile.Node) (found []violation) {
 			found = append(found, faultAt(element, fault))
 		}
 	}
+	for _, element := range c.unevaluated(p, node) {
+		if isEnough(found) {
+			return found
+		}
+		found = append(found, c.explain(p.UnevaluatedItems, element)...)
+	}
 	if p.Contains == nil {
 		return found
 	}
 	count := func(bound string, n int, fix string) {
 		has := wording.Count(contained, "element")
-		condition := cmp.Or(s.summary(p.Contains), `the schema under "contains" fits`)
+		condition := cmp.Or(c.summary(p.Contains), `the schema under "contains" fits`)
 		fault := diag.Errorf("has %s where %s, and must have %s %d", has, condition, bound, n).
 			WithDetail("%s", p.Contains.Description).WithFix("%s", fix)
 		found = append(found, faultAt(node, fault))

@@ -2,7 +2,6 @@ package shape
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/search"
 )
 
 const knownKeywords = `$ref $defs $anchor $comment title description default examples format type enum const
@@ -98,20 +98,19 @@ func (c *compiler) checkKeywords(p *part, isRoot bool) {
 			c.diags.Add(p.fault("type", diag.Errorf("there is no type %q", name)).Suggest(name, known))
 		}
 	}
-	p.patterns = map[string]*regexp.Regexp{}
-	compile := func(keyword, pattern string) *regexp.Regexp {
-		compiled, err := regexp.Compile(pattern)
+	compile := func(keyword, source string) pattern {
+		compiled, err := search.Compile(source)
 		if err != nil {
 			c.diags.Add(p.fault(keyword, diag.Errorf("%v", err)).
 				WithFix("Write it in RE2 syntax, which has no lookahead: use not, or a check."))
 		}
-		return compiled
+		return pattern{Pattern: compiled, keyword: keyword, source: source}
 	}
 	if p.Pattern != "" {
-		compile("pattern", p.Pattern)
+		p.textPattern = compile("pattern", p.Pattern)
 	}
-	for pattern := range p.PatternProperties {
-		p.patterns[pattern] = compile("patternProperties", pattern)
+	for _, source := range slices.Sorted(maps.Keys(p.PatternProperties)) {
+		p.namePatterns = append(p.namePatterns, compile("patternProperties", source))
 	}
 }
 
@@ -122,7 +121,7 @@ func types(s *jsonschema.Schema) []string {
 	return s.Types
 }
 
-// checkLoops refuses references that apply to one value without end, or nearly so. The library would not return.
+// checkLoops refuses references that apply to one value without end, or nearly so.
 func (c *compiler) checkLoops() {
 	const most = 10_000
 	sizes := map[*part]int{}

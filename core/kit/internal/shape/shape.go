@@ -1,8 +1,9 @@
 // Package shape checks a document against a JSON Schema of a kit, and reports every fault with its field,
 // in plain words.
 //
-// The library, google/jsonschema-go, gives the verdict but stops at the first fault, so this package walks the
-// schema itself to find the others. The library that reports every fault, santhosh-tekuri/jsonschema, is not used
+// The library, google/jsonschema-go, reads the schema and compares values. This package walks the schema itself,
+// because the library stops at the first fault, takes exponential time on a recursive choice, and has no hook by
+// which to count or stop its work. The library that reports every fault, santhosh-tekuri/jsonschema, is not used
 // because its initialisation adds about 3.7 ms to each start of kit, and kit starts at each hook.
 package shape
 
@@ -11,7 +12,6 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +21,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/search"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/datafile"
 )
@@ -35,17 +36,23 @@ type Shape struct {
 	parts map[*jsonschema.Schema]*part
 }
 
-// part is a subschema. What only a fault needs is made on first use.
+// part is a subschema. Its keywords are made on first use.
 type part struct {
 	*jsonschema.Schema
-	file     *datafile.File
-	node     *datafile.Node
-	target   *jsonschema.Schema
-	patterns map[string]*regexp.Regexp
-	resolved func() (*jsonschema.Resolved, error)
-	keywords func() []keyword
+	file         *datafile.File
+	node         *datafile.Node
+	target       *jsonschema.Schema
+	textPattern  pattern
+	namePatterns []pattern
+	keywords     func() []keyword
 	// pointer leads to the part from the top of Shape.files.
 	pointer string
+}
+
+// pattern is a regular expression, with the keyword under which it is written.
+type pattern struct {
+	*search.Pattern
+	keyword, source string
 }
 
 func (p *part) fault(keyword string, d diag.Diagnostic) diag.Diagnostic {
@@ -78,7 +85,8 @@ func Compile(kit *tree.Tree, name string, at diag.Position) (*Shape, diag.List) 
 		return nil, c.diags.Sorted()
 	}
 	root := c.targets[name+"#"]
-	if _, err := root.resolved(); err != nil {
+	whole := &jsonschema.Schema{Defs: c.files, Ref: root.ref()}
+	if _, err := whole.Resolve(nil); err != nil {
 		return nil, append(c.diags, diag.Errorf("this is not a valid JSON Schema: %v", err).In(root.file.Name))
 	}
 	c.root = root.Schema
@@ -143,13 +151,6 @@ func (c *compiler) load(name string, at diag.Position) {
 
 func (s *Shape) newPart(schema *jsonschema.Schema, file *datafile.File, node *datafile.Node, pointer string) *part {
 	p := &part{Schema: schema, file: file, node: node, pointer: pointer}
-	p.resolved = sync.OnceValues(func() (*jsonschema.Resolved, error) {
-		// Most parts stand alone, and resolving all the files for each would take quadratic time and memory.
-		if schema.Ref == "" && len(children(schema)) == 0 {
-			return schema.Resolve(nil)
-		}
-		return (&jsonschema.Schema{Defs: s.files, Ref: p.ref()}).Resolve(nil)
-	})
 	p.keywords = sync.OnceValue(func() []keyword { return keywords(schema) })
 	s.parts[schema] = p
 	return p

@@ -39,7 +39,11 @@ func check(t rapid.TB, schema, document string) diag.List {
 	if shape == nil || err != nil {
 		t.Fatal(schema, diags, err)
 	}
-	return shape.Check(file)
+	found, err := shape.Check(file)
+	if err != nil {
+		t.Fatal(schema, err)
+	}
+	return found
 }
 
 func TestMessages(t *testing.T) {
@@ -95,6 +99,7 @@ func TestMessages(t *testing.T) {
 			"a:\nz: 1",
 			"1: a: is empty, and must be a list|2: z: is not a known field",
 		},
+		{`{"prefixItems": [{}], "unevaluatedItems": false}`, "- 1\n- 2", "2: [1]: is not allowed here"},
 		{`{"dependentRequired": {"a": ["b"]}}`, "a: 1", "1: b: is missing, and a needs it"},
 	} {
 		var got []string
@@ -223,14 +228,18 @@ func TestAgreesWithTheLibrary(t *testing.T) {
 			if err := errors.Join(err, json.Unmarshal([]byte(document), &value)); err != nil {
 				t.Fatal(err)
 			}
-			valid, found := library.Validate(value) == nil, shape.Check(file)
+			valid := library.Validate(value) == nil
+			found, err := shape.Check(file)
+			if err != nil {
+				t.Fatal(err)
+			}
 			verdicts[valid]++
-			walked := shape.walk(shape.parts[shape.root.AllOf[0]], file.Doc)
+			walked := shape.newChecker(mostSteps).walk(shape.parts[shape.root.AllOf[0]], file.Doc)
 			unexplained := slices.ContainsFunc(found, func(d diag.Diagnostic) bool {
 				return strings.Contains(d.Summary, "does not fit the schema")
 			})
 			disagrees := valid != (found == nil) || valid && walked != nil
-			if disagrees || unexplained && !strings.Contains(text, "unevaluated") {
+			if disagrees || unexplained {
 				t.Fatalf("%s\non %s: valid is %t, but found %v and walked %v", text, document, valid, found, walked)
 			}
 		}

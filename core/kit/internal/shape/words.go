@@ -14,64 +14,12 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-// keyword is one assertion of a schema, which the library judges by itself.
-type keyword struct {
-	resolved *jsonschema.Resolved
-	// fault describes a value that breaks the assertion.
-	fault func(value any) diag.Diagnostic
-	// decisive means that other faults of the value would only follow from this one.
-	decisive bool
-}
-
-// keywords takes a schema's own assertions apart. The type comes first.
-func keywords(s *jsonschema.Schema) (list []keyword) {
-	add := func(used bool, alone jsonschema.Schema, fault func(value any) diag.Diagnostic) {
-		if !used {
-			return
-		}
-		if resolved, err := alone.Resolve(nil); err == nil {
-			decisive := types(&alone) != nil || alone.Enum != nil
-			list = append(list, keyword{resolved: resolved, fault: fault, decisive: decisive})
-		}
+func unmatched(s *jsonschema.Schema, value any) diag.Diagnostic {
+	fault := diag.Errorf("is %s, and must match the pattern %s", describe(value), s.Pattern)
+	if len(s.Examples) > 0 {
+		return fault.WithFix("Write it like %s.", encode(s.Examples[0]))
 	}
-	add(types(s) != nil, jsonschema.Schema{Type: s.Type, Types: s.Types}, func(value any) diag.Diagnostic {
-		return wrongType(s, value)
-	})
-	add(s.Enum != nil, jsonschema.Schema{Enum: s.Enum}, func(value any) diag.Diagnostic { return notListed(s, value) })
-	add(s.Const != nil, jsonschema.Schema{Const: s.Const}, func(value any) diag.Diagnostic {
-		return diag.Errorf("is %s, and must be %s", describe(value), encode(*s.Const)).
-			WithFix("Set it to %s.", encode(*s.Const))
-	})
-	add(s.Pattern != "", jsonschema.Schema{Pattern: s.Pattern}, func(value any) diag.Diagnostic {
-		fault := diag.Errorf("is %s, and must match the pattern %s", describe(value), s.Pattern)
-		if len(s.Examples) > 0 {
-			return fault.WithFix("Write it like %s.", encode(s.Examples[0]))
-		}
-		return fault.WithFix("Write it in that form.")
-	})
-	number := func(bound *float64, alone jsonschema.Schema, relation string) {
-		add(bound != nil, alone, func(value any) diag.Diagnostic {
-			return diag.Errorf("is %s, and must be %s %v", encode(value), relation, *bound).
-				WithFix("Change the number.")
-		})
-	}
-	number(s.Minimum, jsonschema.Schema{Minimum: s.Minimum}, "at least")
-	number(s.Maximum, jsonschema.Schema{Maximum: s.Maximum}, "at most")
-	number(s.ExclusiveMinimum, jsonschema.Schema{ExclusiveMinimum: s.ExclusiveMinimum}, "more than")
-	number(s.ExclusiveMaximum, jsonschema.Schema{ExclusiveMaximum: s.ExclusiveMaximum}, "less than")
-	number(s.MultipleOf, jsonschema.Schema{MultipleOf: s.MultipleOf}, "a multiple of")
-	size := func(bound *int, alone jsonschema.Schema, relation, fix string) {
-		add(bound != nil, alone, func(value any) diag.Diagnostic {
-			return diag.Errorf("has %s, and must have %s %d", sizeOf(value), relation, *bound).WithFix("%s", fix)
-		})
-	}
-	size(s.MinLength, jsonschema.Schema{MinLength: s.MinLength}, "at least", "Fill it in.")
-	size(s.MaxLength, jsonschema.Schema{MaxLength: s.MaxLength}, "at most", "Shorten it.")
-	size(s.MinItems, jsonschema.Schema{MinItems: s.MinItems}, "at least", "Add to the list.")
-	size(s.MaxItems, jsonschema.Schema{MaxItems: s.MaxItems}, "at most", "Shorten the list.")
-	size(s.MinProperties, jsonschema.Schema{MinProperties: s.MinProperties}, "at least", "Add fields.")
-	size(s.MaxProperties, jsonschema.Schema{MaxProperties: s.MaxProperties}, "at most", "Remove fields.")
-	return list
+	return fault.WithFix("Write it in that form.")
 }
 
 func wrongType(s *jsonschema.Schema, value any) diag.Diagnostic {
