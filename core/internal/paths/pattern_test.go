@@ -46,7 +46,8 @@ func TestOverlap(t *testing.T) {
 		{"?.go", "ab.go"}:             false,
 		{"", "a"}:                     false,
 	} {
-		if Overlap(c[0], c[1]) != want || Overlap(c[1], c[0]) != want {
+		free := func(int) bool { return true }
+		if Overlap(c[:1], c[1:], free) != want || Overlap(c[1:], c[:1], free) != want {
 			t.Errorf("%q: want %t", c, want)
 		}
 	}

@@ -189,14 +189,24 @@ func stringsFunc() function.Function {
 
 func overlapsFunc() function.Function {
 	return knownFunc(2, cty.Bool, func(args []cty.Value) (cty.Value, error) {
-		others := allStrings(args[1])
-		for _, a := range allStrings(args[0]) {
-			for _, b := range others {
-				if paths.Overlap(strings.TrimSpace(a.AsString()), strings.TrimSpace(b.AsString())) {
-					return cty.True, nil
-				}
-			}
-		}
-		return cty.False, nil
+		return cty.BoolVal(Overlaps(args[0], args[1], func(int) bool { return true })), nil
 	})
+}
+
+// Overlaps is the function overlaps, for values that are wholly known. pay is as for [paths.Overlap].
+func Overlaps(a, b cty.Value, pay func(work int) bool) bool {
+	return paths.Overlap(appendGlobs(nil, a), appendGlobs(nil, b), pay)
+}
+
+func appendGlobs(globs []string, value cty.Value) []string {
+	switch {
+	case value.IsNull():
+	case value.Type() == cty.String:
+		return append(globs, strings.TrimSpace(value.AsString()))
+	case value.CanIterateElements():
+		for _, element := range value.Elements() {
+			globs = appendGlobs(globs, element)
+		}
+	}
+	return globs
 }

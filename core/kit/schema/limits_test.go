@@ -5,9 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/kit/manifest"
 )
 
 // checked applies one check to YAML files.
@@ -44,7 +49,7 @@ func TestCheckPastItsLimitNeverPasses(t *testing.T) {
 		"format":         `condition = can(format("%2000000000s", file))`,
 		"replace":        `condition = can(replace(doc.text, "a", doc.text))`,
 		"join":           `condition = can(join(doc.text, doc.list))`,
-		"overlaps":       `condition = overlaps(doc.list, doc.list)`,
+		"overlaps":       `condition = overlaps(doc.list, [for a in doc.list : "b"])`,
 		"long number":    `condition = doc.digits > 0`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -66,6 +71,7 @@ func TestMeteringChangesNoValue(t *testing.T) {
 		`"%{for r in doc.rows}${r.cells[0]}${doc.key}%{endfor}" == "1k3k"`,
 		`format(["%s-%d", doc.key, 1]...) == "k-1"`,
 		`!can(join(",", doc.absent))`,
+		`overlaps({a = [" src ", null, 1]}, "src/a.go") && !overlaps([], "a") && !can(overlaps(null, "a"))`,
 		`matches("^k$", doc.key) && matches(1, 12) && !matches("x", doc.key)`,
 		`!can(matches("(", doc.key)) && !can(matches("", doc.rows)) && !can(matches("", null))`,
 	} {
@@ -114,20 +120,58 @@ func TestRegularExpressionsPayForTheirSearch(t *testing.T) {
 	// Reading the text many times uses up most of the limit, so that the searches reach it soon.
 	const useUp = `alltrue([for i in range(1000) : !startswith(doc.pad, "x${i}")])`
 	files := map[string]string{"a.yaml": fmt.Sprintf("text: %s\npad: %s",
-		strings.Repeat("TODO write the thing ", 8000), strings.Repeat("a", 1_750_000))}
+		strings.Repeat("OPEN write the thing ", 8000), strings.Repeat("a", 1_750_000))}
 	for call, refused := range map[string]bool{
-		`regexall("(?s)TODO(.*DONE)?", doc.text)`:                    true,
+		`regexall("(?s)OPEN(.*DONE)?", doc.text)`:                    true,
 		`matches("(\\w+\\s*){500}DONE", doc.text)`:                   true,
 		`regex("(\\w+\\s*){500}DONE", doc.text)`:                     true,
 		`[for i in range(1000) : matches("a{1000}b{1000}${i}", "")]`: true,
 		`regexall("\\w+", doc.text)`:                                 false,
-		`regex("(?s)TODO(.*DONE)?", doc.text)`:                       false,
+		`regex("(?s)OPEN(.*DONE)?", doc.text)`:                       false,
 		`matches("[0-9a-f]{500}", doc.text)`:                         false,
 	} {
 		violations, err := checked(t, "condition = "+useUp+" && can("+call+")", files)
 		namesTheCause := err != nil && strings.Contains(err.Error(), "A regular expression passed it")
 		if namesTheCause != refused || !refused && (err != nil || violations != nil) {
 			t.Errorf("%s: %v %v", call, violations, err)
+		}
+	}
+}
+
+func TestGlobsPayForTheirComparisons(t *testing.T) {
+	work := func(a, b string) int64 {
+		m := meter{memory: &memory{}}
+		m.allowFor(0)
+		if manifest.Overlaps(cty.StringVal(a), cty.StringVal(b), m.compareGlobs) {
+			t.Errorf("%.40s overlaps %.40s", a, b)
+		}
+		return m.work / stepCost
+	}
+	if steps := work("src/m100/**", "src/m200/**"); steps > 4 {
+		t.Errorf("two plain globs take %d steps", steps)
+	}
+	braces, stars := strings.Repeat("{a,b}", 7), strings.Repeat("*a", 100)
+	for _, globs := range [][2]string{{braces + ".go", braces + ".md"}, {stars + ".go", stars + ".md"}} {
+		if steps := work(globs[0], globs[1]); steps < 900 {
+			t.Errorf("%.40s takes only %d steps", globs[0], steps)
+		}
+	}
+}
+
+func TestSetsCostMoreThanLists(t *testing.T) {
+	steps := func(function string) int64 {
+		m := meter{memory: &memory{}}
+		m.allowFor(0)
+		list := &hclsyntax.LiteralValueExpr{Val: cty.TupleVal([]cty.Value{cty.StringVal("a"), cty.StringVal("b")})}
+		call := m.call(&hclsyntax.FunctionCallExpr{Name: function, Args: []hclsyntax.Expression{list}})
+		if _, diags := call.Value(&hcl.EvalContext{Functions: manifest.Functions()}); diags.HasErrors() {
+			t.Fatal(diags)
+		}
+		return m.work / stepCost
+	}
+	for _, function := range []string{"toset", "setunion", "setintersection"} {
+		if set, list := steps(function), steps("tolist"); set < 2*list {
+			t.Errorf("%s takes %d steps, and tolist %d", function, set, list)
 		}
 	}
 }

@@ -25,8 +25,9 @@ func (m *meter) call(call *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 		pay = m.compare
 	case "length", "substr":
 		pay = m.readLetters
-	case "tolist", "toset", "setunion", "setintersection", "setsubtract", "sort", "compact", "zipmap",
-		"coalesce", "coalescelist", "lookup":
+	case "toset", "setunion", "setintersection", "setsubtract":
+		pay = m.makeSet
+	case "tolist", "sort", "compact", "zipmap", "coalesce", "coalescelist", "lookup":
 		pay = m.unify
 	case "join":
 		pay = func(value cty.Value) bool { return m.unify(value) && m.copy(value) }
@@ -46,6 +47,12 @@ func (m *meter) walk(value cty.Value, bytesEach int64) bool {
 	s := size{outline: true}
 	m.measure(value, &s)
 	return m.spend(s.work(), s.elements*bytesEach)
+}
+
+// makeSet pays for a set of a value's elements. cty writes each out to hash it, and sorts them to read them.
+func (m *meter) makeSet(value cty.Value) bool {
+	const hashCost = 4 * stepCost
+	return m.unify(value) && m.spend(m.sizeOf(value).elements*hashCost, 0)
 }
 
 // readLetters pays for reading a value, and a text letter by letter.
@@ -84,34 +91,44 @@ func (c *costlyCall) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 			args = append(args, value)
 		}
 	}
-	if goal, isSearch := hcldoc.SearchGoal(c.Name); isSearch && len(args) == 2 {
-		result := c.meter.search(args[0], args[1], goal)
-		if c.meter.passed != "" {
-			return cty.DynamicVal, nil
-		}
-		if result != nil && goal == search.Any {
-			return cty.BoolVal(result.Matches > 0), nil
-		}
-	} else if !c.pay(args) {
+	if answer, answered := c.pay(args); answered {
+		return cty.BoolVal(answer), nil
+	}
+	if c.meter.passed != "" {
 		return cty.DynamicVal, nil
 	}
 	return call.Value(ctx)
 }
 
-func (c *costlyCall) pay(args []cty.Value) bool {
+// pay pays for the call. Where the cost is only found by doing the work, that may also give the call's answer.
+func (c *costlyCall) pay(args []cty.Value) (answer, answered bool) {
 	m := c.meter
-	all := m.sizeOf(cty.TupleVal(args))
-	switch c.Name {
-	case "overlaps":
-		if len(args) != 2 {
-			return true // the call is refused
+	goal, isSearch := hcldoc.SearchGoal(c.Name)
+	switch {
+	case isSearch && len(args) == 2:
+		if result := m.search(args[0], args[1], goal); result != nil && goal == search.Any {
+			return result.Matches > 0, true
 		}
-		a, b := m.sizeOf(args[0]), m.sizeOf(args[1])
-		return m.spend(a.elements*b.work()+b.elements*a.bytes, 0)
-	case "jsonencode":
+	case c.Name == "overlaps":
+		if len(args) == 2 && isGiven(args[0]) && isGiven(args[1]) {
+			return manifest.Overlaps(args[0], args[1], m.compareGlobs), true
+		}
+	case c.Name == "jsonencode":
 		const longestEscape = len(`\u0000`)
-		return m.spend(0, all.memory()*int64(longestEscape))
+		all := m.sizeOf(cty.TupleVal(args))
+		m.spend(all.elements*stepCost, all.memory()*int64(longestEscape))
+	default:
+		all := m.sizeOf(cty.TupleVal(args))
+		made := hcldoc.Foresee(c.Name, args, all.work())
+		m.spend(made, made+all.bytes)
 	}
-	made := hcldoc.Foresee(c.Name, args, all.work())
-	return m.spend(made, made+all.bytes)
+	return false, false
+}
+
+func isGiven(value cty.Value) bool { return !value.IsNull() && value.IsWhollyKnown() }
+
+// compareGlobs pays for so many comparisons of the characters or segments of globs.
+func (m *meter) compareGlobs(comparisons int) bool {
+	const comparisonCost = 6
+	return m.spend(int64(comparisons)*comparisonCost, 0)
 }

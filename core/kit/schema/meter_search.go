@@ -14,7 +14,7 @@ const (
 	// patternByteCost is for parsing a pattern, and instructionCost for compiling it.
 	patternByteCost = 32
 	instructionCost = stepCost / 2
-	visitCost       = 6
+	visitCost       = 3
 )
 
 // patterns keeps compiled patterns, since a check usually tries the same few on every file.
@@ -24,13 +24,19 @@ type patterns struct {
 	size int64
 }
 
+func parseCost(pattern string) int64 {
+	const tableCost = 24 * stepCost // A Unicode class such as \pL is copied from a table.
+	tables := strings.Count(pattern, `\p`) + strings.Count(pattern, `\P`)
+	return int64(len(pattern))*patternByteCost + int64(tables)*tableCost
+}
+
 // compile returns nil if the pattern is faulty or costs too much.
 func (m *meter) compile(pattern string) *search.Pattern {
 	const mostKept = 100_000
 	if known := m.patterns.compiled[pattern]; known != nil {
 		return known
 	}
-	if !m.spend(int64(len(pattern))*patternByteCost, 0) {
+	if !m.spend(parseCost(pattern), 0) {
 		return nil
 	}
 	compiled, err := search.Compile(pattern)
@@ -58,11 +64,15 @@ func (m *meter) search(patternArg, textArg cty.Value, goal search.Goal) *search.
 	if compiled == nil {
 		return nil
 	}
-	result := compiled.Run(text, goal, (m.mostWork-m.work)/visitCost)
-	m.spend(result.Visits*visitCost, 0)
+	cost := int64(visitCost)
+	if goal != search.Any {
+		cost *= 2 // The function searches again, for the groups.
+	}
+	result := compiled.Run(text, goal, (m.mostWork-m.work)/cost)
+	m.spend(result.Visits*cost, 0)
 	if goal != search.Any {
 		// The function compiles the pattern again, and makes a list of the groups of each match.
-		again := int64(len(pattern))*patternByteCost + compiled.Size()*instructionCost
+		again := parseCost(pattern) + compiled.Size()*instructionCost
 		matchBytes := elementBytes * int64(2+strings.Count(pattern, "("))
 		m.spend(again+result.Matches*stepCost, result.Matches*matchBytes)
 	}
