@@ -102,6 +102,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"format":             {computed(`format("%2000000000s", "a")`), work},
 		"replace":            {computed(`replace(format("%99999s", ""), " ", format("%99999s", ""))`), work},
 		"join":               {computed(`join(format("%3000000s", ""), range(999))`), work},
+		"matches":            {computed(`matches("(\\s+x?){500}y", format("%1000000s", ""))`), work},
+		"regexall":           {computed(`length(regexall(" (.*y)?", format("%100000s", "")))`), work},
 		"split":              {computed(`split("", replace(format("%2000s", ""), " ", format("%3000s", "")))`), work},
 
 		"repeat":          {template(`{{ repeat 9999999999 "ab" }}`), output},
@@ -109,6 +111,8 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"output":          {template(`{{ range 99999 }}` + times("a", 1000) + `{{ end }}`), output},
 		"doubling":        {template(`{{ $a := list 1 }}{{ range 99 }}{{ $a = list $a $a }}{{ end }}`), output},
 		"empty loop":      {template(`{{ range 9999999999 }}{{ end }}`), work},
+		"regexMatch":      {template(`{{ regexMatch "(a+b?){500}c" (repeat 1000000 "a") }}`), work},
+		"regexReplaceAll": {template(`{{ regexReplaceAll "a(.*b)?" (repeat 100000 "a") "" }}`), work},
 		"uniq":            {template(`{{ uniq (until 500000) }}`), work},
 		"search in loops": {template(searchInLoops), work},
 		"recursion":       {template(recursion), deep},

@@ -15,7 +15,8 @@ func TestAgreesWithRegexp(t *testing.T) {
 		}
 		return text
 	}
-	parts := strings.Fields(`a b ab é . * + ? *? | ( ) ( ) (a|) (|b) ^ $ \b \B \s [^a] {2} {0,2} (?m) (?s) (?i) \x{fffd}`)
+	parts := strings.Fields(`a b ab é . * + ? *? | ( ) ( ) (a|) (|b)
+		^ $ \b \B \s [^a] {2} {0,2} (?m) (?s) (?i) \x{fffd}`)
 	letters := []string{"a", "a", "b", "A", "é", " ", "\n", "\xff"}
 	matched := 0
 	for range 20_000 {
