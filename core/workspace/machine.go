@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/internal/diskfs"
+	"github.com/kit/kit/core/internal/git"
 )
 
 // Machine is the computer that kit runs on. Tests put a memory filesystem behind it.
@@ -26,6 +27,8 @@ type Machine struct {
 	Lock func(ctx context.Context, file string, waiting func()) (unlock func(), err error)
 	// Git means that git sees the folders that Open gives.
 	Git bool
+	// GitAnswers, if set, spares starting git for each of many folders.
+	GitAnswers *git.Siblings
 }
 
 // ThisMachine describes the real computer.
@@ -33,7 +36,7 @@ func ThisMachine() (Machine, error) {
 	dir, err := os.Getwd()
 	m := Machine{
 		Dir: dir, Home: os.Getenv("KIT_HOME"), Getenv: os.Getenv,
-		Lstat: os.Lstat, Open: diskfs.Open, Lock: diskfs.Lock, Git: true,
+		Lstat: os.Lstat, Open: diskfs.Open, Lock: diskfs.Lock, Git: true, GitAnswers: &git.Siblings{},
 	}
 	m.UserHome, _ = os.UserHomeDir()
 	if config, err := os.UserConfigDir(); m.Home == "" && err == nil {

@@ -41,6 +41,7 @@ type Snapshot struct {
 
 // Read takes a snapshot. It brings what is stored in line with a home that has moved, and with a merge.
 func Read(ctx context.Context, w *workspace.Workspace) (*Snapshot, error) {
+	w.Machine.GitAnswers.Forget()
 	config, configErr := state.ReadConfig(w)
 	lock, lockErr := state.ReadLock(w)
 	owned, recordErr := readRecord(w)

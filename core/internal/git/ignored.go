@@ -38,6 +38,8 @@ type Folder struct {
 	Watch func(file string)
 	// Getenv is set with Watch. It is asked for each variable on which an answer depends.
 	Getenv func(name string) string
+	// Siblings may be nil.
+	Siblings *Siblings
 }
 
 func (f Folder) sub(name string) Folder {
@@ -217,7 +219,7 @@ func (w *Walk) Enter(dir string, entries []fs.FileInfo) error {
 	// Git does not look into a submodule or another repository, so each is asked by itself.
 	if dir == "." || has(".git") {
 		if repository := folder.Repository(); repository != nil && (dir == "." || repository.Top == folder.Dir) {
-			ignored, err := folder.list(repository, nil)
+			ignored, err := folder.listAll(repository)
 			// A rule such as "*" covers the whole folder, which the user has asked for. Only its own rules count then.
 			if err == nil && ignored["."] {
 				ignored, err = folder.listWithoutRepository()
