@@ -10,11 +10,9 @@ import (
 )
 
 func main() {
-	// kit runs briefly, so it spends some memory to collect garbage less often.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
 	if len(os.Args) == 2 && os.Args[1] == serveAdapters {
+		// The adapters hold little and end soon, so their process collects garbage less often.
+		debug.SetGCPercent(200)
 		sdk.Serve(builtin.All()...)
 	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -50,13 +50,13 @@ func canonicalText(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
 		if len(lines) > 0 || !isBlank(line) {
-			lines = append(lines, strings.TrimRight(line, "\r\n")+"\n")
+			lines = append(lines, strings.TrimRight(line, "\r\n"))
 		}
 	}
 	for len(lines) > 0 && isBlank(lines[len(lines)-1]) {
 		lines = lines[:len(lines)-1]
 	}
-	return strings.Join(lines, "")
+	return strings.Join(append(lines, ""), "\n")
 }
 
 func (f *textFile) index(name string) int {

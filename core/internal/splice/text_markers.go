@@ -79,6 +79,7 @@ func unescapeMarkers(text string) string {
 
 func rewriteMarkers(text string, rewrite func(string, marker) string) string {
 	var b strings.Builder
+	b.Grow(len(text))
 	for line := range strings.Lines(text) {
 		if m, ok := readMarker(line); ok {
 			line = rewrite(line, m)

@@ -121,6 +121,7 @@ func (c *Watch) Workspace() *workspace.Workspace {
 			c.entries[stored.Path] = &entry{Entry: stored}
 		}
 	}
+	c.stored = nil
 	w, machine := *c.workspace, c.workspace.Machine
 	w.FS = c.wrap(w.FS, w.Top)
 	w.Machine.Open = func(dir string) (afero.Fs, error) {
