@@ -80,14 +80,13 @@ func mayHaveOutputIn(w *workspace.Workspace, dir string) (bool, error) {
 	if dir == "." || paths.Within(dir, "..") || w.Scope == sdk.ScopeUser && paths.Within(w.UserHome, dir) {
 		return true, nil
 	}
-	// The record may spell the home another way, so only the folder's own name is looked for.
-	name := path.Base(dir) + "/"
+	start, name := `"`, dir+"/"
+	if w.Scope == sdk.ScopeUser && strings.Contains(dir, "/") {
+		// The record may spell the home another way, so only the folder's own name is looked for.
+		start, name = "/", path.Base(dir)+"/"
+	}
 	if strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return true, nil // JSON may spell it with escapes.
-	}
-	start := "/"
-	if !strings.Contains(dir, "/") {
-		start = `"`
 	}
 	text, err := w.ReadState(workspace.RecordFile)
 	return bytes.Contains(text, []byte(start+name)), err
