@@ -54,7 +54,7 @@ func groupLosses(answer *project.Answer) (losses []Loss) {
 			losses = append(losses, Loss{Adapter: answer.Name, What: loss.What, Why: loss.Why})
 		}
 		if items := losses[i].Items; len(items) == 0 || items[len(items)-1] != loss.Item {
-			losses[i].Items = append(items, loss.Item)
+			losses[i].Items = append(losses[i].Items, loss.Item)
 		}
 	}
 	return losses

@@ -80,7 +80,7 @@ func (s *Snapshot) findMerge(ctx context.Context) (*git.Merge, error) {
 
 // settleLock drops the pins that a branch has moved on from, and adds those that the merge has lost.
 func (s *Snapshot) settleLock(ctx context.Context, merge *git.Merge) error {
-	name := s.Workspace.Path(workspace.LockFile)
+	name := s.Path(workspace.LockFile)
 	files, err := merge.Read(ctx, []string{name})
 	if err != nil {
 		return err
@@ -121,7 +121,7 @@ func (s *Snapshot) findMixedCopies(ctx context.Context, merge *git.Merge, change
 	}
 	s.mixed = map[string]bool{}
 	for _, spec := range s.Config.Kits {
-		dir := s.Workspace.Path(workspace.KitsDir, spec.ID)
+		dir := s.Path(workspace.KitsDir, spec.ID)
 		touched := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return !paths.Within(name, dir) })
 		if spec.Link || merge != nil && len(touched) == 0 {
 			continue

@@ -67,7 +67,7 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 		}
 	}
 	shared := servers.scrub().Without(func(f *tree.File) bool { return dropped[f.Path] })
-	shared.LeftOut = append(leftOut, servers.notes...)
+	shared.LeftOut = slices.Concat(leftOut, servers.notes)
 	return shared, nil
 }
 
