@@ -50,9 +50,13 @@ func Update(current *plan.Snapshot, sources *source.Sources, ids []string, optio
 	waiting := map[string]bool{}
 	for _, spec := range current.Stored.Kits {
 		var err error
+		isLeftAlone := len(ids) > 0 && !slices.Contains(ids, spec.ID)
 		switch pin := current.Lock.Pin(spec.ID); {
-		case len(ids) > 0 && !slices.Contains(ids, spec.ID):
+		case isLeftAlone && r.pinFor(spec) != nil:
 			err = r.restore(spec)
+		case isLeftAlone:
+			// Its block was edited, so there is no pin to restore.
+			err = r.update(spec)
 		case pin != nil && pin.Ref != "" && spec.Ref == "":
 			waiting[spec.ID] = true
 		default:
