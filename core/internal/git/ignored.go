@@ -269,7 +269,7 @@ func (f Folder) hasGlobalRules() (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	f.watch(settings.files...)
+	f.watchSettings(settings)
 	_, err = os.Stat(settings.ignoreFile)
 	return err == nil, nil
 }

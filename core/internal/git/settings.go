@@ -15,8 +15,6 @@ type settings struct {
 	ignoreFile string
 	// files holds that file, and each settings file that names it now or may do so later.
 	files []string
-	// byBranch means that some settings apply only on some branches.
-	byBranch bool
 }
 
 func (f Folder) settings() (settings, error) {
@@ -25,6 +23,12 @@ func (f Folder) settings() (settings, error) {
 	s := settings{
 		ignoreFile: filepath.Join(configDir, "ignore"),
 		files:      []string{filepath.Join(home, ".gitconfig"), filepath.Join(configDir, "config")},
+	}
+	// Git gives relative paths from the top of the repository.
+	top := f.Dir
+	repository := f.Repository()
+	if repository != nil {
+		top = repository.Top
 	}
 	absolute := func(name, base string) string {
 		if rest, ok := strings.CutPrefix(name, "~/"); ok {
@@ -36,23 +40,25 @@ func (f Folder) settings() (settings, error) {
 		return filepath.Join(base, name)
 	}
 	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
-		s.files = append(s.files, absolute(global, f.Dir))
+		s.files = append(s.files, absolute(global, top))
 	}
 	out, err := Run(context.Background(), f.Dir, "", "config", "-z", "--list", "--show-origin")
 	// Each setting is two records: where it is set, and its key and value on two lines.
 	for pair := range slices.Chunk(records(out), 2) {
 		origin, inFile := strings.CutPrefix(pair[0], "file:")
 		if inFile {
-			origin = absolute(origin, f.Dir)
+			origin = absolute(origin, top)
 			s.files = append(s.files, origin)
 		}
 		key, value, _ := strings.Cut(pair[len(pair)-1], "\n")
 		switch {
 		case key == "core.excludesfile":
-			s.ignoreFile = absolute(value, f.Dir)
+			s.ignoreFile = absolute(value, top)
 		case key == "include.path" || strings.HasPrefix(key, "includeif."):
 			s.files = append(s.files, absolute(value, filepath.Dir(origin)))
-			s.byBranch = s.byBranch || strings.HasPrefix(key, "includeif.onbranch:")
+		}
+		if repository != nil && strings.HasPrefix(key, "includeif.onbranch:") {
+			s.files = append(s.files, filepath.Join(repository.GitDir, "HEAD"))
 		}
 	}
 	s.files = append(slices.Compact(s.files), s.ignoreFile)
@@ -79,8 +85,12 @@ func (f Folder) watch(files ...string) {
 	}
 }
 
-// watchVariables reads the variables that give git its settings, so that a change in one is noticed.
-func (f Folder) watchVariables() {
+// watchSettings reports the files of git's settings, and reads the variables that give or move them.
+func (f Folder) watchSettings(s settings) {
+	if f.Watch == nil {
+		return
+	}
+	f.watch(s.files...)
 	names := strings.Fields("HOME XDG_CONFIG_HOME GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM " +
 		"GIT_CONFIG_PARAMETERS GIT_CONFIG_COUNT")
 	for _, entry := range os.Environ() {
@@ -99,7 +109,6 @@ func (f Folder) watchRules(repository *Repository, names ...string) (wait func()
 	if f.Watch == nil {
 		return func() {}
 	}
-	f.watchVariables()
 	common := repository.commonDir()
 	f.watch(filepath.Join(common, "info", "exclude"), filepath.Join(common, "config"))
 	seen := map[string]bool{filepath.Dir(repository.Top): true}
@@ -113,10 +122,7 @@ func (f Folder) watchRules(repository *Repository, names ...string) (wait func()
 	go func() {
 		defer close(done)
 		settings, _ := f.settings() // The caller's git meets the same fault, and reports it.
-		f.watch(settings.files...)
-		if settings.byBranch {
-			f.watch(filepath.Join(repository.GitDir, "HEAD"))
-		}
+		f.watchSettings(settings)
 	}()
 	return func() { <-done }
 }
