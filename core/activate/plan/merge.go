@@ -27,21 +27,20 @@ func (f *sharedFile) settled() []byte {
 
 // usersText returns a side less kit's unedited parts and less blank lines, which the sides may count differently.
 func (f *sharedFile) usersText(side []byte) (text []byte, err error) {
-	probe := sharedFile{}
-	probe.doc, err = splice.Open(f.Format, f.Path, side, f.Made)
+	doc, err := splice.Open(f.Format, f.Path, side, f.Made)
 	if err != nil {
 		return nil, err
 	}
 	for _, slot := range f.sorted() {
 		for _, part := range slot.recorded {
-			if sum, _ := probe.sum(part.Address()); sum == part.Hash {
-				if err := probe.doc.Remove(part.Address()); err != nil {
+			if intact, _ := holds(doc, part); intact {
+				if err := doc.Remove(part.Address()); err != nil {
 					return nil, err
 				}
 			}
 		}
 	}
-	rest, err := probe.doc.Bytes()
+	rest, err := doc.Bytes()
 	for line := range bytes.Lines(rest) {
 		if len(bytes.TrimSpace(line)) > 0 {
 			text = append(append(text, bytes.TrimRight(line, "\r\n")...), '\n')

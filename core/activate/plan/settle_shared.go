@@ -96,11 +96,8 @@ func (t *settler) settleShared(file record.Shared, conflicted bool) {
 	}
 	doc, _ := splice.Open(now.Format, now.Path, now.text, now.Made) // It is not broken.
 	for _, part := range slices.Concat(ours.parts, theirs.parts) {
-		samePlace := func(p record.Part) bool {
-			return p.Path == part.Path && slices.Equal(p.Key, part.Key) &&
-				p.Element == part.Element && p.Hash == part.Hash
-		}
-		if intact, _ := holds(doc, part); intact && !slices.ContainsFunc(t.Record.Parts, samePlace) {
+		isSame := func(p record.Part) bool { return p.Hash == part.Hash && p.Place() == part.Place() }
+		if intact, _ := holds(doc, part); intact && !slices.ContainsFunc(t.Record.Parts, isSame) {
 			t.replaceEntries(now)
 			return
 		}

@@ -52,7 +52,7 @@ func (c candidate) hiddenText() diag.List {
 func (c candidate) filesToCheck() ([]*tree.File, map[string]scrutiny) {
 	levels := map[string]scrutiny{}
 	for _, item := range c.Kit.Items {
-		if !c.Chosen(string(item.Kind) + "." + item.Name) {
+		if !c.Chosen(manifest.Address(item.Kind, item.Name)) {
 			levels[item.Path] = none
 			for _, f := range c.Source.Under(item.Path) {
 				levels[f.Path] = none

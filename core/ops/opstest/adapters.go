@@ -62,15 +62,7 @@ type served struct {
 	program string
 }
 
-func (s served) Locate(name string) (string, error) {
-	_, err := s.Adapters.Locate(name)
-	return s.program, err
-}
-
 func (s served) ProgramFiles(string) []string { return []string{s.program} }
-
-// ProgramFiles knows of no program.
-func (Adapters) ProgramFiles(string) []string { return nil }
 
 // Dismiss has no process to end.
 func (Adapters) Dismiss() {}
