@@ -2,7 +2,8 @@ package ops
 
 import (
 	"github.com/kit/kit/core/internal/parallel"
-	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
 )
@@ -40,7 +41,8 @@ func (m *Manager) List() (*Listing, error) {
 	sources := source.Sources{Catalog: m.Catalog}
 	listing.Builtin, err = parallel.Map(sources.Builtins(), func(id string) (Listed, error) {
 		files, _ := source.Builtin(m.Catalog, id)
-		k, diags := kit.Load(files)
+		// The flows and schemas are nine tenths of a manifest, and say nothing that is listed.
+		k, diags := manifest.Load(tree.New(id, files.File(manifest.FileName)))
 		if k == nil {
 			return Listed{}, diags
 		}
