@@ -163,17 +163,12 @@ func showRevision(p *term.Printer, k ops.KitChange) {
 }
 
 func showContext(p *term.Printer, c *ops.Context) {
-	// Clients keep about this many characters for the list of skills and for rules, and cut what is beyond them.
-	const roomForDescriptions, roomForRules = 8000, 32000
-	const charactersPerToken = 4
-	total := c.Rules + c.Descriptions
-	if total == 0 {
+	if c.Tokens() == 0 {
 		return
 	}
-	tokens := (total + charactersPerToken - 1) / charactersPerToken
 	p.Linef("  Always in the model's context: about %s (%d characters of rules, %d of descriptions).",
-		wording.Count(tokens, "token"), c.Rules, c.Descriptions)
-	if c.Descriptions > roomForDescriptions || c.Rules > roomForRules {
+		wording.Count(c.Tokens(), "token"), c.Rules, c.Descriptions)
+	if c.IsTooLarge() {
 		warning := term.Yellow.Of("That is more than some clients load.")
 		p.Linef("  %s Take what you need with --only or --exclude.", warning)
 	}

@@ -31,3 +31,15 @@ func contextOf(m *bundle.Member) *Context {
 	}
 	return &c
 }
+
+// Tokens estimates what the text costs.
+func (c Context) Tokens() int {
+	const charactersPerToken = 4
+	return (c.Rules + c.Descriptions + charactersPerToken - 1) / charactersPerToken
+}
+
+// IsTooLarge reports whether some clients would cut the list of skills, or the rules.
+func (c Context) IsTooLarge() bool {
+	const roomForDescriptions, roomForRules = 8000, 32000
+	return c.Descriptions > roomForDescriptions || c.Rules > roomForRules
+}
