@@ -4,6 +4,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - forbidigo
     - gocritic
     - lll
     - misspell
@@ -14,6 +15,10 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^json\.(Marshal|MarshalIndent)$
+          msg: Encode JSON with package textcodec.
     lll:
       line-length: 120
       tab-width: 4
@@ -21,6 +26,9 @@ linters:
       ignore-rules: [licence]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - path: _test\.go
+        linters: [forbidigo]
 
 formatters:
   enable: [gofmt]

@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func (p *Process) Action() Action {
 	if p.Event != "" {
 		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
 	}
-	declared, _ := json.Marshal(p) // strings and lists always encode
+	declared, _ := digest.JSON(p) // strings and lists always encode
 	shown := strings.Join(words, " ")
 	return Action{Kind: string(p.Kind), Name: p.Address(), Shown: shown, Digest: digest.Exact(declared)}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Most activations find nothing to do. Each notes all that it looked at, and if none of that has changed,
@@ -89,7 +90,7 @@ func nextMemo(p *planned, programs map[string][]string) []byte {
 	if slices.ContainsFunc(p.report.Adapters, func(a AdapterState) bool { return programs[a.Name] == nil }) {
 		return nil
 	}
-	encoded, _ := json.Marshal(next) // Without a memo, the next activation only takes longer.
+	encoded, _ := textcodec.JSON(next) // Without a memo, the next activation only takes longer.
 	return encoded
 }
 

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const words = `
@@ -58,7 +59,7 @@ func (it item) prose(low, high int) string {
 func markdown(body string, pairs ...any) string {
 	var head strings.Builder
 	for i := 0; i < len(pairs); i += 2 {
-		fmt.Fprintf(&head, "%s: %s\n", pairs[i], must(json.Marshal(pairs[i+1])))
+		fmt.Fprintf(&head, "%s: %s\n", pairs[i], must(textcodec.JSON(pairs[i+1])))
 	}
 	return "---\n" + head.String() + "---\n\n" + body
 }

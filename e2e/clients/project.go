@@ -3,13 +3,14 @@
 package clients
 
 import (
-	"encoding/json"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Project is a git repository with a scratch home, in which every client talks to one scripted model.
@@ -155,7 +156,7 @@ func check(t testing.TB, err error) {
 type object = map[string]any
 
 func encode(value any) string {
-	data, err := json.Marshal(value)
+	data, err := textcodec.JSON(value)
 	if err != nil {
 		panic(err)
 	}

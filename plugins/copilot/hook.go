@@ -2,12 +2,12 @@ package copilot
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // writeHooks writes a hook file that kit owns whole.
@@ -24,8 +24,8 @@ func writeHooks(j *projector.Job, uses []hooks.Use) error {
 	for _, use := range uses {
 		file.Hooks[use.Name] = []handler{{Type: "command", Command: use.Command, Timeout: hooks.Timeout}}
 	}
-	data, err := json.MarshalIndent(file, "", "  ")
-	j.Out.Write(j.HookFile(), append(data, '\n'), hooks.Items(uses)...)
+	data, err := textcodec.IndentedJSON(file)
+	j.Out.Write(j.HookFile(), data, hooks.Items(uses)...)
 	return err
 }
 

@@ -2,13 +2,13 @@
 package strands
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Adapter writes a folder and an index for a Strands program.
@@ -78,7 +78,7 @@ func writeIndex(j *projector.Job) error {
 		j.Out.Copy(folder+"/"+entry.Path, doc.Source, doc.Item)
 		index.Docs = append(index.Docs, entry)
 	}
-	data, err := json.MarshalIndent(index, "", "  ")
-	j.Out.Write(folder+"/index.json", append(data, '\n'))
+	data, err := textcodec.IndentedJSON(index)
+	j.Out.Write(folder+"/index.json", data)
 	return err
 }

@@ -4,7 +4,6 @@ package bundle
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 
@@ -168,7 +167,7 @@ func (b *Bundle) Member(id string) *Member {
 // Fingerprint is a digest of all that the kit gives the adapters.
 // It shows that output is out of date without an adapter being started.
 func (m *Member) Fingerprint() (string, error) {
-	settings, err := json.Marshal([]any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes})
+	settings, err := digest.JSON([]any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes})
 	if err != nil {
 		return "", err
 	}

@@ -2,11 +2,11 @@ package bundle
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/content"
@@ -147,7 +147,7 @@ func (b *builder) addFlow(m *Member, f *flow.Definition) {
 	doc := &content.Document{File: address, Body: body}
 	doc.Set("description", skill.Description)
 	b.addSkill(&kit.Item{Item: manifest.Item{Kind: sdk.KindSkill}, Doc: doc}, skill)
-	definition, _ := json.MarshalIndent(f, "", "  ") // strings, numbers and lists always encode
+	definition, _ := digest.IndentedJSON(f) // strings, numbers and lists always encode
 	m.inputs = append(m.inputs, tree.NewFile(address, append([]byte(body), definition...), false))
 	b.Flows = append(b.Flows, sdk.Flow{
 		Item:       sdk.Item{Kit: m.ID, Kind: sdk.KindFlow, Name: f.Name(), Description: f.Description},

@@ -3,7 +3,6 @@ package formatter
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/internal/splice"
 	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const (
@@ -192,7 +192,7 @@ func ignoreBlocks(file string, owned []Owned) (parts []plan.Part) {
 
 func listElements(file string, key, elements []string) (parts []plan.Part) {
 	for _, element := range elements {
-		value, _ := json.Marshal(element) // A string always encodes.
+		value := textcodec.PlainJSON(element)
 		part := record.Part{Path: file, Key: key, Element: element}
 		parts = append(parts, plan.Part{Part: part, Format: splice.JSON, Value: value})
 	}
@@ -203,7 +203,7 @@ func listElements(file string, key, elements []string) (parts []plan.Part) {
 func freeEntry[T string | []string](
 	p Project, file string, format splice.Format, value T, keys ...[]string,
 ) []plan.Part {
-	encoded, _ := json.Marshal(value) // Strings always encode.
+	encoded := textcodec.PlainJSON(value)
 	for _, key := range keys {
 		if !p.sets(file, format, key) {
 			return []plan.Part{{Part: record.Part{Path: file, Key: key, Default: true}, Format: format, Value: encoded}}

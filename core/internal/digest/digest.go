@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 )
 
 // Of returns the SHA-256 of data in hexadecimal. In text, which is data without
@@ -20,4 +21,15 @@ func Of(data []byte) string {
 func Exact(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
+}
+
+// JSON encodes a value for a digest that users have stored, in a lock, a record or their consent.
+// Those digests cover JSON in which <, > and & are escaped. All other JSON comes from package textcodec.
+func JSON(value any) ([]byte, error) {
+	return json.Marshal(value) //nolint:forbidigo // See above.
+}
+
+// IndentedJSON is [JSON] with a line for each value, and no line end after the last.
+func IndentedJSON(value any) ([]byte, error) {
+	return json.MarshalIndent(value, "", "  ") //nolint:forbidigo // See above.
 }

@@ -3,7 +3,6 @@ package homefile
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/kit/kit/core/internal/linejson"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const lockWait = 10 * time.Second
@@ -90,12 +90,12 @@ func (f File[T]) lock() (unlock func(), err error) {
 }
 
 func (f File[T]) replace(value T) error {
-	data, err := json.MarshalIndent(stored[T]{Format: f.Format, Data: value}, "", "  ")
+	data, err := textcodec.IndentedJSON(stored[T]{Format: f.Format, Data: value})
 	if err != nil {
 		return err
 	}
 	return diskfs.Replace(afero.NewOsFs(), f.path(), 0o600, func(file afero.File) error {
-		_, err := file.Write(append(data, '\n'))
+		_, err := file.Write(data)
 		if err != nil || f.Cache {
 			return err
 		}

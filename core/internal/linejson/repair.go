@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/kit/kit/core/internal/conflict"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // repair returns valid JSON with the entries of both sides of a merge. It fails for damage that no merge does.
@@ -23,7 +24,7 @@ func repair(data []byte) (repaired []byte, ok bool) {
 	for name, entries := range g.lists {
 		object[name] = entries
 	}
-	repaired, err := json.Marshal(object)
+	repaired, err := textcodec.JSON(object)
 	return repaired, err == nil && g.format > 0
 }
 

@@ -1,7 +1,6 @@
 package splice
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // checkTOMLValue refuses the JSON that TOML cannot hold.
@@ -66,7 +66,7 @@ func dotted(path []string) string {
 
 // canonicalTOML returns the canonical form of a decoded value.
 func canonicalTOML(value any) ([]byte, error) {
-	data, err := json.Marshal(asJSON(value))
+	data, err := textcodec.JSON(asJSON(value))
 	if err != nil {
 		return nil, err
 	}

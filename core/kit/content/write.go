@@ -2,13 +2,13 @@ package content
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
@@ -142,15 +142,15 @@ func writeJSON(out *bytes.Buffer, node *yaml.Node) {
 	}
 }
 
-// scalarJSON escapes <, > and &, unlike the rest of kit, because the digests of stored consent cover these bytes.
+// scalarJSON spells a value as the digests of stored consent cover it.
 func scalarJSON(node *yaml.Node) []byte {
 	var value any
 	if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
 		value = node.Value
 	}
-	encoded, err := json.Marshal(value)
+	encoded, err := digest.JSON(value)
 	if err != nil { // JSON has no infinity
-		encoded, _ = json.Marshal(node.Value)
+		encoded, _ = digest.JSON(node.Value)
 	}
 	return encoded
 }

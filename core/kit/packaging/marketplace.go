@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
@@ -182,7 +183,7 @@ func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
 			}
 		}
 	}
-	entry, err := json.MarshalIndent(Entry{entryFormat, p.pluginJSON}, "", "  ")
+	entry, err := digest.IndentedJSON(Entry{entryFormat, p.pluginJSON})
 	added = append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))
 	return p.withoutOtherSkills(files).With(added...), err
 }

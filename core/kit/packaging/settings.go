@@ -7,6 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/textfile"
 	"github.com/kit/kit/core/internal/tree"
@@ -89,7 +90,7 @@ func decodeTOML(file string, data []byte, target any) error {
 // encodeObject returns the text of a file of settings that [readObject] reads back.
 func encodeObject(name string, top object) ([]byte, error) {
 	// JSON is YAML too.
-	text, err := json.MarshalIndent(top, "", "  ")
+	text, err := digest.IndentedJSON(top)
 	if err != nil || profile.FormatOf(name) != sdk.TOML {
 		return append(text, '\n'), err
 	}

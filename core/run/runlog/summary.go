@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Status returns where a run stands. It reads the summary beside the log, and replays the log only if the
@@ -40,7 +41,7 @@ func summaryHeader(id string, logSum uint32, body []byte) string {
 }
 
 func (l *Log) writeSummary() error {
-	body, err := json.Marshal(l.Status())
+	body, err := textcodec.JSON(l.Status())
 	if err != nil {
 		return err
 	}

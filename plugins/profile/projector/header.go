@@ -88,8 +88,7 @@ func (h *Header) file(form profile.Form, promptKey, body string) ([]byte, error)
 		return []byte(header.Trim(body) + "\n"), nil
 	case profile.JSON:
 		h.Set(promptKey, header.Trim(body))
-		data, err := json.MarshalIndent(h.fields, "", "  ")
-		return append(data, '\n'), err
+		return textcodec.IndentedJSON(h.fields)
 	case profile.TOML:
 		return h.toml(promptKey, header.Trim(body)+"\n")
 	case profile.Lines:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Class says how kit treats a setting.
@@ -85,6 +86,5 @@ func changeRefused(adapter, object string, change func(values settings, name str
 	if !changed {
 		return object
 	}
-	encoded, _ := json.Marshal(values) // Decoded JSON always encodes.
-	return string(encoded)
+	return string(textcodec.PlainJSON(values))
 }

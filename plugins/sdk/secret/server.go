@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Replacement is a value of a server's that a variable now stands for.
@@ -64,7 +66,7 @@ func (s *Scrubber) Server(
 	if work.replaced == nil {
 		return settings, nil, nil
 	}
-	scrubbed, err := json.Marshal(decoded)
+	scrubbed, err := textcodec.JSON(decoded)
 	return scrubbed, work.replaced, err
 }
 

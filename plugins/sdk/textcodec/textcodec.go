@@ -43,3 +43,12 @@ func PlainJSON(value any) json.RawMessage {
 	encoded, _ := JSON(value)
 	return encoded
 }
+
+// IndentedJSON encodes a value as the whole text of a file, with its last line end.
+func IndentedJSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := NewJSONEncoder(&out)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}

@@ -24,6 +24,7 @@ import (
 	"github.com/kit/kit/core/internal/search"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/datafile"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const draft = "https://json-schema.org/draft/2020-12/schema"
@@ -166,7 +167,7 @@ func pointer(keys []string) (text string) {
 }
 
 func decode(value any) (*jsonschema.Schema, error) {
-	data, err := json.Marshal(value)
+	data, err := textcodec.JSON(value)
 	schema := &jsonschema.Schema{}
 	if err == nil {
 		err = json.Unmarshal(data, schema)

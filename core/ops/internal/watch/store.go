@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/statcache"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const fileName = "watched"
@@ -57,7 +58,7 @@ func (c *Watch) Save(t *apply.Transaction, staged time.Time, memo []byte) error 
 	if err := apply.MakeLocalDir(c.workspace); err != nil {
 		return err
 	}
-	line, err := json.Marshal(note{Key: c.key, Env: c.env})
+	line, err := textcodec.JSON(note{Key: c.key, Env: c.env})
 	if err != nil {
 		return err
 	}
