@@ -108,7 +108,25 @@ func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
 
 // Key is equal for two programs if the result of one also holds for the other.
 func (p *Program) Key() string {
-	return fmt.Sprintf("%q %q %q %d %t", p.Argv, p.Shell, p.Root, p.Timeout, p.Fails)
+	argv := make([][]keyPiece, len(p.Argv))
+	for i, word := range p.Argv {
+		argv[i] = keyPieces(word)
+	}
+	return fmt.Sprintf("%q %q %q %d %t", argv, keyPieces(p.Shell), p.Root, p.Timeout, p.Fails)
+}
+
+// keyPiece is a piece of a value in the form that the keys in stored runs have.
+type keyPiece struct{ text, reference string }
+
+func keyPieces(value sdk.Value) []keyPiece {
+	pieces := make([]keyPiece, len(value))
+	for i, piece := range value {
+		pieces[i] = keyPiece{piece.Text, piece.Env}
+		if piece.Optional {
+			pieces[i].reference += ":-" + piece.Default
+		}
+	}
+	return pieces
 }
 
 func (p *Program) String() string {
@@ -135,7 +153,9 @@ func showWord(word string) string {
 func Spell(value sdk.Value) (text string) {
 	for _, piece := range value {
 		text += piece.Text
-		if piece.Env != "" {
+		if piece.Optional {
+			text += "${" + piece.Env + ":-" + piece.Default + "}"
+		} else if piece.Env != "" {
 			text += "${" + piece.Env + "}"
 		}
 	}

@@ -47,6 +47,12 @@ func (p *Process) Action() Action {
 		header := append(sdk.Value{{Text: key + ": "}}, p.Headers[key]...)
 		words = append(words, shellWord(header))
 	}
+	if p.Dir != nil {
+		words = append(words, "(in "+flow.Spell(p.Dir)+")")
+	}
+	for _, adapter := range slices.Sorted(maps.Keys(p.Settings)) {
+		words = append(words, adapter+": "+p.Settings[adapter])
+	}
 	if p.Event != "" {
 		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
 	}
@@ -67,7 +73,7 @@ func shellWord(value sdk.Value) string {
 		if text != "" {
 			word += shell.Quote(text)
 		}
-		word += flow.Spell(sdk.Value{{Env: piece.Env}})
+		word += flow.Spell(sdk.Value{{Env: piece.Env, Optional: piece.Optional, Default: piece.Default}})
 		text = ""
 	}
 	if text != "" || word == "" {

@@ -3,6 +3,8 @@
 package kit
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/kit/kit/core/kit/internal/render"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/workspace"
 )
 
 // Kit is a decoded manifest with its files. Its items have not been opened yet.
@@ -25,25 +28,34 @@ type Kit struct {
 	// Notes names what was skipped or changed in reading content that has no
 	// manifest. They are shown when the kit is installed, and not at each load.
 	Notes diag.List
+	// Skipped holds those of the notes that name something which the kit does not have.
+	Skipped diag.List
+	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
+	Data string
+}
+
+// DataFolder returns [Kit.Data], or what that would be in a project.
+func (k *Kit) DataFolder() string {
+	return cmp.Or(k.Data, path.Join(workspace.StateDir, workspace.LocalDir, workspace.DataDir, k.ID))
 }
 
 // Load decodes the kit in a tree. The kit is nil if it has no usable manifest.
 func Load(source *tree.Tree) (*Kit, diag.List) {
 	files := source
-	var notes diag.List
+	var notes, skipped diag.List
 	if source.File(manifest.FileName) == nil {
 		overlay, err := packaging.Read(source)
 		if err != nil {
 			return nil, source.Quote(diag.From(err))
 		}
 		SkipFaultyFlows(overlay)
-		files, notes = overlay.Files, overlay.Notes
+		files, notes, skipped = overlay.Files, overlay.Notes, overlay.Skipped
 	}
 	m, diags := manifest.Load(files)
 	if m == nil {
 		return nil, files.Quote(diags)
 	}
-	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes}
+	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes, Skipped: skipped}
 	if len(m.Executable) > 0 {
 		for _, f := range files.Files {
 			f.Executable = f.Executable || matches(m.Executable, f.Path)

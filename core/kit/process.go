@@ -21,6 +21,12 @@ import (
 // when it starts one, so that nothing stored holds an absolute path.
 const RootEnv = "KIT_ROOT"
 
+// DataEnv is the variable that holds the kit's folder for files that outlast an update. kit sets it as it does RootEnv.
+const DataEnv = "KIT_DATA"
+
+// defaultSign parts a variable's name from its default, between two marks.
+const defaultSign = ":-"
+
 // mark stands on both sides of an environment variable's name in the result of an expression,
 // so that [evaluator.value] can tell the name from the text around it.
 const mark = "\x00"
@@ -39,10 +45,16 @@ type Process struct {
 	Sources []string  `json:"sources,omitempty"`
 	Timeout int       `json:"timeout,omitempty"`
 
-	URL         sdk.Value            `json:"url,omitempty"`
-	Headers     map[string]sdk.Value `json:"headers,omitempty"`
-	Transport   string               `json:"transport,omitempty"`
-	Description string               `json:"-"`
+	URL       sdk.Value            `json:"url,omitempty"`
+	Headers   map[string]sdk.Value `json:"headers,omitempty"`
+	Transport string               `json:"transport,omitempty"`
+	// Dir is the folder in which a local server starts, if that is not the project's.
+	Dir sdk.Value `json:"dir,omitempty"`
+	// DeniedTools are the tools of a server that the model may not use. For a server, Tools are the only ones that it may.
+	DeniedTools []string `json:"denied_tools,omitempty"`
+	// Settings holds a server's further keys as a JSON object, by the name of the adapter that gets them.
+	Settings    map[string]string `json:"settings,omitempty"`
+	Description string            `json:"-"`
 }
 
 // Address names the process within its kit: "hook.guard".
@@ -50,7 +62,7 @@ func (p *Process) Address() string { return manifest.Address(p.Kind, p.Name) }
 
 // Variables lists the environment variables that the process refers to, sorted.
 func (p *Process) Variables() []string {
-	values := slices.Concat(p.Command, []sdk.Value{p.Shell, p.URL})
+	values := slices.Concat(p.Command, []sdk.Value{p.Shell, p.URL, p.Dir})
 	values = slices.AppendSeq(values, maps.Values(p.Env))
 	values = slices.AppendSeq(values, maps.Values(p.Headers))
 	var names []string
@@ -88,6 +100,7 @@ func (c *Content) resolveProcesses() diag.List {
 			Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
 		}
 		e.command(h.Command, &p)
+		p.Env = e.values(h.Env)
 		c.Processes = append(c.Processes, p)
 	}
 	for _, s := range c.Servers {
@@ -100,15 +113,25 @@ func (c *Content) resolveProcesses() diag.List {
 	return e.Diags
 }
 
+// envFunction is env(NAME), or env(NAME, DEFAULT).
 func envFunction() function.Function {
 	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "name", Type: cty.String}},
-		Type:   function.StaticReturnType(cty.String),
+		Params:   []function.Parameter{{Name: "name", Type: cty.String}},
+		VarParam: &function.Parameter{Name: "default", Type: cty.String},
+		Type:     function.StaticReturnType(cty.String),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if !isEnvName(args[0].AsString()) {
+			reference := args[0].AsString()
+			switch {
+			case !isEnvName(reference):
 				return cty.NilVal, function.NewArgErrorf(0, "a variable's name has letters, digits and underscores")
+			case len(args) > 2:
+				return cty.NilVal, function.NewArgErrorf(2, "a variable has one default")
+			case len(args) == 2 && strings.Contains(args[1].AsString(), mark):
+				return cty.NilVal, function.NewArgErrorf(1, "a default is plain text")
+			case len(args) == 2:
+				reference += defaultSign + args[1].AsString()
 			}
-			return cty.StringVal(mark + args[0].AsString() + mark), nil
+			return cty.StringVal(mark + reference + mark), nil
 		},
 	})
 }
@@ -141,6 +164,10 @@ func (e *evaluator) command(expr hcl.Expression, p *Process) {
 	case value.Type() == cty.String && !value.IsNull():
 		words = []string{value.AsString()}
 		p.Shell = e.value(words[0], expr)
+		if slices.ContainsFunc(p.Shell, func(piece sdk.Piece) bool { return piece.Optional }) {
+			e.Diags.Add(diag.Errorf("env() takes no default in a line for the shell").At(diag.Range(expr.Range())).
+				WithFix("Write the command as a list, or leave the default to the shell: $${NAME:-default}."))
+		}
 	case e.Eval(expr, e.ctx, &words):
 		for _, word := range words {
 			p.Command = append(p.Command, e.value(word, expr))
@@ -166,24 +193,6 @@ func (e *evaluator) needFile(name string, expr hcl.Expression) {
 	}
 }
 
-func (e *evaluator) server(s manifest.Server) Process {
-	p := Process{Kind: sdk.KindServer, Name: s.Name, Transport: s.Transport, Description: s.Description}
-	if s.Command != nil {
-		e.command(s.Command, &p)
-	}
-	p.Env, p.Headers = e.values(s.Env), e.values(s.Headers)
-	var url string
-	if e.eval(s.URL, &url) {
-		p.URL = e.value(url, s.URL)
-		isHTTP := strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://")
-		if !isHTTP && !strings.HasPrefix(url, mark) {
-			e.Diags.Add(diag.Errorf("%q is not an HTTP address", url).At(diag.Range(s.URL.Range())).
-				WithFix("Start it with https://."))
-		}
-	}
-	return p
-}
-
 func (e *evaluator) values(expr hcl.Expression) map[string]sdk.Value {
 	var texts map[string]string
 	if !e.eval(expr, &texts) || len(texts) == 0 {
@@ -201,13 +210,14 @@ func (e *evaluator) value(text string, expr hcl.Expression) sdk.Value {
 	value := sdk.Value{}
 	for i, piece := range strings.Split(text, mark) {
 		isText := i%2 == 0
+		name, fallback, isOptional := strings.Cut(piece, defaultSign)
 		switch {
 		case isText:
 			if piece != "" {
 				value = append(value, sdk.Piece{Text: piece})
 			}
-		case isEnvName(piece):
-			value = append(value, sdk.Piece{Env: piece})
+		case isEnvName(name):
+			value = append(value, sdk.Piece{Env: name, Optional: isOptional, Default: fallback})
 		default:
 			e.Diags.Add(diag.Errorf("a reference to the environment was changed").At(diag.Range(expr.Range())).
 				WithFix("Use env() and kit.root as they are, or inside a string."))

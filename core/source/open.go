@@ -33,6 +33,23 @@ type Opened struct {
 // Open lists the files that a request names. locked is the origin that the lock has for the kit, or nil.
 // A git source is taken at the locked commit, or else at the newest version that lies in all ranges.
 func (s *Sources) Open(request Request, locked *Origin, ranges ...string) (*Opened, error) {
+	return s.open(request, locked, ranges, asNow)
+}
+
+// OpenAsFirstPinned is [Sources.Open] for a lock from the first release, whose hash covers other files.
+func (s *Sources) OpenAsFirstPinned(request Request, locked *Origin) (*Opened, error) {
+	return s.open(request, locked, nil, asFirstPinned)
+}
+
+// copyForm says which files of a source make the installed copy.
+type copyForm int
+
+const (
+	asNow copyForm = iota
+	asFirstPinned
+)
+
+func (s *Sources) open(request Request, locked *Origin, ranges []string, form copyForm) (*Opened, error) {
 	whole, err := s.openWhole(request, locked, ranges)
 	if err != nil {
 		return nil, err
@@ -40,7 +57,7 @@ func (s *Sources) Open(request Request, locked *Origin, ranges ...string) (*Open
 	o := *whole
 	o.Origin.Plugin = request.Plugin
 	if request.Plugin != "" && request.Plugin != WholeRepository {
-		if err := s.openPlugin(&o, locked); err != nil {
+		if err := s.openPlugin(&o, locked, form); err != nil {
 			return nil, err
 		}
 	}

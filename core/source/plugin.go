@@ -16,7 +16,7 @@ import (
 const WholeRepository = "."
 
 // openPlugin narrows a marketplace to one plugin, which may lie in another repository.
-func (s *Sources) openPlugin(o *Opened, locked *Origin) error {
+func (s *Sources) openPlugin(o *Opened, locked *Origin, form copyForm) error {
 	if o.Market == nil {
 		return diag.Errorf("%s is no marketplace, so it has no plugin %q", o.Origin.Source, o.Origin.Plugin).
 			WithFix("Install it without naming a plugin.")
@@ -26,9 +26,13 @@ func (s *Sources) openPlugin(o *Opened, locked *Origin) error {
 		return err
 	}
 	repository, dir := o.Files, "."
-	if plugin.Source.URL == "" {
+	isHere := plugin.Source.URL == "" || plugin.Source.IsPackage()
+	switch {
+	case isHere:
 		dir, err = o.Market.Folder(plugin)
-	} else {
+	case namesItself(o, plugin, locked):
+		dir, isHere = folderOf(plugin), true
+	default:
 		repository, err = s.fetchPlugin(o, plugin, locked)
 	}
 	if err != nil {
@@ -38,14 +42,32 @@ func (s *Sources) openPlugin(o *Opened, locked *Origin) error {
 		return dir != "." && !strings.HasPrefix(d.File, repository.Show(dir)+"/")
 	})
 	o.Dir = dir
-	o.Files, err = plugin.Cut(repository, dir)
+	if form == asFirstPinned {
+		o.Files, err = plugin.CutAsFirstPinned(repository, dir)
+	} else {
+		o.Files, err = plugin.Cut(repository, dir, isHere && dir == ".")
+	}
 	return err
+}
+
+// namesItself reports whether an entry gives the address of the very repository that holds the marketplace.
+// The user has then asked for this copy of it, at this ref, and it may be a clone or a mirror with another address.
+func namesItself(o *Opened, plugin *packaging.Plugin, locked *Origin) bool {
+	wasFetched := locked != nil && locked.PluginSource != ""
+	if wasFetched || plugin.Source.Commit+plugin.Source.Ref != "" {
+		return false
+	}
+	return packaging.PluginName(o.Files.Sub(folderOf(plugin))) == plugin.Name
+}
+
+// folderOf returns a plugin's folder in the repository that its entry names.
+func folderOf(plugin *packaging.Plugin) string {
+	return path.Clean(strings.TrimLeft(packaging.PluginFolder(path.Clean(plugin.Source.Path)), "/"))
 }
 
 func (s *Sources) fetchPlugin(o *Opened, plugin *packaging.Plugin, locked *Origin) (*tree.Tree, error) {
 	place := plugin.Source
-	dir := packaging.PluginFolder(path.Clean(place.Path))
-	at, err := s.locate(place.URL + "//" + strings.TrimLeft(dir, "/"))
+	at, err := s.locate(place.URL + "//" + folderOf(plugin))
 	if err == nil {
 		err = s.checkReach(o.Origin, at)
 	}

@@ -26,6 +26,8 @@ const (
 	SourcesFile = "sources.json"
 	KitsDir     = "kits"
 	LocalDir    = "local"
+	// DataDir, in LocalDir, has a folder for each kit's own files that outlast an update.
+	DataDir = "data"
 	// OriginalsDir holds the user's files that an imported kit replaces.
 	OriginalsDir = "originals"
 )

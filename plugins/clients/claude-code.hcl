@@ -25,16 +25,19 @@ adapter "claude-code" {
     needs_description = true
   }
   skills {
-    reads    = [".claude/skills"]
-    supports = ["disable-model-invocation", "allowed-tools", "inline-shell"]
-    dollars  = "filled_unless_escaped"
-    twice    = "uses the one in your home"
+    reads     = [".claude/skills"]
+    supports  = ["disable-model-invocation", "allowed-tools", "inline-shell"]
+    features  = ["agent", "context", "disallowed-tools", "effort", "hooks", "model", "paths", "user-invocable"]
+    variables = ["$${CLAUDE_SKILL_DIR}", "$${CLAUDE_SESSION_ID}", "$${CLAUDE_PROJECT_DIR}"]
+    dollars   = "filled_unless_escaped"
+    twice     = "uses the one in your home"
   }
   commands {
-    dir      = ".claude/commands"
-    dialect  = "claude"
-    supports = ["argument-hint", "allowed-tools"]
-    models   = ["claude-", "sonnet", "opus", "haiku"]
+    dir             = ".claude/commands"
+    dialect         = "claude"
+    supports        = ["argument-hint", "allowed-tools", "disable-model-invocation"]
+    offers_to_model = true
+    models          = ["claude-", "sonnet", "opus", "haiku"]
     reserved = [
       "agents", "auto-mode-setup", "autocompact", "batch", "claude-api", "clear", "code-review", "color", "compact",
       "config", "context", "dataviz", "debug", "deep-research", "doctor", "effort", "fast",
@@ -45,8 +48,8 @@ adapter "claude-code" {
     ]
   }
   tools = {
-    Read = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
-    WebFetch = "WebFetch", WebSearch = "WebSearch", Task = ["Task", "Agent"], Skill = "Skill",
+    Read      = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
+    WebFetch  = "WebFetch", WebSearch = "WebSearch", Task = ["Task", "Agent"], Skill = "Skill",
     TodoWrite = "TodoWrite", AskUserQuestion = "AskUserQuestion", NotebookEdit = "NotebookEdit", LSP = "LSP",
   }
   server_tool = "mcp__%s__%s"
@@ -60,10 +63,11 @@ adapter "claude-code" {
     note        = "a pattern such as Bash(git *) grants the whole tool, under the usual permissions"
   }
   mcp {
-    file      = ".mcp.json"
-    user_file = "~/.claude.json"
-    variable  = "$${%s}"
-    note      = "each needs approval in Claude Code"
+    file             = ".mcp.json"
+    user_file        = "~/.claude.json"
+    variable         = "$${%s}"
+    variable_default = "$${%s:-%s}"
+    note             = "each needs approval in Claude Code"
   }
   # The entry has no timeout, because GenCode reads this file too and would read the seconds as milliseconds.
   hooks {
@@ -78,5 +82,8 @@ adapter "claude-code" {
     marketplace   = ".claude-plugin/marketplace.json"
     root_variable = "CLAUDE_PLUGIN_ROOT"
     data_variable = "CLAUDE_PLUGIN_DATA"
+    option_prefix = "CLAUDE_PLUGIN_OPTION_"
+    server_tool   = "mcp__plugin_%s_%s__%s"
+    components    = [".lsp.json", "bin", "monitors", "output-styles", "settings.json", "themes", "workflows"]
   }
 }

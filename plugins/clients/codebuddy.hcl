@@ -29,17 +29,18 @@ adapter "codebuddy" {
     note       = "a manual-only skill is not listed, but loads if the model knows its name; a literal $${NAME} gets a space"
   }
   commands {
-    dir       = ".codebuddy/commands"
-    supports  = ["argument-hint"]
-    arguments = "$ARGUMENTS"
-    argument  = "$%d"
-    shell     = "!`%s`"
+    dir             = ".codebuddy/commands"
+    supports        = ["argument-hint", "disable-model-invocation"]
+    offers_to_model = true
+    arguments       = "$ARGUMENTS"
+    argument        = "$%d"
+    shell           = "!`%s`"
     # CodeBuddy would put the value of any variable into the prompt.
     escape   = ["$${", "{{args}}", "```!"]
     verbatim = true
   }
   tools = {
-    Read = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
+    Read     = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
     WebFetch = "WebFetch", WebSearch = "WebSearch", Task = "Agent", Skill = "Skill",
   }
   server_tool = "mcp__%s__%s"

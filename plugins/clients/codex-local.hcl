@@ -41,11 +41,18 @@ adapter "codex-local" {
     settings = { model = "text", model_reasoning_effort = "text", sandbox_mode = "text", nickname_candidates = "list" }
   }
   mcp {
-    file  = ".codex/config.toml"
-    key   = ["mcp_servers"]
-    local = { command = "COMMAND", args = "ARGS", env = "ENV", env_vars = "VARIABLES" }
-    http  = { url = "URL", bearer_token_env_var = "BEARER_VARIABLE", http_headers = "HEADERS" }
-    note  = "no variable in a URL; a header is a whole variable or a bearer token"
+    file       = ".codex/config.toml"
+    key        = ["mcp_servers"]
+    local      = { command = "COMMAND", args = "ARGS", env = "ENV", env_vars = "VARIABLES" }
+    http       = { url = "URL", bearer_token_env_var = "BEARER_VARIABLE", http_headers = "HEADERS" }
+    tools_key  = "enabled_tools"
+    denied_key = "disabled_tools"
+    # Codex does not start if a key has a value of another type.
+    settings = {
+      startup_timeout_sec = "number", startup_timeout_ms = "count", tool_timeout_sec = "number", required = "flag",
+      oauth_resource      = "text", oauth = "object", scopes = "list", supports_parallel_tool_calls = "flag",
+    }
+    note = "no variable in a URL; a header is a whole variable or a bearer token"
   }
   # Codex lets a call through on "ask".
   hooks {
@@ -58,5 +65,8 @@ adapter "codex-local" {
     manifest      = ".codex-plugin/plugin.json"
     marketplace   = ".agents/plugins/marketplace.json"
     root_variable = "PLUGIN_ROOT"
+    data_variable = "PLUGIN_DATA"
+    namespace     = "com.openai"
+    components    = [".app.json"]
   }
 }

@@ -32,6 +32,7 @@ adapter "copilot" {
     merges              = true
     shared_unless_moved = true
     supports            = ["disable-model-invocation", "allowed-tools"]
+    features            = ["user-invocable"]
     dollars             = "filled_unless_escaped"
   }
   commands {
@@ -41,7 +42,7 @@ adapter "copilot" {
     merges  = true
   }
   tools = {
-    Read = "read", Write = "edit", Edit = "edit", Glob = "search", Grep = "search", Bash = "execute",
+    Read     = "read", Write = "edit", Edit = "edit", Glob = "search", Grep = "search", Bash = "execute",
     WebFetch = "web", WebSearch = "web", Task = "agent", TodoWrite = "todo", Skill = "skill",
   }
   server_tool = "%s/%s"
@@ -54,11 +55,13 @@ adapter "copilot" {
     header = { include-custom-instructions = true }
   }
   mcp {
-    file        = ".mcp.json"
-    reads_first = [".mcp.json", ".github/mcp.json"]
-    user_file   = "~/.copilot/mcp-config.json"
-    variable    = "$${%s}"
-    note        = "the cloud agent takes servers only from the repository's settings"
+    file             = ".mcp.json"
+    reads_first      = [".mcp.json", ".github/mcp.json"]
+    user_file        = "~/.copilot/mcp-config.json"
+    variable         = "$${%s}"
+    variable_default = "$${%s:-%s}"
+    tools_key        = "tools"
+    note             = "the cloud agent takes servers only from the repository's settings"
   }
   # With Claude Code's names for the events, the CLI and VS Code send the same input.
   hooks {
@@ -66,9 +69,9 @@ adapter "copilot" {
     asks = true
     # These are the names that the CLI does not translate itself, and those of VS Code.
     tools = {
-      Bash = ["Bash", "bash", "powershell", "run_in_terminal"], Read = ["Read", "view", "read_file"],
-      Write = ["Write", "create", "create_file"], Glob = "file_search", Grep = "grep_search",
-      Edit = ["Edit", "edit", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"],
+      Bash     = ["Bash", "bash", "powershell", "run_in_terminal"], Read = ["Read", "view", "read_file"],
+      Write    = ["Write", "create", "create_file"], Glob = "file_search", Grep = "grep_search",
+      Edit     = ["Edit", "edit", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"],
       WebFetch = ["web_fetch", "fetch_webpage"], Task = ["task", "Agent", "runSubagent"],
     }
     server_tool = "%s-%s"
@@ -85,15 +88,19 @@ adapter "copilot" {
     hooks      = [".github/hooks"]
     agent_keys = ["tools", "model", "target", "handoffs", "argument-hint", "user-invocable", "disable-model-invocation"]
     tools = {
-      Read = ["view", "readFile", "codebase"], Grep = ["grep", "textSearch", "codebase"], Edit = "editFiles",
-      Glob = ["fileSearch", "file_search", "listDirectory", "list_dir", "codebase"], TodoWrite = "todos",
-      Write = ["write", "create", "createFile", "create_file", "editFiles"], WebSearch = ["websearch", "web_search"],
-      Bash = ["shell", "bash", "runCommands", "runInTerminal", "run_in_terminal", "terminalCommand"],
+      Read     = ["view", "readFile", "codebase"], Grep = ["grep", "textSearch", "codebase"], Edit = "editFiles",
+      Glob     = ["fileSearch", "file_search", "listDirectory", "list_dir", "codebase"], TodoWrite = "todos",
+      Write    = ["write", "create", "createFile", "create_file", "editFiles"], WebSearch = ["websearch", "web_search"],
+      Bash     = ["shell", "bash", "runCommands", "runInTerminal", "run_in_terminal", "terminalCommand"],
       WebFetch = "fetch", Task = ["task", "runSubagent", "custom-agent"],
     }
   }
   plugin {
-    manifest    = ".github/plugin/plugin.json"
-    marketplace = ".github/plugin/marketplace.json"
+    manifest      = ".github/plugin/plugin.json"
+    marketplace   = ".github/plugin/marketplace.json"
+    root_variable = "COPILOT_PLUGIN_ROOT"
+    data_variable = "COPILOT_PLUGIN_DATA"
+    namespace     = "com.github.copilot"
+    components    = [".github/lsp.json", "lsp.json"]
   }
 }

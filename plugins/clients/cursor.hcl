@@ -52,7 +52,7 @@ adapter "cursor" {
     entry    = { command = "COMMAND", timeout = 600 }
     events = {
       session_start = "sessionStart", prompt = "beforeSubmitPrompt", pre_tool = "preToolUse",
-      post_tool = "postToolUse", stop = "stop",
+      post_tool     = "postToolUse", stop = "stop",
     }
     no_context = ["prompt"]
     tools      = { Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep" }
@@ -66,7 +66,9 @@ adapter "cursor" {
     agent_keys = []
   }
   plugin {
-    manifest    = ".cursor-plugin/plugin.json"
-    marketplace = ".cursor-plugin/marketplace.json"
+    manifest      = ".cursor-plugin/plugin.json"
+    marketplace   = ".cursor-plugin/marketplace.json"
+    root_variable = "CURSOR_PLUGIN_ROOT"
+    components    = ["automations"]
   }
 }

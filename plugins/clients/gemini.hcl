@@ -39,15 +39,23 @@ adapter "gemini" {
     models          = ["gemini-"]
     reserved        = ["cli_help", "codebase_investigator", "generalist"]
     settings = {
-      model = "text", display_name = "text", tools = "list", temperature = "number", max_turns = "count",
+      model        = "text", display_name = "text", tools = "list", temperature = "number", max_turns = "count",
       timeout_mins = "count",
     }
     note = "each needs acceptance in Gemini"
   }
   mcp {
-    file     = ".gemini/settings.json"
-    variable = "$${%s}"
-    refused  = ["NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "CLASSPATH", "LD_PRELOAD", "LD_LIBRARY_PATH"]
+    file             = ".gemini/settings.json"
+    variable         = "$${%s}"
+    variable_default = "$${%s:-%s}"
+    tools_key        = "includeTools"
+    denied_key       = "excludeTools"
+    # Gemini complains of an unknown key at each start.
+    settings = {
+      timeout              = "number", description = "text", oauth = "object", authProviderType = "text", targetAudience = "text",
+      targetServiceAccount = "text",
+    }
+    refused = ["NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "CLASSPATH", "LD_PRELOAD", "LD_LIBRARY_PATH"]
   }
   hooks {
     file    = ".gemini/settings.json"
@@ -55,7 +63,7 @@ adapter "gemini" {
     entry   = { hooks = [{ type = "command", command = "COMMAND", timeout = 600000 }] }
     events = {
       session_start = "SessionStart", prompt = "BeforeAgent", pre_tool = "BeforeTool", post_tool = "AfterTool",
-      stop = "AfterAgent",
+      stop          = "AfterAgent",
     }
     no_context = ["pre_tool"]
     fields     = { last_assistant_message = "prompt_response" }
@@ -69,6 +77,7 @@ adapter "gemini" {
   plugin {
     manifest      = "gemini-extension.json"
     root_variable = "extensionPath"
+    components    = ["policies"]
     extensions    = "~/.gemini/extensions"
   }
 }

@@ -31,6 +31,21 @@ const (
 	EditorHome      = "userHome"
 )
 
+// OtherPluginFolder holds the manifest of a plugin or a marketplace that is for no client in particular.
+const OtherPluginFolder = ".plugin"
+
+// PlainPluginClient names the adapter whose client takes a plugin.json that follows no standard.
+const PlainPluginClient = "copilot"
+
+// The variables that the Agent Plugins standard gives a plugin's servers.
+const (
+	StandardRoot = "PLUGIN_ROOT"
+	StandardData = "PLUGIN_DATA"
+)
+
+// PluginServerFiles lists where a plugin keeps its servers unless its manifest says. The first that exists is read.
+func PluginServerFiles() []string { return []string{".mcp.json", "mcp.json", ".github/mcp.json"} }
+
 // PluginOrder lists the adapters in the order in which their manifests are tried, where a plugin has several.
 func PluginOrder() []string { return []string{"claude-code", "copilot", "codex-local", "cursor"} }
 

@@ -23,13 +23,14 @@ adapter "qwen" {
     supports = ["disable-model-invocation"]
   }
   commands {
-    dir       = ".qwen/commands"
-    supports  = ["argument-hint"]
-    header    = { disable-model-invocation = true }
-    arguments = "{{args}}"
-    file      = "@{%s}"
-    shell     = "!{%s}"
-    verbatim  = true
+    dir             = ".qwen/commands"
+    supports        = ["argument-hint", "disable-model-invocation"]
+    offers_to_model = true
+    header          = { disable-model-invocation = true }
+    arguments       = "{{args}}"
+    file            = "@{%s}"
+    shell           = "!{%s}"
+    verbatim        = true
   }
   tools = {
     Read = "read_file", Write = "write_file", Edit = "edit", Glob = "glob", Grep = "grep_search",

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
@@ -11,14 +12,28 @@ import (
 
 // serverTable is a server in config.toml. Codex expands no variable in any value.
 type serverTable struct {
-	Command    string            `json:"command,omitempty"`
-	Args       []string          `json:"args,omitempty"`
-	Env        map[string]string `json:"env,omitempty"`
-	Forward    []string          `json:"env_vars,omitempty"`
-	URL        string            `json:"url,omitempty"`
-	Bearer     string            `json:"bearer_token_env_var,omitempty"`
-	Headers    map[string]string `json:"http_headers,omitempty"`
-	EnvHeaders map[string]string `json:"env_http_headers,omitempty"`
+	Command       string
+	Args, Forward []string
+	URL, Bearer   string
+	// EnvHeaders holds the variable that has the whole value of each header.
+	Env, Headers, EnvHeaders map[string]string
+}
+
+// entry fills the profile's templates, which lack only the headers that come from variables.
+func (t serverTable) entry(client *profile.MCP) profile.Object {
+	if t.URL == "" {
+		return client.Local.Fill(profile.Slots{
+			profile.SlotCommand: t.Command, profile.SlotArgs: t.Args, profile.SlotEnv: t.Env,
+			profile.SlotVariables: t.Forward,
+		})
+	}
+	entry := client.HTTP.Fill(profile.Slots{
+		profile.SlotURL: t.URL, profile.SlotBearer: t.Bearer, profile.SlotHeaders: t.Headers,
+	})
+	if len(t.EnvHeaders) > 0 {
+		entry = append(entry, profile.Field{Key: "env_http_headers", Value: t.EnvHeaders})
+	}
+	return entry
 }
 
 func writeServer(j *projector.Job, place sdk.Place, server sdk.Server) error {
@@ -33,7 +48,8 @@ func writeServer(j *projector.Job, place sdk.Place, server sdk.Server) error {
 		j.Out.Lose(server.Item, "the server", obstacle)
 		return nil
 	}
-	j.Entry(sdk.Entry{Path: place.Path, Key: []string{"mcp_servers", servers.Name(server)}}, table, server.Item)
+	entry := append(table.entry(j.Profile.MCP), servers.Options(j.Out, j.Profile, server)...)
+	j.Entry(sdk.Entry{Path: place.Path, Key: []string{"mcp_servers", servers.Name(server)}}, entry, server.Item)
 	return nil
 }
 

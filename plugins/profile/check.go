@@ -166,15 +166,20 @@ func (d *decoder) checkFolder(p *Profile, block string, c Common, f Folder, form
 		d.fail(block+".suffix", `Write one such as ".md". A skill has none.`, "%s.suffix cannot be %q", block, f.Suffix)
 	}
 	d.checkHeader(block+".header", f.Header)
-	if f.Settings != nil {
-		for _, field := range *f.Settings {
-			if _, isChoice := field.Value.([]any); !isChoice {
-				kind := append(Texts(field.Value), "?")[:1]
-				oneOf(d, block+".settings", kind, "text", "list", "number", "count", "flag", "color")
-			}
+	d.checkSettings(block, f.Settings)
+	d.checkEscape(block, f.Escape)
+}
+
+func (d *decoder) checkSettings(block string, settings *Object) {
+	if settings == nil {
+		return
+	}
+	for _, field := range *settings {
+		if _, isChoice := field.Value.([]any); !isChoice {
+			kind := append(Texts(field.Value), "?")[:1]
+			oneOf(d, block+".settings", kind, "text", "list", "number", "count", "flag", "color", "object")
 		}
 	}
-	d.checkEscape(block, f.Escape)
 }
 
 func (d *decoder) checkEscape(block string, texts []string) {

@@ -159,6 +159,10 @@ func (d *decoder) checkServers(p *Profile) {
 	d.projectPaths("mcp.misreads", b.Misreads...)
 	d.template("mcp.variable", b.Variable, "%s", 1, "$${%s}")
 	d.template("mcp.user_variable", b.UserVariable, "%s", 1, "$${%s}")
+	d.template("mcp.variable_default", b.VariableDefault, "%s", 2, "$${%s:-%s}")
+	d.key("mcp.tools_key", b.ToolsKey)
+	d.key("mcp.denied_key", b.DeniedKey)
+	d.checkSettings("mcp", b.Settings)
 	oneOf(d, "mcp.variable_in", b.VariableIn, SlotCommand, SlotArgs, SlotEnv, SlotURL, SlotHeaders)
 	local := []string{SlotCommand, SlotArgs, SlotEnv}
 	remote := []string{SlotURL, SlotHeaders}

@@ -50,5 +50,7 @@ func (d *decoder) checkPlugin(p *Profile) {
 	d.projectPaths("plugin.marketplace", b.Marketplace)
 	d.variables("plugin.root_variable", b.RootVariable)
 	d.variables("plugin.data_variable", b.DataVariable)
+	d.key("plugin.namespace", b.Namespace)
+	d.projectPaths("plugin.components", b.Components...)
 	d.userPaths(p, "plugin.extensions", b.Extensions)
 }

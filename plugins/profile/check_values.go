@@ -16,6 +16,8 @@ func RunsOrApproves(key, value string) bool {
 	switch key {
 	case "hooks", "mcpServers", "mcp_servers", "mcp-servers", "allowed-tools", "permission", "permissions":
 		return true
+	case "trust", "autoApprove", "alwaysAllow", "default_tools_approval_mode":
+		return true
 	case "permissionMode":
 		return value != `"default"` && value != `"plan"` && value != `"dontAsk"`
 	case "sandbox_mode":

@@ -27,6 +27,14 @@ type Plugin struct {
 	// RootVariable holds the plugin's folder, and DataVariable one in which the plugin may keep state.
 	RootVariable string `hcl:"root_variable"`
 	DataVariable string `hcl:"data_variable"`
+	// OptionPrefix starts the name of the variable in which a hook gets one of the plugin's options.
+	OptionPrefix string `hcl:"option_prefix"`
+	// Namespace is the client's key and folder in a plugin of the Agent Plugins standard.
+	Namespace string `hcl:"namespace"`
+	// Components lists the files and folders of a plugin that the client loads, and that kit has no item for.
+	Components []string `hcl:"components"`
+	// ServerTool makes the name of a tool of a plugin's server from those of the plugin, the server and the tool.
+	ServerTool string `hcl:"server_tool"`
 	// Extensions is where the client installs its plugins, if they are extensions: those bring a file of instructions.
 	Extensions string `hcl:"extensions"`
 }

@@ -177,6 +177,8 @@ type Skills struct {
 	Usage string `hcl:"usage"`
 	// Supports lists the extras that the client honours: [Manual], [AllowedTools] and [InlineShell].
 	Supports []string `hcl:"supports"`
+	// Features lists further keys of a skill that the client acts on, such as "context".
+	Features []string `hcl:"features"`
 	// Dollars says what becomes of "$1" in a skill's text: it is "filled", "filled_unless_escaped", or left alone.
 	Dollars string `hcl:"dollars"`
 	// Fills lists other text that the client replaces in a skill's body, such as the start of a variable.
@@ -212,12 +214,14 @@ type Commands struct {
 	Common
 	Reading
 	Folder
-	// Supports lists the keys that the client honours: [ArgumentHint], [AllowedTools] and, for a skill, [Manual].
+	// Supports lists the keys that the client honours: [ArgumentHint], [AllowedTools] and [Manual].
 	Supports []string `hcl:"supports"`
 	// Models holds the starts of the names of the models that the client knows. "*/" is any name with a slash.
 	Models []string `hcl:"models"`
 	// Reserved names the client's own commands.
 	Reserved []string `hcl:"reserved"`
+	// OffersToModel means that the model may start a command too, unless the client supports [Manual] and that is set.
+	OffersToModel bool `hcl:"offers_to_model"`
 	// DropsArguments means that what a person types is lost unless the command has a placeholder for it.
 	DropsArguments bool `hcl:"drops_arguments"`
 	// Translates means that the client reads other clients' commands in those clients' syntax.
@@ -292,6 +296,8 @@ type MCP struct {
 	// Variable refers to an environment variable, as "${%s}" does. VariableIn limits it to some slots.
 	Variable   string   `hcl:"variable"`
 	VariableIn []string `hcl:"variable_in"`
+	// VariableDefault refers to a variable that has a default, as "${%s:-%s}" does.
+	VariableDefault string `hcl:"variable_default"`
 	// UserVariable replaces Variable in user scope.
 	UserVariable string `hcl:"user_variable"`
 	// Expands lists the literal text that the client would take for a reference. "$NAME" stands for any such word.
@@ -302,6 +308,11 @@ type MCP struct {
 	Local *Object `hcl:"local"`
 	HTTP  *Object `hcl:"http"`
 	SSE   *Object `hcl:"sse"`
+	// ToolsKey holds the only tools of a server that the model may use, and DeniedKey those that it may not.
+	ToolsKey  string `hcl:"tools_key"`
+	DeniedKey string `hcl:"denied_key"`
+	// Settings gives the type of each further key that an entry may have. If it is nil, any key passes.
+	Settings *Object `hcl:"settings"`
 	// Off is an entry that keeps the client from starting a server which it would misread in another client's file.
 	Off Object `hcl:"off"`
 	// KeepsEmpty keeps the keys of an entry that have nothing in them. It is for a client that adds such keys

@@ -53,6 +53,9 @@ type Support struct {
 	Verbatim bool
 	// EmptyMeansNone means that the client gives an agent with an empty list of tools none, and not all.
 	EmptyMeansNone bool
+	// ServerOptions means that the adapter sees to a server's limits on tools, and to the defaults of its variables.
+	// For any other adapter, kit starts such a server through its launcher, or else reports a loss.
+	ServerOptions bool
 }
 
 // Root is a folder that an adapter may write to in user scope. There, the

@@ -53,4 +53,10 @@ type Place struct {
 
 	// Plain means that some reader misreads a reference to a variable, so a local server must do without.
 	Plain bool
+	// Shared means that several active clients read the place.
+	Shared bool
+	// NoDefaults means that some reader has no syntax for the default of a variable.
+	NoDefaults bool
+	// IgnoresManual means that some active client finds the skills there, and lets its model start every one.
+	IgnoresManual bool
 }

@@ -117,6 +117,10 @@ type Skill struct {
 	Folder Ref
 	// Files lists the folder's files, relative to it.
 	Files []string
+	// Features lists the keys of the frontmatter, besides those below, that change what some client does.
+	Features []string
+	// Mentions lists the words of the body that look like a call of a command, without their slash.
+	Mentions []string
 	// Body is the text under the frontmatter, if [Description.SkillText] asks for it.
 	Body string
 	// Manual means that only a person may invoke the skill.
@@ -128,6 +132,8 @@ type Skill struct {
 	// Numbered lists the body's words in which a digit follows a dollar sign, such as
 	// "$1", `\$1` and "$5.00", sorted and each once. Some clients put arguments there.
 	Numbered []string
+	// AsCommand is a manual skill's text as the body of a command, for a client whose model may start every skill.
+	AsCommand []Part
 }
 
 // Command is a prompt that a person invokes by name.
@@ -138,6 +144,8 @@ type Command struct {
 	// AllowedTools are approved while the command runs, and never beyond it.
 	AllowedTools []string
 	Model        string
+	// Manual means that the model must not start the command, even in a client that lets it start others.
+	Manual bool
 }
 
 // Part is a piece of a command's body.
@@ -223,6 +231,9 @@ type Server struct {
 	Launcher []string
 	// Secrets names the environment variables that the server's values refer to, sorted.
 	Secrets []string
+	// Tools, if set, lists the only tools of the server that the model may use, and DeniedTools those that it may not.
+	// Only an adapter with [Support.ServerOptions] gets them.
+	Tools, DeniedTools []string
 }
 
 // Value is text in which some pieces are references to environment variables.
@@ -232,4 +243,8 @@ type Value []Piece
 type Piece struct {
 	Text string `json:"text,omitempty"`
 	Env  string `json:"env,omitempty"`
+	// Optional means that Default takes the place of a variable that is unset or empty.
+	// Only an adapter with [Support.ServerOptions] gets such a piece.
+	Optional bool   `json:"optional,omitempty"`
+	Default  string `json:"default,omitempty"`
 }

@@ -28,6 +28,8 @@ type Bundle struct {
 	Sources map[sdk.Ref][]Placed
 	// Skipped lists the items that are installed and reach no adapter.
 	Skipped []Skipped
+	// OwnKeys lists what is a loss for all clients but one.
+	OwnKeys []OwnKeys
 	// Profiles holds the adapters that the kits bring.
 	Profiles []*profile.Profile
 

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -157,11 +158,13 @@ func (b *builder) addProcess(m *Member, p kit.Process) {
 }
 
 func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
+	isKits := func(name string) bool { return name == kit.RootEnv || name == kit.DataEnv }
 	variables := p.Variables()
+	common.Settings = p.Settings
 	server := sdk.Server{
 		Item: common, Command: p.Command, Env: p.Env, URL: p.URL, Headers: p.Headers,
-		Transport: cmp.Or(p.Transport, "stdio"),
-		Secrets:   slices.DeleteFunc(slices.Clone(variables), func(name string) bool { return name == kit.RootEnv }),
+		Transport: cmp.Or(p.Transport, "stdio"), Tools: p.Tools, DeniedTools: p.DeniedTools,
+		Secrets: slices.DeleteFunc(slices.Clone(variables), isKits),
 	}
 	if p.URL == nil {
 		server.Launcher = []string{"kit", "mcp", m.ID + "." + p.Name}
@@ -169,21 +172,11 @@ func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
 			server.Launcher = append(server.Launcher, "--global")
 		}
 		// Clients start servers in any folder and have no common shell, so kit
-		// itself starts a server that needs a shell or the kit's folder.
-		if p.Shell != nil || slices.Contains(variables, kit.RootEnv) {
-			throughLauncher(&server)
+		// itself starts a server that needs a shell or a certain folder.
+		if p.Shell != nil || p.Dir != nil || slices.ContainsFunc(variables, isKits) {
+			server = servers.ThroughLauncher(server)
 		}
 	}
+	b.noteServerSettings(common)
 	b.Servers = append(b.Servers, server)
-}
-
-func throughLauncher(server *sdk.Server) {
-	server.Command = nil
-	server.Env = map[string]sdk.Value{}
-	for _, word := range server.Launcher {
-		server.Command = append(server.Command, sdk.Value{{Text: word}})
-	}
-	for _, name := range server.Secrets {
-		server.Env[name] = sdk.Value{{Env: name}}
-	}
 }

@@ -130,6 +130,7 @@ func (in Input) complete(answer *Answer, view *plan.Snapshot, all roots) error {
 
 // ask returns what one adapter wants, with the workspace's paths, and notes its losses.
 func (in Input) ask(ctx context.Context, answer *Answer) (plan.Want, error) {
+	unfit := fitServers(answer)
 	result, err := in.Adapters.Project(ctx, answer.Name, &answer.Request)
 	if err != nil {
 		return plan.Want{}, err
@@ -138,7 +139,8 @@ func (in Input) ask(ctx context.Context, answer *Answer) (plan.Want, error) {
 	if err != nil {
 		return plan.Want{}, err
 	}
-	answer.Losses = slices.Concat(result.Losses, undeclared(answer, result))
+	answer.Losses = slices.Concat(unfit, result.Losses, undeclared(answer, result))
+	answer.Losses = append(answer.Losses, othersKeys(answer, in.Bundle.OwnKeys)...)
 	return plan.Want{Files: files, Parts: partsOf(answer, result)}, nil
 }
 

@@ -128,10 +128,13 @@ func (s *solver) meet(id string, demands []demand) (bool, error) {
 		delete(s.waiting, id)
 	case have == nil || !slices.ContainsFunc(ranges, isUnmet):
 		return false, nil
-	case !s.sources.IsGit(spec.Source):
+	case !s.sources.IsGit(spec.Source) || spec.Plugin != "":
 		return false, nil // It has one version only, and the next stage names that.
 	case spec.Ref != "" || s.Arrivals[id] != nil && s.Arrivals[id].Pinned || s.tried[fmt.Sprint(id, ranges)]:
 		return false, versionClash(spec, demands, "The version at hand is "+cmp.Or(have.Version, "not given")+".")
+	}
+	if spec.Plugin != "" {
+		ranges = nil // A plugin has the version that its marketplace gives it, and the tags are the marketplace's.
 	}
 	arrival, err := s.open(*spec, where.origin, ranges...)
 	if none, ok := errors.AsType[*source.NoVersionError](err); ok {
@@ -161,10 +164,18 @@ func (s *solver) findPlace(id string, demands []demand) (*place, error) {
 		if s.sources.IsBuiltin(id) {
 			from = id
 		}
-		if asker == nil || from == "" {
+		if asker == nil {
 			continue
 		}
 		askers := s.Config.Kit(demand.by.ID).Request
+		if plugin := asker.market.PluginWithID(id); plugin != "" && demand.Source == "" {
+			askers.ID, askers.Plugin, askers.At = id, plugin, demand.At
+			origin := &source.Origin{Ref: asker.Origin.Ref, Commit: asker.Origin.Commit}
+			return &place{spec: state.Spec{Request: askers}, origin: origin, named: asker.Named}, nil
+		}
+		if from == "" {
+			continue
+		}
 		request, origin, err := s.sources.Dependency(id, from, asker.dir, askers, asker.Origin)
 		if err != nil {
 			return nil, diag.Errorf("cannot get the dependency %q: %s", id, diag.From(err)[0].Summary).At(demand.At).

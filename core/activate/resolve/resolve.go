@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
 )
@@ -37,8 +38,9 @@ type Arrival struct {
 	// Pinned means that the kit is just as the lock has it.
 	Pinned bool
 
-	// dir is its folder in a marketplace.
-	dir string
+	// market is the marketplace that it is from, or nil, and dir its folder there.
+	market *packaging.Marketplace
+	dir    string
 }
 
 // Origins returns where each arriving kit came from.
@@ -94,7 +96,7 @@ func (r *resolver) read(from *source.Opened) (*Arrival, error) {
 	}
 	k.Version = cmp.Or(k.Version, git.VersionOf(from.Origin.Ref))
 	notes := slices.Concat(from.Diagnostics, faults, k.Notes)
-	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, dir: from.Dir}, nil
+	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, market: from.Market, dir: from.Dir}, nil
 }
 
 // open reads the kit that a spec names: from an origin if one is given, and otherwise the newest in all ranges.

@@ -148,6 +148,11 @@ func (r *resolver) openPinned(spec state.Spec, pin *state.Pin) (*Arrival, string
 		return nil, "", err
 	}
 	sum, err := from.Files.Sum()
+	if err == nil && sum != pin.Hash {
+		if first := r.openAsFirstPinned(spec, pin); first != nil {
+			from, sum = first, pin.Hash
+		}
+	}
 	if err != nil && pin.Commit == "" {
 		return nil, "", err
 	}
@@ -156,6 +161,18 @@ func (r *resolver) openPinned(spec state.Spec, pin *state.Pin) (*Arrival, string
 	}
 	arrival, err := r.read(from)
 	return arrival, sum, err
+}
+
+// openAsFirstPinned returns a kit's files as the first release copied them, or nil if the pin is not of those.
+func (r *resolver) openAsFirstPinned(spec state.Spec, pin *state.Pin) *source.Opened {
+	from, err := r.sources.OpenAsFirstPinned(spec.Request, &pin.Origin)
+	if err != nil {
+		return nil
+	}
+	if sum, _ := from.Files.Sum(); sum != pin.Hash {
+		return nil
+	}
+	return from
 }
 
 // FrozenError is the refusal of a change to the lock under --frozen.

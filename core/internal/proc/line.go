@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk"
@@ -43,7 +44,7 @@ func Words(values []sdk.Value, getenv func(string) string) []string {
 		for _, piece := range value {
 			words[i] += piece.Text
 			if piece.Env != "" {
-				words[i] += getenv(piece.Env)
+				words[i] += cmp.Or(getenv(piece.Env), piece.Default)
 			}
 		}
 	}

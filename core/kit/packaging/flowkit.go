@@ -2,6 +2,7 @@ package packaging
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -36,7 +37,7 @@ func isFlowKit(files *tree.Tree) bool { return files.File(flowKitManifest) != ni
 
 func (r *reader) flowKit() error {
 	var m flowKitJSON
-	if err := readJSON(r.source, flowKitManifest, &m); err != nil {
+	if err := r.readFile(flowKitManifest, &m); err != nil {
 		return err
 	}
 	at := diag.Position{File: r.source.Show(flowKitManifest)}
@@ -91,6 +92,8 @@ type flowJSON struct {
 	Exports []string
 	// Spec holds the definition in the wrapped form.
 	Spec *flowJSON
+	// The kit's manifest names the flow, and these name the form.
+	ID, APIVersion, Kind json.RawMessage
 }
 
 type stepJSON struct {
@@ -110,9 +113,11 @@ type gateJSON struct {
 
 type expectJSON struct {
 	ID, Description string
-	Required        *bool
-	Hint            string                     `json:"explore_hint"`
-	Claim           struct{ ClaimType string } `json:"bundle_claim"`
+	// Kind is always a claim.
+	Kind     json.RawMessage
+	Required *bool
+	Hint     string                     `json:"explore_hint"`
+	Claim    struct{ ClaimType string } `json:"bundle_claim"`
 }
 
 func (r *reader) flows(assets []assetJSON) {
@@ -143,7 +148,7 @@ func (r *reader) flows(assets []assetJSON) {
 // readFlow returns a flow's definition with its steps in order.
 func (r *reader) readFlow(file string) (*flowJSON, error) {
 	f := &flowJSON{}
-	if err := readJSON(r.source, file, f); err != nil {
+	if err := r.readFile(file, f); err != nil {
 		return nil, err
 	}
 	if f.Spec != nil {

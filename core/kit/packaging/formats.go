@@ -55,6 +55,21 @@ func rootVariables() []string {
 	return append(variables, extensionClient().Plugin.RootVariable)
 }
 
+// dataVariables lists the variables that stand for the folder in which a plugin keeps its own files.
+func dataVariables() []string {
+	return ofPlugins(func(p *profile.Plugin) string { return p.DataVariable })
+}
+
+// clientOfNamespace returns the client that has a key in a plugin of the Agent Plugins standard, or nil.
+func clientOfNamespace(namespace string) *profile.Profile {
+	for _, name := range clients.PluginOrder() {
+		if client := clients.Named(name); client.Plugin.Namespace == namespace && namespace != "" {
+			return client
+		}
+	}
+	return nil
+}
+
 // PluginFolder returns the plugin that a marketplace means by a folder, which may be that of the plugin's manifest.
 func PluginFolder(listed string) string {
 	for _, manifest := range ofPlugins(manifestOf) {

@@ -18,21 +18,6 @@ import (
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
-// process is a hook or an MCP server, as the attributes of its block.
-type process struct {
-	kind       sdk.Kind
-	name, file string
-	// written is a server's name in its file.
-	written string
-	// alsoIn lists the other files that have the same server.
-	alsoIn     []string
-	attributes []attribute
-}
-
-func (p *process) set(name, expression string) {
-	p.attributes = append(p.attributes, attribute{name, expression})
-}
-
 type hookGroup struct {
 	Matcher string    `json:"matcher"`
 	Hooks   []handler `json:"hooks"`
@@ -61,18 +46,25 @@ func eventOf(client *profile.Profile, name string) sdk.Event {
 	return ""
 }
 
-// visit notes that a file is read for a purpose. It reports false if the file is missing, or was read for it before.
-func (r *reader) visit(purpose, file string) bool {
-	key := purpose + ":" + file
-	if !r.hasFile(file) || r.visited[key] {
-		return false
-	}
-	r.visited[key] = true
-	return true
+// usualHooks is where a plugin or an extension has its hooks.
+const usualHooks = "hooks/hooks.json"
+
+// pluginHookFile reads a file of hooks in published content. writtenFor is nil if nothing tells the client.
+func (r *reader) pluginHookFile(_ *profile.Profile, file string) { r.hookFileOf(nil, file) }
+
+// pluginHooks is pluginHookFile for hooks that stand in a manifest.
+func (r *reader) pluginHooks(_ *profile.Profile, file string, hooks json.RawMessage) {
+	r.hooks(nil, file, hooks)
 }
 
-// hookFile reads the hooks of published content.
-func (r *reader) hookFile(file string) { r.hookFileOf(nil, file) }
+// finishHooks completes the hooks, once the plugin's options and servers are known.
+func (r *reader) finishHooks() {
+	for _, p := range r.processes {
+		if isHook(p) {
+			p.set("env", objectOf(r.optionsForHooks()))
+		}
+	}
+}
 
 // hookFileOf reads the hooks in a file of a client's, or of published content if that is nil.
 func (r *reader) hookFileOf(client *profile.Profile, file string) {

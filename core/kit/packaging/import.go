@@ -62,7 +62,7 @@ type Imported struct {
 // IsPublished reports whether a folder offers content to others. If not, it may be a project with content of its own.
 func IsPublished(files *tree.Tree) bool {
 	return firstFile(files, slices.Concat(clientManifests(), []string{flowKitManifest, skillFile})...) != "" ||
-		len(skillFolders(files, "skills")) > 0
+		len(skillFolders(files, "skills")) > 0 || isAPMPackage(files)
 }
 
 // Import makes a kit of published content. An id replaces the one that the content gives.
@@ -71,6 +71,7 @@ func Import(source *tree.Tree, id string) (*Imported, error) {
 	if err := r.read(r.published); err != nil {
 		return nil, err
 	}
+	source = r.source
 	// An item that is Markdown under a plain name stays where it is, and its links with it.
 	place := func(it *item) string {
 		usual := manifest.DefaultPath(it.kind, it.name)
@@ -194,7 +195,7 @@ func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) str
 	}
 	text := hclwrite.Format(r.manifest(place, verbatim))
 	files = files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false))
-	return &Imported{Overlay: Overlay{files, r.notes.Sorted(), r.flowSources}}
+	return &Imported{Overlay: r.result(files)}
 }
 
 // projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.

@@ -24,6 +24,8 @@ type item struct {
 	file, written string
 	// context marks an extension's context file, which may import others.
 	context bool
+	// given holds keys and values that a manifest gives the item.
+	given [][2]string
 	// home is the place in a project that the item lies in, or nil in published content.
 	home *place
 
@@ -48,7 +50,7 @@ func (it *item) setBody(body string) {
 }
 
 // isFolder is false for a skill that was made of a rule.
-func (it *item) isFolder() bool { return it.kind == sdk.KindSkill && path.Base(it.file) == skillFile }
+func (it *item) isFolder() bool { return it.kind == sdk.KindSkill && isSkillFile(it.file) }
 
 // place is the item's path in the overlay. An item stays where it was, so that its links still lead somewhere.
 func (it *item) place() string {
@@ -102,6 +104,11 @@ func (r *reader) convert(it *item) error {
 	if err := r.parse(it); err != nil {
 		return err
 	}
+	for _, pair := range it.given {
+		if key, value := pair[0], pair[1]; value != "" {
+			it.doc.Set(key, value)
+		}
+	}
 	if f := it.doc.Field("allowed_tools"); f != nil && !it.doc.Has("allowed-tools") {
 		it.doc.SetList("allowed-tools", toolList(it.doc, f.Key))
 		it.doc.Delete("allowed_tools")
@@ -119,7 +126,7 @@ func (r *reader) convert(it *item) error {
 	case sdk.KindRule:
 		return r.convertRule(it)
 	default:
-		if it.file == skillFile {
+		if it.place() == "." {
 			it.written = cmp.Or(manifest.Slug(it.doc.String("name")), r.id)
 		}
 		r.keepManual(it)

@@ -1,13 +1,18 @@
 package packaging
 
 import (
+	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // published finds what a source offers. Only one tool's layout is read, since a repository
@@ -22,10 +27,18 @@ func (r *reader) published() error {
 		return r.extension()
 	case pluginManifest(r.source) != "":
 		return r.plugin()
+	case isAPMPackage(r.source):
+		return r.apmPackage()
 	}
 	r.identify("", "", "")
-	if r.hasFile(skillFile) {
+	if skillFileIn(r.source, ".") != "" {
 		r.findSkills(".")
+		// Skills in folders are often the parts of a suite, which the one at the top chooses among.
+		for _, folder := range r.skillFoldersBelowTop() {
+			if top, _, _ := strings.Cut(folder, "/"); mayOfferSkills(top) && !slices.Contains(ownFolders, top) {
+				r.findSkills(folder)
+			}
+		}
 		return nil
 	}
 	r.findUsual()
@@ -41,6 +54,9 @@ func (r *reader) published() error {
 	r.findProcesses()
 	return nil
 }
+
+// ownFolders are those in which a skill keeps its own files.
+var ownFolders = []string{"assets", "references", "scripts"}
 
 // findUsual takes the folders that most repositories use.
 func (r *reader) findUsual() {
@@ -97,14 +113,14 @@ func mayOfferSkills(folder string) bool {
 func skillFolders(files *tree.Tree, dir string) []string {
 	var found []string
 	for _, f := range files.Under(dir) {
-		if path.Base(f.Path) != skillFile {
+		folder := path.Dir(f.Path)
+		if !isSkillFile(f.Path) || f.Path != skillFileIn(files, folder) {
 			continue
 		}
-		folder := path.Dir(f.Path)
 		nested := false
 		for above := folder; above != dir && !nested; {
 			above = path.Dir(above)
-			nested = files.File(path.Join(above, skillFile)) != nil
+			nested = skillFileIn(files, above) != ""
 		}
 		if !nested {
 			found = append(found, folder)
@@ -113,9 +129,39 @@ func skillFolders(files *tree.Tree, dir string) []string {
 	return found
 }
 
+func isSkillFile(name string) bool { return strings.EqualFold(path.Base(name), skillFile) }
+
+// skillFileIn returns the file that makes a folder a skill, or "". Some authors write its name in lower case.
+// Such a file counts only with frontmatter, since a page about skills has that name too.
+func skillFileIn(files *tree.Tree, folder string) string {
+	if name := path.Join(folder, skillFile); files.File(name) != nil {
+		return name
+	}
+	for _, spelling := range []string{"skill.md", "Skill.md", "SKILL.MD"} {
+		if name := path.Join(folder, spelling); files.File(name) != nil && startsWithHeader(files, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func startsWithHeader(files *tree.Tree, name string) bool {
+	data, _ := files.Read(name, limit.Item) // What cannot be read is no item.
+	return bytes.HasPrefix(textcodec.Decode(data), []byte("---"))
+}
+
+// skillFoldersBelowTop lists the skills in folders, also where the source is a skill as a whole.
+func (r *reader) skillFoldersBelowTop() []string {
+	top := skillFileIn(r.source, ".")
+	if top == "" {
+		return skillFolders(r.source, ".")
+	}
+	return skillFolders(r.source.Without(func(f *tree.File) bool { return f.Path == top }), ".")
+}
+
 func (r *reader) findSkills(dir string) {
 	for _, folder := range skillFolders(r.source, dir) {
-		file := path.Join(folder, skillFile)
+		file := skillFileIn(r.source, folder)
 		r.items = append(r.items, &item{kind: sdk.KindSkill, file: file, written: path.Base(folder)})
 	}
 }
@@ -162,11 +208,27 @@ func (r *reader) addFile(kind sdk.Kind, dir, file string) *item {
 
 // findProcesses takes the hooks and servers in a plugin's usual places.
 func (r *reader) findProcesses() {
-	r.hookFile("hooks/hooks.json")
-	r.serverFile(referenceServers())
+	if r.client == clients.Reference() || !slices.ContainsFunc(r.processes, isHook) {
+		r.pluginHookFile(r.client, cmp.Or(firstFile(r.source, usualHooks), "hooks.json"))
+	}
+	// To the reference client a manifest's servers add to those in the usual file. To the others they replace them.
+	if r.client == clients.Reference() && r.hasFile(referenceServers()) || len(r.namesakes) == 0 {
+		r.serverFile(r.usualServerFile())
+	}
 	for _, f := range r.source.Under("hooks") {
 		if r.prefix == "" && strings.Count(f.Path, "/") == 2 && path.Base(f.Path) == "hooks.json" {
-			r.hookFile(f.Path)
+			r.pluginHookFile(nil, f.Path)
 		}
 	}
+}
+
+// usualServerFile returns the file of servers that needs no mention in a manifest, or "".
+func (r *reader) usualServerFile() string {
+	switch {
+	case r.prefix == "":
+		return referenceServers()
+	case r.client == nil && r.hasFile(clients.UsualServerFile):
+		return clients.UsualServerFile
+	}
+	return firstFile(r.source, clients.PluginServerFiles()...)
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -27,6 +30,24 @@ const entryFormat = 1
 type Entry struct {
 	Format int `json:"format"`
 	pluginJSON
+	// Adds means that the entry's skills add to those of the plugin, where they would otherwise replace them.
+	Adds bool `json:"adds,omitempty"`
+	// More holds the entry's other keys, but for those that only describe the plugin.
+	More object `json:"more,omitempty"`
+}
+
+// readEntry returns what a marketplace has said of the plugin, which may be nothing.
+func (r *reader) readEntry() (entry Entry, more moreJSON, err error) {
+	if !r.hasFile(EntryFile) {
+		return entry, more, nil
+	}
+	err = r.readFile(EntryFile, &entry)
+	// A newer format is reported first, since it explains why the file does not decode.
+	err = cmp.Or(version.CheckFormat(r.source.Show(EntryFile), entry.Format, entryFormat), err)
+	if err == nil && r.decode(EntryFile, "", textcodec.PlainJSON(entry.More), &more) != nil {
+		r.skip("some keys of the plugin's entry", EntryFile, diag.Errorf("they do not have the form that kit knows"))
+	}
+	return entry, more, err
 }
 
 // Marketplace is a list of plugins.
@@ -45,6 +66,25 @@ type Marketplace struct {
 type Plugin struct {
 	pluginJSON
 	Source Place `json:"source"`
+	// These say how a client offers the plugin, and whether it needs a manifest of its own.
+	Strict, Policy json.RawMessage
+	// more holds the keys that kit knows only in a manifest, or not at all.
+	more object
+}
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (p *Plugin) UnmarshalJSON(data []byte) error {
+	type plain Plugin
+	var members object
+	err := cmp.Or(json.Unmarshal(data, (*plain)(p)), json.Unmarshal(data, &members))
+	// The hash of an installed copy covers its entry, in which one path has always been a list of one.
+	if paths := p.commandPaths(); paths != nil {
+		p.Commands = textcodec.PlainJSON(paths)
+	} else {
+		p.Commands = p.namedCommands()
+	}
+	p.more = otherKeys[plain](members)
+	return err
 }
 
 // Summary returns the start of the plugin's description.
@@ -54,7 +94,7 @@ func (p *Plugin) Summary() string {
 
 // ListsItems reports whether the entry, and not the plugin's folder alone, says what the plugin holds.
 func (p *Plugin) ListsItems() bool {
-	return len(p.Skills)+len(p.Commands)+len(p.Agents)+len(p.Rules)+len(p.Hooks)+len(p.Servers) > 0
+	return p.listsCommands() || len(p.Skills)+len(p.Agents)+len(p.Rules)+len(p.Hooks)+len(p.Servers) > 0
 }
 
 // Place is where a plugin is: a folder of the marketplace, or of the git repository at URL.
@@ -65,6 +105,11 @@ type Place struct {
 	Path   string `json:"path"`
 	Ref    string `json:"ref"`
 	Commit string `json:"sha"`
+}
+
+// IsPackage reports whether the plugin is neither in a folder nor in a git repository.
+func (p Place) IsPackage() bool {
+	return slices.Contains([]string{"archive", "command", "npm", "pip"}, p.Kind)
 }
 
 // UnmarshalJSON takes a bare path as well as an object.
@@ -85,12 +130,18 @@ func (p *Place) UnmarshalJSON(data []byte) error {
 
 // ReadMarketplace returns the marketplace of a tree, or nil if it has none or is a kit.
 func ReadMarketplace(files *tree.Tree) (*Marketplace, error) {
-	file := firstFile(files, ofPlugins(func(p *profile.Plugin) string { return p.Marketplace })...)
+	const plainMarketplace = "marketplace.json"
+	places := ofPlugins(func(p *profile.Plugin) string { return p.Marketplace })
+	file := firstFile(files, append(places, clients.OtherPluginFolder+"/"+plainMarketplace, plainMarketplace)...)
 	if file == "" || firstFile(files, manifest.FileName, EntryFile) != "" || isFlowKit(files) {
 		return nil, nil
 	}
 	m := &Marketplace{files: files, file: file}
-	if err := readJSON(files, file, m); err != nil || len(m.Plugins) == 0 {
+	err := readJSON(files, file, m)
+	if file == plainMarketplace && err != nil {
+		return nil, nil //nolint:nilerr // Other programs have files of this name too.
+	}
+	if err != nil || len(m.Plugins) == 0 {
 		return nil, err
 	}
 	// A plugin often lists itself, and nothing else, so that its own tool can install it.
@@ -142,10 +193,23 @@ func (m *Marketplace) Plugin(name string) (*Plugin, error) {
 		WithFix("Leave out --plugin to see the list.").Suggest(name, m.Names())
 }
 
+// PluginWithID returns the name of the plugin that is installed under a kit's id, or "". m may be nil.
+func (m *Marketplace) PluginWithID(id string) string {
+	if m == nil {
+		return ""
+	}
+	for _, p := range m.Plugins {
+		if ID(p.Name) == id {
+			return p.Name
+		}
+	}
+	return ""
+}
+
 // Folder returns the folder of a plugin that lies in the marketplace itself.
 func (m *Marketplace) Folder(p *Plugin) (string, error) {
 	at := m.files.Show(m.file)
-	if p.Source.Path == "" {
+	if p.Source.Path == "" || p.Source.IsPackage() {
 		return "", diag.Errorf("kit cannot fetch plugin %q: its source is of the kind %q", p.Name, p.Source.Kind).
 			In(at).
 			WithFix("Install it from a folder or a git repository.")
@@ -160,7 +224,18 @@ func (m *Marketplace) Folder(p *Plugin) (string, error) {
 }
 
 // Cut returns a plugin's files, given the repository that it is in and its folder there.
-func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
+// isTop says that this folder is the top of the marketplace.
+func (p *Plugin) Cut(repository *tree.Tree, dir string, isTop bool) (*tree.Tree, error) {
+	entry := Entry{Format: entryFormat, pluginJSON: p.pluginJSON, Adds: len(p.Skills) > 0 && !isTop, More: p.more}
+	return p.cut(repository, dir, entry)
+}
+
+// CutAsFirstPinned is [Plugin.Cut] for a lock whose hash covers an entry without its further keys.
+func (p *Plugin) CutAsFirstPinned(repository *tree.Tree, dir string) (*tree.Tree, error) {
+	return p.cut(repository, dir, Entry{Format: entryFormat, pluginJSON: p.pluginJSON})
+}
+
+func (p *Plugin) cut(repository *tree.Tree, dir string, entry Entry) (*tree.Tree, error) {
 	files := repository.Sub(dir)
 	if files.File(manifest.FileName) != nil {
 		return files, nil
@@ -174,7 +249,7 @@ func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
 	// Some plugins list items that lie at the top of their repository.
 	var added []*tree.File
 	for _, c := range append(own.all(), p.components) {
-		for _, written := range slices.Concat(c.Skills, c.Commands, c.Agents, c.Rules) {
+		for _, written := range slices.Concat(c.Skills, c.commandPaths(), c.Agents, c.Rules) {
 			if place := locate(repository, written); place != "" && locate(files, written) == "" {
 				added = append(added, repository.Under(place)...)
 				if repository.File(place) != nil {
@@ -183,9 +258,12 @@ func (p *Plugin) Cut(repository *tree.Tree, dir string) (*tree.Tree, error) {
 			}
 		}
 	}
-	entry, err := digest.IndentedJSON(Entry{entryFormat, p.pluginJSON})
-	added = append(added, tree.NewFile(EntryFile, append(entry, '\n'), false))
-	return p.withoutOtherSkills(files).With(added...), err
+	text, err := digest.IndentedJSON(entry)
+	added = append(added, tree.NewFile(EntryFile, append(text, '\n'), false))
+	if !entry.Adds {
+		files = p.withoutOtherSkills(files)
+	}
+	return files.With(added...), err
 }
 
 // withoutOtherSkills keeps the skills of other entries, which may have other licences, out of the copy.

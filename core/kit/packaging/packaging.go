@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk/secret"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
@@ -31,6 +32,8 @@ type Overlay struct {
 	Files *tree.Tree
 	// Notes names all that was skipped or changed, as warnings.
 	Notes diag.List
+	// Skipped holds those of the notes that name something which the kit does not have.
+	Skipped diag.List
 	// flows holds the original of each file of Files that is one converted flow.
 	flows map[string]string
 }
@@ -45,7 +48,9 @@ func (o *Overlay) SkipFlow(fault diag.Diagnostic) bool {
 		delete(o.flows, fault.File)
 		o.Files = o.Files.Without(func(f *tree.File) bool { return o.Files.Show(f.Path) == fault.File })
 		name := strings.TrimSuffix(path.Base(fault.File), ".hcl")
-		o.Notes.Add(diag.Warnf("skipped flow %q: %s", name, fault.Summary).In(original))
+		note := diag.Warnf("skipped flow %q: %s", name, fault.Summary).In(original)
+		o.Notes.Add(note)
+		o.Skipped.Add(note)
 	}
 	return isFlow
 }
@@ -56,23 +61,44 @@ func Read(source *tree.Tree) (*Overlay, error) {
 	if err := r.read(r.published); err != nil {
 		return nil, err
 	}
-	return &Overlay{Files: r.overlay(), Notes: r.notes.Sorted(), flows: r.flowSources}, nil
+	return new(r.result(r.overlay())), nil
+}
+
+func (r *reader) result(files *tree.Tree) Overlay {
+	return Overlay{Files: files, Notes: r.notes.Sorted(), Skipped: r.leftOut.Sorted(), flows: r.flowSources}
 }
 
 // reader gathers one kit.
 type reader struct {
 	source *tree.Tree
-	notes  diag.List
+	// leftOut holds those of the notes that name something which the kit does not have.
+	notes, leftOut diag.List
 	// known holds the places of a workspace's clients. It is nil unless that workspace is being imported.
 	known *Places
 
 	id, title, version, description string
 	// prefix is the name by which the content's texts qualify its items, as in "prefix:item".
 	prefix string
+	// manifestFile is the manifest that was read, and manifestKeys are its keys that only some clients' manifests have.
+	manifestFile string
+	manifestKeys []string
+	// client is the one that a plugin or an extension was written for, or nil.
+	client *profile.Profile
+	// options holds the values that a plugin asks for, and passedOn the variables that all its servers get.
+	options  map[string]optionJSON
+	passedOn []string
+	// projectFolder is the HCL for the project's folder, while a server is read that starts in another.
+	projectFolder string
+	// inline holds the items that a manifest has as text.
+	inline []*tree.File
+	// standard holds the files of servers that follow the Agent Plugins standard.
+	standard map[string]bool
+	// claimed holds the files and folders that were read or reported.
+	claimed map[string]bool
 
 	items     []*item
 	processes []*process
-	variables map[string]string
+	variables map[string]variable
 	// blocks are the manifest's other blocks, ready to print, and comments what stands under them.
 	blocks, comments []string
 	// flowFiles has a file of the manifest for each flow, so that one can be skipped, and flowSources their originals.
@@ -90,7 +116,9 @@ type reader struct {
 	imported []Original
 	// namesakes holds the servers by the name that they have in their files.
 	namesakes map[string][]*process
-	scrubber  secret.Scrubber
+	// skippedServers names the servers that were reported.
+	skippedServers []string
+	scrubber       secret.Scrubber
 }
 
 func newReader(source *tree.Tree) *reader {
@@ -98,7 +126,10 @@ func newReader(source *tree.Tree) *reader {
 		source:    source,
 		taken:     map[string]bool{},
 		visited:   map[string]bool{},
-		variables: map[string]string{},
+		variables: map[string]variable{},
+		options:   map[string]optionJSON{},
+		claimed:   map[string]bool{},
+		standard:  map[string]bool{},
 		namesakes: map[string][]*process{},
 	}
 }
@@ -113,6 +144,10 @@ func (r *reader) places() *Places {
 func (r *reader) read(find func() error) error {
 	if err := find(); err != nil {
 		return err
+	}
+	r.finishHooks()
+	if !r.project && !isFlowKit(r.source) {
+		r.accountForFiles()
 	}
 	if err := r.readItems(); err != nil {
 		return err
@@ -175,7 +210,13 @@ func skipped(what, file string, err error) diag.Diagnostic {
 }
 
 func (r *reader) skip(what, file string, err error) {
-	r.notes.Add(skipped(what, r.source.Show(file), err))
+	r.leaveOut(skipped(what, r.source.Show(file), err))
+}
+
+// leaveOut notes something of the source that the kit does not have.
+func (r *reader) leaveOut(note diag.Diagnostic) {
+	r.notes.Add(note)
+	r.leftOut.Add(note)
 }
 
 // hasFile reports whether the source has any of these files.

@@ -3,6 +3,7 @@ package packaging
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -11,189 +12,293 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// plainManifest is the manifest of a plugin that is for no client in particular.
-const plainManifest = "plugin.json"
-
-// pluginManifest returns the first manifest that a plugin has, or "".
-func pluginManifest(files *tree.Tree) string {
-	return firstFile(files, append(ofPlugins(manifestOf), plainManifest)...)
-}
-
-// components are the parts that a plugin's manifest, or its entry in a marketplace, lists.
-type components struct {
-	Skills   list `json:"skills,omitempty"`
-	Commands list `json:"commands,omitempty"`
-	Agents   list `json:"agents,omitempty"`
-	Rules    list `json:"rules,omitempty"`
-	// Hooks and Servers are each a path, a list of paths, or the configuration itself.
-	Hooks   json.RawMessage `json:"hooks,omitempty"`
-	Servers json.RawMessage `json:"mcpServers,omitempty"`
-
-	LanguageServers json.RawMessage `json:"lspServers,omitempty"`
-	OutputStyles    json.RawMessage `json:"outputStyles,omitempty"`
-	// Extensions is an object with more components under each vendor's key.
-	// Within those components it is a list, which names programs for that vendor's client.
-	Extensions json.RawMessage `json:"extensions,omitempty"`
-}
-
-type pluginJSON struct {
-	Name        string `json:"name"`
-	Version     text   `json:"version,omitempty"`
-	Description string `json:"description,omitempty"`
-	components
-}
-
-// all returns the lists, with those under vendors' keys.
-func (c components) all() []components {
-	var vendors map[string]components
-	_ = json.Unmarshal(c.Extensions, &vendors) // a vendor's key may hold anything
-	all := []components{c}
-	for _, vendor := range slices.Sorted(maps.Keys(vendors)) {
-		all = append(all, vendors[vendor])
-	}
-	return all
-}
-
 func (r *reader) plugin() error {
-	var own pluginJSON
-	var entry Entry
+	var own manifestJSON
 	file := pluginManifest(r.source)
 	if file != "" {
-		if err := readJSON(r.source, file, &own); err != nil {
+		if err := r.readFile(file, &own); err != nil {
 			return err
 		}
 	}
-	if r.hasFile(EntryFile) {
-		err := readJSON(r.source, EntryFile, &entry)
-		// A newer format is reported first, since it explains why the file does not decode.
-		err = cmp.Or(version.CheckFormat(r.source.Show(EntryFile), entry.Format, entryFormat), err)
-		if err != nil {
-			return err
-		}
+	entry, more, err := r.readEntry()
+	if err != nil {
+		return err
 	}
 	description := cmp.Or(own.Description, entry.Description)
 	r.identify(cmp.Or(entry.Name, own.Name), string(cmp.Or(own.Version, entry.Version)), description)
 	r.prefix = cmp.Or(own.Name, entry.Name, r.id)
+	r.manifestFile, r.manifestKeys, r.client = file, own.moreKeys(), clientOfManifest(file, own)
+	r.readMore(EntryFile, more)
+	r.readMore(file, own.moreJSON)
 
-	// Entries that share a folder differ only in their lists of skills, so such a list is a filter.
-	if len(entry.Skills) > 0 {
+	// Entries that share the top of a marketplace differ only in their lists of skills, so such a list is a filter.
+	if len(entry.Skills) > 0 && !entry.Adds {
 		own.Skills = nil
 	} else {
-		r.findInUsualFolder(sdk.KindSkill)
-		if len(r.items) == 0 && len(own.Skills) == 0 && r.hasFile(skillFile) {
-			r.findSkills(".")
-		}
+		r.findUsualSkills(len(own.Skills)+len(entry.Skills) > 0)
 	}
-	for _, c := range own.all() {
+	for _, c := range r.componentsOf(file, own.components) {
 		r.findListed(file, c)
 	}
 	r.findListed(EntryFile, entry.components)
-	// A list of commands or agents replaces the usual folder.
-	if len(own.Commands)+len(entry.Commands) == 0 {
+	// A list of commands, agents or rules replaces the usual folder.
+	if !own.listsCommands() && !entry.listsCommands() {
 		r.findInUsualFolder(sdk.KindCommand)
 	}
 	if len(own.Agents)+len(entry.Agents) == 0 {
 		r.findInUsualFolder(sdk.KindAgent)
 	}
-	r.findRules()
-	r.findProcesses()
-	for _, part := range []string{".lsp.json", "output-styles", "monitors", "workflows", "bin"} {
-		if exists(r.source, part) {
-			r.notef(part, "not activated: kit has no such kind of item")
-		}
+	if len(own.Rules)+len(entry.Rules) == 0 {
+		r.findRules()
 	}
+	r.findProcesses()
+	r.findInNamespaces()
 	return nil
 }
 
+// clientOfManifest returns the client that a plugin was written for, or nil if it was for all.
+func clientOfManifest(file string, m manifestJSON) *profile.Profile {
+	for _, client := range clients.All() {
+		if client.Plugin != nil && client.Plugin.Manifest == file {
+			return client
+		}
+	}
+	switch {
+	case file == "":
+		return clients.Reference()
+	case m.followsStandard():
+		return nil
+	}
+	return clients.Named(clients.PlainPluginClient)
+}
+
+// findUsualSkills takes the skills that a plugin has without listing them.
+func (r *reader) findUsualSkills(listsSome bool) {
+	usual := manifest.KindOf(sdk.KindSkill).Folder
+	if !listsSome {
+		r.findSkills(usual)
+		if len(r.items) == 0 && r.hasFile(skillFile) {
+			r.findSkills(".")
+		}
+		return
+	}
+	// To the reference client a list adds to the skills directly in the usual folder. To the others it replaces them.
+	if r.client != clients.Reference() {
+		return
+	}
+	for _, folder := range skillFolders(r.source, usual) {
+		if path.Dir(folder) == usual {
+			r.findSkills(folder)
+		}
+	}
+}
+
+// findInNamespaces takes what a plugin of the Agent Plugins standard keeps for single clients.
+func (r *reader) findInNamespaces() {
+	for _, name := range clients.PluginOrder() {
+		client := clients.Named(name)
+		folder := client.Plugin.Namespace
+		if folder == "" {
+			continue
+		}
+		published := len(r.items)
+		for _, kind := range []sdk.Kind{sdk.KindCommand, sdk.KindAgent, sdk.KindRule} {
+			r.findFiles(kind, path.Join(folder, manifest.KindOf(kind).Folder))
+		}
+		// A plugin for several clients has each item once for each of them.
+		r.items = append(r.items[:published], slices.DeleteFunc(r.items[published:], func(it *item) bool {
+			isTwin := func(other *item) bool { return other.kind == it.kind && other.written == it.written }
+			r.claimFile(it.file)
+			return slices.ContainsFunc(r.items[:published], isTwin)
+		})...)
+		r.hooksOfNamespace(client, path.Join(folder, usualHooks))
+	}
+}
+
+// hooksOfNamespace reads a file of hooks for one client, unless the plugin has hooks already.
+func (r *reader) hooksOfNamespace(client *profile.Profile, file string) {
+	if slices.ContainsFunc(r.processes, isHook) {
+		r.passOverHooks(file)
+	} else {
+		r.pluginHookFile(client, file)
+	}
+}
+
 func (r *reader) findListed(file string, c components) {
-	each := func(listed list, find func(string)) {
+	each := func(listed []string, find func(string)) {
 		for _, written := range listed {
-			if place := locate(r.source, written); place != "" {
-				find(place)
-			} else {
+			places := locateAll(r.source, written)
+			if places == nil {
 				r.skip(written, file, diag.Errorf("the plugin has no such file or folder"))
+			}
+			for _, place := range places {
+				find(place)
 			}
 		}
 	}
-	each(c.Skills, func(place string) {
-		if path.Base(place) == skillFile {
-			place = path.Dir(place)
-		}
-		r.findSkills(place)
-	})
-	each(c.Commands, func(place string) { r.findFiles(sdk.KindCommand, place) })
+	each(c.Skills, func(place string) { r.findListedSkills(file, place) })
+	each(c.commandPaths(), func(place string) { r.findFiles(sdk.KindCommand, place) })
+	r.findNamedCommands(file, c.namedCommands())
 	each(c.Agents, func(place string) { r.findFiles(sdk.KindAgent, place) })
 	each(c.Rules, func(place string) { r.findFiles(sdk.KindRule, place) })
-	inlineOrListed := func(value json.RawMessage, inline func(string, json.RawMessage), inFile func(string)) {
-		var listed list
-		if len(value) > 0 && json.Unmarshal(value, &listed) != nil {
-			inline(file, value)
-		}
-		each(slices.DeleteFunc(listed, func(name string) bool { return name == "" }), inFile)
+
+	hookFiles, inlineHooks := pathsAndObjects(c.Hooks)
+	for _, hooks := range inlineHooks {
+		r.pluginHooks(cmp.Or(c.client, r.client), file, hooks)
 	}
-	inlineOrListed(c.Hooks, func(file string, value json.RawMessage) { r.hooks(nil, file, value) }, r.hookFile)
-	inlineOrListed(c.Servers, r.servers, r.serverFile)
+	if c.client != nil {
+		each(hookFiles, func(place string) { r.hooksOfNamespace(c.client, place) })
+	} else {
+		each(hookFiles, func(place string) { r.pluginHookFile(r.client, place) })
+	}
+	serverFiles, inlineServers := pathsAndObjects(c.Servers)
+	for _, servers := range inlineServers {
+		r.servers(file, servers)
+	}
+	each(serverFiles, r.serverFile)
+
 	if c.LanguageServers != nil {
-		r.notef(file, "skipped the language servers: kit has no such kind of item")
+		r.skip("the language servers", file, diag.Errorf(noSuchKind))
 	}
 	if c.OutputStyles != nil {
-		r.notef(file, "skipped the output styles: kit has no such kind of item")
+		r.skip("the output styles", file, diag.Errorf(noSuchKind))
 	}
 	if len(c.Extensions) > 0 && c.Extensions[0] == '[' {
-		r.notef(file, "skipped the client extensions: kit has no such kind of item")
+		r.skip("the client extensions", file, diag.Errorf(noSuchKind))
 	}
 }
 
-// locate returns the file or folder that a manifest means, or "". Some list x.md for x.agent.md.
-func locate(files *tree.Tree, written string) string {
-	place, ok := inside(written)
-	if !ok {
-		return ""
+func (r *reader) findListedSkills(file, place string) {
+	if isSkillFile(place) {
+		place = path.Dir(place)
 	}
-	if exists(files, place) {
-		return place
+	before := len(r.items)
+	r.findSkills(place)
+	// A plugin may list the usual folder while it has no skill yet.
+	if len(r.items) == before && place != manifest.KindOf(sdk.KindSkill).Folder && !isAside(place) {
+		r.skip(place, file, diag.Errorf("it has no %s", skillFile))
 	}
-	for _, at := range tellingPlaces() {
-		if name := strings.TrimSuffix(place, ".md") + at.suffix; at.kind == sdk.KindAgent && files.File(name) != nil {
-			return name
+}
+
+// findNamedCommands takes the commands of a manifest that describes each under its name.
+func (r *reader) findNamedCommands(file string, listed json.RawMessage) {
+	var commands map[string]struct {
+		Source, Content, Description, Model string
+		ArgumentHint                        string `json:"argumentHint"`
+		AllowedTools                        list   `json:"allowedTools"`
+	}
+	if listed == nil {
+		return
+	}
+	if r.decode(file, "commands", listed, &commands) != nil {
+		r.skip("the commands", file, diag.Errorf("they are listed neither by path nor by name"))
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(commands)) {
+		c := commands[name]
+		place := locate(r.source, c.Source)
+		if c.Content != "" {
+			place = manifest.DefaultPath(sdk.KindCommand, manifest.Slug(name))
+			r.inline = append(r.inline, tree.NewFile(place, []byte(c.Content), false))
+			r.source = r.source.With(r.inline...)
+		}
+		if !r.hasFile(place) {
+			r.skip(fmt.Sprintf("command %q", name), file, diag.Errorf("the plugin has no file %q", c.Source))
+			continue
+		}
+		r.items = append(r.items, &item{kind: sdk.KindCommand, file: place, written: name, given: [][2]string{
+			{"description", c.Description}, {profile.ArgumentHint, c.ArgumentHint}, {"model", c.Model},
+			{profile.AllowedTools, strings.Join(c.AllowedTools, ", ")},
+		}})
+	}
+}
+
+// readMore takes what only some clients' manifests have.
+func (r *reader) readMore(file string, m moreJSON) {
+	r.readOptions(file, m)
+	r.readDependencies(file, m.Dependencies)
+	if m.Apps != nil {
+		r.skip("the apps", file, diag.Errorf("they are connectors of one vendor's accounts"))
+		apps, _ := pathsAndObjects(m.Apps)
+		for _, written := range apps {
+			r.claimFile(locate(r.source, written))
 		}
 	}
-	return ""
-}
-
-func (r *reader) extension() error {
-	var m struct {
-		pluginJSON
-		Context      list `json:"contextFileName"`
-		ExcludeTools list `json:"excludeTools"`
-	}
-	if err := readJSON(r.source, extensionManifest(), &m); err != nil {
-		return err
-	}
-	r.identify(m.Name, string(m.Version), m.Description)
-	r.prefix = cmp.Or(m.Name, r.id)
-	r.findUsual()
-	if usual := extensionClient().Instructions.Own; len(m.Context) == 0 && r.hasFile(usual) {
-		m.Context = list{usual}
+	if len(m.ExcludeTools) > 0 {
+		const message = "the excluded tools stay available (%s): a kit cannot take tools from a client"
+		r.leaveOut(diag.Warnf(message, strings.Join(m.ExcludeTools, ", ")).In(r.source.Show(file)))
 	}
 	for _, written := range m.Context {
 		if place, _ := inside(written); !r.hasFile(place) {
-			r.skip(written, extensionManifest(), diag.Errorf("the extension has no such file"))
+			r.skip(written, file, diag.Errorf("the extension has no such file"))
 		} else {
 			r.items = append(r.items, &item{kind: sdk.KindRule, file: place, written: r.id + "-context", context: true})
 		}
 	}
-	r.hookFile("hooks/hooks.json")
-	r.serverFile(extensionManifest())
-	if len(m.ExcludeTools) > 0 {
-		r.notef(extensionManifest(), "the excluded tools stay available (%s): a kit cannot take tools from a client",
-			strings.Join(m.ExcludeTools, ", "))
+}
+
+func (r *reader) extension() error {
+	var m manifestJSON
+	file := extensionManifest()
+	if err := r.readFile(file, &m); err != nil {
+		return err
 	}
-	if exists(r.source, "policies") {
-		r.notef("policies", "not activated: a kit cannot set a client's policies")
+	r.identify(m.Name, string(m.Version), m.Description)
+	r.prefix = cmp.Or(m.Name, r.id)
+	r.manifestFile, r.manifestKeys, r.client = file, m.moreKeys(), extensionClient()
+	r.findUsual()
+	if usual := r.client.Instructions.Own; len(m.Context) == 0 && r.hasFile(usual) {
+		m.Context = list{usual}
+	}
+	r.readMore(file, m.moreJSON)
+	r.pluginHookFile(r.client, usualHooks)
+	for _, c := range r.componentsOf(file, m.components) {
+		r.findListed(file, c)
 	}
 	return nil
+}
+
+// dependencyJSON is another plugin that this one needs. It may be written as just its name.
+type dependencyJSON struct{ Name, Version, Marketplace string }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (d *dependencyJSON) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &d.Name) == nil {
+		d.Name, d.Marketplace, _ = strings.Cut(d.Name, "@")
+		return nil
+	}
+	type plain dependencyJSON
+	return json.Unmarshal(data, (*plain)(d))
+}
+
+func (r *reader) readDependencies(file string, dependencies []dependencyJSON) {
+	for _, d := range dependencies {
+		id := ID(d.Name)
+		if id == "" {
+			r.skip("a dependency", file, diag.Errorf("it has no name"))
+			continue
+		}
+		reason := "The plugin depends on the plugin " + d.Name + "."
+		if d.Marketplace != "" {
+			reason = "The plugin depends on the plugin " + d.Name + " of the marketplace " + d.Marketplace + "."
+		}
+		if _, err := version.Range(d.Version); d.Version != "" && err != nil {
+			r.skip("the version of "+d.Name, file, diag.Errorf("%q is not a range of versions", d.Version))
+			d.Version = ""
+		}
+		r.addDependency(id, attribute{"reason", quote(reason)}, attribute{"version", quote(d.Version)})
+	}
+}
+
+func (r *reader) addDependency(id string, attributes ...attribute) {
+	if key := "dependency." + id; id != r.id && !r.taken[key] {
+		r.taken[key] = true
+		r.blocks = append(r.blocks, block("dependency "+quote(id), attributes...))
+	}
 }

@@ -101,7 +101,8 @@ func layoutOf(files *tree.Tree) layout {
 		return kitLayout
 	}
 	market, _ := ReadMarketplace(files) // Its reader reports a fault.
-	if market != nil || pluginManifest(files) != "" || firstFile(files, extensionManifest(), flowKitManifest) != "" {
+	hasManifest := pluginManifest(files) != "" || firstFile(files, extensionManifest(), flowKitManifest) != ""
+	if market != nil || hasManifest || isAPMPackage(files) {
 		return pluginLayout
 	}
 	r := newReader(files)
@@ -210,7 +211,7 @@ func (s *sieve) hasServers(name string) bool {
 	case pluginLayout:
 		names := []string{referenceServers(), clients.UsualServerFile, plainManifest, extensionManifest()}
 		isOneFolders := isClientSettings(name) && strings.Count(name, "/") < 2
-		return slices.Contains(names, base) && (name == referenceServers() || !isOneFolders)
+		return slices.Contains(names, base) && (slices.Contains(clients.PluginServerFiles(), name) || !isOneFolders)
 	case collectionLayout:
 		return name == referenceServers()
 	case projectLayout:

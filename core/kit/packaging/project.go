@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -73,6 +74,6 @@ const Unread = "skipped: kit cannot make an item of this, so it stays where it i
 
 func (r *reader) noteUnread(file string) {
 	if !isAside(file) {
-		r.notef(file, Unread)
+		r.leaveOut(diag.Warnf(Unread).In(r.source.Show(file)))
 	}
 }

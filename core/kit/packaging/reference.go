@@ -1,6 +1,7 @@
 package packaging
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,9 +34,9 @@ func (r *reader) expression(value string) string {
 	done := 0
 	for _, span := range reference().FindAllStringSubmatchIndex(value, -1) {
 		name := value[span[2]:span[3]]
-		fallback := ""
+		var fallback *string
 		if span[4] >= 0 {
-			fallback = value[span[4]:span[5]]
+			fallback = new(value[span[4]:span[5]])
 		}
 		out.WriteString(escapeDollars(value[done:span[0]]))
 		out.WriteString(r.interpolation(name, fallback))
@@ -50,13 +51,20 @@ func escapeDollars(text string) string {
 	return strings.ReplaceAll(escaped, `\u0000`, `\u0024`)
 }
 
-func (r *reader) interpolation(name, fallback string) string {
+// interpolation returns the HCL for a reference. fallback is its default, or nil.
+func (r *reader) interpolation(name string, fallback *string) string {
 	inProject := slices.Concat(projectVariables(clients.Reference()), projectVariables(extensionClient()))
+	key, isOption := strings.CutPrefix(name, optionPrefix)
+	_, isDeclared := r.options[key]
 	switch {
 	case slices.Contains(rootVariables(), name):
 		return "${kit.root}"
+	case slices.Contains(dataVariables(), name):
+		return "${" + dataFolder + "}"
+	case isOption && isDeclared:
+		return "${" + r.optionValue(key) + "}"
 	case name == clients.EditorProject || slices.Contains(inProject, name):
-		return "."
+		return cmp.Or(r.projectFolder, ".")
 	case name == "/" || name == clients.EditorSeparator:
 		return "/"
 	case name == clients.EditorHome:
@@ -66,10 +74,35 @@ func (r *reader) interpolation(name, fallback string) string {
 	if strings.ContainsAny(name, ":./-") || name == "" || name[0] <= '9' {
 		name = secret.VariableName(name[1+strings.IndexAny(name, ":."):])
 	}
-	// No syntax for a default works in every client, so it becomes a setting of the kit.
-	if fallback != "" {
-		r.variables[name] = fallback
-		return "${var." + name + "}"
+	// A default is a variable of the kit too, so that a team can choose another.
+	known, isKnown := r.variables[name]
+	switch {
+	case fallback == nil && (!isKnown || !known.isOption):
+		return "${env(" + quote(name) + ")}"
+	case fallback != nil && (*fallback == "" || isKnown && known.fallback != *fallback):
+		return "${env(" + quote(name) + ", " + quote(*fallback) + ")}"
+	case !isKnown:
+		r.variables[name] = variable{fallback: *fallback}
 	}
-	return `${env("` + name + `")}`
+	return "${env(" + quote(name) + ", var." + name + ")}"
+}
+
+// dataFolder is the HCL for the folder in which a kit keeps files that outlast an update.
+const dataFolder = `env("KIT_DATA")`
+
+// standardExpression is [reader.expression] for the Agent Plugins standard, in which only two variables are filled in.
+func standardExpression(value string) string {
+	var out strings.Builder
+	done := 0
+	for _, span := range reference().FindAllStringIndex(value, -1) {
+		switch value[span[0]:span[1]] {
+		case braced(clients.StandardRoot):
+			out.WriteString(escapeDollars(value[done:span[0]]) + "${kit.root}")
+			done = span[1]
+		case braced(clients.StandardData):
+			out.WriteString(escapeDollars(value[done:span[0]]) + "${" + dataFolder + "}")
+			done = span[1]
+		}
+	}
+	return `"` + out.String() + escape(value[done:]) + `"`
 }

@@ -16,20 +16,28 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
+// serverJSON is a server in the usual form, with the keys that clients have for what kit models.
 type serverJSON struct {
-	Type         string          `json:"type"`
-	Command      list            `json:"command"`
-	Args         []text          `json:"args"`
-	Env          map[string]text `json:"env"`
-	Cwd          string          `json:"cwd"`
-	URL          string          `json:"url"`
-	HTTPURL      string          `json:"httpUrl"`
-	Headers      map[string]text `json:"headers"`
-	Disabled     bool            `json:"disabled"`
-	OAuth        json.RawMessage `json:"oauth"`
-	IncludeTools list            `json:"includeTools"`
-	ExcludeTools list            `json:"excludeTools"`
-	Enabled      json.RawMessage `json:"enabled"`
+	Type     string          `json:"type"`
+	Command  list            `json:"command"`
+	Args     []text          `json:"args"`
+	Env      map[string]text `json:"env"`
+	Cwd      string          `json:"cwd"`
+	URL      string          `json:"url"`
+	HTTPURL  string          `json:"httpUrl"`
+	Headers  map[string]text `json:"headers"`
+	Disabled bool            `json:"disabled"`
+	Enabled  json.RawMessage `json:"enabled"`
+
+	Description string `json:"description"`
+
+	// Tools is a list in some clients, and in others an object with settings for each tool.
+	Tools         json.RawMessage `json:"tools"`
+	IncludeTools  *list           `json:"includeTools"`
+	EnabledTools  *list           `json:"enabled_tools"`
+	ExcludeTools  list            `json:"excludeTools"`
+	DisabledTools list            `json:"disabled_tools"`
+	OffTools      list            `json:"disabledTools"`
 }
 
 func (s serverJSON) words() []string {
@@ -49,11 +57,28 @@ func (r *reader) serverFile(file string) {
 		r.skip("the MCP servers", file, err)
 		return
 	}
-	if _, listed := serversIn(r.serverDialect(file), file, top); listed != nil {
+	keys, listed := serversIn(r.serverDialect(file), file, top)
+	var schema string
+	r.standard[file] = json.Unmarshal(top["$schema"], &schema) == nil && isStandardSchema(schema)
+	switch {
+	case listed == nil && !r.project:
+		// A file that a manifest names may list its servers at the top, whatever it is called.
+		r.servers(file, top.at())
+	case listed != nil:
 		r.servers(file, listed)
 	}
 	if r.project {
 		r.noteItemsInSettings(file, top)
+	}
+	// A project's file of settings has much else, which stays where it is.
+	if len(keys) != 1 || r.project && !strings.HasSuffix(file, clients.UsualServerFile) {
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(top)) {
+		// An editor asks for the inputs, and kit takes each from a variable where a server uses it.
+		if key != keys[0] && key != "inputs" && !Describes(key) {
+			r.skipKey(file, key)
+		}
 	}
 }
 
@@ -84,8 +109,9 @@ func (r *reader) servers(file string, value json.RawMessage) {
 		if strings.HasPrefix(name, "$") || slices.Contains(r.imported, Original{Path: file, Entry: name}) {
 			continue
 		}
-		p := &process{kind: sdk.KindServer, file: file, written: name}
-		if err := r.server(p, name, servers[name]); err != nil {
+		p := &process{kind: sdk.KindServer, file: file, written: name, settings: map[string]string{}}
+		if err := r.server(p, servers[name]); err != nil {
+			r.skippedServers = append(r.skippedServers, name)
 			r.skip(fmt.Sprintf("MCP server %q", name), file, err)
 			continue
 		}
@@ -100,6 +126,7 @@ func (r *reader) addServer(p *process) {
 	for _, other := range namesakes {
 		if slices.Equal(other.attributes, p.attributes) {
 			other.alsoIn = append(other.alsoIn, p.file)
+			maps.Copy(other.settings, p.settings)
 			return
 		}
 	}
@@ -129,109 +156,6 @@ func (r *reader) renameNamesake(p, other *process) {
 		p.written, p.name, other.file)
 }
 
-func (r *reader) server(p *process, name string, value json.RawMessage) error {
-	if r.project {
-		// An import has taken the secrets out already. A project that is installed from git
-		// may still hold some, which must not reach this workspace's clients.
-		scrubbed, replaced, err := r.scrubber.Server(name, value, false)
-		if err != nil {
-			return err
-		}
-		value = scrubbed
-		r.notes.Add(replacementNotes(r.source.Show(p.file), name, replaced)...)
-	}
-	var s serverJSON
-	if json.Unmarshal(value, &s) != nil || strings.Contains(string(value), `\u0000`) {
-		return diag.Errorf("its settings are not those of a server")
-	}
-	url := cmp.Or(s.HTTPURL, s.URL)
-	if err := r.checkServer(p, s, value); err != nil {
-		return err
-	}
-	switch {
-	case len(s.Command) > 0 && strings.TrimSpace(s.Command[0]) != "":
-		words := r.commandLine(p, s)
-		if err := r.missingFile(words); err != nil {
-			return err
-		}
-		p.set("command", r.expressions(words))
-		r.setValues(p, "env", s.Env)
-	case strings.HasPrefix(url, "https://") || strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "${"):
-		p.set("url", r.expression(url))
-		// In the files of the client that has extensions, a url without a type may be the older transport.
-		isUntyped := s.Type == "" && s.HTTPURL == "" && strings.Contains(p.file, extensionClient().Name)
-		if s.Type == "sse" || isUntyped && strings.HasSuffix(url, "/sse") {
-			p.set("transport", quote("sse"))
-		}
-		r.setValues(p, "headers", s.Headers)
-	default:
-		return diag.Errorf("it has neither a command nor an HTTP address")
-	}
-	if s.OAuth != nil {
-		r.notef(p.file, "the OAuth settings of MCP server %q are left out: set them in your client", name)
-	}
-	if len(s.IncludeTools)+len(s.ExcludeTools) > 0 {
-		r.notef(p.file, "all tools of MCP server %q are offered: kit cannot limit them", name)
-	}
-	return nil
-}
-
-// checkServer refuses a server that would do more, or something else, than it does in its own client.
-func (r *reader) checkServer(p *process, s serverJSON, value json.RawMessage) error {
-	if s.Disabled || string(s.Enabled) == "false" {
-		return diag.Errorf("it is disabled")
-	}
-	if !r.project {
-		return nil
-	}
-	words := s.words()
-	if len(words) > 2 && words[0] == "kit" && words[1] == "mcp" {
-		return diag.Errorf("kit wrote this entry, for a server of another kit")
-	}
-	if syntax := unreadSyntax(r.serverDialect(p.file), s); syntax != "" {
-		return diag.Errorf("its client fills in what follows %s, and other clients would not", syntax)
-	}
-	var entry object
-	_ = json.Unmarshal(value, &entry) // It was just read as a server.
-	for _, key := range slices.Sorted(maps.Keys(entry)) {
-		isEmpty := slices.Contains([]string{"[]", "{}", "null"}, string(entry[key]))
-		switch {
-		case isEmpty || isKnownKey(r.serverDialect(p.file), key):
-		case isEstablished(p.file) && (key == "includeTools" || key == "excludeTools"):
-			// These get a note of their own.
-		case strings.Contains(strings.ToLower(key), "tools") && !isEstablished(p.file):
-			return diag.Errorf("a kit cannot limit a server's tools, as %s does", key)
-		default:
-			r.notef(p.file, "the setting %s of MCP server %q is left out of the kit", key, p.written)
-		}
-	}
-	return nil
-}
-
-// isKnownKey reports whether a key of a server's entry is read, or says nothing that kit does not write anyway.
-func isKnownKey(dialect *profile.MCP, key string) bool {
-	const read = "type command args env cwd url httpUrl headers disabled enabled oauth"
-	return slices.Contains(strings.Fields(read), key) ||
-		dialect != nil && slices.Concat(*dialect.Local, *dialect.HTTP, *dialect.SSE).Get(key) != nil
-}
-
-// commandLine gives full paths to the files that a server finds by its working folder, which no client lets kit set.
-func (r *reader) commandLine(p *process, s serverJSON) []string {
-	words := s.words()
-	dir, inKit := underRoot(s.Cwd)
-	if s.Cwd != "" && !inKit && s.Cwd != "." {
-		r.notef(p.file, "MCP server %q is not started in %s: its client picks the folder", p.written, s.Cwd)
-	}
-	for i, word := range words {
-		place := path.Join(dir, word)
-		relativeToKit := inKit || s.Cwd == "." || strings.HasPrefix(word, "./")
-		if !r.project && relativeToKit && r.hasFile(place) {
-			words[i] = referenceRoot() + "/" + place
-		}
-	}
-	return words
-}
-
 // underRoot returns the path in the kit that a word names by the kit's folder.
 func underRoot(word string) (string, bool) {
 	for _, root := range rootVariables() {
@@ -249,20 +173,4 @@ func (r *reader) missingFile(words []string) error {
 		}
 	}
 	return nil
-}
-
-func (r *reader) setValues(p *process, attribute string, values map[string]text) {
-	if len(values) == 0 {
-		return
-	}
-	var object strings.Builder
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		value := string(values[key])
-		// Only in env does a whole value of the form $NAME refer to a variable.
-		if attribute == "env" && bareReference().MatchString(value) {
-			value = "${" + value[1:] + "}"
-		}
-		fmt.Fprintf(&object, "    %s = %s\n", quote(key), r.expression(value))
-	}
-	p.set(attribute, "{\n"+object.String()+"  }")
 }

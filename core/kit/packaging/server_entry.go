@@ -81,6 +81,23 @@ func (ps *Places) HasServer(file string, data []byte, name string) bool {
 	return servers[name] != nil
 }
 
+// withUsualKeys brings a plugin's server into the usual form, whichever client's keys it has for its variables.
+// A plugin for several clients often has one file of servers for them all.
+func withUsualKeys(written json.RawMessage) json.RawMessage {
+	var entry object
+	if json.Unmarshal(written, &entry) != nil || entry == nil {
+		return written
+	}
+	slots := object{}
+	for _, name := range clients.PluginOrder() {
+		dialect := clients.Named(name).MCP
+		takeSlots(*dialect.Local, entry, slots)
+		takeSlots(*dialect.HTTP, entry, slots)
+	}
+	fillUsual(entry, slots)
+	return textcodec.PlainJSON(entry)
+}
+
 // usualEntry reads a client's templates backwards.
 func usualEntry(dialect *profile.MCP, written json.RawMessage) json.RawMessage {
 	var entry object

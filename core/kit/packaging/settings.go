@@ -3,6 +3,8 @@ package packaging
 import (
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -99,4 +101,9 @@ func encodeObject(name string, top object) ([]byte, error) {
 		return nil, err
 	}
 	return toml.Marshal(value)
+}
+
+// isEmpty reports whether some JSON is null, or a list or an object with nothing in it.
+func isEmpty(value json.RawMessage) bool {
+	return slices.Contains([]string{"[]", "{}", "null"}, strings.Join(strings.Fields(string(value)), ""))
 }

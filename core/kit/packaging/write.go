@@ -48,7 +48,10 @@ func block(header string, attributes ...attribute) string {
 	return header + " {\n" + body.String() + "}\n"
 }
 
-func (p *process) block() string { return block(blockHeader(p.kind, p.name), p.attributes...) }
+func (p *process) block() string {
+	settings := attribute{"settings", objectOf(p.settings)}
+	return block(blockHeader(p.kind, p.name), append(slices.Clip(p.attributes), settings)...)
+}
 
 // blockHeader returns the start of an item's block: `skill "review"`.
 func blockHeader(kind sdk.Kind, name string) string {
@@ -63,7 +66,11 @@ func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
 	}
 	sections := []string{block("kit "+quote(r.id), about...)}
 	for _, name := range slices.Sorted(maps.Keys(r.variables)) {
-		sections = append(sections, block("variable "+quote(name), attribute{"default", quote(r.variables[name])}))
+		v := r.variables[name]
+		// The default is a line of its own, since an attribute would be left out if it were empty.
+		fallback := attribute{expression: "  default = " + quote(v.fallback) + "\n"}
+		description := attribute{"description", quote(v.description)}
+		sections = append(sections, block("variable "+quote(name), description, fallback))
 	}
 	var items strings.Builder
 	for _, it := range r.items {
@@ -84,12 +91,14 @@ func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
 
 func (r *reader) overlay() *tree.Tree {
 	files := []*tree.File{tree.NewFile(manifest.FileName, r.manifest((*item).place, []string{"**"}), false)}
+	respelled := map[string]bool{}
 	for _, it := range r.items {
-		if it.converted != nil {
+		respelled[it.file] = it.isFolder() && path.Base(it.file) != skillFile
+		if it.converted != nil || respelled[it.file] {
 			files = append(files, it.at(it.place(), r.source.File(it.file)))
 		}
 	}
-	return r.source.Without(isPackaging).With(append(files, r.flowFiles...)...)
+	return r.source.Without(func(f *tree.File) bool { return isPackaging(f) || respelled[f.Path] }).With(append(files, r.flowFiles...)...)
 }
 
 // isPackaging picks the files that no item may see. Another tool's HCL would pass for part of the manifest.
@@ -101,4 +110,16 @@ func isPackaging(f *tree.File) bool {
 func IsPluginManifest(name string) bool {
 	return strings.EqualFold(path.Ext(name), ".json") &&
 		strings.EqualFold(path.Base(path.Dir(name)), path.Dir(referenceManifest()))
+}
+
+// objectOf prints an object, given the HCL for each of its keys. An empty one is an empty string, which [block] leaves out.
+func objectOf(expressions map[string]string) string {
+	if len(expressions) == 0 {
+		return `""`
+	}
+	var members strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(expressions)) {
+		fmt.Fprintf(&members, "    %s = %s\n", quote(key), expressions[key])
+	}
+	return "{\n" + members.String() + "  }"
 }

@@ -73,6 +73,7 @@ func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List)
 			WithFix("Change the name of this block."))
 	}
 	root := state.KitRoot(w, spec.ID, spec.Source, spec.Link)
+	k.Data = w.Show(w.Path(workspace.LocalDir, workspace.DataDir, spec.ID))
 	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}, k.Files.Quote(diags)
 }
 

@@ -113,6 +113,8 @@ func Keys(settings profile.Object) []Key {
 			keys[i].Valid = Positive
 		case "flag":
 			keys[i].Valid = Is[bool]
+		case "object":
+			keys[i].Valid = Is[map[string]json.RawMessage]
 		case "color":
 			keys[i].Valid = isColor
 		}

@@ -126,6 +126,8 @@ func describeRules(u use, place *sdk.Place) {
 
 func describeServers(u use, place *sdk.Place) {
 	place.Plain = slices.ContainsFunc(u.served, func(r *reader) bool { return slices.Contains(r.misreads, u.site) })
+	place.Shared = len(u.served) > 1
+	place.NoDefaults = slices.ContainsFunc(u.served, func(r *reader) bool { return r.MCP.VariableDefault == "" })
 }
 
 // misreadBy lists the chosen sites that a client would misread if another adapter filled them.

@@ -35,6 +35,7 @@ func limitsOf(p *profile.Profile, support *sdk.Support) []string {
 		return hookLimits(p.Hooks)
 	}
 	b := p.MCP
+	support.ServerOptions = true
 	return []string{
 		unless(len(*b.SSE) > 0, "no SSE"),
 		unless(b.Variable != "" || slices.Contains(profile.Texts(*b.HTTP), profile.SlotBearer),

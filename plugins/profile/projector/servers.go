@@ -23,8 +23,11 @@ func (j *Job) servers() error {
 	var faults []error
 	for _, server := range j.Servers {
 		for _, place := range places {
-			if place.Writes {
-				faults = append(faults, write(j, place, server))
+			if !place.Writes {
+				continue
+			}
+			if fitted, fits := servers.Fit(j.Out, b, place, server); fits {
+				faults = append(faults, write(j, place, fitted))
 			}
 		}
 		if !writesAny(places) {
@@ -39,6 +42,18 @@ func (j *Job) servers() error {
 
 // shareServer notes that the client gets a server from another's file, unless it cannot read it there.
 func (j *Job) shareServer(place sdk.Place, server sdk.Server) {
+	// The writer may know defaults where this client does not, so the entry is judged as the writer may spell it.
+	const why = "the client shares the file with another, for which the entry is written"
+	if j.Profile.MCP.VariableDefault == "" && servers.HasRemoteDefault(server) {
+		j.Out.Lose(server.Item, "the default of a variable", why)
+	}
+	if server.Settings[j.Profile.Name] != "" {
+		j.Out.Lose(server.Item, "settings for "+j.Profile.Name, why)
+	}
+	server, fits := servers.Fit(j.Out, j.Profile.MCP, place, server)
+	if !fits {
+		return
+	}
 	// Even in a plain file, a remote server has references, since its secret can come in no other way.
 	if slices.Contains(j.Layout.Servers.Misread, place.Path) {
 		withoutReferences := *j.Profile.MCP
@@ -58,7 +73,7 @@ func (j *Job) WriteServer(place sdk.Place, server sdk.Server) error {
 	misread := j.Layout.Servers.Misread
 	switch {
 	case obstacle == "":
-		j.serverEntry(place, server, entry)
+		j.serverEntry(place, server, append(entry, servers.Options(j.Out, j.Profile, server)...))
 		return nil
 	case len(misread) == 0 || !b.Merges:
 	case b.Off != nil:

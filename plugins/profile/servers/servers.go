@@ -49,6 +49,9 @@ func (s *speller) text(slot string, value sdk.Value) string {
 		case piece.Env == "":
 			text.WriteString(piece.Text)
 			s.misread = s.misread || wouldExpand(s.client, piece.Text)
+		case s.expandsIn(slot) && piece.Optional:
+			fmt.Fprintf(&text, s.client.VariableDefault, piece.Env, piece.Default)
+			s.misread = s.misread || strings.Contains(piece.Default, "}") || wouldExpand(s.client, piece.Default)
 		case s.expandsIn(slot):
 			fmt.Fprintf(&text, s.variable, piece.Env)
 		default:

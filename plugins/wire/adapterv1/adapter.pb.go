@@ -709,6 +709,7 @@ type Support struct {
 	LineHeader     bool                   `protobuf:"varint,4,opt,name=line_header,json=lineHeader" json:"line_header,omitempty"`
 	Verbatim       bool                   `protobuf:"varint,5,opt,name=verbatim" json:"verbatim,omitempty"`
 	EmptyMeansNone bool                   `protobuf:"varint,6,opt,name=empty_means_none,json=emptyMeansNone" json:"empty_means_none,omitempty"`
+	ServerOptions  bool                   `protobuf:"varint,7,opt,name=server_options,json=serverOptions" json:"server_options,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -781,6 +782,13 @@ func (x *Support) GetVerbatim() bool {
 func (x *Support) GetEmptyMeansNone() bool {
 	if x != nil {
 		return x.EmptyMeansNone
+	}
+	return false
+}
+
+func (x *Support) GetServerOptions() bool {
+	if x != nil {
+		return x.ServerOptions
 	}
 	return false
 }
@@ -1145,6 +1153,9 @@ type Place struct {
 	Plain         bool                   `protobuf:"varint,14,opt,name=plain" json:"plain,omitempty"`
 	Triggers      []string               `protobuf:"bytes,15,rep,name=triggers" json:"triggers,omitempty"`
 	CanList       bool                   `protobuf:"varint,16,opt,name=can_list,json=canList" json:"can_list,omitempty"`
+	Shared        bool                   `protobuf:"varint,17,opt,name=shared" json:"shared,omitempty"`
+	NoDefaults    bool                   `protobuf:"varint,18,opt,name=no_defaults,json=noDefaults" json:"no_defaults,omitempty"`
+	IgnoresManual bool                   `protobuf:"varint,19,opt,name=ignores_manual,json=ignoresManual" json:"ignores_manual,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1287,6 +1298,27 @@ func (x *Place) GetTriggers() []string {
 func (x *Place) GetCanList() bool {
 	if x != nil {
 		return x.CanList
+	}
+	return false
+}
+
+func (x *Place) GetShared() bool {
+	if x != nil {
+		return x.Shared
+	}
+	return false
+}
+
+func (x *Place) GetNoDefaults() bool {
+	if x != nil {
+		return x.NoDefaults
+	}
+	return false
+}
+
+func (x *Place) GetIgnoresManual() bool {
+	if x != nil {
+		return x.IgnoresManual
 	}
 	return false
 }
@@ -1641,6 +1673,9 @@ type Skill struct {
 	InlineShell  bool                   `protobuf:"varint,7,opt,name=inline_shell,json=inlineShell" json:"inline_shell,omitempty"`
 	// The body's words in which a digit follows a dollar sign, with a backslash if one goes before.
 	Numbered      []string `protobuf:"bytes,8,rep,name=numbered" json:"numbered,omitempty"`
+	AsCommand     []*Part  `protobuf:"bytes,9,rep,name=as_command,json=asCommand" json:"as_command,omitempty"`
+	Features      []string `protobuf:"bytes,10,rep,name=features" json:"features,omitempty"`
+	Mentions      []string `protobuf:"bytes,11,rep,name=mentions" json:"mentions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1731,6 +1766,27 @@ func (x *Skill) GetNumbered() []string {
 	return nil
 }
 
+func (x *Skill) GetAsCommand() []*Part {
+	if x != nil {
+		return x.AsCommand
+	}
+	return nil
+}
+
+func (x *Skill) GetFeatures() []string {
+	if x != nil {
+		return x.Features
+	}
+	return nil
+}
+
+func (x *Skill) GetMentions() []string {
+	if x != nil {
+		return x.Mentions
+	}
+	return nil
+}
+
 type Command struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Item          *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
@@ -1738,6 +1794,7 @@ type Command struct {
 	ArgumentHint  string                 `protobuf:"bytes,3,opt,name=argument_hint,json=argumentHint" json:"argument_hint,omitempty"`
 	AllowedTools  []string               `protobuf:"bytes,4,rep,name=allowed_tools,json=allowedTools" json:"allowed_tools,omitempty"`
 	Model         string                 `protobuf:"bytes,5,opt,name=model" json:"model,omitempty"`
+	Manual        bool                   `protobuf:"varint,6,opt,name=manual" json:"manual,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1805,6 +1862,13 @@ func (x *Command) GetModel() string {
 		return x.Model
 	}
 	return ""
+}
+
+func (x *Command) GetManual() bool {
+	if x != nil {
+		return x.Manual
+	}
+	return false
 }
 
 type Part struct {
@@ -2211,6 +2275,8 @@ type Server struct {
 	Transport     string                 `protobuf:"bytes,6,opt,name=transport" json:"transport,omitempty"`
 	Launcher      []string               `protobuf:"bytes,7,rep,name=launcher" json:"launcher,omitempty"`
 	Secrets       []string               `protobuf:"bytes,8,rep,name=secrets" json:"secrets,omitempty"`
+	Tools         []string               `protobuf:"bytes,9,rep,name=tools" json:"tools,omitempty"`
+	DeniedTools   []string               `protobuf:"bytes,10,rep,name=denied_tools,json=deniedTools" json:"denied_tools,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2301,6 +2367,20 @@ func (x *Server) GetSecrets() []string {
 	return nil
 }
 
+func (x *Server) GetTools() []string {
+	if x != nil {
+		return x.Tools
+	}
+	return nil
+}
+
+func (x *Server) GetDeniedTools() []string {
+	if x != nil {
+		return x.DeniedTools
+	}
+	return nil
+}
+
 type Value struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Pieces        []*Piece               `protobuf:"bytes,1,rep,name=pieces" json:"pieces,omitempty"`
@@ -2349,6 +2429,8 @@ type Piece struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Text          string                 `protobuf:"bytes,1,opt,name=text" json:"text,omitempty"`
 	Env           string                 `protobuf:"bytes,2,opt,name=env" json:"env,omitempty"`
+	Optional      bool                   `protobuf:"varint,3,opt,name=optional" json:"optional,omitempty"`
+	Default       string                 `protobuf:"bytes,4,opt,name=default" json:"default,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2393,6 +2475,20 @@ func (x *Piece) GetText() string {
 func (x *Piece) GetEnv() string {
 	if x != nil {
 		return x.Env
+	}
+	return ""
+}
+
+func (x *Piece) GetOptional() bool {
+	if x != nil {
+		return x.Optional
+	}
+	return false
+}
+
+func (x *Piece) GetDefault() string {
+	if x != nil {
+		return x.Default
 	}
 	return ""
 }
@@ -3841,7 +3937,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\vhook_sample\x18\v \x01(\tR\n" +
 	"hookSample\x12\x18\n" +
 	"\aprofile\x18\f \x01(\tR\aprofile\x12\x18\n" +
-	"\ainstall\x18\r \x01(\tR\ainstall\"\xb2\x01\n" +
+	"\ainstall\x18\r \x01(\tR\ainstall\"\xd9\x01\n" +
 	"\aSupport\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05where\x18\x02 \x01(\tR\x05where\x12\x16\n" +
@@ -3849,7 +3945,8 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\vline_header\x18\x04 \x01(\bR\n" +
 	"lineHeader\x12\x1a\n" +
 	"\bverbatim\x18\x05 \x01(\bR\bverbatim\x12(\n" +
-	"\x10empty_means_none\x18\x06 \x01(\bR\x0eemptyMeansNone\"Y\n" +
+	"\x10empty_means_none\x18\x06 \x01(\bR\x0eemptyMeansNone\x12%\n" +
+	"\x0eserver_options\x18\a \x01(\bR\rserverOptions\"Y\n" +
 	"\x04Root\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04home\x18\x02 \x01(\tR\x04home\x12\x10\n" +
@@ -3878,7 +3975,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\tPlacement\x12)\n" +
 	"\x06places\x18\x01 \x03(\v2\x11.adapter.v1.PlaceR\x06places\x12\x14\n" +
 	"\x05twice\x18\x02 \x01(\bR\x05twice\x12\x18\n" +
-	"\amisread\x18\x03 \x03(\tR\amisread\"\xa5\x03\n" +
+	"\amisread\x18\x03 \x03(\tR\amisread\"\x85\x04\n" +
 	"\x05Place\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06writes\x18\x02 \x01(\bR\x06writes\x12\x1b\n" +
@@ -3897,7 +3994,11 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\bpersonal\x18\r \x01(\tR\bpersonal\x12\x14\n" +
 	"\x05plain\x18\x0e \x01(\bR\x05plain\x12\x1a\n" +
 	"\btriggers\x18\x0f \x03(\tR\btriggers\x12\x19\n" +
-	"\bcan_list\x18\x10 \x01(\bR\acanList\"x\n" +
+	"\bcan_list\x18\x10 \x01(\bR\acanList\x12\x16\n" +
+	"\x06shared\x18\x11 \x01(\bR\x06shared\x12\x1f\n" +
+	"\vno_defaults\x18\x12 \x01(\bR\n" +
+	"noDefaults\x12%\n" +
+	"\x0eignores_manual\x18\x13 \x01(\bR\rignoresManual\"x\n" +
 	"\x04Fact\x12\x16\n" +
 	"\x06exists\x18\x01 \x01(\bR\x06exists\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\tR\x04link\x12\x12\n" +
@@ -3928,7 +4029,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\bsettings\x18\x05 \x03(\v2\x1e.adapter.v1.Item.SettingsEntryR\bsettings\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xeb\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd4\x02\n" +
 	"\x05Skill\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x16\n" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x14\n" +
@@ -3937,13 +4038,19 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x06manual\x18\x05 \x01(\bR\x06manual\x12#\n" +
 	"\rallowed_tools\x18\x06 \x03(\tR\fallowedTools\x12!\n" +
 	"\finline_shell\x18\a \x01(\bR\vinlineShell\x12\x1a\n" +
-	"\bnumbered\x18\b \x03(\tR\bnumbered\"\xb5\x01\n" +
+	"\bnumbered\x18\b \x03(\tR\bnumbered\x12/\n" +
+	"\n" +
+	"as_command\x18\t \x03(\v2\x10.adapter.v1.PartR\tasCommand\x12\x1a\n" +
+	"\bfeatures\x18\n" +
+	" \x03(\tR\bfeatures\x12\x1a\n" +
+	"\bmentions\x18\v \x03(\tR\bmentions\"\xcd\x01\n" +
 	"\aCommand\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12$\n" +
 	"\x04body\x18\x02 \x03(\v2\x10.adapter.v1.PartR\x04body\x12#\n" +
 	"\rargument_hint\x18\x03 \x01(\tR\fargumentHint\x12#\n" +
 	"\rallowed_tools\x18\x04 \x03(\tR\fallowedTools\x12\x14\n" +
-	"\x05model\x18\x05 \x01(\tR\x05model\"J\n" +
+	"\x05model\x18\x05 \x01(\tR\x05model\x12\x16\n" +
+	"\x06manual\x18\x06 \x01(\bR\x06manual\"J\n" +
 	"\x04Part\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
@@ -3975,7 +4082,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"definition\"B\n" +
 	"\x04Hook\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x14\n" +
-	"\x05event\x18\x02 \x01(\tR\x05event\"\xd8\x03\n" +
+	"\x05event\x18\x02 \x01(\tR\x05event\"\x91\x04\n" +
 	"\x06Server\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12+\n" +
 	"\acommand\x18\x02 \x03(\v2\x11.adapter.v1.ValueR\acommand\x12-\n" +
@@ -3984,7 +4091,10 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\aheaders\x18\x05 \x03(\v2\x1f.adapter.v1.Server.HeadersEntryR\aheaders\x12\x1c\n" +
 	"\ttransport\x18\x06 \x01(\tR\ttransport\x12\x1a\n" +
 	"\blauncher\x18\a \x03(\tR\blauncher\x12\x18\n" +
-	"\asecrets\x18\b \x03(\tR\asecrets\x1aI\n" +
+	"\asecrets\x18\b \x03(\tR\asecrets\x12\x14\n" +
+	"\x05tools\x18\t \x03(\tR\x05tools\x12!\n" +
+	"\fdenied_tools\x18\n" +
+	" \x03(\tR\vdeniedTools\x1aI\n" +
 	"\bEnvEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.adapter.v1.ValueR\x05value:\x028\x01\x1aM\n" +
@@ -3992,10 +4102,12 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12'\n" +
 	"\x05value\x18\x02 \x01(\v2\x11.adapter.v1.ValueR\x05value:\x028\x01\"2\n" +
 	"\x05Value\x12)\n" +
-	"\x06pieces\x18\x01 \x03(\v2\x11.adapter.v1.PieceR\x06pieces\"-\n" +
+	"\x06pieces\x18\x01 \x03(\v2\x11.adapter.v1.PieceR\x06pieces\"c\n" +
 	"\x05Piece\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x10\n" +
-	"\x03env\x18\x02 \x01(\tR\x03env\"\xf4\x01\n" +
+	"\x03env\x18\x02 \x01(\tR\x03env\x12\x1a\n" +
+	"\boptional\x18\x03 \x01(\bR\boptional\x12\x18\n" +
+	"\adefault\x18\x04 \x01(\tR\adefault\"\xf4\x01\n" +
 	"\x06Result\x12&\n" +
 	"\x05files\x18\x01 \x03(\v2\x10.adapter.v1.FileR\x05files\x12(\n" +
 	"\x06copies\x18\x02 \x03(\v2\x10.adapter.v1.CopyR\x06copies\x12)\n" +
@@ -4242,54 +4354,55 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	31, // 30: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
 	54, // 31: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
 	22, // 32: adapter.v1.Skill.item:type_name -> adapter.v1.Item
-	22, // 33: adapter.v1.Command.item:type_name -> adapter.v1.Item
-	25, // 34: adapter.v1.Command.body:type_name -> adapter.v1.Part
-	22, // 35: adapter.v1.Agent.item:type_name -> adapter.v1.Item
-	22, // 36: adapter.v1.Rule.item:type_name -> adapter.v1.Item
-	22, // 37: adapter.v1.Doc.item:type_name -> adapter.v1.Item
-	22, // 38: adapter.v1.Flow.item:type_name -> adapter.v1.Item
-	22, // 39: adapter.v1.Hook.item:type_name -> adapter.v1.Item
-	22, // 40: adapter.v1.Server.item:type_name -> adapter.v1.Item
-	32, // 41: adapter.v1.Server.command:type_name -> adapter.v1.Value
-	55, // 42: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
-	32, // 43: adapter.v1.Server.url:type_name -> adapter.v1.Value
-	56, // 44: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
-	33, // 45: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
-	35, // 46: adapter.v1.Result.files:type_name -> adapter.v1.File
-	36, // 47: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
-	37, // 48: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
-	38, // 49: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
-	39, // 50: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
-	15, // 51: adapter.v1.Exam.request:type_name -> adapter.v1.Request
-	57, // 52: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
-	58, // 53: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
-	59, // 54: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
-	49, // 55: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
-	50, // 56: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
-	51, // 57: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
-	52, // 58: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
-	19, // 59: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
-	32, // 60: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
-	32, // 61: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
-	0,  // 62: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
-	2,  // 63: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
-	4,  // 64: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
-	6,  // 65: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
-	8,  // 66: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
-	45, // 67: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
-	47, // 68: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
-	1,  // 69: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
-	3,  // 70: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
-	5,  // 71: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
-	7,  // 72: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
-	9,  // 73: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
-	46, // 74: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
-	48, // 75: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
-	69, // [69:76] is the sub-list for method output_type
-	62, // [62:69] is the sub-list for method input_type
-	62, // [62:62] is the sub-list for extension type_name
-	62, // [62:62] is the sub-list for extension extendee
-	0,  // [0:62] is the sub-list for field type_name
+	25, // 33: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
+	22, // 34: adapter.v1.Command.item:type_name -> adapter.v1.Item
+	25, // 35: adapter.v1.Command.body:type_name -> adapter.v1.Part
+	22, // 36: adapter.v1.Agent.item:type_name -> adapter.v1.Item
+	22, // 37: adapter.v1.Rule.item:type_name -> adapter.v1.Item
+	22, // 38: adapter.v1.Doc.item:type_name -> adapter.v1.Item
+	22, // 39: adapter.v1.Flow.item:type_name -> adapter.v1.Item
+	22, // 40: adapter.v1.Hook.item:type_name -> adapter.v1.Item
+	22, // 41: adapter.v1.Server.item:type_name -> adapter.v1.Item
+	32, // 42: adapter.v1.Server.command:type_name -> adapter.v1.Value
+	55, // 43: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
+	32, // 44: adapter.v1.Server.url:type_name -> adapter.v1.Value
+	56, // 45: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
+	33, // 46: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
+	35, // 47: adapter.v1.Result.files:type_name -> adapter.v1.File
+	36, // 48: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
+	37, // 49: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
+	38, // 50: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
+	39, // 51: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
+	15, // 52: adapter.v1.Exam.request:type_name -> adapter.v1.Request
+	57, // 53: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
+	58, // 54: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
+	59, // 55: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
+	49, // 56: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
+	50, // 57: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
+	51, // 58: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
+	52, // 59: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
+	19, // 60: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
+	32, // 61: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
+	32, // 62: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
+	0,  // 63: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
+	2,  // 64: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
+	4,  // 65: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
+	6,  // 66: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
+	8,  // 67: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
+	45, // 68: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
+	47, // 69: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
+	1,  // 70: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
+	3,  // 71: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
+	5,  // 72: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
+	7,  // 73: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
+	9,  // 74: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
+	46, // 75: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
+	48, // 76: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
+	70, // [70:77] is the sub-list for method output_type
+	63, // [63:70] is the sub-list for method input_type
+	63, // [63:63] is the sub-list for extension type_name
+	63, // [63:63] is the sub-list for extension extendee
+	0,  // [0:63] is the sub-list for field type_name
 }
 
 func init() { file_adapter_v1_adapter_proto_init() }

@@ -21,26 +21,16 @@ type Hook struct {
 	// Sources limits session_start to sessions that began in one of these ways.
 	Sources []string
 	Command hcl.Expression
+	// Env holds variables for the handler, or is nil.
+	Env     hcl.Expression
 	Timeout int
 	At      diag.Position
-}
-
-// Server is an MCP server. An expression that is not set is nil.
-type Server struct {
-	Name        string
-	Description string
-	// Transport is "stdio", "http" or "sse".
-	Transport string
-	// When leaves the server out if it is false.
-	When                       hcl.Expression
-	Command, Env, URL, Headers hcl.Expression
-	At                         diag.Position
 }
 
 func (d *decoder) hook(block *hcl.Block) {
 	h := Hook{Timeout: DefaultHookTimeout}
 	h.Name, h.At = d.name(block)
-	body := d.Body(block.Body, []string{"event!", "command!", "tools", "sources", "timeout"})
+	body := d.Body(block.Body, []string{"event!", "command!", "env", "tools", "sources", "timeout"})
 	var event string
 	if body.Get("event", &event) && !slices.Contains(sdk.Events(), sdk.Event(event)) {
 		var names []string
@@ -62,53 +52,15 @@ func (d *decoder) hook(block *hcl.Block) {
 		d.Diags.Add(diag.Errorf("the timeout is out of range").At(body.At("timeout")).
 			WithFix("Give it in seconds, from 1 to 600."))
 	}
-	h.Command = body.Expr("command")
+	h.Command, h.Env = body.Expr("command"), body.Expr("env")
 	if h.Command != nil {
 		d.m.Hooks = append(d.m.Hooks, h)
 	}
 }
 
-func (d *decoder) server(block *hcl.Block) {
-	s := Server{Transport: "stdio"}
-	s.Name, s.At = d.name(block)
-	body := d.Body(block.Body, []string{"description", "when", "command", "env", "url", "headers", "transport"})
-	body.Get("description", &s.Description)
-	s.When = body.Expr("when")
-	s.Command, s.Env = body.Expr("command"), body.Expr("env")
-	s.URL, s.Headers = body.Expr("url"), body.Expr("headers")
-	if (s.Command == nil) == (s.URL == nil) {
-		d.Diags.Add(diag.Errorf("mcp %q needs either a command or a url", s.Name).At(s.At).
-			WithFix("Set exactly one of them."))
-		return
-	}
-	kind, misplaced := "command", []string{"headers", "transport"}
-	if s.URL != nil {
-		kind, misplaced = "url", []string{"env"}
-		s.Transport = "http"
-		if body.Get("transport", &s.Transport) && s.Transport != "http" && s.Transport != "sse" {
-			d.Diags.Add(diag.Errorf("there is no transport %q", s.Transport).At(body.At("transport")).
-				Suggest(s.Transport, []string{"http", "sse"}))
-		}
-	}
-	for _, name := range misplaced {
-		if body.Expr(name) != nil {
-			d.Diags.Add(diag.Errorf("a server with a %s takes no %s", kind, name).At(body.At(name)).
-				WithFix("Remove this line."))
-		}
-	}
-	d.m.Servers = append(d.m.Servers, s)
-}
-
 func (m *Manifest) declaredHooks() (declared []Declaration) {
 	for _, h := range m.Hooks {
 		declared = append(declared, Declaration{Name: h.Name})
-	}
-	return declared
-}
-
-func (m *Manifest) declaredServers() (declared []Declaration) {
-	for _, s := range m.Servers {
-		declared = append(declared, Declaration{Name: s.Name, Description: s.Description})
 	}
 	return declared
 }

@@ -1,0 +1,139 @@
+package packaging
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/sdk/secret"
+)
+
+// This file turns the values that a plugin asks a person for into variables of the kit. A secret stays in the
+// environment, since the kit's variables are committed.
+
+// optionJSON is one value that a person sets for a plugin.
+type optionJSON struct {
+	Description         string
+	Default             json.RawMessage
+	Sensitive, Required bool
+	// These shape the dialogue in which a client asks for the value.
+	Type, Multiple, Min, Max, Options, Enum json.RawMessage
+}
+
+// variablesJSON declares options in the form of a JSON Schema. Servers refer to them as to variables of the environment.
+type variablesJSON struct {
+	Type       json.RawMessage
+	Properties map[string]optionJSON
+	Required   []string
+}
+
+// settingJSON is an option of an extension, which its servers get in their environment.
+type settingJSON struct {
+	Name, Description string
+	Variable          string `json:"envVar"`
+	Sensitive         bool
+}
+
+// variable is a variable of the kit.
+type variable struct {
+	description, fallback string
+	// isOption means that the plugin declares the default, so that it holds for every reference.
+	isOption bool
+}
+
+// optionPrefix starts a reference to an option, as in ${user_config.region}.
+const optionPrefix = "user_config."
+
+// defaultText spells the default as a client hands it to a program.
+func (o optionJSON) defaultText() string {
+	var several []text
+	if json.Unmarshal(o.Default, &several) != nil && o.Default != nil {
+		var one text
+		_ = json.Unmarshal(o.Default, &one) // Any JSON is a text.
+		return string(one)
+	}
+	words := make([]string, len(several))
+	for i, word := range several {
+		words[i] = string(word)
+	}
+	return strings.Join(words, ",")
+}
+
+func (r *reader) readOptions(file string, m moreJSON) {
+	for _, key := range slices.Sorted(maps.Keys(m.UserConfig)) {
+		o := m.UserConfig[key]
+		if !hclsyntax.ValidIdentifier(key) || !isVariable(secret.VariableName(key)) {
+			r.skip(fmt.Sprintf("the option %q", key), file, diag.Errorf("its name is no identifier"))
+			continue
+		}
+		r.options[key] = o
+		switch {
+		case o.Sensitive:
+			r.notef(file, "the option %s is a secret, so it comes from the variable %s", key, secret.VariableName(key))
+			continue
+		case o.Default == nil && o.Required:
+			r.notef(file, "the option %s needs a value: give it with --var, or in the variable %s",
+				key, secret.VariableName(key))
+		}
+		r.variables[key] = variable{o.Description, o.defaultText(), true}
+	}
+	if m.Variables != nil {
+		for _, name := range slices.Sorted(maps.Keys(m.Variables.Properties)) {
+			r.addEnvOption(file, name, m.Variables.Properties[name])
+		}
+	}
+	var settings []settingJSON
+	if m.Settings != nil && r.decode(file, "settings", m.Settings, &settings) != nil {
+		r.skip(`the key "settings"`, file, diag.Errorf("a kit cannot change a client's settings"))
+		return
+	}
+	for _, s := range settings {
+		if r.addEnvOption(file, s.Variable, optionJSON{Description: s.Description}) {
+			r.passedOn = append(r.passedOn, s.Variable)
+		}
+	}
+}
+
+// addEnvOption takes an option that servers know as a variable of the environment, and reports whether it is valid.
+func (r *reader) addEnvOption(file, name string, o optionJSON) bool {
+	switch {
+	case !isVariable(name):
+		r.skip(fmt.Sprintf("the option %q", name), file, diag.Errorf("its name is not that of a variable"))
+		return false
+	case o.Default != nil:
+		r.variables[name] = variable{o.Description, o.defaultText(), true}
+	default:
+		r.notef(file, "the plugin asks for %s, which kit takes from the variable of that name", name)
+	}
+	return true
+}
+
+// optionValue returns the HCL for the value of an option.
+func (r *reader) optionValue(key string) string {
+	o, name := r.options[key], quote(secret.VariableName(key))
+	switch {
+	case o.Sensitive && o.Required:
+		return "env(" + name + ")"
+	case o.Sensitive:
+		return "env(" + name + `, "")`
+	case o.Default == nil:
+		// A value without a default, such as a folder, is often one person's.
+		return "env(" + name + ", var." + key + ")"
+	}
+	return "var." + key
+}
+
+// optionsForHooks returns the variables in which a plugin's hooks expect its options, each with its HCL.
+func (r *reader) optionsForHooks() map[string]string {
+	values := map[string]string{}
+	for key := range r.options {
+		values[clients.Reference().Plugin.OptionPrefix+strings.ToUpper(key)] = r.optionValue(key)
+	}
+	return values
+}

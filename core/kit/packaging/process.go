@@ -1,0 +1,32 @@
+package packaging
+
+import "github.com/kit/kit/plugins/sdk"
+
+// process is a hook or an MCP server, as the attributes of its block.
+type process struct {
+	kind       sdk.Kind
+	name, file string
+	// written is a server's name in its file.
+	written string
+	// alsoIn lists the other files that have the same server.
+	alsoIn     []string
+	attributes []attribute
+	// settings holds the HCL for a server's further keys, by the adapter that gets them.
+	settings map[string]string
+}
+
+func (p *process) set(name, expression string) {
+	p.attributes = append(p.attributes, attribute{name, expression})
+}
+
+// visit notes that a file is read for a purpose. It reports false if the file is missing, or was read for it before.
+func (r *reader) visit(purpose, file string) bool {
+	key := purpose + ":" + file
+	if !r.hasFile(file) || r.visited[key] {
+		return false
+	}
+	r.visited[key] = true
+	return true
+}
+
+func isHook(p *process) bool { return p.kind == sdk.KindHook }
