@@ -36,7 +36,10 @@ func tether(leader *os.Process) (release func()) {
 	watcher := exec.Command(shellPath, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	lifeline, err := watcher.StdinPipe()
-	if err != nil || watcher.Start() != nil {
+	if err == nil {
+		err = watcher.Start()
+	}
+	if err != nil {
 		return func() {}
 	}
 	return func() {

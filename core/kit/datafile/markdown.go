@@ -81,7 +81,7 @@ func (f *File) findHeadings() {
 			return // the file is refused
 		}
 		first := line
-		title, level := hashHeading(line.Text)
+		title, level := markdown.Heading(line.Text)
 		if level == 0 && previous.end == line.start {
 			first = previous
 			title, level = underlinedHeading(previous.Text, line.Text)
@@ -95,19 +95,6 @@ func (f *File) findHeadings() {
 		}
 	}
 	closeFrom(1, len(f.Body))
-}
-
-func hashHeading(line string) (title string, level int) {
-	marked := strings.TrimLeft(line, " ")
-	title = strings.TrimLeft(marked, "#")
-	level = len(marked) - len(title)
-	if level == 0 || level > 6 || len(line)-len(marked) > 3 || title != "" && title[0] != ' ' && title[0] != '\t' {
-		return "", 0
-	}
-	if bare := strings.TrimRight(strings.TrimRight(title, " \t"), "#"); strings.HasSuffix(bare, " ") {
-		title = bare
-	}
-	return strings.TrimSpace(title), level
 }
 
 func underlinedHeading(text, underline string) (title string, level int) {

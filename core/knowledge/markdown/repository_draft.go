@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/knowledge"
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // Render implements [knowledge.Provider].
@@ -55,10 +56,10 @@ const placeholder = "(fill in)"
 
 // withSections puts a body under the first of two headings, and adds those that it lacks.
 func withSections(body, first, second string) string {
-	if !strings.Contains(body+"\n", "## "+first+"\n") {
+	if !markdown.HasHeading(body, first, 2) {
 		body = "## " + first + "\n\n" + cmp.Or(body, placeholder)
 	}
-	if !strings.Contains(body+"\n", "## "+second+"\n") {
+	if !markdown.HasHeading(body, second, 2) {
 		body += "\n\n## " + second + "\n\n" + placeholder
 	}
 	return body

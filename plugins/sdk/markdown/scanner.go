@@ -188,8 +188,8 @@ func isBullet(marker string) bool {
 }
 
 func isHeading(text string) bool {
-	title := strings.TrimLeft(text, "#")
-	return title != text && (title == "" || title[0] == ' ')
+	_, level := Heading(text)
+	return level > 0
 }
 
 // isRule reports whether text is a horizontal rule, or the line that underlines a heading.
