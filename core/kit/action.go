@@ -174,16 +174,6 @@ func (i *Item) ShellLines() (lines []string) {
 	return lines
 }
 
-// Settings returns the item's settings as adapters get them: a JSON object by adapter name.
-// The user is not asked about a refused setting, so its value is taken out.
-func (i *Item) Settings() map[string]string {
-	settings := i.declaredSettings()
-	for key, object := range settings {
-		settings[key] = setting.BlankRefused(key, object)
-	}
-	return settings
-}
-
 // declaredSettings returns each map of the frontmatter as JSON, by its key.
 func (i *Item) declaredSettings() map[string]string {
 	var settings map[string]string

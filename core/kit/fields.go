@@ -1,17 +1,13 @@
 package kit
 
 import (
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/internal/paths"
-	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -104,28 +100,4 @@ func (r *itemReader) checkFields() {
 				WithFix("Close each bracket and brace."))
 		}
 	}
-}
-
-// repointLinks makes a skill's links to other files of the kit start at the kit's root, since the
-// skill is copied away from them. Links to other skills stay, since those are copied beside it.
-func (r *itemReader) repointLinks(doc *content.Document) {
-	const opening = "](../"
-	pieces := strings.Split(doc.Body, opening)
-	if len(pieces) == 1 {
-		return
-	}
-	var body strings.Builder
-	body.WriteString(pieces[0])
-	for _, piece := range pieces[1:] {
-		end := max(0, strings.IndexAny(piece, ")# \n"))
-		target := path.Join(r.item.Path, "..", piece[:end])
-		sibling, _, _ := strings.Cut(piece[:end], "/")
-		inSkill := r.kit.find(path.Join(r.item.Path, "..", sibling, manifest.SkillFile)) != nil
-		if inSkill || paths.Confined(target) != nil || r.kit.Files.File(target) == nil {
-			body.WriteString(opening + piece)
-		} else {
-			body.WriteString("](" + RootVariable + "/" + target + piece[end:])
-		}
-	}
-	doc.Body = body.String()
 }

@@ -17,6 +17,9 @@ import (
 // RootVariable stands for the installed kit's folder in an item's text.
 const RootVariable = "${KIT_ROOT}"
 
+// DataVariable stands there for the folder of the kit's files that outlast an update.
+const DataVariable = "${" + DataEnv + "}"
+
 // Item is a declared item, read and rendered.
 type Item struct {
 	manifest.Item
@@ -27,6 +30,9 @@ type Item struct {
 	// Files are a skill's other files, or all of a doc, an eval or an asset.
 	// Templates are rendered, and paths are still relative to the kit.
 	Files []*tree.File
+
+	// isConverted means that the item was written for another tool.
+	isConverted bool
 }
 
 // Address names the item within its kit: "skill.review-work".
@@ -108,11 +114,9 @@ func (r *itemReader) readMarkdown(name string) {
 		r.diags.Add(diag.From(err)...)
 		return
 	}
-	if r.item.Kind == sdk.KindSkill {
-		r.repointLinks(doc)
-	}
-	// The root goes in after parsing, so that no character of it can become YAML.
-	doc.Replace(RootVariable, r.kit.Root)
+	// The values go in after parsing, so that no character of them can become YAML.
+	doc.RespellField("hooks", r.kit.rootForHooks)
+	doc.Respell(r.kit.fillIn)
 	r.item.Doc, r.item.Main = doc, f
 }
 

@@ -32,7 +32,12 @@ type Kit struct {
 	Skipped diag.List
 	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
 	Data string
+	// respell gives a text of converted content the names that its items have here. It is nil for any other kit.
+	respell func(string) string
 }
+
+// IsConverted reports whether the kit is made of content that has no manifest.
+func (k *Kit) IsConverted() bool { return k.respell != nil }
 
 // DataFolder returns [Kit.Data], or what that would be in a project.
 func (k *Kit) DataFolder() string {
@@ -43,6 +48,7 @@ func (k *Kit) DataFolder() string {
 func Load(source *tree.Tree) (*Kit, diag.List) {
 	files := source
 	var notes, skipped diag.List
+	var respell func(string) string
 	if source.File(manifest.FileName) == nil {
 		overlay, err := packaging.Read(source)
 		if err != nil {
@@ -50,12 +56,13 @@ func Load(source *tree.Tree) (*Kit, diag.List) {
 		}
 		SkipFaultyFlows(overlay)
 		files, notes, skipped = overlay.Files, overlay.Notes, overlay.Skipped
+		respell = overlay.Respell
 	}
 	m, diags := manifest.Load(files)
 	if m == nil {
 		return nil, files.Quote(diags)
 	}
-	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes, Skipped: skipped}
+	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes, Skipped: skipped, respell: respell}
 	if len(m.Executable) > 0 {
 		for _, f := range files.Files {
 			f.Executable = f.Executable || matches(m.Executable, f.Path)

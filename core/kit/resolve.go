@@ -36,7 +36,7 @@ func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
 	c := &Content{Kit: k, Vars: vars, Root: root}
 	data := c.TemplateData()
 	readers, _ := parallel.Map(k.Items, func(declared manifest.Item) (*itemReader, error) {
-		r := &itemReader{kit: c, data: data, item: &Item{Item: declared}}
+		r := &itemReader{kit: c, data: data, item: &Item{Item: declared, isConverted: k.IsConverted()}}
 		r.read()
 		return r, nil
 	})

@@ -24,7 +24,8 @@ type Adapter struct{ *projector.Adapter }
 // New returns the adapter for Claude Code's profile.
 func New(p *profile.Profile) Adapter {
 	return Adapter{&projector.Adapter{
-		Profile: p, Start: start, Agent: writeAgent, Finish: importAgentsFile, Examined: examined(), Check: check,
+		Profile: p, Start: start, Agent: writeAgent, Rule: writeRule, Finish: importAgentsFile,
+		Examined: examined(), Check: check,
 	}}
 }
 
@@ -50,6 +51,14 @@ func importAgentsFile(j *projector.Job) error {
 		j.Out.Write(j.Profile.Rules.Dir+"/"+hiddenFolder+"/agents.md", []byte("@../../../"+profile.AgentsFile+"\n"))
 	}
 	return nil
+}
+
+// writeRule hides a rule for some paths from Copilot, which reads this folder too and has a copy of its own.
+func writeRule(j *projector.Job, rule sdk.Rule) error {
+	if len(rule.Paths) > 0 && j.Active("copilot") && !j.IsUser() {
+		return j.WriteRuleAs(hiddenFolder+"/paths/"+rule.Name, rule)
+	}
+	return j.WriteRule(rule)
 }
 
 // writeAgent passes the lists of tools on as they are, since kit spells them as Claude Code does.

@@ -46,6 +46,14 @@ const (
 // PluginServerFiles lists where a plugin keeps its servers unless its manifest says. The first that exists is read.
 func PluginServerFiles() []string { return []string{".mcp.json", "mcp.json", ".github/mcp.json"} }
 
+// Aliases gives the adapter for each name that other tools have for a client, where the two differ.
+func Aliases() map[string]string {
+	return map[string]string{
+		"claudecode": "claude-code", "codexcli": "codex-local", "geminicli": "gemini", "qwencode": "qwen",
+		"factorydroid": "droid", "copilotcli": "copilot",
+	}
+}
+
 // PluginOrder lists the adapters in the order in which their manifests are tried, where a plugin has several.
 func PluginOrder() []string { return []string{"claude-code", "copilot", "codex-local", "cursor"} }
 

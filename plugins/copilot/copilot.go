@@ -5,7 +5,6 @@ import (
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/projector"
-	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -15,7 +14,7 @@ const maxPrompt = 30_000
 // New returns the adapter for Copilot's profile.
 func New(p *profile.Profile) *projector.Adapter {
 	return &projector.Adapter{
-		Profile: p, Agent: writeAgent, Rule: writeRule, Hooks: writeHooks,
+		Profile: p, Agent: writeAgent, Hooks: writeHooks,
 		Decode: decode, Encode: encoder(p), Examined: examined(), Check: check,
 	}
 }
@@ -25,14 +24,4 @@ func writeAgent(j *projector.Job, agent sdk.Agent) error {
 		j.Out.Lose(agent.Item, "the agent outside Copilot CLI", "GitHub allows an agent's prompt 30,000 characters")
 	}
 	return j.WriteAgent(agent)
-}
-
-// writeRule sends the cloud agent to Claude Code's copy of a rule for some paths, which the CLI and VS Code load
-// anyway.
-func writeRule(j *projector.Job, rule sdk.Rule) error {
-	if len(rule.Paths) > 0 && j.Active("claude-code") && !j.IsUser() {
-		file := prompt.Code(".claude/rules/" + rule.Name + ".md")
-		rule.Body = "Follow the rule in " + file + ". Read it if you have not been shown it."
-	}
-	return j.WriteRule(rule)
 }

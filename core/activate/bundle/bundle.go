@@ -76,9 +76,12 @@ func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
 		m.Content, m.diags = k.Resolve(k.Vars, k.Root)
 		if !m.diags.HasErrors() {
 			m.choose()
+			m.diags.Add(m.Repoint(m.staysBeside)...)
+			m.followRenames()
 		}
 		return m, nil
 	})
+	b.nameOthersItems()
 	for _, m := range b.Members {
 		b.diags.Add(m.diags...)
 		if m.Usable() {

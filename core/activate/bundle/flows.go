@@ -146,7 +146,7 @@ func (b *builder) addFlow(m *Member, f *flow.Definition) {
 	body := f.SkillBody()
 	doc := &content.Document{File: address, Body: body}
 	doc.Set("description", skill.Description)
-	b.addSkill(&kit.Item{Item: manifest.Item{Kind: sdk.KindSkill}, Doc: doc}, skill)
+	b.addSkill(m, &kit.Item{Item: manifest.Item{Kind: sdk.KindSkill}, Doc: doc}, skill)
 	definition, _ := digest.IndentedJSON(f) // strings, numbers and lists always encode
 	m.inputs = append(m.inputs, tree.NewFile(address, append([]byte(body), definition...), false))
 	b.Flows = append(b.Flows, sdk.Flow{

@@ -11,6 +11,9 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -22,6 +25,7 @@ func (b *builder) addItem(m *Member, item *kit.Item) {
 	if item.Doc != nil {
 		m.inputs = append(m.inputs, item.Main)
 		common.Settings = item.Settings()
+		b.noteOwnKeys(common, item.OwnKeys())
 	} else {
 		m.keepRendered(item)
 	}
@@ -32,7 +36,7 @@ func (b *builder) addItem(m *Member, item *kit.Item) {
 	}
 	switch item.Kind {
 	case sdk.KindSkill:
-		b.addSkill(item, common)
+		b.addSkill(m, item, common)
 	case sdk.KindCommand:
 		b.addCommand(item, common)
 	case sdk.KindAgent:
@@ -62,6 +66,7 @@ func (b *builder) addCommand(item *kit.Item, common sdk.Item) {
 		ArgumentHint: item.Doc.String("argument-hint"),
 		AllowedTools: item.Tools("allowed-tools"),
 		Model:        item.Doc.String("model"),
+		Manual:       item.Doc.Bool(profile.Manual),
 	})
 }
 
@@ -92,7 +97,7 @@ func (b *builder) addDoc(m *Member, item *kit.Item, common sdk.Item) {
 }
 
 // addSkill makes the one SKILL.md that all clients get, so that its copies are identical.
-func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
+func (b *builder) addSkill(m *Member, item *kit.Item, common sdk.Item) {
 	doc := item.Doc
 	if doc.String("name") != common.Name {
 		doc.Set("name", common.Name)
@@ -109,10 +114,15 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 	skill := sdk.Skill{
 		Item:         common,
 		Folder:       sdk.Ref(common.ID()),
-		Manual:       doc.Bool("disable-model-invocation"),
+		Manual:       doc.Bool(profile.Manual),
 		AllowedTools: item.Tools("allowed-tools"),
 		InlineShell:  len(item.ShellLines()) > 0,
 		Numbered:     content.Numbered(doc.Body),
+		Features:     item.Features(),
+		Mentions:     prompt.Mentions(doc.Body),
+	}
+	if skill.Manual {
+		skill.AsCommand = asCommand(path.Join(m.Root, item.Path), item)
 	}
 	files := append(place(item), Placed{manifest.SkillFile, main})
 	for _, f := range files {
@@ -122,6 +132,23 @@ func (b *builder) addSkill(item *kit.Item, common sdk.Item) {
 	b.Sources[skill.Folder] = files
 	b.skillBodies[skill.Folder] = doc.Body
 	b.Skills = append(b.Skills, skill)
+}
+
+// asCommand returns the text of a skill as that of a command. The skill's other files are in a folder of the kit.
+func asCommand(folder string, skill *kit.Item) []sdk.Part {
+	body := strings.ReplaceAll(bodyOf(skill), clients.Reference().Skills.Variables[0], folder)
+	parts := content.ParseCommand(body)
+	for i, part := range parts {
+		// No client includes a file in a skill, and a number after a dollar sign is more often a script's.
+		if part.Kind == sdk.PartFile || part.Kind == sdk.PartArgument {
+			parts[i] = sdk.Part{Kind: sdk.PartText, Text: content.FormatCommand(parts[i : i+1])}
+		}
+	}
+	if len(skill.Files) == 0 {
+		return parts
+	}
+	opening := "Relative paths in what follows start at the folder " + prompt.Code(folder) + ".\n\n"
+	return slices.Insert(parts, 0, sdk.Part{Kind: sdk.PartText, Text: opening})
 }
 
 // WithSkillText returns the bundle with the body of each skill, which is sent only to adapters that ask for it.

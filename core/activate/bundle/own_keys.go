@@ -23,3 +23,9 @@ func (b *builder) noteServerSettings(server sdk.Item) {
 		b.OwnKeys = append(b.OwnKeys, OwnKeys{server, adapter, slices.Sorted(maps.Keys(settings))})
 	}
 }
+
+func (b *builder) noteOwnKeys(item sdk.Item, byAdapter map[string][]string) {
+	for _, adapter := range slices.Sorted(maps.Keys(byAdapter)) {
+		b.OwnKeys = append(b.OwnKeys, OwnKeys{item, adapter, byAdapter[adapter]})
+	}
+}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -60,7 +61,12 @@ func othersKeys(answer *Answer, all []bundle.OwnKeys) (losses []sdk.Loss) {
 		if own.Adapter == answer.Name || isSeenTo || withheld[own.Item.ID()] {
 			continue
 		}
+		var settings map[string]json.RawMessage
+		_ = json.Unmarshal([]byte(own.Item.Settings[answer.Name]), &settings) // Most items have none.
 		for _, key := range own.Keys {
+			if settings[key] != nil {
+				continue
+			}
 			losses = append(losses, sdk.Loss{
 				Item: own.Item.ID(), What: "the key " + strconv.Quote(key), Why: "it is written for " + own.Adapter,
 			})

@@ -150,6 +150,25 @@ func includeLength(text string) int {
 	return 0
 }
 
+// RenameCalls replaces each "/old" in a text that calls a command, and is no part of a path.
+func RenameCalls(text, old, name string) string {
+	pieces := strings.Split(text, "/"+old)
+	var out strings.Builder
+	out.WriteString(pieces[0])
+	for i, after := range pieces[1:] {
+		before := " " + pieces[i]
+		startsWord := strings.ContainsAny(before[len(before)-1:], " \t\n`(\"*") && (i == 0 || pieces[i] != "")
+		goesOn := after != "" && (isWordByte(after[0]) || strings.ContainsAny(after[:1], "-/") ||
+			len(after) > 1 && strings.ContainsAny(after[:1], ".:") && isWordByte(after[1]))
+		if startsWord && !goesOn {
+			out.WriteString("/" + name + after)
+		} else {
+			out.WriteString("/" + old + after)
+		}
+	}
+	return out.String()
+}
+
 // Numbered lists the words of a text in which a digit follows a dollar sign, as [sdk.Skill] has them.
 func Numbered(text string) (words []string) {
 	for {

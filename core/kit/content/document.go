@@ -4,6 +4,7 @@ package content
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ func Parse(file string, data []byte) (*Document, error) {
 	doc := &Document{File: file, Body: text, BodyLine: 1}
 	opening, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
 	if !isFence(opening) {
-		return doc, nil
+		return cmp.Or(parseBelowComments(file, text), doc), nil
 	}
 	firstLine := 1 + strings.Count(text[:len(text)-len(rest)], "\n")
 	length := 0
@@ -65,6 +66,28 @@ func Parse(file string, data []byte) (*Document, error) {
 	}
 	return nil, diag.Errorf("the frontmatter does not end").At(diag.Line(file, decoded, max(1, firstLine-1))).
 		WithFix("Close it with a line that holds only ---.")
+}
+
+// parseBelowComments reads frontmatter that has comments above it, such as a licence or a linter's settings.
+// The comments move below it. It returns nil if what follows them is no frontmatter, as a horizontal rule is none.
+func parseBelowComments(file, text string) *Document {
+	rest := strings.TrimLeft(text, " \t\n")
+	for strings.HasPrefix(rest, "<!--") {
+		_, after, _ := strings.Cut(rest, "-->")
+		rest = strings.TrimLeft(after, " \t\n")
+	}
+	comments := text[:len(text)-len(rest)]
+	if opening, _, _ := strings.Cut(rest, "\n"); !isFence(opening) {
+		return nil
+	}
+	// Blank lines stand in for the comments, so that each key keeps its line.
+	doc, err := Parse(file, []byte(strings.Repeat("\n", strings.Count(comments, "\n"))+rest))
+	isKnown := func(f Field) bool { return slices.Contains(strings.Fields(knownKeys), f.Key) }
+	if err != nil || !slices.ContainsFunc(doc.Fields, isKnown) {
+		return nil
+	}
+	doc.Body, doc.Loose = strings.TrimSpace(comments)+"\n"+doc.Body, true
+	return doc
 }
 
 // Untouched reports whether [Document.Bytes] would return just what was parsed.

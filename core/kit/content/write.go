@@ -157,18 +157,76 @@ func scalarJSON(node *yaml.Node) []byte {
 
 // Replace replaces text in the body and in every value of the frontmatter.
 func (d *Document) Replace(old, replacement string) {
-	d.Body = strings.ReplaceAll(d.Body, old, replacement)
-	var visit func(*yaml.Node)
-	visit = func(node *yaml.Node) {
-		if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, old) {
-			*node = *textNode(strings.ReplaceAll(node.Value, old, replacement))
-			d.Loose = true
-		}
-		for _, child := range node.Content {
-			visit(child)
-		}
-	}
+	d.Respell(func(text string) string { return strings.ReplaceAll(text, old, replacement) })
+}
+
+// Respell passes the body, and every value of the frontmatter, through a function.
+func (d *Document) Respell(respell func(string) string) {
+	d.Body = respell(d.Body)
 	for _, f := range d.Fields {
-		visit(f.Value)
+		d.respellValue(f.Value, respell)
 	}
+}
+
+// RespellField is [Document.Respell] for the values under one key.
+func (d *Document) RespellField(key string, respell func(string) string) {
+	if f := d.Field(key); f != nil {
+		d.respellValue(f.Value, respell)
+	}
+}
+
+// RespellInField is [Document.RespellField] for a key within the mapping under another.
+func (d *Document) RespellInField(outer, key string, respell func(string) string) {
+	if f := d.Field(outer); f != nil && f.IsMap() {
+		for pair := range slices.Chunk(f.Value.Content, 2) {
+			if pair[0].Value == key {
+				d.respellValue(pair[1], respell)
+			}
+		}
+	}
+}
+
+func (d *Document) respellValue(node *yaml.Node, respell func(string) string) {
+	for _, child := range node.Content {
+		d.respellValue(child, respell)
+	}
+	if node.Kind != yaml.ScalarNode {
+		return
+	}
+	if text := respell(node.Value); text != node.Value {
+		*node = *textNode(text)
+		d.Loose = true
+	}
+}
+
+// Hoist puts the keys of a mapping in the place of that mapping, at the top of the frontmatter.
+func (d *Document) Hoist(key string) {
+	f := d.Field(key)
+	if f == nil || !f.IsMap() {
+		return
+	}
+	mapping := expand(f.Value)
+	d.Delete(key)
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		d.set(pair[0].Value, pair[1])
+	}
+}
+
+// Rename gives a field another key.
+func (d *Document) Rename(old, key string) {
+	if f := d.Field(old); f != nil && old != key {
+		value := f.Value
+		d.Delete(old)
+		d.set(key, value)
+	}
+}
+
+// HasKey reports whether the field is a mapping with that key.
+func (f *Field) HasKey(key string) bool {
+	for i := 0; f.IsMap() && i < len(f.Value.Content); i += 2 {
+		if f.Value.Content[i].Value == key {
+			return true
+		}
+	}
+	return false
 }

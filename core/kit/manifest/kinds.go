@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -31,16 +32,19 @@ var kinds = []Kind{
 		Name: sdk.KindCommand, Block: "command", Noun: "command",
 		Form: MarkdownFile, Folder: "commands", Extension: ".md", Discovered: true,
 		Namespace: sdk.KindSkill, Selectable: true, ReachesAdapters: true,
+		Keys: "name description argument-hint arguments allowed-tools model disable-model-invocation",
 	},
 	{
 		Name: sdk.KindAgent, Block: "agent", Noun: "agent",
 		Form: MarkdownFile, Folder: "agents", Extension: ".md", Discovered: true,
 		Namespace: sdk.KindAgent, Selectable: true, ReachesAdapters: true, AlwaysLoaded: LoadsDescription,
+		Keys: "name description tools disallowedTools disallowed-tools readonly model max-turns maxTurns max_turns",
 	},
 	{
 		Name: sdk.KindRule, Block: "rule", Noun: "rule",
 		Form: MarkdownFile, Folder: "rules", Extension: ".md", Discovered: true,
 		Namespace: sdk.KindRule, Selectable: true, ReachesAdapters: true, AlwaysLoaded: LoadsBody,
+		Keys: "name description paths imports",
 	},
 	{
 		Name: sdk.KindDoc, Block: "doc", Noun: "doc",
@@ -111,6 +115,10 @@ type Kind struct {
 	// AlwaysLoaded is the part of an item that clients put before the model in every conversation.
 	AlwaysLoaded Loaded
 
+	// Keys has the keys of the frontmatter that kit models, with spaces between them.
+	// It is empty for a skill, whose frontmatter every client gets as it is.
+	Keys string
+
 	// decode adds one block to the manifest, and declared lists what it added.
 	// Kinds that have files need neither, since they are all decoded alike into [Manifest.Items].
 	decode   func(*decoder, *hcl.Block)
@@ -161,6 +169,14 @@ func KindOf(name sdk.Kind) Kind {
 
 // HasFiles reports whether the items are files or folders of the kit, and so are in [Manifest.Items].
 func (k Kind) HasFiles() bool { return k.Folder != "" }
+
+// WrittenFor is the key by which an item names the adapter that gets the keys which kit does not model.
+const WrittenFor = "written-for"
+
+// Models reports whether kit makes something of a key in an item's frontmatter, for every client.
+func (k Kind) Models(key string) bool {
+	return k.Keys == "" || key == WrittenFor || strings.Contains(" "+k.Keys+" ", " "+key+" ")
+}
 
 // NameKey returns a key that two items share if they cannot both have that name.
 func (k Kind) NameKey(name string) string { return Address(cmp.Or(k.Namespace, k.Name), name) }

@@ -69,18 +69,22 @@ func (r *reader) convertAgent(it *item) error {
 	for _, key := range turnsKeys() {
 		if turns, _ := strconv.Atoi(doc.String(key)); doc.Has(key) && turns < 1 {
 			doc.Delete(key)
-			it.notef("its limit on turns is left out: it is no whole number above zero")
+			it.skipf("its limit on turns is left out: it is no whole number above zero")
 		} else if turns > 0 && key == "max_turns" {
 			doc.Set("max-turns", doc.String(key))
 		}
 	}
 	for _, key := range []string{"hooks", "mcp-servers", "mcpServers", "permissionMode"} {
-		// An import replaces the original, so leaving the setting out would lose it.
-		if doc.Has(key) && r.importing {
+		// A mode that only narrows is kept, but for a plugin's agent, whose own client ignores it.
+		isKept := doc.Has(key) && !profile.RunsOrApproves(key, doc.Field(key).JSON()) && r.prefix == ""
+		switch {
+		case !doc.Has(key):
+		case r.importing:
+			// An import replaces the original, so leaving the setting out would lose it.
 			return it.cannotHave(key)
-		} else if doc.Has(key) {
+		case !isKept:
 			doc.Delete(key)
-			it.notef("the agent's %s setting is left out: it would run or approve things that kit cannot show you", key)
+			it.skipf("the agent's %s setting is left out: it would run or approve things that kit cannot show you", key)
 		}
 	}
 	return it.describe()

@@ -1,6 +1,7 @@
 package packaging
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
@@ -31,8 +33,11 @@ func (r *reader) convertCommand(it *item) error {
 	} else {
 		it.convertUsualPlaceholders()
 	}
-	if it.doc.Has("tools") && client.Name != clients.Reference().Name {
-		it.notef("the command is not limited to its tools: a kit can limit only agents")
+	if !b.OffersToModel {
+		it.doc.SetBool(profile.Manual, true) // Its own client lets only a person start it.
+	}
+	if b.Form == profile.Skill && !it.isNative() || kindBySuffix(it.file) == sdk.KindCommand {
+		it.dropKeysOfOtherForm()
 	}
 	if b.Settings != nil {
 		var keys []string
@@ -45,6 +50,22 @@ func (r *reader) convertCommand(it *item) error {
 		return it.describe()
 	}
 	return nil
+}
+
+// dropKeysOfOtherForm leaves out the keys that its client honours only in the form that the command no longer has.
+func (it *item) dropKeysOfOtherForm() {
+	for _, f := range slices.Clone(it.doc.Fields) {
+		if manifest.KindOf(it.kind).Models(f.Key) || Describes(f.Key) || clients.Named(f.Key) != nil {
+			continue
+		}
+		switch {
+		case f.Key == "tools":
+			it.skipf("the command is not limited to its tools: a kit can limit only agents")
+		case it.doc.String(f.Key) != "agent": // That is the mode in which a command runs anyway.
+			it.skipf("skipped the key %q: kit writes the command as a skill, which has no such key", f.Key)
+		}
+		it.doc.Delete(f.Key)
+	}
 }
 
 func (it *item) convertUsualPlaceholders() {
@@ -190,5 +211,12 @@ func (it *item) fromTOML(file string, data []byte) error {
 	it.doc = &content.Document{File: file, Body: command.Prompt}
 	// There is always a header, so that a prompt that starts with --- is not taken for one.
 	it.doc.Set("description", command.Description)
+	var keys map[string]any
+	_ = decodeTOML(file, data, &keys) // It was just decoded.
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if key != "description" && key != "prompt" && key != "name" && !Describes(key) {
+			it.skipf("skipped the key %q: kit does not know it", key)
+		}
+	}
 	return nil
 }

@@ -142,6 +142,10 @@ func ImportProject(project Project, id string) (*Imported, error) {
 		}
 		address := manifest.Address(it.kind, it.name)
 		for _, from := range append(it.twins, it) {
+			// No client reads the files that a tool generates from, so they can stay.
+			if generatorOf(from) != "" {
+				continue
+			}
 			for _, f := range r.filesOf(from) {
 				sum, err := f.Sum()
 				if err != nil {

@@ -37,7 +37,14 @@ type item struct {
 	changed bool
 	// twins are the same item in other clients' folders.
 	twins []*item
-	notes diag.List
+	// leftOut holds those of the notes that name something which the item no longer has.
+	notes, leftOut diag.List
+}
+
+// skipf notes something of the original that the item does not have.
+func (it *item) skipf(format string, args ...any) {
+	it.notef(format, args...)
+	it.leftOut.Add(it.notes[len(it.notes)-1])
 }
 
 func (it *item) notef(format string, args ...any) {
@@ -92,10 +99,11 @@ func (r *reader) readItems() error {
 	}
 	r.items = usable
 	r.settleNames()
-	references := r.references()
-	err := parallel.Each(r.items, func(it *item) error { return r.finish(it, references) })
+	r.respell = r.respeller()
+	err := parallel.Each(r.items, r.finish)
 	for _, it := range r.items {
 		r.notes.Add(it.notes...)
+		r.leftOut.Add(it.leftOut...)
 	}
 	return err
 }
@@ -109,6 +117,9 @@ func (r *reader) convert(it *item) error {
 			it.doc.Set(key, value)
 		}
 	}
+	if err := convertGeneratorKeys(it); err != nil {
+		return err
+	}
 	if f := it.doc.Field("allowed_tools"); f != nil && !it.doc.Has("allowed-tools") {
 		it.doc.SetList("allowed-tools", toolList(it.doc, f.Key))
 		it.doc.Delete("allowed_tools")
@@ -117,6 +128,30 @@ func (r *reader) convert(it *item) error {
 		if err := it.checkLists(); err != nil {
 			return err
 		}
+	}
+	if err := r.convertKind(it); err != nil {
+		return err
+	}
+	r.markWrittenFor(it)
+	return nil
+}
+
+// markWrittenFor names the client that gets the keys which kit does not model, unless that is the usual one.
+func (r *reader) markWrittenFor(it *item) {
+	client, kind := cmp.Or(r.writtenFor(it), r.client), manifest.KindOf(it.kind)
+	isOwn := func(f content.Field) bool {
+		return !kind.Models(f.Key) && !Describes(f.Key) && clients.Named(f.Key) == nil && it.doc.Has(f.Key)
+	}
+	if client != nil && client.Name != clients.Reference().Name && slices.ContainsFunc(it.doc.Fields, isOwn) {
+		it.doc.Set(manifest.WrittenFor, client.Name)
+	}
+}
+
+func (r *reader) convertKind(it *item) error {
+	// Only a skill's hooks are shown to the user and passed on. To the reference client the two kinds are one.
+	if it.kind == sdk.KindCommand && it.doc.Has("hooks") && it.doc.Field("hooks").IsMap() {
+		it.kind = sdk.KindSkill
+		it.notef("this command has hooks, so it is installed as a skill")
 	}
 	switch it.kind {
 	case sdk.KindCommand:
@@ -172,11 +207,11 @@ func (r *reader) settleNames() {
 	firstByAddress := map[string]*item{}
 	var named []*item
 	for _, it := range r.items {
-		wanted := cmp.Or(manifest.Slug(it.written), string(it.kind))
+		wanted := nameFor(it)
 		address := manifest.Address(it.kind, wanted)
 		if first := firstByAddress[address]; first == nil {
 			firstByAddress[address] = it
-		} else if r.project && r.areTwins(first, it) {
+		} else if r.project && (isGeneratedFrom(first, it) || r.areTwins(first, it)) {
 			first.twins = append(first.twins, it)
 			continue
 		}
@@ -185,6 +220,8 @@ func (r *reader) settleNames() {
 			it.notef("%s %q is installed as %q, since it differs from %s", it.kind, wanted, it.name, first.file)
 		} else if it.name != wanted {
 			it.notef("%s %q is installed as %q, since the name is taken", it.kind, wanted, it.name)
+		} else if it.name != manifest.Slug(it.written) {
+			it.notef("%s %q is installed as %q, which every client accepts", it.kind, it.written, it.name)
 		}
 		named = append(named, it)
 	}
@@ -206,8 +243,8 @@ func (r *reader) claim(kind sdk.Kind, wanted string) string {
 	return name
 }
 
-// finish puts the final names and kit's own root variable into an item's text.
-func (r *reader) finish(it *item, references map[string]string) (err error) {
+// finish puts the final names and kit's own variables into an item's text.
+func (r *reader) finish(it *item) (err error) {
 	doc := it.doc
 	if written := doc.String("name"); it.kind == sdk.KindSkill && written != it.name {
 		doc.Set("name", it.name)
@@ -215,72 +252,18 @@ func (r *reader) finish(it *item, references map[string]string) (err error) {
 			it.notef("the skill is called after its folder, and not by the name in its frontmatter")
 		}
 	}
-	body := doc.Body
-	if r.prefix != "" {
-		extensions := extensionClient().Plugin
-		bare := "$" + clients.Reference().Plugin.RootVariable
-		for _, root := range []string{referenceRoot(), bare, braced(extensions.RootVariable)} {
-			doc.Replace(root, rootVariable)
-		}
-		doc.Replace(extensions.Extensions+"/"+r.prefix+"/", rootVariable+"/")
+	if it.kind == sdk.KindCommand && strings.Contains(it.written, "/") {
+		it.notef("a command in a subfolder is called with a hyphen, as /git-sum for /git:sum")
 	}
-	doc.Body = rewriteReferences(doc.Body, references)
+	body := doc.Body
+	doc.Respell(r.respell)
+	for key, option := range r.options {
+		if option.Sensitive && strings.Contains(doc.Body, OptionReference(key)) {
+			it.skipf("the option %s is a secret, so its value is not put into this text", key)
+		}
+	}
 	if it.changed || doc.Loose || doc.Body != body {
 		it.converted, err = doc.Bytes()
 	}
 	return err
-}
-
-// references maps the names by which texts call items in their own tool to the names that the items get.
-func (r *reader) references() map[string]string {
-	names := map[string]string{}
-	for _, it := range slices.Backward(r.items) {
-		if it.kind == sdk.KindRule {
-			continue
-		}
-		own := strings.ReplaceAll(it.written, "/", ":")
-		if own != it.written {
-			names[own] = it.name
-		}
-		if r.prefix != "" {
-			names[r.prefix+":"+own] = it.name
-		}
-	}
-	return names
-}
-
-// rewriteReferences turns "plugin:item" into the item's name, by which every client knows it.
-func rewriteReferences(body string, names map[string]string) string {
-	if len(names) == 0 {
-		return body
-	}
-	inName := func(c byte) bool {
-		isLetter := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
-		return isLetter || c >= '0' && c <= '9' || c == ':' || c == '-' || c == '_'
-	}
-	var out strings.Builder
-	done := 0
-	for end := 0; ; {
-		colon := strings.IndexByte(body[end:], ':')
-		if colon < 0 {
-			break
-		}
-		start := end + colon
-		for end = start; end < len(body) && inName(body[end]); {
-			end++
-		}
-		for start > 0 && inName(body[start-1]) {
-			start--
-		}
-		word := strings.TrimRight(body[start:end], ":-_")
-		// After "npm run" or "pnpm run", the word names a script of a package, and not an item.
-		if name, ok := names[word]; ok && !strings.HasSuffix(body[:start], "m run ") {
-			out.WriteString(body[done:start] + name)
-			done = start + len(word)
-		}
-	}
-	if done == 0 {
-		return body
-	}
-	return out.String() + body[done:]
 }

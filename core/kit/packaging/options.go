@@ -50,6 +50,9 @@ type variable struct {
 // optionPrefix starts a reference to an option, as in ${user_config.region}.
 const optionPrefix = "user_config."
 
+// OptionReference returns the text that stands for the value of a kit's variable in an item.
+func OptionReference(name string) string { return braced(optionPrefix + name) }
+
 // defaultText spells the default as a client hands it to a program.
 func (o optionJSON) defaultText() string {
 	var several []text

@@ -24,6 +24,7 @@ import (
 const (
 	skillFile    = manifest.SkillFile
 	rootVariable = "${KIT_ROOT}"
+	dataVariable = "${KIT_DATA}"
 )
 
 // Overlay is content that was written for another tool, made to look like a kit.
@@ -34,6 +35,8 @@ type Overlay struct {
 	Notes diag.List
 	// Skipped holds those of the notes that name something which the kit does not have.
 	Skipped diag.List
+	// Respell gives any further text of the source the names that its items, servers and folders have in the kit.
+	Respell func(string) string
 	// flows holds the original of each file of Files that is one converted flow.
 	flows map[string]string
 }
@@ -65,7 +68,9 @@ func Read(source *tree.Tree) (*Overlay, error) {
 }
 
 func (r *reader) result(files *tree.Tree) Overlay {
-	return Overlay{Files: files, Notes: r.notes.Sorted(), Skipped: r.leftOut.Sorted(), flows: r.flowSources}
+	return Overlay{
+		Files: files, Notes: r.notes.Sorted(), Skipped: r.leftOut.Sorted(), Respell: r.respell, flows: r.flowSources,
+	}
 }
 
 // reader gathers one kit.
@@ -89,6 +94,8 @@ type reader struct {
 	passedOn []string
 	// projectFolder is the HCL for the project's folder, while a server is read that starts in another.
 	projectFolder string
+	// respell is [Overlay.Respell]. It is set once all names are settled.
+	respell func(string) string
 	// inline holds the items that a manifest has as text.
 	inline []*tree.File
 	// standard holds the files of servers that follow the Agent Plugins standard.

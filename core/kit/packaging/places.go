@@ -53,6 +53,7 @@ func PlacesOf(profiles []*profile.Profile) *Places {
 	ps := &Places{folders: map[string]*profile.Profile{profile.SharedFolder: nil}, profiles: profiles}
 	ps.add(nil, sdk.KindSkill, profile.SharedSkills)
 	ps.add(nil, sdk.KindServer, clients.OtherServerFiles()...)
+	ps.addGenerators()
 	for _, group := range [][]*profile.Profile{builtIn, others} {
 		for _, step := range []func(*profile.Profile){ps.addOwn, ps.addUsual, ps.addAlsoRead} {
 			for _, p := range group {
@@ -80,6 +81,9 @@ func (ps *Places) add(client *profile.Profile, kind sdk.Kind, written ...string)
 func (ps *Places) put(at *place) {
 	if at.path != "" && ps.find(at.kind, at.path) == nil {
 		at.rank = rankOf(at.path)
+		if generatorFolder(at.path) != "" {
+			at.rank = -1 // What a tool generates from is read before what it has generated.
+		}
 		ps.all = append(ps.all, at)
 	}
 }
@@ -269,6 +273,9 @@ func (ps *Places) MattersToImport(name string) bool {
 	}
 	top, rest, _ := strings.Cut(name, "/")
 	folder, _, _ := strings.Cut(rest, "/")
+	if generatorFolder(name) != "" {
+		return true
+	}
 	if _, isFolder := ps.folders[top]; isFolder {
 		isSettings := rest == folder && path.Ext(rest) == ".json"
 		if isSettings || folder == "hooks" || isEstablished(top) && isUsualFolder(folder) {
@@ -276,7 +283,7 @@ func (ps *Places) MattersToImport(name string) bool {
 		}
 	}
 	return slices.ContainsFunc(clientManifests(), isRelated) ||
-		slices.Contains([]string{"skills", skillFile, manifest.FileName, flowKitManifest}, top)
+		slices.Contains([]string{"skills", skillFile, manifest.FileName, flowKitManifest, apmManifest, apmFolder}, top)
 }
 
 // IsPassedOver reports whether a path, which does not matter to an import, may be content in a client's folder.

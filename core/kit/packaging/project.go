@@ -26,6 +26,7 @@ func (r *reader) inClientFolders() error {
 	for _, file := range r.places().ServerFiles() {
 		r.serverFile(file)
 	}
+	r.noteOtherGeneratorFiles()
 	return nil
 }
 
@@ -41,7 +42,7 @@ func (r *reader) findIn(at *place) {
 	for _, f := range r.source.Under(at.path) {
 		switch {
 		case inSkill[f.Path] && (at.kind == sdk.KindSkill || !at.needsSuffix()):
-		case r.places().itemPlace(f.Path) != at:
+		case r.places().itemPlace(f.Path) != at || r.places().find(sdk.KindServer, f.Path) != nil:
 		case at.kind == sdk.KindSkill || !at.reads(f.Path):
 			r.noteUnread(f.Path)
 		case at.needsSuffix() && kindBySuffix(f.Path) != "":

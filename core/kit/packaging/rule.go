@@ -1,6 +1,7 @@
 package packaging
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/limit"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/markdown"
@@ -19,8 +22,8 @@ import (
 // a rule without a scope only on demand, which is what a skill is.
 func (r *reader) convertRule(it *item) error {
 	doc := it.doc
-	if it.context {
-		it.setBody(r.inlineImports(it.file, doc.Body, map[string]bool{it.file: true}))
+	if client := cmp.Or(r.writtenFor(it), clients.Reference()); it.context || client.Name == clients.Reference().Name {
+		r.resolveImports(it)
 	}
 	if strings.TrimSpace(doc.Body) == "" {
 		return diag.Errorf("it has no text")
@@ -55,9 +58,17 @@ func (r *reader) convertRule(it *item) error {
 			}
 		}
 	}
+	// To these clients a pattern for all files means that the rule is always on.
+	isForAll := slices.Contains(globs, "**") || slices.Contains(globs, "**/*")
+	always = always || isForAll && (doc.Has("applyTo") || generatorOf(it) != "")
 	needsScope := doc.Has("alwaysApply") || kindBySuffix(it.file) == sdk.KindRule || hasFields(doc, b.OnPaths)
-	for _, key := range append(keys[1:], "alwaysApply") {
+	for _, key := range append(keys[1:], "alwaysApply", "trigger", "enabled") {
 		doc.Delete(key)
+	}
+	for _, field := range slices.Concat(b.Always, b.OnPaths) {
+		if field.Key != "paths" {
+			doc.Delete(field.Key)
+		}
 	}
 	switch {
 	case always:
@@ -97,7 +108,30 @@ func ownMode(doc *content.Document, b *profile.Rules) string {
 	return ""
 }
 
-// inlineImports puts the text of each "@./file" line in its place, as Gemini CLI does when it loads a context file.
+// resolveImports keeps the files that a rule imports. Those of published content become part of its text.
+// A project's own go on changing, so the rule lists them.
+func (r *reader) resolveImports(it *item) {
+	if !strings.Contains(it.doc.Body, "@") {
+		return
+	}
+	if !r.importing {
+		it.setBody(r.inlineImports(it.file, it.doc.Body, map[string]bool{it.file: true}))
+		return
+	}
+	var imports []string
+	for _, part := range content.ParseCommand(it.doc.Body) {
+		name := path.Join(path.Dir(it.file), part.Text)
+		if part.Kind == sdk.PartFile && paths.Confined(name) == nil && !slices.Contains(imports, name) {
+			imports = append(imports, name)
+			it.setBody(strings.NewReplacer("@./"+part.Text, "`"+name+"`", "@"+part.Text, "`"+name+"`").Replace(it.doc.Body))
+		}
+	}
+	if imports != nil {
+		it.doc.SetList("imports", imports)
+	}
+}
+
+// inlineImports puts the text of each "@./file" line in its place, as its client does when it loads the file.
 func (r *reader) inlineImports(file, body string, seen map[string]bool) string {
 	var out strings.Builder
 	var scanner markdown.Scanner

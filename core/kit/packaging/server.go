@@ -35,6 +35,7 @@ type serverJSON struct {
 	Tools         json.RawMessage `json:"tools"`
 	IncludeTools  *list           `json:"includeTools"`
 	EnabledTools  *list           `json:"enabled_tools"`
+	OnTools       *list           `json:"enabledTools"`
 	ExcludeTools  list            `json:"excludeTools"`
 	DisabledTools list            `json:"disabled_tools"`
 	OffTools      list            `json:"disabledTools"`
@@ -124,7 +125,8 @@ func (r *reader) servers(file string, value json.RawMessage) {
 func (r *reader) addServer(p *process) {
 	namesakes := r.namesakes[p.written]
 	for _, other := range namesakes {
-		if slices.Equal(other.attributes, p.attributes) {
+		isGenerated := generatorFolder(other.file) != "" && generatorFolder(p.file) == ""
+		if isGenerated || slices.Equal(other.attributes, p.attributes) {
 			other.alsoIn = append(other.alsoIn, p.file)
 			maps.Copy(other.settings, p.settings)
 			return

@@ -169,7 +169,7 @@ func (r *reader) remoteServer(p *process, s serverJSON, url string) {
 
 // limitTools carries a server's limits on its tools, under whichever key its client has them.
 func (r *reader) limitTools(p *process, s serverJSON) error {
-	allowed := cmp.Or(s.IncludeTools, s.EnabledTools)
+	allowed := cmp.Or(s.IncludeTools, s.EnabledTools, s.OnTools)
 	if !isEmptyObject(s.Tools) && json.Unmarshal(s.Tools, &allowed) != nil {
 		return diag.Errorf("it has settings for single tools, which may limit them, and kit cannot carry those")
 	}
@@ -208,7 +208,7 @@ func (r *reader) keepServerSettings(p *process, others object) error {
 		what := fmt.Sprintf("the key %q of MCP server %q", key, p.written)
 		isWrittenAnyway := dialect != nil && slices.Concat(*dialect.Local, *dialect.HTTP, *dialect.SSE).Get(key) != nil
 		switch {
-		case isEmpty(others[key]) || isWrittenAnyway:
+		case isEmpty(others[key]) || isWrittenAnyway || key == "targets" && strings.Contains(string(others[key]), "*"):
 		case profile.RunsOrApproves(key, string(others[key])):
 			r.skip(what, p.file, diag.Errorf("a kit cannot approve a server's tools for you"))
 		case strings.Contains(strings.ToLower(key), "tools"):

@@ -36,7 +36,7 @@ func serversIn(dialect *profile.MCP, file string, top object) (keys []string, se
 	if dialect != nil && !slices.Equal(dialect.Key, []string{usualServersKey}) {
 		return dialect.Key, top.at(dialect.Key...)
 	}
-	for _, key := range []string{usualServersKey, "servers"} {
+	for _, key := range []string{usualServersKey, "servers", "mcp_servers"} {
 		if top[key] != nil {
 			return []string{key}, top[key]
 		}

@@ -109,5 +109,6 @@ func (c *Clients) Solve(facts map[string]sdk.Fact) *Solution {
 			Servers:  servers.placement(i, describeServers),
 		}
 	}
+	c.keepManualSkillsTogether(solution)
 	return solution
 }

@@ -60,7 +60,8 @@ func needsMetadata(client *profile.Profile) bool {
 }
 
 // describeSkills asks for the metadata in every copy: some clients pick among copies at random, so none may differ.
-func (c *Clients) describeSkills(_ use, place *sdk.Place) {
+func (c *Clients) describeSkills(u use, place *sdk.Place) {
+	place.IgnoresManual = u.isFoundUnguarded(false)
 	place.Metadata = slices.ContainsFunc(c.all, needsMetadata)
 }
 
@@ -74,6 +75,7 @@ func describeCommands(u use, place *sdk.Place) {
 		}
 		return
 	}
+	place.IgnoresManual = u.isFoundUnguarded(true)
 	place.AsSkills = len(u.served) > 1
 	for _, r := range u.served {
 		place.Metadata = place.Metadata || needsMetadata(r.Profile)

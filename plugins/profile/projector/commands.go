@@ -37,6 +37,10 @@ func (j *Job) commands() error {
 	}
 	syntax = syntax.Breaking(place.Triggers, syntax.Arguments)
 	for _, command := range j.Commands {
+		if command.Manual && !j.keepsManual(place) {
+			j.Out.Lose(command.Item, sdk.WholeItem, whyWithheld)
+			continue
+		}
 		j.loseReservedName(command.Item)
 		if !place.Writes && slices.Contains(j.Layout.Commands.Misread, place.Path) {
 			j.Out.Lose(command.Item, "a command in its own syntax",
@@ -61,6 +65,12 @@ func (j *Job) commands() error {
 	return nil
 }
 
+// keepsManual reports whether only a person can start a manual command that lies in a place.
+func (j *Job) keepsManual(place sdk.Place) bool {
+	b := j.Profile.Commands
+	return !place.IgnoresManual && (!b.OffersToModel || slices.Contains(b.Supports, profile.Manual))
+}
+
 func (j *Job) commandHeader(place sdk.Place, command sdk.Command) Header {
 	b := j.Profile.Commands
 	if b.Form == profile.Skill || place.AsSkills {
@@ -77,6 +87,9 @@ func (j *Job) commandHeader(place sdk.Place, command sdk.Command) Header {
 		head.Set(profile.AllowedTools, command.AllowedTools)
 	}
 	head.Set("model", prompt.Model(j.Out, command.Item, command.Model, b.Models...))
+	if command.Manual && b.OffersToModel {
+		head.Set(profile.Manual, true)
+	}
 	return head
 }
 

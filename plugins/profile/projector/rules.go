@@ -58,7 +58,10 @@ func (j *Job) rule(rule sdk.Rule) error {
 }
 
 // WriteRule writes a rule into the client's own folder, as its profile says.
-func (j *Job) WriteRule(rule sdk.Rule) error {
+func (j *Job) WriteRule(rule sdk.Rule) error { return j.WriteRuleAs(rule.Name, rule) }
+
+// WriteRuleAs is [Job.WriteRule] under a name of the caller's choice.
+func (j *Job) WriteRuleAs(name string, rule sdk.Rule) error {
 	b := j.Profile.Rules
 	body := RuleText(rule)
 	var head Header
@@ -77,7 +80,7 @@ func (j *Job) WriteRule(rule sdk.Rule) error {
 		head.Set(b.PathsKey, globsFor(b, rule))
 		head.Add(b.OnPaths)
 	}
-	return j.WriteItem(b.Folder, rule.Name, rule.Item, head, j.Defuse(rule.Item, body, b.Escape))
+	return j.WriteItem(b.Folder, name, rule.Item, head, j.Defuse(rule.Item, body, b.Escape))
 }
 
 func globsFor(b *profile.Rules, rule sdk.Rule) any {

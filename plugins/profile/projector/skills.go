@@ -2,8 +2,10 @@ package projector
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/prompt"
@@ -21,6 +23,14 @@ func (j *Job) skills() error {
 		return nil
 	}
 	for _, skill := range j.Skills {
+		places := places
+		if skill.Manual {
+			places = slices.DeleteFunc(slices.Clone(places), func(place sdk.Place) bool { return place.IgnoresManual })
+		}
+		if len(places) == 0 {
+			j.giveAsCommand(skill)
+			continue
+		}
 		for _, place := range j.placeUnfilled(places, skill) {
 			if place.Writes {
 				j.copySkill(place, skill)
@@ -30,6 +40,7 @@ func (j *Job) skills() error {
 			j.Out.Share(skill.Item)
 		}
 		j.loseExtras(skill)
+		j.loseFeatures(places, skill)
 		j.loseReservedName(skill.Item)
 		header.LoseSettings(j.Out, skill.Item, j.Profile.Name)
 	}
@@ -42,7 +53,11 @@ func writesAny(places []sdk.Place) bool {
 
 func (j *Job) copySkill(place sdk.Place, skill sdk.Skill) {
 	folder := place.Path + "/" + skill.Name
-	j.Out.Copy(folder, skill.Folder, skill.Item)
+	if j.namesItsFolder(skill) && !j.IsUser() {
+		j.Out.CopySkill(folder, skill, skillFolderVariable(), folder)
+	} else {
+		j.Out.Copy(folder, skill.Folder, skill.Item)
+	}
 	if place.Metadata && !slices.Contains(skill.Files, metadataFile) {
 		j.Out.Write(folder+"/"+metadataFile, metadata(skill.Item, skill.Manual), skill.Item)
 	}
@@ -50,9 +65,6 @@ func (j *Job) copySkill(place sdk.Place, skill sdk.Skill) {
 
 func (j *Job) loseExtras(skill sdk.Skill) {
 	b := j.Profile.Skills
-	if skill.Manual && !slices.Contains(b.Supports, profile.Manual) {
-		j.loseManual(skill.Item)
-	}
 	if !slices.Contains(b.Supports, profile.AllowedTools) {
 		prompt.LoseApproval(j.Out, skill.Item, skill.AllowedTools)
 	}
@@ -76,6 +88,58 @@ func (j *Job) loseExtras(skill sdk.Skill) {
 	case b.Dollars == profile.DollarsFilledUnlessEscaped && slices.ContainsFunc(skill.Numbered, isBare):
 		j.Out.Lose(skill.Item, what, `the client puts an argument there, counting from zero, unless the skill says \$1`)
 	}
+}
+
+// giveAsCommand gives the client a manual skill as a command, since some model could start it as a skill.
+func (j *Job) giveAsCommand(skill sdk.Skill) {
+	if j.Profile.Commands == nil {
+		j.Out.Lose(skill.Item, sdk.WholeItem, whyWithheld)
+		return
+	}
+	j.Commands = append(j.Commands, sdk.Command{
+		Item: skill.Item, Body: skill.AsCommand, AllowedTools: skill.AllowedTools, Manual: true,
+	})
+	for _, feature := range skill.Features {
+		if feature != skillFolderVariable() {
+			j.Out.Lose(skill.Item, featureName(feature),
+				"the skill is given as a command, so that no client's model can start it")
+		}
+	}
+}
+
+const whyWithheld = "only a person may start it, and the model of some client could start it from there"
+
+// skillFolderVariable is how a skill names its own folder.
+func skillFolderVariable() string { return clients.Reference().Skills.Variables[0] }
+
+// namesItsFolder reports whether a skill has a variable for its folder that the client does not fill in.
+func (j *Job) namesItsFolder(skill sdk.Skill) bool {
+	variable := skillFolderVariable()
+	return slices.Contains(skill.Features, variable) && !slices.Contains(j.Profile.Skills.Variables, variable)
+}
+
+// loseFeatures reports what a skill asks of the client that it was written for, and this one does not do.
+func (j *Job) loseFeatures(places []sdk.Place, skill sdk.Skill) {
+	reference := clients.Reference()
+	isReferences := func(place sdk.Place) bool {
+		return j.Active(reference.Name) && slices.Contains(reference.Skills.Reads, place.Path)
+	}
+	for _, feature := range skill.Features {
+		switch b := j.Profile.Skills; {
+		case slices.Contains(b.Features, feature) || slices.Contains(b.Variables, feature):
+		case feature == skillFolderVariable() && !j.IsUser() && !slices.ContainsFunc(places, isReferences):
+			// The copy has the folder in the variable's place.
+		default:
+			j.Out.Lose(skill.Item, featureName(feature), "the client does not act on it in a skill")
+		}
+	}
+}
+
+func featureName(feature string) string {
+	if strings.HasPrefix(feature, "$") {
+		return "the variable " + feature
+	}
+	return "the key " + strconv.Quote(feature)
 }
 
 func isNestedSkill(file string) bool { return strings.HasSuffix(file, "/SKILL.md") }

@@ -25,7 +25,7 @@ func ExplainNames(req *sdk.Request, p *profile.Profile) *sdk.Request {
 	}
 	notes := func(item sdk.Item, texts ...string) string {
 		var lines []string
-		for _, mention := range mentions(texts) {
+		for _, mention := range Mentions(texts...) {
 			// A namespace becomes part of the name, unless it is the kit's.
 			name := strings.ReplaceAll(mention, ":", "-")
 			if usage[name] == "" {
@@ -62,8 +62,8 @@ func ExplainNames(req *sdk.Request, p *profile.Profile) *sdk.Request {
 	return &explained
 }
 
-// mentions returns the words that follow a slash and do not go on as a path, sorted and each once.
-func mentions(texts []string) (words []string) {
+// Mentions returns the words that follow a slash and do not go on as a path, sorted and each once.
+func Mentions(texts ...string) (words []string) {
 	for _, text := range texts {
 		if !strings.Contains(text, "/") {
 			continue
