@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -20,6 +21,9 @@ func (i *Item) Tools(key string) []string { return i.Doc.List(key, ", \n") }
 
 // Globs returns the paths that a rule applies to.
 func (i *Item) Globs() []string { return i.Doc.List("paths", ",\n") }
+
+// Imports returns the files of the project that belong to a rule.
+func (i *Item) Imports() []string { return i.Doc.List("imports", ",\n") }
 
 // AlwaysLoaded returns the part of the item that clients put before the model in every conversation.
 // That is nothing for a skill that only a person may invoke, or for a rule that applies only to some paths.
@@ -93,6 +97,12 @@ func (r *itemReader) checkFields() {
 	}
 	if item.Kind != sdk.KindRule {
 		return
+	}
+	for _, file := range item.Imports() {
+		if err := paths.Confined(file); err != nil {
+			r.diags.Add(diag.Errorf("the rule cannot import %q: %v", file, err).At(doc.At("imports")).
+				WithFix("Give the path from the top of the project."))
+		}
 	}
 	for _, glob := range item.Globs() {
 		if !doublestar.ValidatePattern(glob) {

@@ -23,6 +23,7 @@ adapter "claude-code" {
     dir               = ".claude/rules"
     paths_key         = "paths"
     needs_description = true
+    import            = "@%s"
   }
   skills {
     reads     = [".claude/skills"]

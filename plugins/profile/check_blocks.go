@@ -38,6 +38,7 @@ func (d *decoder) checkRules(p *Profile) {
 	d.checkFolder(p, "rules", b.Common, b.Folder, Markdown, Lines, Plain)
 	d.checkReading(p, "rules", b.Reading)
 	d.key("rules.paths_key", b.PathsKey)
+	d.template("rules.import", b.Import, "%s", 1, "@%s")
 	oneOf(d, "rules.paths_as", []ListForm{b.PathsAs}, AsList, AsText)
 	d.checkHeader("rules.always", b.Always)
 	d.checkHeader("rules.on_paths", b.OnPaths)

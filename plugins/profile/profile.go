@@ -154,6 +154,8 @@ type Rules struct {
 	OnPaths Object `hcl:"on_paths"`
 	// NeedsDescription gives a rule that has no description a stand-in.
 	NeedsDescription bool `hcl:"needs_description"`
+	// Import makes the client load a file with a rule, as "@%s" does. The path starts at the rule's folder.
+	Import string `hcl:"import"`
 }
 
 // ListForm is how a list is written in a header.

@@ -65,7 +65,12 @@ func (o *Output) Copy(name string, source Ref, from ...Item) {
 
 // CopySkill is [Output.Copy] for a skill's folder. In its SKILL.md, kit replaces each old text by the new one after it.
 func (o *Output) CopySkill(name string, skill Skill, oldAndNew ...string) {
-	copied := Copy{Path: name, Source: skill.Folder, Items: []string{skill.ID()}, Replace: oldAndNew}
+	o.CopySkillWithNotes(name, skill, "", oldAndNew...)
+}
+
+// CopySkillWithNotes is [Output.CopySkill] with lines that kit adds at the end of SKILL.md.
+func (o *Output) CopySkillWithNotes(name string, skill Skill, notes string, oldAndNew ...string) {
+	copied := Copy{Path: name, Source: skill.Folder, Items: []string{skill.ID()}, Replace: oldAndNew, Notes: notes}
 	o.result.Copies = append(o.result.Copies, copied)
 }
 

@@ -191,6 +191,8 @@ type Rule struct {
 	Paths []string
 	// File holds the rule's source in the installed kit, written as [Kit.Root] is.
 	File string
+	// Imports lists files of the project that belong to the rule, and that Body names. Some clients load them with it.
+	Imports []string
 }
 
 // Doc is a document for people, which most adapters leave where it is.

@@ -1,5 +1,7 @@
 package sdk
 
+import "strings"
+
 // Result is all that an adapter asks for. Paths have forward slashes, and are
 // relative to the workspace or, in user scope, begin with the name of a [Root].
 // Items holds the [Item.ID] of each item that an output comes from.
@@ -28,6 +30,19 @@ type Copy struct {
 	Items  []string
 	// Replace holds pairs of an old and a new text, as for [strings.NewReplacer], for a copied skill's SKILL.md.
 	Replace []string
+	// Notes is added at the end of a copied skill's SKILL.md, after an empty line.
+	Notes string
+}
+
+// Edit returns the SKILL.md of a copied skill with the changes that the copy asks for.
+func (c Copy) Edit(text string) string {
+	if len(c.Replace) > 0 {
+		text = strings.NewReplacer(c.Replace...).Replace(text)
+	}
+	if c.Notes != "" {
+		text = strings.TrimRight(text, "\n") + "\n\n" + c.Notes
+	}
+	return text
 }
 
 // Block is marked text in a file that the user writes to as well. A file has

@@ -87,6 +87,13 @@ func (b *builder) addRule(m *Member, item *kit.Item, common sdk.Item) {
 	if !m.IsTemplate(item.Main.Path) {
 		rule.File = path.Join(m.Root, item.Main.Path)
 	}
+	// A kit from elsewhere must not put the project's files, such as its secrets, into every conversation.
+	if imports := item.Imports(); m.Spec.Link {
+		rule.Imports = imports
+	} else if len(imports) > 0 {
+		b.diags.Add(diag.Warnf("the rule's imports are not loaded with it, because the kit is not linked").
+			At(item.Doc.At("imports")).WithFix("If this kit is the project's own, install it with --link."))
+	}
 	b.Rules = append(b.Rules, rule)
 }
 

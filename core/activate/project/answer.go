@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kit/kit/core/activate/plan"
@@ -160,12 +159,12 @@ func (in Input) filesOf(answer *Answer, result *sdk.Result) ([]plan.File, error)
 		}
 		dir, from := answer.roots.place(c.Path), origin(adapters, c.Items)
 		for _, f := range placed {
-			if len(c.Replace) > 0 && f.Path == manifest.SkillFile {
+			if (len(c.Replace) > 0 || c.Notes != "") && f.Path == manifest.SkillFile {
 				data, err := f.File.Read()
 				if err != nil {
 					return nil, err
 				}
-				f.File = f.File.WithContent([]byte(strings.NewReplacer(c.Replace...).Replace(string(data))))
+				f.File = f.File.WithContent([]byte(c.Edit(string(data))))
 			}
 			files = append(files, plan.File{Path: path.Join(dir, f.Path), Content: f.File, Origin: from})
 		}

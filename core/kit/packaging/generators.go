@@ -26,10 +26,10 @@ func (ps *Places) addGenerators() {
 	ps.add(nil, sdk.KindAgent, rulesyncFolder+"/subagents", rulerFolder+"/agents")
 	ps.add(nil, sdk.KindRule, rulesyncFolder+"/rules", rulerFolder)
 	ps.add(nil, sdk.KindHook, rulesyncFolder+"/hooks.json")
-	for _, name := range []string{"mcp.json", "mcp.jsonc", ".mcp.json"} {
+	for _, name := range []string{clients.UsualServerFile, clients.UsualServerFile + "c", referenceServers()} {
 		ps.add(nil, sdk.KindServer, rulesyncFolder+"/"+name)
 	}
-	ps.add(nil, sdk.KindServer, rulerFolder+"/ruler.toml", rulerFolder+"/mcp.json")
+	ps.add(nil, sdk.KindServer, rulerFolder+"/ruler.toml", rulerFolder+"/"+clients.UsualServerFile)
 }
 
 // generatorFolder returns the folder of the tool that a path belongs to, or "".

@@ -2,6 +2,8 @@ package projector
 
 import (
 	"errors"
+	"fmt"
+	"path"
 	"strings"
 
 	"github.com/kit/kit/plugins/profile"
@@ -35,6 +37,9 @@ func (j *Job) rules() error {
 		}
 	}
 	for _, rule := range j.Rules {
+		if len(rule.Imports) > 0 && !j.loadsImports() {
+			j.Out.Lose(rule.Item, "loading other files with a rule", "the client cannot, so the rule only names them")
+		}
 		if len(rule.Paths) == 0 {
 			continue
 		}
@@ -80,7 +85,25 @@ func (j *Job) WriteRuleAs(name string, rule sdk.Rule) error {
 		head.Set(b.PathsKey, globsFor(b, rule))
 		head.Add(b.OnPaths)
 	}
-	return j.WriteItem(b.Folder, name, rule.Item, head, j.Defuse(rule.Item, body, b.Escape))
+	body = j.Defuse(rule.Item, body, b.Escape) + j.importLines(path.Dir(b.Dir+"/"+name), rule)
+	return j.WriteItem(b.Folder, name, rule.Item, head, body)
+}
+
+func (j *Job) loadsImports() bool { return j.Profile.Rules != nil && j.Profile.Rules.Import != "" }
+
+// importLines returns the lines that make the client load a rule's imports, for a rule in a folder.
+func (j *Job) importLines(folder string, rule sdk.Rule) (lines string) {
+	if !j.loadsImports() {
+		return ""
+	}
+	top := strings.Repeat("../", strings.Count(folder, "/")+1)
+	if j.IsUser() {
+		top = "~/"
+	}
+	for _, file := range rule.Imports {
+		lines += "\n\n" + fmt.Sprintf(j.Profile.Rules.Import, top+strings.ReplaceAll(file, " ", `\ `))
+	}
+	return lines
 }
 
 func globsFor(b *profile.Rules, rule sdk.Rule) any {

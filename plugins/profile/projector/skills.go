@@ -22,6 +22,7 @@ func (j *Job) skills() error {
 		j.loseAll(sdk.ItemsOf(j.Skills))
 		return nil
 	}
+	spellings := j.spellingsByPlace(places)
 	for _, skill := range j.Skills {
 		places := places
 		if skill.Manual {
@@ -33,7 +34,7 @@ func (j *Job) skills() error {
 		}
 		for _, place := range j.placeUnfilled(places, skill) {
 			if place.Writes {
-				j.copySkill(place, skill)
+				j.copySkill(place, skill, spellings[place.Path])
 			}
 		}
 		if !writesAny(places) {
@@ -41,6 +42,7 @@ func (j *Job) skills() error {
 		}
 		j.loseExtras(skill)
 		j.loseFeatures(places, skill)
+		j.loseSpellings(places, skill)
 		j.loseReservedName(skill.Item)
 		header.LoseSettings(j.Out, skill.Item, j.Profile.Name)
 	}
@@ -51,13 +53,17 @@ func writesAny(places []sdk.Place) bool {
 	return slices.ContainsFunc(places, func(place sdk.Place) bool { return place.Writes })
 }
 
-func (j *Job) copySkill(place sdk.Place, skill sdk.Skill) {
+func (j *Job) copySkill(place sdk.Place, skill sdk.Skill, readers []prompt.Spellings) {
 	folder := place.Path + "/" + skill.Name
+	var oldAndNew []string
 	if j.namesItsFolder(skill) && !j.IsUser() {
-		j.Out.CopySkill(folder, skill, skillFolderVariable(), folder)
-	} else {
-		j.Out.Copy(folder, skill.Folder, skill.Item)
+		oldAndNew = []string{skillFolderVariable(), folder}
 	}
+	notes := ""
+	for _, spellings := range readers {
+		notes += spellings.Notes(skill.Item, skill.Mentions)
+	}
+	j.Out.CopySkillWithNotes(folder, skill, notes, oldAndNew...)
 	if place.Metadata && !slices.Contains(skill.Files, metadataFile) {
 		j.Out.Write(folder+"/"+metadataFile, metadata(skill.Item, skill.Manual), skill.Item)
 	}

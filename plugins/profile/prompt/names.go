@@ -9,11 +9,14 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// ExplainNames returns a copy of the request with notes added to its commands and agents. Where a text mentions a
-// skill or command in a spelling that the client does not know, such as "/kit:name", a note at its end gives the
-// right spelling. The mention itself stays, since it might be a path after all.
-func ExplainNames(req *sdk.Request, p *profile.Profile) *sdk.Request {
-	// usage holds what a person types for each name.
+// Spellings knows what a person types in one client to start each skill and command.
+type Spellings struct {
+	client string
+	usage  map[string]string
+}
+
+// SpellingsIn returns the spellings of a request's items in a client.
+func SpellingsIn(p *profile.Profile, req *sdk.Request) Spellings {
 	usage := make(map[string]string, len(req.Skills)+len(req.Commands))
 	if p.Skills != nil {
 		for _, skill := range req.Skills {
@@ -23,22 +26,32 @@ func ExplainNames(req *sdk.Request, p *profile.Profile) *sdk.Request {
 	for _, command := range req.Commands {
 		usage[command.Name] = p.Usage
 	}
-	notes := func(item sdk.Item, texts ...string) string {
-		var lines []string
-		for _, mention := range Mentions(texts...) {
-			// A namespace becomes part of the name, unless it is the kit's.
-			name := strings.ReplaceAll(mention, ":", "-")
-			if usage[name] == "" {
-				name = strings.ReplaceAll(strings.TrimPrefix(mention, item.Kit+":"), ":", "-")
-			}
-			// A usage of several words says that nothing is typed.
-			typed := strings.Replace(usage[name], "NAME", name, 1)
-			if typed != "" && typed != "/"+mention && !strings.Contains(usage[name], " ") {
-				lines = append(lines, "In "+p.ShortName+", `/"+mention+"` is invoked as `"+typed+"`.\n")
-			}
+	return Spellings{p.ShortName, usage}
+}
+
+// Notes returns a line for each of an item's mentions that the client spells in another way, such as "/kit:name".
+func (s Spellings) Notes(item sdk.Item, mentions []string) string {
+	var lines []string
+	for _, mention := range mentions {
+		// A namespace becomes part of the name, unless it is the kit's.
+		name := strings.ReplaceAll(mention, ":", "-")
+		if s.usage[name] == "" {
+			name = strings.ReplaceAll(strings.TrimPrefix(mention, item.Kit+":"), ":", "-")
 		}
-		return strings.Join(lines, "")
+		// A usage of several words says that nothing is typed.
+		typed := strings.Replace(s.usage[name], "NAME", name, 1)
+		if typed != "" && typed != "/"+mention && !strings.Contains(s.usage[name], " ") {
+			lines = append(lines, "In "+s.client+", `/"+mention+"` is invoked as `"+typed+"`.\n")
+		}
 	}
+	return strings.Join(lines, "")
+}
+
+// ExplainNames returns a copy of the request with [Spellings.Notes] at the end of its commands and agents.
+// The mention itself stays, since it might be a path after all.
+func ExplainNames(req *sdk.Request, p *profile.Profile) *sdk.Request {
+	spellings := SpellingsIn(p, req)
+	notes := func(item sdk.Item, texts ...string) string { return spellings.Notes(item, Mentions(texts...)) }
 
 	explained := *req
 	explained.Commands, explained.Agents = slices.Clone(req.Commands), slices.Clone(req.Agents)

@@ -63,6 +63,7 @@ func Tree(result *sdk.Result) map[string]string {
 		for pair := range slices.Chunk(copied.Replace, 2) {
 			tree[copied.Path+".copy"] += strings.Join(pair, " -> ") + "\n"
 		}
+		tree[copied.Path+".copy"] += copied.Notes
 	}
 	for _, block := range result.Blocks {
 		tree[block.Path+".blocks"] += fmt.Sprintf("--- %s\n%s\n", block.Name, strings.TrimSuffix(block.Text, "\n"))

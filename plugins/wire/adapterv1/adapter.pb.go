@@ -2025,11 +2025,13 @@ func (x *Agent) GetMaxTurns() int64 {
 }
 
 type Rule struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Item          *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
-	Body          string                 `protobuf:"bytes,2,opt,name=body" json:"body,omitempty"`
-	Paths         []string               `protobuf:"bytes,3,rep,name=paths" json:"paths,omitempty"`
-	File          string                 `protobuf:"bytes,4,opt,name=file" json:"file,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Item  *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
+	Body  string                 `protobuf:"bytes,2,opt,name=body" json:"body,omitempty"`
+	Paths []string               `protobuf:"bytes,3,rep,name=paths" json:"paths,omitempty"`
+	File  string                 `protobuf:"bytes,4,opt,name=file" json:"file,omitempty"`
+	// Files of the project that belong to the rule. Its body names them.
+	Imports       []string `protobuf:"bytes,5,rep,name=imports" json:"imports,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2090,6 +2092,13 @@ func (x *Rule) GetFile() string {
 		return x.File
 	}
 	return ""
+}
+
+func (x *Rule) GetImports() []string {
+	if x != nil {
+		return x.Imports
+	}
+	return nil
 }
 
 type Doc struct {
@@ -2651,7 +2660,9 @@ type Copy struct {
 	Source string                 `protobuf:"bytes,2,opt,name=source" json:"source,omitempty"`
 	Items  []string               `protobuf:"bytes,3,rep,name=items" json:"items,omitempty"`
 	// Pairs of an old and a new text for a copied skill's SKILL.md. At each place, the first pair that fits is used.
-	Replace       []string `protobuf:"bytes,4,rep,name=replace" json:"replace,omitempty"`
+	Replace []string `protobuf:"bytes,4,rep,name=replace" json:"replace,omitempty"`
+	// Lines to add at the end of a copied skill's SKILL.md.
+	Notes         string `protobuf:"bytes,5,opt,name=notes" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2712,6 +2723,13 @@ func (x *Copy) GetReplace() []string {
 		return x.Replace
 	}
 	return nil
+}
+
+func (x *Copy) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
 }
 
 type Block struct {
@@ -4064,12 +4082,13 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05tools\x18\x04 \x03(\tR\x05tools\x12!\n" +
 	"\fdenied_tools\x18\x05 \x03(\tR\vdeniedTools\x12\x14\n" +
 	"\x05model\x18\x06 \x01(\tR\x05model\x12\x1b\n" +
-	"\tmax_turns\x18\a \x01(\x03R\bmaxTurns\"j\n" +
+	"\tmax_turns\x18\a \x01(\x03R\bmaxTurns\"\x84\x01\n" +
 	"\x04Rule\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\tR\x04body\x12\x14\n" +
 	"\x05paths\x18\x03 \x03(\tR\x05paths\x12\x12\n" +
-	"\x04file\x18\x04 \x01(\tR\x04file\"W\n" +
+	"\x04file\x18\x04 \x01(\tR\x04file\x12\x18\n" +
+	"\aimports\x18\x05 \x03(\tR\aimports\"W\n" +
 	"\x03Doc\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x12\n" +
@@ -4121,12 +4140,13 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\n" +
 	"executable\x18\x03 \x01(\bR\n" +
 	"executable\x12\x14\n" +
-	"\x05items\x18\x04 \x03(\tR\x05items\"b\n" +
+	"\x05items\x18\x04 \x03(\tR\x05items\"x\n" +
 	"\x04Copy\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x14\n" +
 	"\x05items\x18\x03 \x03(\tR\x05items\x12\x18\n" +
-	"\areplace\x18\x04 \x03(\tR\areplace\"o\n" +
+	"\areplace\x18\x04 \x03(\tR\areplace\x12\x14\n" +
+	"\x05notes\x18\x05 \x01(\tR\x05notes\"o\n" +
 	"\x05Block\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
