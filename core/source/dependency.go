@@ -49,11 +49,15 @@ func (s *Sources) Dependency(id, source, dir string, parent Request, from Origin
 
 // checkReach refuses a repository on this machine that is named by a kit or a marketplace from a server.
 func (s *Sources) checkReach(from Origin, to location) error {
-	source := cmp.Or(from.PluginSource, from.Source)
-	at, err := s.locate(source)
-	if to.remote.IsLocal() && s.IsGit(source) && (err != nil || !at.remote.IsLocal()) {
-		return diag.Errorf("%s names %s, which is on your machine", source, to).
+	if to.remote.IsLocal() && !s.isOnThisMachine(from) {
+		return diag.Errorf("%s names %s, which is on your machine", cmp.Or(from.PluginSource, from.Source), to).
 			WithFix("If you want that, install it yourself.")
 	}
 	return nil
+}
+
+func (s *Sources) isOnThisMachine(origin Origin) bool {
+	source := cmp.Or(origin.PluginSource, origin.Source)
+	at, err := s.locate(source)
+	return !s.IsGit(source) || err == nil && at.remote.IsLocal()
 }

@@ -28,6 +28,9 @@ func (s *Sources) openPlugin(o *Opened, locked *Origin, form copyForm) error {
 	repository, dir := o.Files, "."
 	isHere := plugin.Source.URL == "" || plugin.Source.IsPackage()
 	switch {
+	case plugin.Source.Kind == packaging.ArchiveSource:
+		isHere = false
+		repository, err = s.fetchArchive(o, plugin, locked)
 	case isHere:
 		dir, err = o.Market.Folder(plugin)
 	case namesItself(o, plugin, locked):
@@ -41,6 +44,7 @@ func (s *Sources) openPlugin(o *Opened, locked *Origin, form copyForm) error {
 	o.Diagnostics = slices.DeleteFunc(slices.Clone(o.Diagnostics), func(d diag.Diagnostic) bool {
 		return dir != "." && !strings.HasPrefix(d.File, repository.Show(dir)+"/")
 	})
+	o.Diagnostics.Add(o.Market.UnknownKeys(plugin)...)
 	o.Dir = dir
 	if form == asFirstPinned {
 		o.Files, err = plugin.CutAsFirstPinned(repository, dir)

@@ -27,6 +27,7 @@ type Origin struct {
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	// PluginSource and PluginCommit are set for a plugin that lies in another repository than its marketplace.
+	// For one in a zip file, they are that file's address and its SHA-256.
 	PluginSource string `json:"plugin_source,omitempty"`
 	PluginCommit string `json:"plugin_commit,omitempty"`
 }

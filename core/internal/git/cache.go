@@ -79,6 +79,11 @@ func (c *Client) Tree(remote Remote, commit, dir, label string) (*tree.Tree, dia
 		fault := diag.Errorf("%s has no folder %s at commit %.12s", remote, dir, commit)
 		return nil, diag.List{fault.WithFix("Correct the folder in the address.")}
 	}
+	return ArchiveTree(archive, dir, label)
+}
+
+// ArchiveTree lists a folder of a zip file as that of a kit, without what would keep git from committing it whole.
+func ArchiveTree(archive *zip.Reader, dir, label string) (*tree.Tree, diag.List) {
 	files, diags := tree.Scan(archiveFS{afero.FromIOFS{FS: archive}}, dir, label)
 	if files == nil {
 		return nil, diags

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
@@ -47,8 +46,10 @@ func (r *reader) skipUnknownKeys(file, within string, data json.RawMessage, targ
 	}
 }
 
-func (r *reader) skipKey(file, key string) {
-	r.skip("the key "+strconv.Quote(key), file, diag.Errorf("kit does not know it"))
+func (r *reader) skipKey(file, key string) { r.leaveOut(unknownKey(r.source.Show(file), key)) }
+
+func unknownKey(file, key string) diag.Diagnostic {
+	return diag.Warnf("skipped the key %q: kit does not know it", key).In(file)
 }
 
 // unknownKeys lists, at any depth, the keys in some JSON that a type has no field for, each with the keys above it.

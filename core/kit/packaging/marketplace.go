@@ -62,6 +62,22 @@ type Marketplace struct {
 	file  string
 }
 
+// UnknownKeys warns of the keys that kit does not know at the top of the marketplace, and in the place of one plugin.
+// The entry's other keys go with the plugin, whose reader reports them.
+func (m *Marketplace) UnknownKeys(plugin *Plugin) (warnings diag.List) {
+	var known struct {
+		Name, Description, Plugins, Renames, Metadata json.RawMessage
+		// These say how a client updates the plugins that it has installed itself.
+		AllowCrossMarketplaceDependenciesOn, ForceRemoveDeletedPlugins json.RawMessage
+	}
+	var data json.RawMessage
+	_ = readJSON(m.files, m.file, &data) // It has been read before.
+	for _, key := range append(unknownKeys("", data, reflect.TypeOf(known)), plugin.Source.unknown...) {
+		warnings.Add(unknownKey(m.files.Show(m.file), key))
+	}
+	return warnings
+}
+
 // Plugin is one entry of a marketplace.
 type Plugin struct {
 	pluginJSON
@@ -97,7 +113,7 @@ func (p *Plugin) ListsItems() bool {
 	return p.listsCommands() || len(p.Skills)+len(p.Agents)+len(p.Rules)+len(p.Hooks)+len(p.Servers) > 0
 }
 
-// Place is where a plugin is: a folder of the marketplace, or of the git repository at URL.
+// Place is where a plugin is: a folder of the marketplace, or of the git repository or the archive at URL.
 type Place struct {
 	Kind   string `json:"source"`
 	URL    string `json:"url"`
@@ -105,11 +121,17 @@ type Place struct {
 	Path   string `json:"path"`
 	Ref    string `json:"ref"`
 	Commit string `json:"sha"`
+	Sum    string `json:"sha256"`
+
+	unknown []string
 }
 
-// IsPackage reports whether the plugin is neither in a folder nor in a git repository.
+// ArchiveSource is the kind of a place whose URL is that of a zip file.
+const ArchiveSource = "archive"
+
+// IsPackage reports whether only another program can fetch the plugin.
 func (p Place) IsPackage() bool {
-	return slices.Contains([]string{"archive", "command", "npm", "pip"}, p.Kind)
+	return slices.Contains([]string{"command", "npm", "pip"}, p.Kind)
 }
 
 // UnmarshalJSON takes a bare path as well as an object.
@@ -119,6 +141,7 @@ func (p *Place) UnmarshalJSON(data []byte) error {
 	}
 	type plain Place
 	err := json.Unmarshal(data, (*plain)(p))
+	p.unknown = unknownKeys("source", data, reflect.TypeFor[plain]())
 	p.URL = cmp.Or(p.URL, p.Repo)
 	// An address that starts with a dot is a folder of the marketplace.
 	if strings.HasPrefix(p.URL, ".") {
@@ -156,8 +179,8 @@ func ReadMarketplace(files *tree.Tree) (*Marketplace, error) {
 
 // NamesOf lists all entries that offer the same items of the same folder as one of them, that one too.
 func (m *Marketplace) NamesOf(plugin *Plugin) (names []string) {
-	placeOf := func(p *Plugin) Place {
-		return Place{URL: p.Source.URL, Path: path.Clean(p.Source.Path), Ref: p.Source.Ref, Commit: p.Source.Commit}
+	placeOf := func(p *Plugin) [4]string {
+		return [4]string{p.Source.URL, path.Clean(p.Source.Path), p.Source.Ref, p.Source.Commit}
 	}
 	// Entries of a kind that kit cannot fetch have no place, and are not alike for that.
 	if plugin.Source.URL+plugin.Source.Path == "" {

@@ -174,7 +174,7 @@ func (r *reader) nothing() error {
 	const message = "%s: this folder has no %s, and no skill, command, agent, rule, hook or MCP server"
 	d := diag.Errorf(message, nothingInstallable, manifest.FileName).
 		In(r.source.Label).WithFix("Name the folder that holds them, or run `kit new NAME` to start a kit.")
-	if folder := path.Base(r.source.Label); isUsualFolder(folder) && len(r.source.Files) > 0 {
+	if folder := path.Base(r.source.Label); IsUsualFolder(folder) && len(r.source.Files) > 0 {
 		d = diag.Errorf("%s: a folder named %s is a part of a kit, and not a kit", nothingInstallable, folder).
 			In(r.source.Label).WithFix("Name the folder above it. --only takes some of its items.")
 	}

@@ -220,7 +220,7 @@ func (ps *Places) ReaderOf(file string) (adapter string, ok bool) {
 	folder, _, _ := strings.Cut(rest, "/")
 	client, isFolder := ps.folders[top]
 	// In these folders, items refer to the files beside them, whatever those are.
-	ok = isFolder && isEstablished(top) && isUsualFolder(folder)
+	ok = isFolder && isEstablished(top) && IsUsualFolder(folder)
 	if at := ps.itemPlace(file); at != nil {
 		client = at.client
 		ok = ok || at.reads(file)
@@ -243,8 +243,8 @@ func (ps *Places) AllReadersOf(file string) []string {
 	return adapters
 }
 
-// isUsualFolder reports whether many tools keep items in a folder of this name.
-func isUsualFolder(name string) bool {
+// IsUsualFolder reports whether many tools keep items in a folder of this name.
+func IsUsualFolder(name string) bool {
 	usual := []string{"skills", "agents", "commands", "rules", "instructions", "prompts", "chatmodes"}
 	return slices.Contains(usual, name)
 }
@@ -278,7 +278,7 @@ func (ps *Places) MattersToImport(name string) bool {
 	}
 	if _, isFolder := ps.folders[top]; isFolder {
 		isSettings := rest == folder && path.Ext(rest) == ".json"
-		if isSettings || folder == "hooks" || isEstablished(top) && isUsualFolder(folder) {
+		if isSettings || folder == "hooks" || isEstablished(top) && IsUsualFolder(folder) {
 			return true
 		}
 	}

@@ -188,7 +188,7 @@ func (s *sieve) isItemFile(name string) bool {
 	if isClientFolder(s.files.Name) {
 		top, _, _ := strings.Cut(name, "/")
 		_, isItem := s.places.ReaderOf(s.inProject(name))
-		return isItem || top == "hooks" || isUsualFolder(top) || isInstructionsName(name)
+		return isItem || top == "hooks" || IsUsualFolder(top) || isInstructionsName(name)
 	}
 	if _, isItem := s.places.ReaderOf(name); isItem || path.Ext(name) != ".md" {
 		return isItem

@@ -119,7 +119,7 @@ func objectOf(expressions map[string]string) string {
 	}
 	var members strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(expressions)) {
-		fmt.Fprintf(&members, "    %s = %s\n", quote(key), expressions[key])
+		fmt.Fprintf(&members, "    %s = %s\n", quote(key), strings.ReplaceAll(expressions[key], "\n", "\n  "))
 	}
 	return "{\n" + members.String() + "  }"
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/profile"
@@ -37,9 +38,7 @@ func (j *Job) rules() error {
 		}
 	}
 	for _, rule := range j.Rules {
-		if len(rule.Imports) > 0 && !j.loadsImports() {
-			j.Out.Lose(rule.Item, "loading other files with a rule", "the client cannot, so the rule only names them")
-		}
+		faults = append(faults, j.keepImports(rule))
 		if len(rule.Paths) == 0 {
 			continue
 		}
@@ -87,6 +86,21 @@ func (j *Job) WriteRuleAs(name string, rule sdk.Rule) error {
 	}
 	body = j.Defuse(rule.Item, body, b.Escape) + j.importLines(path.Dir(b.Dir+"/"+name), rule)
 	return j.WriteItem(b.Folder, name, rule.Item, head, body)
+}
+
+// keepImports sees to the imports of a rule that the client does not get in its own folder.
+func (j *Job) keepImports(rule sdk.Rule) error {
+	isOwnFolder := func(place sdk.Place) bool { return place.Writes && !place.Blocks }
+	switch {
+	case len(rule.Imports) == 0:
+	case !j.loadsImports():
+		j.Out.Lose(rule.Item, "loading other files with a rule", "the client cannot, so the rule only names them")
+	case len(rule.Paths) == 0 && !slices.ContainsFunc(j.Layout.Rules.Places, isOwnFolder):
+		// The text is in a file that other clients read too, so the imports get a rule of their own.
+		rule.Body = "The rule " + rule.Name + " includes these files."
+		return j.rule(rule)
+	}
+	return nil
 }
 
 func (j *Job) loadsImports() bool { return j.Profile.Rules != nil && j.Profile.Rules.Import != "" }
