@@ -3,9 +3,11 @@ package packaging
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk/secret"
 	"github.com/kit/kit/plugins/sdk/textcodec"
@@ -85,6 +87,12 @@ func (s *serverScrubber) rewrite(source serverSource) ([]byte, error) {
 	}
 	if source.onlyServers && top["hooks"] != nil && len(keys) > 0 {
 		s.notes.Add(diag.Warnf("skipped the hooks: they are that project's own").In(s.files.Show(source.name)))
+	}
+	// A client's file of settings has much else, which is that project's own. A file of servers should not.
+	if source.onlyServers && len(keys) == 1 && strings.HasSuffix(source.name, clients.UsualServerFile) {
+		for _, key := range keysBesideServers(top, keys[0]) {
+			s.notes.Add(unknownKey(s.files.Show(source.name), key))
+		}
 	}
 	if source.onlyServers || len(keys) != 1 {
 		top = object{}

@@ -75,12 +75,17 @@ func (r *reader) serverFile(file string) {
 	if len(keys) != 1 || r.project && !strings.HasSuffix(file, clients.UsualServerFile) {
 		return
 	}
-	for _, key := range slices.Sorted(maps.Keys(top)) {
-		// An editor asks for the inputs, and kit takes each from a variable where a server uses it.
-		if key != keys[0] && key != "inputs" && !Describes(key) {
-			r.skipKey(file, key)
-		}
+	for _, key := range keysBesideServers(top, keys[0]) {
+		r.skipKey(file, key)
 	}
+}
+
+// keysBesideServers lists the keys at the top of a file of servers that kit makes nothing of.
+func keysBesideServers(top object, serversKey string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(top)), func(key string) bool {
+		// An editor asks for the inputs, and kit takes each from a variable where a server uses it.
+		return key == serversKey || key == "inputs" || Describes(key)
+	})
 }
 
 // serverDialect is nil for published content, which has the usual form.
