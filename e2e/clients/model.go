@@ -36,6 +36,7 @@ const (
 	stepSkill
 	stepDelegate
 	stepTool
+	stepServerTool
 )
 
 type toolCall struct {
@@ -85,6 +86,26 @@ func Delegate(agent, prompt string, steps ...Step) Step {
 // Tool calls a tool by the client's own name for it.
 func Tool(name string, input map[string]any) Step {
 	return Step{kind: stepTool, tool: toolCall{name: name, input: input}}
+}
+
+// ServerTool calls a tool of an MCP server, by whichever name the client has offered it.
+func ServerTool(name string) Step { return Step{kind: stepServerTool, text: name} }
+
+// callOfServerTool finds a tool among those on offer. Codex offers it by its own name, after that of its server.
+func callOfServerTool(name string, offered []string) Step {
+	call := toolCall{name: name, input: object{}}
+	server := ""
+	for _, tool := range offered {
+		switch {
+		case tool == name:
+			call.namespace = server
+		case strings.HasSuffix(tool, name):
+			call.name = tool
+		case strings.HasPrefix(tool, "mcp__"):
+			server = tool
+		}
+	}
+	return Step{kind: stepTool, tool: call}
 }
 
 // Request is one request to the model.
@@ -195,6 +216,8 @@ func (m *model) next(client *Client, body object) (Step, string) {
 		*script = (*script)[1:]
 	}
 	switch {
+	case step.kind == stepServerTool:
+		step = callOfServerTool(step.text, request.Tools)
 	case step.kind == stepDelegate:
 		m.children = append(m.children, &child{Step: step, done: make(chan struct{})})
 	case step.kind == stepSay && sub != nil:
