@@ -92,10 +92,10 @@ func Tool(name string, input map[string]any) Step {
 func ServerTool(name string) Step { return Step{kind: stepServerTool, text: name} }
 
 // callOfServerTool finds a tool among those on offer. Codex offers it by its own name, after that of its server.
-func callOfServerTool(name string, offered []string) Step {
+func callOfServerTool(name string, request Request) Step {
 	call := toolCall{name: name, input: object{}}
 	server := ""
-	for _, tool := range offered {
+	for _, tool := range request.AllTools() {
 		switch {
 		case tool == name:
 			call.namespace = server
@@ -117,6 +117,9 @@ type Request struct {
 	// Tools names the tools on offer.
 	Tools []string
 }
+
+// AllTools adds to the tools on offer those that Claude Code only names, for the model to load when it needs them.
+func (r Request) AllTools() []string { return append(captures(r.Text, `(?m)^(mcp__\w+)$`), r.Tools...) }
 
 // reply is a step in a client's terms: a message, or a tool call with an id.
 type reply struct {
@@ -217,7 +220,7 @@ func (m *model) next(client *Client, body object) (Step, string) {
 	}
 	switch {
 	case step.kind == stepServerTool:
-		step = callOfServerTool(step.text, request.Tools)
+		step = callOfServerTool(step.text, request)
 	case step.kind == stepDelegate:
 		m.children = append(m.children, &child{Step: step, done: make(chan struct{})})
 	case step.kind == stepSay && sub != nil:

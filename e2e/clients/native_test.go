@@ -84,10 +84,7 @@ func observe(p *Project, client *Client, prefix string) string {
 			who = "the agent"
 		}
 		lines = append(lines, distinct(labelled(who+" reads", markers(request.Text)))...)
-		lines = append(lines, labelled(who+" can call", withoutServerPrefixes(request.Tools))...)
-	}
-	if client == Copilot {
-		prefix = "" // It has none for skills.
+		lines = append(lines, labelled(who+" can call", withoutServerPrefixes(request.AllTools()))...)
 	}
 	command := client.Run(p, Prompt(client.Sigil+prefix+"rich-deploy now"))
 	lines = append(lines, labelled("the command brings", markers(command.Text()))...)

@@ -102,5 +102,7 @@ adapter "copilot" {
     data_variable = "COPILOT_PLUGIN_DATA"
     namespace     = "com.github.copilot"
     components    = [".github/lsp.json", "lsp.json"]
+
+    servers_start_in_root = true
   }
 }

@@ -139,6 +139,9 @@ func (r *reader) workingFolder(p *process, s serverJSON) string {
 	if r.standard[p.file] {
 		dir, root = cmp.Or(dir, "."), braced(clients.StandardRoot)
 	}
+	if r.client != nil && r.client.Plugin.ServersStartInRoot {
+		dir = cmp.Or(dir, ".")
+	}
 	isRelative := dir != "" && !path.IsAbs(dir) && !strings.HasPrefix(dir, "$")
 	switch {
 	case isRelative && !r.project:
