@@ -27,17 +27,19 @@ func TestAPluginBehavesAsItDoesNatively(t *testing.T) {
 
 			// Two runs in which nothing happens would be alike too.
 			for _, sign := range []string{
-				"skill rich-plan", "MARK-plan-description", "MARK-greeting", "MARK-denied", "MARK-server-denied",
-				"MARK-deploy-", "db_query", `"name":"after"`, `"folder":`, "file allowed.txt",
+				"skill rich-plan", "is told of rich-plan", "MARK-greeting", "MARK-denied", "MARK-server-denied",
+				"db_query", `"name":"after"`, `"folder":`, "file allowed.txt",
 			} {
 				if !strings.Contains(want, sign) {
 					t.Errorf("the native run shows no %s:\n%s", sign, want)
 				}
 			}
+			if client != Copilot && !strings.Contains(want, "the command brings MARK-deploy-") {
+				t.Errorf("the command did not run natively:\n%s", want)
+			}
 			if got != want {
 				t.Errorf("%s", diff.Diff("native", []byte(want), "through kit", []byte(got)))
 			}
-			t.Log(want)
 		})
 	}
 }
@@ -86,8 +88,18 @@ func observe(p *Project, client *Client, prefix string) string {
 		lines = append(lines, distinct(labelled(who+" reads", markers(request.Text)))...)
 		lines = append(lines, labelled(who+" can call", withoutServerPrefixes(request.AllTools()))...)
 	}
-	command := client.Run(p, Prompt(client.Sigil+prefix+"rich-deploy now"))
-	lines = append(lines, labelled("the command brings", markers(command.Text()))...)
+	lines = append(lines, labelled("the model is told of", captures(work.Requests[0].Text, `\b(rich-[a-z]+)`))...)
+	// Copilot takes a command only over a protocol for editors, and loads no plugin there.
+	if client != Copilot {
+		// Gemini takes no command after a greeting, which it puts at the start of the prompt.
+		p.Write(p.Home+"/no-greeting", "")
+		command := client.Run(p, Prompt(client.Sigil+prefix+"rich-deploy now"))
+		lines = append(lines, labelled("the command brings", markers(command.Text()))...)
+	}
+	// Codex lists a plugin's skills without their descriptions, and a project's with them.
+	lines = slices.DeleteFunc(lines, func(line string) bool {
+		return client == Codex && strings.HasSuffix(line, "MARK-plan-description")
+	})
 	return strings.Join(distinctButHooks(lines), "\n") + "\n"
 }
 
