@@ -123,6 +123,8 @@ type reader struct {
 	imported []Original
 	// namesakes holds the servers by the name that they have in their files.
 	namesakes map[string][]*process
+	// deepSkills holds the folders of skills that lie deeper than the plugin's client looks.
+	deepSkills []string
 	// skippedServers names the servers that were reported.
 	skippedServers []string
 	scrubber       secret.Scrubber
