@@ -17,7 +17,7 @@ linters:
   settings:
     forbidigo:
       forbid:
-        - pattern: ^json\.(Marshal|MarshalIndent)$
+        - pattern: ^json\.(Marshal|MarshalIndent|NewEncoder)$
           msg: Encode JSON with package textcodec.
     lll:
       line-length: 120

@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/version"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Pin is the file that holds an installed adapter's checksum.
@@ -99,7 +100,7 @@ func (h *Host) store(adapter *Installation, program []byte) error {
 			return err
 		}
 		return diskfs.Replace(disk, h.pinFile(adapter.Name), 0o644, func(pin afero.File) error {
-			return json.NewEncoder(pin).Encode(Pin{Format: pinFormat, SHA256: adapter.SHA256})
+			return textcodec.NewJSONEncoder(pin).Encode(Pin{Format: pinFormat, SHA256: adapter.SHA256})
 		})
 	})
 }

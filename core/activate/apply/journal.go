@@ -3,7 +3,6 @@ package apply
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // journalFormat 1 had no scratch folders: each temporary file lay beside its target.
@@ -219,7 +219,7 @@ func (c *committer) writeJournal(ctx context.Context) error {
 
 func (c *committer) fillJournal(ctx context.Context, file afero.File) error {
 	out := bufio.NewWriterSize(file, 64<<10)
-	if err := json.NewEncoder(out).Encode(c.j); err != nil {
+	if err := textcodec.NewJSONEncoder(out).Encode(c.j); err != nil {
 		return err
 	}
 	flush := false

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
 // fields is an output as a client would read it, with all quoting undone. It has each value, at any depth,
@@ -52,8 +53,7 @@ const bodyKey = "(body)"
 // read goes by a file's content, since a client may give its files any ending.
 func read(name, text string, byLine bool) any {
 	var keys map[string]any
-	if rest, ok := strings.CutPrefix(text, "---\n"); ok {
-		frontmatter, body, _ := strings.Cut("\n"+rest, "\n---\n")
+	if frontmatter, body, isOpened, _ := markdown.CutFrontmatter(text); isOpened {
 		if byLine || yaml.Unmarshal([]byte(frontmatter), &keys) != nil || keys == nil {
 			keys = readLines(frontmatter)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/markdown"
 	"github.com/kit/kit/plugins/sdk/sdktest"
 )
 
@@ -122,9 +123,8 @@ func parse(file sdk.File, byLine bool) (value any, err error) {
 	case ".yaml", ".yml":
 		err = yaml.Unmarshal(file.Data, &value)
 	case ".md":
-		if rest, ok := strings.CutPrefix(string(file.Data), "---"); ok && strings.HasPrefix(rest, "\n") {
-			frontmatter, _, closed := strings.Cut(rest, "\n---\n")
-			if !closed {
+		if frontmatter, _, isOpened, isClosed := markdown.CutFrontmatter(string(file.Data)); isOpened {
+			if !isClosed {
 				return nil, errors.New("its frontmatter has no end")
 			}
 			if byLine {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -68,7 +69,7 @@ func enclosedAt(own profile.Placeholders, kind sdk.PartKind, template, text stri
 	}
 	end := strings.Index(rest, closing)
 	if closing == "}" {
-		end = closingBrace(rest)
+		end = prompt.ClosingBrace(rest)
 	}
 	if end < 0 {
 		return sdk.Part{}, -1
@@ -93,21 +94,4 @@ func openEnded(kind sdk.PartKind, rest string, opening int, startsWord bool) (sd
 		return sdk.Part{}, 0
 	}
 	return parts[0], opening + len(rest) - len(content.FormatCommand(parts[1:]))
-}
-
-// closingBrace returns the index of the brace that closes one which came before the text, or -1.
-func closingBrace(text string) int {
-	depth := 1
-	for i, c := range text {
-		switch c {
-		case '{':
-			depth++
-		case '}':
-			depth--
-			if depth == 0 {
-				return i
-			}
-		}
-	}
-	return -1
 }

@@ -185,22 +185,27 @@ func gemini() Syntax {
 
 // inBraces returns "" unless the text's own braces pair up, since Gemini finds the end by counting.
 func inBraces(sign, text string) string {
-	depth := 0
-	for _, r := range text {
-		switch r {
+	if ClosingBrace(text+"}") != len(text) {
+		return ""
+	}
+	return sign + "{" + text + "}"
+}
+
+// ClosingBrace returns the place of the brace that closes one opened just before the text, or -1.
+func ClosingBrace(text string) int {
+	depth := 1
+	for i, c := range text {
+		switch c {
 		case '{':
 			depth++
 		case '}':
 			depth--
-			if depth < 0 {
-				return ""
+			if depth == 0 {
+				return i
 			}
 		}
 	}
-	if depth > 0 {
-		return ""
-	}
-	return sign + "{" + text + "}"
+	return -1
 }
 
 func opencode() Syntax {

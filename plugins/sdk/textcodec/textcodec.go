@@ -26,7 +26,7 @@ func Decode[T string | []byte](data T) T {
 
 // NewJSONEncoder returns an encoder that leaves <, > and & as they are, since people read what kit writes.
 func NewJSONEncoder(out io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(out) //nolint:forbidigo // This is the one place.
 	encoder.SetEscapeHTML(false)
 	return encoder
 }
