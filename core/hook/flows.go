@@ -32,6 +32,9 @@ func (r *run) concernedRuns() []*flow.Status {
 }
 
 func (r *run) mayConcernRuns() bool {
+	if r.inBackground() || !slices.Contains(sdk.BasicEvents(), r.Event) {
+		return false
+	}
 	if r.Event == sdk.PreTool {
 		input := []byte(r.seen.ToolInput)
 		if input == nil {

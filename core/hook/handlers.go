@@ -14,24 +14,18 @@ import (
 	"github.com/kit/kit/core/hook/launch"
 	"github.com/kit/kit/core/internal/headtail"
 	"github.com/kit/kit/core/internal/proc"
-	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/profile/hookform"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // maxOutput is how much of each stream of a handler is kept: half from its start, and half from its end.
 const maxOutput = 1 << 20
-
-type handler struct {
-	pin *state.Pin
-	kit.Process
-}
-
-func (h handler) String() string { return h.pin.ID + "." + h.Name }
 
 // selection holds the handlers that an event may concern, and what else the lock says about it.
 type selection struct {
@@ -40,9 +34,11 @@ type selection struct {
 	servers []string
 	// unmentioned holds the kits whose hooks are skipped for lack of consent, if the user has not been told yet.
 	unmentioned []consent.Kit
+	// hasLate means that a handler in the background may have left something for this event to deliver.
+	hasLate bool
 }
 
-func (s selection) idle() bool { return len(s.handlers)+len(s.unmentioned) == 0 }
+func (s selection) idle() bool { return len(s.handlers)+len(s.unmentioned) == 0 && !s.hasLate }
 
 func (r *run) selectHandlers() (s selection, err error) {
 	lock, err := state.ReadLock(r.w)
@@ -51,7 +47,7 @@ func (r *run) selectHandlers() (s selection, err error) {
 	}
 	record := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) })
 	knownTool := sync.OnceValue(func() string { return r.knownTool(lock) })
-	var refused bool
+	var refused, anyAsync bool
 	// A lock with a merge conflict lists a kit twice.
 	taken := map[string]bool{}
 	for i := range lock.Kits {
@@ -61,10 +57,11 @@ func (r *run) selectHandlers() (s selection, err error) {
 			if p.Kind == sdk.KindServer {
 				s.servers = append(s.servers, p.Name)
 			}
-			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] {
+			anyAsync = anyAsync || p.Async
+			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || r.inBackground() && !p.Async {
 				continue
 			}
-			if len(p.Tools) > 0 && !mayMatch(p.Tools, knownTool(), r.seen.ToolInput) {
+			if r.Event.HasTool() && (len(p.Tools) > 0 || p.Matcher != "") && !r.mayTake(h, knownTool()) {
 				continue
 			}
 			answers, err := record()
@@ -79,6 +76,10 @@ func (r *run) selectHandlers() (s selection, err error) {
 			taken[h.String()] = true
 		}
 	}
+	if r.inBackground() {
+		return s, nil
+	}
+	s.hasLate = anyAsync && r.hasLate()
 	if refused {
 		answers, _ := record()
 		s.unmentioned = answers.Unmentioned(answers.Lacking(consent.Pinned(lock)...)...)
@@ -97,7 +98,7 @@ func (s selection) toolName(call sdk.HookCall) string {
 			score++
 		}
 		for _, h := range s.handlers {
-			if mayMatch(h.Tools, name, nil) {
+			if mayMatch(h.Tools, h.toolAsKnown(name), nil) {
 				score += 2
 			}
 		}
@@ -114,41 +115,37 @@ func (s selection) toolName(call sdk.HookCall) string {
 	return best
 }
 
-// runHandlers runs the handlers that the call concerns, all at once as Claude Code does.
+// runHandlers runs the handlers that the call concerns. Those that nobody waits for are left to another process.
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
 	call.Tool = s.toolName(call)
-	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool {
-		return len(h.Tools) > 0 && !matches(h.Tools, call, r.project.Top) ||
-			len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(call.Source, "startup"))
-	})
+	r.sentInput = call.ToolInput
+	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !h.takes(r.view(h, call)) })
+	isAsync := func(h handler) bool { return h.Async }
+	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {
+		r.note(r.startBackground())
+		handlers = slices.DeleteFunc(handlers, isAsync)
+	}
 	verdict := sdk.Verdict{Notice: r.mention(s.unmentioned)}
+	if s.hasLate {
+		verdict.Context = r.takeLate(call)
+	}
 	if len(handlers) == 0 {
 		return verdict
 	}
-	input, err := handlerInput(call, r.seen.extras, r.project.Top)
-	if err != nil {
-		r.note(err)
-		return verdict
-	}
-	replies := make([]reply, len(handlers))
-	var running sync.WaitGroup
-	for i, h := range handlers {
-		running.Go(func() { replies[i] = r.runHandler(ctx, h, input) })
-	}
-	running.Wait()
-	halt := false
-	for _, reply := range replies {
-		verdict = join(verdict, reply.Verdict)
-		halt = halt || reply.halt
-	}
-	if r.Event == sdk.Stop {
-		verdict.Block = verdict.Block && !halt
+	said := r.runAll(ctx, handlers, call)
+	verdict = join(verdict, said.Verdict)
+	switch {
+	case r.inBackground():
+	case r.Event.IsStop():
+		verdict.Block = verdict.Block && !said.halt
 		verdict = r.capStops(call, verdict)
+	case verdict.UpdatedInput != "" && !call.Rewritable:
+		verdict = hooks.RefuseRewrite(verdict)
 	}
 	return verdict
 }
 
-func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
+func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) reply {
 	failed := func(format string, args ...any) reply {
 		notice := "kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...)
 		return reply{Verdict: sdk.Verdict{Notice: strings.TrimSpace(notice)}}
@@ -157,26 +154,40 @@ func (r *run) runHandler(ctx context.Context, h handler, input []byte) reply {
 	if err != nil {
 		return failed("did not run: %v", err)
 	}
+	view, form := r.view(h, call), h.form()
+	input, err := handlerInput(view.HookCall, r.seen.extras, r.project.Top)
+	if err != nil {
+		return failed("did not run: %v", err)
+	}
+	if form != nil {
+		view.Standard, view.Blocks = input, r.blocksSoFar(call)
+		input = form.Input(view)
+	}
 	stdout, stderr := headtail.New(maxOutput/2), headtail.New(maxOutput/2)
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), stdout, stderr
 	command.Timeout = time.Duration(cmp.Or(h.Timeout, manifest.DefaultHookTimeout)) * time.Second
-	command.Unset = otherClients()
+	command.Unset = append(otherClients(), backgroundEnv)
 	result, err := proc.Run(ctx, command)
+	ended := hookform.Outcome{Status: result.Status, Stdout: textOf(stdout), Stderr: textOf(stderr)}
 	switch {
 	case err != nil:
 		return failed("did not run: %v", err)
 	case result.TimedOut:
 		return failed("was ended after %s.", command.Timeout)
-	case result.Status == 0 && stdout.IsCut() && strings.HasPrefix(textOf(stdout), "{"):
+	case ended.Status == 0 && stdout.IsCut() && strings.HasPrefix(ended.Stdout, "{"):
 		return failed("gave a reply that is too large: the limit is %d MiB.", maxOutput>>20)
-	case result.Status == 0:
-		return readReply(r.Event, textOf(stdout))
-	case result.Status == blockingStatus && r.Event != sdk.SessionStart:
-		reason := cmp.Or(textOf(stderr), readReply(r.Event, textOf(stdout)).Reason)
+	case form != nil:
+		ended = form.Answer(view, ended)
+	}
+	switch {
+	case ended.Status == 0:
+		return readReply(r.Event, ended.Stdout)
+	case ended.Status == hookform.Blocking && r.Event.CanBlock():
+		reason := cmp.Or(ended.Stderr, readReply(r.Event, ended.Stdout).Reason)
 		return reply{Verdict: sdk.Verdict{Block: true, Reason: reason}}
 	default:
-		said := textOf(stderr)
-		return failed("failed with status %d. %.300s", result.Status, said[strings.LastIndexByte(said, '\n')+1:])
+		lastLine := ended.Stderr[strings.LastIndexByte(ended.Stderr, '\n')+1:]
+		return failed("failed with status %d. %.300s", result.Status, lastLine)
 	}
 }
 

@@ -4,6 +4,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
@@ -41,6 +43,8 @@ type Request struct {
 // commonFields is what kit reads of a payload without the adapter. It uses them only to avoid needless work and to
 // pass extras on, so hooks still work for a client that spells these fields otherwise.
 type commonFields struct {
+	Session   hooks.Text      `json:"session_id"`
+	AgentType hooks.Text      `json:"agent_type"`
 	Dir       string          `json:"cwd"`
 	Roots     []string        `json:"workspace_roots"`
 	Tool      string          `json:"tool_name"`
@@ -53,6 +57,8 @@ type commonFields struct {
 type run struct {
 	Request
 	seen commonFields
+	// sentInput is the tool's input before any handler has changed it.
+	sentInput []byte
 	// w holds the kits. In user scope, project is where the agent works; otherwise the two are one.
 	w, project *workspace.Workspace
 	faults     diag.List
@@ -94,13 +100,19 @@ func (r *run) answer(ctx context.Context) ([]byte, error) {
 	if call.Skip {
 		return nil, nil
 	}
+	call.AgentType = cmp.Or(call.AgentType, string(r.seen.AgentType))
 	if r.Scope == sdk.ScopeUser && call.Dir != r.seen.Dir {
 		if err := r.locate(call.Dir); err != nil {
 			return nil, err
 		}
 		runs = r.concernedRuns()
 	}
-	verdict := r.steer(ctx, runs, call, r.runHandlers(ctx, kits, call))
+	said := r.runHandlers(ctx, kits, call)
+	if r.inBackground() {
+		r.keepForLater(call, said)
+		return nil, nil
+	}
+	verdict := r.steer(ctx, runs, call, said)
 	if verdict == (sdk.Verdict{}) {
 		return nil, nil
 	}
@@ -152,11 +164,16 @@ func (r *run) others() []string {
 }
 
 // join makes one verdict of two. A block outweighs a question, and takes only the reasons of blocks.
+// If both change the tool's input, the second must have seen the first one's change.
 func join(a, b sdk.Verdict) sdk.Verdict {
 	both := sdk.Verdict{
-		Block:   a.Block || b.Block,
-		Context: paragraphs(a.Context, b.Context),
-		Notice:  paragraphs(a.Notice, b.Notice),
+		Block:    a.Block || b.Block,
+		Context:  paragraphs(a.Context, b.Context),
+		Notice:   paragraphs(a.Notice, b.Notice),
+		Terminal: a.Terminal + b.Terminal,
+	}
+	if !both.Block {
+		both.UpdatedInput = cmp.Or(b.UpdatedInput, a.UpdatedInput)
 	}
 	both.Ask = !both.Block && (a.Ask || b.Ask)
 	for _, v := range []sdk.Verdict{a, b} {

@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"github.com/kit/kit/core/internal/homefile"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
 
 const (
-	// maxBlocks is how often in a row kits may keep an agent from stopping.
-	// Claude Code has the same cap; Codex has none.
-	maxBlocks = 8
+	maxBlocks = manifest.MaxStopBlocks
 	// maxRemembered bounds the list that is kept between runs.
 	maxRemembered = 512
 )
@@ -22,10 +21,33 @@ type streak struct {
 	Blocks       int    `json:"blocks"`
 }
 
+func (r *run) streakFile() homefile.File[[]streak] {
+	return homefile.File[[]streak]{Home: r.Machine.Home, Name: "cache/stops.json", Format: 1, Cache: true}
+}
+
+// conversation tells the conversations and their subagents apart, in all workspaces.
+func (r *run) conversation(call sdk.HookCall) string {
+	return r.w.Abs(r.w.State) + " " + call.Session + " " + call.Agent
+}
+
+// blocksSoFar counts the stops in a row that kits have blocked before this one.
+func (r *run) blocksSoFar(call sdk.HookCall) int {
+	if !call.Event.IsStop() {
+		return 0
+	}
+	streaks, _ := r.streakFile().Read() // A cache never fails.
+	for _, s := range streaks {
+		if s.Conversation == r.conversation(call) {
+			return s.Blocks
+		}
+	}
+	return 0
+}
+
 // capStops lets the agent stop once kits have kept it going too often.
 func (r *run) capStops(call sdk.HookCall, verdict sdk.Verdict) sdk.Verdict {
-	file := homefile.File[[]streak]{Home: r.Machine.Home, Name: "cache/stops.json", Format: 1, Cache: true}
-	mine := streak{Conversation: r.w.Abs(r.w.State) + " " + call.Session + " " + call.Agent}
+	file := r.streakFile()
+	mine := streak{Conversation: r.conversation(call)}
 	isMine := func(s streak) bool { return s.Conversation == mine.Conversation }
 	if streaks, _ := file.Read(); !verdict.Block && !slices.ContainsFunc(streaks, isMine) {
 		return verdict

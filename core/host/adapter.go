@@ -115,6 +115,7 @@ func (a *Adapter) Can(capability Capability) bool { return slices.Contains(a.Cap
 
 // Project returns what the adapter wants for the request. All its paths are safe to join to their root.
 func (a *Adapter) Project(ctx context.Context, request *sdk.Request) (*sdk.Result, error) {
+	request, unknown := withKnownEvents(a.Description, request)
 	in := &pb.ProjectRequest{Adapter: a.Description.Name, Request: wire.To[*pb.Request](request)}
 	if !a.Description.SkillText {
 		for _, skill := range in.GetRequest().GetBundle().GetSkills() {
@@ -135,6 +136,7 @@ func (a *Adapter) Project(ctx context.Context, request *sdk.Request) (*sdk.Resul
 	if err := checkResult(&result, request.Scope, a.Description.Roots); err != nil {
 		return nil, a.refuse("asked for output that kit refuses", err)
 	}
+	result.Losses = append(result.Losses, unknown...)
 	return &result, nil
 }
 

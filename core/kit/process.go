@@ -44,21 +44,43 @@ type Process struct {
 	Tools   []string  `json:"tools,omitempty"`
 	Sources []string  `json:"sources,omitempty"`
 	Timeout int       `json:"timeout,omitempty"`
+	// The next fields are those of [manifest.Hook].
+	Matcher      string `json:"matcher,omitempty"`
+	WrittenFor   string `json:"written_for,omitempty"`
+	WrittenEvent string `json:"written_event,omitempty"`
+	Async        bool   `json:"async,omitempty"`
+	Order        int    `json:"order,omitempty"`
+	// Servers, Agents and Skills hold the names by which a handler knows those, by their names in the clients.
+	Servers map[string]string `json:"servers,omitempty"`
+	Agents  map[string]string `json:"agents,omitempty"`
+	Skills  map[string]string `json:"skills,omitempty"`
 
 	URL       sdk.Value            `json:"url,omitempty"`
 	Headers   map[string]sdk.Value `json:"headers,omitempty"`
 	Transport string               `json:"transport,omitempty"`
-	// Dir is the folder in which a local server starts, if that is not the project's.
+	// Dir is the folder in which a handler or a local server starts, if that is not the project's.
 	Dir sdk.Value `json:"dir,omitempty"`
 	// DeniedTools are the tools of a server that the model may not use. For a server, Tools are the only ones that it may.
 	DeniedTools []string `json:"denied_tools,omitempty"`
 	// Settings holds a server's further keys as a JSON object, by the name of the adapter that gets them.
+	// For a hook it holds [Process.WindowsCommand].
 	Settings    map[string]string `json:"settings,omitempty"`
 	Description string            `json:"-"`
 }
 
 // Address names the process within its kit: "hook.guard".
 func (p *Process) Address() string { return manifest.Address(p.Kind, p.Name) }
+
+// onWindows is the key in a hook's Settings for the line that runs on Windows.
+const onWindows = "windows"
+
+// WindowsCommand returns the line for PowerShell that takes the place of a hook's command on Windows, or "".
+func (p *Process) WindowsCommand() string {
+	if p.Kind != sdk.KindHook {
+		return ""
+	}
+	return p.Settings[onWindows]
+}
 
 // Variables lists the environment variables that the process refers to, sorted.
 func (p *Process) Variables() []string {
@@ -95,13 +117,7 @@ func (c *Content) resolveProcesses() diag.List {
 	}
 	e := c.evaluator()
 	for _, h := range c.Hooks {
-		p := Process{
-			Kind: sdk.KindHook, Name: h.Name,
-			Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
-		}
-		e.command(h.Command, &p)
-		p.Env = e.values(h.Env)
-		c.Processes = append(c.Processes, p)
+		c.Processes = append(c.Processes, e.hook(h))
 	}
 	for _, s := range c.Servers {
 		wanted := true
@@ -111,6 +127,24 @@ func (c *Content) resolveProcesses() diag.List {
 		}
 	}
 	return e.Diags
+}
+
+func (e *evaluator) hook(h manifest.Hook) Process {
+	p := Process{
+		Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
+		Matcher: h.Matcher, WrittenFor: h.WrittenFor, WrittenEvent: h.WrittenEvent, Async: h.Async, Order: h.Order,
+		Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
+	}
+	e.command(h.Command, &p)
+	p.Env = e.values(h.Env)
+	var dir string
+	if e.eval(h.Dir, &dir) && dir != "" {
+		p.Dir = e.value(dir, h.Dir)
+	}
+	if h.WindowsCommand != "" {
+		p.Settings = map[string]string{onWindows: h.WindowsCommand}
+	}
+	return p
 }
 
 // envFunction is env(NAME), or env(NAME, DEFAULT).

@@ -65,5 +65,11 @@ adapter "codebuddy" {
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]
     project_variable = "CODEBUDDY_PROJECT_DIR"
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
+      notification = "Notification", session_end = "SessionEnd",
+    }
   }
 }

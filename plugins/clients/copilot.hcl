@@ -76,10 +76,19 @@ adapter "copilot" {
     }
     server_tool = "%s-%s"
     fields      = { tool_response = "tool_result" }
-    variables   = ["COPILOT_CLI", "COPILOT_PLUGIN_ROOT", "COPILOT_PROJECT_DIR"]
+    variables   = ["COPILOT_CLI", "COPILOT_PLUGIN_ROOT", "COPILOT_PLUGIN_DATA", "COPILOT_PROJECT_DIR"]
     also_runs   = ".claude/settings.json"
     sign_field  = "timestamp"
     note        = "the cloud agent needs kit in its setup steps"
+    rewrite = "updated_input"
+    unheeded = ["pre_compact"]
+    tool_fields = { subagent_type = "agent_type" }
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
+      notification = "Notification", session_end = "SessionEnd",
+    }
   }
   import {
     commands   = [".github/prompts/*.prompt.md"]

@@ -47,7 +47,10 @@ adapter "droid" {
     key              = []
     fallback         = { file = ".factory/settings.json", key = ["hooks"] }
     entry            = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
-    events           = { session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", stop = "Stop" }
+    events           = {
+      session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", stop = "Stop",
+      session_end = "SessionEnd",
+    }
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]
     tools            = { Edit = "ApplyPatch" }

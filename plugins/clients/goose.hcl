@@ -44,7 +44,9 @@ adapter "goose" {
   hooks {
     file = ".agents/plugins/kit-goose/hooks/hooks.json"
     # Goose's prompt event is left out: it reports what the model tells a subagent as if the person had typed it.
-    events      = { session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse" }
+    events      = {
+      session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", session_end = "SessionEnd",
+    }
     unheeded    = ["session_start", "pre_tool", "post_tool"]
     tools       = { Bash = "shell", Write = "write", Edit = "edit", Task = "delegate", Skill = "load_skill" }
     server_tool = "%s__%s"

@@ -38,7 +38,7 @@ adapter "junie" {
     dialect    = "decision"
     asks       = true
     entry      = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
-    events     = { prompt = "UserPromptSubmit", pre_tool = "PreToolUse", stop = "Stop" }
+    events     = { prompt = "UserPromptSubmit", pre_tool = "PreToolUse", stop = "Stop", session_end = "SessionEnd" }
     no_context = ["prompt", "pre_tool"]
     tools      = { Bash = ["Bash", "powershell"] }
   }

@@ -54,9 +54,18 @@ adapter "kimi" {
     dialect    = "permission"
     entry      = { event = "EVENT", command = "COMMAND", timeout = 600 }
     no_context = ["pre_tool"]
-    unheeded   = ["post_tool"]
+    unheeded   = ["post_tool", "tool_failure", "subagent_start", "subagent_stop", "pre_compact"]
     main_agent = "main"
-    fields     = { tool_response = "tool_output", last_assistant_message = "response_text" }
+    fields     = {
+      tool_response = "tool_output", last_assistant_message = ["response_text", "response"], agent_type = "agent_name",
+      error = ["error.message", "error"],
+    }
     note       = "no prompt event for a command, and no stop event under -p"
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
+      session_end = "SessionEnd",
+    }
   }
 }

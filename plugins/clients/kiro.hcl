@@ -55,7 +55,11 @@ adapter "kiro" {
     entry      = { name = "EVENT", trigger = "EVENT", action = { type = "command", command = "COMMAND" }, timeout = 600 }
     dialect    = "exit_status"
     no_context = ["prompt", "pre_tool"]
-    unheeded   = ["post_tool"]
+    unheeded   = ["post_tool", "subagent_stop", "pre_compact"]
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse", post_tool = "PostToolUse",
+      stop = "Stop", subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
+    }
     tools = {
       Bash = ["execute_bash", "execute_pwsh"], Read = ["read_file", "fs_read"], Write = "fs_write",
       Edit = ["fs_append", "str_replace", "delete_file"], Grep = "grep_search", Glob = ["file_search", "list_directory"],

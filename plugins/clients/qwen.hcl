@@ -63,5 +63,11 @@ adapter "qwen" {
     skip_empty_prompt = true
     tools             = { Bash = "monitor" }
     project_variable  = "QWEN_PROJECT_DIR"
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
+      notification = "Notification", session_end = "SessionEnd",
+    }
   }
 }

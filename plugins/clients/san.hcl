@@ -45,8 +45,14 @@ adapter "san" {
     dialect          = "continue"
     asks             = true
     no_context       = ["pre_tool"]
-    unheeded         = ["post_tool"]
+    unheeded         = ["post_tool", "tool_failure", "subagent_start", "subagent_stop", "pre_compact"]
     project_variable = "SAN_PROJECT_DIR"
     note             = "a project's hooks for an event replace those in your home"
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
+      notification = "Notification", session_end = "SessionEnd",
+    }
   }
 }

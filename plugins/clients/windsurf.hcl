@@ -66,6 +66,10 @@ adapter "windsurf" {
     also_runs     = ".claude/settings.json"
     sign_variable = "DEVIN_PROJECT_DIR"
     note          = "not in Cascade"
+    events = {
+      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool = "PostToolUse", stop = "Stop", session_end = "SessionEnd",
+    }
   }
   import {
     commands = [".windsurf/workflows"]

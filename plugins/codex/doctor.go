@@ -92,7 +92,8 @@ func (a Adapter) unapproved(report *checkup.Report, user config) (events []strin
 	}
 	keys := map[sdk.Event]string{
 		sdk.SessionStart: "session_start", sdk.Prompt: "user_prompt_submit", sdk.PreTool: "pre_tool_use",
-		sdk.PostTool: "post_tool_use", sdk.Stop: "stop",
+		sdk.PostTool: "post_tool_use", sdk.Stop: "stop", sdk.SubagentStart: "subagent_start",
+		sdk.SubagentStop: "subagent_stop", sdk.PreCompact: "pre_compact", sdk.SessionEnd: "session_end",
 	}
 	for _, event := range sdk.Events() {
 		for i, group := range file.Hooks[a.Profile.Hooks.Event(event)] {

@@ -32,13 +32,19 @@ func writeHooks(j *projector.Job, uses []hooks.Use) error {
 func decode(in sdk.HookInput, call *sdk.HookCall) error {
 	var own struct {
 		Parent string `json:"parent_agent_id"`
+		// Some events come in this spelling, whichever name their entry has.
+		Session    string `json:"sessionId"`
+		Transcript string `json:"transcriptPath"`
+		Agent      string `json:"agentName"`
 	}
 	err := hooks.Read(in, &own)
 	if call.Source == "new" {
 		call.Source = "startup"
 	}
 	// A subagent has a session of its own, and its end is not that of the turn.
-	call.Session = cmp.Or(own.Parent, call.Session)
+	call.Session = cmp.Or(own.Parent, call.Session, own.Session)
+	call.Transcript = cmp.Or(call.Transcript, own.Transcript)
+	call.AgentType = cmp.Or(call.AgentType, own.Agent)
 	call.Skip = in.Event == sdk.Stop && call.Agent != ""
 	return err
 }
@@ -53,10 +59,22 @@ func encoder(p *profile.Profile) func(sdk.HookCall, sdk.Verdict) []byte {
 			Context          string `json:"additionalContext,omitempty"`
 		}{Reply: hooks.ReplyTo(p.Hooks, call.Event, verdict), Context: verdict.Context}
 		reply.Permission, reply.PermissionReason = reply.Specific.Permission, reply.Specific.PermissionReason
-		if call.Event == sdk.Stop && verdict.Block {
-			name := p.Hooks.Event(sdk.Stop)
+		if verdict.UpdatedInput != "" {
+			reply.Specific.UpdatedInput = withDescription(call, verdict.UpdatedInput)
+		}
+		if call.Event.IsStop() && verdict.Block {
+			name := p.Hooks.Event(call.Event)
 			reply.Specific = hooks.Specific{Event: name, Decision: reply.Decision, Reason: reply.Reason}
 		}
 		return hooks.Encode(reply)
 	}
+}
+
+// withDescription keeps the description of a shell command. Copilot requires one, and Claude Code does not.
+func withDescription(call sdk.HookCall, updated string) hooks.JSON {
+	input, description := hooks.ObjectOf([]byte(updated)), hooks.ObjectOf(call.ToolInput)["description"]
+	if call.Tool == "Bash" && input["description"] == nil && description != nil {
+		input["description"] = description
+	}
+	return hooks.JSON(textcodec.PlainJSON(input))
 }

@@ -19,7 +19,7 @@ func writeHooks(j *projector.Job, uses []hooks.Use) error {
 	j.Require(j.HookFile(), j.Profile.Hooks.Requires)
 	for _, use := range uses {
 		entry := j.Profile.Hooks.Entry
-		if use.Event == sdk.Stop {
+		if use.Event.IsStop() {
 			entry = append(slices.Clip(entry), profile.Field{Key: "loop_limit", Value: loopLimit})
 		}
 		j.WriteHook(use, entry)
@@ -46,7 +46,7 @@ func decode(in sdk.HookInput, call *sdk.HookCall) error {
 	}
 	call.Continued = own.Loops > 0
 	// A turn that the person broke off, or that failed, is not to be resumed.
-	call.Skip = in.Event == sdk.Stop && (own.Status == "aborted" || own.Status == "error")
+	call.Skip = in.Event.IsStop() && (own.Status == "aborted" || own.Status == "error")
 	if tool, ok := strings.CutPrefix(call.Tool, "MCP:"); ok {
 		// Cursor does not say which server it is.
 		call.Tool = "mcp____" + tool
@@ -56,17 +56,20 @@ func decode(in sdk.HookInput, call *sdk.HookCall) error {
 
 func encode(call sdk.HookCall, verdict sdk.Verdict) []byte {
 	var reply struct {
-		Permission string `json:"permission,omitempty"`
-		Continue   *bool  `json:"continue,omitempty"`
-		ForUser    string `json:"user_message,omitempty"`
-		ForAgent   string `json:"agent_message,omitempty"`
-		Followup   string `json:"followup_message,omitempty"`
-		Context    string `json:"additional_context,omitempty"`
+		Permission string     `json:"permission,omitempty"`
+		Continue   *bool      `json:"continue,omitempty"`
+		ForUser    string     `json:"user_message,omitempty"`
+		ForAgent   string     `json:"agent_message,omitempty"`
+		Followup   string     `json:"followup_message,omitempty"`
+		Context    string     `json:"additional_context,omitempty"`
+		Input      hooks.JSON `json:"updated_input,omitempty"`
 	}
 	switch {
-	case call.Event == sdk.SessionStart || call.Event == sdk.PostTool:
+	case call.Event == sdk.PreCompact:
+		reply.ForUser = verdict.Notice
+	case !verdict.Block || call.Event == sdk.PostTool:
 		reply.Context = hooks.Join(verdict.Reason, verdict.Context)
-	case !verdict.Block:
+		reply.Input = hooks.JSON(verdict.UpdatedInput)
 	case call.Event == sdk.Prompt:
 		reply.Continue = new(false)
 		reply.ForUser = verdict.Reason

@@ -16,6 +16,9 @@ func decode(in sdk.HookInput, call *sdk.HookCall) error {
 	}
 	err := hooks.Read(in, &own)
 	call.Prompt = typed(call.Prompt)
+	if call.NotificationType == "ToolPermission" {
+		call.NotificationType = "permission_prompt"
+	}
 	if own.MCP.Server != "" {
 		call.Tool, call.Readings = "mcp__"+own.MCP.Server+"__"+own.MCP.Tool, nil
 	}

@@ -212,6 +212,16 @@ func (d *decoder) checkHooks(p *Profile) {
 	oneOf(d, "hooks.block_as_context", b.BlockAsContext, events...)
 	oneOf(d, "hooks.dialect", []HookDialect{b.Dialect},
 		ClaudeHooks, DecisionHooks, ContinueHooks, PermissionHooks, StatusHooks)
+	oneOf(d, "hooks.caveats", keysOf(b.Caveats), events...)
+	oneOf(d, "hooks.event_entries", keysOf(b.EventEntries), events...)
+	for _, field := range b.EventEntries {
+		entry, _ := field.Value.(Object)
+		d.required("hooks.event_entries", len(entry) > 0, `{ stop = { command = "COMMAND" } }`)
+		d.checkEntry("hooks.event_entries", entry, []string{SlotCommand}, SlotEvent)
+	}
+	if b.Rewrite != "" {
+		oneOf(d, "hooks.rewrite", []HookRewrite{b.Rewrite}, RewriteAlone, RewriteAllowed, RewriteMerged)
+	}
 	if b.Asks && b.Dialect == StatusHooks {
 		d.fail("hooks.asks", "Remove it.", "an exit status cannot ask the person")
 	}
@@ -221,12 +231,14 @@ func (d *decoder) checkHooks(p *Profile) {
 		d.required("hooks.key", len(b.Key) > 0, `["hooks"]`)
 	}
 	d.checkTools("hooks.tools", b.Tools)
-	if len(p.Tools)+len(b.Tools) == 0 && b.Event(sdk.PreTool)+b.Event(sdk.PostTool) != "" {
+	if len(p.Tools)+len(b.Tools) == 0 && b.Event(sdk.PreTool)+b.Event(sdk.PostTool)+b.Event(sdk.ToolFailure) != "" {
 		d.fail("hooks", `Add them to the profile, as in: tools = { Bash = "run", Write = "write_file" }`,
 			"no guard on a tool could match, since the profile names no tools")
 	}
 	oneOf(d, "hooks.fields", keysOf(b.Fields), "session_id", "agent_id", "cwd", "transcript_path", "source", "prompt",
-		"tool_name", "tool_input", "tool_response", "stop_hook_active", "last_assistant_message")
+		"tool_name", "tool_input", "tool_response", "stop_hook_active", "last_assistant_message", "agent_type",
+		"agent_transcript_path", "trigger", "custom_instructions", "reason", "message", "title", "notification_type",
+		"error", "is_interrupt")
 	oneOf(d, "hooks.tool_fields", keysOf(b.ToolFields), "command", "file_path", "content", "old_string", "new_string",
 		"replace_all", "notebook_path", "path", "pattern", "url", "query", "prompt", "subagent_type", "skill")
 	if m := p.MCP; m != nil && m.File != "" && m.File == b.File && slices.Equal(m.Key, b.Key) {

@@ -99,7 +99,7 @@ func (m *MCP) fillDefaults() {
 	})
 }
 
-// ClaudeEvents returns the names of the events in Claude Code, which most clients share.
+// ClaudeEvents returns the names of the basic events in Claude Code, which most clients share.
 func ClaudeEvents() Object {
 	return Object{
 		{string(sdk.SessionStart), "SessionStart"}, {string(sdk.Prompt), "UserPromptSubmit"},
@@ -126,6 +126,14 @@ func (h *Hooks) fillDefaults(p *Profile) {
 
 // Event returns the client's name for an event, or "" if it has none.
 func (h *Hooks) Event(event sdk.Event) string { return h.Events.Text(string(event)) }
+
+// EntryFor returns the element of an event's list.
+func (h *Hooks) EntryFor(event sdk.Event) Object {
+	if entry, ok := h.EventEntries.Get(string(event)).(Object); ok {
+		return entry
+	}
+	return h.Entry
+}
 
 // NameKey returns the key under which a server's entry has its name, or "".
 func (m *MCP) NameKey() string {

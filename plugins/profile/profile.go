@@ -348,6 +348,14 @@ type Hooks struct {
 	Events Object `hcl:"events"`
 	// Entry is the element of an event's list. If it has the slot EVENT, all events share one list.
 	Entry Object `hcl:"entry"`
+	// EventEntries holds, by event, an entry that takes the place of Entry.
+	EventEntries Object `hcl:"event_entries"`
+	// Caveats says, by event, how the client departs from what kit documents. Each hook of the event is told so.
+	Caveats Object `hcl:"caveats"`
+	// Rewrite is the form in which the client takes a changed input for a tool. It is empty if it takes none.
+	Rewrite HookRewrite `hcl:"rewrite"`
+	// Terminal means that the client sends a reply's terminalSequence to its terminal.
+	Terminal bool `hcl:"terminal"`
 	// Dialect is the form of a verdict.
 	Dialect HookDialect `hcl:"dialect"`
 	// Asks means that a hook can leave a tool call for the person to decide.
@@ -398,4 +406,17 @@ const (
 	PermissionHooks HookDialect = "permission"
 	// StatusHooks refuses a tool call or a prompt with exit status 2.
 	StatusHooks HookDialect = "exit_status"
+)
+
+// HookRewrite is the form in which a client takes a changed input. It must still apply its own permissions to that.
+type HookRewrite string
+
+// The forms.
+const (
+	// RewriteAlone is an updatedInput without a decision.
+	RewriteAlone HookRewrite = "updated_input"
+	// RewriteAllowed is an updatedInput beside the decision "allow", for a client to which that approves nothing.
+	RewriteAllowed HookRewrite = "with_allow"
+	// RewriteMerged is a tool_input, whose keys the client puts over those of the call.
+	RewriteMerged HookRewrite = "tool_input"
 )

@@ -33,6 +33,8 @@ type Description struct {
 	// HookSample is what the client sends to a hook before it runs the shell command
 	// "echo sample". "kit adapter test" decodes it, or else Claude Code's form of it.
 	HookSample string
+	// HookEvents lists the events besides [BasicEvents] whose hooks the adapter takes. kit reports the others as lost.
+	HookEvents []Event
 	// Profile is the client's profile, as the HCL of an adapter block. With it, the adapter takes part in the
 	// layout and gets a [Request.Layout], and kit recognises the client's shell and imports its files.
 	Profile string

@@ -25,10 +25,37 @@ const (
 	PreTool      Event = "pre_tool"
 	PostTool     Event = "post_tool"
 	Stop         Event = "stop"
+
+	SubagentStart Event = "subagent_start"
+	SubagentStop  Event = "subagent_stop"
+	PreCompact    Event = "pre_compact"
+	SessionEnd    Event = "session_end"
+	Notification  Event = "notification"
+	ToolFailure   Event = "tool_failure"
 )
 
-// Events lists the events in the order in which they occur.
-func Events() []Event { return []Event{SessionStart, Prompt, PreTool, PostTool, Stop} }
+// BasicEvents lists the events of a turn, in the order in which they occur.
+// An adapter gets hooks of the other events only if it names them in [Description.HookEvents].
+func BasicEvents() []Event { return []Event{SessionStart, Prompt, PreTool, PostTool, Stop} }
+
+// Events lists all events, the basic ones first.
+func Events() []Event {
+	return append(BasicEvents(), ToolFailure, SubagentStart, SubagentStop, PreCompact, Notification, SessionEnd)
+}
+
+// HasTool reports whether the event is about a call of a tool.
+func (e Event) HasTool() bool { return e == PreTool || e == PostTool || e == ToolFailure }
+
+// IsStop reports whether a block at the event keeps an agent going.
+func (e Event) IsStop() bool { return e == Stop || e == SubagentStop }
+
+// CanBlock reports whether a handler can object at the event.
+func (e Event) CanBlock() bool {
+	return e != SessionStart && e != SubagentStart && e != Notification && e != SessionEnd
+}
+
+// TakesContext reports whether a handler can tell the model something at the event.
+func (e Event) TakesContext() bool { return e != PreCompact && e != Notification && e != SessionEnd }
 
 // HookCommand is the command line for a client's hook file. It parses in sh and
 // in PowerShell, and succeeds even where kit is missing, so it never blocks by accident.
@@ -77,6 +104,26 @@ type HookCall struct {
 	// Continued means that a stop hook has already kept this turn going.
 	Continued   bool
 	LastMessage string
+	// AgentType is the name of the subagent, and AgentTranscript the file of its own conversation.
+	AgentType       string
+	AgentTranscript string
+	// Trigger says what starts a compaction, "manual" or "auto". Instructions is what the person gave with it.
+	Trigger      string
+	Instructions string
+	// Reason says why a session ends: "clear", "resume", "logout", "prompt_input_exit" or "other".
+	Reason string
+	// Message, Title and NotificationType, such as "permission_prompt", are those of a notification.
+	Message          string
+	Title            string
+	NotificationType string
+	// Error says why a tool failed, and Interrupted that it was broken off.
+	Error       string
+	Interrupted bool
+	// Rewritable means that EncodeVerdict sees to [Verdict.UpdatedInput]. Otherwise kit refuses a call that a
+	// handler wants changed.
+	Rewritable bool
+	// AddedKeys is for the adapter's own use. It names the keys of ToolInput that the client did not send.
+	AddedKeys []string
 }
 
 // Verdict is the joint answer of all handlers.
@@ -89,4 +136,8 @@ type Verdict struct {
 	// Context is text for the model, and Notice text for the person.
 	Context string
 	Notice  string
+	// UpdatedInput is a JSON object that takes the place of the call's ToolInput. It approves nothing.
+	UpdatedInput string
+	// Terminal is an escape sequence for the client to send to its terminal, such as a bell.
+	Terminal string
 }

@@ -40,7 +40,8 @@ func (s *suite) hooks() {
 	if !ok {
 		return
 	}
-	for _, event := range sdk.Events() {
+	s.rewrites(call)
+	for _, event := range s.events() {
 		call.Event = event
 		allowed := s.encode(call, sdk.Verdict{})
 		blocked := s.encode(call, sdk.Verdict{Block: true, Reason: reason})
@@ -62,6 +63,22 @@ func (s *suite) hooks() {
 		}
 	}
 	s.survivesBadInput()
+}
+
+// events lists the events that the adapter can be asked about.
+func (s *suite) events() []sdk.Event {
+	return append(sdk.BasicEvents(), s.adapter.Description.HookEvents...)
+}
+
+// rewrites checks an adapter that says that it can change a call.
+func (s *suite) rewrites(call sdk.HookCall) {
+	if !call.Rewritable {
+		return
+	}
+	output := s.encode(call, sdk.Verdict{UpdatedInput: `{"command":"echo changed"}`})
+	if !hasText(output, "echo changed") {
+		s.fail("the call is decoded as rewritable, and a changed input does not reach the client: %q", output)
+	}
 }
 
 func lost(result *sdk.Result, item sdk.Item) bool {
@@ -120,7 +137,7 @@ func hasText(data []byte, text string) bool {
 // survivesBadInput accepts an error or an answer, but no panic and no crash.
 func (s *suite) survivesBadInput() {
 	for _, payload := range []string{"", "null", "{}", "[1]", "\xff{", `{"tool_name":"Edit","tool_input":7}`} {
-		for _, event := range sdk.Events() {
+		for _, event := range s.events() {
 			_, err := s.decode(event, payload)
 			if err != nil && strings.Contains(err.Error(), ": panic: ") {
 				s.fail("on the hook input %q:", payload)

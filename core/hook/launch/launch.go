@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/kit/kit/core/activate/apply"
@@ -14,6 +15,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -38,6 +40,9 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 		reference.Plugin.DataVariable:   w.Abs(data),
 		reference.Hooks.ProjectVariable: project,
 	}
+	if form := hookform.Of(p.WrittenFor); form != nil {
+		maps.Copy(set, form.Variables(hookform.Setting{Root: root, Data: w.Abs(data), Project: project}))
+	}
 	getenv := func(name string) string {
 		if value, ok := set[name]; ok {
 			return value
@@ -57,6 +62,9 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 		env[name] = proc.Words([]sdk.Value{value}, getenv)[0]
 	}
 	command := proc.Command{Argv: proc.Words(p.Command, getenv), Shell: proc.Line(p.Shell), Dir: project}
+	if line := p.WindowsCommand(); line != "" && runtime.GOOS == "windows" {
+		command.Argv, command.Shell = []string{"powershell", "-NoProfile", "-Command", line}, ""
+	}
 	if p.Dir != nil {
 		command.Dir = filepath.FromSlash(proc.Words([]sdk.Value{p.Dir}, getenv)[0])
 	}

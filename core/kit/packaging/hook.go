@@ -3,219 +3,234 @@ package packaging
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hookform"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
-type hookGroup struct {
-	Matcher string    `json:"matcher"`
-	Hooks   []handler `json:"hooks"`
-}
-
-type handler struct {
-	Type        string   `json:"type"`
-	Command     string   `json:"command"`
-	Args        []string `json:"args"`
-	Shell       string   `json:"shell"`
-	If          string   `json:"if"`
-	Timeout     text     `json:"timeout"`
-	Async       bool     `json:"async"`
-	AsyncRewake bool     `json:"asyncRewake"`
-}
-
-// eventOf returns kit's event for a client's. Plugins use the names of two clients, so those count everywhere.
-func eventOf(client *profile.Profile, name string) sdk.Event {
-	for _, p := range []*profile.Profile{client, clients.Reference(), extensionClient()} {
-		for _, event := range sdk.Events() {
-			if name != "" && p.Hooks != nil && p.Hooks.Event(event) == name {
-				return event
-			}
-		}
-	}
-	return ""
-}
+// This file finds the handlers in a file of hooks, and tells which client each was written for.
 
 // usualHooks is where a plugin or an extension has its hooks.
 const usualHooks = "hooks/hooks.json"
 
+// hookFileJSON is a file that holds nothing but hooks.
+type hookFileJSON struct {
+	Hooks, Description json.RawMessage
+	Disabled           bool `json:"disableAllHooks"`
+}
+
+// hookGroupJSON is some handlers that share a matcher.
+type hookGroupJSON struct {
+	Matcher     string
+	Hooks       []json.RawMessage
+	Sequential  bool
+	Description json.RawMessage
+}
+
+// hookSite is where a handler stands, and what that says about it.
+type hookSite struct {
+	file string
+	// client is the one that the handler was written for. form is nil if that takes kit's own protocol.
+	client *profile.Profile
+	form   *hookform.Form
+	event  hookform.Event
+	// matcher is that of the handler's group.
+	matcher string
+	inOrder bool
+}
+
+func (s hookSite) within() string { return "hooks." + s.event.Name }
+
 // pluginHookFile reads a file of hooks in published content. writtenFor is nil if nothing tells the client.
-func (r *reader) pluginHookFile(_ *profile.Profile, file string) { r.hookFileOf(nil, file) }
+func (r *reader) pluginHookFile(writtenFor *profile.Profile, file string) {
+	r.hookFileOf(writtenFor, file)
+}
 
 // pluginHooks is pluginHookFile for hooks that stand in a manifest.
-func (r *reader) pluginHooks(_ *profile.Profile, file string, hooks json.RawMessage) {
-	r.hooks(nil, file, hooks)
+func (r *reader) pluginHooks(writtenFor *profile.Profile, file string, hooks json.RawMessage) {
+	r.hooks(writtenFor, file, hooks)
 }
 
-// finishHooks completes the hooks, once the plugin's options and servers are known.
-func (r *reader) finishHooks() {
-	for _, p := range r.processes {
-		if isHook(p) {
-			p.set("env", objectOf(r.optionsForHooks()))
-		}
-	}
-}
-
-// hookFileOf reads the hooks in a file of a client's, or of published content if that is nil.
+// hookFileOf reads the hooks in a file that is likely to be for a client, which may be nil.
 func (r *reader) hookFileOf(client *profile.Profile, file string) {
 	if !r.visit("hooks", file) {
 		return
 	}
 	key := []string{"hooks"}
-	if client != nil && client.Hooks != nil && client.Hooks.File == file {
+	if r.project && client != nil && client.Hooks != nil && client.Hooks.File == file {
 		key = client.Hooks.Key
 	}
 	top, err := readObject(r.source, file)
-	holdsMore := strings.HasSuffix(file, "settings.json") ||
-		client != nil && r.places().find(sdk.KindServer, file) != nil
-	if err != nil {
+	holdsMore := strings.HasSuffix(file, "settings.json") || r.project && r.places().find(sdk.KindServer, file) != nil
+	switch listed := top.at(key...); {
+	case err != nil:
 		r.skip("the hooks", file, err)
-	} else if listed := top.at(key...); listed != nil {
-		r.hooks(client, file, listed)
-	} else if !holdsMore {
+	case listed == nil && holdsMore:
+	case listed == nil:
 		r.skip("the hooks", file, diag.Errorf("the file has no %q key", strings.Join(key, ".")))
+	case holdsMore || r.project:
+		r.hooks(client, file, listed)
+	default:
+		r.hooks(client, file, top.at())
 	}
 }
 
-func (r *reader) hooks(client *profile.Profile, file string, value json.RawMessage) {
-	var events map[string]json.RawMessage
-	if json.Unmarshal(value, &events) != nil {
+// hooks reads an object of events, or one that holds such an object under "hooks".
+func (r *reader) hooks(likely *profile.Profile, file string, value json.RawMessage) {
+	var events object
+	if err := json.Unmarshal(value, &events); err != nil {
 		r.skip("the hooks", file, diag.Errorf("they are not listed by event"))
 		return
 	}
-	if inner := events["hooks"]; inner != nil {
-		r.hooks(client, file, inner)
+	if events["hooks"] != nil {
+		r.wrappedHooks(likely, file, value)
 		return
 	}
-	if client == nil && r.isExtension() {
-		client = extensionClient()
+	if likely == nil && r.isExtension() {
+		likely = extensionClient()
 	}
-	client = cmp.Or(client, clients.Reference())
+	candidates := hookClients(likely, events)
 	for _, name := range slices.Sorted(maps.Keys(events)) {
-		var groups []hookGroup
-		err := json.Unmarshal(events[name], &groups)
-		switch {
-		case err == nil && len(groups) == 0:
-		case err != nil || groups[0].Hooks == nil:
-			// Their handlers expect another input, and a guard among them would let everything through.
-			const why = "kit runs those written for %s or %s, and these have another form"
-			r.skip("hooks", file, diag.Errorf(why, clients.Reference().Client, extensionClient().Client))
-		case eventOf(client, name) == "":
-			r.skip("the "+name+" hooks", file, diag.Errorf("kit has no such event"))
-		default:
-			for _, group := range groups {
-				for _, h := range group.Hooks {
-					r.hook(file, eventOf(client, name), group.Matcher, h, client)
-				}
+		var entries []json.RawMessage
+		if err := json.Unmarshal(events[name], &entries); err != nil {
+			if !Describes(name) {
+				r.skip("the "+name+" hooks", file, diag.Errorf("they are not a list"))
 			}
+			continue
 		}
+		site, isKnown := siteOf(candidates, name, entries)
+		if !isKnown && len(entries) > 0 {
+			r.skip("the "+name+" hooks", file, diag.Errorf("kit has no such event"))
+			continue
+		}
+		site.file = file
+		site.inOrder = site.form != nil && needsOrder(site.form, site.event.As, events)
+		r.hooksOfEvent(site, entries)
 	}
 }
 
-func (r *reader) hook(file string, event sdk.Event, matcher string, h handler, client *profile.Profile) {
-	isExtensions := client.Name == extensionClient().Name
-	isCommand := h.Type == "" || h.Type == "command"
-	if !isCommand || strings.TrimSpace(h.Command) == "" || strings.Contains(h.Command, "\x00") {
-		r.skip(fmt.Sprintf("a %s hook", event), file, diag.Errorf("kit runs only hooks that are commands"))
-		return
-	}
-	if strings.HasPrefix(h.Command, "kit hook ") {
-		return // kit's own entry
-	}
-	p := &process{kind: sdk.KindHook, name: r.claim(sdk.KindHook, manifest.Slug(string(event))), file: file}
-	p.set("event", quote(string(event)))
-	matches := splitMatcher(matcher)
-	if event == sdk.PreTool || event == sdk.PostTool {
-		if translated := kitMatcher(client, matches); isExtensions || !slices.Equal(translated, matches) {
-			matches = translated
-			r.notef(file, "these hooks get %s's names for tools, not %s's", clients.Reference().Client, client.Client)
-		}
-		if h.If != "" {
-			matches = []string{h.If} // it names its tool too, so it is the narrower of the two
-		}
-		if matches != nil {
-			p.set("tools", quoteList(matches))
-		}
-	} else if event == sdk.SessionStart && matches != nil {
-		p.set("sources", quoteList(matches))
-	}
-
-	line := handlerLine(client, h.Command)
+func (r *reader) wrappedHooks(likely *profile.Profile, file string, value json.RawMessage) {
+	var wrapper hookFileJSON
+	err := r.decode(file, "", value, &wrapper)
 	switch {
-	case h.Args != nil:
-		p.set("command", r.expressions(append([]string{h.Command}, h.Args...)))
-	case h.Shell == "powershell":
-		p.set("command", quoteList([]string{"pwsh", "-NoProfile", "-Command", line}))
-	case h.Shell == "bash" || isExtensions:
-		p.set("command", quoteList([]string{"bash", "-c", line}))
+	case err != nil:
+		r.skip("the hooks", file, wrongType(err))
+	case wrapper.Disabled:
+		r.skip("the hooks", file, diag.Errorf("the file turns them off"))
 	default:
-		p.set("command", quote(line))
+		r.hooks(likely, file, wrapper.Hooks)
 	}
-	if seconds, _ := strconv.ParseFloat(string(h.Timeout), 64); seconds > 0 {
-		if countsMilliseconds(client) {
-			seconds /= 1000
-		}
-		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, 600)))))
-	}
-	if h.Async || h.AsyncRewake {
-		r.notef(file, "the client waits for hooks that were written to run in the background")
-	}
-	if missing := r.missingFile(append([]string{h.Command}, h.Args...)); h.Args != nil && missing != nil {
-		r.skip(fmt.Sprintf("a %s hook", event), file, missing)
-		return
-	}
-	if r.project {
-		r.projectHook(p)
-		return
-	}
-	r.processes = append(r.processes, p)
 }
 
-// splitMatcher returns the names in "A|B", a pattern as it is, and nil for one that matches all.
-func splitMatcher(matcher string) []string {
-	if matcher == "" || matcher == "*" || matcher == ".*" {
-		return nil
+func (r *reader) hooksOfEvent(site hookSite, entries []json.RawMessage) {
+	if site.event.Lacks != "" && len(entries) > 0 && !r.project {
+		r.skip("a part of the "+site.event.Name+" hooks", site.file, diag.Errorf("%s", site.event.Lacks))
 	}
-	if strings.ContainsAny(matcher, `\.+*?()[]{}^$`) {
-		return []string{matcher}
-	}
-	return strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
-}
-
-// kitMatcher returns the tools of a hook's matcher in kit's names.
-func kitMatcher(client *profile.Profile, names []string) (tools []string) {
-	if client.Hooks == nil || client.Name == clients.Reference().Name {
-		return names
-	}
-	for _, name := range names {
-		if own := client.Hooks.Tools.Claude(name); own != nil {
-			tools = append(tools, own...)
-		} else {
-			tools = append(tools, kitTools(client, name)...)
+	// One group that asks for an order gives it to all handlers of the event.
+	site.inOrder = site.inOrder || slices.ContainsFunc(entries, func(entry json.RawMessage) bool {
+		return string(hooks.ObjectOf(entry)["sequential"]) == "true"
+	})
+	for _, entry := range entries {
+		if !isGroup(entry) {
+			site.matcher = ""
+			r.hook(site, entry)
+			continue
+		}
+		var group hookGroupJSON
+		if err := r.decode(site.file, site.within(), entry, &group); err != nil {
+			r.skip("some "+site.event.Name+" hooks", site.file, wrongType(err))
+			continue
+		}
+		site.matcher = group.Matcher
+		for _, handler := range group.Hooks {
+			r.hook(site, handler)
 		}
 	}
-	return tools
 }
 
-// handlerLine replaces the variables that kit does not give a handler. The shell fills in the others.
-func handlerLine(client *profile.Profile, command string) string {
-	pairs := []string{braced(extensionClient().Plugin.RootVariable), rootVariable, "${/}", "/"}
-	for _, variable := range slices.Concat(projectVariables(extensionClient()), projectVariables(client)) {
-		if variable != clients.Reference().Hooks.ProjectVariable {
-			pairs = append(pairs, braced(variable), ".", "$"+variable, ".")
+func isGroup(entry json.RawMessage) bool { return hooks.ObjectOf(entry)["hooks"] != nil }
+
+// needsOrder reports whether the handlers that come to one of kit's events must run one after another.
+func needsOrder(form *hookform.Form, event sdk.Event, events object) bool {
+	leads := func(e hookform.Event) bool { return e.As == event && e.Leads && events[e.Name] != nil }
+	return form.InOrder || slices.ContainsFunc(form.Events, leads)
+}
+
+// hookClients lists the clients that some events may have been written for, the best guess first.
+// The events' own form decides, and where that leaves a choice, the likely client.
+func hookClients(likely *profile.Profile, events object) []*profile.Profile {
+	candidates := []*profile.Profile{cmp.Or(likely, clients.Reference()), clients.Reference()}
+	for _, form := range hookform.All() {
+		candidates = append(candidates, clients.Named(form.Adapter))
+	}
+	signs := map[*profile.Profile]int{}
+	for _, client := range candidates {
+		signs[client] = signsOf(client, events)
+	}
+	slices.SortStableFunc(candidates, func(a, b *profile.Profile) int { return signs[b] - signs[a] })
+	return candidates
+}
+
+// signsOf counts the events that a client knows in this shape, and the keys in them that only that client has.
+func signsOf(client *profile.Profile, events object) (signs int) {
+	form := hookform.Of(client.Name)
+	for name, value := range events {
+		var entries []json.RawMessage
+		_ = json.Unmarshal(value, &entries) // What is no list is reported later.
+		if _, isKnown := eventOf(client, name, entries); !isKnown {
+			continue
+		}
+		signs++
+		if form != nil && slices.ContainsFunc(entries, func(e json.RawMessage) bool { return hasKey(e, form.OwnKeys) }) {
+			signs++
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(command)
+	return signs
+}
+
+// hasKey reports whether a handler, or one in a group, has any of the keys.
+func hasKey(entry json.RawMessage, keys []string) bool {
+	var group struct{ Hooks []hooks.Object }
+	_ = json.Unmarshal(entry, &group) // A handler has no handlers in it.
+	return slices.ContainsFunc(append(group.Hooks, hooks.ObjectOf(entry)), func(handler hooks.Object) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return handler[key] != nil })
+	})
+}
+
+// siteOf picks the first client that knows an event.
+func siteOf(candidates []*profile.Profile, name string, entries []json.RawMessage) (hookSite, bool) {
+	for _, client := range candidates {
+		if event, isKnown := eventOf(client, name, entries); isKnown {
+			return hookSite{client: client, form: hookform.Of(client.Name), event: event}, true
+		}
+	}
+	return hookSite{}, false
+}
+
+// eventOf returns a client's event of a name, and reports whether the client takes its entries in this shape.
+func eventOf(client *profile.Profile, name string, entries []json.RawMessage) (hookform.Event, bool) {
+	grouped := slices.ContainsFunc(entries, isGroup)
+	if form := hookform.Of(client.Name); form != nil {
+		event := form.Named(name)
+		if event == nil || grouped && !form.Grouped || !grouped && !form.Flat {
+			return hookform.Event{}, false
+		}
+		return *event, true
+	}
+	for _, event := range sdk.Events() {
+		if grouped && name != "" && client.Hooks != nil && client.Hooks.Event(event) == name {
+			return hookform.Event{Name: name, As: event}, true
+		}
+	}
+	return hookform.Event{}, false
 }
 
 // projectVariables lists the variables that hold the project's folder in a client.
@@ -231,8 +246,8 @@ func projectVariables(client *profile.Profile) []string {
 func countsMilliseconds(client *profile.Profile) bool {
 	const secondsInDay = 24 * 60 * 60
 	var entry struct{ Hooks []struct{ Timeout int } }
-	if client.Hooks == nil || json.Unmarshal(textcodec.PlainJSON(client.Hooks.Entry), &entry) != nil {
-		return false
+	if client.Hooks != nil {
+		_ = json.Unmarshal(textcodec.PlainJSON(client.Hooks.Entry), &entry) // An entry of another shape has no limit.
 	}
 	return len(entry.Hooks) > 0 && entry.Hooks[0].Timeout > secondsInDay
 }

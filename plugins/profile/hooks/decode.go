@@ -3,6 +3,7 @@ package hooks
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/kit/kit/plugins/profile"
@@ -37,6 +38,7 @@ func Decode(p *profile.Profile, in sdk.HookInput) (sdk.HookCall, error) {
 		ToolResponse json.RawMessage `json:"tool_response"`
 		Continued    bool            `json:"stop_hook_active"`
 		LastMessage  string          `json:"last_assistant_message"`
+		details
 	}
 	if p.Hooks.Fields != nil {
 		var fields map[string]json.RawMessage
@@ -54,6 +56,8 @@ func Decode(p *profile.Profile, in sdk.HookInput) (sdk.HookCall, error) {
 		Source: common.Source, Prompt: string(common.Prompt), Tool: common.Tool, ToolInput: common.ToolInput,
 		ToolResponse: common.ToolResponse, Continued: common.Continued, LastMessage: common.LastMessage,
 	}
+	common.addTo(&call)
+	call.Rewritable = in.Event == sdk.PreTool && p.Hooks.Rewrite != ""
 	if call.Agent == p.Hooks.MainAgent {
 		call.Agent = ""
 	}
@@ -61,7 +65,62 @@ func Decode(p *profile.Profile, in sdk.HookInput) (sdk.HookCall, error) {
 	isEndOfSubagent := p.Hooks.MainAgent != "" && in.Event == sdk.Stop && call.Agent != ""
 	call.Skip = isEmptyPrompt || isEndOfSubagent
 	translate(p, &call)
+	if call.Rewritable {
+		call.AddedKeys = addedKeys(common.ToolInput, call.ToolInput)
+	}
 	return call, nil
+}
+
+// details are the fields that only some events have.
+type details struct {
+	AgentType        Text `json:"agent_type"`
+	AgentTranscript  Text `json:"agent_transcript_path"`
+	Trigger          Text `json:"trigger"`
+	Instructions     Text `json:"custom_instructions"`
+	Reason           Text `json:"reason"`
+	Message          Text `json:"message"`
+	Title            Text `json:"title"`
+	NotificationType Text `json:"notification_type"`
+	Error            Text `json:"error"`
+	Interrupted      Text `json:"is_interrupt"`
+}
+
+func (d details) addTo(call *sdk.HookCall) {
+	call.AgentType = string(d.AgentType)
+	switch call.Event {
+	case sdk.SubagentStop:
+		call.AgentTranscript = string(d.AgentTranscript)
+	case sdk.PreCompact:
+		call.Trigger, call.Instructions = string(d.Trigger), string(d.Instructions)
+	case sdk.SessionEnd:
+		call.Reason = reasonForEnd(string(d.Reason))
+	case sdk.Notification:
+		call.Message, call.Title, call.NotificationType = string(d.Message), string(d.Title), string(d.NotificationType)
+	case sdk.ToolFailure:
+		call.Error, call.Interrupted = string(d.Error), d.Interrupted == "true"
+	}
+}
+
+// reasonForEnd returns Claude Code's word for why a session ends.
+func reasonForEnd(reason string) string {
+	switch reason {
+	case "clear", "resume", "logout", "prompt_input_exit":
+		return reason
+	case "exit", "user_exit", "user_close", "window_close":
+		return "prompt_input_exit"
+	}
+	return "other"
+}
+
+// Text is a field that is usually a string. Any other value counts as its JSON, so that it fails no hook.
+type Text string
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (t *Text) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, (*string)(t)); err != nil {
+		*t = Text(data)
+	}
+	return nil
 }
 
 // typed is a prompt, which some clients send as a list of parts.
@@ -167,10 +226,13 @@ func translate(p *profile.Profile, call *sdk.HookCall) {
 	case p.Hooks.ServerTool != "" && !strings.HasPrefix(call.Tool, "mcp__"):
 		readServerTool(call, p.Hooks.ServerTool)
 	}
-	var fields map[string]json.RawMessage
-	if p.Hooks.ToolFields != nil && json.Unmarshal(call.ToolInput, &fields) == nil && fields != nil {
+	if p.Hooks.ToolFields != nil {
+		sent := ObjectOf(call.ToolInput)
+		fields := maps.Clone(sent)
 		addFields(fields, p.Hooks.ToolFields)
-		call.ToolInput = textcodec.PlainJSON(fields)
+		if !sent.Equal(fields) {
+			call.ToolInput = textcodec.PlainJSON(fields)
+		}
 	}
 	if call.Tool != "Read" && call.Tool != "Write" && call.Tool != "Edit" {
 		return

@@ -16,7 +16,22 @@ type Reply struct {
 	Decision   string   `json:"decision,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
 	Notice     string   `json:"systemMessage,omitempty"`
+	Terminal   string   `json:"terminalSequence,omitempty"`
 	Specific   Specific `json:"hookSpecificOutput,omitzero"`
+}
+
+// JSON is the text of a JSON value. Unlike bytes, it leaves a reply comparable.
+type JSON string
+
+// MarshalJSON implements [json.Marshaler].
+func (j JSON) MarshalJSON() ([]byte, error) { return []byte(j), nil }
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (j *JSON) UnmarshalJSON(data []byte) error {
+	if string(data) != "null" {
+		*j = JSON(data)
+	}
+	return nil
 }
 
 // Specific is the part of a reply that depends on the event.
@@ -27,19 +42,39 @@ type Specific struct {
 	Context          string `json:"additionalContext,omitempty"`
 	Decision         string `json:"decision,omitempty"`
 	Reason           string `json:"reason,omitempty"`
+	UpdatedInput     JSON   `json:"updatedInput,omitempty"`
+	ToolInput        JSON   `json:"tool_input,omitempty"`
 }
 
 // Fit adjusts a verdict to an event and a client. A block always has a reason, since
-// some clients ignore one without. A client that cannot ask denies. A session start
-// cannot be blocked, and context at a stop reaches the model only with a block.
+// some clients ignore one without. A client that cannot ask denies. Some events cannot
+// be blocked, and context at a stop reaches the model only with a block.
 func Fit(client *profile.Hooks, event sdk.Event, verdict sdk.Verdict) sdk.Verdict {
 	verdict.Ask = verdict.Ask && !verdict.Block && event == sdk.PreTool
 	if verdict.Ask && !client.Asks {
 		verdict.Block, verdict.Ask = true, false
 		verdict.Reason = Join("A hook wants the user to approve this call first. Ask them.", verdict.Reason)
 	}
-	verdict.Block = verdict.Block && event != sdk.SessionStart
-	if event == sdk.Stop {
+	verdict.Block = verdict.Block && event.CanBlock()
+	switch {
+	case !verdict.Block:
+	case event == sdk.ToolFailure:
+		// Nothing is left to prevent, so the objection is advice to the model.
+		verdict.Block, verdict.Context = false, Join(verdict.Reason, verdict.Context)
+	case event == sdk.PreCompact && slices.Contains(client.Unheeded, string(event)):
+		const unheeded = "kit: a hook objects to this compaction, and this client cannot hold it back."
+		verdict.Block, verdict.Notice = false, Join(verdict.Notice, Join(unheeded, verdict.Reason))
+	}
+	if !event.TakesContext() {
+		verdict.Context = ""
+	}
+	if verdict.Block {
+		verdict.UpdatedInput = ""
+	}
+	if !client.Terminal {
+		verdict.Terminal = ""
+	}
+	if event.IsStop() {
 		verdict.Reason = Join(verdict.Reason, verdict.Context)
 		verdict.Context = ""
 	}
@@ -64,9 +99,13 @@ func Join(first, second string) string {
 
 // ReplyTo returns the reply to a verdict from [Fit], in the client's dialect.
 func ReplyTo(client *profile.Hooks, event sdk.Event, verdict sdk.Verdict) Reply {
-	reply := Reply{Notice: verdict.Notice}
+	reply := Reply{Notice: verdict.Notice, Terminal: verdict.Terminal}
 	if verdict.Context != "" {
 		reply.Specific = Specific{Event: client.Event(event), Context: verdict.Context}
+	}
+	if verdict.UpdatedInput != "" {
+		reply.Specific.Event = client.Event(event)
+		reply.Specific.rewrite(client.Rewrite, JSON(verdict.UpdatedInput))
 	}
 	isNested := client.Dialect == profile.ClaudeHooks || client.Dialect == profile.ContinueHooks
 	answer := "deny"
@@ -86,6 +125,17 @@ func ReplyTo(client *profile.Hooks, event sdk.Event, verdict sdk.Verdict) Reply 
 		reply.Decision, reply.Reason = "block", verdict.Reason
 	}
 	return reply
+}
+
+func (s *Specific) rewrite(form profile.HookRewrite, input JSON) {
+	switch form {
+	case profile.RewriteMerged:
+		s.ToolInput = input
+	case profile.RewriteAllowed:
+		s.Permission, s.UpdatedInput = "allow", input
+	default:
+		s.UpdatedInput = input
+	}
 }
 
 // Encode returns a reply as a line of JSON, or nothing if it says nothing, which lets the client carry on.

@@ -52,7 +52,7 @@ func (j *Job) WriteHooks(uses []hooks.Use) error {
 	}
 	j.Require(j.HookFile(), j.Profile.Hooks.Requires)
 	for _, use := range uses {
-		j.WriteHook(use, j.Profile.Hooks.Entry)
+		j.WriteHook(use, j.Profile.Hooks.EntryFor(use.Event))
 	}
 	return nil
 }
@@ -145,7 +145,7 @@ func (a *Adapter) EncodeVerdict(call sdk.HookCall, verdict sdk.Verdict) ([]byte,
 			return guest.EncodeVerdict(call, verdict)
 		}
 	}
-	verdict = hooks.Fit(a.Profile.Hooks, call.Event, verdict)
+	verdict = hooks.Fit(a.Profile.Hooks, call.Event, hooks.WithOwnKeys(a.Profile, call, verdict))
 	if a.Encode != nil {
 		return a.Encode(call, verdict), nil
 	}

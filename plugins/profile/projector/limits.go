@@ -93,8 +93,14 @@ func hookLimits(b *profile.Hooks) []string {
 	for _, event := range sdk.Events() {
 		missing = append(missing, unless(b.Event(event) != "", string(event)))
 	}
+	basic := len(sdk.BasicEvents())
+	hasFurther := slices.ContainsFunc(sdk.Events()[basic:], func(event sdk.Event) bool { return b.Event(event) != "" })
+	if !hasFurther {
+		missing = missing[:basic]
+	}
 	return []string{
-		listing("no %s event", "or", missing...),
+		listing("no %s event", "or", missing...), unless(hasFurther, "none of the further events"),
+		unless(b.Rewrite != "" || slices.Contains(b.Unheeded, string(sdk.PreTool)), "updatedInput is deny"),
 		listing("the answer is ignored at %s", "and", b.Unheeded...),
 		listing("no context from %s", "or", b.NoContext...),
 		unless(b.Asks || slices.Contains(b.Unheeded, string(sdk.PreTool)), "ask is deny"), b.Note,

@@ -574,8 +574,10 @@ type Description struct {
 	SkillText  bool                   `protobuf:"varint,10,opt,name=skill_text,json=skillText" json:"skill_text,omitempty"`
 	HookSample string                 `protobuf:"bytes,11,opt,name=hook_sample,json=hookSample" json:"hook_sample,omitempty"`
 	// The HCL of an adapter block, which docs/profiles.md describes.
-	Profile       string `protobuf:"bytes,12,opt,name=profile" json:"profile,omitempty"`
-	Install       string `protobuf:"bytes,13,opt,name=install" json:"install,omitempty"`
+	Profile string `protobuf:"bytes,12,opt,name=profile" json:"profile,omitempty"`
+	Install string `protobuf:"bytes,13,opt,name=install" json:"install,omitempty"`
+	// The events besides the five basic ones whose hooks the adapter takes. It is sent no hook of another.
+	HookEvents    []string `protobuf:"bytes,14,rep,name=hook_events,json=hookEvents" json:"hook_events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -699,6 +701,13 @@ func (x *Description) GetInstall() string {
 		return x.Install
 	}
 	return ""
+}
+
+func (x *Description) GetHookEvents() []string {
+	if x != nil {
+		return x.HookEvents
+	}
+	return nil
 }
 
 type Support struct {
@@ -2224,7 +2233,8 @@ func (x *Flow) GetDefinition() string {
 type Hook struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Item  *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
-	// "session_start", "prompt", "pre_tool", "post_tool" or "stop".
+	// "session_start", "prompt", "pre_tool", "post_tool" or "stop". If the description's hook_events names them, also
+	// "tool_failure", "subagent_start", "subagent_stop", "pre_compact", "notification" and "session_end".
 	Event         string `protobuf:"bytes,2,opt,name=event" json:"event,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3072,7 +3082,24 @@ type HookCall struct {
 	Continued    bool                   `protobuf:"varint,13,opt,name=continued" json:"continued,omitempty"`
 	LastMessage  string                 `protobuf:"bytes,14,opt,name=last_message,json=lastMessage" json:"last_message,omitempty"`
 	// All that the tool may be, where the client's name for it is ambiguous.
-	Readings      []string `protobuf:"bytes,15,rep,name=readings" json:"readings,omitempty"`
+	Readings        []string `protobuf:"bytes,15,rep,name=readings" json:"readings,omitempty"`
+	AgentType       string   `protobuf:"bytes,16,opt,name=agent_type,json=agentType" json:"agent_type,omitempty"`
+	AgentTranscript string   `protobuf:"bytes,17,opt,name=agent_transcript,json=agentTranscript" json:"agent_transcript,omitempty"`
+	// What starts a compaction, and what the person gave with it.
+	Trigger      string `protobuf:"bytes,18,opt,name=trigger" json:"trigger,omitempty"`
+	Instructions string `protobuf:"bytes,19,opt,name=instructions" json:"instructions,omitempty"`
+	// Why a session ends.
+	Reason           string `protobuf:"bytes,20,opt,name=reason" json:"reason,omitempty"`
+	Message          string `protobuf:"bytes,21,opt,name=message" json:"message,omitempty"`
+	Title            string `protobuf:"bytes,22,opt,name=title" json:"title,omitempty"`
+	NotificationType string `protobuf:"bytes,23,opt,name=notification_type,json=notificationType" json:"notification_type,omitempty"`
+	// Why a tool failed, and whether it was broken off.
+	Error       string `protobuf:"bytes,24,opt,name=error" json:"error,omitempty"`
+	Interrupted bool   `protobuf:"varint,25,opt,name=interrupted" json:"interrupted,omitempty"`
+	// EncodeVerdict sees to updated_input. Otherwise kit refuses a call that a handler wants changed.
+	Rewritable bool `protobuf:"varint,26,opt,name=rewritable" json:"rewritable,omitempty"`
+	// For the adapter's own use: the keys of tool_input that the client did not send.
+	AddedKeys     []string `protobuf:"bytes,27,rep,name=added_keys,json=addedKeys" json:"added_keys,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3212,13 +3239,101 @@ func (x *HookCall) GetReadings() []string {
 	return nil
 }
 
+func (x *HookCall) GetAgentType() string {
+	if x != nil {
+		return x.AgentType
+	}
+	return ""
+}
+
+func (x *HookCall) GetAgentTranscript() string {
+	if x != nil {
+		return x.AgentTranscript
+	}
+	return ""
+}
+
+func (x *HookCall) GetTrigger() string {
+	if x != nil {
+		return x.Trigger
+	}
+	return ""
+}
+
+func (x *HookCall) GetInstructions() string {
+	if x != nil {
+		return x.Instructions
+	}
+	return ""
+}
+
+func (x *HookCall) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *HookCall) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *HookCall) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *HookCall) GetNotificationType() string {
+	if x != nil {
+		return x.NotificationType
+	}
+	return ""
+}
+
+func (x *HookCall) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *HookCall) GetInterrupted() bool {
+	if x != nil {
+		return x.Interrupted
+	}
+	return false
+}
+
+func (x *HookCall) GetRewritable() bool {
+	if x != nil {
+		return x.Rewritable
+	}
+	return false
+}
+
+func (x *HookCall) GetAddedKeys() []string {
+	if x != nil {
+		return x.AddedKeys
+	}
+	return nil
+}
+
 type Verdict struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Block         bool                   `protobuf:"varint,1,opt,name=block" json:"block,omitempty"`
-	Ask           bool                   `protobuf:"varint,2,opt,name=ask" json:"ask,omitempty"`
-	Reason        string                 `protobuf:"bytes,3,opt,name=reason" json:"reason,omitempty"`
-	Context       string                 `protobuf:"bytes,4,opt,name=context" json:"context,omitempty"`
-	Notice        string                 `protobuf:"bytes,5,opt,name=notice" json:"notice,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Block   bool                   `protobuf:"varint,1,opt,name=block" json:"block,omitempty"`
+	Ask     bool                   `protobuf:"varint,2,opt,name=ask" json:"ask,omitempty"`
+	Reason  string                 `protobuf:"bytes,3,opt,name=reason" json:"reason,omitempty"`
+	Context string                 `protobuf:"bytes,4,opt,name=context" json:"context,omitempty"`
+	Notice  string                 `protobuf:"bytes,5,opt,name=notice" json:"notice,omitempty"`
+	// A JSON object that takes the place of the call's tool_input. It approves nothing.
+	UpdatedInput string `protobuf:"bytes,6,opt,name=updated_input,json=updatedInput" json:"updated_input,omitempty"`
+	// An escape sequence for the client to send to its terminal.
+	Terminal      string `protobuf:"bytes,7,opt,name=terminal" json:"terminal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3284,6 +3399,20 @@ func (x *Verdict) GetContext() string {
 func (x *Verdict) GetNotice() string {
 	if x != nil {
 		return x.Notice
+	}
+	return ""
+}
+
+func (x *Verdict) GetUpdatedInput() string {
+	if x != nil {
+		return x.UpdatedInput
+	}
+	return ""
+}
+
+func (x *Verdict) GetTerminal() string {
+	if x != nil {
+		return x.Terminal
 	}
 	return ""
 }
@@ -3938,7 +4067,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\aAdapter\x129\n" +
 	"\vdescription\x18\x01 \x01(\v2\x17.adapter.v1.DescriptionR\vdescription\x12\"\n" +
 	"\fcapabilities\x18\x02 \x03(\tR\fcapabilities\x121\n" +
-	"\bexamines\x18\x03 \x03(\v2\x15.adapter.v1.FactQueryR\bexamines\"\x91\x03\n" +
+	"\bexamines\x18\x03 \x03(\v2\x15.adapter.v1.FactQueryR\bexamines\"\xb2\x03\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06client\x18\x02 \x01(\tR\x06client\x12\x18\n" +
@@ -3955,7 +4084,9 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\vhook_sample\x18\v \x01(\tR\n" +
 	"hookSample\x12\x18\n" +
 	"\aprofile\x18\f \x01(\tR\aprofile\x12\x18\n" +
-	"\ainstall\x18\r \x01(\tR\ainstall\"\xd9\x01\n" +
+	"\ainstall\x18\r \x01(\tR\ainstall\x12\x1f\n" +
+	"\vhook_events\x18\x0e \x03(\tR\n" +
+	"hookEvents\"\xd9\x01\n" +
 	"\aSupport\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05where\x18\x02 \x01(\tR\x05where\x12\x16\n" +
@@ -4173,7 +4304,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05scope\x18\x02 \x01(\tR\x05scope\x12\x18\n" +
 	"\apayload\x18\x03 \x01(\fR\apayload\x12\x16\n" +
 	"\x06others\x18\x04 \x03(\tR\x06others\x12\x1b\n" +
-	"\tenv_names\x18\x05 \x03(\tR\benvNames\"\x95\x03\n" +
+	"\tenv_names\x18\x05 \x03(\tR\benvNames\"\x89\x06\n" +
 	"\bHookCall\x12\x14\n" +
 	"\x05event\x18\x01 \x01(\tR\x05event\x12\x12\n" +
 	"\x04skip\x18\x02 \x01(\bR\x04skip\x12\x18\n" +
@@ -4193,13 +4324,31 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\rtool_response\x18\f \x01(\fR\ftoolResponse\x12\x1c\n" +
 	"\tcontinued\x18\r \x01(\bR\tcontinued\x12!\n" +
 	"\flast_message\x18\x0e \x01(\tR\vlastMessage\x12\x1a\n" +
-	"\breadings\x18\x0f \x03(\tR\breadings\"{\n" +
+	"\breadings\x18\x0f \x03(\tR\breadings\x12\x1d\n" +
+	"\n" +
+	"agent_type\x18\x10 \x01(\tR\tagentType\x12)\n" +
+	"\x10agent_transcript\x18\x11 \x01(\tR\x0fagentTranscript\x12\x18\n" +
+	"\atrigger\x18\x12 \x01(\tR\atrigger\x12\"\n" +
+	"\finstructions\x18\x13 \x01(\tR\finstructions\x12\x16\n" +
+	"\x06reason\x18\x14 \x01(\tR\x06reason\x12\x18\n" +
+	"\amessage\x18\x15 \x01(\tR\amessage\x12\x14\n" +
+	"\x05title\x18\x16 \x01(\tR\x05title\x12+\n" +
+	"\x11notification_type\x18\x17 \x01(\tR\x10notificationType\x12\x14\n" +
+	"\x05error\x18\x18 \x01(\tR\x05error\x12 \n" +
+	"\vinterrupted\x18\x19 \x01(\bR\vinterrupted\x12\x1e\n" +
+	"\n" +
+	"rewritable\x18\x1a \x01(\bR\n" +
+	"rewritable\x12\x1d\n" +
+	"\n" +
+	"added_keys\x18\x1b \x03(\tR\taddedKeys\"\xbc\x01\n" +
 	"\aVerdict\x12\x14\n" +
 	"\x05block\x18\x01 \x01(\bR\x05block\x12\x10\n" +
 	"\x03ask\x18\x02 \x01(\bR\x03ask\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x18\n" +
 	"\acontext\x18\x04 \x01(\tR\acontext\x12\x16\n" +
-	"\x06notice\x18\x05 \x01(\tR\x06notice\"\xf7\x03\n" +
+	"\x06notice\x18\x05 \x01(\tR\x06notice\x12#\n" +
+	"\rupdated_input\x18\x06 \x01(\tR\fupdatedInput\x12\x1a\n" +
+	"\bterminal\x18\a \x01(\tR\bterminal\"\xf7\x03\n" +
 	"\x04Exam\x12-\n" +
 	"\arequest\x18\x01 \x01(\v2\x13.adapter.v1.RequestR\arequest\x12\x1c\n" +
 	"\tworkspace\x18\x02 \x01(\tR\tworkspace\x12\x1b\n" +

@@ -1,0 +1,96 @@
+package hook
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/homefile"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// This file runs handlers that the client is not to wait for. A second kit does that, since something must still be
+// there to end a handler at its time limit, and to keep what it says.
+
+// backgroundEnv tells that second kit what it is.
+const backgroundEnv = "KIT_HOOK_IN_BACKGROUND"
+
+// maxLate bounds the list of texts that wait for their conversation.
+const maxLate = 64
+
+func (r *run) inBackground() bool { return r.Machine.Getenv(backgroundEnv) != "" }
+
+// startBackground gives the event to a kit that outlives this one.
+func (r *run) startBackground() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	line, _, _ := strings.Cut(sdk.HookCommand(r.Event, r.Adapter, r.Scope), ";")
+	args := strings.Fields(line)[1:]
+	if r.Dest != "" {
+		args = append(args, "--dest", r.Dest)
+	}
+	command := exec.Command(self, args...)
+	command.Env = append(os.Environ(), backgroundEnv+"=1")
+	command.SysProcAttr = detached()
+	input, err := command.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	_, err = input.Write(r.Payload)
+	closing := input.Close()
+	return cmp.Or(err, closing)
+}
+
+// late is what a handler in the background had for the model.
+type late struct {
+	Conversation string `json:"conversation"`
+	Text         string `json:"text"`
+}
+
+func (r *run) lateFile() homefile.File[[]late] {
+	return homefile.File[[]late]{Home: r.Machine.Home, Name: "cache/late.json", Format: 1, Cache: true}
+}
+
+// keepForLater stores the texts of a verdict that came after the client had gone on.
+func (r *run) keepForLater(call sdk.HookCall, verdict sdk.Verdict) {
+	text := paragraphs(verdict.Context, verdict.Notice)
+	if text == "" {
+		return
+	}
+	call.Agent = "" // A subagent may have ended by now.
+	r.note(r.lateFile().Update(func(kept *[]late) {
+		*kept = append((*kept)[max(0, len(*kept)-maxLate):], late{r.conversation(call), text})
+	}))
+}
+
+// hasLate reports whether a text waits for some conversation in this workspace.
+func (r *run) hasLate() bool {
+	if r.Event != sdk.Prompt && r.Event != sdk.PostTool {
+		return false
+	}
+	kept, _ := r.lateFile().Read() // A cache never fails.
+	// Without the adapter, the session is known only if the client spells it in the usual way.
+	start := r.w.Abs(r.w.State) + " " + string(r.seen.Session)
+	return slices.ContainsFunc(kept, func(l late) bool { return strings.HasPrefix(l.Conversation, start) })
+}
+
+// takeLate returns the texts that wait for this conversation, once.
+func (r *run) takeLate(call sdk.HookCall) (text string) {
+	isMine := func(l late) bool { return l.Conversation == r.conversation(call) }
+	r.note(r.lateFile().Update(func(kept *[]late) {
+		for _, l := range *kept {
+			if isMine(l) {
+				text = paragraphs(text, l.Text)
+			}
+		}
+		*kept = slices.DeleteFunc(*kept, isMine)
+	}))
+	return text
+}

@@ -1,0 +1,140 @@
+package hook
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/plugins/profile/hookform"
+	"github.com/kit/kit/plugins/profile/hooks"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
+)
+
+// This file shows a call to one handler as that knows it: with its names for things, and in its client's form.
+
+type handler struct {
+	pin *state.Pin
+	kit.Process
+}
+
+func (h handler) String() string { return h.pin.ID + "." + h.Name }
+
+// form is nil for a handler that speaks kit's own protocol.
+func (h handler) form() *hookform.Form { return hookform.Of(h.WrittenFor) }
+
+// toolAsKnown returns the name by which the handler knows a tool.
+func (h handler) toolAsKnown(name string) string {
+	if len(h.Servers) == 0 {
+		return name
+	}
+	// One server's name may be the start of another's, so the later and longer one is tried first.
+	for _, server := range slices.Backward(slices.Sorted(maps.Keys(h.Servers))) {
+		for _, spelling := range []string{server, withUnderscores(server)} {
+			if tool, ok := strings.CutPrefix(name, "mcp__"+spelling+"__"); ok {
+				return "mcp__" + h.Servers[server] + "__" + tool
+			}
+		}
+	}
+	return name
+}
+
+// namesIn returns the key under which a tool's input names an agent or a skill, and the handler's names for those.
+func (h handler) namesIn(tool string) (key string, names map[string]string) {
+	switch tool {
+	case "Task":
+		return "subagent_type", h.Agents
+	case "Skill":
+		return "skill", h.Skills
+	}
+	return "", nil
+}
+
+// asKnown returns a call with the names that the handler knows.
+func (h handler) asKnown(call sdk.HookCall) sdk.HookCall {
+	call.Tool = h.toolAsKnown(call.Tool)
+	call.AgentType = cmp.Or(h.Agents[call.AgentType], call.AgentType)
+	key, names := h.namesIn(call.Tool)
+	call.ToolInput = renamed(call.ToolInput, key, names)
+	return call
+}
+
+// asInstalled is the reverse of asKnown, for an input that the handler has changed.
+func (h handler) asInstalled(tool, input string) string {
+	key, names := h.namesIn(tool)
+	installed := map[string]string{}
+	for name, known := range names {
+		installed[known] = name
+	}
+	return string(renamed([]byte(input), key, installed))
+}
+
+func renamed(input []byte, key string, names map[string]string) []byte {
+	if len(names) == 0 {
+		return input
+	}
+	members := hooks.ObjectOf(input)
+	name, isListed := names[members.Text(key)]
+	if !isListed {
+		return input
+	}
+	members.Set(key, name)
+	return textcodec.PlainJSON(members)
+}
+
+// view returns a call as the handler is to see it, though not yet encoded.
+func (r *run) view(h handler, call sdk.HookCall) hookform.Call {
+	view := hookform.Call{HookCall: h.asKnown(call), Name: h.WrittenEvent, Project: r.project.Top}
+	form := h.form()
+	if form == nil {
+		return view
+	}
+	if names := form.Names(call.Event); view.Name == "" && len(names) > 0 {
+		view.Name = names[0]
+	}
+	isOwnClient := r.Adapter == form.Adapter && call.Dialect == ""
+	isUnchanged := view.Tool == call.Tool && view.AgentType == call.AgentType && bytes.Equal(view.ToolInput, r.sentInput)
+	if isOwnClient && isUnchanged {
+		view.Sent, view.SentTool = textcodec.Decode(r.Payload), r.seen.Tool
+	}
+	return view
+}
+
+// takes reports whether a call passes the handler's filters.
+func (h handler) takes(view hookform.Call) bool {
+	switch {
+	case len(h.Tools) > 0 && !matches(h.Tools, view.HookCall, view.Project):
+		return false
+	case len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(view.Source, "startup")):
+		return false
+	}
+	return h.matcherTakes(view)
+}
+
+func (h handler) matcherTakes(view hookform.Call) bool {
+	if h.Matcher == "" {
+		return true
+	}
+	matcher, subjects := filter{tool: h.Matcher}, hookform.Subjects(view.HookCall)
+	if form := h.form(); form != nil {
+		matcher, subjects = filter{tool: form.Pattern(h.Matcher)}, form.Subjects(view)
+	}
+	return subjects == nil || matcher.namesExactly(subjects)
+}
+
+// mayTake is a quick check that needs no adapter. It is false only where [handler.takes] would be false too.
+// It takes kit's name for the tool, or "" if only the adapter can tell that.
+func (r *run) mayTake(h handler, tool string) bool {
+	if len(h.Tools) > 0 && !mayMatch(h.Tools, h.toolAsKnown(tool), r.seen.ToolInput) {
+		return false
+	}
+	// Only the adapter knows the names of servers as the kits spell them.
+	if h.Matcher == "" || tool == "" || strings.HasPrefix(tool, "mcp__") {
+		return true
+	}
+	return h.matcherTakes(r.view(h, sdk.HookCall{Event: r.Event, Tool: tool}))
+}

@@ -1,0 +1,235 @@
+package packaging
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hooks"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// This file turns one handler into the attributes of its block.
+
+// handlerJSON has the keys of all clients' handlers.
+type handlerJSON struct {
+	Type, Matcher, If string
+	// Command is a line for a shell, or with Args a program. Exec is always a program.
+	Command, Exec, Shell string
+	Args                 []string
+	// These take the place of Command on some systems.
+	Bash, Linux, OSX                    string
+	PowerShell, Windows, CommandWindows string
+	CommandWindowsInTOML                string `json:"command_windows"`
+
+	Cwd                 string
+	Env                 map[string]text
+	Timeout, TimeoutSec text
+	Async, AsyncRewake  bool
+
+	// These are reported where they would change something.
+	StatusMessage string
+	FailClosed    bool
+	OnFailure     string
+	LoopLimit     json.RawMessage `json:"loop_limit"`
+	// These change nothing. Clients heed Once only in a skill.
+	Name, Description, Once json.RawMessage
+}
+
+// longestTimeout is the most that a hook's block takes, in seconds.
+const longestTimeout = 600
+
+func (r *reader) hook(site hookSite, value json.RawMessage) {
+	event := site.event.As
+	what := fmt.Sprintf("a %s hook", event)
+	if kind := hooks.ObjectOf(value).Text("type"); kind != "" && kind != "command" {
+		r.skip(what, site.file, diag.Errorf("kit runs only hooks that are commands, and this one's type is %q", kind))
+		return
+	}
+	var h handlerJSON
+	if err := r.decode(site.file, site.within(), value, &h); err != nil {
+		r.skip(what, site.file, wrongType(err))
+		return
+	}
+	if strings.HasPrefix(h.Command, "kit hook ") {
+		return // kit's own entry
+	}
+	if h.If != "" && !event.HasTool() {
+		r.skip(what, site.file, diag.Errorf(`its "if" is about a tool, so it would never run`))
+		return
+	}
+	command, err := r.hookCommand(site, h)
+	if err != nil || strings.Contains(string(value), `\u0000`) {
+		r.skip(what, site.file, cmp.Or[error](err, diag.Errorf("it holds a null character")))
+		return
+	}
+	p := &process{kind: sdk.KindHook, name: r.claim(sdk.KindHook, manifest.Slug(string(event))), file: site.file}
+	p.set("event", quote(string(event)))
+	setForm(p, site)
+	filters := setFilters(p, site, h)
+	p.set("command", command)
+	p.set("windows_command", quote(windowsLine(h)))
+	r.setSurroundings(p, site, h)
+	r.setTiming(p, site, h)
+	if r.project {
+		r.projectHook(p)
+		return
+	}
+	r.reportUncarried(site, h)
+	r.leaveRoomForNames(p, site, filters)
+	r.processes = append(r.processes, p)
+}
+
+// wrongType says in the author's words why a part of a file could not be decoded.
+func wrongType(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "it"), wrong.Value)
+	}
+	return err
+}
+
+func setForm(p *process, site hookSite) {
+	if site.form == nil {
+		return
+	}
+	p.set("written_for", quote(site.form.Adapter))
+	if site.event.Name != site.form.Names(site.event.As)[0] {
+		p.set("written_event", quote(site.event.Name))
+	}
+}
+
+// setFilters limits a hook as its matcher does, and returns the filters on tools. With none, any tool may pass.
+func setFilters(p *process, site hookSite, h handlerJSON) (tools []string) {
+	event, matcher := site.event.As, cmp.Or(h.Matcher, site.matcher)
+	names := splitMatcher(matcher)
+	tools = site.event.Tools
+	switch {
+	case names == nil || event == sdk.Prompt || event == sdk.Stop:
+		// Clients ignore a matcher at these two events.
+	case site.form == nil && event.HasTool():
+		tools = kitMatcher(site.client, names)
+	case site.form == nil && event == sdk.SessionStart && !isPattern(matcher):
+		p.set("sources", quoteList(names))
+	default:
+		p.set("matcher", quote(matcher))
+	}
+	if h.If != "" {
+		tools = []string{h.If} // it names its tool too, so it is the narrower of the two
+	}
+	if tools != nil {
+		p.set("tools", quoteList(tools))
+	}
+	return tools
+}
+
+func isPattern(matcher string) bool { return strings.ContainsAny(matcher, `\.+*?()[]{}^$`) }
+
+// splitMatcher returns the names in "A|B", a pattern as it is, and nil for one that matches all.
+func splitMatcher(matcher string) []string {
+	if slices.Contains([]string{"", "*", "**", ".*"}, strings.TrimSpace(matcher)) {
+		return nil
+	}
+	if isPattern(matcher) {
+		return []string{matcher}
+	}
+	return strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
+}
+
+// kitMatcher returns the tools of a hook's matcher in kit's names.
+func kitMatcher(client *profile.Profile, names []string) (tools []string) {
+	if client.Hooks == nil || client.Name == clients.Reference().Name {
+		return names
+	}
+	for _, name := range names {
+		if own := client.Hooks.Tools.Claude(name); own != nil {
+			tools = append(tools, own...)
+		} else {
+			tools = append(tools, kitTools(client, name)...)
+		}
+	}
+	return tools
+}
+
+// setSurroundings gives a hook its folder and its variables.
+func (r *reader) setSurroundings(p *process, site hookSite, h handlerJSON) {
+	isPlugin := r.prefix != "" && !r.project
+	if h.Cwd == "" && isPlugin && site.form != nil && site.form.StartsInPlugin {
+		p.set("dir", `"${kit.root}"`)
+	} else if h.Cwd != "." {
+		p.set("dir", r.expression(h.Cwd))
+	}
+	if len(h.Env) == 0 {
+		return
+	}
+	env := r.optionsForHooks()
+	for name, value := range h.Env {
+		if !isVariable(name) {
+			r.skipKey(site.file, site.within()+".env."+name)
+			continue
+		}
+		env[name] = r.expression(string(value))
+	}
+	p.set("env", objectOf(env))
+}
+
+func (r *reader) setTiming(p *process, site hookSite, h handlerJSON) {
+	inBackground := h.Async && !h.AsyncRewake
+	seconds, _ := strconv.ParseFloat(string(cmp.Or(h.TimeoutSec, h.Timeout)), 64)
+	if countsMilliseconds(site.client) {
+		seconds /= 1000
+	}
+	switch {
+	case seconds > longestTimeout && !r.project:
+		r.skip("a time limit", site.file, diag.Errorf("kit gives a hook at most %d seconds", longestTimeout))
+	case seconds <= 0 && inBackground:
+		seconds = longestTimeout
+	}
+	if seconds > 0 {
+		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, longestTimeout)))))
+	}
+	if inBackground {
+		p.set("async", "true")
+	}
+	if !site.inOrder {
+		return
+	}
+	order := 1
+	for _, other := range r.processes {
+		if other.get("event") == p.get("event") && other.get("order") != "" {
+			order++
+		}
+	}
+	p.set("order", strconv.Itoa(order))
+}
+
+// reportUncarried names what a handler asks for, and does not get.
+func (r *reader) reportUncarried(site hookSite, h handlerJSON) {
+	report := func(key, why string, args ...any) {
+		r.skip("the key "+strconv.Quote(site.within()+"."+key), site.file, diag.Errorf(why, args...))
+	}
+	const failsOpen = "a handler that fails is reported, and blocks nothing"
+	if h.FailClosed {
+		report("failClosed", failsOpen)
+	}
+	if h.OnFailure == "block" {
+		report("onFailure", failsOpen)
+	}
+	if h.AsyncRewake {
+		report("asyncRewake", "kit cannot wake an agent, so the client waits for the hook and hears its objection")
+	}
+	if h.StatusMessage != "" {
+		report("statusMessage", "the client shows one status for all of kit's hooks")
+	}
+	if h.LoopLimit != nil && string(h.LoopLimit) != strconv.Itoa(manifest.MaxStopBlocks) {
+		report("loop_limit", "hooks can keep an agent going %d times in a row", manifest.MaxStopBlocks)
+	}
+}
