@@ -57,7 +57,7 @@ func (r *reader) finishHooks() {
 		for i, a := range p.attributes {
 			switch a.name {
 			case "servers":
-				p.attributes[i].expression = objectOf(r.serverNames(p.get("written_for") == ""))
+				p.attributes[i].expression = objectOf(r.serversAsKnown(p.get("written_for") == ""))
 			case "agents":
 				p.attributes[i].expression = agents()
 			case "skills":
@@ -78,8 +78,8 @@ func (p *process) get(name string) string {
 // notInToolName matches what the reference client replaces with an underscore in the name of a tool.
 var notInToolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\w-]`) })
 
-// serverNames returns the HCL for the name by which a handler knows each server.
-func (r *reader) serverNames(isForReference bool) map[string]string {
+// serversAsKnown returns the HCL for the name by which a handler knows each server.
+func (r *reader) serversAsKnown(isForReference bool) map[string]string {
 	names := map[string]string{}
 	for _, p := range r.processes {
 		if p.kind != sdk.KindServer {
