@@ -105,14 +105,46 @@ func (r *run) view(h handler, call sdk.HookCall) hookform.Call {
 }
 
 // takes reports whether a call passes the handler's filters.
-func (h handler) takes(view hookform.Call) bool {
-	switch {
-	case len(h.Tools) > 0 && !matches(h.Tools, view.HookCall, view.Project):
-		return false
-	case len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(view.Source, "startup")):
+func (r *run) takes(h handler, call sdk.HookCall) bool {
+	view := r.view(h, call)
+	if len(h.Tools) > 0 {
+		isRenamed := view.Tool != call.Tool || !bytes.Equal(view.ToolInput, call.ToolInput)
+		// A pattern may spell a name in a way that cannot be replaced.
+		takesAsKnown := isRenamed && matches(h.Tools, view.HookCall, view.Project)
+		if !takesAsKnown && !matches(h.filtersAsInstalled(), call, view.Project) {
+			return false
+		}
+	}
+	if len(h.Sources) > 0 && !slices.Contains(h.Sources, cmp.Or(view.Source, "startup")) {
 		return false
 	}
 	return h.matcherTakes(view)
+}
+
+// filtersAsInstalled returns the handler's filters with the names that its kit's items have in the clients.
+// Those that the handler knows may now belong to the items of another kit.
+func (h handler) filtersAsInstalled() []string {
+	var pairs []string
+	for _, names := range []struct {
+		before, after string
+		known         map[string]string
+	}{{"mcp__", "__", h.Servers}, {"Task(", ")", h.Agents}, {"Agent(", ")", h.Agents}, {"Skill(", ")", h.Skills}} {
+		for _, installed := range slices.Sorted(maps.Keys(names.known)) {
+			pairs = append(pairs, names.before+names.known[installed]+names.after, names.before+installed+names.after)
+		}
+	}
+	replacer := strings.NewReplacer(pairs...)
+	filters := make([]string, len(h.Tools))
+	for i, text := range h.Tools {
+		filters[i] = replacer.Replace(text)
+	}
+	return filters
+}
+
+// mayMatch is [mayMatch] for the handler's filters, under either name of the tool.
+func (h handler) mayMatch(tool string, input []byte) bool {
+	known := h.toolAsKnown(tool)
+	return mayMatch(h.Tools, tool, input) || known != tool && mayMatch(h.Tools, known, input)
 }
 
 func (h handler) matcherTakes(view hookform.Call) bool {
@@ -126,10 +158,10 @@ func (h handler) matcherTakes(view hookform.Call) bool {
 	return subjects == nil || matcher.namesExactly(subjects)
 }
 
-// mayTake is a quick check that needs no adapter. It is false only where [handler.takes] would be false too.
+// mayTake is a quick check that needs no adapter. It is false only where [run.takes] would be false too.
 // It takes kit's name for the tool, or "" if only the adapter can tell that.
 func (r *run) mayTake(h handler, tool string) bool {
-	if len(h.Tools) > 0 && !mayMatch(h.Tools, h.toolAsKnown(tool), r.seen.ToolInput) {
+	if len(h.Tools) > 0 && !h.mayMatch(tool, r.seen.ToolInput) {
 		return false
 	}
 	// Only the adapter knows the names of servers as the kits spell them.

@@ -98,7 +98,7 @@ func (s selection) toolName(call sdk.HookCall) string {
 			score++
 		}
 		for _, h := range s.handlers {
-			if mayMatch(h.Tools, h.toolAsKnown(name), nil) {
+			if h.mayMatch(name, nil) {
 				score += 2
 			}
 		}
@@ -119,7 +119,7 @@ func (s selection) toolName(call sdk.HookCall) string {
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
 	call.Tool = s.toolName(call)
 	r.sentInput = call.ToolInput
-	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !h.takes(r.view(h, call)) })
+	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !r.takes(h, call) })
 	isAsync := func(h handler) bool { return h.Async }
 	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {
 		r.note(r.startBackground())
@@ -147,8 +147,11 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 
 func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) reply {
 	failed := func(format string, args ...any) reply {
-		notice := "kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...)
-		return reply{Verdict: sdk.Verdict{Notice: strings.TrimSpace(notice)}}
+		notice := strings.TrimSpace("kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...))
+		if h.FailClosed {
+			return reply{Verdict: sdk.Verdict{Block: true, Reason: notice, Notice: notice}}
+		}
+		return reply{Verdict: sdk.Verdict{Notice: notice}}
 	}
 	command, err := launch.Command(r.w, h.pin, &h.Process, r.project.Top)
 	if err != nil {

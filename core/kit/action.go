@@ -23,6 +23,8 @@ type Action struct {
 	Shown string `json:"shown"`
 	// Digest changes whenever the declaration does.
 	Digest string `json:"digest"`
+	// FormerDigest is the one under which the first release stored consent to the same hook, or "".
+	FormerDigest string `json:"-"`
 }
 
 // NewAction returns an action whose digest covers just the text that is shown.
@@ -53,12 +55,22 @@ func (p *Process) Action() Action {
 	for _, adapter := range slices.Sorted(maps.Keys(p.Settings)) {
 		words = append(words, adapter+": "+p.Settings[adapter])
 	}
+	if p.WindowsCommand != "" {
+		words = append(words, "(on Windows: "+p.WindowsCommand+")")
+	}
+	if p.Async {
+		words = append(words, "(in the background)")
+	}
 	if p.Event != "" {
 		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
 	}
-	declared, _ := digest.JSON(p) // strings and lists always encode
-	shown := strings.Join(words, " ")
-	return Action{Kind: string(p.Kind), Name: p.Address(), Shown: shown, Digest: digest.Exact(declared)}
+	action := Action{Kind: string(p.Kind), Name: p.Address(), Shown: strings.Join(words, " ")}
+	if p.Kind == sdk.KindHook {
+		action.Digest, action.FormerDigest = hookDigests(*p)
+	} else {
+		action.Digest = digestOf(p)
+	}
+	return action
 }
 
 // shellWord spells a value as one word of a shell command. Its text is quoted and its variables are not,

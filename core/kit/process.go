@@ -45,11 +45,13 @@ type Process struct {
 	Sources []string  `json:"sources,omitempty"`
 	Timeout int       `json:"timeout,omitempty"`
 	// The next fields are those of [manifest.Hook].
-	Matcher      string `json:"matcher,omitempty"`
-	WrittenFor   string `json:"written_for,omitempty"`
-	WrittenEvent string `json:"written_event,omitempty"`
-	Async        bool   `json:"async,omitempty"`
-	Order        int    `json:"order,omitempty"`
+	Matcher        string `json:"matcher,omitempty"`
+	WrittenFor     string `json:"written_for,omitempty"`
+	WrittenEvent   string `json:"written_event,omitempty"`
+	Async          bool   `json:"async,omitempty"`
+	Order          int    `json:"order,omitempty"`
+	FailClosed     bool   `json:"fail_closed,omitempty"`
+	WindowsCommand string `json:"windows_command,omitempty"`
 	// Servers, Agents and Skills hold the names by which a handler knows those, by their names in the clients.
 	Servers map[string]string `json:"servers,omitempty"`
 	Agents  map[string]string `json:"agents,omitempty"`
@@ -63,24 +65,12 @@ type Process struct {
 	// DeniedTools are the tools of a server that the model may not use. For a server, Tools are the only ones that it may.
 	DeniedTools []string `json:"denied_tools,omitempty"`
 	// Settings holds a server's further keys as a JSON object, by the name of the adapter that gets them.
-	// For a hook it holds [Process.WindowsCommand].
 	Settings    map[string]string `json:"settings,omitempty"`
 	Description string            `json:"-"`
 }
 
 // Address names the process within its kit: "hook.guard".
 func (p *Process) Address() string { return manifest.Address(p.Kind, p.Name) }
-
-// onWindows is the key in a hook's Settings for the line that runs on Windows.
-const onWindows = "windows"
-
-// WindowsCommand returns the line for PowerShell that takes the place of a hook's command on Windows, or "".
-func (p *Process) WindowsCommand() string {
-	if p.Kind != sdk.KindHook {
-		return ""
-	}
-	return p.Settings[onWindows]
-}
 
 // Variables lists the environment variables that the process refers to, sorted.
 func (p *Process) Variables() []string {
@@ -133,16 +123,13 @@ func (e *evaluator) hook(h manifest.Hook) Process {
 	p := Process{
 		Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
 		Matcher: h.Matcher, WrittenFor: h.WrittenFor, WrittenEvent: h.WrittenEvent, Async: h.Async, Order: h.Order,
-		Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
+		FailClosed: h.FailClosed, WindowsCommand: h.WindowsCommand, Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
 	}
 	e.command(h.Command, &p)
 	p.Env = e.values(h.Env)
 	var dir string
 	if e.eval(h.Dir, &dir) && dir != "" {
 		p.Dir = e.value(dir, h.Dir)
-	}
-	if h.WindowsCommand != "" {
-		p.Settings = map[string]string{onWindows: h.WindowsCommand}
 	}
 	return p
 }

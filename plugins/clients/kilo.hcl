@@ -68,6 +68,7 @@ adapter "kilo" {
   hooks {
     file    = ".kilo/plugins/kit.js"
     dialect = "decision"
+    rewrite = "updated_input"
     tools   = { Write = "write", Edit = "multiedit" }
     note    = "a stop hook cannot prolong kilo run"
   }

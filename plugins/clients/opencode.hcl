@@ -62,6 +62,7 @@ adapter "opencode" {
   hooks {
     file    = ".opencode/plugins/kit.js"
     dialect = "decision"
+    rewrite = "updated_input"
     tools   = { Write = "write", Edit = "multiedit" }
     note    = "a stop hook cannot prolong opencode run"
   }

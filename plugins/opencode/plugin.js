@@ -39,7 +39,8 @@ export const Kit = async ({ client, directory }) => {
       child.stdin.on("error", () => {}).end(JSON.stringify(input))
     }).then(JSON.parse).catch(() => ({}))
     if (reply.systemMessage) notify(reply.systemMessage)
-    return { refusal: reply.decision === "block" ? reply.reason : undefined, context: reply.hookSpecificOutput?.additionalContext }
+    const { additionalContext: context, updatedInput } = reply.hookSpecificOutput ?? {}
+    return { refusal: reply.decision === "block" ? reply.reason : undefined, context, updatedInput }
   }
 
   const toolName = (tool) => {
@@ -79,9 +80,13 @@ export const Kit = async ({ client, directory }) => {
     },
 
     "tool.execute.before": async ({ tool, sessionID: id }, { args }) => {
-      const { refusal, context } = await run("pre_tool", id, { tool_name: toolName(tool), tool_input: args })
+      const { refusal, context, updatedInput } = await run("pre_tool", id, { tool_name: toolName(tool), tool_input: args })
       if (refusal) throw new Error(refusal)
       if (context) session(id).context.push(context)
+      if (!updatedInput) return
+      // opencode goes on with the object that it passed, so that one has to change. A command keeps its description.
+      for (const key of Object.keys(args)) if (tool !== "bash" || key !== "description") delete args[key]
+      Object.assign(args, updatedInput)
     },
 
     "tool.execute.after": async ({ tool, sessionID: id, args }, result) => {

@@ -38,13 +38,19 @@ const (
 // An adapter gets hooks of the other events only if it names them in [Description.HookEvents].
 func BasicEvents() []Event { return []Event{SessionStart, Prompt, PreTool, PostTool, Stop} }
 
-// Events lists all events, the basic ones first.
-func Events() []Event {
-	return append(BasicEvents(), ToolFailure, SubagentStart, SubagentStop, PreCompact, Notification, SessionEnd)
+// FurtherEvents lists the events that are not basic.
+func FurtherEvents() []Event {
+	return []Event{ToolFailure, SubagentStart, SubagentStop, PreCompact, Notification, SessionEnd}
 }
+
+// Events lists all events, the basic ones first.
+func Events() []Event { return append(BasicEvents(), FurtherEvents()...) }
 
 // HasTool reports whether the event is about a call of a tool.
 func (e Event) HasTool() bool { return e == PreTool || e == PostTool || e == ToolFailure }
+
+// IsGuard reports whether a block at the event keeps a prompt or a call of a tool from going ahead.
+func (e Event) IsGuard() bool { return e == Prompt || e == PreTool }
 
 // IsStop reports whether a block at the event keeps an agent going.
 func (e Event) IsStop() bool { return e == Stop || e == SubagentStop }

@@ -186,6 +186,10 @@ func (b *builder) addProcess(m *Member, p kit.Process) {
 	switch p.Kind {
 	case sdk.KindHook:
 		b.Hooks = append(b.Hooks, sdk.Hook{Item: common, Event: p.Event})
+		// kit hands the model what a handler in the background has said with the next prompt or result of a tool.
+		if p.Async && p.Event.TakesContext() && p.Event != sdk.Prompt && p.Event != sdk.PostTool {
+			b.Hooks = append(b.Hooks, sdk.Hook{Item: common, Event: sdk.Prompt})
+		}
 	case sdk.KindServer:
 		b.addServer(m, p, common)
 	}

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ func (m *Member) staysBeside(skill *kit.Item) bool {
 
 // followRenames puts the new names of the kit's items wherever its texts and its hooks call them.
 func (m *Member) followRenames() {
+	m.renameForHooks()
 	for _, address := range slices.Sorted(maps.Keys(m.Spec.Rename)) {
 		kind, old, _ := strings.Cut(address, ".")
 		name := m.Spec.Rename[address]
@@ -78,23 +80,45 @@ func (m *Member) renameCalled(old, name, tool, key string) {
 	}
 }
 
-// respell passes the kit's texts, and the filters of its hooks, through a function.
+// respell passes the kit's texts through a function.
 func (m *Member) respell(respell func(string) string) {
 	for _, item := range m.Items {
 		if item.Doc != nil {
 			item.Doc.Respell(respell)
 		}
 	}
-	for i, p := range m.Processes {
-		if p.Kind != sdk.KindHook {
-			continue
+}
+
+// renameForHooks lets each handler go on knowing a renamed item by the name that it was written for.
+func (m *Member) renameForHooks() {
+	for i := range m.Processes {
+		p := &m.Processes[i]
+		if p.Event.HasTool() {
+			p.Servers = m.knownNames(p.Servers, sdk.KindServer)
+			p.Skills = m.knownNames(p.Skills, sdk.KindSkill, sdk.KindCommand)
 		}
-		// The manifest shares the list.
-		m.Processes[i].Tools = slices.Clone(p.Tools)
-		for j, filter := range p.Tools {
-			m.Processes[i].Tools[j] = respell(filter)
+		if p.Event.HasTool() || p.Event == sdk.SubagentStart || p.Event == sdk.SubagentStop {
+			p.Agents = m.knownNames(p.Agents, sdk.KindAgent)
 		}
 	}
+}
+
+// knownNames takes a handler's names for items by their names in the kit, and returns them by those in the clients.
+func (m *Member) knownNames(declared map[string]string, kinds ...sdk.Kind) map[string]string {
+	known := maps.Clone(declared)
+	renamed := map[string]string{}
+	for address, name := range m.Spec.Rename {
+		kind, old, _ := strings.Cut(address, ".")
+		if slices.Contains(kinds, sdk.Kind(kind)) {
+			renamed[name] = cmp.Or(declared[old], old)
+			delete(known, old)
+		}
+	}
+	if len(renamed) == 0 {
+		return declared
+	}
+	maps.Copy(renamed, known)
+	return renamed
 }
 
 // nameOthersItems turns "plugin:item" into the item's name, where one plugin calls on another that is installed.

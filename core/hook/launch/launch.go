@@ -62,8 +62,8 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 		env[name] = proc.Words([]sdk.Value{value}, getenv)[0]
 	}
 	command := proc.Command{Argv: proc.Words(p.Command, getenv), Shell: proc.Line(p.Shell), Dir: project}
-	if line := p.WindowsCommand(); line != "" && runtime.GOOS == "windows" {
-		command.Argv, command.Shell = []string{"powershell", "-NoProfile", "-Command", line}, ""
+	if p.WindowsCommand != "" && runtime.GOOS == "windows" {
+		command.Argv, command.Shell = []string{"powershell", "-NoProfile", "-Command", p.WindowsCommand}, ""
 	}
 	if p.Dir != nil {
 		command.Dir = filepath.FromSlash(proc.Words([]sdk.Value{p.Dir}, getenv)[0])

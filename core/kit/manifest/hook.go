@@ -16,6 +16,9 @@ import (
 // DefaultHookTimeout is how many seconds a handler gets if its block names none.
 const DefaultHookTimeout = 60
 
+// MaxHookTimeout is the most seconds that a block may give its handler.
+const MaxHookTimeout = 600
+
 // MaxStopBlocks is how often in a row handlers may keep an agent from stopping.
 // Claude Code has the same cap; Codex has none.
 const MaxStopBlocks = 8
@@ -40,6 +43,8 @@ type Hook struct {
 	Timeout int
 	// Async means that the client does not wait for the handler.
 	Async bool
+	// FailClosed means that a handler which fails refuses the call or the prompt.
+	FailClosed bool
 	// Order, unless it is zero, is the handler's place among those of its kit that run one after another.
 	Order int
 	// WrittenFor names the adapter whose client's protocol the handler speaks, if that is not kit's own.
@@ -55,7 +60,7 @@ func (d *decoder) hook(block *hcl.Block) {
 	h.Name, h.At = d.name(block)
 	body := d.Body(block.Body, []string{
 		"event!", "command!", "env", "tools", "sources", "timeout", "matcher", "windows_command", "dir", "async",
-		"order", "written_for", "written_event", "servers", "agents", "skills",
+		"fail_closed", "order", "written_for", "written_event", "servers", "agents", "skills",
 	})
 	var event string
 	if body.Get("event", &event) && !slices.Contains(sdk.Events(), sdk.Event(event)) {
@@ -74,9 +79,9 @@ func (d *decoder) hook(block *hcl.Block) {
 		d.Diags.Add(diag.Errorf("only session_start hooks take sources").At(body.At("sources")).
 			WithFix("Remove this line."))
 	}
-	if body.Get("timeout", &h.Timeout) && (h.Timeout < 1 || h.Timeout > 600) {
+	if body.Get("timeout", &h.Timeout) && (h.Timeout < 1 || h.Timeout > MaxHookTimeout) {
 		d.Diags.Add(diag.Errorf("the timeout is out of range").At(body.At("timeout")).
-			WithFix("Give it in seconds, from 1 to 600."))
+			WithFix("Give it in seconds, from 1 to %d.", MaxHookTimeout))
 	}
 	d.hookForm(body, &h)
 	d.hookMatcher(body, &h)
@@ -84,6 +89,11 @@ func (d *decoder) hook(block *hcl.Block) {
 		d.Diags.Add(diag.Errorf("the order is out of range").At(body.At("order")).WithFix("Count from 1."))
 	}
 	body.Get("async", &h.Async)
+	body.Get("fail_closed", &h.FailClosed)
+	if h.FailClosed && (h.Async || !h.Event.IsGuard()) {
+		d.Diags.Add(diag.Errorf("only pre_tool and prompt hooks that are not async take fail_closed").
+			At(body.At("fail_closed")).WithFix("Remove this line."))
+	}
 	body.Get("windows_command", &h.WindowsCommand)
 	body.Get("servers", &h.Servers)
 	body.Get("agents", &h.Agents)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -49,18 +50,8 @@ type hookSite struct {
 
 func (s hookSite) within() string { return "hooks." + s.event.Name }
 
-// pluginHookFile reads a file of hooks in published content. writtenFor is nil if nothing tells the client.
-func (r *reader) pluginHookFile(writtenFor *profile.Profile, file string) {
-	r.hookFileOf(writtenFor, file)
-}
-
-// pluginHooks is pluginHookFile for hooks that stand in a manifest.
-func (r *reader) pluginHooks(writtenFor *profile.Profile, file string, hooks json.RawMessage) {
-	r.hooks(writtenFor, file, hooks)
-}
-
-// hookFileOf reads the hooks in a file that is likely to be for a client, which may be nil.
-func (r *reader) hookFileOf(client *profile.Profile, file string) {
+// pluginHookFile reads the hooks in a file that is likely to be for a client, which may be nil.
+func (r *reader) pluginHookFile(client *profile.Profile, file string) {
 	if !r.visit("hooks", file) {
 		return
 	}
@@ -77,14 +68,14 @@ func (r *reader) hookFileOf(client *profile.Profile, file string) {
 	case listed == nil:
 		r.skip("the hooks", file, diag.Errorf("the file has no %q key", strings.Join(key, ".")))
 	case holdsMore || r.project:
-		r.hooks(client, file, listed)
+		r.pluginHooks(client, file, listed)
 	default:
-		r.hooks(client, file, top.at())
+		r.pluginHooks(client, file, top.at())
 	}
 }
 
-// hooks reads an object of events, or one that holds such an object under "hooks".
-func (r *reader) hooks(likely *profile.Profile, file string, value json.RawMessage) {
+// pluginHooks reads an object of events, or one that holds such an object under "hooks".
+func (r *reader) pluginHooks(likely *profile.Profile, file string, value json.RawMessage) {
 	var events object
 	if err := json.Unmarshal(value, &events); err != nil {
 		r.skip("the hooks", file, diag.Errorf("they are not listed by event"))
@@ -98,6 +89,11 @@ func (r *reader) hooks(likely *profile.Profile, file string, value json.RawMessa
 		likely = extensionClient()
 	}
 	candidates := hookClients(likely, events)
+	if likely != nil && candidates[0] != likely && r.hasHooksOutside(file) {
+		// A plugin for several clients has its hooks once for each, and here they would run twice.
+		r.notef(file, "not read: every client gets the hooks of the plugin's main file")
+		return
+	}
 	for _, name := range slices.Sorted(maps.Keys(events)) {
 		var entries []json.RawMessage
 		if err := json.Unmarshal(events[name], &entries); err != nil {
@@ -117,6 +113,10 @@ func (r *reader) hooks(likely *profile.Profile, file string, value json.RawMessa
 	}
 }
 
+func (r *reader) hasHooksOutside(file string) bool {
+	return slices.ContainsFunc(r.processes, func(p *process) bool { return isHook(p) && p.file != file })
+}
+
 func (r *reader) wrappedHooks(likely *profile.Profile, file string, value json.RawMessage) {
 	var wrapper hookFileJSON
 	err := r.decode(file, "", value, &wrapper)
@@ -126,7 +126,7 @@ func (r *reader) wrappedHooks(likely *profile.Profile, file string, value json.R
 	case wrapper.Disabled:
 		r.skip("the hooks", file, diag.Errorf("the file turns them off"))
 	default:
-		r.hooks(likely, file, wrapper.Hooks)
+		r.pluginHooks(likely, file, wrapper.Hooks)
 	}
 }
 
@@ -171,29 +171,42 @@ func hookClients(likely *profile.Profile, events object) []*profile.Profile {
 	for _, form := range hookform.All() {
 		candidates = append(candidates, clients.Named(form.Adapter))
 	}
+	knownToFirst, _ := signsOf(candidates[0], events)
+	isLikelyKnown := likely != nil && knownToFirst > 0
 	signs := map[*profile.Profile]int{}
 	for _, client := range candidates {
-		signs[client] = signsOf(client, events)
+		known, ownKeys := signsOf(client, events)
+		switch {
+		case isLikelyKnown && client == likely && client != clients.Reference():
+			// The reference client knows the most events, and must not win by one that the likely client ignores.
+			signs[client] = math.MaxInt32
+		case isLikelyKnown:
+			// A file that serves several clients has the keys of them all.
+			signs[client] = known
+		default:
+			signs[client] = known + ownKeys
+		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *profile.Profile) int { return signs[b] - signs[a] })
 	return candidates
 }
 
-// signsOf counts the events that a client knows in this shape, and the keys in them that only that client has.
-func signsOf(client *profile.Profile, events object) (signs int) {
+// signsOf counts the events that a client knows in this shape, and those of them with keys that only it has.
+func signsOf(client *profile.Profile, events object) (known, ownKeys int) {
 	form := hookform.Of(client.Name)
+	hasOwnKey := func(entry json.RawMessage) bool { return form != nil && hasKey(entry, form.OwnKeys) }
 	for name, value := range events {
 		var entries []json.RawMessage
 		_ = json.Unmarshal(value, &entries) // What is no list is reported later.
 		if _, isKnown := eventOf(client, name, entries); !isKnown {
 			continue
 		}
-		signs++
-		if form != nil && slices.ContainsFunc(entries, func(e json.RawMessage) bool { return hasKey(e, form.OwnKeys) }) {
-			signs++
+		known++
+		if slices.ContainsFunc(entries, hasOwnKey) {
+			ownKeys++
 		}
 	}
-	return signs
+	return known, ownKeys
 }
 
 // hasKey reports whether a handler, or one in a group, has any of the keys.

@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -35,18 +36,15 @@ type handlerJSON struct {
 	Env                 map[string]text
 	Timeout, TimeoutSec text
 	Async, AsyncRewake  bool
+	FailClosed          bool
+	OnFailure           string
 
 	// These are reported where they would change something.
 	StatusMessage string
-	FailClosed    bool
-	OnFailure     string
 	LoopLimit     json.RawMessage `json:"loop_limit"`
 	// These change nothing. Clients heed Once only in a skill.
 	Name, Description, Once json.RawMessage
 }
-
-// longestTimeout is the most that a hook's block takes, in seconds.
-const longestTimeout = 600
 
 func (r *reader) hook(site hookSite, value json.RawMessage) {
 	event := site.event.As
@@ -72,20 +70,21 @@ func (r *reader) hook(site hookSite, value json.RawMessage) {
 		r.skip(what, site.file, cmp.Or[error](err, diag.Errorf("it holds a null character")))
 		return
 	}
-	p := &process{kind: sdk.KindHook, name: r.claim(sdk.KindHook, manifest.Slug(string(event))), file: site.file}
+	name := r.claim(sdk.KindHook, manifest.Slug(string(event)))
+	p := &process{kind: sdk.KindHook, name: name, file: site.file, event: event}
 	p.set("event", quote(string(event)))
 	setForm(p, site)
-	filters := setFilters(p, site, h)
+	setFilters(p, site, h)
 	p.set("command", command)
 	p.set("windows_command", quote(windowsLine(h)))
 	r.setSurroundings(p, site, h)
 	r.setTiming(p, site, h)
+	r.setFailure(p, site, h)
+	r.reportUncarried(site, h)
 	if r.project {
 		r.projectHook(p)
 		return
 	}
-	r.reportUncarried(site, h)
-	r.leaveRoomForNames(p, site, filters)
 	r.processes = append(r.processes, p)
 }
 
@@ -107,41 +106,27 @@ func setForm(p *process, site hookSite) {
 	}
 }
 
-// setFilters limits a hook as its matcher does, and returns the filters on tools. With none, any tool may pass.
-func setFilters(p *process, site hookSite, h handlerJSON) (tools []string) {
-	event, matcher := site.event.As, cmp.Or(h.Matcher, site.matcher)
-	names := splitMatcher(matcher)
-	tools = site.event.Tools
+// setFilters limits a hook as its matcher does.
+func setFilters(p *process, site hookSite, h handlerJSON) {
+	matcher := cmp.Or(h.Matcher, site.matcher)
+	names := hookform.SplitMatcher(matcher)
+	p.tools = site.event.Tools
 	switch {
-	case names == nil || event == sdk.Prompt || event == sdk.Stop:
+	case names == nil || p.event == sdk.Prompt || p.event == sdk.Stop:
 		// Clients ignore a matcher at these two events.
-	case site.form == nil && event.HasTool():
-		tools = kitMatcher(site.client, names)
-	case site.form == nil && event == sdk.SessionStart && !isPattern(matcher):
+	case site.form == nil && p.event.HasTool():
+		p.tools = kitMatcher(site.client, names)
+	case site.form == nil && p.event == sdk.SessionStart && !hookform.IsPattern(matcher):
 		p.set("sources", quoteList(names))
 	default:
 		p.set("matcher", quote(matcher))
 	}
 	if h.If != "" {
-		tools = []string{h.If} // it names its tool too, so it is the narrower of the two
+		p.tools = []string{h.If} // it names its tool too, so it is the narrower of the two
 	}
-	if tools != nil {
-		p.set("tools", quoteList(tools))
+	if p.tools != nil {
+		p.set("tools", quoteList(p.tools))
 	}
-	return tools
-}
-
-func isPattern(matcher string) bool { return strings.ContainsAny(matcher, `\.+*?()[]{}^$`) }
-
-// splitMatcher returns the names in "A|B", a pattern as it is, and nil for one that matches all.
-func splitMatcher(matcher string) []string {
-	if slices.Contains([]string{"", "*", "**", ".*"}, strings.TrimSpace(matcher)) {
-		return nil
-	}
-	if isPattern(matcher) {
-		return []string{matcher}
-	}
-	return strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
 }
 
 // kitMatcher returns the tools of a hook's matcher in kit's names.
@@ -181,22 +166,28 @@ func (r *reader) setSurroundings(p *process, site hookSite, h handlerJSON) {
 	p.set("env", objectOf(env))
 }
 
+// inBackground reports whether the client is not to wait for the handler.
+func (h handlerJSON) inBackground() bool { return h.Async && !h.AsyncRewake }
+
 func (r *reader) setTiming(p *process, site hookSite, h handlerJSON) {
-	inBackground := h.Async && !h.AsyncRewake
-	seconds, _ := strconv.ParseFloat(string(cmp.Or(h.TimeoutSec, h.Timeout)), 64)
+	const longest = manifest.MaxHookTimeout
+	written := string(cmp.Or(h.TimeoutSec, h.Timeout))
+	seconds, err := strconv.ParseFloat(written, 64)
 	if countsMilliseconds(site.client) {
 		seconds /= 1000
 	}
 	switch {
-	case seconds > longestTimeout && !r.project:
-		r.skip("a time limit", site.file, diag.Errorf("kit gives a hook at most %d seconds", longestTimeout))
-	case seconds <= 0 && inBackground:
-		seconds = longestTimeout
+	case err != nil && written != "":
+		r.skipHookKey(site, "timeout", "%q is no number", written)
+	case seconds > longest:
+		r.skipHookKey(site, "timeout", "kit gives a hook at most %d seconds", longest)
+	case seconds <= 0 && h.inBackground():
+		seconds = longest
 	}
 	if seconds > 0 {
-		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, longestTimeout)))))
+		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, longest)))))
 	}
-	if inBackground {
+	if h.inBackground() {
 		p.set("async", "true")
 	}
 	if !site.inOrder {
@@ -204,32 +195,50 @@ func (r *reader) setTiming(p *process, site hookSite, h handlerJSON) {
 	}
 	order := 1
 	for _, other := range r.processes {
-		if other.get("event") == p.get("event") && other.get("order") != "" {
+		if other.event == p.event && other.get("order") != "" {
 			order++
 		}
 	}
 	p.set("order", strconv.Itoa(order))
 }
 
-// reportUncarried names what a handler asks for, and does not get.
+// setFailure keeps a guard closed when its handler fails, if it asks for that.
+func (r *reader) setFailure(p *process, site hookSite, h handlerJSON) {
+	key := "failClosed"
+	if !h.FailClosed {
+		key = "onFailure"
+	}
+	switch {
+	case !h.FailClosed && slices.Contains([]string{"", "continue"}, h.OnFailure):
+	case !h.FailClosed && h.OnFailure != "block":
+		r.skipHookKey(site, key, "kit does not know the value %q", h.OnFailure)
+	case p.event.IsGuard() && !h.inBackground():
+		p.set("fail_closed", "true")
+	default:
+		r.skipHookKey(site, key, "a handler that fails can refuse only a prompt or a call that waits for it")
+	}
+}
+
+// reportUncarried names what else a handler asks for, and does not get.
 func (r *reader) reportUncarried(site hookSite, h handlerJSON) {
-	report := func(key, why string, args ...any) {
-		r.skip("the key "+strconv.Quote(site.within()+"."+key), site.file, diag.Errorf(why, args...))
-	}
-	const failsOpen = "a handler that fails is reported, and blocks nothing"
-	if h.FailClosed {
-		report("failClosed", failsOpen)
-	}
-	if h.OnFailure == "block" {
-		report("onFailure", failsOpen)
+	if !slices.Contains([]string{"", "sh", "bash", "powershell"}, h.Shell) {
+		r.skipHookKey(site, "shell", "kit does not know the shell %q, so sh runs the command", h.Shell)
 	}
 	if h.AsyncRewake {
-		report("asyncRewake", "kit cannot wake an agent, so the client waits for the hook and hears its objection")
+		r.skipHookKey(site, "asyncRewake", "kit cannot wake an agent, so the client waits for the hook and hears it")
 	}
 	if h.StatusMessage != "" {
-		report("statusMessage", "the client shows one status for all of kit's hooks")
+		r.skipHookKey(site, "statusMessage", "the client shows one status for all of kit's hooks")
 	}
 	if h.LoopLimit != nil && string(h.LoopLimit) != strconv.Itoa(manifest.MaxStopBlocks) {
-		report("loop_limit", "hooks can keep an agent going %d times in a row", manifest.MaxStopBlocks)
+		r.skipHookKey(site, "loop_limit", "hooks can keep an agent going %d times in a row", manifest.MaxStopBlocks)
 	}
+}
+
+// skipHookKey reports a key of a handler that has no effect, or not all of it.
+func (r *reader) skipHookKey(site hookSite, key, why string, args ...any) {
+	if r.project && !r.importing {
+		return // The whole hook is skipped.
+	}
+	r.skip("the key "+strconv.Quote(site.within()+"."+key), site.file, diag.Errorf(why, args...))
 }

@@ -2,6 +2,7 @@ package packaging
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hookform"
 )
 
 // This file turns a handler's command into one that kit can run.
@@ -65,19 +67,35 @@ func windowsLine(h handlerJSON) string {
 
 // handlerLine replaces the variables that kit does not give a handler. The shell fills in the others.
 func handlerLine(site hookSite, line string) string {
-	pairs := []string{"${/}", "/"}
+	reference := clients.Reference()
+	pairs := []string{"${/}", "/", braced(extensionClient().Plugin.RootVariable), rootVariable}
 	for _, variable := range slices.Concat(projectVariables(extensionClient()), projectVariables(site.client)) {
-		if variable != clients.Reference().Hooks.ProjectVariable {
+		if variable != reference.Hooks.ProjectVariable {
 			pairs = append(pairs, braced(variable), ".", "$"+variable, ".")
 		}
 	}
+	given := map[string]string{reference.Plugin.RootVariable: "", reference.Plugin.DataVariable: ""}
+	if site.form != nil {
+		maps.Copy(given, site.form.Variables(hookform.Setting{}))
+	}
+	// Only a path is replaced. A line may also set such a variable itself, or test it to learn which client runs it.
+	replaceInPaths := func(variables []string, kits string) {
+		for _, variable := range variables {
+			_, isGiven := given[variable]
+			if isGiven || strings.Contains(line, variable+"=") {
+				continue
+			}
+			for _, after := range []string{"/", `"/`} {
+				pairs = append(pairs, braced(variable)+after, kits+after, "$"+variable+after, kits+after)
+			}
+		}
+	}
+	replaceInPaths(rootVariables(), rootVariable)
+	replaceInPaths(dataVariables(), dataVariable)
 	for _, variable := range rootVariables() {
 		if site.form != nil {
 			// Such a client fills in the folder itself, so it works between single quotes too.
 			pairs = append(pairs, "'"+braced(variable), `"`+rootVariable+`"'`)
-		}
-		if variable != clients.Reference().Plugin.RootVariable {
-			pairs = append(pairs, braced(variable), rootVariable)
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(line)

@@ -154,13 +154,13 @@ func (r *reader) read(find func() error) error {
 	if err := find(); err != nil {
 		return err
 	}
-	r.finishHooks()
 	if !r.project && !isFlowKit(r.source) {
 		r.accountForFiles()
 	}
 	if err := r.readItems(); err != nil {
 		return err
 	}
+	r.finishHooks()
 	if len(r.items)+len(r.processes)+len(r.blocks)+len(r.flowFiles) == 0 {
 		return r.nothing()
 	}

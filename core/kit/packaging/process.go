@@ -1,6 +1,10 @@
 package packaging
 
-import "github.com/kit/kit/plugins/sdk"
+import (
+	"slices"
+
+	"github.com/kit/kit/plugins/sdk"
+)
 
 // process is a hook or an MCP server, as the attributes of its block.
 type process struct {
@@ -13,10 +17,21 @@ type process struct {
 	attributes []attribute
 	// settings holds the HCL for a server's further keys, by the adapter that gets them.
 	settings map[string]string
+	// event and tools are those of a hook. With no tools, any may pass.
+	event sdk.Event
+	tools []string
 }
 
 func (p *process) set(name, expression string) {
 	p.attributes = append(p.attributes, attribute{name, expression})
+}
+
+// get returns the expression of an attribute, or "" if it has none.
+func (p *process) get(name string) string {
+	if i := slices.IndexFunc(p.attributes, func(a attribute) bool { return a.name == name }); i >= 0 {
+		return p.attributes[i].expression
+	}
+	return ""
 }
 
 // visit notes that a file is read for a purpose. It reports false if the file is missing, or was read for it before.

@@ -60,10 +60,10 @@ func (r *reader) findIn(at *place) {
 }
 
 func (r *reader) findHooksIn(at *place) {
-	r.hookFileOf(at.client, at.path)
+	r.pluginHookFile(at.client, at.path)
 	for _, f := range r.source.Under(at.path) {
 		if path.Ext(f.Path) == ".json" {
-			r.hookFileOf(at.client, f.Path)
+			r.pluginHookFile(at.client, f.Path)
 		} else {
 			r.noteUnread(f.Path)
 		}

@@ -47,8 +47,12 @@ type digestsByKit map[string][]string
 func (k Kit) key() string { return k.ID + " " + k.Source }
 
 func (d digestsByKit) lacks(k Kit) (actions []kit.Action) {
+	has := func(digest string) bool {
+		_, found := slices.BinarySearch(d[k.key()], digest)
+		return found
+	}
 	for _, action := range k.Actions {
-		if _, ok := slices.BinarySearch(d[k.key()], action.Digest); !ok {
+		if !has(action.Digest) && !has(action.FormerDigest) {
 			actions = append(actions, action)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 var codex = Form{
 	Adapter: "codex-local", Grouped: true, FindsScripts: true,
-	OwnKeys: []string{"commandWindows", "command_windows", "additionalContextLimit", "onFailure"},
+	OwnKeys: []string{"commandWindows", "command_windows", "additionalContextLimit"},
 	Events: []Event{
 		{Name: "SessionStart", As: sdk.SessionStart}, {Name: "UserPromptSubmit", As: sdk.Prompt},
 		{Name: "PreToolUse", As: sdk.PreTool}, {Name: "PostToolUse", As: sdk.PostTool}, {Name: "Stop", As: sdk.Stop},
@@ -84,7 +84,8 @@ func patchOf(c Call) string {
 
 func codexAnswer(f *Form, c Call, o Outcome) Outcome {
 	var said hooks.Reply
-	if o.Status != 0 || !readObject(o.Stdout, &said) {
+	isJSON := readObject(o.Stdout, &said)
+	if o.Status != 0 || !isJSON {
 		return o
 	}
 	updated := said.Specific.UpdatedInput

@@ -172,7 +172,7 @@ func cursorAnswer(f *Form, c Call, o Outcome) Outcome {
 	isJSON := readObject(o.Stdout, &said)
 	forUser := cmp.Or(said.ForUser, said.OldForUser)
 	reason := cmp.Or(said.ForAgent, said.OldForAgent, forUser, said.Specific.PermissionReason, said.Reason)
-	isGuard := c.Event == sdk.PreTool || c.Event == sdk.Prompt
+	isGuard := c.Event.IsGuard()
 	switch {
 	case o.Status == Blocking && isGuard && isJSON:
 		return refuse(cmp.Or(reason, o.Stderr))

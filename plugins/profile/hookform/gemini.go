@@ -84,7 +84,8 @@ func geminiAnswer(f *Form, c Call, o Outcome) Outcome {
 	var said hooks.Reply
 	text := cmp.Or(o.Stdout, o.Stderr)
 	isAdvice := !c.Event.CanBlock() || c.Event == sdk.PreCompact
-	switch isJSON := readObject(text, &said); {
+	isJSON := readObject(text, &said)
+	switch {
 	case isJSON:
 	case o.Status == 0:
 		// Gemini shows plain text to the person, and never to the model.

@@ -17,7 +17,7 @@ func (a *Adapter) Describe() sdk.Description {
 		Profile: p.Source, Markers: p.Markers, Roots: p.Roots(), HookSample: sample(p),
 		Facts: slices.Clone(a.Facts), SkillText: p.Skills != nil && len(p.Skills.Fills) > 0,
 		// The projector itself reports the events that the profile lacks.
-		HookEvents: sdk.Events()[len(sdk.BasicEvents()):],
+		HookEvents: sdk.FurtherEvents(),
 	}
 	inProject, inHome := p.In(sdk.ScopeProject), p.In(sdk.ScopeUser)
 	for _, query := range slices.Concat(

@@ -93,10 +93,9 @@ func hookLimits(b *profile.Hooks) []string {
 	for _, event := range sdk.Events() {
 		missing = append(missing, unless(b.Event(event) != "", string(event)))
 	}
-	basic := len(sdk.BasicEvents())
-	hasFurther := slices.ContainsFunc(sdk.Events()[basic:], func(event sdk.Event) bool { return b.Event(event) != "" })
+	hasFurther := slices.ContainsFunc(sdk.FurtherEvents(), func(event sdk.Event) bool { return b.Event(event) != "" })
 	if !hasFurther {
-		missing = missing[:basic]
+		missing = missing[:len(sdk.BasicEvents())]
 	}
 	return []string{
 		listing("no %s event", "or", missing...), unless(hasFurther, "none of the further events"),
