@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
@@ -26,6 +27,14 @@ func (h handler) String() string { return h.pin.ID + "." + h.Name }
 
 // form is nil for a handler that speaks kit's own protocol.
 func (h handler) form() *hookform.Form { return hookform.Of(h.WrittenFor) }
+
+// isForReference reports whether the handler was written for the client whose protocol kit's own is made from.
+func (h handler) isForReference() bool { return h.WrittenFor == clients.Reference().Name }
+
+// contextProlongs reports whether the agent is kept going, so that it reads what the handler tells it.
+func (h handler) contextProlongs() bool {
+	return !h.Async && (h.Event == sdk.SubagentStop || h.Event == sdk.Stop && h.isForReference())
+}
 
 // toolAsKnown returns the name by which the handler knows a tool.
 func (h handler) toolAsKnown(name string) string {
@@ -102,6 +111,38 @@ func (r *run) view(h handler, call sdk.HookCall) hookform.Call {
 		view.Sent, view.SentTool = textcodec.Decode(r.Payload), r.seen.Tool
 	}
 	return view
+}
+
+// input returns what a handler reads on its standard input.
+func (r *run) input(h handler, call sdk.HookCall) ([]byte, error) {
+	view := r.view(h, call)
+	if h.isForReference() && r.Adapter == h.WrittenFor && call.Dialect == "" {
+		return r.sentWithChanges(call, view.HookCall), nil
+	}
+	if h.isForReference() && view.Tool == "Task" {
+		view.Tool = "Agent" // kit keeps the tool's earlier name, which its own handlers expect.
+	}
+	standard, err := handlerInput(view.HookCall, r.seen.extras, r.project.Top)
+	if err != nil || h.form() == nil {
+		return standard, err
+	}
+	view.Standard, view.Blocks = standard, r.blocksSoFar(call)
+	return h.form().Input(view), nil
+}
+
+// sentWithChanges returns all that the client sent, with the names that a handler knows.
+func (r *run) sentWithChanges(call, known sdk.HookCall) []byte {
+	sent := hooks.ObjectOf(textcodec.Decode(r.Payload))
+	if known.Tool != call.Tool {
+		sent.Set("tool_name", known.Tool)
+	}
+	if known.AgentType != call.AgentType {
+		sent.Set("agent_type", known.AgentType)
+	}
+	if !bytes.Equal(known.ToolInput, r.sentInput) {
+		sent["tool_input"] = known.ToolInput
+	}
+	return append(textcodec.PlainJSON(sent), '\n')
 }
 
 // takes reports whether a call passes the handler's filters.

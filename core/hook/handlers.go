@@ -157,14 +157,9 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 	if err != nil {
 		return failed("did not run: %v", err)
 	}
-	view, form := r.view(h, call), h.form()
-	input, err := handlerInput(view.HookCall, r.seen.extras, r.project.Top)
+	input, err := r.input(h, call)
 	if err != nil {
 		return failed("did not run: %v", err)
-	}
-	if form != nil {
-		view.Standard, view.Blocks = input, r.blocksSoFar(call)
-		input = form.Input(view)
 	}
 	stdout, stderr := headtail.New(maxOutput/2), headtail.New(maxOutput/2)
 	command.Stdin, command.Stdout, command.Stderr = bytes.NewReader(input), stdout, stderr
@@ -179,10 +174,12 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		return failed("was ended after %s.", command.Timeout)
 	case ended.Status == 0 && stdout.IsCut() && strings.HasPrefix(ended.Stdout, "{"):
 		return failed("gave a reply that is too large: the limit is %d MiB.", maxOutput>>20)
-	case form != nil:
-		ended = form.Answer(view, ended)
+	case h.form() != nil:
+		ended = h.form().Answer(r.view(h, call), ended)
 	}
 	switch {
+	case ended.Status == 0 && h.contextProlongs():
+		return readReply(r.Event, ended.Stdout).goingOnForContext()
 	case ended.Status == 0:
 		return readReply(r.Event, ended.Stdout)
 	case ended.Status == hookform.Blocking && r.Event.CanBlock():

@@ -68,4 +68,6 @@ func (r *run) runQueue(ctx context.Context, queue []handler, call sdk.HookCall) 
 	return all
 }
 
-func (a reply) and(b reply) reply { return reply{join(a.Verdict, b.Verdict), a.halt || b.halt} }
+func (r reply) and(next reply) reply {
+	return reply{join(r.Verdict, next.Verdict), r.halt || next.halt}
+}

@@ -113,9 +113,6 @@ func readReply(event sdk.Event, stdout string) reply {
 	case said.Decision == "block" || said.Decision == "deny" || deniesTool:
 		r.Block = true
 		r.Reason = cmp.Or(specific.PermissionReason, said.Reason, said.Notice)
-	case event == sdk.SubagentStop && r.Context != "":
-		// The subagent can read the context only if it goes on.
-		r.Block, r.Reason, r.Context = true, r.Context, ""
 	case event == sdk.PreTool && specific.Permission == "ask":
 		r.Ask = true
 		r.Reason = specific.PermissionReason
@@ -128,5 +125,13 @@ func readReply(event sdk.Event, stdout string) reply {
 		return reply{Verdict: sdk.Verdict{Block: true, Reason: reason, Notice: paragraphs(r.Notice, "kit: "+reason)}}
 	}
 	r.UpdatedInput = string(specific.UpdatedInput)
+	return r
+}
+
+// goingOnForContext makes the context of a reply at a stop the reason for going on.
+func (r reply) goingOnForContext() reply {
+	if !r.Block && !r.halt && r.Context != "" {
+		r.Block, r.Reason, r.Context = true, r.Context, ""
+	}
 	return r
 }

@@ -76,13 +76,13 @@ adapter "claude-code" {
     asks             = true
     project_variable = "CLAUDE_PROJECT_DIR"
     note             = "only when started in the project's root"
-    rewrite = "updated_input"
-    terminal = true
+    rewrite          = "updated_input"
+    terminal         = true
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      notification = "Notification", session_end = "SessionEnd",
+      notification   = "Notification", session_end = "SessionEnd",
     }
     # Without a time limit, Claude Code waits only a second and a half at the end of a session.
     event_entries = { session_end = { hooks = [{ type = "command", command = "COMMAND", timeout = 60 }] } }

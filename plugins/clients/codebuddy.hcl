@@ -65,11 +65,15 @@ adapter "codebuddy" {
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]
     project_variable = "CODEBUDDY_PROJECT_DIR"
+    caveats = {
+      tool_failure = "CodeBuddy sends none for a command that exits with an error, or a file that is missing"
+      session_end  = "CodeBuddy sends none at the end of a headless run"
+    }
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      notification = "Notification", session_end = "SessionEnd",
+      notification   = "Notification", session_end = "SessionEnd",
     }
   }
 }

@@ -56,16 +56,16 @@ adapter "codex-local" {
   }
   # Codex lets a call through on "ask".
   hooks {
-    file      = ".codex/hooks.json"
-    tools     = { Bash = "Bash", Task = "spawn_agent", WebSearch = "web_search" }
-    variables = ["PLUGIN_ROOT", "PLUGIN_DATA"]
-    note      = "each needs approval in Codex"
-    rewrite = "with_allow"
-    unheeded = ["pre_compact"]
+    file        = ".codex/hooks.json"
+    tools       = { Bash = "Bash", Task = "spawn_agent", WebSearch = "web_search" }
+    variables   = ["PLUGIN_ROOT", "PLUGIN_DATA"]
+    note        = "each needs approval in Codex"
+    rewrite     = "with_allow"
+    unheeded    = ["pre_compact"]
     tool_fields = { subagent_type = "agent_type" }
     events = {
       session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", subagent_start = "SubagentStart",
+      post_tool     = "PostToolUse", stop = "Stop", subagent_start = "SubagentStart",
       subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
     }
   }

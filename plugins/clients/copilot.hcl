@@ -80,14 +80,15 @@ adapter "copilot" {
     also_runs   = ".claude/settings.json"
     sign_field  = "timestamp"
     note        = "the cloud agent needs kit in its setup steps"
-    rewrite = "updated_input"
-    unheeded = ["pre_compact"]
+    rewrite     = "updated_input"
+    unheeded    = ["pre_compact"]
     tool_fields = { subagent_type = "agent_type" }
+    caveats     = { tool_failure = "to Copilot, a shell command that exits with an error has not failed" }
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      notification = "Notification", session_end = "SessionEnd",
+      notification   = "Notification", session_end = "SessionEnd",
     }
   }
   import {

@@ -51,18 +51,18 @@ adapter "cursor" {
     requires = { version = 1 }
     entry    = { command = "COMMAND", timeout = 600 }
     events = {
-      session_start = "sessionStart", prompt = "beforeSubmitPrompt", pre_tool = "preToolUse",
-      post_tool     = "postToolUse", stop = "stop", tool_failure = "postToolUseFailure",
+      session_start  = "sessionStart", prompt = "beforeSubmitPrompt", pre_tool = "preToolUse",
+      post_tool      = "postToolUse", stop = "stop", tool_failure = "postToolUseFailure",
       subagent_start = "subagentStart", subagent_stop = "subagentStop", pre_compact = "preCompact",
-      session_end = "sessionEnd",
+      session_end    = "sessionEnd",
     }
     # Cursor merges a changed input as this form does, under a key of its own.
-    rewrite = "tool_input"
+    rewrite  = "tool_input"
     unheeded = ["pre_compact"]
-    tools      = { Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep" }
-    fields     = {
+    tools    = { Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep" }
+    fields = {
       session_id = "conversation_id", tool_response = "tool_output", error = "error_message",
-      agent_id = "subagent_id", agent_type = "subagent_type", last_assistant_message = "summary",
+      agent_id   = "subagent_id", agent_type = "subagent_type", last_assistant_message = "summary",
     }
     variables  = ["CURSOR_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CURSOR_VERSION"]
     also_runs  = ".claude/settings.json"

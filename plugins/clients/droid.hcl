@@ -25,7 +25,7 @@ adapter "droid" {
     verbatim        = true
   }
   tools = {
-    Read = "Read", Write = "Create", Edit = "Edit", Glob = ["Glob", "LS"], Grep = "Grep", Bash = "Execute",
+    Read     = "Read", Write = "Create", Edit = "Edit", Glob = ["Glob", "LS"], Grep = "Grep", Bash = "Execute",
     WebFetch = "FetchUrl", WebSearch = "WebSearch", Task = "Task", Skill = "Skill", TodoWrite = "TodoWrite",
   }
   server_tool = "%s___%s"
@@ -43,13 +43,13 @@ adapter "droid" {
     note        = "no variable in a URL"
   }
   hooks {
-    file             = ".factory/hooks.json"
-    key              = []
-    fallback         = { file = ".factory/settings.json", key = ["hooks"] }
-    entry            = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
-    events           = {
+    file     = ".factory/hooks.json"
+    key      = []
+    fallback = { file = ".factory/settings.json", key = ["hooks"] }
+    entry    = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
+    events = {
       session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", stop = "Stop",
-      session_end = "SessionEnd",
+      session_end   = "SessionEnd",
     }
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]

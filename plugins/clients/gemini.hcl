@@ -63,15 +63,16 @@ adapter "gemini" {
     entry   = { hooks = [{ type = "command", command = "COMMAND", timeout = 600000 }] }
     events = {
       session_start = "SessionStart", prompt = "BeforeAgent", pre_tool = "BeforeTool", post_tool = "AfterTool",
-      stop          = "AfterAgent", pre_compact = "PreCompress", notification = "Notification", session_end = "SessionEnd",
+      stop          = "AfterAgent", pre_compact = "PreCompress", notification = "Notification",
+      session_end   = "SessionEnd",
     }
-    no_context = ["pre_tool"]
-    fields     = { last_assistant_message = "prompt_response" }
-    variables  = ["GEMINI_CLI", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID"]
-    rewrite = "tool_input"
-    unheeded = ["pre_compact"]
+    no_context  = ["pre_tool"]
+    fields      = { last_assistant_message = "prompt_response" }
+    variables   = ["GEMINI_CLI", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID"]
+    rewrite     = "tool_input"
+    unheeded    = ["pre_compact"]
     tool_fields = { subagent_type = "agent_name" }
-    caveats = { pre_compact = "Gemini runs it before each request, in case it compacts, and does not heed it" }
+    caveats     = { pre_compact = "Gemini runs it before each request, in case it compacts, and does not heed it" }
   }
   import {
     tools             = { Read = "read_many_files", Grep = "search_file_content" }

@@ -32,19 +32,19 @@ adapter "goose" {
     # Goose writes all these keys when it saves its settings.
     keeps_empty = true
     local = {
-      enabled = true, type = "stdio", name = "NAME", description = "", cmd = "COMMAND", args = ["ARGS"], envs = "ENV",
+      enabled  = true, type = "stdio", name = "NAME", description = "", cmd = "COMMAND", args = ["ARGS"], envs = "ENV",
       env_keys = [], timeout = "NULL", bundled = "NULL", available_tools = [],
     }
     http = {
-      enabled = true, type = "streamable_http", name = "NAME", description = "", uri = "URL", envs = {},
-      env_keys = ["VARIABLES"], headers = "HEADERS", timeout = "NULL", socket = "NULL", bundled = "NULL",
+      enabled         = true, type = "streamable_http", name = "NAME", description = "", uri = "URL", envs = {},
+      env_keys        = ["VARIABLES"], headers = "HEADERS", timeout = "NULL", socket = "NULL", bundled = "NULL",
       available_tools = [],
     }
   }
   hooks {
     file = ".agents/plugins/kit-goose/hooks/hooks.json"
     # Goose's prompt event is left out: it reports what the model tells a subagent as if the person had typed it.
-    events      = {
+    events = {
       session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", session_end = "SessionEnd",
     }
     unheeded    = ["session_start", "pre_tool", "post_tool"]

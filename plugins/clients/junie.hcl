@@ -16,7 +16,7 @@ adapter "junie" {
     verbatim = true
   }
   tools = {
-    Read = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
+    Read      = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
     WebSearch = "WebSearch", AskUserQuestion = "AskUserQuestion",
   }
   agents {

@@ -36,8 +36,8 @@ adapter "kilo" {
     settings = { agent = "text", model = "text", variant = "text", subtask = "flag" }
   }
   tools = {
-    Read = "read", Write = "edit", Edit = "edit", Glob = ["glob", "list"], Grep = "grep",
-    Bash = ["bash", "background_process"], WebFetch = "webfetch", WebSearch = "websearch", Task = "task",
+    Read  = "read", Write = "edit", Edit = "edit", Glob = ["glob", "list"], Grep = "grep",
+    Bash  = ["bash", "background_process"], WebFetch = "webfetch", WebSearch = "websearch", Task = "task",
     Skill = "skill", TodoWrite = "todowrite", AskUserQuestion = "question", LSP = "lsp",
   }
   server_tool = "%s_%s"

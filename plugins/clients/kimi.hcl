@@ -28,7 +28,7 @@ adapter "kimi" {
     verbatim  = true
   }
   tools = {
-    Read = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
+    Read     = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash",
     WebFetch = "FetchURL", Task = "Agent", Skill = "Skill", TodoWrite = "TodoList",
   }
   server_tool = "mcp__%s__%s"
@@ -56,16 +56,17 @@ adapter "kimi" {
     no_context = ["pre_tool"]
     unheeded   = ["post_tool", "tool_failure", "subagent_start", "subagent_stop", "pre_compact"]
     main_agent = "main"
-    fields     = {
+    fields = {
       tool_response = "tool_output", last_assistant_message = ["response_text", "response"], agent_type = "agent_name",
-      error = ["error.message", "error"],
+      error         = ["error.message", "error"],
     }
-    note       = "no prompt event for a command, and no stop event under -p"
+    note    = "no prompt event for a command, and no stop event under -p"
+    caveats = { session_end = "Kimi sends none at the end of a headless run" }
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      session_end = "SessionEnd",
+      session_end    = "SessionEnd",
     }
   }
 }

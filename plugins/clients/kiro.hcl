@@ -31,7 +31,7 @@ adapter "kiro" {
     verbatim = true
   }
   tools = {
-    Read = "read", Glob = "read", Grep = "read", Write = "write", Edit = "write", Bash = "shell",
+    Read     = "read", Glob = "read", Grep = "read", Write = "write", Edit = "write", Bash = "shell",
     WebFetch = "web_fetch", WebSearch = "remote_web_search", Task = "subagent",
   }
   server_tool = "@%s/%s"
@@ -58,7 +58,7 @@ adapter "kiro" {
     unheeded   = ["post_tool", "subagent_stop", "pre_compact"]
     events = {
       session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse", post_tool = "PostToolUse",
-      stop = "Stop", subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
+      stop          = "Stop", subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
     }
     tools = {
       Bash = ["execute_bash", "execute_pwsh"], Read = ["read_file", "fs_read"], Write = "fs_write",

@@ -28,8 +28,8 @@ adapter "opencode" {
     settings = { agent = "text", model = "text", variant = "text", subtask = "flag" }
   }
   tools = {
-    Read = "read", Write = "edit", Edit = "edit", Glob = ["glob", "list"], Grep = "grep", Bash = "bash",
-    WebFetch = "webfetch", WebSearch = "websearch", Task = "task", Skill = "skill", TodoWrite = "todowrite",
+    Read            = "read", Write = "edit", Edit = "edit", Glob = ["glob", "list"], Grep = "grep", Bash = "bash",
+    WebFetch        = "webfetch", WebSearch = "websearch", Task = "task", Skill = "skill", TodoWrite = "todowrite",
     AskUserQuestion = "question", LSP = "lsp",
   }
   server_tool = "%s_%s"
@@ -41,7 +41,7 @@ adapter "opencode" {
     # These run opencode's conversations. A file of the same name would make one a subagent.
     reserved = ["build", "plan", "title", "summary", "compaction"]
     settings = {
-      model = "text", variant = "text", mode = ["subagent", "primary", "all"], color = "color",
+      model       = "text", variant = "text", mode = ["subagent", "primary", "all"], color = "color",
       temperature = "number", top_p = "number", steps = "count", hidden = "flag",
     }
     note = "a tool with a pattern, or from a server, asks before each use"

@@ -63,11 +63,12 @@ adapter "qwen" {
     skip_empty_prompt = true
     tools             = { Bash = "monitor" }
     project_variable  = "QWEN_PROJECT_DIR"
+    caveats           = { session_end = "Qwen sends none at the end of a headless run" }
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      notification = "Notification", session_end = "SessionEnd",
+      notification   = "Notification", session_end = "SessionEnd",
     }
   }
 }

@@ -49,10 +49,10 @@ adapter "san" {
     project_variable = "SAN_PROJECT_DIR"
     note             = "a project's hooks for an event replace those in your home"
     events = {
-      session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
+      session_start  = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
+      post_tool      = "PostToolUse", stop = "Stop", tool_failure = "PostToolUseFailure",
       subagent_start = "SubagentStart", subagent_stop = "SubagentStop", pre_compact = "PreCompact",
-      notification = "Notification", session_end = "SessionEnd",
+      notification   = "Notification", session_end = "SessionEnd",
     }
   }
 }

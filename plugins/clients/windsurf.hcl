@@ -68,7 +68,7 @@ adapter "windsurf" {
     note          = "not in Cascade"
     events = {
       session_start = "SessionStart", prompt = "UserPromptSubmit", pre_tool = "PreToolUse",
-      post_tool = "PostToolUse", stop = "Stop", session_end = "SessionEnd",
+      post_tool     = "PostToolUse", stop = "Stop", session_end = "SessionEnd",
     }
   }
   import {

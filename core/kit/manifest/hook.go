@@ -108,12 +108,9 @@ func (d *decoder) hook(block *hcl.Block) {
 func (d *decoder) hookForm(body hcldoc.Body, h *Hook) {
 	body.Get("written_for", &h.WrittenFor)
 	body.Get("written_event", &h.WrittenEvent)
-	if h.WrittenFor == clients.Reference().Name {
-		h.WrittenFor = ""
-	}
 	form := hookform.Of(h.WrittenFor)
 	switch {
-	case form == nil && h.WrittenFor != "":
+	case form == nil && h.WrittenFor != "" && h.WrittenFor != clients.Reference().Name:
 		known := []string{clients.Reference().Name}
 		for _, form := range hookform.All() {
 			known = append(known, form.Adapter)
@@ -121,8 +118,8 @@ func (d *decoder) hookForm(body hcldoc.Body, h *Hook) {
 		d.Diags.Add(diag.Errorf("kit runs no handlers that were written for %q", h.WrittenFor).
 			At(body.At("written_for")).WithFix("Name one of %s.", strings.Join(known, ", ")))
 	case form == nil && h.WrittenEvent != "":
-		d.Diags.Add(diag.Errorf("only a hook that was written for another client takes written_event").
-			At(body.At("written_event")).WithFix("Remove this line, or add written_for."))
+		d.Diags.Add(diag.Errorf("only a hook that was written for a client with other events takes written_event").
+			At(body.At("written_event")).WithFix("Remove this line, or correct written_for."))
 	case form == nil:
 	case form.Names(h.Event) == nil:
 		d.Diags.Add(diag.Errorf("%s has no %s event", h.WrittenFor, h.Event).At(body.At("written_for")).
@@ -139,7 +136,7 @@ func (d *decoder) hookMatcher(body hcldoc.Body, h *Hook) {
 	case h.Event == sdk.Prompt || h.Event == sdk.Stop:
 		d.Diags.Add(diag.Errorf("%s hooks take no matcher", h.Event).At(body.At("matcher")).
 			WithFix("Remove this line."))
-	case h.Event.HasTool() && h.WrittenFor == "":
+	case h.Event.HasTool() && hookform.Of(h.WrittenFor) == nil:
 		d.Diags.Add(diag.Errorf("%s hooks take tools, and no matcher", h.Event).At(body.At("matcher")).
 			WithFix("Write tools = [%q].", h.Matcher))
 	}

@@ -54,7 +54,7 @@ var faulty = []string{
 	header + "hook \"a\" {\n event = \"pre_tool\"\n command = \"x\"\n matcher = \"x\" # take tools\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n order = 0 # out of range\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n written_for = \"vi\" # runs no handlers\n}",
-	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n written_event = \"x\" # another client\n}",
+	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n written_event = \"x\" # other events\n}",
 	header + "hook \"a\" {\n event = \"tool_failure\"\n command = \"x\"\n written_for = \"gemini\" # has no\n}",
 	header + `mcp "a" {} # either a command or a url`,
 	header + "mcp \"a\" {\n url = \"https://example.com\"\n env = {} # takes no env\n}",

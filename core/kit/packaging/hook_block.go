@@ -71,9 +71,9 @@ func (r *reader) hook(site hookSite, value json.RawMessage) {
 		return
 	}
 	name := r.claim(sdk.KindHook, manifest.Slug(string(event)))
-	p := &process{kind: sdk.KindHook, name: name, file: site.file, event: event}
+	p := &process{kind: sdk.KindHook, name: name, file: site.file, site: site, event: event}
 	p.set("event", quote(string(event)))
-	setForm(p, site)
+	r.setForm(p, site)
 	setFilters(p, site, h)
 	p.set("command", command)
 	p.set("windows_command", quote(windowsLine(h)))
@@ -96,12 +96,11 @@ func wrongType(err error) error {
 	return err
 }
 
-func setForm(p *process, site hookSite) {
-	if site.form == nil {
-		return
+func (r *reader) setForm(p *process, site hookSite) {
+	if site.form != nil || site.client == clients.Reference() && !r.project {
+		p.set("written_for", quote(site.client.Name))
 	}
-	p.set("written_for", quote(site.form.Adapter))
-	if site.event.Name != site.form.Names(site.event.As)[0] {
+	if site.form != nil && site.event.Name != site.form.Names(site.event.As)[0] {
 		p.set("written_event", quote(site.event.Name))
 	}
 }

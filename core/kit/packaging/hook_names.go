@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -21,17 +22,20 @@ func (r *reader) finishHooks() {
 		if p.get("env") == "" {
 			p.set("env", objectOf(r.optionsForHooks()))
 		}
-		isForReference := p.get("written_for") == ""
+		isForReference := p.site.client == clients.Reference()
 		if p.event.HasTool() && p.mayMeetServer() {
 			p.set("servers", objectOf(r.serversAsKnown(isForReference)))
 		}
-		if !isForReference || r.prefix == "" {
+		if r.prefix == "" {
 			continue
 		}
-		if p.event == sdk.SubagentStart || p.event == sdk.SubagentStop || p.mayMeet("Task") || p.mayMeet("Agent") {
+		qualifiesAgents := isForReference || p.site.form != nil && p.site.form.QualifiesAgents
+		meetsAgents := p.event == sdk.SubagentStart || p.event == sdk.SubagentStop ||
+			p.mayMeet("Task") || p.mayMeet("Agent")
+		if qualifiesAgents && meetsAgents {
 			p.set("agents", objectOf(r.qualifiedNames(sdk.KindAgent)))
 		}
-		if p.mayMeet("Skill") {
+		if isForReference && p.mayMeet("Skill") {
 			p.set("skills", objectOf(r.qualifiedNames(sdk.KindSkill, sdk.KindCommand)))
 		}
 	}

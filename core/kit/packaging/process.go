@@ -17,7 +17,8 @@ type process struct {
 	attributes []attribute
 	// settings holds the HCL for a server's further keys, by the adapter that gets them.
 	settings map[string]string
-	// event and tools are those of a hook. With no tools, any may pass.
+	// site, event and tools are those of a hook. With no tools, any may pass.
+	site  hookSite
 	event sdk.Event
 	tools []string
 }

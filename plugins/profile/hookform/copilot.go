@@ -13,7 +13,8 @@ import (
 
 // Copilot takes each event under two names. The spelling of the name picks the spelling of the input.
 var copilot = Form{
-	Adapter: "copilot", Flat: true, Grouped: true, Bash: true, InOrder: true, FindsScripts: true, StartsInPlugin: true,
+	Adapter: "copilot", Flat: true, Grouped: true, Bash: true, InOrder: true,
+	FindsScripts: true, StartsInPlugin: true, QualifiesAgents: true,
 	OwnKeys: []string{"bash", "powershell", "exec", "timeoutSec"},
 	Events: []Event{
 		{Name: "sessionStart", As: sdk.SessionStart}, {Name: "SessionStart", As: sdk.SessionStart},
@@ -97,6 +98,7 @@ type copilotCamelCase struct {
 	Message          string         `json:"message,omitempty"`
 	Title            string         `json:"title,omitempty"`
 	NotificationType string         `json:"notification_type,omitempty"`
+	Event            string         `json:"hook_event_name,omitempty"`
 }
 
 type copilotResult struct {
@@ -126,6 +128,8 @@ func copilotInput(f *Form, c Call) any {
 		input.StopReason, input.Continued, input.Response = "end_turn", &c.Continued, c.LastMessage
 	case sdk.SessionEnd:
 		input.Reason = copilotReason(c)
+	case sdk.Notification:
+		input.Event = "Notification"
 	}
 	return input
 }

@@ -32,6 +32,8 @@ type Form struct {
 	// FindsScripts means that a plugin may name its scripts by relative paths.
 	// StartsInPlugin means that its handlers start in its folder.
 	FindsScripts, StartsInPlugin bool
+	// QualifiesAgents means that the client calls a plugin's agent "plugin:agent".
+	QualifiesAgents bool
 
 	// pattern makes a regular expression of a matcher.
 	pattern string
@@ -218,12 +220,9 @@ func (f *Form) toolInput(c Call) hooks.Object {
 func (f *Form) standardInput(c Call, input hooks.Object) hooks.JSON {
 	before := hooks.ObjectOf(c.ToolInput)
 	for _, k := range f.keysFor(c.Tool) {
-		value := input[k.native]
-		if value == nil {
-			continue
-		}
-		input[k.claude] = value
-		if before[k.native] == nil {
+		wasSentSo := before[k.claude] == nil && before[k.native] != nil
+		if value := input[k.native]; value != nil && !wasSentSo {
+			input[k.claude] = value
 			delete(input, k.native)
 		}
 	}
