@@ -125,12 +125,18 @@ func driveCodex(p *Project, s *Session, turns []Turn) {
 	for _, turn := range turns {
 		ended = false
 		input := []object{{"type": "text", "text": p.begin(turn)}}
-		call("turn/start", object{"threadId": started.Thread.ID, "input": input}, nil)
+		if turn.Prompt == "/compact" {
+			// The terminal interface turns this command into a call of its own.
+			call("thread/compact/start", object{"threadId": started.Thread.ID}, nil)
+		} else {
+			call("turn/start", object{"threadId": started.Thread.ID, "input": input}, nil)
+		}
 		for !ended {
 			notice(client.receive())
 		}
 	}
-	s.warn(client.stop())
+	_, stderr := client.finish()
+	s.warn(stderr)
 	if requests := p.Requests()[before:]; len(requests) > 0 {
 		// Roles are listed only in the description of the tool that starts one.
 		_, roles, _ := strings.Cut(requests[0].Text, "Available roles:")

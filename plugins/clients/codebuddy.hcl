@@ -62,6 +62,7 @@ adapter "codebuddy" {
   hooks {
     file             = ".codebuddy/settings.json"
     entry            = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
+    rewrite          = "updated_input"
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]
     project_variable = "CODEBUDDY_PROJECT_DIR"

@@ -51,6 +51,7 @@ adapter "droid" {
       session_start = "SessionStart", pre_tool = "PreToolUse", post_tool = "PostToolUse", stop = "Stop",
       session_end   = "SessionEnd",
     }
+    rewrite          = "updated_input"
     no_context       = ["pre_tool"]
     block_as_context = ["post_tool"]
     tools            = { Edit = "ApplyPatch" }
