@@ -30,11 +30,12 @@ func (client) DecodeHook(_ context.Context, in sdk.HookInput) (sdk.HookCall, err
 		Session string `json:"session_id"`
 		Agent   string `json:"agent_id"`
 		Source  string `json:"source"`
+		IsFixed bool   `json:"is_fixed"`
 	}
 	err := json.Unmarshal(in.Payload, &sent)
 	call := sdk.HookCall{
 		Event: in.Event, Session: sent.Session, Agent: sent.Agent, Source: sent.Source,
-		Dir: sent.Dir, ToolInput: sent.ToolInput,
+		Dir: sent.Dir, ToolInput: sent.ToolInput, Rewritable: !sent.IsFixed,
 	}
 	call.Tool = strings.Replace(sent.Tool, "run", "Bash", 1)
 	if sent.Prompt != nil {

@@ -94,6 +94,7 @@ func TestDecodeHook(t *testing.T) {
 	} {
 		input := sdk.HookInput{Event: test.want.Event, Payload: []byte(test.payload)}
 		got, err := adapter(test.adapter).(sdk.HookAdapter).DecodeHook(input)
+		got.Rewritable, got.AddedKeys = false, nil // The test of changed inputs shows what these are for.
 		if err != nil || !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s decodes %s\n  as %+v with the input %s, %v\nwant %+v",
 				test.adapter, test.payload, got, got.ToolInput, err, test.want)

@@ -1,0 +1,96 @@
+//go:build unix
+
+package hook
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+const listing = `{"tool_name":"run","tool_input":{"command":"ls"}}`
+
+func TestAGuardThatFailsClosedRefuses(t *testing.T) {
+	missing := kit.Process{Kind: sdk.KindHook, Name: "missing", Event: sdk.PreTool}
+	missing.Command = []sdk.Value{{{Text: "no-such-program"}}}
+	for _, guard := range []kit.Process{on(sdk.PreTool, "exit 1"), missing} {
+		for _, closed := range []bool{false, true} {
+			guard.FailClosed = closed
+			verdict := newFixture(t, guard).send(sdk.PreTool, listing)
+			if verdict.Block != closed || verdict.Notice == "" {
+				t.Errorf("%s with fail_closed = %t: %+v", guard.Name, closed, verdict)
+			}
+		}
+	}
+}
+
+// appending returns a handler that adds a word to the command.
+func appending(word string, order int) kit.Process {
+	const script = `s/.*"command":"\([^"]*\)".*/{"hookSpecificOutput":{"updatedInput":{"command":"\1 WORD"}}}/`
+	p := on(sdk.PreTool, "sed '"+strings.Replace(script, "WORD", word, 1)+"'")
+	p.Order = order
+	return p
+}
+
+func TestNoChangeOfAnInputIsLost(t *testing.T) {
+	for want, handlers := range map[string][]kit.Process{
+		`{"command":"ls a b"}`: {appending("a", 0), appending("b", 0)},
+		`{"command":"ls b a"}`: {appending("a", 2), appending("b", 1)},
+		"":                     {appending("a", 0), on(sdk.PreTool, "exit 2")},
+	} {
+		verdict := newFixture(t, handlers...).send(sdk.PreTool, listing)
+		if verdict.UpdatedInput != want || verdict.Block != (want == "") {
+			t.Errorf("got %+v, want the input %q", verdict, want)
+		}
+	}
+}
+
+func TestAnInputThatCannotBeChangedIsRefused(t *testing.T) {
+	const fixed = `{"is_fixed":true,"tool_name":"run","tool_input":{"command":"ls"}}`
+	answer := func(input string) kit.Process {
+		return on(sdk.PreTool, `echo '{"hookSpecificOutput":{"updatedInput":`+input+`}}'`)
+	}
+	for input, refuses := range map[string]bool{`{"command":"ls -l"}`: true, `"ls"`: true, `{ "command": "ls" }`: false} {
+		verdict := newFixture(t, answer(input)).send(sdk.PreTool, fixed)
+		if verdict.Block != refuses || verdict.UpdatedInput != "" || (verdict.Notice != "") != refuses {
+			t.Errorf("%s gives %+v", input, verdict)
+		}
+	}
+}
+
+func TestAMatcherThatCannotMatchStartsNoAdapter(t *testing.T) {
+	guard := on(sdk.PreTool, "echo no >&2; exit 2")
+	guard.WrittenFor, guard.Matcher = "gemini", "run_.*|replace"
+	f := newFixture(t, guard)
+	for payload, blocks := range map[string]bool{listing: true, `{"tool_name":"Read"}`: false} {
+		if verdict := f.send(sdk.PreTool, payload); verdict.Block != blocks || f.started != blocks {
+			t.Errorf("%s: started %t, %+v", payload, f.started, verdict)
+		}
+	}
+}
+
+func TestContextAtAStop(t *testing.T) {
+	for _, test := range []struct {
+		event      sdk.Event
+		writtenFor string
+		goesOn     bool
+	}{{sdk.Stop, "", false}, {sdk.Stop, "claude-code", true}, {sdk.SubagentStop, "", true}} {
+		handler := on(test.event, `echo '{"hookSpecificOutput":{"additionalContext":"more"}}'`)
+		handler.WrittenFor = test.writtenFor
+		verdict := newFixture(t, handler).send(test.event, `{}`)
+		if verdict.Block != test.goesOn || test.goesOn && verdict.Reason != "more" {
+			t.Errorf("%+v: %+v", test, verdict)
+		}
+	}
+}
+
+func TestWhatCannotBeBlockedReportsAnObjection(t *testing.T) {
+	for _, event := range []sdk.Event{sdk.SubagentStart, sdk.Notification, sdk.SessionEnd} {
+		verdict := newFixture(t, on(event, "echo why >&2; exit 2")).send(event, `{}`)
+		if verdict.Block || !strings.Contains(verdict.Notice, "why") {
+			t.Errorf("%s: %+v", event, verdict)
+		}
+	}
+}
