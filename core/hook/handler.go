@@ -145,6 +145,29 @@ func (r *run) sentWithChanges(call, known sdk.HookCall) []byte {
 	return append(textcodec.PlainJSON(sent), '\n')
 }
 
+// withServer is for a client that does not say which server a tool belongs to. A guard on one of its kit's servers
+// is then told that it is that one, since a guard that is asked too often does less harm than one that never is.
+func (r *run) withServer(h handler, call sdk.HookCall) sdk.HookCall {
+	server, tool, isOfServer := hookform.ServerTool(call.Tool)
+	if !isOfServer || server != "" || call.Event != sdk.PreTool || r.takes(h, call) {
+		return call
+	}
+	servers := slices.Sorted(maps.Keys(h.Servers))
+	for _, p := range h.pin.Processes {
+		if p.Kind == sdk.KindServer {
+			servers = append(servers, p.Name)
+		}
+	}
+	for _, server := range servers {
+		guess := call
+		guess.Tool = "mcp__" + server + "__" + tool
+		if r.takes(h, guess) {
+			return guess
+		}
+	}
+	return call
+}
+
 // takes reports whether a call passes the handler's filters.
 func (r *run) takes(h handler, call sdk.HookCall) bool {
 	view := r.view(h, call)

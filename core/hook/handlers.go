@@ -119,7 +119,7 @@ func (s selection) toolName(call sdk.HookCall) string {
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
 	call.Tool = s.toolName(call)
 	r.sentInput = call.ToolInput
-	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !r.takes(h, call) })
+	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !r.takes(h, r.withServer(h, call)) })
 	isAsync := func(h handler) bool { return h.Async }
 	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {
 		r.note(r.startBackground())

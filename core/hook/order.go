@@ -54,7 +54,7 @@ func (r *run) runAll(ctx context.Context, handlers []handler, call sdk.HookCall)
 // runQueue runs handlers one after another. Each sees the input as those before it have left it.
 func (r *run) runQueue(ctx context.Context, queue []handler, call sdk.HookCall) (all reply) {
 	for _, h := range queue {
-		next := r.runHandler(ctx, h, call)
+		next := r.runHandler(ctx, h, r.withServer(h, call))
 		if next.UpdatedInput != "" {
 			next.UpdatedInput = h.asInstalled(call.Tool, next.UpdatedInput)
 		}
