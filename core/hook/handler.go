@@ -106,7 +106,8 @@ func (r *run) view(h handler, call sdk.HookCall) hookform.Call {
 		view.Name = names[0]
 	}
 	isOwnClient := r.Adapter == form.Adapter && call.Dialect == ""
-	isUnchanged := view.Tool == call.Tool && view.AgentType == call.AgentType && bytes.Equal(view.ToolInput, r.sentInput)
+	isUnchanged := view.Tool == call.Tool && view.AgentType == call.AgentType &&
+		bytes.Equal(view.ToolInput, r.sentInput)
 	if isOwnClient && isUnchanged {
 		view.Sent, view.SentTool = textcodec.Decode(r.Payload), r.seen.Tool
 	}

@@ -52,7 +52,9 @@ func TestAnInputThatCannotBeChangedIsRefused(t *testing.T) {
 	answer := func(input string) kit.Process {
 		return on(sdk.PreTool, `echo '{"hookSpecificOutput":{"updatedInput":`+input+`}}'`)
 	}
-	for input, refuses := range map[string]bool{`{"command":"ls -l"}`: true, `"ls"`: true, `{ "command": "ls" }`: false} {
+	for input, refuses := range map[string]bool{
+		`{"command":"ls -l"}`: true, `"ls"`: true, `{ "command": "ls" }`: false,
+	} {
 		verdict := newFixture(t, answer(input)).send(sdk.PreTool, fixed)
 		if verdict.Block != refuses || verdict.UpdatedInput != "" || (verdict.Notice != "") != refuses {
 			t.Errorf("%s gives %+v", input, verdict)

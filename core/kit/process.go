@@ -123,7 +123,8 @@ func (e *evaluator) hook(h manifest.Hook) Process {
 	p := Process{
 		Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
 		Matcher: h.Matcher, WrittenFor: h.WrittenFor, WrittenEvent: h.WrittenEvent, Async: h.Async, Order: h.Order,
-		FailClosed: h.FailClosed, WindowsCommand: h.WindowsCommand, Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
+		FailClosed: h.FailClosed, WindowsCommand: h.WindowsCommand,
+		Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
 	}
 	e.command(h.Command, &p)
 	p.Env = e.values(h.Env)

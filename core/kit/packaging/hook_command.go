@@ -92,13 +92,28 @@ func handlerLine(site hookSite, line string) string {
 	}
 	replaceInPaths(rootVariables(), rootVariable)
 	replaceInPaths(dataVariables(), dataVariable)
-	for _, variable := range rootVariables() {
-		if site.form != nil {
-			// Such a client fills in the folder itself, so it works between single quotes too.
-			pairs = append(pairs, "'"+braced(variable), `"`+rootVariable+`"'`)
-		}
+	if site.form != nil {
+		line = withRootInSingleQuotes(line)
 	}
 	return strings.NewReplacer(pairs...).Replace(line)
+}
+
+// quotedOrEscaped matches each part of a line for the shell in which a quote does not start a text.
+var quotedOrEscaped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\\.|"(?:\\.|[^"\\])*"|'[^']*'`)
+})
+
+// withRootInSingleQuotes is for a client that fills in the plugin's folder itself, also where the shell would not.
+func withRootInSingleQuotes(line string) string {
+	return quotedOrEscaped().ReplaceAllStringFunc(line, func(part string) string {
+		if part[0] != '\'' {
+			return part
+		}
+		for _, variable := range rootVariables() {
+			part = strings.ReplaceAll(part, braced(variable), `'"`+rootVariable+`"'`)
+		}
+		return part
+	})
 }
 
 // relativePath matches what comes before a word, an opening quote, and a word that may be a relative path.

@@ -45,7 +45,7 @@ func InUse(p *profile.Profile, req *sdk.Request, out *sdk.Output) []Use {
 }
 
 func lossAt(p *profile.Profile, event sdk.Event) (what, why string) {
-	isForContext := slices.Contains([]sdk.Event{sdk.SessionStart, sdk.Prompt, sdk.SubagentStart, sdk.ToolFailure}, event)
+	forContext := []sdk.Event{sdk.SessionStart, sdk.Prompt, sdk.SubagentStart, sdk.ToolFailure}
 	switch {
 	case p.Hooks.Event(event) == "":
 		return "the " + string(event) + " hook", "the client has no such event"
@@ -53,7 +53,7 @@ func lossAt(p *profile.Profile, event sdk.Event) (what, why string) {
 		return "a part of the " + string(event) + " hook", p.Hooks.Caveats.Text(string(event))
 	case slices.Contains(p.Hooks.Unheeded, string(event)):
 		return "the hook's answer", p.ShortName + " runs the hook, but does not heed it"
-	case slices.Contains(p.Hooks.NoContext, string(event)) && isForContext:
+	case slices.Contains(p.Hooks.NoContext, string(event)) && slices.Contains(forContext, event):
 		// Handlers of these events are mostly there to add context. Those of the others are guards.
 		return "context from a " + string(event) + " hook", p.ShortName + " shows its model nothing that the hook says"
 	}
