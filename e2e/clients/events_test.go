@@ -103,11 +103,14 @@ func TestTheFurtherEventsReachTheirHandlers(t *testing.T) {
 			hasEnded := func() bool { return client != Codex || strings.Count(seen(), stop) > 1 }
 			steps := []Step{Read(p.Dir + "/missing"), Delegate("helper", "Do the errand."), Say("Done.").Once(hasEnded)}
 			if client == Copilot {
-				inBackground := Tool("bash", object{"command": "sleep 1", "description": "Waits", "mode": "async"})
-				await := Shell(`until grep -qs Notification "$HOME/events.log"; do sleep 0.1; done`)
+				// Copilot notifies between two calls, once a command in the background has ended.
+				const command = "sleep 1; touch ended"
+				inBackground := Tool("bash", object{"command": command, "description": "Waits", "mode": "async"})
+				await := Shell("until test -f ended; do sleep 0.1; done")
 				steps = append([]Step{inBackground, await}, steps...)
 			}
-			session := client.Run(p, Prompt("Begin.", steps...), Prompt("/compact"))
+			session := client.Run(p, Prompt("Begin.", steps...))
+			client.Run(p, Prompt("Talk."), Prompt("/compact"))
 			for _, line := range want {
 				if !strings.Contains(seen(), line+"\n") {
 					t.Errorf("the handler did not see %q, but only\n%s", line, seen())
