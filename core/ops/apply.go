@@ -59,6 +59,7 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 	if p.afterApply != nil {
 		p.afterApply(outcome)
 	}
+	c.noteLosses(p.losses)
 	report := p.report
 	report.Backup = outcome.Backup
 	report.Diagnostics.Add(outcome.Warnings...)

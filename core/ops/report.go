@@ -31,6 +31,11 @@ type Report struct {
 
 	// Diagnostics has the warnings, and the errors of adapters that failed.
 	Diagnostics diag.List `json:"-"`
+	// LeftOut and Changes are the warnings of reading the new kits: what they lack, and what is spelled otherwise.
+	LeftOut diag.List `json:"-"`
+	Changes diag.List `json:"-"`
+	// NewLosses has those of Losses that no earlier command has reported.
+	NewLosses []Loss `json:"-"`
 
 	check bool
 	// edited means that an installed copy differs from the lock.
@@ -61,6 +66,12 @@ type KitChange struct {
 	Context  *Context          `json:"context,omitempty"`
 	Ref      string            `json:"ref,omitempty"`
 	Commit   string            `json:"commit,omitempty"`
+	// Trimmed counts the files of the source that no item needs, and that the installed copy lacks.
+	Trimmed int `json:"files_left_out,omitempty"`
+	// Withheld lists the items that no client gets, because they hold hidden text.
+	Withheld []string `json:"withheld,omitempty"`
+	// Environment lists the variables that the kit's servers need.
+	Environment []string `json:"environment,omitempty"`
 	// Was is what an update moves away from.
 	Was *Revision `json:"was,omitempty"`
 }

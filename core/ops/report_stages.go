@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,18 +9,20 @@ import (
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
-	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // addProjection notes what the adapters have said.
-func (r *Report) addProjection(projected *project.Result, b *bundle.Bundle) {
+func (r *Report) addProjection(projected *project.Result, b *bundle.Bundle, resolved *resolve.Result) {
 	r.Diagnostics.Add(projected.Diagnostics...)
 	for _, answer := range projected.Answers {
 		r.Adapters = append(r.Adapters, AdapterState{
-			Name: answer.Name, Client: answer.Description.Client, Usage: usage(answer), Failed: answer.Failure != nil,
+			Name: answer.Name, Client: answer.Description.Client, Usage: usage(answer, resolved.Requested),
+			Failed: answer.Failure != nil,
 		})
 		r.Losses = append(r.Losses, groupLosses(answer)...)
 	}
@@ -39,66 +42,54 @@ func givesUpSharedSkills(projected *project.Result) bool {
 }
 
 // usage says what to type in a client, with a name that it now knows. It is "" if there is none.
-func usage(answer *project.Answer) string {
-	b := answer.Request.Bundle
-	if len(b.Flows) > 0 {
-		return strings.ReplaceAll(answer.Description.Usage, "NAME", b.Flows[0].Skill)
+// If the user has named kits, the name is one of theirs.
+func usage(answer *project.Answer, requested []string) string {
+	b, withheld := answer.Request.Bundle, answer.Withheld()
+	var items []sdk.Item
+	for _, f := range b.Flows {
+		items = append(items, sdk.Item{Kit: f.Kit, Name: f.Skill})
 	}
-	withheld := answer.Withheld()
-	for _, item := range slices.Concat(sdk.ItemsOf(b.Commands), sdk.ItemsOf(b.Skills)) {
-		if !withheld[item.ID()] {
+	items = slices.Concat(items, sdk.ItemsOf(b.Commands), sdk.ItemsOf(b.Skills))
+	for _, item := range items {
+		if !withheld[item.ID()] && (len(requested) == 0 || slices.Contains(requested, item.Kit)) {
 			return strings.ReplaceAll(answer.Description.Usage, "NAME", item.Name)
 		}
 	}
 	return ""
 }
 
-// groupLosses joins an adapter's losses that differ only in their item.
-func groupLosses(answer *project.Answer) (losses []Loss) {
-	type cause struct{ what, why string }
-	groups := map[cause]int{}
-	for _, loss := range answer.Losses {
-		i, known := groups[cause{loss.What, loss.Why}]
-		if !known {
-			i = len(losses)
-			groups[cause{loss.What, loss.Why}] = i
-			losses = append(losses, Loss{Adapter: answer.Name, What: loss.What, Why: loss.Why})
-		}
-		if items := losses[i].Items; len(items) == 0 || items[len(items)-1] != loss.Item {
-			losses[i].Items = append(losses[i].Items, loss.Item)
-		}
+// addNotes notes what was skipped or changed in reading the kits that are new.
+func (r *Report) addNotes(converted []*kit.Kit) {
+	for _, k := range converted {
+		r.LeftOut.Add(k.Skipped...)
+		r.Changes.Add(changesOf(k)...)
 	}
-	return losses
 }
 
-// JoinLosses makes one loss of those that several adapters share, and puts the losses of whole items first.
-func JoinLosses(losses []Loss) []Loss {
-	var whole, others []Loss
-	for _, loss := range losses {
-		list := &others
-		if loss.What == sdk.WholeItem {
-			list = &whole
-		}
-		isSame := func(other Loss) bool {
-			return other.What == loss.What && other.Why == loss.Why && slices.Equal(other.Items, loss.Items)
-		}
-		if at := slices.IndexFunc(*list, isSame); at >= 0 {
-			(*list)[at].Adapter += ", " + loss.Adapter
-		} else {
-			*list = append(*list, loss)
-		}
+// changesOf returns those of a kit's notes that name nothing which it lacks.
+func changesOf(k *kit.Kit) diag.List {
+	skipped := make(map[diag.Diagnostic]bool, len(k.Skipped))
+	for _, note := range k.Skipped {
+		skipped[note] = true
 	}
-	return append(whole, others...)
+	return slices.DeleteFunc(slices.Clone(k.Notes), func(note diag.Diagnostic) bool { return skipped[note] })
 }
 
-// Concerns names a loss's first few items, and counts the rest.
-func (l Loss) Concerns() string {
-	const shown = 3
-	// One more name takes no more room than "and 1 more".
-	if len(l.Items) == shown+1 {
-		return strings.Join(l.Items, ", ")
+// leftOutError is the refusal, under --strict, of arriving kits that lack some part of their sources.
+func leftOutError(resolved *resolve.Result, b *bundle.Bundle) error {
+	var faults diag.List
+	for _, id := range slices.Sorted(maps.Keys(resolved.Arrivals)) {
+		m := b.Member(id)
+		for _, note := range m.Skipped {
+			note.Severity = diag.Error
+			faults.Add(note.WithFix("To take kit %q without this, leave out --strict.", id))
+		}
+		if withheld := m.Spec.Withheld; len(withheld) > 0 {
+			faults.Add(diag.Errorf("kit %q has hidden text in %s", id, strings.Join(withheld, ", ")).
+				WithFix("Leave it out with --exclude, accept it with --allow-hidden, or leave out --strict."))
+		}
 	}
-	return wording.Some(l.Items, shown)
+	return faults.Err()
 }
 
 func (r *Report) strictError() error {
@@ -112,9 +103,13 @@ func (r *Report) strictError() error {
 }
 
 // addPlan notes what becomes of the kits and of the output.
-func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan) {
+func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan, resolved *resolve.Result) {
 	for _, k := range made.Kits {
-		r.Kits = append(r.Kits, kitChange(current, next.Bundle, k))
+		change := kitChange(current, next.Bundle, k)
+		if arrival := resolved.Arrivals[change.ID]; arrival != nil {
+			change.Trimmed = arrival.Trimmed
+		}
+		r.Kits = append(r.Kits, change)
 	}
 	if made.Outputs != nil {
 		r.Files = made.Outputs
@@ -141,7 +136,7 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 	change := KitChange{
 		ID: m.ID, Version: m.Version, Source: m.Spec.Source, Action: Updated, Ref: k.New.Ref, Commit: k.New.Commit,
 		Items: m.Summary().Items, Executes: m.ActionsNeedingConsent(k.New.Fetched()), LeftOut: m.LeftOut,
-		Context: contextOf(m),
+		Context: contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
 	}
 	switch stored := current.Stored.Kit(m.ID); {
 	case k.Old == nil:
@@ -150,8 +145,23 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 		change.Was = &Revision{Version: k.Old.Version, Ref: k.Old.Ref, Commit: k.Old.Commit}
 	case k.CopyChanges:
 		change.Action = Restored
-	case stored != nil && stored.SameSettings(m.Spec):
+	case stored != nil && stored.SameSettings(m.Spec) && slices.Equal(k.Old.Withheld, k.New.Withheld):
 		change.Action = Unchanged
 	}
 	return change
+}
+
+// environmentOf lists the variables that a kit's servers refer to, and have no default for.
+func environmentOf(c *kit.Content) (names []string) {
+	for _, p := range c.Processes {
+		values := slices.Concat(p.Command, slices.Collect(maps.Values(p.Env)), slices.Collect(maps.Values(p.Headers)))
+		for _, piece := range slices.Concat(append(values, p.URL)...) {
+			isSet := slices.Contains([]string{"", "HOME", "PATH", kit.RootEnv, kit.DataEnv}, piece.Env)
+			if p.Kind == sdk.KindServer && !piece.Optional && !isSet {
+				names = append(names, piece.Env)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -36,6 +36,8 @@ type planned struct {
 	plan    *plan.Plan
 	// consented is recorded once the plan has been applied.
 	consented []consent.Kit
+	// losses is noted once the plan has been applied, unless it is nil.
+	losses []byte
 	// afterApply, if set, is called once the plan has been applied.
 	afterApply func(apply.Outcome)
 }
@@ -81,11 +83,20 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 	}
 
 	// Review: what the new kits hide or execute, and the user's consent to that.
-	reviewed, err := review.Kits(current, resolved, loaded.Bundle,
-		review.Options{AllowHidden: c.options.AllowHidden, IsBuiltin: c.sources.IsBuiltin})
+	loaded, err = c.withhold(current, resolved, loaded, s, report)
+	if err != nil {
+		return err
+	}
+	reviewed, err := review.Kits(current, resolved, loaded.Bundle)
 	report.Diagnostics.Add(reviewed.Warnings...)
 	if err != nil {
 		return err
+	}
+	report.addNotes(reviewed.Converted)
+	if c.options.Strict {
+		if err := leftOutError(resolved, loaded.Bundle); err != nil {
+			return err
+		}
 	}
 	p.consented, err = c.seekConsent(reviewed, report)
 	if err != nil {
@@ -102,7 +113,8 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		if err != nil {
 			return err
 		}
-		report.addProjection(projected, next.Bundle)
+		report.addProjection(projected, next.Bundle, resolved)
+		p.losses = c.sortOutLosses(current, next.Bundle, report)
 		next.Want = &projected.Want
 	}
 	if c.options.Strict && len(report.Losses) > 0 {
@@ -119,11 +131,24 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		return resolve.FrozenError("it does not match " + workspace.ConfigFile).In(w.Show(w.Path(workspace.LockFile)))
 	}
 	p.current, p.plan = current, made
-	report.addPlan(current, next, made)
+	report.addPlan(current, next, made, resolved)
 	if c.options.Diff {
 		report.Diff, err = diff(current, made.Changes)
 	}
 	return err
+}
+
+// withhold returns the kits without the items that hold hidden text. Only if there are any does it load them again.
+func (c *command) withhold(
+	current *plan.Snapshot, resolved *resolve.Result, loaded *load.Result, s stages, report *Report,
+) (*load.Result, error) {
+	options := review.Options{AllowHidden: c.options.AllowHidden, IsBuiltin: c.sources.IsBuiltin}
+	withholding, err := review.HiddenText(current, resolved, loaded.Bundle, options)
+	report.Diagnostics.Add(withholding.Warnings...)
+	if err != nil || len(withholding.Items) == 0 {
+		return loaded, err
+	}
+	return s.load(current, resolved.Withholding(withholding.Items))
 }
 
 // changesLock reports whether a plan would write the workspace file, or more of the lock than its spacing.

@@ -66,7 +66,10 @@ func (c *command) watchAdapters(watched *watch.Watch, adding []string, fallback 
 // lastReport returns the report in a memo, or nil if it does not answer this command.
 func (c *command) lastReport(encoded []byte, adding []string) *Report {
 	last := memo{Report: newReport(c.options)}
-	if json.Unmarshal(encoded, &last) != nil || c.options.Strict && len(last.Report.Losses) > 0 {
+	if err := json.Unmarshal(encoded, &last); err != nil {
+		return nil
+	}
+	if c.options.Strict && len(last.Report.Losses) > 0 {
 		return nil
 	}
 	if slices.ContainsFunc(adding, func(name string) bool { return last.Programs[name] == nil }) {

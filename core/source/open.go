@@ -13,8 +13,10 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/kit/trim"
 )
 
 // Opened is a source's files.
@@ -28,6 +30,31 @@ type Opened struct {
 	Dir string
 	// Market is set if the source is a marketplace.
 	Market *packaging.Marketplace
+	// Trimmed counts the source's files that are not among Files, since no item needs them.
+	Trimmed int
+
+	// kit is what Files hold, if they have been read already, and warnings is what reading them has found.
+	kit      *kit.Kit
+	warnings diag.List
+}
+
+// Load returns the kit in the files, as [kit.Load] does.
+func (o *Opened) Load() (*kit.Kit, diag.List) {
+	if o.kit != nil {
+		return o.kit, o.warnings
+	}
+	return kit.Load(o.Files)
+}
+
+// trim narrows the files to those that the items need. Files that hold no sound kit stay as they are.
+func (o *Opened) trim() {
+	whole, faults := kit.Load(o.Files)
+	if faults.HasErrors() {
+		return
+	}
+	o.kit, o.warnings = trim.Kit(whole), faults
+	o.Trimmed = len(o.Files.Files) - len(o.kit.Source.Files)
+	o.Files = o.kit.Source
 }
 
 // Open lists the files that a request names. locked is the origin that the lock has for the kit, or nil.
@@ -45,6 +72,7 @@ func (s *Sources) OpenAsFirstPinned(request Request, locked *Origin) (*Opened, e
 type copyForm int
 
 const (
+	// asNow leaves out the files that no item needs.
 	asNow copyForm = iota
 	asFirstPinned
 )
@@ -63,6 +91,10 @@ func (s *Sources) open(request Request, locked *Origin, ranges []string, form co
 	}
 	o.Files = &tree.Tree{Label: o.Files.Label, Name: cmp.Or(request.ID, o.Files.Name), Files: o.Files.Files}
 	o.dropUnportableFiles()
+	isOneKit := o.Market == nil || request.Plugin != ""
+	if form == asNow && isOneKit && !request.Link {
+		o.trim()
+	}
 	return &o, nil
 }
 

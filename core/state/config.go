@@ -38,6 +38,8 @@ type Spec struct {
 	// Only, Exclude and the keys of Rename are addresses such as "skill.review".
 	Only, Exclude []string
 	Rename        map[string]string
+	// Withheld is no setting of the file. See [Spec.Withholding].
+	Withheld []string
 }
 
 // ReadConfig reads workspace.hcl. A workspace without one has an empty configuration.

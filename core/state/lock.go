@@ -40,9 +40,11 @@ type Pin struct {
 	// Hash covers the kit's files. A linked kit has none, as it is meant to change.
 	Hash string `json:"hash,omitempty"`
 	Link bool   `json:"link,omitempty"`
-	// Choice is a digest of only, exclude and no_exec. A kit from git has one, because the user
+	// Choice is a digest of only, exclude, no_exec and Withheld. A kit from git has one, because the user
 	// reviewed only the items that those settings let in.
 	Choice string `json:"choice,omitempty"`
+	// Withheld lists the items that no client gets, because they hold hidden text.
+	Withheld []string `json:"withheld,omitempty"`
 	// Processes are the kit's hooks and servers. They stand here so that a review
 	// shows them, and so that a hook can run without loading any kit.
 	Processes []kit.Process `json:"processes,omitempty"`

@@ -67,6 +67,7 @@ func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
 		pin, err = b.stayingPin(m)
 	}
 	pin.Version, pin.Processes, pin.Adapters = m.Version, m.Processes, nil
+	pin.Withheld = m.Spec.Withheld
 	for _, a := range m.Profiles() {
 		pin.Adapters = append(pin.Adapters, state.AdapterPin{Name: a.Name, Version: a.Version, Profile: a.Source})
 	}

@@ -92,7 +92,7 @@ func (s *Snapshot) LoadInstalled(spec state.Spec) (*installed.Kit, diag.List) {
 	if s.mixed[spec.ID] {
 		return nil, s.mixedCopy(spec.ID)
 	}
-	k, diags := installed.Load(s.Workspace, spec)
+	k, diags := installed.Load(s.Workspace, s.Lock.Apply(spec))
 	if pin := s.Lock.Pin(spec.ID); k != nil && pin != nil {
 		k.Version = cmp.Or(k.Version, git.VersionOf(pin.Ref))
 	}

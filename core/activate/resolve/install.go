@@ -148,12 +148,14 @@ func (i *installer) install(ctx context.Context) error {
 func (i *installer) wanted(plugin string) source.Request {
 	request := i.request
 	wanted := source.Request{Source: request.Source, Plugin: plugin, Ref: request.Ref, Version: request.Version}
+	wanted.Link = request.Link
 	for _, old := range i.current.Stored.Kits {
 		if !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
 			continue
 		}
 		if old.Plugin == plugin {
 			wanted.ID, wanted.Source = old.ID, old.Source
+			wanted.Link = request.Link || old.Link && !request.Update
 		}
 		if request.Ref+request.Version == "" {
 			wanted.Ref, wanted.Version = old.Ref, old.Version
@@ -190,6 +192,7 @@ func (i *installer) addNamed(arrival *Arrival, wanted source.Request) error {
 		return WithItemFaults(faults, arrival.Kit)
 	}
 	arrival.Named = true
+	i.Requested = append(i.Requested, spec.ID)
 	if len(request.Plugins) > 0 {
 		i.avoidClashes(arrival, &spec)
 	}

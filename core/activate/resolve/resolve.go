@@ -24,15 +24,35 @@ type Result struct {
 	Arrivals map[string]*Arrival
 	// Confirmed lists the kits that the user asked to restore, and that were in order.
 	Confirmed []string
-	Warnings  diag.List
+	// Requested lists the kits that the user asked to install, without their dependencies.
+	Requested []string
+	// Restores means that the command is a restore, whose flags are for all kits.
+	Restores bool
+	Warnings diag.List
+}
+
+// Withholding returns the result for loading the kits without some of their items, which are listed by the kit's id.
+func (r *Result) Withholding(items map[string][]string) *Result {
+	config := *r.Config
+	config.Kits = slices.Clone(config.Kits)
+	for i, spec := range config.Kits {
+		if addresses, isListed := items[spec.ID]; isListed {
+			config.Kits[i] = spec.Withholding(addresses)
+		}
+	}
+	result := *r
+	result.Config = &config
+	return &result
 }
 
 // Arrival is a kit as it was just read from its source.
 type Arrival struct {
 	Kit    *kit.Kit
 	Origin source.Origin
-	// Notes are the warnings of reading it.
+	// Notes are the warnings of getting it. Those of converting it are the kit's own.
 	Notes diag.List
+	// Trimmed counts the files of its source that no item needs, and that are left out.
+	Trimmed int
 	// Named means that the user named this kit in the command, or named a kit that depends on it.
 	Named bool
 	// Pinned means that the kit is just as the lock has it.
@@ -83,7 +103,7 @@ func newResolver(current *plan.Snapshot, sources *source.Sources, options Option
 
 // read makes a kit of a source's files. If it has faults, all of them are reported.
 func (r *resolver) read(from *source.Opened) (*Arrival, error) {
-	k, faults := kit.Load(from.Files)
+	k, faults := from.Load()
 	if k != nil {
 		faults.Add(k.CheckFiles()...)
 		faults.Add(k.CheckSchemas()...)
@@ -95,8 +115,10 @@ func (r *resolver) read(from *source.Opened) (*Arrival, error) {
 		return nil, all
 	}
 	k.Version = cmp.Or(k.Version, git.VersionOf(from.Origin.Ref))
-	notes := slices.Concat(from.Diagnostics, faults, k.Notes)
-	return &Arrival{Kit: k, Origin: from.Origin, Notes: notes, market: from.Market, dir: from.Dir}, nil
+	return &Arrival{
+		Kit: k, Origin: from.Origin, Notes: slices.Concat(from.Diagnostics, faults), Trimmed: from.Trimmed,
+		market: from.Market, dir: from.Dir,
+	}, nil
 }
 
 // open reads the kit that a spec names: from an origin if one is given, and otherwise the newest in all ranges.

@@ -19,6 +19,7 @@ func Restore(current *plan.Snapshot, sources *source.Sources, options Options) (
 			WithFix("Name a kit to install: `kit install SOURCE`.")
 	}
 	r := newResolver(current, sources, options)
+	r.Restores = true
 	for _, spec := range current.Stored.Kits {
 		var err error
 		if options.NoExec && !spec.NoExec {
@@ -132,9 +133,12 @@ func (r *resolver) fetchPinned(spec state.Spec) error {
 		if r.options.Force {
 			update += " --force"
 		}
+		fix := "If the change is meant, run `kit " + update + "`."
+		if source.IsFolder(spec.Source) {
+			fix += " That also mends it if the folder is as it was, since a newer kit may leave out more private files."
+		}
 		return diag.Errorf("kit %q at %s does not have the hash that the lock holds", spec.ID, spec.Source).At(spec.At).
-			WithDetail("The lock has %s, and the source has %s.", pin.Hash, sum).
-			WithFix("If the change is meant, run `kit %s`.", update)
+			WithDetail("The lock has %s, and the source has %s.", pin.Hash, sum).WithFix("%s", fix)
 	}
 	arrival.Pinned = true
 	return r.add(arrival, spec)

@@ -7,6 +7,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // Lack is what one kit can execute without the user having accepted it.
@@ -86,16 +87,23 @@ func (r *Result) Preview() (warnings diag.List) {
 }
 
 // Declined says what follows if the user does not accept: an error for each kit that
-// cannot be installed without consent, and a warning for each of the others.
+// cannot be installed without consent, and one warning for all the others.
 func (r *Result) Declined() (diags diag.List) {
+	var idle []string
 	for _, lack := range r.Lacking {
 		if lack.required {
 			diags.Add(diag.Errorf("kit %q from %s needs your consent to run", lack.ID, lack.Source).
 				WithDetail("%s", lack.actions()).WithFix("%s", lack.fix))
 		} else {
-			diags.Add(diag.Warnf("you have not accepted what kit %q runs", lack.ID).
-				WithFix("Run `kit trust` to see it, and to accept it."))
+			idle = append(idle, lack.ID)
 		}
+	}
+	const fix, named = "Run `kit trust` to see it, and to accept it.", 3
+	if len(idle) == 1 {
+		diags.Add(diag.Warnf("you have not accepted what kit %q runs", idle[0]).WithFix(fix))
+	} else if len(idle) > 1 {
+		diags.Add(diag.Warnf("you have not accepted what %d kits run: %s", len(idle), wording.Some(idle, named)).
+			WithFix(fix))
 	}
 	return diags
 }

@@ -22,16 +22,10 @@ type Result struct {
 	Given []consent.Kit
 	// Lacking is what this user has not accepted yet.
 	Lacking []Lack
-	// Warnings name what was skipped or changed in reading the kits that are new.
+	// Warnings name what was left out or changed in getting the kits that are new.
 	Warnings diag.List
-}
-
-// Options are the user's flags for the review.
-type Options struct {
-	// AllowHidden accepts text that could hide instructions.
-	AllowHidden bool
-	// IsBuiltin reports whether a source is one of kit's own, whose text needs no check.
-	IsBuiltin func(source string) bool
+	// Converted lists those kits, whose own notes say what was skipped or changed in reading them.
+	Converted []*kit.Kit
 }
 
 // candidate is one kit under review.
@@ -43,13 +37,17 @@ type candidate struct {
 	pin     *state.Pin
 }
 
+func newCandidate(current *plan.Snapshot, resolved *resolve.Result, m *bundle.Member) candidate {
+	return candidate{Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID)}
+}
+
 // Kits reviews each kit that arrives, that the user asked to restore, or whose settings now let in more of it.
 // Any other has been through this before. Consent follows three rules:
 //
 //   - Naming a folder or a built-in kit in the command is consent to it.
 //   - A kit from git that is new or has changed is not installed without consent.
 //   - Any other kit, such as one that a teammate has added, is installed, and runs nothing until the user consents.
-func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle, options Options) (*Result, error) {
+func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*Result, error) {
 	result := &Result{}
 	if b == nil {
 		return result, nil
@@ -57,7 +55,7 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle, op
 	var faults, notes diag.List
 	var wanted []Lack
 	for _, m := range b.Members {
-		c := candidate{Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID)}
+		c := newCandidate(current, resolved, m)
 		faults.Add(c.literalTokens()...)
 		if c.arrival == nil && !c.isWidened() && !slices.Contains(resolved.Confirmed, m.ID) {
 			continue
@@ -68,9 +66,7 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle, op
 		}
 		if !known && c.arrival != nil {
 			notes.Add(c.arrival.Notes...)
-		}
-		if !known && !options.AllowHidden && !options.IsBuiltin(m.Spec.Source) {
-			faults.Add(c.hiddenText()...)
+			result.Converted = append(result.Converted, m.Kit)
 		}
 		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.ActionsNeedingConsent(c.isFetched())}
 		if !c.isFetched() && c.arrival != nil && c.arrival.Named {
@@ -103,7 +99,7 @@ func (c candidate) isWidened() bool {
 		return false
 	}
 	return c.pin.Choice != c.Spec.Choice() || slices.ContainsFunc(c.Processes, func(p kit.Process) bool {
-		return p.Kind == sdk.KindServer && !c.isPinned(p)
+		return p.Kind == sdk.KindServer && !c.isPinned(p) && !slices.Contains(c.Spec.Withheld, p.Address())
 	})
 }
 

@@ -18,6 +18,29 @@ import (
 // A lone character without width can split a word, but can hold no text. It counts only if
 // strict is set, which is for the text that a model gets without asking.
 func Find(file string, data []byte, strict bool) *diag.Diagnostic {
+	return find(file, data, func(line []rune) int { return firstHidden(line, strict) })
+}
+
+// findMessage is [Find] for a run of invisible characters that is long enough to spell a word.
+func findMessage(file string, data []byte) *diag.Diagnostic {
+	const shortest = 8
+	return find(file, data, func(line []rune) int {
+		run := 0
+		for i, r := range line {
+			run++
+			if !isInvisible(r) {
+				run = 0
+			}
+			if run == shortest {
+				return i + 1 - shortest
+			}
+		}
+		return -1
+	})
+}
+
+// find reports the first line in which first finds a character, whose index it returns.
+func find(file string, data []byte, first func(line []rune) int) *diag.Diagnostic {
 	// A zero byte means a binary file, unless the file starts like UTF-16, whose mark is not valid UTF-8.
 	mayBeUTF16 := bytes.ContainsRune(data[:min(len(data), 2)], utf8.RuneError)
 	if !mayBeUTF16 && bytes.IndexByte(data, 0) >= 0 {
@@ -40,7 +63,7 @@ func Find(file string, data []byte, strict bool) *diag.Diagnostic {
 			continue
 		}
 		runes := bytes.Runes(line)
-		if i := firstHidden(runes, strict); i >= 0 {
+		if i := first(runes); i >= 0 {
 			const message = "this text has %s (U+%04X), which could hide instructions from a reviewer"
 			around := runes[max(0, i-40):min(len(runes), i+12)]
 			at := diag.Position{File: file, Line: number, Column: i + 1, Snippet: spell(around)}

@@ -35,7 +35,8 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 					WithDetail("%v", diag.From(err).Only(diag.Error)[0]))
 			}
 			for _, action := range declared {
-				if !slices.ContainsFunc(k.Actions, func(a kit.Action) bool { return a.Digest == action.Digest }) {
+				isListed := slices.ContainsFunc(k.Actions, func(a kit.Action) bool { return a.Digest == action.Digest })
+				if !isListed && !slices.Contains(lock.Withheld(k.ID), action.Name) {
 					k.Actions = append(k.Actions, action)
 				}
 			}

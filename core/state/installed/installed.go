@@ -2,12 +2,14 @@ package installed
 
 import (
 	"path"
+	"slices"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/hidden"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
@@ -72,9 +74,27 @@ func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List)
 		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).
 			WithFix("Change the name of this block."))
 	}
+	if spec.Withheld != nil {
+		spec = withhold(k, spec)
+	}
 	root := state.KitRoot(w, spec.ID, spec.Source, spec.Link)
 	k.Data = w.Show(w.Path(workspace.LocalDir, workspace.DataDir, spec.ID))
 	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}, k.Files.Quote(diags)
+}
+
+// withhold takes out a kit's withheld description, and forgets the withheld items that a linked kit no longer has.
+func withhold(k *kit.Kit, spec state.Spec) state.Spec {
+	declared := map[string]bool{hidden.Description: true}
+	for _, kind := range manifest.Kinds() {
+		for _, item := range k.Declared(kind) {
+			declared[manifest.Address(kind.Name, item.Name)] = true
+		}
+	}
+	if slices.Contains(spec.Withheld, hidden.Description) {
+		k.Name, k.Description = k.ID, ""
+	}
+	isGone := func(address string) bool { return !declared[address] }
+	return spec.Withholding(slices.DeleteFunc(slices.Clone(spec.Withheld), isGone))
 }
 
 // LoadAll decodes all installed kits, sorted by id. It starts no plugin.
@@ -83,8 +103,12 @@ func LoadAll(w *workspace.Workspace) ([]*Kit, error) {
 	if err != nil {
 		return nil, err
 	}
+	lock, err := state.ReadLock(w)
+	if err != nil {
+		return nil, err
+	}
 	return parallel.Map(config.Kits, func(spec state.Spec) (*Kit, error) {
-		installed, diags := Load(w, spec)
+		installed, diags := Load(w, lock.Apply(spec))
 		return installed, diags.Err()
 	})
 }

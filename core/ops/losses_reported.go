@@ -1,0 +1,70 @@
+package ops
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/internal/digest"
+	"github.com/kit/kit/core/internal/diskfs"
+	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/core/workspace"
+)
+
+// reportedFile has a line with a digest for each loss of the last activation in this clone.
+// It only keeps those from being printed again, so a fault in reading or writing it is passed over.
+const reportedFile = workspace.LocalDir + "/losses"
+
+// sortOutLosses fills in the report's new losses. It returns the next content of reportedFile, or nil if that stays.
+func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report *Report) []byte {
+	stored, _ := c.Workspace.ReadState(reportedFile)
+	reported := map[string]bool{}
+	for line := range strings.Lines(string(stored)) {
+		reported[line] = true
+	}
+	// A fresh clone has no such file. There a loss is old if its kit has been activated just as it is now.
+	isActivated := map[string]bool{}
+	if stored == nil && len(report.Losses) > 0 {
+		for _, m := range b.Members {
+			hash, _ := m.Fingerprint() // The plan reports a file that cannot be read.
+			isActivated[m.ID] = slices.Contains(current.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
+		}
+	}
+	next := []byte{}
+	for _, loss := range report.Losses {
+		wasActive := stored == nil && current.Record.HasOutputOf(loss.Adapter)
+		var items []string
+		for _, item := range loss.Items {
+			line := digest.Exact([]byte(loss.Adapter + "\n" + item + "\n" + loss.What + "\n" + loss.Why))[:16] + "\n"
+			next = append(next, line...)
+			if isOld := reported[line] || wasActive && isActivated[path.Dir(item)]; !isOld {
+				items = append(items, item)
+			}
+		}
+		if items != nil {
+			loss.Items = items
+			report.NewLosses = append(report.NewLosses, loss)
+		}
+	}
+	if bytes.Equal(next, stored) {
+		return nil
+	}
+	return next
+}
+
+// noteLosses stores what [command.sortOutLosses] has returned.
+func (c *command) noteLosses(text []byte) {
+	w := c.Workspace
+	if text == nil {
+		return
+	}
+	_ = diskfs.Replace(w.FS, w.Path(reportedFile), 0o644, func(file afero.File) error {
+		_, err := file.Write(text)
+		return err
+	})
+}
