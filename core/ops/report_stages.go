@@ -107,7 +107,7 @@ func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan
 	for _, k := range made.Kits {
 		change := kitChange(current, next.Bundle, k)
 		if arrival := resolved.Arrivals[change.ID]; arrival != nil {
-			change.Trimmed = arrival.Trimmed
+			change.Trimmed = arrival.TrimmedFiles
 		}
 		r.Kits = append(r.Kits, change)
 	}

@@ -30,8 +30,8 @@ type Opened struct {
 	Dir string
 	// Market is set if the source is a marketplace.
 	Market *packaging.Marketplace
-	// Trimmed counts the source's files that are not among Files, since no item needs them.
-	Trimmed int
+	// TrimmedFiles counts the files in [Origin.Trimmed].
+	TrimmedFiles int
 
 	// kit is what Files hold, if they have been read already, and warnings is what reading them has found.
 	kit      *kit.Kit
@@ -53,17 +53,26 @@ func (o *Opened) trim() {
 		return
 	}
 	o.kit, o.warnings = trim.Kit(whole), faults
-	o.Trimmed = len(o.Files.Files) - len(o.kit.Source.Files)
-	o.Files = o.kit.Source
+	o.narrow(o.kit.Source, trim.Missing(o.Files, o.kit.Source))
 }
 
-// Open lists the files that a request names. locked is the origin that the lock has for the kit, or nil.
-// A git source is taken at the locked commit, or else at the newest version that lies in all ranges.
+func (o *Opened) narrow(files *tree.Tree, trimmed []string) {
+	o.TrimmedFiles = len(o.Files.Files) - len(files.Files)
+	o.Files, o.Origin.Trimmed = files, trimmed
+}
+
+// Open lists the files that a request names, less those that no item needs. A git source is taken at
+// the commit of locked, or if that is nil, at the newest version that lies in all ranges.
 func (s *Sources) Open(request Request, locked *Origin, ranges ...string) (*Opened, error) {
 	return s.open(request, locked, ranges, asNow)
 }
 
-// OpenAsFirstPinned is [Sources.Open] for a lock from the first release, whose hash covers other files.
+// OpenPinned lists just the files that an origin in the lock stands for.
+func (s *Sources) OpenPinned(request Request, locked *Origin) (*Opened, error) {
+	return s.open(request, locked, nil, asPinned)
+}
+
+// OpenAsFirstPinned is [Sources.OpenPinned] for a lock from the first release, whose hash covers other files.
 func (s *Sources) OpenAsFirstPinned(request Request, locked *Origin) (*Opened, error) {
 	return s.open(request, locked, nil, asFirstPinned)
 }
@@ -74,6 +83,7 @@ type copyForm int
 const (
 	// asNow leaves out the files that no item needs.
 	asNow copyForm = iota
+	asPinned
 	asFirstPinned
 )
 
@@ -92,7 +102,10 @@ func (s *Sources) open(request Request, locked *Origin, ranges []string, form co
 	o.Files = &tree.Tree{Label: o.Files.Label, Name: cmp.Or(request.ID, o.Files.Name), Files: o.Files.Files}
 	o.dropUnportableFiles()
 	isOneKit := o.Market == nil || request.Plugin != ""
-	if form == asNow && isOneKit && !request.Link {
+	switch {
+	case form == asPinned:
+		o.narrow(trim.Without(o.Files, locked.Trimmed), locked.Trimmed)
+	case form == asNow && isOneKit && !request.Link:
 		o.trim()
 	}
 	return &o, nil

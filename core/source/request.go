@@ -30,6 +30,9 @@ type Origin struct {
 	// For one in a zip file, they are that file's address and its SHA-256.
 	PluginSource string `json:"plugin_source,omitempty"`
 	PluginCommit string `json:"plugin_commit,omitempty"`
+	// Trimmed lists the files and folders of the source that no item needs, and that the installed copy lacks.
+	// A restore goes by this list, so it gives the same files whatever a later kit would leave out.
+	Trimmed []string `json:"trimmed,omitempty"`
 }
 
 // Fetched reports whether the kit came from git.

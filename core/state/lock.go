@@ -90,11 +90,11 @@ func EncodeLock(pins []Pin, adapters ...AdapterPin) ([]byte, error) {
 
 // Choice returns what [Pin.Choice] is for a kit from git with these settings.
 func (s Spec) Choice() string {
-	if len(s.Only)+len(s.Exclude) == 0 && !s.NoExec {
+	if len(s.Only)+len(s.Exclude)+len(s.Withheld) == 0 && !s.NoExec {
 		return ""
 	}
 	only := slices.Sorted(slices.Values(s.Only))
-	exclude := slices.Sorted(slices.Values(s.Exclude))
+	exclude := slices.Sorted(slices.Values(slices.Concat(s.Exclude, s.Withheld)))
 	return digest.Exact(fmt.Appendf(nil, "%q %q %t", only, exclude, s.NoExec))[:16]
 }
 

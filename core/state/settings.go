@@ -31,7 +31,7 @@ func (s Spec) settings() []setting {
 		{"link", when(s.Link, cty.True)},
 		{"no_exec", when(s.NoExec, cty.True)},
 		{"only", when(len(s.Only) > 0, textList(s.Only))},
-		{"exclude", when(len(s.Excluded()) > 0, textList(s.Excluded()))},
+		{"exclude", when(len(s.Exclude) > 0, textList(s.Exclude))},
 		{"rename", when(len(renames) > 0, cty.ObjectVal(renames))},
 		{"vars", when(len(s.Vars) > 0, cty.ObjectVal(s.Vars))},
 	}

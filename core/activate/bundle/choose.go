@@ -30,7 +30,7 @@ func (m *Member) choose() {
 func (m *Member) Chosen(address string) bool {
 	picks := func(pattern string) bool { return matches(pattern, address) }
 	included := len(m.Spec.Only) == 0 || slices.ContainsFunc(m.Spec.Only, picks)
-	return included && !slices.ContainsFunc(m.Spec.Exclude, picks)
+	return included && !slices.ContainsFunc(m.Spec.Exclude, picks) && !slices.Contains(m.Spec.Withheld, address)
 }
 
 // NameOf returns the name that an item has in the clients.

@@ -51,8 +51,8 @@ type Arrival struct {
 	Origin source.Origin
 	// Notes are the warnings of getting it. Those of converting it are the kit's own.
 	Notes diag.List
-	// Trimmed counts the files of its source that no item needs, and that are left out.
-	Trimmed int
+	// TrimmedFiles counts the files of its source that no item needs, and that are left out.
+	TrimmedFiles int
 	// Named means that the user named this kit in the command, or named a kit that depends on it.
 	Named bool
 	// Pinned means that the kit is just as the lock has it.
@@ -116,7 +116,7 @@ func (r *resolver) read(from *source.Opened) (*Arrival, error) {
 	}
 	k.Version = cmp.Or(k.Version, git.VersionOf(from.Origin.Ref))
 	return &Arrival{
-		Kit: k, Origin: from.Origin, Notes: slices.Concat(from.Diagnostics, faults), Trimmed: from.Trimmed,
+		Kit: k, Origin: from.Origin, Notes: slices.Concat(from.Diagnostics, faults), TrimmedFiles: from.TrimmedFiles,
 		market: from.Market, dir: from.Dir,
 	}, nil
 }

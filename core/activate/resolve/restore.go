@@ -135,7 +135,7 @@ func (r *resolver) fetchPinned(spec state.Spec) error {
 		}
 		fix := "If the change is meant, run `kit " + update + "`."
 		if source.IsFolder(spec.Source) {
-			fix += " That also mends it if the folder is as it was, since a newer kit may leave out more private files."
+			fix += " Do so too if the folder has not changed: this version of kit may leave out more private files."
 		}
 		return diag.Errorf("kit %q at %s does not have the hash that the lock holds", spec.ID, spec.Source).At(spec.At).
 			WithDetail("The lock has %s, and the source has %s.", pin.Hash, sum).WithFix("%s", fix)
@@ -147,7 +147,7 @@ func (r *resolver) fetchPinned(spec state.Spec) error {
 // openPinned returns the digest of a pin's files, and the kit if that is the pin's hash.
 // The digest is "" if the cache's copy of a commit cannot be read.
 func (r *resolver) openPinned(spec state.Spec, pin *state.Pin) (*Arrival, string, error) {
-	from, err := r.sources.Open(spec.Request, &pin.Origin)
+	from, err := r.sources.OpenPinned(spec.Request, &pin.Origin)
 	if err != nil {
 		return nil, "", err
 	}

@@ -144,7 +144,7 @@ func (s *survey) mentionsIn(f *tree.File) []*tree.File {
 	if isKnown || mention.IsCode(f) {
 		return named
 	}
-	for _, m := range s.index.In(f.Path, mention.Text(f), false) {
+	for _, m := range s.index.In(f.Path, mention.Text(f)) {
 		for _, file := range mention.Files(s.Source, m.Path) {
 			// To name the folder of all skills, or the like, is not to send a model to each file in it.
 			isOwnFile := file.Path == m.Path || path.Dir(file.Path) == m.Path && !isAboutRepository(file.Path)

@@ -3,6 +3,7 @@ package mention
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/internal/tree"
@@ -22,14 +23,23 @@ func IsCode(f *tree.File) bool {
 	return false
 }
 
-// IsForDevelopers reports whether a path lies among a repository's tests, or among the settings of its tools.
-func IsForDevelopers(name string) bool {
-	top, _, _ := strings.Cut(name, "/")
-	switch top {
-	case "test", "tests", "__tests__", "testdata", "e2e", "evals", "benchmarks", "coverage":
+// IsTest reports whether a file is a test, or lies among tests.
+func IsTest(name string) bool {
+	base := path.Base(name)
+	if strings.Contains(base, ".test.") || strings.Contains(base, ".spec.") || strings.Contains(base, "_test.") {
 		return true
 	}
-	return strings.HasPrefix(top, ".")
+	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isTestFolder)
+}
+
+func isTestFolder(name string) bool {
+	return slices.Contains([]string{"test", "tests", "__tests__", "testdata", "e2e", "benchmarks", "coverage"}, name)
+}
+
+// IsForDevelopers reports whether a path starts in a repository's folder of tests, or in a hidden one.
+func IsForDevelopers(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return isTestFolder(top) || strings.HasPrefix(top, ".")
 }
 
 // Text returns a file's text. It is empty for a binary file, and for one that cannot be read.

@@ -13,41 +13,44 @@ import (
 	"github.com/kit/kit/core/kit/packaging"
 )
 
-// needs works out which files of a source a kit needs.
+// needs works out which files of a source a kit needs. A text needs the files that it names. What a program
+// loads cannot be known file by file, so it needs each folder at the top whose name it has as a word.
 type needs struct {
 	source *tree.Tree
+	index  *mention.Index
+	// tops holds the files and folders at the top, by each word that may stand for them in a program.
+	tops map[string][]string
+	// depthInSkill says of each file in a skill's folder how many steps up lead out of that.
+	depthInSkill map[string]int
 	// isTopSkill means that the whole source is a skill's folder.
 	isTopSkill bool
-	// kept holds the files for the copy, and needsAll means that the copy is the whole source.
-	kept     map[string]bool
-	needsAll bool
-	// used holds the files that are read or run, so that what they name is needed too. unread has the newest of them.
-	used   map[*tree.File]bool
-	unread []*tree.File
-	// done holds the files and folders that have been used as a whole.
-	done map[string]bool
+
+	// kept holds the files for the copy.
+	kept map[string]bool
+	// used holds the places that are read or run, so that what they name is needed too.
+	used map[string]bool
+	// unread has the used files that have not been looked into yet.
+	unread      []*tree.File
+	runsProgram bool
 }
 
 // newNeeds starts with what is needed whatever the files say. It reads none of them.
 func newNeeds(k *kit.Kit) *needs {
-	n := &needs{source: k.Source, kept: map[string]bool{}, used: map[*tree.File]bool{}, done: map[string]bool{}}
+	n := &needs{
+		source: k.Source, tops: topsByWord(k.Source),
+		depthInSkill: map[string]int{}, kept: map[string]bool{}, used: map[string]bool{},
+	}
 	for _, item := range k.Items {
-		if item.Path == "." {
-			n.useTopSkill()
-		} else {
-			n.use(item.Path)
-		}
+		n.useItem(item.Path)
 	}
 	// Converting has made the manifest, which has the hooks and servers, and has given some items another place.
 	for _, f := range k.Files.Files {
-		if manifest.IsFile(f.Path) {
+		if manifest.IsFile(f.Path) || k.Source.File(f.Path) == nil {
 			n.unread = append(n.unread, f)
-		} else if k.Source.File(f.Path) == nil {
 			n.use(f.Source())
-			if rule, wasRule := strings.CutSuffix(path.Dir(f.Path), ".skill"); wasRule {
-				n.use(rule)
-			}
-			n.unread = append(n.unread, f)
+		}
+		if rule, wasRule := strings.CutSuffix(path.Dir(f.Path), ".skill"); wasRule {
+			n.use(rule)
 		}
 	}
 	// A client puts a plugin's bin on PATH, so that nothing need name it.
@@ -69,39 +72,32 @@ func newNeeds(k *kit.Kit) *needs {
 	return n
 }
 
-// isAlwaysKept picks the files at the top, the licences, and the manifests in hidden folders.
+// resourceFolders are where plugins and skills usually have the files that they use.
+var resourceFolders = []string{"assets", "data", "reference", "references", "resources", "scripts", "templates"}
+
+// isAlwaysKept picks the files at the top, the usual folders of resources, licences, and manifests in hidden folders.
 func isAlwaysKept(name string) bool {
 	top, rest, isNested := strings.Cut(name, "/")
-	isManifest := top[0] == '.' && isData(name) && (!strings.Contains(rest, "/") && path.Ext(name) == ".json" ||
-		isPluginManifest(name) || path.Base(name) == "marketplace.json")
-	return !isNested || isManifest || isLicence(top)
+	isManifest := path.Ext(name) == ".json" && !strings.Contains(rest, "/") || name == packaging.EntryFile ||
+		path.Base(name) == "plugin.json" || path.Base(name) == "marketplace.json"
+	isLicence := strings.HasPrefix(strings.ToLower(top), "licen")
+	return !isNested || top[0] == '.' && isManifest || isLicence || slices.Contains(resourceFolders, top)
 }
 
-func isPluginManifest(name string) bool {
-	return path.Base(name) == "plugin.json" || name == packaging.EntryFile || strings.HasSuffix(name, "-extension.json")
-}
-
-func isLicence(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, "licen") || strings.HasPrefix(name, "copying") || strings.HasPrefix(name, "notice")
-}
-
-// useTopSkill takes the folders beside a SKILL.md, except for those of a program, its tests and its tools.
-func (n *needs) useTopSkill() {
-	n.isTopSkill = true
-	hasCode := map[string]bool{}
-	for _, f := range n.source.Files {
-		top, _, _ := strings.Cut(f.Path, "/")
-		hasCode[top] = hasCode[top] || mention.IsCode(f)
-	}
-	own := []string{"agents", "assets", "data", "examples", "reference", "references", "resources", "scripts", "templates"}
-	for _, f := range n.source.Files {
-		switch top, _, isNested := strings.Cut(f.Path, "/"); {
-		case strings.EqualFold(f.Path, manifest.SkillFile), isNested && slices.Contains(own, top):
-			n.use(f.Path)
-		case !hasCode[top] && !mention.IsForDevelopers(top):
-			n.kept[f.Path] = true
+func (n *needs) useItem(place string) {
+	if place != "." {
+		for _, f := range n.source.Under(place) {
+			n.depthInSkill[f.Path] = strings.Count(f.Path[len(place):], "/")
 		}
+		n.use(place)
+		return
+	}
+	// All beside a SKILL.md is the skill's, except for a program that it does not name.
+	n.isTopSkill = true
+	n.keepFoldersWithoutCode()
+	n.keep("docs")
+	for _, place := range append([]string{manifest.SkillFile}, resourceFolders...) {
+		n.use(place)
 	}
 }
 
@@ -113,101 +109,142 @@ func (n *needs) keep(place string) {
 
 // use keeps a file or a folder, and in time all that it names.
 func (n *needs) use(place string) {
-	if n.done[place] {
+	if f := n.source.File(place); f != nil {
+		n.useFile(f)
 		return
 	}
-	n.done[place] = true
-	for _, f := range mention.Files(n.source, place) {
-		n.useFile(f)
+	if n.used[place] {
+		return
+	}
+	n.used[place] = true
+	for _, f := range n.source.Under(place) {
+		n.kept[f.Path] = true
+		// Nothing runs the tests in a folder. Installed packages are many, and name only each other.
+		isIdle := mention.IsTest(strings.TrimPrefix(f.Path, place+"/")) || strings.Contains(f.Path, packagesFolder+"/")
+		if !isIdle && (!isForPeople(f) || n.depthInSkill[f.Path] > 0) {
+			n.useFile(f)
+		}
 	}
 }
 
 func (n *needs) useFile(f *tree.File) {
-	n.kept[f.Path] = true
-	// Installed packages are many, and name only each other.
-	if !n.used[f] && !strings.Contains(f.Path, packagesFolder+"/") {
-		n.used[f] = true
+	if !n.used[f.Path] {
+		n.kept[f.Path], n.used[f.Path] = true, true
 		n.unread = append(n.unread, f)
 	}
 }
 
+// isNearlyAll reports whether less than a tenth is left, which is not worth the time and the risk.
+// Of a skill that fills the source, each client gets a copy, so there any file counts.
+func (n *needs) isNearlyAll() bool {
+	spare := len(n.source.Files) - len(n.kept)
+	return spare == 0 || spare*10 < len(n.source.Files) && !n.isTopSkill
+}
+
 // follow reads each file that is used, until none names anything new.
 func (n *needs) follow() {
-	index := mention.NewIndex(n.source)
-	for _, f := range n.source.Files {
-		if n.kept[f.Path] && isPluginManifest(f.Path) {
-			n.useListed(index, f)
+	for len(n.unread) > 0 && !n.isNearlyAll() {
+		if n.index == nil {
+			n.index = mention.NewIndex(n.source)
 		}
-	}
-	for len(n.unread) > 0 && !n.needsAll {
 		files := n.unread
 		n.unread = nil
-		readings, _ := parallel.Map(files, func(f *tree.File) (reading, error) { return n.read(index, f), nil })
+		readings, _ := parallel.Map(files, func(f *tree.File) (reading, error) { return n.read(f), nil })
 		for i, r := range readings {
 			n.take(files[i], r)
 		}
 	}
 }
 
-// useListed keeps the files that a plugin's manifest lists. They are its hooks and servers, which are followed anyway.
-func (n *needs) useListed(index *mention.Index, f *tree.File) {
-	for _, m := range index.In(path.Base(f.Path), mention.Text(f), false) {
-		if m.Sure && n.source.File(m.Path) != nil {
-			n.kept[m.Path] = true
-		}
-	}
-}
-
-// reading is what one file asks for.
-type reading struct {
-	mentions []mention.Mention
-	isCode   bool
-	// namesRoot means that it hands on the kit's whole folder, and builds that it runs a project by its manifest.
-	namesRoot bool
-	builds    []string
-}
-
-func (n *needs) read(index *mention.Index, f *tree.File) reading {
-	text := mention.Text(f)
-	isManifest := n.source.File(f.Path) != f && manifest.IsFile(f.Path)
-	isScript := mention.IsCode(f) || strings.HasPrefix(text, "#!")
-	r := reading{isCode: isScript || slices.Contains(projectFiles, path.Base(f.Path))}
-	r.mentions = index.In(f.Path, text, r.isCode)
-	// A script keeps the folder in a variable, and names the parts of it that it uses.
-	r.namesRoot = !r.isCode && namesRoot(text)
-	if isScript || isManifest || n.isTopSkill {
-		r.builds = builtBy(text)
-	}
-	return r
-}
-
+// take adds what one file asks for.
 func (n *needs) take(f *tree.File, r reading) {
-	n.needsAll = n.needsAll || r.namesRoot
-	isProjectFile := slices.Contains(projectFiles, path.Base(f.Path))
 	for _, m := range r.mentions {
-		file := n.source.File(m.Path)
-		switch {
-		case isProjectFile && mention.IsForDevelopers(m.Path):
-			// A package's manifest also says how to test it.
-		case file == nil && !m.Sure && !r.isCode && isInMostProjects(m.Path):
-			// The text is about the user's project.
-		case file != nil && !mention.IsCode(file) && !m.Sure && !r.isCode,
-			file != nil && slices.Contains(projectFiles, path.Base(m.Path)) && !r.isCode:
-			n.kept[m.Path] = true
-		default:
-			n.use(m.Path)
-		}
+		n.takeMention(m, r.isProgram)
 	}
-	if r.isCode && !isProjectFile {
-		n.useSurroundings(f)
+	for _, top := range r.tops {
+		n.use(top)
 	}
-	for _, name := range r.builds {
-		n.useProject(f, name)
+	if r.needsAll {
+		n.useAll()
+	}
+	if !r.isProgram {
+		return
+	}
+	if top := topOf(f.Path); !mention.IsForDevelopers(top) {
+		n.use(top)
+	} else if top != f.Path {
+		n.use(path.Dir(f.Path))
+	}
+	if !n.runsProgram {
+		n.runsProgram = true
+		n.keep(packagesFolder)
+		n.keepFoldersWithoutCode()
 	}
 }
 
-func isInMostProjects(folder string) bool {
+func (n *needs) takeMention(m mention.Mention, byProgram bool) {
+	file := n.source.File(m.Path)
+	switch {
+	case !n.isTopSkill && isAboutRepository(m.Path):
+		// Mostly the user's own is meant, and the repository's names all that its developers work on.
+	case m.Sure:
+		n.use(m.Path)
+	case file == nil && (mention.IsForDevelopers(m.Path) || isInMostProjects(m.Path)):
+		// The text is about the user's project. If a program means its own folder, it has that name as a word.
+	case file != nil && isForPeople(file), file != nil && !byProgram && (!mention.IsCode(file) || isInMostProjects(m.Path)):
+		n.keep(m.Path)
+	default:
+		n.use(m.Path)
+	}
+}
+
+// useAll is for a file that may need anything. Tests and hidden folders still stay out unless they are named.
+func (n *needs) useAll() {
+	const all = "*"
+	if n.used[all] {
+		return
+	}
+	n.used[all] = true
+	for _, f := range n.source.Files {
+		// The files at the top are kept anyway.
+		if !mention.IsForDevelopers(f.Path) && (topOf(f.Path) != f.Path || mention.IsCode(f)) {
+			n.use(topOf(f.Path))
+		}
+	}
+}
+
+// keepFoldersWithoutCode keeps the data that a program may find without naming it. Documentation is none.
+func (n *needs) keepFoldersWithoutCode() {
+	hasCode := map[string]bool{}
+	for _, f := range n.source.Files {
+		if mention.IsCode(f) {
+			hasCode[topOf(f.Path)] = true
+		}
+	}
+	for _, f := range n.source.Files {
+		if top := topOf(f.Path); !hasCode[top] && !mention.IsForDevelopers(top) && top != "docs" {
+			n.kept[f.Path] = true
+		}
+	}
+}
+
+// isForPeople picks the documentation, which names much that nothing needs.
+func isForPeople(f *tree.File) bool {
+	return path.Ext(f.Path) == ".md" && (topOf(f.Path) == "docs" || topOf(f.Path) == f.Path)
+}
+
+// isAboutRepository picks a README.md at the top, and the other files that are named in that way.
+func isAboutRepository(name string) bool {
+	stem, isMarkdown := strings.CutSuffix(name, ".md")
+	return isMarkdown && topOf(name) == name && stem == strings.ToUpper(stem)
+}
+
+func topOf(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	return top
+}
+
+func isInMostProjects(name string) bool {
 	usual := []string{"app", "apps", "build", "dist", "docs", "lib", packagesFolder, "packages", "public", "src"}
-	top, _, _ := strings.Cut(folder, "/")
-	return slices.Contains(usual, top) || mention.IsForDevelopers(top)
+	return slices.Contains(usual, topOf(name)) || mention.IsForDevelopers(name)
 }

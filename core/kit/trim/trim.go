@@ -1,17 +1,17 @@
 // Package trim cuts content that has no manifest down to what its items need, so that an installed
 // copy does not hold the application that lies around a plugin. Where in doubt, it keeps a file.
-//
-// The hash in a lock covers the result. A change to what is kept therefore needs a new form of copy in package source.
 package trim
 
 import (
 	"bytes"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/kit/mention"
 )
 
 // Kit returns the same kit as it reads from fewer files, or whole itself if there is little to leave out.
@@ -21,18 +21,16 @@ func Kit(whole *kit.Kit) *kit.Kit {
 		return whole
 	}
 	n := newNeeds(whole)
-	// To leave out under a tenth is not worth reading every file twice, unless each client would get those files.
-	spare := len(source.Files) - len(n.kept)
-	if spare == 0 || spare*10 < len(source.Files) && !n.isTopSkill {
+	n.follow()
+	if n.isNearlyAll() {
 		return whole
 	}
-	n.follow()
 	isSpare := func(f *tree.File) bool { return !n.kept[f.Path] }
 	// If the reader has looked at some file that nothing names, that is Markdown or data.
 	isSpareForReader := func(f *tree.File) bool { return isSpare(f) && path.Ext(f.Path) != ".md" && !isData(f.Path) }
 	for _, drop := range []func(*tree.File) bool{isSpare, isSpareForReader} {
 		files := source.Without(drop)
-		if n.needsAll || len(files.Files) == len(source.Files) {
+		if len(files.Files) == len(source.Files) {
 			break
 		}
 		if trimmed, faults := kit.Load(files); !faults.HasErrors() && readsTheSame(whole, trimmed) {
@@ -40,6 +38,32 @@ func Kit(whole *kit.Kit) *kit.Kit {
 		}
 	}
 	return whole
+}
+
+// Missing lists what a part lacks of the whole in few names. A folder that it lacks wholly is one, with a final slash.
+func Missing(whole, part *tree.Tree) (places []string) {
+	for _, f := range whole.Files {
+		if part.File(f.Path) != nil {
+			continue
+		}
+		place := f.Path
+		for dir := path.Dir(f.Path); dir != "." && len(part.Under(dir)) == 0; dir = path.Dir(dir) {
+			place = dir + "/"
+		}
+		places = append(places, place)
+	}
+	return slices.Compact(places)
+}
+
+// Without returns the files less the places that [Missing] has listed.
+func Without(whole *tree.Tree, places []string) *tree.Tree {
+	missing := map[*tree.File]bool{}
+	for _, place := range places {
+		for _, f := range mention.Files(whole, strings.TrimSuffix(place, "/")) {
+			missing[f] = true
+		}
+	}
+	return whole.Without(func(f *tree.File) bool { return missing[f] })
 }
 
 // readsTheSame reports whether two kits differ in nothing but the files that were left out.

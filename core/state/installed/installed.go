@@ -74,27 +74,12 @@ func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List)
 		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).
 			WithFix("Change the name of this block."))
 	}
-	if spec.Withheld != nil {
-		spec = withhold(k, spec)
+	if slices.Contains(spec.Withheld, hidden.Description) {
+		k.Name, k.Description = k.ID, ""
 	}
 	root := state.KitRoot(w, spec.ID, spec.Source, spec.Link)
 	k.Data = w.Show(w.Path(workspace.LocalDir, workspace.DataDir, spec.ID))
 	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}, k.Files.Quote(diags)
-}
-
-// withhold takes out a kit's withheld description, and forgets the withheld items that a linked kit no longer has.
-func withhold(k *kit.Kit, spec state.Spec) state.Spec {
-	declared := map[string]bool{hidden.Description: true}
-	for _, kind := range manifest.Kinds() {
-		for _, item := range k.Declared(kind) {
-			declared[manifest.Address(kind.Name, item.Name)] = true
-		}
-	}
-	if slices.Contains(spec.Withheld, hidden.Description) {
-		k.Name, k.Description = k.ID, ""
-	}
-	isGone := func(address string) bool { return !declared[address] }
-	return spec.Withholding(slices.DeleteFunc(slices.Clone(spec.Withheld), isGone))
 }
 
 // LoadAll decodes all installed kits, sorted by id. It starts no plugin.
