@@ -24,7 +24,7 @@ date. A workspace without any gets ` + codex.Name + `.`,
 	adapters := a.adapterFlag(cmd, "add the adapter `NAME`")
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Check, "check", false, "write nothing, and exit with status 3 if anything is out of date")
-	flags.BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
+	flags.BoolVar(&options.Strict, "strict", false, strictUsage)
 	return a.changing(cmd, &options, func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
 		return m.Activate(ctx, *adapters, codex.Name, options)
 	})

@@ -16,9 +16,8 @@ import (
 )
 
 func (a *app) installCommand() *cobra.Command {
-	var request resolve.Request
 	var options ops.Options
-	var vars, renames []string
+	var link, update bool
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
 		Short: "Install a kit, or restore the workspace's kits",
@@ -36,21 +35,14 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeSources,
 	}
+	choice := sourceFlags(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&request.Ref, "ref", "", "take this tag, branch or commit, given as `REF`")
-	flags.StringVar(&request.Version, "version", "", "take the highest tag in this `RANGE`, such as ^1.2")
-	flags.StringSliceVar(&request.Plugins, "plugin", nil, "take the plugin `NAME` of a marketplace, or all")
 	flags.BoolVar(&options.Frozen, "frozen", false, "restore, and fail if the lock would change")
-	flags.BoolVar(&request.Link, "link", false, "use the folder in place, without a copy")
-	flags.BoolVar(&request.Update, "update", false, "replace a kit of the same id from another source")
-	flags.StringArrayVar(&vars, "var", nil, "set a variable, as `NAME=VALUE`")
-	flags.StringSliceVar(&request.Only, "only", nil, "take only this `ITEM`, such as skill.review")
-	flags.StringSliceVar(&request.Exclude, "exclude", nil, "leave out this `ITEM`")
-	flags.StringArrayVar(&renames, "rename", nil, "give an item another name, as `KIND.OLD=NEW`")
+	flags.BoolVar(&link, "link", false, "use the folder in place, without a copy")
+	flags.BoolVar(&update, "update", false, "replace a kit of the same id from another source")
 	adapters := a.adapterFlag(cmd, "also activate the adapter `NAME`")
 	activationFlags(cmd, &options)
 	consentFlags(cmd, &options)
-	cmd.MarkFlagsMutuallyExclusive("ref", "version")
 	install := func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		if len(args) == 0 {
 			if err := checkRestoreFlags(cmd); err != nil {
@@ -62,20 +54,44 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 			return nil, usageError{diag.Errorf("--frozen is for a restore, which takes no source").
 				WithFix("Run `kit install --frozen`.")}
 		}
-		var err error
-		request.Vars, err = assignments("var", vars)
+		request, err := choice.request(args[0], *adapters)
 		if err != nil {
 			return nil, err
 		}
-		request.Rename, err = assignments("rename", renames)
-		if err != nil {
-			return nil, err
-		}
-		request.Source = args[0]
-		request.Adapters = *adapters
+		request.Link, request.Update = link, update
 		return m.Install(ctx, request, options)
 	}
 	return a.changing(cmd, &options, install)
+}
+
+// sourceChoice holds the flags that choose from a source.
+type sourceChoice struct {
+	resolve.Request
+	vars, renames []string
+}
+
+func sourceFlags(cmd *cobra.Command) *sourceChoice {
+	c, flags := &sourceChoice{}, cmd.Flags()
+	flags.StringVar(&c.Ref, "ref", "", "take this tag, branch or commit, given as `REF`")
+	flags.StringVar(&c.Version, "version", "", "take the highest tag in this `RANGE`, such as ^1.2")
+	flags.StringSliceVar(&c.Plugins, "plugin", nil, "take the plugin `NAME` of a marketplace, or all")
+	flags.StringArrayVar(&c.vars, "var", nil, "set a variable, as `NAME=VALUE`")
+	flags.StringSliceVar(&c.Only, "only", nil, "take only this `ITEM`, such as skill.review")
+	flags.StringSliceVar(&c.Exclude, "exclude", nil, "leave out this `ITEM`")
+	flags.StringArrayVar(&c.renames, "rename", nil, "give an item another name, as `KIND.OLD=NEW`")
+	cmd.MarkFlagsMutuallyExclusive("ref", "version")
+	return c
+}
+
+func (c *sourceChoice) request(source string, adapters []string) (request resolve.Request, err error) {
+	request = c.Request
+	request.Source, request.Adapters = source, adapters
+	request.Vars, err = assignments("var", c.vars)
+	if err != nil {
+		return request, err
+	}
+	request.Rename, err = assignments("rename", c.renames)
+	return request, err
 }
 
 // checkRestoreFlags refuses the flags of `kit install` that mean nothing without a source.
@@ -116,10 +132,12 @@ func consentFlags(cmd *cobra.Command, options *ops.Options) {
 	cmd.MarkFlagsMutuallyExclusive("allow-exec", "no-exec")
 }
 
+const strictUsage = "fail if kit or a client leaves anything out"
+
 // activationFlags are for the commands that end by activating.
 func activationFlags(cmd *cobra.Command, options *ops.Options) {
 	cmd.Flags().BoolVar(&options.NoActivate, "no-activate", false, "leave the clients' files as they are")
-	cmd.Flags().BoolVar(&options.Strict, "strict", false, "fail if a client cannot express something")
+	cmd.Flags().BoolVar(&options.Strict, "strict", false, strictUsage)
 }
 
 // assignments reads the values of a flag that takes NAME=VALUE.

@@ -47,7 +47,7 @@ func (a *app) changing(cmd *cobra.Command, options *ops.Options, do managerWork[
 	return define(a, cmd, managed(a, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Report, error) {
 		report, err := do(ctx, m, args)
 		if report != nil {
-			a.report(report.Diagnostics)
+			a.reportWarnings(report)
 		}
 		return report, err
 	}), a.showReport)

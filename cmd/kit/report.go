@@ -13,9 +13,14 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-func (a *app) showReport(p *term.Printer, r *ops.Report) {
+func (a *app) showReport(p *term.Printer, r *ops.Report) { a.printReport(p, r, a.isBrief(r)) }
+
+func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	for _, k := range r.Kits {
-		showKitChange(p, k, r.DryRun)
+		showKitChange(p, k, r.DryRun, brief)
+	}
+	if brief {
+		showReadingInBrief(p, r)
 	}
 	if r.Diff != "" {
 		p.Text(r.Diff)
@@ -31,30 +36,52 @@ func (a *app) showReport(p *term.Printer, r *ops.Report) {
 	if r.Backup != "" {
 		p.Linef("What was replaced is backed up in %s", term.Bold.Of(r.Backup))
 	}
-	if r.Changed || r.DryRun {
-		showLosses(p, r.Losses)
+	a.showNewLosses(p, r, brief)
+	if brief {
+		p.Linef("This is in brief. %s has the detail.", a.inspectHint(kitsWithDetail(r)))
 	}
 	for _, note := range r.Notes {
 		if r.Count(plan.Create)+r.Count(plan.Remove) > 0 {
 			p.Text(note)
 		}
 	}
-	if r.DryRun || r.Count(plan.Create) == 0 {
-		return
+	if !r.DryRun && r.Count(plan.Create) > 0 {
+		showNext(p, r, brief)
 	}
+}
+
+// showNewLosses lists the losses that no earlier command has, and counts the others.
+func (a *app) showNewLosses(p *term.Printer, r *ops.Report, brief bool) {
+	if brief {
+		showLossesInBrief(p, r.NewLosses)
+	} else {
+		showLosses(p, r.NewLosses)
+	}
+	if old := r.OldLosses(); len(old) > 0 {
+		count := wording.Count(len(ops.JoinLosses(old)), "loss")
+		p.Linef("As before: %s, which %s lists.", count, a.inspectHint(ops.KitsWith(old)))
+	}
+}
+
+func showNext(p *term.Printer, r *ops.Report, brief bool) {
 	var next [][]string
 	for _, adapter := range r.Adapters {
 		if adapter.Usage != "" && !adapter.Failed {
 			next = append(next, []string{adapter.Client, adapter.Usage})
 		}
 	}
-	if len(next) > 0 {
-		p.Text("Next, run `kit doctor` to see what each client still needs. Then try, in a new conversation:")
+	if len(next) == 0 {
+		return
+	}
+	p.Text("Next, run `kit doctor` to see what each client still needs. Then try, in a new conversation:")
+	if brief {
+		p.ClippedTable(joinUsage(next))
+	} else {
 		p.Table(next)
 	}
 }
 
-func showKitChange(p *term.Printer, k ops.KitChange, dryRun bool) {
+func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 	name := term.Bold.Of(strings.TrimSpace(k.ID + " " + k.Version))
 	verb := strings.ToUpper(string(k.Action[:1])) + string(k.Action[1:])
 	if dryRun {
@@ -73,13 +100,32 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun bool) {
 		p.Linef("%s %s %s: %s.", verb, name, from, countItems(k.Items))
 		showRevision(p, k)
 		showContext(p, k.Context)
-		showKitActions(p, "It can run:", k.Executes)
-		showKitActions(p, "Left out because of --no-exec:", k.LeftOut)
+		if k.TrimmedFiles > 0 {
+			p.Linef("  The copy lacks %s that no item needs.", wording.Count(k.TrimmedFiles, "file"))
+		}
+		if len(k.Withheld) > 0 {
+			p.Linef("  %s %s.", term.Yellow.Of("Withheld for hidden text:"), wording.Some(k.Withheld, namesInLine))
+		}
+		showKitActions(p, "It can run:", k.Executes, brief)
+		showEnvironment(p, k.Environment)
+		showKitActions(p, "Left out because of --no-exec:", k.LeftOut, brief)
 	}
 }
 
-func showKitActions(p *term.Printer, title string, actions []kit.Action) {
+const namesInLine = 3
+
+func showEnvironment(p *term.Printer, names []string) {
+	if len(names) > 0 {
+		p.Linef("  Its servers need these variables: %s.", strings.Join(names, ", "))
+	}
+}
+
+func showKitActions(p *term.Printer, title string, actions []kit.Action, brief bool) {
 	if len(actions) == 0 {
+		return
+	}
+	if brief {
+		p.Linef("%s %s.", title, countActions(actions))
 		return
 	}
 	var rows [][]string
@@ -136,9 +182,11 @@ func (a *app) showOutput(p *term.Printer, r *ops.Report) {
 	}
 }
 
+const lossesTitle = "What the clients cannot express:"
+
 func showLosses(p *term.Printer, losses []ops.Loss) {
 	if len(losses) > 0 {
-		p.Text("What the clients cannot express:")
+		p.Text(lossesTitle)
 	}
 	for _, loss := range ops.JoinLosses(losses) {
 		items := term.Faint.Of(fmt.Sprintf("(%s)", loss.Concerns()))

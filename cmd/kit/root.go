@@ -54,6 +54,7 @@ func (a *app) root() *cobra.Command {
 	)
 	addGroup(root, "See what is there",
 		a.listCommand(),
+		a.inspectCommand(),
 		a.statusCommand(),
 		a.explainCommand(),
 		a.doctorCommand(),
@@ -67,7 +68,6 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Write kits and adapters",
 		a.newCommand(),
 		a.validateCommand(),
-		a.inspectCommand(),
 		a.fmtCommand(),
 		a.importCommand(),
 		a.adapterCommand(),

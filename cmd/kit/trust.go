@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 )
@@ -89,9 +90,13 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 func showActions(p *term.Printer, heading string, kits []consent.Kit) {
 	for _, k := range kits {
 		p.Linef(heading, term.Bold.Of(k.ID+" ("+k.Source+")"))
-		for _, action := range k.Actions {
-			p.Linef("  %s: %s", action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
-		}
+		showActionList(p, k.Actions)
+	}
+}
+
+func showActionList(p *term.Printer, actions []kit.Action) {
+	for _, action := range actions {
+		p.Linef("  %s: %s", action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,17 +25,6 @@ func (a *app) validateCommand() *cobra.Command {
 	}, a.validate, func(p *term.Printer, s *kit.Summary) {
 		p.Linef("%s is valid (%s): %s.", term.Bold.Of(s.ID), s.Level, countItems(s.Items))
 	})
-}
-
-func (a *app) inspectCommand() *cobra.Command {
-	return define(a, &cobra.Command{
-		Use:   "inspect [DIR]",
-		Short: "Show what a kit holds, and its level",
-		Long: "Show what a kit holds, and its level: " +
-			"K0 is a valid kit, K1 has items for agents, and K2 has evals too.",
-		Example: "  kit inspect ./my-kit",
-		Args:    cobra.MaximumNArgs(1),
-	}, a.validate, showSummary)
 }
 
 // folderArg is the folder that an author's command works on.
@@ -70,30 +58,6 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 	}
 	a.report(append(diags, content.Notes...))
 	return content.Summary(), nil
-}
-
-func showSummary(p *term.Printer, s *kit.Summary) {
-	p.Linef("%s (%s)", term.Bold.Of(strings.TrimSpace(s.ID+" "+s.Version)), s.Name)
-	if s.Description != "" {
-		p.Text(s.Description)
-	}
-	p.Linef("Level: %s", s.Level)
-	if len(s.Dependencies) > 0 {
-		p.Linef("Depends on: %s", strings.Join(s.Dependencies, ", "))
-	}
-	var rows [][]string
-	for _, item := range s.Items {
-		rows = append(rows, []string{string(item.Kind), item.Name, wording.Shorten(item.Description)})
-	}
-	for _, v := range s.Variables {
-		setting := fmt.Sprintf("(default %q)", fmt.Sprint(v.Default))
-		if v.Required {
-			setting = "(required)"
-		}
-		about := strings.TrimSpace(wording.Shorten(v.Description) + " " + setting)
-		rows = append(rows, []string{"variable", v.Name, about})
-	}
-	p.Table(rows)
 }
 
 // countItems says how many of each kind there are: "3 skills, 1 agent".

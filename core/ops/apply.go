@@ -54,7 +54,7 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, slices.Concat(outcome.Warnings, p.report.Diagnostics, c.quote(diag.From(err)))
+		return nil, slices.Concat(outcome.Warnings, p.report.failure(c.quote(diag.From(err))))
 	}
 	if p.afterApply != nil {
 		p.afterApply(outcome)
@@ -82,7 +82,7 @@ func (c *command) preview(makePlan planner) (*Report, error) {
 		return nil, err
 	}
 	if err != nil {
-		return nil, slices.Concat(p.report.Diagnostics, c.quote(diag.From(err)))
+		return nil, p.report.failure(c.quote(diag.From(err)))
 	}
 	return p.report, nil
 }

@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 )
 
@@ -17,25 +19,43 @@ type Context struct {
 }
 
 func contextOf(m *bundle.Member) *Context {
-	var c Context
+	var all Context
 	for _, item := range m.Items {
-		switch item.AlwaysLoaded() {
-		case manifest.LoadsBody:
-			c.Rules += utf8.RuneCountInString(strings.TrimSpace(item.Doc.Body))
-		case manifest.LoadsDescription:
-			c.Descriptions += len(item.Name) + utf8.RuneCountInString(item.Summary())
-		}
+		all.add(contextOfItem(item))
 	}
-	for _, flow := range m.Flows {
-		c.Descriptions += len(flow.SkillName()) + utf8.RuneCountInString(flow.Description)
+	for _, f := range m.Flows {
+		all.add(contextOfFlow(f))
 	}
-	return &c
+	return &all
+}
+
+func contextOfItem(item *kit.Item) (c Context) {
+	switch item.AlwaysLoaded() {
+	case manifest.LoadsBody:
+		c.Rules = bodyLength(item)
+	case manifest.LoadsDescription:
+		c.Descriptions = len(item.Name) + utf8.RuneCountInString(item.Summary())
+	}
+	return c
+}
+
+func contextOfFlow(f *flow.Definition) Context {
+	return Context{Descriptions: len(f.SkillName()) + utf8.RuneCountInString(f.Description)}
+}
+
+func bodyLength(item *kit.Item) int { return utf8.RuneCountInString(strings.TrimSpace(item.Doc.Body)) }
+
+func (c *Context) add(more Context) {
+	c.Rules += more.Rules
+	c.Descriptions += more.Descriptions
 }
 
 // Tokens estimates what the text costs.
-func (c Context) Tokens() int {
+func (c Context) Tokens() int { return tokens(c.Rules + c.Descriptions) }
+
+func tokens(characters int) int {
 	const charactersPerToken = 4
-	return (c.Rules + c.Descriptions + charactersPerToken - 1) / charactersPerToken
+	return (characters + charactersPerToken - 1) / charactersPerToken
 }
 
 // IsTooLarge reports whether some clients would cut the list of skills, or the rules.

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,100 +59,51 @@ func (l Loss) Concerns() string {
 	return wording.Some(l.Items, shown)
 }
 
-// Weight says how much a loss matters. The lowest matters most.
-type Weight int
-
-// The weights.
-const (
-	// LosesItem is for an item that a client does not get.
-	LosesItem Weight = iota
-	// LosesRestriction is for a limit that does not hold as written, and for something that the user must set.
-	LosesRestriction
-	LosesFeature
-	LosesSpelling
-)
-
-// Weight judges a loss by its words, which are all that an adapter gives.
-func (l Loss) Weight() Weight {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(l.What, word) })
+// KitsWith lists the kits whose items some losses concern.
+func KitsWith(losses []Loss) (ids []string) {
+	for _, loss := range losses {
+		for _, item := range loss.Items {
+			ids = append(ids, kitOf(item))
+		}
 	}
-	switch {
-	case l.What == sdk.WholeItem || l.What == "the server" || l.What == "the agent":
-		return LosesItem
-	case has("limit", "the tool", "MCP tools", "max-turns", "hook", "variable", "unset", "permission", "disallowed",
-		profile.Manual) || strings.Contains(l.Why, "withheld"):
-		return LosesRestriction
-	case has("spelling", "as text", "name", "invoking it as", "own syntax", "the key"):
-		return LosesSpelling
-	}
-	return LosesFeature
+	return distinct(ids)
 }
 
-// keyPrefix starts the loss of a key that only another client gets.
-const keyPrefix = "the key "
+// kitOf returns the kit in an item's id, such as "demo/skill.review".
+func kitOf(item string) string {
+	id, _, _ := strings.Cut(item, "/")
+	return id
+}
 
-// FoldLosses makes few rows of many losses, with those that matter most first. A row may name an
-// item that only some of its adapters lose, except where that item is lost as a whole.
-func FoldLosses(losses []Loss) []Loss {
-	type row struct{ adapters, whats, items []string }
-	type key struct {
-		weight            Weight
-		what, why, detail string
+// RankLosses makes one loss of all that lose the same thing, whatever the reason. Whole items come first, then
+// restrictions, and then what concerns most items. A loss may count an item that only some of its adapters lose.
+func RankLosses(losses []Loss) (ranked []Loss) {
+	for _, loss := range losses {
+		at := slices.IndexFunc(ranked, func(other Loss) bool { return other.What == loss.What })
+		if at < 0 {
+			ranked = append(ranked, Loss{Adapter: loss.Adapter, What: loss.What, Items: distinct(loss.Items)})
+			continue
+		}
+		adapters := append(strings.Split(ranked[at].Adapter, ", "), loss.Adapter)
+		ranked[at].Adapter = strings.Join(distinct(adapters), ", ")
+		ranked[at].Items = distinct(slices.Concat(ranked[at].Items, loss.Items))
 	}
-	fold := func(losses []Loss, keyOf func(Loss) key) []Loss {
-		rows, order := map[key]*row{}, []key{}
-		for _, loss := range losses {
-			k := keyOf(loss)
-			if rows[k] == nil {
-				rows[k] = &row{}
-				order = append(order, k)
-			}
-			r := rows[k]
-			r.adapters = append(r.adapters, strings.Split(loss.Adapter, ", ")...)
-			r.whats, r.items = append(r.whats, loss.What), append(r.items, loss.Items...)
-		}
-		slices.SortStableFunc(order, func(a, b key) int { return int(a.weight - b.weight) })
-		folded := make([]Loss, len(order))
-		for i, k := range order {
-			r := rows[k]
-			folded[i] = Loss{
-				Adapter: strings.Join(distinct(r.adapters), ", "), What: joinWhats(distinct(r.whats)),
-				Why: k.why, Items: distinct(r.items),
-			}
-		}
-		return folded
+	slices.SortStableFunc(ranked, func(a, b Loss) int {
+		return cmp.Or(a.rank()-b.rank(), len(b.Items)-len(a.Items))
+	})
+	return ranked
+}
+
+// rank is lowest for the losses that matter most. It goes by their words, which are all that an adapter gives.
+func (l Loss) rank() int {
+	says := func(word string) bool { return strings.Contains(l.What, word) }
+	switch {
+	case l.What == sdk.WholeItem:
+		return 0
+	case slices.ContainsFunc([]string{"limit", "the tool", "hook", "server", "permission", profile.Manual}, says):
+		return 1
 	}
-	acrossAdapters := fold(losses, func(l Loss) key {
-		if l.Weight() == LosesItem {
-			return key{l.Weight(), l.What, l.Why, strings.Join(l.Items, " ")}
-		}
-		return key{weight: l.Weight(), what: l.What, why: l.Why}
-	})
-	return fold(acrossAdapters, func(l Loss) key {
-		switch {
-		case l.Weight() == LosesItem:
-			return key{l.Weight(), l.What, l.Why, l.Adapter}
-		case strings.HasPrefix(l.What, keyPrefix):
-			return key{weight: l.Weight(), what: keyPrefix, why: l.Why}
-		}
-		return key{weight: l.Weight(), why: l.Why, detail: l.Adapter}
-	})
+	return 2
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-
-// joinWhats lists several things, and says once what they all start with: "the keys a, b".
-func joinWhats(whats []string) string {
-	const shown = 5
-	for _, prefix := range []string{keyPrefix, "the tool ", "the setting "} {
-		isOther := func(what string) bool { return !strings.HasPrefix(what, prefix) }
-		if len(whats) > 1 && !slices.ContainsFunc(whats, isOther) {
-			for i, what := range whats {
-				whats[i] = what[len(prefix):]
-			}
-			return strings.TrimSpace(prefix) + "s " + wording.Some(whats, shown)
-		}
-	}
-	return wording.Some(whats, shown)
-}

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 		for _, item := range loss.Items {
 			line := digest.Exact([]byte(loss.Adapter + "\n" + item + "\n" + loss.What + "\n" + loss.Why))[:16] + "\n"
 			next = append(next, line...)
-			if isOld := reported[line] || wasActive && isActivated[path.Dir(item)]; !isOld {
+			if isOld := reported[line] || wasActive && isActivated[kitOf(item)]; !isOld {
 				items = append(items, item)
 			}
 		}
@@ -67,4 +66,20 @@ func (c *command) noteLosses(text []byte) {
 		_, err := file.Write(text)
 		return err
 	})
+}
+
+// OldLosses returns the losses, or the part of each, that an earlier command has reported.
+func (r *Report) OldLosses() (old []Loss) {
+	for _, loss := range r.Losses {
+		for _, fresh := range r.NewLosses {
+			if fresh.Adapter == loss.Adapter && fresh.What == loss.What && fresh.Why == loss.Why {
+				isNew := func(item string) bool { return slices.Contains(fresh.Items, item) }
+				loss.Items = slices.DeleteFunc(slices.Clone(loss.Items), isNew)
+			}
+		}
+		if len(loss.Items) > 0 {
+			old = append(old, loss)
+		}
+	}
+	return old
 }

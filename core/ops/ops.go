@@ -49,7 +49,7 @@ type Adapters interface {
 type Options struct {
 	// Force replaces what stands in the way, after a backup.
 	Force bool
-	// Strict makes an error of a loss, and of any part of an arriving kit that is skipped or withheld.
+	// Strict makes an error of a loss, and of any part of a kit that is skipped or withheld.
 	Strict bool
 	// NoActivate leaves the clients' files as they are.
 	NoActivate bool

@@ -7,6 +7,7 @@ import (
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/packaging"
 )
 
 // Report is what a command did or, if it was to write nothing, would do.
@@ -31,15 +32,17 @@ type Report struct {
 
 	// Diagnostics has the warnings, and the errors of adapters that failed.
 	Diagnostics diag.List `json:"-"`
-	// LeftOut and Changes are the warnings of reading the new kits: what they lack, and what is spelled otherwise.
-	LeftOut diag.List `json:"-"`
-	Changes diag.List `json:"-"`
+	// Reading has the warnings of reading the new kits, which [Manager.Inspect] can give again.
+	// Those about what is withheld or skipped come first.
+	Reading diag.List `json:"-"`
 	// NewLosses has those of Losses that no earlier command has reported.
 	NewLosses []Loss `json:"-"`
 
 	check bool
 	// edited means that an installed copy differs from the lock.
 	edited bool
+	// lacksParts means that something of some kit is skipped or withheld.
+	lacksParts bool
 }
 
 // KitAction is what became of a kit.
@@ -66,8 +69,8 @@ type KitChange struct {
 	Context  *Context          `json:"context,omitempty"`
 	Ref      string            `json:"ref,omitempty"`
 	Commit   string            `json:"commit,omitempty"`
-	// Trimmed counts the files of the source that no item needs, and that the installed copy lacks.
-	Trimmed int `json:"files_left_out,omitempty"`
+	// TrimmedFiles counts the files of the source that no item needs, and that the installed copy lacks.
+	TrimmedFiles int `json:"trimmed_files,omitempty"`
 	// Withheld lists the items that no client gets, because they hold hidden text.
 	Withheld []string `json:"withheld,omitempty"`
 	// Environment lists the variables that the kit's servers need.
@@ -107,6 +110,11 @@ func newReport(options Options) *Report {
 		Kits: []KitChange{}, Adapters: []AdapterState{}, Files: []plan.Output{},
 		Skipped: []bundle.Skipped{}, Losses: []Loss{},
 	}
+}
+
+// failure returns the errors of a command that has failed, after the warnings that were found until then.
+func (r *Report) failure(faults diag.List) diag.List {
+	return slices.Concat(r.Diagnostics, packaging.Compact(r.Reading), faults)
 }
 
 // Refused reports whether a check said no: an adapter failed, a change was held back, or --check found drift.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/activate/resolve"
@@ -58,11 +59,17 @@ func usage(answer *project.Answer, requested []string) string {
 	return ""
 }
 
-// addNotes notes what was skipped or changed in reading the kits that are new.
-func (r *Report) addNotes(converted []*kit.Kit) {
-	for _, k := range converted {
-		r.LeftOut.Add(k.Skipped...)
-		r.Changes.Add(changesOf(k)...)
+// addNotes notes what was skipped or changed in reading the kits that are new. If there are none, all was said before.
+func (r *Report) addNotes(arrived []*kit.Kit, loaded *load.Result) {
+	if len(arrived) == 0 {
+		return
+	}
+	for _, k := range arrived {
+		r.Reading.Add(k.Skipped...)
+	}
+	r.Reading.Add(loaded.Notes...)
+	for _, k := range arrived {
+		r.Reading.Add(changesOf(k)...)
 	}
 }
 
@@ -75,21 +82,24 @@ func changesOf(k *kit.Kit) diag.List {
 	return slices.DeleteFunc(slices.Clone(k.Notes), func(note diag.Diagnostic) bool { return skipped[note] })
 }
 
-// leftOutError is the refusal, under --strict, of arriving kits that lack some part of their sources.
-func leftOutError(resolved *resolve.Result, b *bundle.Bundle) error {
-	var faults diag.List
-	for _, id := range slices.Sorted(maps.Keys(resolved.Arrivals)) {
-		m := b.Member(id)
-		for _, note := range m.Skipped {
-			note.Severity = diag.Error
-			faults.Add(note.WithFix("To take kit %q without this, leave out --strict.", id))
-		}
+// lackedParts returns an error for each part of a kit that is skipped or withheld, which --strict refuses.
+func lackedParts(resolved *resolve.Result, b *bundle.Bundle) (faults diag.List) {
+	if b == nil {
+		return nil
+	}
+	skipped := slices.Clone(resolved.Skipped)
+	for _, m := range b.Members {
+		skipped.Add(m.Skipped...)
 		if withheld := m.Spec.Withheld; len(withheld) > 0 {
-			faults.Add(diag.Errorf("kit %q has hidden text in %s", id, strings.Join(withheld, ", ")).
-				WithFix("Leave it out with --exclude, accept it with --allow-hidden, or leave out --strict."))
+			faults.Add(diag.Errorf("kit %q has hidden text in %s", m.ID, strings.Join(withheld, ", ")).
+				WithFix("Leave it out with --exclude, accept it with --allow-hidden, or go without --strict."))
 		}
 	}
-	return faults.Err()
+	for _, note := range skipped {
+		note.Severity = diag.Error
+		faults.Add(note.WithFix("To take the rest, go without --strict."))
+	}
+	return faults
 }
 
 func (r *Report) strictError() error {
@@ -107,7 +117,7 @@ func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan
 	for _, k := range made.Kits {
 		change := kitChange(current, next.Bundle, k)
 		if arrival := resolved.Arrivals[change.ID]; arrival != nil {
-			change.Trimmed = arrival.TrimmedFiles
+			change.TrimmedFiles = arrival.TrimmedFiles
 		}
 		r.Kits = append(r.Kits, change)
 	}

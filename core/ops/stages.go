@@ -65,6 +65,9 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 	if resolved != nil {
 		report.Diagnostics.Add(resolved.Warnings...)
 	}
+	if resolved != nil && (err != nil || !c.options.Strict) {
+		report.Diagnostics.Add(resolved.Skipped...)
+	}
 	if err != nil {
 		return err
 	}
@@ -92,12 +95,12 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 	if err != nil {
 		return err
 	}
-	report.addNotes(reviewed.Converted)
-	if c.options.Strict {
-		if err := leftOutError(resolved, loaded.Bundle); err != nil {
-			return err
-		}
+	lacked := lackedParts(resolved, loaded.Bundle)
+	if c.options.Strict && lacked != nil {
+		return lacked
 	}
+	report.lacksParts = lacked != nil
+	report.addNotes(reviewed.Arrived, loaded)
 	p.consented, err = c.seekConsent(reviewed, report)
 	if err != nil {
 		return err
@@ -144,7 +147,7 @@ func (c *command) withhold(
 ) (*load.Result, error) {
 	options := review.Options{AllowHidden: c.options.AllowHidden, IsBuiltin: c.sources.IsBuiltin}
 	withholding, err := review.HiddenText(current, resolved, loaded.Bundle, options)
-	report.Diagnostics.Add(withholding.Warnings...)
+	report.Reading.Add(withholding.Warnings...)
 	if err != nil || len(withholding.Items) == 0 {
 		return loaded, err
 	}

@@ -19,6 +19,8 @@ import (
 // memo is what an activation leaves for the next.
 type memo struct {
 	Report *Report
+	// FailsStrict means that something is lost, skipped or withheld.
+	FailsStrict bool
 	// Programs holds the files of the program that served each adapter.
 	Programs map[string][]string
 }
@@ -69,7 +71,7 @@ func (c *command) lastReport(encoded []byte, adding []string) *Report {
 	if err := json.Unmarshal(encoded, &last); err != nil {
 		return nil
 	}
-	if c.options.Strict && len(last.Report.Losses) > 0 {
+	if c.options.Strict && last.FailsStrict {
 		return nil
 	}
 	if slices.ContainsFunc(adding, func(name string) bool { return last.Programs[name] == nil }) {
@@ -86,10 +88,11 @@ func (c *command) lastReport(encoded []byte, adding []string) *Report {
 
 // nextMemo returns nil if the same command would say something else when it ran again.
 func nextMemo(p *planned, programs map[string][]string) []byte {
-	if len(p.report.Diagnostics) > 0 || len(p.report.Adapters) == 0 || releasesOutput(p) {
+	if len(p.report.Diagnostics)+len(p.report.Reading) > 0 || len(p.report.Adapters) == 0 || releasesOutput(p) {
 		return nil
 	}
 	next := memo{Report: p.report.repeated(), Programs: programs}
+	next.FailsStrict = p.report.lacksParts || len(p.report.Losses) > 0
 	if slices.ContainsFunc(p.report.Adapters, func(a AdapterState) bool { return programs[a.Name] == nil }) {
 		return nil
 	}

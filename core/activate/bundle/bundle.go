@@ -210,3 +210,6 @@ func (m *Member) ActionsNeedingConsent(fetched bool) []kit.Action {
 
 // Usable reports whether the kit resolved without an error.
 func (m *Member) Usable() bool { return !m.diags.HasErrors() }
+
+// Warnings returns those of reading the kit's items.
+func (m *Member) Warnings() diag.List { return m.diags.Only(diag.Warning) }

@@ -21,6 +21,8 @@ type Result struct {
 	// PutOffActivation means that the output stays as it is until a missing dependency is installed.
 	PutOffActivation bool
 	Warnings         diag.List
+	// Notes has the warnings of reading the kits and their items.
+	Notes diag.List
 }
 
 // Kits fails if a kit does not load. A dependency that is missing is only a warning, since it may be installed next.
@@ -78,11 +80,7 @@ func build(current *plan.Snapshot, resolved *resolve.Result) (loaded *Result, mi
 	if diags.HasErrors() {
 		return &Result{}, nil, diags.Only(diag.Error)
 	}
-	loaded = &Result{Bundle: b}
-	// A kit's own warnings are shown when it is installed, and not again at each activation.
-	if len(resolved.Arrivals) > 0 {
-		loaded.Warnings = diags
-	}
+	loaded = &Result{Bundle: b, Notes: diags}
 	missing, faults = bundle.CheckDependencies(kits)
 	return loaded, missing, faults.Err()
 }

@@ -76,6 +76,14 @@ func (s *Snapshot) WithRoots(dirs []string) *Snapshot {
 	return &wider
 }
 
+// WithoutKits returns the snapshot of the same workspace, as if nothing were installed in it.
+func (s *Snapshot) WithoutKits() *Snapshot {
+	empty := *s
+	empty.Stored, empty.Lock = &state.Config{}, &state.Lock{}
+	empty.Config = empty.Stored
+	return &empty
+}
+
 // Conflicted reports whether a merge has left something to settle in the workspace file, the lock or the record.
 func (s *Snapshot) Conflicted() bool {
 	return s.Config != s.Stored || s.Lock.Conflicted || s.Record.Conflicted

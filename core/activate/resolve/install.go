@@ -42,6 +42,13 @@ type Request struct {
 	Rename        map[string]string
 	// Adapters are activated in the same transaction.
 	Adapters []string
+	// OnlyLooks means that nothing will be installed, so that any folder will do.
+	OnlyLooks bool
+}
+
+// Chooses reports whether the request picks a version or a part of its source, or sets anything.
+func (r Request) Chooses() bool {
+	return r.Ref+r.Version != "" || len(r.Plugins)+len(r.Vars)+len(r.Only)+len(r.Exclude)+len(r.Rename) > 0
 }
 
 // Install adds the kit of a source, or some plugins of a marketplace, with the dependencies that can be had.
@@ -95,6 +102,9 @@ func (i *installer) spellSource() error {
 		i.file = spelled.File
 	}
 	request.Ref = cmp.Or(request.Ref, ref)
+	if request.OnlyLooks {
+		return nil
+	}
 	return i.checkPlace()
 }
 

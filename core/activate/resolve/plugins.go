@@ -39,7 +39,7 @@ func (i *installer) installPlugins(ctx context.Context, whole *source.Opened) er
 		case err != nil && all && len(names) > 1:
 			fault := diag.From(err).Only(diag.Error)[0]
 			cause, _, _ := strings.Cut(fault.Summary, ": this folder")
-			i.Warnings.Add(diag.Warnf("skipped plugin %q: %s", name, cause).At(fault.Position))
+			i.Skipped.Add(diag.Warnf("skipped plugin %q: %s", name, cause).At(fault.Position))
 		case err != nil:
 			return err
 		case i.Arrivals[arrival.Kit.ID] == nil:

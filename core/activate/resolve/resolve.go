@@ -28,6 +28,8 @@ type Result struct {
 	Requested []string
 	// Restores means that the command is a restore, whose flags are for all kits.
 	Restores bool
+	// Skipped names the plugins that were asked for with all the others, and that cannot be installed.
+	Skipped  diag.List
 	Warnings diag.List
 }
 

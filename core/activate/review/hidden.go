@@ -75,10 +75,8 @@ func HiddenText(
 }
 
 func (c candidate) withheldWarning(found hidden.Finding) diag.Diagnostic {
-	warning := found.Fault
-	warning.Severity = diag.Warning
-	warning.Summary = found.Address + " is withheld: " + warning.Summary
-	return warning.WithFix("Read the file with this in mind. To accept it, run `kit update %s --allow-hidden`.", c.ID)
+	const fix = "Read the file with this in mind. To accept it, run `kit update %s --allow-hidden`."
+	return found.Warning().WithFix(fix, c.ID)
 }
 
 // unacceptedText finds the hidden text in the chosen items, less that which the user has accepted before.

@@ -24,8 +24,8 @@ type Result struct {
 	Lacking []Lack
 	// Warnings name what was left out or changed in getting the kits that are new.
 	Warnings diag.List
-	// Converted lists those kits, whose own notes say what was skipped or changed in reading them.
-	Converted []*kit.Kit
+	// Arrived lists those kits. Their own notes say what was skipped or changed in reading them.
+	Arrived []*kit.Kit
 }
 
 // candidate is one kit under review.
@@ -66,7 +66,7 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*
 		}
 		if !known && c.arrival != nil {
 			notes.Add(c.arrival.Notes...)
-			result.Converted = append(result.Converted, m.Kit)
+			result.Arrived = append(result.Arrived, m.Kit)
 		}
 		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.ActionsNeedingConsent(c.isFetched())}
 		if !c.isFetched() && c.arrival != nil && c.arrival.Named {

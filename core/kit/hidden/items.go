@@ -28,6 +28,25 @@ type Finding struct {
 	Sum string
 }
 
+// Warning says that the finding's item is withheld.
+func (f Finding) Warning() diag.Diagnostic {
+	warning := f.Fault
+	warning.Severity = diag.Warning
+	warning.Summary = f.Address + " is withheld: " + warning.Summary
+	return warning
+}
+
+// Addresses lists the items that have some findings, and can be withheld.
+func Addresses(found []Finding) (addresses []string) {
+	for _, f := range found {
+		if f.Address != "" {
+			addresses = append(addresses, f.Address)
+		}
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}
+
 // Description is the address of a kit's own name and description.
 const Description = "kit.description"
 

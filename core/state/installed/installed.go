@@ -74,12 +74,19 @@ func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List)
 		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).
 			WithFix("Change the name of this block."))
 	}
-	if slices.Contains(spec.Withheld, hidden.Description) {
-		k.Name, k.Description = k.ID, ""
-	}
 	root := state.KitRoot(w, spec.ID, spec.Source, spec.Link)
 	k.Data = w.Show(w.Path(workspace.LocalDir, workspace.DataDir, spec.ID))
-	return &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}, k.Files.Quote(diags)
+	bound := &Kit{Kit: k, Spec: spec, Vars: vars, Root: root}
+	bound.Withhold(spec.Withheld)
+	return bound, k.Files.Quote(diags)
+}
+
+// Withhold keeps the items at some addresses from all clients. The kit's own description can be one.
+func (k *Kit) Withhold(addresses []string) {
+	k.Spec.Withheld = addresses
+	if slices.Contains(addresses, hidden.Description) {
+		k.Name, k.Description = k.ID, ""
+	}
 }
 
 // LoadAll decodes all installed kits, sorted by id. It starts no plugin.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	xterm "golang.org/x/term"
 
@@ -40,12 +41,33 @@ func (s Style) Of(text string) Styled { return Styled{s, text} }
 type Printer struct {
 	out    io.Writer
 	colour bool
+	// width is that of the terminal, or usualWidth if that is not known.
+	width int
 }
+
+const usualWidth = 100
 
 // New returns a printer that uses colour only on a terminal, and not if NO_COLOR is set.
 func New(out io.Writer) *Printer {
 	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(out)
-	return &Printer{out: out, colour: colour}
+	p := &Printer{out: out, colour: colour, width: usualWidth}
+	if file, isFile := out.(*os.File); isFile {
+		if width, _, _ := xterm.GetSize(int(file.Fd())); width > 0 {
+			p.width = width
+		}
+	}
+	return p
+}
+
+// Measure returns how many lines of this printer's width some printing would fill. It prints nothing.
+func (p *Printer) Measure(printing func(*Printer)) (lines int) {
+	var text strings.Builder
+	printing(&Printer{out: &text, width: p.width})
+	for line := range strings.Lines(text.String()) {
+		columns := utf8.RuneCountInString(strings.TrimSuffix(line, "\n"))
+		lines += max(1, (columns+p.width-1)/p.width)
+	}
+	return lines
 }
 
 // IsTerminal reports whether a stream is a terminal.
@@ -79,6 +101,22 @@ func (p *Printer) Text(text string) { p.Linef("%s", strings.TrimSuffix(text, "\n
 
 // Table prints rows in aligned columns, indented.
 func (p *Printer) Table(rows [][]string) {
+	for _, line := range align(rows) {
+		p.Text(line)
+	}
+}
+
+// ClippedTable is [Printer.Table] with each row cut to one line.
+func (p *Printer) ClippedTable(rows [][]string) {
+	for _, line := range align(rows) {
+		if runes := []rune(Safe(line)); len(runes) > p.width {
+			line = string(runes[:p.width-1]) + "…"
+		}
+		p.Text(line)
+	}
+}
+
+func align(rows [][]string) (lines []string) {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -95,8 +133,9 @@ func (p *Printer) Table(rows [][]string) {
 				fmt.Fprintf(&line, "  %-*s", widths[i], strings.ReplaceAll(cell, "\n", " "))
 			}
 		}
-		p.Text(strings.TrimRight(line.String(), " "))
+		lines = append(lines, strings.TrimRight(line.String(), " "))
 	}
+	return lines
 }
 
 // Diagnostics prints each fault with its place, snippet and fix.

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/plugins/sdk/wording"
+)
+
+// A report that would not fit on one screen is given in brief, and `kit inspect` has the rest.
+
+const screenLines = 24
+
+// isBrief reports whether to give a report in brief. A preview is asked for to see the detail.
+func (a *app) isBrief(r *ops.Report) bool {
+	if a.format == "json" || r.DryRun {
+		return false
+	}
+	return term.New(a.stdout).Measure(func(p *term.Printer) {
+		p.Diagnostics(slices.Concat(r.Diagnostics, packaging.Compact(r.Reading)))
+		a.printReport(p, r, false)
+	}) > screenLines
+}
+
+// reportWarnings notes a report's diagnostics. A brief report has those of reading the kits among its own lines.
+func (a *app) reportWarnings(r *ops.Report) {
+	a.report(r.Diagnostics)
+	if a.format == "json" {
+		a.report(r.Reading)
+	} else if !a.isBrief(r) {
+		a.report(packaging.Compact(r.Reading))
+	}
+}
+
+// countActions words actions by their kinds: "2 hooks, 1 MCP server".
+func countActions(actions []kit.Action) string {
+	nouns := map[string]string{
+		"hook": "hook", "mcp": "MCP server", "gate": "gate", "shell": "inline command", "tools": "tool approval",
+		"settings": "client setting", "generate": "generator", "adapter": "adapter",
+	}
+	var kinds, words []string
+	counts := map[string]int{}
+	for _, action := range actions {
+		if counts[action.Kind] == 0 {
+			kinds = append(kinds, action.Kind)
+		}
+		counts[action.Kind]++
+	}
+	for _, kind := range kinds {
+		words = append(words, wording.Count(counts[kind], cmp.Or(nouns[kind], kind)))
+	}
+	return strings.Join(words, ", ")
+}
+
+func showReadingInBrief(p *term.Printer, r *ops.Report) {
+	var rows []string
+	for _, note := range packaging.Compact(r.Reading) {
+		row := note.Summary
+		if note.File != "" {
+			row += " (" + note.String() + ")"
+		}
+		rows = append(rows, row)
+	}
+	const shown = 2
+	showFirst(p, fmt.Sprintf("Reading it gave %s:", wording.Count(len(r.Reading), "warning")), rows, shown)
+}
+
+func showLossesInBrief(p *term.Printer, losses []ops.Loss) {
+	var rows []string
+	for _, loss := range ops.RankLosses(losses) {
+		items := wording.Count(len(loss.Items), "item")
+		if len(loss.Items) == 1 {
+			items = loss.Items[0]
+		}
+		rows = append(rows, fmt.Sprintf("%s (%s): %s", loss.What, items, loss.Adapter))
+	}
+	const shown = 3
+	showFirst(p, lossesTitle, rows, shown)
+}
+
+// showFirst prints the first few rows under a title, each on one line, and counts the rest.
+func showFirst(p *term.Printer, title string, rows []string, shown int) {
+	if len(rows) == 0 {
+		return
+	}
+	p.Text(title)
+	if len(rows) > shown+1 {
+		rows = append(rows[:shown], fmt.Sprintf("and %d more", len(rows)-shown))
+	}
+	for _, row := range rows {
+		p.ClippedTable([][]string{{row}})
+	}
+}
+
+// inspectHint returns the command that shows the detail of some kits.
+func (a *app) inspectHint(ids []string) string {
+	id := "ID"
+	if len(ids) == 1 {
+		id = ids[0]
+	}
+	return a.inScope("`kit inspect " + id + "`")
+}
+
+// kitsWithDetail lists the kits of which a brief report leaves something out.
+func kitsWithDetail(r *ops.Report) []string {
+	ids := ops.KitsWith(r.Losses)
+	for _, k := range r.Kits {
+		if k.Action != ops.Unchanged && k.Action != ops.Removed && !slices.Contains(ids, k.ID) {
+			ids = append(ids, k.ID)
+		}
+	}
+	return ids
+}
+
+// joinUsage makes one row of the clients in which the same is typed.
+func joinUsage(rows [][]string) (joined [][]string) {
+	var clients [][]string
+	for _, row := range rows {
+		at := slices.IndexFunc(joined, func(other []string) bool { return other[0] == row[1] })
+		if at < 0 {
+			at = len(joined)
+			joined, clients = append(joined, []string{row[1], ""}), append(clients, nil)
+		}
+		clients[at] = append(clients[at], row[0])
+		joined[at][1] = "in " + strings.Join(clients[at], ", ")
+	}
+	return joined
+}
