@@ -73,10 +73,11 @@ func showNext(p *term.Printer, r *ops.Report, brief bool) {
 	if len(next) == 0 {
 		return
 	}
-	p.Text("Next, run `kit doctor` to see what each client still needs. Then try, in a new conversation:")
 	if brief {
+		p.Text("Next, run `kit doctor`. Then try, in a new conversation:")
 		p.ClippedTable(joinUsage(next))
 	} else {
+		p.Text("Next, run `kit doctor` to see what each client still needs. Then try, in a new conversation:")
 		p.Table(next)
 	}
 }
@@ -99,7 +100,11 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 		}
 		p.Linef("%s %s %s: %s.", verb, name, from, countItems(k.Items))
 		showRevision(p, k)
-		showContext(p, k.Context)
+		if brief {
+			showSizeInBrief(p, k)
+		} else {
+			showContext(p, k.Context)
+		}
 		if k.TrimmedFiles > 0 {
 			p.Linef("  The copy lacks %s that no item needs.", wording.Count(k.TrimmedFiles, "file"))
 		}

@@ -22,10 +22,13 @@ func (a *app) isBrief(r *ops.Report) bool {
 	if a.format == "json" || r.DryRun {
 		return false
 	}
-	return term.New(a.stdout).Measure(func(p *term.Printer) {
-		p.Diagnostics(slices.Concat(r.Diagnostics, packaging.Compact(r.Reading)))
+	out := term.New(a.stdout)
+	full := out.Measure(func(p *term.Printer) {
+		p.Diagnostics(packaging.Compact(r.Reading))
 		a.printReport(p, r, false)
-	}) > screenLines
+	})
+	warnings := out.Measure(func(p *term.Printer) { p.Diagnostics(r.Diagnostics) })
+	return full+warnings > screenLines && full > out.Measure(func(p *term.Printer) { a.printReport(p, r, true) })
 }
 
 // reportWarnings notes a report's diagnostics. A brief report has those of reading the kits among its own lines.
@@ -35,6 +38,16 @@ func (a *app) reportWarnings(r *ops.Report) {
 		a.report(r.Reading)
 	} else if !a.isBrief(r) {
 		a.report(packaging.Compact(r.Reading))
+	}
+}
+
+// showSizeInBrief has one line for what a kit costs in context.
+func showSizeInBrief(p *term.Printer, k ops.KitChange) {
+	tokens := wording.Count(k.Context.Tokens(), "token")
+	if k.Context.IsTooLarge() {
+		p.Linef("  About %s in every conversation: %s.", tokens, term.Yellow.Of("more than some clients load"))
+	} else if k.Context.Tokens() > 0 {
+		p.Linef("  About %s in every conversation.", tokens)
 	}
 }
 
@@ -68,7 +81,7 @@ func showReadingInBrief(p *term.Printer, r *ops.Report) {
 		rows = append(rows, row)
 	}
 	const shown = 2
-	showFirst(p, fmt.Sprintf("Reading it gave %s:", wording.Count(len(r.Reading), "warning")), rows, shown)
+	showFirst(p, "What kit left out or changed:", rows, shown)
 }
 
 func showLossesInBrief(p *term.Printer, losses []ops.Loss) {
@@ -84,15 +97,16 @@ func showLossesInBrief(p *term.Printer, losses []ops.Loss) {
 	showFirst(p, lossesTitle, rows, shown)
 }
 
-// showFirst prints the first few rows under a title, each on one line, and counts the rest.
+// showFirst prints the first few rows under a title, each on one line, and counts them all.
 func showFirst(p *term.Printer, title string, rows []string, shown int) {
 	if len(rows) == 0 {
 		return
 	}
-	p.Text(title)
-	if len(rows) > shown+1 {
-		rows = append(rows[:shown], fmt.Sprintf("and %d more", len(rows)-shown))
+	if len(rows) > shown {
+		title = fmt.Sprintf("%s (%d of %d):", strings.TrimSuffix(title, ":"), shown, len(rows))
+		rows = rows[:shown]
 	}
+	p.Text(title)
 	for _, row := range rows {
 		p.ClippedTable([][]string{{row}})
 	}

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kit/kit/core/activate/bundle"
@@ -148,5 +149,6 @@ func itemsWithCosts(m *bundle.Member, summaries []kit.ItemSummary) []InspectedIt
 			items = append(items, item)
 		}
 	}
+	slices.SortStableFunc(items, func(a, b InspectedItem) int { return cmp.Compare(a.Kind, b.Kind) })
 	return items
 }

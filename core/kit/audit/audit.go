@@ -70,13 +70,13 @@ func inFile(c *kit.Content, f *tree.File) (r Result) {
 	}
 	file := text{name: c.Source.Show(f.Path), content: mention.Text(f)}
 	r = secretsIn(file)
-	r.Findings = append(r.Findings, downloadsIn(file)...)
+	r.Findings = append(r.Findings, downloadsIn(file, mention.IsCode(f))...)
 	isMarkdown := strings.HasSuffix(c.RenderedPath(f.Path), ".md") || path.Ext(f.Path) == ".mdc"
 	if item != nil && isMarkdown && !isModel(strings.TrimPrefix(f.Path, item.Path)) {
 		r.Findings = append(r.Findings, deadLinksIn(c, item, f.Path, file)...)
-		r.Findings = append(r.Findings, deadPathsIn(c, file)...)
+		r.Findings = append(r.Findings, deadPathsIn(c, file, true)...)
 	} else if item == nil && (path.Ext(f.Path) == ".json" || manifest.IsFile(f.Path)) {
-		r.Findings = append(r.Findings, deadPathsIn(c, file)...)
+		r.Findings = append(r.Findings, deadPathsIn(c, file, false)...)
 	}
 	return r
 }
@@ -85,7 +85,9 @@ func inFile(c *kit.Content, f *tree.File) (r Result) {
 func role(c *kit.Content, f *tree.File) (item *kit.Item, isUsed bool) {
 	for _, item := range c.Items {
 		if paths.Within(f.Path, item.Path) || item.Main != nil && item.Main.Source() == f.Path {
-			return item, !mention.IsTest(strings.TrimPrefix(f.Path, item.Path+"/"))
+			name := strings.TrimPrefix(f.Path, item.Path+"/")
+			isAside := mention.IsTest(name) || mention.IsForDevelopers(name) || mention.IsAboutRepository(name)
+			return item, !isAside || item.Main != nil && item.Main.Source() == f.Path
 		}
 	}
 	isUnchosen := slices.ContainsFunc(c.Kit.Items, func(item manifest.Item) bool { return paths.Within(f.Path, item.Path) })

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kit/kit/core/kit/mention"
 )
 
 // The patterns are compiled on first use, since kit starts at each hook.
@@ -30,8 +32,11 @@ var (
 )
 
 // downloadsIn finds each download that is run at once. One without a real address is only talk about such commands.
-func downloadsIn(file text) (findings []Finding) {
+func downloadsIn(file text, isCode bool) (findings []Finding) {
 	for offset, command := range commandsWith(file.content, "curl", "wget", "iwr", "irm ", "Invoke-") {
+		if isCode && mention.IsComment(command) {
+			continue
+		}
 		for _, at := range pipedDownload().FindAllStringIndex(command, -1) {
 			match := command[at[0]:at[1]]
 			if from := address().FindStringSubmatch(match); from != nil && !isMadeUpHost(from[1]) {

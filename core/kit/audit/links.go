@@ -56,10 +56,13 @@ func deadLinksIn(c *kit.Content, item *kit.Item, name string, file text) (findin
 }
 
 // deadPathsIn finds the paths under the kit's folder at which there is no file.
-func deadPathsIn(c *kit.Content, file text) (findings []Finding) {
+// Prose may explain how to write a plugin, so there a path counts only if the kit has its folder.
+func deadPathsIn(c *kit.Content, file text, isProse bool) (findings []Finding) {
 	for offset, line := range commandsWith(file.content, "_ROOT", "kit.root", "extensionPath") {
 		for _, at := range rootedPath().FindAllStringSubmatchIndex(line, -1) {
-			if target := path.Clean(line[at[2]:at[3]]); !exists(c, target) && !isStandIn(target) {
+			target := path.Clean(line[at[2]:at[3]])
+			isMeant := !isProse || path.Dir(target) != "." && exists(c, path.Dir(target)) && !isStandIn(target)
+			if isMeant && !exists(c, target) {
 				findings = append(findings, file.finding(DeadLink, offset+at[0], "the kit has no file "+target, ""))
 			}
 		}

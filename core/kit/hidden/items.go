@@ -90,7 +90,7 @@ func (s *survey) item(item *kit.Item) {
 		read = append(read, item.Main)
 	}
 	for _, f := range item.Files {
-		if item.Kind != sdk.KindSkill || !isAboutRepository(f.Path) {
+		if item.Kind != sdk.KindSkill || !mention.IsAboutRepository(f.Path) {
 			s.file(address, f, path.Ext(f.Path) == ".md")
 			read = append(read, f)
 		}
@@ -105,13 +105,6 @@ func (s *survey) item(item *kit.Item) {
 	if len(s.found) == before {
 		s.value(address, item.Summary()+"\n"+item.Description)
 	}
-}
-
-// isAboutRepository picks the files that lie in a skill's folder for people, and that a model opens only if told to.
-func isAboutRepository(name string) bool {
-	name = strings.ToLower(path.Base(name))
-	starts := []string{"changelog", "changes.", "release-notes", "licen", "contributing", "code_of_conduct", "."}
-	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
 }
 
 // file judges one file of the kit, as it is written if the source has it.
@@ -166,7 +159,7 @@ func (s *survey) mentionsIn(f *tree.File) []*tree.File {
 	for _, m := range s.index.In(f.Path, mention.Text(f)) {
 		for _, file := range mention.Files(s.Source, m.Path) {
 			// To name the folder of all skills, or the like, is not to send a model to each file in it.
-			isOwnFile := file.Path == m.Path || path.Dir(file.Path) == m.Path && !isAboutRepository(file.Path)
+			isOwnFile := file.Path == m.Path || path.Dir(file.Path) == m.Path && !mention.IsAboutRepository(file.Path)
 			if m.Sure && isOwnFile {
 				named = append(named, file)
 			}

@@ -42,6 +42,19 @@ func IsForDevelopers(name string) bool {
 	return isTestFolder(top) || strings.HasPrefix(top, ".")
 }
 
+// IsAboutRepository picks the files that lie in a skill's folder for people, and that a model opens only if told to.
+func IsAboutRepository(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	starts := []string{"changelog", "changes.", "release-notes", "licen", "contributing", "code_of_conduct", "."}
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// IsComment reports whether a line of a script is plainly a comment.
+func IsComment(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "* ")
+}
+
 // Text returns a file's text. It is empty for a binary file, and for one that cannot be read.
 func Text(f *tree.File) string {
 	data, _ := f.Read() // Copying the file reports that.

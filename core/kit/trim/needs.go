@@ -185,7 +185,7 @@ func (n *needs) take(f *tree.File, r reading) {
 func (n *needs) takeMention(m mention.Mention, byProgram bool) {
 	file := n.source.File(m.Path)
 	switch {
-	case !n.isTopSkill && isAboutRepository(m.Path):
+	case !n.isTopSkill && isLikeReadme(m.Path):
 		// Mostly the user's own is meant, and the repository's names all that its developers work on.
 	case m.Sure:
 		n.use(m.Path)
@@ -233,8 +233,8 @@ func isForPeople(f *tree.File) bool {
 	return path.Ext(f.Path) == ".md" && (topOf(f.Path) == "docs" || topOf(f.Path) == f.Path)
 }
 
-// isAboutRepository picks a README.md at the top, and the other files that are named in that way.
-func isAboutRepository(name string) bool {
+// isLikeReadme picks a README.md at the top, and the other files that are named in that way.
+func isLikeReadme(name string) bool {
 	stem, isMarkdown := strings.CutSuffix(name, ".md")
 	return isMarkdown && topOf(name) == name && stem == strings.ToUpper(stem)
 }

@@ -143,8 +143,7 @@ func isSeparator(r rune) bool {
 // topsIn lists the places at the top whose names a program has as words, outside its comments.
 func (n *needs) topsIn(text string) (tops []string) {
 	for line := range strings.Lines(text) {
-		line = strings.TrimLeft(line, " \t")
-		if strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "* ") {
+		if mention.IsComment(line) {
 			continue
 		}
 		// A default in the shell, as in ${DIR:-lib}, starts with a dash.
