@@ -13,9 +13,27 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-// A report that would not fit on one screen is given in brief, and `kit inspect` has the rest.
+// A long report is given in brief, and `kit inspect` has the rest.
 
 const screenLines = 24
+
+// roomFor returns the lines that a report may fill. Where there are few items, each line counts for more.
+func roomFor(r *ops.Report) int {
+	const manyItems = 20
+	installed, withLoss := 0, map[string]bool{}
+	for _, k := range r.Kits {
+		installed += len(k.Items)
+	}
+	for _, loss := range r.NewLosses {
+		for _, item := range loss.Items {
+			withLoss[item] = true
+		}
+	}
+	if max(installed, len(withLoss)) < manyItems {
+		return 2 * screenLines
+	}
+	return screenLines
+}
 
 // isBrief reports whether to give a report in brief. A preview is asked for to see the detail.
 func (a *app) isBrief(r *ops.Report) bool {
@@ -28,7 +46,7 @@ func (a *app) isBrief(r *ops.Report) bool {
 		a.printReport(p, r, false)
 	})
 	warnings := out.Measure(func(p *term.Printer) { p.Diagnostics(r.Diagnostics) })
-	return full+warnings > screenLines && full > out.Measure(func(p *term.Printer) { a.printReport(p, r, true) })
+	return full+warnings > roomFor(r) && full > out.Measure(func(p *term.Printer) { a.printReport(p, r, true) })
 }
 
 // reportWarnings notes a report's diagnostics. A brief report has those of reading the kits among its own lines.

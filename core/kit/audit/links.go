@@ -21,7 +21,7 @@ var (
 	})
 	// rootedPath matches a file under a variable for the kit's folder.
 	rootedPath = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:PLUGIN_ROOT|KIT_ROOT|kit\.root|extensionPath)\}?(?:\\?")?/` +
+		return regexp.MustCompile(`(?:` + strings.Join(mention.RootVariables(), "|") + `)\}?(?:\\?")?/` +
 			`([\w./-]+\.[A-Za-z]\w{0,4})(?:[\s"'\\)` + "`]|$)")
 	})
 )
@@ -58,7 +58,7 @@ func deadLinksIn(c *kit.Content, item *kit.Item, name string, file text) (findin
 // deadPathsIn finds the paths under the kit's folder at which there is no file.
 // Prose may explain how to write a plugin, so there a path counts only if the kit has its folder.
 func deadPathsIn(c *kit.Content, file text, isProse bool) (findings []Finding) {
-	for offset, line := range commandsWith(file.content, "_ROOT", "kit.root", "extensionPath") {
+	for offset, line := range commandsWith(file.content, mention.RootVariables()...) {
 		for _, at := range rootedPath().FindAllStringSubmatchIndex(line, -1) {
 			target := path.Clean(line[at[2]:at[3]])
 			isMeant := !isProse || path.Dir(target) != "." && exists(c, path.Dir(target)) && !isStandIn(target)

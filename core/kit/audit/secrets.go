@@ -11,12 +11,15 @@ import (
 	"github.com/kit/kit/core/kit/mention"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/secret"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // Mask cuts each secret in a text down to its start. It knows those that [secret.Find] does, and the given ones.
 func Mask(text string, known ...string) string {
 	for _, value := range slices.Concat(secret.Find(text), known) {
 		text = strings.ReplaceAll(text, value, masked(value))
+		// In a command, the value is quoted.
+		text = strings.ReplaceAll(text, shell.Quote(value), masked(value))
 	}
 	return text
 }

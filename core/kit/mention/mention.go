@@ -7,9 +7,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/plugins/clients"
 )
 
 // Mention is a file or a folder that a text names.
@@ -18,6 +21,17 @@ type Mention struct {
 	// Sure means that the text can hardly mean anything else, such as a file of the user's project.
 	Sure bool
 }
+
+// RootVariables returns the names under which kit and the clients give a kit's folder. The caller must not change them.
+var RootVariables = sync.OnceValue(func() []string {
+	names := []string{"kit.root", kit.RootEnv}
+	for _, client := range clients.All() {
+		if client.Plugin != nil && client.Plugin.RootVariable != "" {
+			names = append(names, client.Plugin.RootVariable)
+		}
+	}
+	return names
+})
 
 // Index knows the names in one tree.
 type Index struct {

@@ -134,11 +134,12 @@ func (n *needs) useFile(f *tree.File) {
 	}
 }
 
-// isNearlyAll reports whether less than a tenth is left, which is not worth the time and the risk.
-// Of a skill that fills the source, each client gets a copy, so there any file counts.
+// isNearlyAll reports whether so little is left that to leave it out is not worth the time and the risk.
+// Of a skill that fills the source, each client gets a copy, so there a small share counts too.
 func (n *needs) isNearlyAll() bool {
+	const fewFiles, smallShare = 20, 10
 	spare := len(n.source.Files) - len(n.kept)
-	return spare == 0 || spare*10 < len(n.source.Files) && !n.isTopSkill
+	return spare < fewFiles || spare*smallShare < len(n.source.Files) && !n.isTopSkill
 }
 
 // follow reads each file that is used, until none names anything new.

@@ -27,11 +27,12 @@ type reading struct {
 }
 
 func (n *needs) read(f *tree.File) reading {
-	text := mention.Text(f)
-	if text == "" {
+	written := mention.Text(f)
+	text := written
+	if text == "" && f.Size > 0 {
 		isCompiled := f.Executable && path.Ext(f.Path) == "" ||
 			slices.Contains([]string{".exe", ".jar", ".node", ".pyc", ".pyz", ".wasm"}, path.Ext(f.Path))
-		return reading{needsAll: isCompiled && f.Size > 0}
+		return reading{needsAll: isCompiled}
 	}
 	isManifest := manifest.IsFile(f.Path)
 	isCode := mention.IsCode(f) || strings.HasPrefix(text, "#!") || isData(f.Path)
@@ -49,10 +50,10 @@ func (n *needs) read(f *tree.File) reading {
 		}
 	case n.isTopSkill:
 		// The agent runs this skill's commands in the top folder.
-		r.needsAll = namesRoot(text) || containsAny(text, buildCommands...)
+		r.needsAll = namesRoot(written) || containsAny(text, buildCommands...)
 		r.tops = n.topsIn(strings.Join(moduleCommand().FindAllString(text, -1), "\n"))
 	default:
-		r.needsAll = namesRoot(text)
+		r.needsAll = namesRoot(written)
 	}
 	if path.Base(f.Path) == "package.json" {
 		// It also says how to build and test the package, which no hook or server does by loading it.
@@ -69,7 +70,7 @@ func joinPaths(text string) string { return pathJoint().ReplaceAllString(text, "
 var (
 	pathJoint     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']?(?:,\s*| / )["']`) })
 	moduleCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\bcd|-m|\bimport|\bfrom|\bnode|\bpython3?) +[\w.-]+|` + "`[\\w.-]+`")
+		return regexp.MustCompile(`(?:\bcd|-m|\bimport|\bfrom|\bnode|\bpython3?) +[\w.][\w.-]*|` + "`[\\w.-]+`")
 	})
 	packageImport = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:from|import|require)\s*\(?["']([^."'][^"'/]*)`)
@@ -85,17 +86,14 @@ func climbs(text string, folders int) bool {
 	steps := strings.Count(strings.ReplaceAll(text, "...", ""), "..")
 	// The first of these only leads from the script to its folder.
 	steps += max(0, strings.Count(text, ".parent")+strings.Count(text, "dirname")-1)
-	return steps >= folders || strings.Contains(text, ".parents") || containsAny(text, rootVariables...)
+	return steps >= folders || strings.Contains(text, ".parents") || containsAny(text, mention.RootVariables()...)
 }
-
-// rootVariables are the ends of the names under which clients give a kit's folder.
-var rootVariables = []string{"kit.root", "KIT_ROOT", "PLUGIN_ROOT", "extensionPath"}
 
 // buildCommands run or build all of the project in the current folder.
 var buildCommands = []string{
 	"npm run", "npm start", "npm link", "npm ci", "npm install", "pnpm ", "yarn ", "bun run", "bun start", "deno task",
 	"uv run", "uv sync", "poetry ", "install -e", "install .", "cargo ", "go run", "go build", "go install .",
-	"`make", "\nmake", "&& make", "make -C", "exec make", "docker build", "docker compose",
+	"`make", "\nmake", "&& make", "make -C", "exec make", "docker build", "docker compose", "node .\n",
 }
 
 // buildsProject reports whether a program runs a project as a whole, or is compiled with one.
@@ -157,7 +155,7 @@ func (n *needs) topsIn(text string) (tops []string) {
 
 // namesRoot reports whether a text uses the kit's folder as a whole, as a server does that starts in it.
 func namesRoot(text string) bool {
-	for _, root := range rootVariables {
+	for _, root := range mention.RootVariables() {
 		pieces := strings.Split(text, root)
 		for i := 1; i < len(pieces); i++ {
 			if !isOnlyNamed(pieces[i-1], pieces[i]) && !goesOn(pieces[i]) {
