@@ -20,6 +20,9 @@ const RootVariable = "${KIT_ROOT}"
 // DataVariable stands there for the folder of the kit's files that outlast an update.
 const DataVariable = "${" + DataEnv + "}"
 
+// LeftOutOfSkill starts the warning for a file of a skill that no client gets.
+const LeftOutOfSkill = "left out of the skill"
+
 // Item is a declared item, read and rendered.
 type Item struct {
 	manifest.Item
@@ -133,7 +136,7 @@ func (r *itemReader) readFiles(files []*tree.File) {
 			// The manifest is no part of a skill that fills the whole kit.
 		case isSkill && packaging.IsPluginManifest(rendered):
 			const why = "with it, Claude Code would start the folder's hooks and servers unasked"
-			r.diags.Add(diag.Warnf("left out of the skill: %s", why).In(r.kit.Files.Show(f.Path)).
+			r.diags.Add(diag.Warnf("%s: %s", LeftOutOfSkill, why).In(r.kit.Files.Show(f.Path)).
 				WithFix("Remove it, and declare them in hook and mcp blocks."))
 		case rendered == f.Path:
 			r.item.Files = append(r.item.Files, f)

@@ -128,7 +128,7 @@ func outcomeOf(t *testing.T, files map[string]string) outcome {
 	activated := w.Must(w.Activate("claude-code", "codex-local", "copilot", "cursor", "gemini"))
 	return outcome{
 		given:    w.Tree(".", ".kit").String() + w.Read(".kit/lock.json"),
-		warnings: installed.Diagnostics.Error(),
+		warnings: slices.Concat(installed.Diagnostics, installed.Reading).Error(),
 		losses:   string(textcodec.PlainJSON(activated.Losses)),
 	}
 }

@@ -178,6 +178,6 @@ func TestLooseSkillsAreWrittenStrictly(t *testing.T) {
 	wantFile(t, w, "skills/a/SKILL.md", "---\nname: \"a\"\ndescription: Old Mac\n---\nBody\n")
 
 	report := install("---\ndescription: " + strings.Repeat("é", 1025) + "\n---\n")
-	wantPhrases(t, report.Diagnostics.Error(), "cut to 1024 characters")
+	wantPhrases(t, report.Reading.Error(), "cut to 1024 characters")
 	wantPhrases(t, w.Read("skills/a/SKILL.md"), `"`+strings.Repeat("é", 1023)+`…"`)
 }

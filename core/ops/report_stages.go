@@ -90,6 +90,11 @@ func lackedParts(resolved *resolve.Result, b *bundle.Bundle) (faults diag.List) 
 	skipped := slices.Clone(resolved.Skipped)
 	for _, m := range b.Members {
 		skipped.Add(m.Skipped...)
+		for _, warning := range m.Warnings() {
+			if strings.HasPrefix(warning.Summary, kit.LeftOutOfSkill) {
+				skipped.Add(warning)
+			}
+		}
 		if withheld := m.Spec.Withheld; len(withheld) > 0 {
 			faults.Add(diag.Errorf("kit %q has hidden text in %s", m.ID, strings.Join(withheld, ", ")).
 				WithFix("Leave it out with --exclude, accept it with --allow-hidden, or go without --strict."))

@@ -38,7 +38,7 @@ type Spec struct {
 	// Only, Exclude and the keys of Rename are addresses such as "skill.review".
 	Only, Exclude []string
 	Rename        map[string]string
-	// Withheld lists the items with hidden text. The lock stores it, and it is nil until [Lock.Apply] or a review sets it.
+	// Withheld lists the items with hidden text. The lock stores it. See [Lock.Apply].
 	Withheld []string
 }
 

@@ -52,7 +52,8 @@ func Kit(c *kit.Content) Result {
 	}
 	order := []Kind{Secret, Download, DeadLink}
 	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
-		return cmp.Or(slices.Index(order, a.Kind)-slices.Index(order, b.Kind), cmp.Compare(a.File, b.File), a.Line-b.Line)
+		byKind := slices.Index(order, a.Kind) - slices.Index(order, b.Kind)
+		return cmp.Or(byKind, cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool {
 		return a.Summary == b.Summary && a.String() == b.String()
@@ -68,7 +69,7 @@ func inFile(c *kit.Content, f *tree.File) (r Result) {
 	if !isUsed {
 		return r
 	}
-	file := text{name: c.Source.Show(f.Path), content: mention.Text(f)}
+	file := textOf(c, f)
 	r = secretsIn(file)
 	r.Findings = append(r.Findings, downloadsIn(file, mention.IsCode(f))...)
 	isMarkdown := strings.HasSuffix(c.RenderedPath(f.Path), ".md") || path.Ext(f.Path) == ".mdc"
@@ -90,9 +91,12 @@ func role(c *kit.Content, f *tree.File) (item *kit.Item, isUsed bool) {
 			return item, !isAside || item.Main != nil && item.Main.Source() == f.Path
 		}
 	}
-	isUnchosen := slices.ContainsFunc(c.Kit.Items, func(item manifest.Item) bool { return paths.Within(f.Path, item.Path) })
+	isUnchosen := slices.ContainsFunc(c.Kit.Items, func(item manifest.Item) bool {
+		return paths.Within(f.Path, item.Path)
+	})
 	isSettings := path.Ext(f.Path) == ".json" && strings.Count(f.Path, "/") < 2
-	isForPeople := path.Ext(f.Path) == ".md" || path.Ext(f.Path) == ".mdx" || mention.IsForDevelopers(f.Path) && !isSettings
+	isProse := path.Ext(f.Path) == ".md" || path.Ext(f.Path) == ".mdx"
+	isForPeople := isProse || mention.IsForDevelopers(f.Path) && !isSettings
 	return nil, !isUnchosen && !isForPeople && !mention.IsTest(f.Path) && !strings.Contains(f.Path, "node_modules/")
 }
 
@@ -112,6 +116,11 @@ func Scripts(c *kit.Content) []string {
 
 // text is one file's content, under the name by which the user knows the file.
 type text struct{ name, content string }
+
+func textOf(c *kit.Content, f *tree.File) text {
+	content := strings.ReplaceAll(strings.ReplaceAll(mention.Text(f), "\r\n", "\n"), "\r", "\n")
+	return text{name: c.Source.Show(f.Path), content: content}
+}
 
 // finding places a finding at an offset.
 func (t text) finding(kind Kind, offset int, summary, snippet string) Finding {

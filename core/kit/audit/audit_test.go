@@ -73,7 +73,7 @@ func TestTextsOfAnItem(t *testing.T) {
 		if kind != "" {
 			want = []string{string(kind) + " skills/a/more.md:2"}
 		}
-		for _, lineEnd := range []string{"\n", "\r\n"} {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
 			got, _ := audited(t, "skills/a/more.md", strings.ReplaceAll("First.\n"+text+"\n", "\n", lineEnd))
 			if !slices.Equal(got, want) {
 				t.Errorf("%q: found %q, want %q", text, got, want)
@@ -106,7 +106,8 @@ func TestHooksAndServers(t *testing.T) {
 		t.Errorf("found %q, want %q", got, want)
 	}
 	for _, value := range []string{token, "tr0ub4dor-3", "hunter2hunter2"} {
-		if shown := fmt.Sprintf("%#v", result.Findings) + audit.Mask(value, result.Secrets...); strings.Contains(shown, value) {
+		shown := fmt.Sprintf("%#v", result.Findings) + audit.Mask(value, result.Secrets...)
+		if strings.Contains(shown, value) {
 			t.Errorf("%s is shown whole", value)
 		}
 	}

@@ -20,7 +20,8 @@ var (
 			shell     = `(?:/\w+/(?:\w+/)?)?(?:ba|z|da|k)?sh`
 			prefix    = `(?:(?:sudo|env|-\w+|\w+=\S*) +)*`
 			// An interpreter runs its input only if it is given no program of its own.
-			reader = `(?:` + shell + `|iex|Invoke-Expression)\b|(?:python3?|node|perl|ruby)(?: -(?:\s|$)| *(?:$|["'` + "`]))"
+			interpreter = `(?:python3?|node|perl|ruby)(?: -(?:\s|$)| *(?:$|["'` + "`]))"
+			reader      = `(?:` + shell + `|iex|Invoke-Expression)\b|` + interpreter
 		)
 		return regexp.MustCompile(`(?m)\b` + fetch + arguments + `\|(?:\s|\\\r?\n)*` + prefix + `(?:` + reader + `)|` +
 			`(?:\b` + shell + `|\bsource|\beval|\biex) +(?:-\w+ +)*\\?["']?[$<]?\( *` + fetch + `[^)\n]*\)`)
@@ -65,7 +66,8 @@ func commandsWith(content string, words ...string) iter.Seq2[int, string] {
 		for line := range strings.Lines(content) {
 			end += len(line)
 			trimmed := strings.TrimSpace(line)
-			goesOn := strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, "|") && !strings.HasPrefix(trimmed, "|")
+			isTableRow := strings.HasPrefix(trimmed, "|")
+			goesOn := strings.HasSuffix(trimmed, `\`) || strings.HasSuffix(trimmed, "|") && !isTableRow
 			if goesOn && end < len(content) {
 				continue
 			}

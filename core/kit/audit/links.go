@@ -76,7 +76,7 @@ func exists(c *kit.Content, name string) bool {
 
 func isStandIn(target string) bool {
 	stem := strings.TrimSuffix(path.Base(target), path.Ext(target))
-	return strings.Contains(target, "path/to") || strings.Contains(target, "...") || strings.HasPrefix(target, "www.") ||
-		slices.Contains([]string{".com", ".org", ".io"}, path.Ext(target)) ||
+	return strings.Contains(target, "path/to") || strings.Contains(target, "...") ||
+		strings.HasPrefix(target, "www.") || slices.Contains([]string{".com", ".org", ".io"}, path.Ext(target)) ||
 		slices.Contains([]string{"file", "filename", "foo", "image", "link", "name", "path", "script", "url"}, stem)
 }

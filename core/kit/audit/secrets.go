@@ -34,7 +34,8 @@ func secretSummary(value string) string { return "a literal secret, " + masked(v
 func secretsIn(file text) (r Result) {
 	r.Secrets = secret.Find(file.content)
 	for _, value := range r.Secrets {
-		r.Findings = append(r.Findings, file.finding(Secret, strings.Index(file.content, value), secretSummary(value), ""))
+		offset := strings.Index(file.content, value)
+		r.Findings = append(r.Findings, file.finding(Secret, offset, secretSummary(value), ""))
 	}
 	return r
 }
@@ -77,7 +78,7 @@ func locateSecret(c *kit.Content, value string) Finding {
 		if mention.IsCode(f) || strings.HasSuffix(f.Path, ".md") {
 			continue
 		}
-		file := text{name: c.Source.Show(f.Path), content: mention.Text(f)}
+		file := textOf(c, f)
 		if offset := strings.Index(file.content, value); offset >= 0 {
 			return file.finding(Secret, offset, secretSummary(value), "")
 		}

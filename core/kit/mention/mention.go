@@ -139,7 +139,8 @@ func words(text string) iter.Seq[word] {
 
 func newWord(before, text, after string) word {
 	// The last part of "templates/${name}.md" or "data/part-*" is not known, so the folder is what is named.
-	if slash := strings.LastIndexByte(text, '/'); slash >= 0 && after != "" && strings.Contains("$*{[%?<", after[:1]) {
+	slash := strings.LastIndexByte(text, '/')
+	if slash >= 0 && after != "" && strings.ContainsAny(after[:1], "$*{[%?<") {
 		text = text[:slash+1]
 	}
 	variable, _, isPath := strings.Cut(text, "/")

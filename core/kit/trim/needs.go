@@ -192,7 +192,9 @@ func (n *needs) takeMention(m mention.Mention, byProgram bool) {
 		n.use(m.Path)
 	case file == nil && (mention.IsForDevelopers(m.Path) || isInMostProjects(m.Path)):
 		// The text is about the user's project. If a program means its own folder, it has that name as a word.
-	case file != nil && isForPeople(file), file != nil && !byProgram && (!mention.IsCode(file) || isInMostProjects(m.Path)):
+	case file != nil && isForPeople(file):
+		n.keep(m.Path)
+	case file != nil && !byProgram && (!mention.IsCode(file) || isInMostProjects(m.Path)):
 		n.keep(m.Path)
 	default:
 		n.use(m.Path)

@@ -58,7 +58,9 @@ func (n *needs) read(f *tree.File) reading {
 	if path.Base(f.Path) == "package.json" {
 		// It also says how to build and test the package, which no hook or server does by loading it.
 		r.needsAll = false
-		r.mentions = slices.DeleteFunc(r.mentions, func(m mention.Mention) bool { return mention.IsForDevelopers(m.Path) })
+		r.mentions = slices.DeleteFunc(r.mentions, func(m mention.Mention) bool {
+			return mention.IsForDevelopers(m.Path)
+		})
 	}
 	return r
 }
@@ -127,7 +129,8 @@ func topsByWord(files *tree.Tree) map[string][]string {
 	for _, f := range files.Files {
 		top := topOf(f.Path)
 		isLoadable := top != f.Path || mention.IsCode(f)
-		if words := strings.FieldsFunc(top, isSeparator); isLoadable && len(words) > 0 && !mention.IsForDevelopers(top) {
+		words := strings.FieldsFunc(top, isSeparator)
+		if isLoadable && len(words) > 0 && !mention.IsForDevelopers(top) {
 			tops[words[0]] = slices.Compact(append(tops[words[0]], top))
 		}
 	}
@@ -169,7 +172,8 @@ func namesRoot(text string) bool {
 // isOnlyNamed tells talk about a variable from a use of its value, given the text on both sides of its name.
 func isOnlyNamed(before, after string) bool {
 	before = strings.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")
-	if strings.HasSuffix(strings.TrimRight(before, "${"), "`") && strings.HasPrefix(strings.TrimPrefix(after, "}"), "`") {
+	opensCode := strings.HasSuffix(strings.TrimRight(before, "${"), "`")
+	if opensCode && strings.HasPrefix(strings.TrimPrefix(after, "}"), "`") {
 		return true
 	}
 	return strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "= ") && strings.HasPrefix(after, " ")

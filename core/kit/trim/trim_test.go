@@ -70,16 +70,19 @@ func TestWhatIsNeededStays(t *testing.T) {
 			files{"notes/house style.md": ""}),
 		"a folder with a variable file": withSkill("Read ${CLAUDE_PLUGIN_ROOT}/styles/$NAME.md.",
 			files{"styles/x.md": ""}),
-		"a path from the top":   withSkill("Run tools/check.py.", files{"tools/check.py": "import shared", "shared.py": ""}),
+		"a path from the top": withSkill("Run tools/check.py.",
+			files{"tools/check.py": "import shared", "shared.py": ""}),
 		"licences and the rest": withSkill("Go.", files{"LICENSE": "", "LICENSES/MIT.txt": "", "bin/tool": "x"}),
 		"a script that leaves its skill": withSkill("Go.", files{
 			"skills/a/scripts/run.js": "require('../../../common/util')", "common/util.js": "",
 		}),
 		"a script that finds its way up": withSkill("Go.", files{
-			"skills/a/run.py": "sys.path.append(Path(__file__).parents[2])\nfrom engine import core", "engine/core.py": "",
+			"skills/a/run.py": "sys.path.append(Path(__file__).parents[2])\nfrom engine import core",
+			"engine/core.py":  "",
 		}),
 		"requires, one after another": withHook("hooks/stop.js", files{
-			"hooks/stop.js": "require('../lib/one')", "lib/one.js": "require('../vendor/two')", "vendor/two/index.js": "",
+			"hooks/stop.js": "require('../lib/one')", "lib/one.js": "require('../vendor/two')",
+			"vendor/two/index.js": "",
 		}),
 		"a path that is joined": withHook("hooks/stop.js", files{
 			"hooks/stop.js": "import(join(root, 'dist', name)); read(join(root, '.settings', 'a.txt'))",
@@ -99,7 +102,8 @@ func TestWhatIsNeededStays(t *testing.T) {
 		"a sourced script": withHook("hooks/stop.sh", files{
 			"hooks/stop.sh": `cd "$(dirname "$0")/.." && . "${LIB:-shell}/$name"`, "shell/common.sh": "",
 		}),
-		"data that nothing names": withHook("hooks/stop.py", files{"hooks/stop.py": "load(language)", "fr/words.txt": ""}),
+		"data that nothing names": withHook("hooks/stop.py",
+			files{"hooks/stop.py": "load(language)", "fr/words.txt": ""}),
 		"code that settings name": withHook("hooks/stop.py", files{
 			"hooks/stop.py": "open('settings.yaml')", "settings.yaml": "load: addons", "addons/one.py": "",
 		}),

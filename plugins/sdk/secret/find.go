@@ -58,7 +58,8 @@ func InSetting(name, value string) string {
 func namesCredential(name string) bool {
 	name = strings.ToLower(name)
 	isKind := func(kind string) bool { return strings.Contains(name, kind) }
-	return !strings.HasSuffix(name, "key") || slices.ContainsFunc([]string{"api", "access", "secret", "private"}, isKind)
+	kinds := []string{"api", "access", "secret", "private"}
+	return !strings.HasSuffix(name, "key") || slices.ContainsFunc(kinds, isKind)
 }
 
 // hasRandomWord reports whether text has a long run of letters and digits that is no name.
