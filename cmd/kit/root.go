@@ -70,6 +70,7 @@ func (a *app) root() *cobra.Command {
 		a.validateCommand(),
 		a.fmtCommand(),
 		a.importCommand(),
+		a.packCommand(),
 		a.adapterCommand(),
 	)
 	addGroup(root, "Run by clients", a.hookCommand(), a.mcpCommand())

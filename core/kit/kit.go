@@ -46,6 +46,11 @@ func (k *Kit) DataFolder() string {
 
 // Load decodes the kit in a tree. The kit is nil if it has no usable manifest.
 func Load(source *tree.Tree) (*Kit, diag.List) {
+	source, err := packaging.Unpack(source)
+	if err != nil {
+		return nil, diag.From(err)
+	}
+	source = packaging.WithoutPacked(source)
 	files := source
 	var notes, skipped diag.List
 	var respell func(string) string

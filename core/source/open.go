@@ -36,6 +36,9 @@ type Opened struct {
 	// kit is what Files hold, if they have been read already, and warnings is what reading them has found.
 	kit      *kit.Kit
 	warnings diag.List
+
+	// IsPacked means that `kit pack` has written the source, and that Files are those of the kit inside it.
+	IsPacked bool
 }
 
 // Load returns the kit in the files, as [kit.Load] does.
@@ -174,6 +177,12 @@ func (s *Sources) openWhole(request Request, locked *Origin, ranges []string) (*
 	if o.Files == nil {
 		return nil, o.Diagnostics
 	}
+	o.IsPacked = packaging.IsPacked(o.Files)
+	unpacked, err := packaging.Unpack(o.Files)
+	if err != nil {
+		return nil, err
+	}
+	o.Files = unpacked
 	market, err := packaging.ReadMarketplace(o.Files)
 	if err != nil {
 		return nil, err

@@ -135,6 +135,10 @@ func (i *installer) install(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if whole.IsPacked && i.request.Link {
+		return diag.Errorf("%s is a packed folder, which cannot be linked", i.request.Source).
+			WithFix("Link the kit that it was made of, or install it without --link.")
+	}
 	if whole.Market != nil && i.file != "" && i.request.Plugins == nil {
 		i.request.Plugins = []string{source.WholeRepository}
 	}

@@ -1,0 +1,171 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// installPacked packs the kit of testdata/packed, and installs that natively for a user who does not have kit.
+func installPacked(t *testing.T, client *Client) *fixture {
+	f := &fixture{Project: NewProjectFor(t, client)}
+	tracker := httptest.NewServer(http.HandlerFunc(f.serveTracker))
+	t.Cleanup(tracker.Close)
+	f.Env = append(f.Env, "BUNDLED_TOKEN=bundled-secret", "DIRECT_TOKEN=direct-secret", "TRACKER_TOKEN=tracker-secret")
+	f.Write(f.Bin+"/parcel-server", "#!/bin/sh\nexec node '"+testdata(t, "packed/server.mjs")+"' \"$@\"\n")
+
+	source, packed := f.Home+"/source", f.Home+"/my plugin"
+	check(t, os.CopyFS(source, os.DirFS(testdata(t, "packed"))))
+	// This is more than a client takes from one hook.
+	var long strings.Builder
+	for i := range 700 {
+		fmt.Fprintf(&long, "This is line %d of the long rule.\n", i)
+	}
+	f.Write(source+"/rules/long.md", long.String())
+	var report struct{ Losses []loss }
+	output := f.Kit("pack", source, "--out", packed, "--json", "--var=tracker_url="+tracker.URL+"/mcp")
+	check(t, json.Unmarshal([]byte(output), &report))
+	f.losses = report.Losses
+	check(t, os.RemoveAll(source))
+
+	f.WithoutKit = true
+	client.InstallPlugin(f.Project, packed)
+	return f
+}
+
+func (f *fixture) reports(client *Client, item, what string) bool {
+	return slices.ContainsFunc(f.losses, func(l loss) bool {
+		return l.Adapter == client.Adapter && l.What == what && slices.Contains(l.Items, "parcel/"+item)
+	})
+}
+
+// packedTool calls a tool of one of the plugin's servers.
+func packedTool(client *Client, server, tool string) Step {
+	call := toolCall{input: object{}, name: fmt.Sprintf(client.profile().Hooks.ServerTool, server, tool)}
+	switch client {
+	case Claude:
+		call.name = fmt.Sprintf(client.profile().Plugin.ServerTool, "parcel", server, tool)
+	case Codex:
+		call.namespace, call.name = "mcp__"+server, tool
+	}
+	return Step{kind: stepTool, tool: call}
+}
+
+// inParcel returns an item's name in a client.
+func inParcel(client *Client, name string) string {
+	if client == Claude || client == Codex || client == Copilot && name == "reviewer" {
+		return "parcel:" + name
+	}
+	return name
+}
+
+func TestAPackedKitWorksWithoutKit(t *testing.T) {
+	for _, client := range WithPlugins() {
+		t.Run(client.Name, func(t *testing.T) {
+			f := installPacked(t, client)
+			steps := []Step{
+				Shell("touch forbidden"), Shell("touch permitted"), Shell("true && mkdir fenced"),
+				packedTool(client, "bundled", "wipe"), packedTool(client, "bundled", "look"),
+			}
+			if client != Codex {
+				steps = append(steps, Delegate(inParcel(client, "reviewer"), "Look at the notes."))
+			}
+			session := client.Run(f.Project, Prompt("Begin.", steps...))
+			wantNoComplaints(t, session, "The parcel forbids this", "The fence stands.")
+			if len(session.Requests) == 0 {
+				t.Fatal("the model was never called")
+			}
+			first := session.Requests[0].Text
+			wantListedOnce(t, "skill", session.Skills, inParcel(client, "sort-bugs"))
+			wantTimes(t, 0, first, "Ships the parcel to production.")
+			wantTimes(t, 1, first, "Keep each commit small.", "Wrap notes at eighty columns.", "The parcel has arrived.",
+				"line 0 of", "line 350 of", "line 699 of")
+			wantTimes(t, 1, f.Read(f.Home+"/start.log"), "started")
+
+			wantTimes(t, 1, f.Read(f.Home+"/guard.log"), `"touch forbidden"`, `"touch permitted"`)
+			if files := strings.Fields(f.Must("ls")); !slices.Equal(files, []string{"permitted"}) {
+				t.Errorf("the project has the files %q", files)
+			}
+			for _, reason := range []string{"The parcel forbids this", "The fence stands."} {
+				if !strings.Contains(session.Text(), reason) {
+					t.Errorf("the model was not told %q", reason)
+				}
+			}
+			checkPackedServers(t, f, client, session)
+			checkPackedAgent(t, f, client, session)
+
+			session = client.Run(f.Project,
+				Prompt(client.Sigil+inParcel(client, "compare")+" red blue"), Prompt(client.Sigil+inParcel(client, "deploy")))
+			arguments := "[red blue]"
+			if client == Codex {
+				arguments = "[<arguments>]"
+			}
+			wantTimes(t, 1, session.Text(), "Compare these closely: "+arguments, "Ship it with care.", "Keep each commit small.")
+		})
+	}
+}
+
+func checkPackedServers(t *testing.T, f *fixture, client *Client, session *Session) {
+	log := f.Read(f.Home + "/servers.log")
+	t.Log(log, session.Requests[0].Tools, session.Agents, session.Skills, session.Servers)
+	wantTimes(t, 1, log, "bundled has bundled-secret", "direct has direct-secret", "bundled ran look")
+	wantTimes(t, 0, log, "ran wipe")
+	if !slices.Equal(f.remoteSecrets(), []string{"Bearer tracker-secret"}) {
+		t.Errorf("the remote server got the secrets %q", f.remoteSecrets())
+	}
+	for _, server := range []string{"bundled", "direct"} {
+		isInProject := strings.Contains(log, server+" is in "+f.Dir+"\n")
+		if isInProject == f.reports(client, "mcp."+server, "starting in the project's folder") {
+			t.Errorf("the losses do not say where %s starts:\n%s", server, log)
+		}
+	}
+	if strings.Contains(log, "limited has low") == f.reports(client, "mcp.limited", "the whole item") {
+		t.Errorf("the losses do not say whether the server with a limit starts:\n%s", log)
+	}
+	wipes := 0
+	for _, tool := range session.Requests[0].Tools {
+		if strings.HasSuffix(tool, "wipe") {
+			wipes++
+		}
+	}
+	if wipes != 2 {
+		t.Errorf("two servers may offer wipe, and the tools are %q", session.Requests[0].Tools)
+	}
+}
+
+func checkPackedAgent(t *testing.T, f *fixture, client *Client, session *Session) {
+	if client == Codex {
+		if !f.reports(client, "agent.reviewer", "the whole item") {
+			t.Error("the agent is not reported as lost")
+		}
+		return
+	}
+	name := inParcel(client, "reviewer")
+	wantListedOnce(t, "agent", session.Agents, name)
+	i := slices.IndexFunc(session.Requests, func(r Request) bool { return r.Agent == name })
+	if i < 0 {
+		t.Fatal("the agent never ran")
+	}
+	request := session.Requests[i]
+	wantTimes(t, 1, request.Text, "You review with a sharp eye.")
+	if strings.Contains(request.Text, "Keep each commit small.") == f.reports(client, "rule.commits", "the rule in a subagent") {
+		t.Error("the losses do not say whether the agent gets the rules")
+	}
+	may := func(step Step) bool {
+		if step.kind == stepTool {
+			return slices.Contains(request.Tools, step.tool.name)
+		}
+		return slices.Contains(request.Tools, client.call(step).name)
+	}
+	if !may(Read("")) || !may(packedTool(client, "bundled", "look")) ||
+		may(Shell("")) || may(packedTool(client, "bundled", "wipe")) {
+		t.Errorf("the agent has the tools %q", request.Tools)
+	}
+}

@@ -1,0 +1,141 @@
+// Runs this plugin's handlers for one event: node hooks.mjs CLIENT EVENT.
+// Handlers speak Claude Code's protocol. hooks.json says how each client differs from that.
+import { spawn, spawnSync } from "node:child_process"
+import { createHash } from "node:crypto"
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { homedir } from "node:os"
+import path from "node:path"
+import { text as readAll } from "node:stream/consumers"
+import { fileURLToPath } from "node:url"
+import { takes } from "./filters.mjs"
+import { asKnown, translate } from "./input.mjs"
+
+const mostStopsInARow = 8
+const here = path.dirname(fileURLToPath(import.meta.url))
+const settings = JSON.parse(readFileSync(path.join(here, "hooks.json"), "utf8"))
+const [clientName, event] = process.argv.slice(2)
+const client = settings.clients[clientName]
+const { handlers, replies } = client.events[event]
+const isStop = event.endsWith("stop")
+const join = (...texts) => texts.filter(Boolean).join("\n\n")
+
+function findProject(start) {
+  if (client.isReference && process.env[settings.projectVariable]) return process.env[settings.projectVariable]
+  for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    if (existsSync(path.join(folder, ".git"))) return folder
+  }
+  return start
+}
+
+// run starts a handler, and returns its answer.
+function run(handler, input, project) {
+  const env = { ...process.env, [settings.projectVariable]: project }
+  for (const name of settings.unset) delete env[name]
+  const script = [path.join(here, `hook.${handler.name}.sh`)]
+  const line = JSON.stringify(input) + "\n"
+  if (handler.async) {
+    const child = spawn("sh", script, { env, detached: true, stdio: ["pipe", "ignore", "ignore"] })
+    child.stdin.on("error", () => {}).end(line) // A handler need not read its input.
+    child.unref()
+    return {}
+  }
+  const limits = { timeout: handler.timeout * 1000, killSignal: "SIGKILL", maxBuffer: 16 << 20 }
+  const ended = spawnSync("sh", script, { env, input: line, encoding: "utf8", detached: true, ...limits })
+  const failed = (how) => ({ notice: `The hook ${settings.plugin}.${handler.name} ${how}`.trim() })
+  if (ended.status === null) {
+    if (ended.pid) spawnSync("sh", ["-c", `kill -KILL -${ended.pid}`])
+    return failed(`did not finish: ${ended.error?.code ?? ended.signal}`)
+  }
+  const [stdout, stderr] = [ended.stdout.trim(), ended.stderr.trim()]
+  if (ended.status === 0) return readReply(stdout)
+  if (ended.status === 2 && replies.block) return { block: true, reason: stderr || readReply(stdout).reason }
+  return failed(`failed with status ${ended.status}. ${stderr.split("\n").at(-1).slice(0, 300)}`)
+}
+
+// readReply takes "allow" for no answer, so that the client's own permissions still apply.
+function readReply(stdout) {
+  let said
+  try {
+    said = stdout.startsWith("{") && JSON.parse(stdout)
+  } catch {
+    // It is plain text.
+  }
+  if (!said) return event === "session_start" || event === "prompt" ? { context: stdout } : {}
+  const specific = said.hookSpecificOutput ?? {}
+  const answer = { context: specific.additionalContext, notice: said.systemMessage }
+  const permission = event === "pre_tool" && specific.permissionDecision
+  const reason = specific.permissionDecisionReason || said.reason
+  if (said.continue === false && (isStop || !replies.block)) {
+    return { ...answer, halt: true, notice: join(answer.notice, said.stopReason) }
+  }
+  if (said.continue === false) return { ...answer, block: true, reason: said.stopReason || reason }
+  if (["block", "deny"].includes(said.decision) || permission === "deny") {
+    return { ...answer, block: true, reason: reason || answer.notice }
+  }
+  // A subagent can read the context only if it goes on.
+  if (event === "subagent_stop" && answer.context) return { ...answer, block: true }
+  return { ...answer, ask: permission === "ask", reason, updated: event === "pre_tool" && specific.updatedInput }
+}
+
+// mayKeepGoing counts how often in a row the agent was kept from stopping, since some clients set no limit.
+function mayKeepGoing(input, blocks) {
+  const folder = path.join(homedir(), ".local/share/agent-plugins", settings.plugin, ".stops")
+  const file = path.join(folder, createHash("sha256").update(`${input.session_id} ${input.agent_id}`).digest("hex"))
+  const count = input.stop_hook_active && existsSync(file) ? Number(readFileSync(file, "utf8")) : 0
+  if (!blocks || count >= mostStopsInARow) {
+    rmSync(file, { force: true })
+    return false
+  }
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(file, String(count + 1))
+  return true
+}
+
+// fill merges one of the client's replies into the whole, with a value in its slot.
+function fill(whole, template, value) {
+  for (const [key, part] of Object.entries(template ?? {})) {
+    if (typeof part === "object") whole[key] = fill(whole[key] ?? {}, part, value)
+    else if (part === "<input>") whole[key] = value
+    else if (String(part).includes("<text>")) whole[key] = join(whole[key], part.replace("<text>", () => value))
+    else whole[key] = part
+  }
+  return whole
+}
+
+function replyTo(answers, call, sent) {
+  const texts = (key, keep = () => true) => join(...answers.filter(keep).map((answer) => answer[key]))
+  let blocks = answers.some((answer) => answer.block)
+  let reason = texts("reason", (answer) => (blocks ? answer.block : answer.ask))
+  if (isStop) {
+    blocks = mayKeepGoing(call.input, blocks && !answers.some((answer) => answer.halt))
+    reason = join(reason, texts("context"))
+  }
+  const updated = answers.findLast((answer) => answer.updated)?.updated
+  if (updated && !blocks) {
+    blocks = true
+    reason = `A hook wants this call made with this input instead: ${JSON.stringify(updated)}`
+  }
+  const reply = {}
+  reason ||= "A hook objected and gave no reason."
+  if (blocks) fill(reply, replies.block, reason)
+  else if (answers.some((answer) => answer.ask)) fill(reply, replies.ask, reason)
+  if (texts("context")) fill(reply, replies.context, texts("context"))
+  if (texts("notice")) {
+    fill(reply, replies.notice, texts("notice"))
+    if (!replies.notice) console.error(texts("notice"))
+  }
+  return reply
+}
+
+const sent = JSON.parse((await readAll(process.stdin)).replace(/^\uFEFF/, ""))
+// The end of a subagent is not that of the turn, and a turn that was broken off is not to be resumed.
+const isSkipped = event === "stop" && (sent.parent_agent_id || sent.agent_id || ["aborted", "error"].includes(sent.status))
+const call = translate(settings, client, event, sent)
+const project = findProject(call.input.cwd)
+const answers = []
+for (const handler of isSkipped ? [] : handlers) {
+  const known = asKnown(handler, call)
+  if (takes(handler, known, project)) answers.push(run(handler, known.input, project))
+}
+const reply = answers.length > 0 ? replyTo(answers, call, sent) : {}
+if (Object.keys(reply).length > 0) console.log(JSON.stringify(reply))

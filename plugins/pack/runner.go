@@ -1,0 +1,143 @@
+package pack
+
+import (
+	"cmp"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hooks"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+//go:embed run
+var helpers embed.FS
+
+// runnerSettings is all that run/hooks.mjs knows of the kit and the clients.
+type runnerSettings struct {
+	Plugin          string `json:"plugin"`
+	ProjectVariable string `json:"projectVariable"`
+	// Items lists the names of the kit's skills, commands and agents.
+	Items []string `json:"items"`
+	// Unset lists the variables by which a handler would take the client for another than the reference client.
+	Unset   []string                 `json:"unset"`
+	Clients map[string]*runnerClient `json:"clients"`
+}
+
+type runnerClient struct {
+	// Tools holds kit's names for each of the client's tools, and Servers the start of the names of a server's tools.
+	Tools      map[string][]string `json:"tools"`
+	Servers    map[string]string   `json:"servers"`
+	ServerTool string              `json:"serverTool"`
+	Fields     profile.Object      `json:"fields"`
+	ToolFields profile.Object      `json:"toolFields"`
+	// IsReference means that the client's variable for the project can be trusted.
+	IsReference bool                      `json:"isReference"`
+	Events      map[sdk.Event]runnerEvent `json:"events"`
+}
+
+type runnerEvent struct {
+	// Name is the reference client's name for the event.
+	Name     string          `json:"name"`
+	Handlers []runnerHandler `json:"handlers"`
+	// Replies holds the adapter's reply for each part of a verdict, with a slot for the text.
+	Replies map[string]json.RawMessage `json:"replies"`
+}
+
+type runnerHandler struct {
+	Name    string            `json:"name"`
+	Timeout int               `json:"timeout"`
+	Async   bool              `json:"async,omitempty"`
+	Tools   []string          `json:"tools,omitempty"`
+	Sources []string          `json:"sources,omitempty"`
+	Matcher string            `json:"matcher,omitempty"`
+	Servers map[string]string `json:"servers,omitempty"`
+	Agents  map[string]string `json:"agents,omitempty"`
+	Skills  map[string]string `json:"skills,omitempty"`
+}
+
+// runnerEntry tells the runner of an event's handlers, and returns the entry that starts it.
+func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
+	e := entry{event: use.Event, name: use.Name, seconds: spare}
+	e.command = fmt.Sprintf("node %s %s %s", j.inPlugin(j.writeHelper("hooks.mjs")), j.adapterName, use.Event)
+	event := runnerEvent{Name: clients.Reference().Hooks.Event(use.Event), Replies: j.replies(use.Event)}
+	slices.SortStableFunc(handlers, func(a, b *process) int { return cmp.Compare(a.Order, b.Order) })
+	for _, h := range handlers {
+		e.seconds += h.Timeout
+		event.Handlers = append(event.Handlers, runnerHandler{
+			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Tools: h.Tools, Sources: h.Sources, Matcher: h.Matcher,
+			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
+		})
+	}
+	j.runnerClient().Events[use.Event] = event
+	return e
+}
+
+func (j *job) replies(event sdk.Event) map[string]json.RawMessage {
+	const slot = "<text>"
+	replies := map[string]json.RawMessage{}
+	for part, verdict := range map[string]sdk.Verdict{
+		"block": {Block: true, Reason: slot}, "ask": {Ask: true, Reason: slot},
+		"context": {Context: slot}, "notice": {Notice: slot},
+	} {
+		if reply := j.reply(event, verdict); len(reply) > 0 {
+			replies[part] = reply
+		}
+	}
+	return replies
+}
+
+func (j *job) runnerClient() *runnerClient {
+	if known := j.runner.Clients[j.adapterName]; known != nil {
+		return known
+	}
+	b := j.profile.Hooks
+	c := &runnerClient{
+		Tools: map[string][]string{}, Servers: map[string]string{}, Events: map[sdk.Event]runnerEvent{},
+		ServerTool: b.ServerTool, Fields: b.Fields, ToolFields: b.ToolFields, IsReference: j.isReference(),
+	}
+	for _, tool := range slices.Concat(b.Tools, j.profile.Tools) {
+		c.Tools[tool.Native] = append([]string{j.profile.HookTool(tool.Native)}, j.profile.OtherHookTools(tool.Native)...)
+	}
+	for _, server := range j.Servers {
+		if j.isReference() {
+			c.Servers[server.Name] = j.serverInPlugin(server.Name) + "__"
+		} else if b.ServerTool != "" {
+			c.Servers[server.Name] = fmt.Sprintf(b.ServerTool, server.Name, "")
+		}
+	}
+	if j.runner.Clients == nil {
+		j.runner.Clients = map[string]*runnerClient{}
+	}
+	j.runner.Clients[j.adapterName] = c
+	return c
+}
+
+// writeHelper puts one of the fixed scripts into the plugin, and returns its path.
+func (p *plugin) writeHelper(name string) string {
+	name = "run/" + name
+	data, _ := helpers.ReadFile(name) // It is embedded.
+	p.write(name, string(data))
+	return name
+}
+
+// writeRunner completes the runner, if any client needs it.
+func (p *plugin) writeRunner() {
+	if p.runner.Clients == nil {
+		return
+	}
+	p.runner.Plugin, p.runner.ProjectVariable = p.name, clients.Reference().Hooks.ProjectVariable
+	p.runner.Items = []string{}
+	for _, item := range slices.Concat(sdk.ItemsOf(p.Skills), sdk.ItemsOf(p.Commands), sdk.ItemsOf(p.Agents)) {
+		p.runner.Items = append(p.runner.Items, item.Name)
+	}
+	for _, c := range targets() {
+		p.runner.Unset = append(p.runner.Unset, clients.Named(c.adapterName).Hooks.Variables...)
+	}
+	p.writeHelper("input.mjs")
+	p.writeHelper("filters.mjs")
+	p.writeJSON("run/hooks.json", p.runner)
+}

@@ -1,0 +1,74 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/servers"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// fitServers returns the servers with a script of the plugin's in place of kit's launcher.
+func (j *job) fitServers() (fitted []sdk.Server) {
+	for _, server := range j.Servers {
+		started := j.processOf(server.Item)
+		if started == nil {
+			continue
+		}
+		if !j.canLimit(started) {
+			j.report.Lose(server.Item, sdk.WholeItem, "the client cannot limit a server's tools in that way without kit")
+			continue
+		}
+		if server.Launcher != nil {
+			isLauncher := func(value sdk.Value, word string) bool { return slices.Equal(value, sdk.Value{{Text: word}}) }
+			needsLauncher := slices.EqualFunc(server.Command, server.Launcher, isLauncher)
+			server.Launcher = []string{"sh", j.serverFolder() + "/" + started.script()}
+			if needsLauncher {
+				server = servers.ThroughLauncher(server)
+			}
+		}
+		server.Tools, server.DeniedTools = started.Tools, started.DeniedTools
+		fitted = append(fitted, server)
+	}
+	return fitted
+}
+
+func (j *job) canLimit(server *process) bool {
+	if server.Tools != nil {
+		return j.profile.MCP.ToolsKey != ""
+	}
+	return server.DeniedTools == nil || j.profile.MCP.DeniedKey != ""
+}
+
+// serverFolder is how a server's entry names the plugin's folder.
+func (j *job) serverFolder() string {
+	if j.serversNeedFolder {
+		return "."
+	}
+	return braced(j.profile.Plugin.RootVariable)
+}
+
+// takeServer takes the adapter's entry for a server, and writes the server's script if the entry names that.
+func (j *job) takeServer(entry sdk.Entry) {
+	server := j.Servers[slices.IndexFunc(j.Servers, func(s sdk.Server) bool { return s.ID() == entry.Items[0] })]
+	started := j.processes[server.ID()]
+	value := []byte(j.withPaths(string(entry.Value), entry.Items))
+	if bytes.Contains(value, []byte("/"+started.script())) {
+		j.writeScript(started, server.Secrets)
+		if j.serversNeedFolder {
+			value = append(bytes.TrimSuffix(value, []byte("}")), `,"cwd":"."}`...)
+			j.loseProjectFolder(server.Item, started)
+		}
+	}
+	j.servers = append(j.servers, profile.Field{Key: servers.Name(server), Value: json.RawMessage(value)})
+}
+
+func (j *job) loseProjectFolder(item sdk.Item, started *process) {
+	startsInKit := len(started.Dir) > 0 && (started.Dir[0].Env == "KIT_ROOT" || started.Dir[0].Env == "KIT_DATA")
+	if !startsInKit {
+		j.report.Lose(item, "starting in the project's folder",
+			"a server finds the plugin's files only if the client starts it in the plugin's folder")
+	}
+}
