@@ -36,6 +36,9 @@ func installPacked(t *testing.T, client *Client) *fixture {
 	check(t, os.RemoveAll(source))
 
 	f.WithoutKit = true
+	if client == Claude {
+		f.Write(f.Home+"/.claude/settings.json", `{"permissions": {"allow": ["mcp__plugin_parcel_bundled"]}}`)
+	}
 	client.InstallPlugin(f.Project, packed)
 	return f
 }
@@ -60,7 +63,7 @@ func packedTool(client *Client, server, tool string) Step {
 
 // inParcel returns an item's name in a client.
 func inParcel(client *Client, name string) string {
-	if client == Claude || client == Codex || client == Copilot && name == "reviewer" {
+	if client != Gemini {
 		return "parcel:" + name
 	}
 	return name
@@ -78,12 +81,13 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 				steps = append(steps, Delegate(inParcel(client, "reviewer"), "Look at the notes."))
 			}
 			session := client.Run(f.Project, Prompt("Begin.", steps...))
-			wantNoComplaints(t, session, "The parcel forbids this", "The fence stands.")
+			// Claude Code reads the file that Gemini needs for its hooks, and says that it ignores some of that.
+			wantNoComplaints(t, session, "The parcel forbids this", "The fence stands", "BeforeTool: unknown hook event")
 			if len(session.Requests) == 0 {
 				t.Fatal("the model was never called")
 			}
 			first := session.Requests[0].Text
-			wantListedOnce(t, "skill", session.Skills, inParcel(client, "sort-bugs"))
+			wantTimes(t, 1, strings.Join(session.Skills, " "), "sort-bugs")
 			wantTimes(t, 0, first, "Ships the parcel to production.")
 			wantTimes(t, 1, first, "Keep each commit small.", "Wrap notes at eighty columns.", "The parcel has arrived.",
 				"line 0 of", "line 350 of", "line 699 of")
@@ -101,21 +105,34 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 			checkPackedServers(t, f, client, session)
 			checkPackedAgent(t, f, client, session)
 
-			session = client.Run(f.Project,
-				Prompt(client.Sigil+inParcel(client, "compare")+" red blue"), Prompt(client.Sigil+inParcel(client, "deploy")))
-			arguments := "[red blue]"
-			if client == Codex {
-				arguments = "[<arguments>]"
-			}
-			wantTimes(t, 1, session.Text(), "Compare these closely: "+arguments, "Ship it with care.", "Keep each commit small.")
+			checkPackedCommands(t, f, client)
 		})
 	}
 }
 
+func checkPackedCommands(t *testing.T, f *fixture, client *Client) {
+	if client == Copilot {
+		// The tests can give Copilot a command only over a protocol for editors, where it skips installed plugins.
+		f.Write(f.Bin+"/copilot", "#!/bin/sh\nexec '"+client.binFolder()+`/copilot' --plugin-dir "$HOME/my plugin" "$@"`)
+	}
+	session := client.Run(f.Project,
+		Prompt(client.Sigil+inParcel(client, "compare")+" red blue"), Prompt(client.Sigil+inParcel(client, "deploy")))
+	arguments := "[red blue]"
+	if client == Codex {
+		arguments = "[<arguments>]"
+	}
+	wantTimes(t, 1, session.Text(), "Compare these closely: "+arguments, "Ship it with care.", "Keep each commit small.")
+}
+
 func checkPackedServers(t *testing.T, f *fixture, client *Client, session *Session) {
 	log := f.Read(f.Home + "/servers.log")
-	t.Log(log, session.Requests[0].Tools, session.Agents, session.Skills, session.Servers)
-	wantTimes(t, 1, log, "bundled has bundled-secret", "direct has direct-secret", "bundled ran look")
+	// Codex starts each server once more when the tests ask it for a list.
+	starts := 1
+	if client == Codex {
+		starts = 2
+	}
+	wantTimes(t, starts, log, "bundled has bundled-secret", "direct has direct-secret")
+	wantTimes(t, 1, log, "bundled ran look")
 	wantTimes(t, 0, log, "ran wipe")
 	if !slices.Equal(f.remoteSecrets(), []string{"Bearer tracker-secret"}) {
 		t.Errorf("the remote server got the secrets %q", f.remoteSecrets())
@@ -130,13 +147,13 @@ func checkPackedServers(t *testing.T, f *fixture, client *Client, session *Sessi
 		t.Errorf("the losses do not say whether the server with a limit starts:\n%s", log)
 	}
 	wipes := 0
-	for _, tool := range session.Requests[0].Tools {
+	for _, tool := range session.Requests[0].AllTools() {
 		if strings.HasSuffix(tool, "wipe") {
 			wipes++
 		}
 	}
 	if wipes != 2 {
-		t.Errorf("two servers may offer wipe, and the tools are %q", session.Requests[0].Tools)
+		t.Errorf("two servers may offer wipe, and the tools are %q", session.Requests[0].AllTools())
 	}
 }
 
@@ -160,7 +177,7 @@ func checkPackedAgent(t *testing.T, f *fixture, client *Client, session *Session
 	}
 	may := func(step Step) bool {
 		if step.kind == stepTool {
-			return slices.Contains(request.Tools, step.tool.name)
+			return slices.Contains(request.AllTools(), step.tool.name)
 		}
 		return slices.Contains(request.Tools, client.call(step).name)
 	}

@@ -51,7 +51,7 @@ func targets() []client {
 			limitsSessionEnd: true, serversNeedFolder: true,
 		},
 		{
-			adapterName: "copilot", hasAgents: true,
+			adapterName: "copilot", usage: "/PLUGIN:NAME", hasAgents: true,
 			flatHooks: true, timeoutKey: "timeoutSec", perSecond: 1, hookFileKeys: versioned,
 		},
 		{

@@ -23,6 +23,9 @@ type entry struct {
 // spare is how many seconds a client waits beyond the handlers' own time limits.
 const spare = 10
 
+// orRefuse makes a refusal of a command's failure.
+const orRefuse = " || exit 2"
+
 func (j *job) writeHooks() {
 	entries := slices.Concat(j.ruleEntries(), j.handlerEntries())
 	if j.isExtension && entries == nil {
@@ -105,7 +108,7 @@ func (j *job) canRun(item sdk.Item) bool {
 }
 
 func (j *job) loseAttributes(item sdk.Item, handler *process) {
-	if len(handler.Settings) > 0 {
+	if handler.WindowsCommand != "" {
 		j.report.Lose(item, "the command for Windows", "a plugin's hooks run through sh")
 	}
 	if handler.WrittenFor == "" && handler.Async {
@@ -113,6 +116,9 @@ func (j *job) loseAttributes(item sdk.Item, handler *process) {
 	}
 	if handler.WrittenFor == "" {
 		return
+	}
+	if handler.FailClosed {
+		j.report.Lose(item, "refusing after a time-out", "the client ends a hook in its own form, and goes on")
 	}
 	if handler.Async || handler.Order > 0 {
 		j.report.Lose(item, "async and order", "the client runs a hook in its own form as it sees fit")
@@ -130,7 +136,8 @@ func (j *job) loseAttributes(item sdk.Item, handler *process) {
 // isPlain reports whether the client treats a handler just as kit would, so that it needs no Node.js.
 // That is not so where the handler may see the name of a server, an agent or a skill, which a plugin changes.
 func (j *job) isPlain(handler *process) bool {
-	if !j.isReference() || handler.Async || handler.Order > 0 || strings.HasPrefix(string(handler.Event), "subagent") {
+	needsRunner := handler.Async || handler.Order > 0 || handler.FailClosed
+	if !j.isReference() || needsRunner || strings.HasPrefix(string(handler.Event), "subagent") {
 		return false
 	}
 	if !strings.Contains(string(handler.Event), "tool") {
@@ -147,6 +154,9 @@ func (j *job) directEntry(use hooks.Use, handler *process) entry {
 	e := entry{
 		event: use.Event, name: cmp.Or(handler.WrittenEvent, use.Name), matcher: handler.Matcher,
 		command: "sh " + j.inPlugin(handler.script()), seconds: handler.Timeout,
+	}
+	if handler.FailClosed {
+		e.command += orRefuse
 	}
 	if handler.WrittenFor != "" {
 		return e

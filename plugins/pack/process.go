@@ -16,31 +16,33 @@ import (
 
 // process is a hook or a server, with all attributes that the packer carries or reports.
 type process struct {
-	Kind     sdk.Kind             `json:"kind"`
-	Name     string               `json:"name"`
-	Command  []sdk.Value          `json:"command"`
-	Shell    sdk.Value            `json:"shell"`
-	Env      map[string]sdk.Value `json:"env"`
-	Dir      sdk.Value            `json:"dir"`
-	Tools    []string             `json:"tools"`
-	Settings map[string]string    `json:"settings"`
+	Kind    sdk.Kind             `json:"kind"`
+	Name    string               `json:"name"`
+	Command []sdk.Value          `json:"command"`
+	Shell   sdk.Value            `json:"shell"`
+	Env     map[string]sdk.Value `json:"env"`
+	Dir     sdk.Value            `json:"dir"`
+	Tools   []string             `json:"tools"`
 
-	Event        sdk.Event         `json:"event"`
-	Sources      []string          `json:"sources"`
-	Timeout      int               `json:"timeout"`
-	Matcher      string            `json:"matcher"`
-	WrittenFor   string            `json:"written_for"`
-	WrittenEvent string            `json:"written_event"`
-	Async        bool              `json:"async"`
-	Order        int               `json:"order"`
-	Servers      map[string]string `json:"servers"`
-	Agents       map[string]string `json:"agents"`
-	Skills       map[string]string `json:"skills"`
+	Event          sdk.Event         `json:"event"`
+	Sources        []string          `json:"sources"`
+	Timeout        int               `json:"timeout"`
+	Matcher        string            `json:"matcher"`
+	WrittenFor     string            `json:"written_for"`
+	WrittenEvent   string            `json:"written_event"`
+	Async          bool              `json:"async"`
+	FailClosed     bool              `json:"fail_closed"`
+	WindowsCommand string            `json:"windows_command"`
+	Order          int               `json:"order"`
+	Servers        map[string]string `json:"servers"`
+	Agents         map[string]string `json:"agents"`
+	Skills         map[string]string `json:"skills"`
 
 	DeniedTools []string `json:"denied_tools"`
 	// The adapters get these from the bundle.
 	URL       json.RawMessage `json:"url"`
 	Headers   json.RawMessage `json:"headers"`
+	Settings  json.RawMessage `json:"settings"`
 	Transport string          `json:"transport"`
 
 	// unknown lists the other attributes.
@@ -81,15 +83,16 @@ func (j *job) processOf(item sdk.Item) *process {
 
 func (p *process) script() string { return "run/" + string(p.Kind) + "." + p.Name + ".sh" }
 
-// opening gives a process the variables that kit would. Its verbs are the kit's folder, the data folder,
+// opening gives a process the variables that kit would, and starts it in the project, which an argument may name.
+// Its verbs are the kit's folder, the data folder,
 // and the reference client's variables for those two and for the project.
 const opening = `#!/bin/sh
 KIT_ROOT=$(CDPATH= cd -- "$(dirname -- "$0")/../%[1]s" && pwd) || exit 1
 KIT_DATA="%[2]s"
 mkdir -p "$KIT_DATA" 2>/dev/null
 export KIT_ROOT KIT_DATA %[3]s="$KIT_ROOT" %[4]s="$KIT_DATA"
-export %[5]s="${%[5]s:-$PWD}"
-cd "$%[5]s" || exit 1
+cd -- "${1:-${%[5]s:-.}}" 2>/dev/null
+export %[5]s="$PWD"
 `
 
 // writeScript writes the script that starts a process. secrets are the variables that a client hands on to it.

@@ -48,15 +48,16 @@ type runnerEvent struct {
 }
 
 type runnerHandler struct {
-	Name    string            `json:"name"`
-	Timeout int               `json:"timeout"`
-	Async   bool              `json:"async,omitempty"`
-	Tools   []string          `json:"tools,omitempty"`
-	Sources []string          `json:"sources,omitempty"`
-	Matcher string            `json:"matcher,omitempty"`
-	Servers map[string]string `json:"servers,omitempty"`
-	Agents  map[string]string `json:"agents,omitempty"`
-	Skills  map[string]string `json:"skills,omitempty"`
+	Name       string            `json:"name"`
+	Timeout    int               `json:"timeout"`
+	Async      bool              `json:"async,omitempty"`
+	FailClosed bool              `json:"failClosed,omitempty"`
+	Tools      []string          `json:"tools,omitempty"`
+	Sources    []string          `json:"sources,omitempty"`
+	Matcher    string            `json:"matcher,omitempty"`
+	Servers    map[string]string `json:"servers,omitempty"`
+	Agents     map[string]string `json:"agents,omitempty"`
+	Skills     map[string]string `json:"skills,omitempty"`
 }
 
 // runnerEntry tells the runner of an event's handlers, and returns the entry that starts it.
@@ -69,8 +70,11 @@ func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
 		e.seconds += h.Timeout
 		event.Handlers = append(event.Handlers, runnerHandler{
 			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Tools: h.Tools, Sources: h.Sources, Matcher: h.Matcher,
-			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
+			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills, FailClosed: h.FailClosed,
 		})
+	}
+	if slices.ContainsFunc(handlers, func(h *process) bool { return h.FailClosed }) {
+		e.command += orRefuse
 	}
 	j.runnerClient().Events[use.Event] = event
 	return e

@@ -3,6 +3,7 @@ package pack
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/kit/kit/plugins/profile"
@@ -25,7 +26,11 @@ func (j *job) fitServers() (fitted []sdk.Server) {
 			isLauncher := func(value sdk.Value, word string) bool { return slices.Equal(value, sdk.Value{{Text: word}}) }
 			needsLauncher := slices.EqualFunc(server.Command, server.Launcher, isLauncher)
 			server.Launcher = []string{"sh", j.serverFolder() + "/" + started.script()}
-			if needsLauncher {
+			if j.profile.Plugin.ServersStartInRoot {
+				// The script goes back to the folder in which the client was started.
+				server.Launcher = append(server.Launcher, fmt.Sprintf(j.profile.MCP.Variable, "PWD"))
+			}
+			if needsLauncher || j.profile.Plugin.ServersStartInRoot {
 				server = servers.ThroughLauncher(server)
 			}
 		}

@@ -41,7 +41,10 @@ function run(handler, input, project) {
   }
   const limits = { timeout: handler.timeout * 1000, killSignal: "SIGKILL", maxBuffer: 16 << 20 }
   const ended = spawnSync("sh", script, { env, input: line, encoding: "utf8", detached: true, ...limits })
-  const failed = (how) => ({ notice: `The hook ${settings.plugin}.${handler.name} ${how}`.trim() })
+  const failed = (how) => {
+    const text = `The hook ${settings.plugin}.${handler.name} ${how}`.trim()
+    return handler.failClosed && replies.block ? { block: true, reason: text } : { notice: text }
+  }
   if (ended.status === null) {
     if (ended.pid) spawnSync("sh", ["-c", `kill -KILL -${ended.pid}`])
     return failed(`did not finish: ${ended.error?.code ?? ended.signal}`)

@@ -24,9 +24,10 @@ hook "fence" {
   command = "echo 'The fence stands.' >&2; exit 2"
 }
 
+# This greets only once, since Gemini takes no command after a greeting.
 hook "start" {
   event   = "session_start"
-  command = "echo started >>\"$HOME/start.log\"; echo 'The parcel has arrived.'"
+  command = "test -e ~/start.log || echo 'The parcel has arrived.'; echo started >>~/start.log"
 }
 
 mcp "bundled" {
