@@ -186,3 +186,28 @@ func checkPackedAgent(t *testing.T, f *fixture, client *Client, session *Session
 		t.Errorf("the agent has the tools %q", request.Tools)
 	}
 }
+
+// A client that is given nothing of a kind must not take what lies in the usual folder, which is Gemini's.
+func TestAClientTakesNothingThatWasPackedForGemini(t *testing.T) {
+	for _, client := range []*Client{Claude, Codex, Copilot} {
+		t.Run(client.Name, func(t *testing.T) {
+			p := NewProjectFor(t, client)
+			p.Write(p.Home+"/source/kit.hcl", "kit \"bare\" {\n  name     = \"Bare\"\n  discover = true\n}\n")
+			p.Write(p.Home+"/source/commands/sum.md", "Sum it up.\n")
+			p.Kit("pack", p.Home+"/source", "--out", p.Home+"/plugin")
+			p.Write(p.Home+"/plugin/agents/stray.md", "---\nname: stray\ndescription: A stray agent.\n---\nRoam.\n")
+			client.InstallPlugin(p, p.Home+"/plugin")
+			session := client.Run(p, Prompt("Begin."))
+			wantNoComplaints(t, session)
+			wantTimes(t, 0, session.Text()+strings.Join(session.Agents, " "), "stray")
+		})
+	}
+}
+
+func TestTheClientsFindAPackedKitValid(t *testing.T) {
+	p := NewProjectFor(t, Claude, Gemini)
+	p.Kit("pack", testdata(t, "packed"), "--out", "plugin", "--var=tracker_url=http://127.0.0.1:1/mcp")
+	t.Log(p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/marketplace.json"))
+	t.Log(p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/plugin.json"))
+	t.Log(p.Must("gemini", "extensions", "validate", "plugin"))
+}

@@ -15,6 +15,8 @@ type client struct {
 	adapterName string
 	// isExtension means that the client looks only at the top of the folder, and that its manifest names no paths.
 	isExtension bool
+	// hasMarketplace means that the client gets a marketplace file. The others read the reference client's.
+	hasMarketplace bool
 	// usage is what a person types for an item, if that has the plugin's name in it.
 	usage string
 
@@ -31,6 +33,8 @@ type client struct {
 	perSecond  int
 	// limitsSessionEnd means that the client complains of a long time limit at the end of a session.
 	limitsSessionEnd bool
+	// hidesServers means that a hook learns the name of a server's tool, and not that of the server.
+	hidesServers bool
 	// hookFileKeys are those that the top of the file of hooks needs.
 	hookFileKeys profile.Object
 
@@ -43,7 +47,7 @@ func targets() []client {
 	versioned := profile.Object{{Key: "version", Value: 1}}
 	return []client{
 		{
-			adapterName: "claude-code", usage: "/PLUGIN:NAME", timeoutKey: "timeout", perSecond: 1,
+			adapterName: "claude-code", hasMarketplace: true, usage: "/PLUGIN:NAME", timeoutKey: "timeout", perSecond: 1,
 			hasAgents: true, ignoredKeys: []string{"mcpServers"}, ignoredLimits: []string{"hooks", "permissionMode"},
 		},
 		{
@@ -55,7 +59,7 @@ func targets() []client {
 			flatHooks: true, timeoutKey: "timeoutSec", perSecond: 1, hookFileKeys: versioned,
 		},
 		{
-			adapterName: "cursor", hasAgents: true, hasRules: true,
+			adapterName: "cursor", hasMarketplace: true, hasAgents: true, hasRules: true, hidesServers: true,
 			flatHooks: true, timeoutKey: "timeout", perSecond: 1, hookFileKeys: versioned,
 		},
 		{adapterName: "gemini", isExtension: true, hasAgents: true, timeoutKey: "timeout", perSecond: 1000},

@@ -78,6 +78,7 @@ func (j *job) handlerEntries() (entries []entry) {
 			handler := j.processes[item.ID()]
 			j.writeScript(handler, nil)
 			j.loseAttributes(item, handler)
+			j.loseFilters(item, handler)
 			if handler.WrittenFor != "" || j.isPlain(handler) {
 				entries = append(entries, j.directEntry(use, handler))
 			} else {
@@ -128,6 +129,29 @@ func (j *job) loseAttributes(item sdk.Item, handler *process) {
 			if name != known {
 				j.report.Lose(item, "its own names for servers, agents and skills", "only kit can translate those")
 				return
+			}
+		}
+	}
+}
+
+// loseFilters reports the filters that no call in this client would ever pass.
+func (j *job) loseFilters(item sdk.Item, handler *process) {
+	if handler.WrittenFor != "" {
+		return
+	}
+	known := slices.Concat(j.profile.Tools, j.profile.Hooks.Tools)
+	for _, filter := range handler.Tools {
+		names, _, _ := strings.Cut(filter, "(")
+		for name := range strings.SplitSeq(names, "|") {
+			isName := func(tool profile.Tool) bool { return tool.Claude == name }
+			// Every client changes files, if only by a patch. The two names for a subagent count as one.
+			isEverywhere := slices.Contains([]string{"Write", "Edit", "Agent"}, name)
+			switch {
+			case strings.HasPrefix(name, "mcp__") && name != "mcp__.*" && j.hidesServers:
+				j.report.Lose(item, "a filter for one server's tools", "the client does not tell a hook which server it calls")
+			case isEverywhere || slices.ContainsFunc(known, isName):
+			case slices.ContainsFunc(clients.Reference().Tools, isName):
+				j.report.Lose(item, "the filter for "+name, "the client tells hooks of no such tool")
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -62,6 +63,9 @@ func (j *job) project() error {
 		// A model may not be allowed to open a plugin's files, so it gets each rule's text.
 		req.Rules[i].File = ""
 	}
+	if j.isExtension {
+		j.fitCommands(req)
+	}
 	// These steps are about a project's settings, and about names that the plugin's own keeps apart.
 	j.adapter.Finish = nil
 	if j.usage != "" {
@@ -76,28 +80,28 @@ func (j *job) project() error {
 		return err
 	}
 	for _, loss := range result.Losses {
-		j.lose([]string{loss.Item}, loss.What, loss.Why)
+		// A command that the client renames gets the name of the place that it comes from.
+		why := strings.Replace(loss.Why, "/workspace.NAME or /user.NAME", "/"+j.name+":NAME", 1)
+		j.lose([]string{loss.Item}, loss.What, why)
 	}
 	j.takeFiles(result)
 	for _, block := range result.Blocks {
 		j.rules += j.withPaths(block.Text, block.Items)
 	}
 	for _, entry := range result.Entries {
-		if entry.Path == j.own("mcp.json") {
-			j.takeServer(entry)
-		} else {
-			j.lose(entry.Items, "a setting in "+entry.Path, "a plugin cannot change the client's settings")
+		if entry.Path != j.own("mcp.json") {
+			return fmt.Errorf("the adapter wants a setting in %s, which a plugin cannot have", entry.Path)
 		}
+		j.takeServer(entry)
 	}
 	return nil
 }
 
 // lose reports a loss of the items with these ids.
 func (j *job) lose(ids []string, what, why string) {
-	for _, item := range j.Items() {
-		if slices.Contains(ids, item.ID()) {
-			j.report.Lose(item, what, why)
-		}
+	for _, id := range ids {
+		kind, name, _ := strings.Cut(path.Base(id), ".")
+		j.report.Lose(sdk.Item{Kit: j.kit.ID, Kind: sdk.Kind(kind), Name: name}, what, why)
 	}
 }
 

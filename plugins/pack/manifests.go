@@ -2,7 +2,6 @@ package pack
 
 import (
 	"cmp"
-	"path"
 
 	"github.com/kit/kit/plugins/profile"
 )
@@ -54,9 +53,7 @@ func (j *job) writeManifest() {
 		j.completePlugin(&m)
 	}
 	j.writeJSON(j.profile.Plugin.Manifest, m)
-	// The other clients read the reference client's marketplace file. One that has a file for each rule
-	// has a schema of its own for the marketplace too.
-	if j.isReference() || j.hasRules {
+	if j.hasMarketplace {
 		j.writeJSON(j.profile.Plugin.Marketplace, marketplace{
 			Name: j.name, Owner: j.author(), Metadata: metadata{cmp.Or(j.kit.Description, j.author().Name)},
 			Plugins: []listed{{Name: j.name, Source: "./", Description: j.kit.Description}},
@@ -113,5 +110,5 @@ func (p *plugin) folders(folder string) []string {
 	if len(p.filesUnder(folder)) == 0 {
 		return []string{}
 	}
-	return []string{"./" + path.Clean(folder)}
+	return []string{"./" + folder}
 }

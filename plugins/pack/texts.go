@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/packing"
+	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -39,7 +41,7 @@ func (j *job) withPaths(text string, items []string) string {
 	case j.isReference() && !isRule:
 		return j.fillPaths(text, braced(j.profile.Plugin.RootVariable))
 	case j.isExtension:
-		return j.fillPaths(text, j.profile.Plugin.Extensions+"/"+j.name)
+		return j.fillPaths(text, j.extensionFolder())
 	}
 	if isRule && !j.hasRules {
 		// The text is that of all rules.
@@ -57,18 +59,45 @@ func (j *job) withPaths(text string, items []string) string {
 	return j.fillPaths(text, "<the folder of the plugin "+j.name+">")
 }
 
+// fitCommands keeps the kit's files within reach of an extension's commands, which lie outside the project.
+func (j *job) fitCommands(req *sdk.Request) {
+	fit := func(item sdk.Item, parts []sdk.Part) []sdk.Part {
+		parts = slices.Clone(parts)
+		for i, part := range parts {
+			switch {
+			case !strings.Contains(part.Text, packing.Root):
+			case part.Kind == sdk.PartShell:
+				// A tilde would stay as it is within quotes.
+				parts[i].Text = j.fillPaths(part.Text, strings.Replace(j.extensionFolder(), "~", "$HOME", 1))
+			case part.Kind == sdk.PartFile:
+				parts[i] = sdk.Part{Kind: sdk.PartText, Text: prompt.Code(part.Text)}
+				j.report.Lose(item, "including a file of the kit",
+					"the client includes only the project's files, so the model is given the path")
+			}
+		}
+		return parts
+	}
+	req.Commands, req.Skills = slices.Clone(req.Commands), slices.Clone(req.Skills)
+	for i, command := range req.Commands {
+		req.Commands[i].Body = fit(command.Item, command.Body)
+	}
+	for i, skill := range req.Skills {
+		req.Skills[i].AsCommand = fit(skill.Item, skill.AsCommand)
+	}
+}
+
+// extensionFolder is where the client installs the plugin.
+func (j *job) extensionFolder() string { return j.profile.Plugin.Extensions + "/" + j.name }
+
 // writeSkill writes a skill that any client may read. Only the reference client fills in its variables,
 // so a note says what they stand for. The note stays true where they are filled in.
 func (p *plugin) writeSkill(folder string, files []sdk.File) {
 	reference := clients.Reference()
 	top, own := braced(reference.Plugin.RootVariable), reference.Skills.Variables[0]
 	mentions := func(word string) bool {
-		for _, f := range files {
-			if path.Ext(f.Path) == ".md" && strings.Contains(string(f.Data), word) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(files, func(f sdk.File) bool {
+			return path.Ext(f.Path) == ".md" && strings.Contains(string(f.Data), word)
+		})
 	}
 	var notes string
 	if mentions(packing.Root) {

@@ -1,0 +1,186 @@
+package pack
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/profile/packing"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// bench is a folder with a kit in "kit", which is packed into "out".
+type bench struct {
+	*testing.T
+	machine workspace.Machine
+	request Request
+}
+
+func newBench(t *testing.T) *bench {
+	machine, err := workspace.ThisMachine()
+	if err != nil {
+		t.Fatal(err)
+	}
+	machine.Dir, machine.UserHome = t.TempDir(), "/home/someone"
+	b := &bench{T: t, machine: machine, request: Request{Dir: "kit", Out: "out"}}
+	b.writeManifest("")
+	b.write("kit/rules/short.md", "Keep it short.\n")
+	return b
+}
+
+func (b *bench) writeManifest(blocks string) {
+	b.write("kit/kit.hcl", "kit \"tiny\" {\n  name = \"Tiny\"\n  discover = true\n}\n"+blocks+"\n")
+}
+
+func (b *bench) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *bench) write(name, text string) {
+	b.must(os.MkdirAll(filepath.Dir(b.machine.Abs(name)), 0o755))
+	b.must(os.WriteFile(b.machine.Abs(name), []byte(text), 0o644))
+}
+
+// plan takes a packer that makes files of these names.
+func (b *bench) plan(names ...string) (*Plan, error) {
+	return Make(b.machine, b.request, func(*packing.Request) (*packing.Result, error) {
+		result := &packing.Result{Name: "tiny"}
+		for _, name := range names {
+			result.Files = append(result.Files, sdk.File{Path: name, Data: []byte("packed\n")})
+		}
+		return result, nil
+	})
+}
+
+func (b *bench) pack(names ...string) {
+	b.Helper()
+	plan, err := b.plan(names...)
+	b.must(err)
+	b.must(plan.Write())
+}
+
+// listing holds the text of each file, and "" for each folder and link.
+func (b *bench) listing() map[string]string {
+	all := map[string]string{}
+	b.must(fs.WalkDir(os.DirFS(b.machine.Dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		data, _ := os.ReadFile(b.machine.Abs(name))
+		all[name] = string(data)
+		return err
+	}))
+	return all
+}
+
+func (b *bench) wantRefusal(message string, names ...string) {
+	b.Helper()
+	if _, err := b.plan(names...); err == nil || !strings.Contains(err.Error(), message) {
+		b.Errorf("want an error with %q, got %v", message, err)
+	}
+}
+
+func TestWhatWouldLoseDataIsRefused(t *testing.T) {
+	for name, test := range map[string]struct {
+		prepare func(*bench)
+		want    string
+	}{
+		"another's file":      {func(b *bench) { b.write("out/new/file", "mine") }, "did not write this one"},
+		"an edited file":      {func(b *bench) { b.write("out/kept", "mine") }, "changed since it was packed"},
+		"an edited orphan":    {func(b *bench) { b.write("out/old", "mine") }, "changed since it was packed"},
+		"a file in the way":   {func(b *bench) { b.write("out/new", "mine") }, "in the way"},
+		"a folder in the way": {func(b *bench) { b.write("out/new/file/mine", "mine") }, "in the way"},
+		"a link in the way":   {func(b *bench) { b.must(os.Symlink("../kit", b.machine.Abs("out/new"))) }, "in the way"},
+		"a damaged record":    {func(b *bench) { b.write("out/.kit-pack.json", "<<<<") }, "cannot tell which files"},
+		"a record that leaves the folder": {
+			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {"../kit/kit.hcl": "x"}}`) }, "no file of a plugin",
+		},
+		"a record that lists git's files": {
+			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {".git/HEAD": "x"}}`) }, "no file of a plugin",
+		},
+		"the kit itself":        {func(b *bench) { b.request.Dir = "out/kits/tiny" }, "in the kit's own folder"},
+		"a file for the folder": {func(b *bench) { b.request.Out = "out/kept" }, "not a folder"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			b.pack("kept", "old")
+			test.prepare(b)
+			b.wantRefusal(test.want, "kept", "new/file")
+		})
+	}
+}
+
+func TestAFileAndAFolderCanChangePlaces(t *testing.T) {
+	b := newBench(t)
+	b.pack("a", "b/c/d")
+	b.pack("a/b", "b")
+	if got := b.listing(); got["out/a/b"] != "packed\n" || got["out/b"] != "packed\n" {
+		t.Errorf("the folder has %q", got)
+	}
+}
+
+func TestAFailedWriteIsUndone(t *testing.T) {
+	b := newBench(t)
+	b.pack("old/file")
+	b.write("kit/rules/short.md", "Keep it shorter.\n")
+	plan, err := b.plan("a/file", "z/file")
+	b.must(err)
+	b.write("out/z", "This comes between the plan and the writing.")
+	before := b.listing()
+	if err := plan.Write(); err == nil || !maps.Equal(before, b.listing()) {
+		t.Errorf("after the error %v, the folder has %q", err, b.listing())
+	}
+}
+
+func TestAModeAndLineEndsMakeAFolderOutOfDate(t *testing.T) {
+	for name, change := range map[string]func(*bench){
+		"mode":      func(b *bench) { b.must(os.Chmod(b.machine.Abs("kit/rules/short.md"), 0o755)) },
+		"line ends": func(b *bench) { b.write("out/file", "packed\r\n") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t)
+			b.pack("file")
+			change(b)
+			for _, want := range []bool{true, false} {
+				plan, err := b.plan("file")
+				b.must(err)
+				if plan.Changed() != want {
+					t.Errorf("out of date is %t, not %t", plan.Changed(), want)
+				}
+				b.must(plan.Write())
+			}
+		})
+	}
+}
+
+func TestWhatIsPrivateIsRefused(t *testing.T) {
+	token := "ghp_" + strings.Repeat("a1B2", 9)
+	for blocks, want := range map[string]string{
+		"mcp \"db\" {\n command = [\"db\"]\n env = { API_KEY = \"hunter2\" }\n}":                      "env.API_KEY of mcp.db holds a secret",
+		"mcp \"db\" {\n url = \"https://db.example\"\n headers = { Authorization = \"Bearer a\" }\n}": "holds a secret",
+		"mcp \"db\" {\n command = [\"/home/someone/bin/db\"]\n}":                                      "the path /home/someone",
+		"hook \"h\" {\n event = \"stop\"\n command = \"curl -u " + token + "\"\n}":                    "hook.h holds a secret",
+		"# " + token: "this file holds a secret",
+	} {
+		b := newBench(t)
+		b.writeManifest(blocks)
+		b.wantRefusal(want)
+	}
+
+	b := newBench(t)
+	b.writeManifest(`variable "key" {}`)
+	b.request.Vars = map[string]string{"key": token}
+	b.wantRefusal("the value of key holds a secret")
+
+	b = newBench(t)
+	b.write("kit/rules/short.md", "See "+b.machine.Abs("kit/notes.md")+".\n")
+	b.wantRefusal("which is of this machine")
+
+	b = newBench(t)
+	b.writeManifest("mcp \"db\" {\n command = [\"db\", \"/home/someone-else\"]\n env = { API_KEY = env(\"KEY\") }\n}")
+	b.pack()
+}
