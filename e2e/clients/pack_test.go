@@ -207,7 +207,7 @@ func TestAClientTakesNothingThatWasPackedForGemini(t *testing.T) {
 func TestTheClientsFindAPackedKitValid(t *testing.T) {
 	p := NewProjectFor(t, Claude, Gemini)
 	p.Kit("pack", testdata(t, "packed"), "--out", "plugin", "--var=tracker_url=http://127.0.0.1:1/mcp")
-	t.Log(p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/marketplace.json"))
-	t.Log(p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/plugin.json"))
-	t.Log(p.Must("gemini", "extensions", "validate", "plugin"))
+	p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/marketplace.json")
+	p.Must("claude", "plugin", "validate", "plugin/.claude-plugin/plugin.json")
+	p.Must("gemini", "extensions", "validate", "plugin")
 }
