@@ -45,6 +45,9 @@ type process struct {
 	Settings  json.RawMessage `json:"settings"`
 	Transport string          `json:"transport"`
 
+	// isReferences means that a handler was written for the reference client. That has kit's own protocol but for
+	// details, so WrittenFor is then empty.
+	isReferences bool
 	// unknown lists the other attributes.
 	unknown []string
 }
@@ -63,6 +66,9 @@ func (p *plugin) readProcesses() error {
 			delete(attributes, field.Tag.Get("json"))
 		}
 		read.unknown = slices.Sorted(maps.Keys(attributes))
+		if read.WrittenFor == clients.Reference().Name {
+			read.WrittenFor, read.isReferences = "", true
+		}
 		p.processes[sdk.Item{Kit: p.kit.ID, Kind: read.Kind, Name: read.Name}.ID()] = &read
 	}
 	return nil

@@ -104,6 +104,8 @@ func TestFilters(t *testing.T) {
 		{"copilot", call("my-db-wipe", "{}"), true},
 		{"claude-code", call("mcp__plugin_tiny_my-db__wipe", "{}"), true},
 		{"claude-code", call("mcp__plugin_tiny_my-db__look", "{}"), false},
+		{"cursor", call("MCP:wipe", "{}"), true},
+		{"cursor", call("MCP:look", "{}"), false},
 		{"claude-code", call("WebFetch", `{"url": "https://a.example/b"}`), true},
 		{"claude-code", call("WebFetch", `{"url": "https://a.test/b.example"}`), false},
 	} {
@@ -159,5 +161,21 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 	want := strings.Repeat(odd+"|", 4) + p.dir + "/kits/tiny|"
 	if got := p.sh("sh run/mcp.s.sh", "", "SET="+odd); got != want {
 		t.Errorf("the server got\n%s\nand not\n%s", got, want)
+	}
+}
+
+func TestAHandlerForOneClient(t *testing.T) {
+	p := mustPack(t, request(t, hook(sdk.PreTool, "cat", `"written_for": "gemini"`, `"matcher": "glob"`)))
+	p.wantLoss("hook.h", sdk.WholeItem, "claude-code codex-local copilot cursor")
+	p.wantText("hooks/hooks.json", `"matcher": "glob"`)
+	if got := p.fire("gemini", sdk.PreTool, "As it is."); got != "As it is." {
+		t.Errorf("the handler got %q", got)
+	}
+
+	// The reference client's protocol is kit's own, so such a handler runs everywhere.
+	p = mustPack(t, request(t, hook(sdk.PreTool, "cat >&2; exit 2", `"written_for": "claude-code"`, `"tools": ["Agent"]`)))
+	p.wantLoss("hook.h", sdk.WholeItem, "")
+	if got := p.fire("gemini", sdk.PreTool, call("invoke_agent", "{}")); !strings.Contains(got, `\"tool_name\":\"Agent\"`) {
+		t.Errorf("the handler got %s", got)
 	}
 }

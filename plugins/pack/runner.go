@@ -48,16 +48,18 @@ type runnerEvent struct {
 }
 
 type runnerHandler struct {
-	Name       string            `json:"name"`
-	Timeout    int               `json:"timeout"`
-	Async      bool              `json:"async,omitempty"`
-	FailClosed bool              `json:"failClosed,omitempty"`
-	Tools      []string          `json:"tools,omitempty"`
-	Sources    []string          `json:"sources,omitempty"`
-	Matcher    string            `json:"matcher,omitempty"`
-	Servers    map[string]string `json:"servers,omitempty"`
-	Agents     map[string]string `json:"agents,omitempty"`
-	Skills     map[string]string `json:"skills,omitempty"`
+	Name       string `json:"name"`
+	Timeout    int    `json:"timeout"`
+	Async      bool   `json:"async,omitempty"`
+	FailClosed bool   `json:"failClosed,omitempty"`
+	// IsReferences means that the handler was written for the reference client.
+	IsReferences bool              `json:"isReferences,omitempty"`
+	Tools        []string          `json:"tools,omitempty"`
+	Sources      []string          `json:"sources,omitempty"`
+	Matcher      string            `json:"matcher,omitempty"`
+	Servers      map[string]string `json:"servers,omitempty"`
+	Agents       map[string]string `json:"agents,omitempty"`
+	Skills       map[string]string `json:"skills,omitempty"`
 }
 
 // runnerEntry tells the runner of an event's handlers, and returns the entry that starts it.
@@ -71,6 +73,7 @@ func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
 		event.Handlers = append(event.Handlers, runnerHandler{
 			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Tools: h.Tools, Sources: h.Sources, Matcher: h.Matcher,
 			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills, FailClosed: h.FailClosed,
+			IsReferences: h.isReferences,
 		})
 	}
 	if slices.ContainsFunc(handlers, func(h *process) bool { return h.FailClosed }) {
@@ -107,9 +110,12 @@ func (j *job) runnerClient() *runnerClient {
 		c.Tools[tool.Native] = append([]string{j.profile.HookTool(tool.Native)}, j.profile.OtherHookTools(tool.Native)...)
 	}
 	for _, server := range j.Servers {
-		if j.isReference() {
+		switch {
+		case j.isReference():
 			c.Servers[server.Name] = j.serverInPlugin(server.Name) + "__"
-		} else if b.ServerTool != "" {
+		case j.hidesServers:
+			c.Servers[server.Name] = "MCP:"
+		default:
 			c.Servers[server.Name] = fmt.Sprintf(b.ServerTool, server.Name, "")
 		}
 	}

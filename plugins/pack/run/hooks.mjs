@@ -17,6 +17,7 @@ const [clientName, event] = process.argv.slice(2)
 const client = settings.clients[clientName]
 const { handlers, replies } = client.events[event]
 const isStop = event.endsWith("stop")
+const canBlock = !["session_start", "subagent_start", "notification", "session_end"].includes(event)
 const join = (...texts) => texts.filter(Boolean).join("\n\n")
 
 function findProject(start) {
@@ -43,20 +44,20 @@ function run(handler, input, project) {
   const ended = spawnSync("sh", script, { env, input: line, encoding: "utf8", detached: true, ...limits })
   const failed = (how) => {
     const text = `The hook ${settings.plugin}.${handler.name} ${how}`.trim()
-    return handler.failClosed && replies.block ? { block: true, reason: text } : { notice: text }
+    return handler.failClosed ? { block: true, reason: text } : { notice: text }
   }
   if (ended.status === null) {
     if (ended.pid) spawnSync("sh", ["-c", `kill -KILL -${ended.pid}`])
     return failed(`did not finish: ${ended.error?.code ?? ended.signal}`)
   }
   const [stdout, stderr] = [ended.stdout.trim(), ended.stderr.trim()]
-  if (ended.status === 0) return readReply(stdout)
-  if (ended.status === 2 && replies.block) return { block: true, reason: stderr || readReply(stdout).reason }
+  if (ended.status === 0) return readReply(handler, stdout)
+  if (ended.status === 2 && canBlock) return { block: true, reason: stderr || readReply(handler, stdout).reason }
   return failed(`failed with status ${ended.status}. ${stderr.split("\n").at(-1).slice(0, 300)}`)
 }
 
 // readReply takes "allow" for no answer, so that the client's own permissions still apply.
-function readReply(stdout) {
+function readReply(handler, stdout) {
   let said
   try {
     said = stdout.startsWith("{") && JSON.parse(stdout)
@@ -68,15 +69,15 @@ function readReply(stdout) {
   const answer = { context: specific.additionalContext, notice: said.systemMessage }
   const permission = event === "pre_tool" && specific.permissionDecision
   const reason = specific.permissionDecisionReason || said.reason
-  if (said.continue === false && (isStop || !replies.block)) {
+  if (said.continue === false && (isStop || !canBlock)) {
     return { ...answer, halt: true, notice: join(answer.notice, said.stopReason) }
   }
   if (said.continue === false) return { ...answer, block: true, reason: said.stopReason || reason }
   if (["block", "deny"].includes(said.decision) || permission === "deny") {
     return { ...answer, block: true, reason: reason || answer.notice }
   }
-  // A subagent can read the context only if it goes on.
-  if (event === "subagent_stop" && answer.context) return { ...answer, block: true }
+  // An agent can read the context only if it goes on.
+  if (answer.context && (event === "subagent_stop" || isStop && handler.isReferences)) return { ...answer, block: true }
   return { ...answer, ask: permission === "ask", reason, updated: event === "pre_tool" && specific.updatedInput }
 }
 
@@ -138,7 +139,12 @@ const project = findProject(call.input.cwd)
 const answers = []
 for (const handler of isSkipped ? [] : handlers) {
   const known = asKnown(handler, call)
-  if (takes(handler, known, project)) answers.push(run(handler, known.input, project))
+  if (!takes(handler, known, project)) continue
+  if (known.names[0]?.startsWith("mcp__")) {
+    // Where the name of a server's tool has several readings, the handler gets the one that it has asked for.
+    known.input.tool_name = known.names.find((name) => takes(handler, { ...known, names: [name] }, project))
+  }
+  answers.push(run(handler, known.input, project))
 }
 const reply = answers.length > 0 ? replyTo(answers, call, sent) : {}
 if (Object.keys(reply).length > 0) console.log(JSON.stringify(reply))

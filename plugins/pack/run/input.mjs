@@ -16,7 +16,7 @@ export function translate(settings, client, event, sent) {
 
   const given = sent.tool_input ?? {}
   const tool = withFields(typeof given === "string" ? { command: given } : given, client.toolFields)
-  let names = toolNames(client, sent)
+  let names = toolNames(client, event, sent)
   if (["Read", "Write", "Edit"].includes(names[0])) {
     for (const [own, usual] of Object.entries(fileKeys)) if (own in tool) tool[usual] ??= tool[own]
     const patch = [tool.command, tool.input, tool.patch].join("\n")
@@ -47,12 +47,15 @@ function withoutPlugin(settings, name) {
 }
 
 // toolNames lists what a client's tool may be, the most likely first.
-function toolNames(client, { tool_name: name, mcp_context: server }) {
+function toolNames(client, event, { tool_name: name, mcp_context: server }) {
   if (server?.server_name) return [`mcp__${server.server_name}__${server.tool_name}`]
   if (name === "apply_patch") return ["Edit"]
   if (Object.hasOwn(client.tools, name)) return [...client.tools[name]]
-  // Cursor does not say which server it is.
-  if (name.startsWith("MCP:")) return [`mcp____${name.slice("MCP:".length)}`]
+  if (name.startsWith("MCP:")) {
+    // Cursor does not say which server it is, so a guard takes it for each of the kit's.
+    const servers = event === "pre_tool" ? Object.keys(client.servers) : []
+    return ["", ...servers].map((server) => `mcp__${server}__${name.slice("MCP:".length)}`)
+  }
   // One server's name may be the start of another's, so the longer one is tried first.
   for (const [own, start] of Object.entries(client.servers).sort(([a], [b]) => b.length - a.length)) {
     if (name.startsWith(start) || name.startsWith(start.replaceAll("-", "_"))) {
@@ -73,7 +76,7 @@ export function asKnown(handler, call) {
   const input = structuredClone(call.input)
   if (input.agent_type) input.agent_type = handler.agents?.[input.agent_type] ?? input.agent_type
   if (input.tool_name) {
-    input.tool_name = known(input.tool_name)
+    input.tool_name = handler.isReferences && input.tool_name === "Task" ? "Agent" : known(input.tool_name)
     const tool = input.tool_input
     if (tool.subagent_type) tool.subagent_type = handler.agents?.[tool.subagent_type] ?? tool.subagent_type
     if (tool.skill) tool.skill = handler.skills?.[tool.skill] ?? tool.skill
