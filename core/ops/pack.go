@@ -52,7 +52,8 @@ func Pack(m workspace.Machine, request PackRequest, packer packing.Packer) (*Pac
 		var faults diag.List
 		for _, loss := range JoinLosses(packed.Losses) {
 			faults.Add(diag.Errorf("in %s, the plugin loses %s: %s", loss.Adapter, loss.What, loss.Why).
-				WithDetail("This concerns %s.", loss.Concerns()).WithFix("Change these items, or pack without --strict."))
+				WithDetail("This concerns %s.", loss.Concerns()).
+				WithFix("Change these items, or pack without --strict."))
 		}
 		return nil, faults
 	}

@@ -82,15 +82,16 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 			}
 			session := client.Run(f.Project, Prompt("Begin.", steps...))
 			// Claude Code reads the file that Gemini needs for its hooks, and says that it ignores some of that.
-			wantNoComplaints(t, session, "The parcel forbids this", "The fence stands", "BeforeTool: unknown hook event")
+			const ignored = "BeforeTool: unknown hook event"
+			wantNoComplaints(t, session, "The parcel forbids this", "The fence stands", ignored)
 			if len(session.Requests) == 0 {
 				t.Fatal("the model was never called")
 			}
 			first := session.Requests[0].Text
 			wantTimes(t, 1, strings.Join(session.Skills, " "), "sort-bugs")
 			wantTimes(t, 0, first, "Ships the parcel to production.")
-			wantTimes(t, 1, first, "Keep each commit small.", "Wrap notes at eighty columns.", "The parcel has arrived.",
-				"line 0 of", "line 350 of", "line 699 of")
+			wantTimes(t, 1, first, "Keep each commit small.", "Wrap notes at eighty columns.",
+				"The parcel has arrived.", "line 0 of", "line 350 of", "line 699 of")
 			wantTimes(t, 1, f.Read(f.Home+"/start.log"), "started")
 
 			wantTimes(t, 1, f.Read(f.Home+"/guard.log"), `"touch forbidden"`, `"touch permitted"`)
@@ -113,7 +114,8 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 func checkPackedCommands(t *testing.T, f *fixture, client *Client) {
 	if client == Copilot {
 		// The tests can give Copilot a command only over a protocol for editors, where it skips installed plugins.
-		f.Write(f.Bin+"/copilot", "#!/bin/sh\nexec '"+client.binFolder()+`/copilot' --plugin-dir "$HOME/my plugin" "$@"`)
+		f.Write(f.Bin+"/copilot",
+			"#!/bin/sh\nexec '"+client.binFolder()+`/copilot' --plugin-dir "$HOME/my plugin" "$@"`)
 	}
 	session := client.Run(f.Project,
 		Prompt(client.Sigil+inParcel(client, "compare")+" red blue"), Prompt(client.Sigil+inParcel(client, "deploy")))
@@ -121,7 +123,8 @@ func checkPackedCommands(t *testing.T, f *fixture, client *Client) {
 	if client == Codex {
 		arguments = "[<arguments>]"
 	}
-	wantTimes(t, 1, session.Text(), "Compare these closely: "+arguments, "Ship it with care.", "Keep each commit small.")
+	wantTimes(t, 1, session.Text(), "Compare these closely: "+arguments,
+		"Ship it with care.", "Keep each commit small.")
 }
 
 func checkPackedServers(t *testing.T, f *fixture, client *Client, session *Session) {
@@ -172,7 +175,8 @@ func checkPackedAgent(t *testing.T, f *fixture, client *Client, session *Session
 	}
 	request := session.Requests[i]
 	wantTimes(t, 1, request.Text, "You review with a sharp eye.")
-	if strings.Contains(request.Text, "Keep each commit small.") == f.reports(client, "rule.commits", "the rule in a subagent") {
+	hasRule := strings.Contains(request.Text, "Keep each commit small.")
+	if hasRule == f.reports(client, "rule.commits", "the rule in a subagent") {
 		t.Error("the losses do not say whether the agent gets the rules")
 	}
 	may := func(step Step) bool {

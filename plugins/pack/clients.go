@@ -47,7 +47,8 @@ func targets() []client {
 	versioned := profile.Object{{Key: "version", Value: 1}}
 	return []client{
 		{
-			adapterName: "claude-code", hasMarketplace: true, usage: "/PLUGIN:NAME", timeoutKey: "timeout", perSecond: 1,
+			adapterName: "claude-code", hasMarketplace: true, usage: "/PLUGIN:NAME",
+			timeoutKey: "timeout", perSecond: 1,
 			hasAgents: true, ignoredKeys: []string{"mcpServers"}, ignoredLimits: []string{"hooks", "permissionMode"},
 		},
 		{

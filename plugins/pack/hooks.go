@@ -149,7 +149,8 @@ func (j *job) loseFilters(item sdk.Item, handler *process) {
 			switch {
 			case strings.HasPrefix(name, "mcp__") && name != "mcp__.*" && j.hidesServers:
 				j.report.Lose(item, "a filter for one server's tools",
-					"the client names no server, so a guard on one of the kit's servers takes that tool of any, and other filters none")
+					"the client does not say which server it calls, so a guard for one of the kit's servers "+
+						"takes that tool of any server, and other such filters take nothing")
 			case isEverywhere || slices.ContainsFunc(known, isName):
 			case slices.ContainsFunc(clients.Reference().Tools, isName):
 				j.report.Lose(item, "the filter for "+name, "the client tells hooks of no such tool")

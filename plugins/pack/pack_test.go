@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/kit/kit/plugins/profile/packing"
 	"github.com/kit/kit/plugins/sdk"
@@ -144,7 +145,8 @@ func TestAServerWithLimitsKeepsThemOrIsWithheld(t *testing.T) {
 	p.wantLoss("mcp.but", sdk.WholeItem, "claude-code copilot cursor")
 	p.wantText("clients/codex-local/mcp.json", "enabled_tools", "disabled_tools")
 	p.wantText("gemini-extension.json", "includeTools", "excludeTools")
-	if got := p.filesWith(`"but"`); !slices.Equal(got, []string{"clients/codex-local/mcp.json", "gemini-extension.json"}) {
+	want := []string{"clients/codex-local/mcp.json", "gemini-extension.json"}
+	if got := p.filesWith(`"but"`); !slices.Equal(got, want) {
 		t.Errorf("the server with a denied tool is in %q", got)
 	}
 }
@@ -196,9 +198,10 @@ func TestAFilterThatCannotMatchIsALoss(t *testing.T) {
 }
 
 func TestPortionsKeepAllOfAText(t *testing.T) {
-	for _, text := range []string{"", strings.Repeat("A line.\n", 3000), strings.Repeat("é", 4000) + strings.Repeat("€", 9000)} {
+	oneLine := strings.Repeat("é", 4000) + strings.Repeat("€", 9000)
+	for _, text := range []string{"", strings.Repeat("A line.\n", 3000), oneLine} {
 		pieces := portions(text)
-		isUnfit := func(piece string) bool { return len(piece) > mostContext || strings.ToValidUTF8(piece, "") != piece }
+		isUnfit := func(piece string) bool { return len(piece) > mostContext || !utf8.ValidString(piece) }
 		if strings.Join(pieces, "") != text || slices.ContainsFunc(pieces, isUnfit) {
 			t.Errorf("%d bytes became %d pieces that are not the same, or do not fit", len(text), len(pieces))
 		}

@@ -20,7 +20,8 @@ func (j *job) ruleEntries() (entries []entry) {
 		name := j.profile.Hooks.Event(event)
 		if name == "" {
 			for _, rule := range j.Rules {
-				j.report.Lose(rule.Item, "the rule in a subagent", "a hook brings it, and only to the main conversation")
+				j.report.Lose(rule.Item, "the rule in a subagent",
+					"a hook brings it, and only to the main conversation")
 			}
 			continue
 		}

@@ -84,7 +84,8 @@ func TestEachClientHearsARefusalInItsOwnTerms(t *testing.T) {
 func TestFilters(t *testing.T) {
 	p := mustPack(t, request(t, `{"kind": "mcp", "name": "my-db", "command": [[{"text": "db"}]]}`,
 		hook(sdk.PreTool, "exit 2",
-			`"tools": ["Bash(git push:*)", "Edit(*.{lock,sum})", "Write(/src/**)", "mcp__my-db__wipe", "WebFetch(domain:*.example)"]`)))
+			`"tools": ["Bash(git push:*)", "Edit(*.{lock,sum})", "Write(/src/**)",
+				"mcp__my-db__wipe", "WebFetch(domain:*.example)"]`)))
 	shell := func(line string) string { return call("Bash", fmt.Sprintf(`{"command": %q}`, line)) }
 	patch := func(line string) string { return call("apply_patch", fmt.Sprintf(`{"command": %q}`, line)) }
 	for _, test := range []struct {
@@ -117,7 +118,8 @@ func TestFilters(t *testing.T) {
 
 func TestAGuardApprovesNothing(t *testing.T) {
 	p := mustPack(t, request(t, hook(sdk.PreTool,
-		`touch ran; echo '{"decision": "approve", "hookSpecificOutput": {"permissionDecision": "allow"}}'`, `"tools": ["Bash"]`)))
+		`touch ran; echo '{"decision": "approve", "hookSpecificOutput": {"permissionDecision": "allow"}}'`,
+		`"tools": ["Bash"]`)))
 	for _, adapter := range []string{"claude-code", "copilot"} {
 		got := p.fire(adapter, sdk.PreTool, call("Bash", "{}"))
 		if strings.Contains(strings.ToLower(got), "decision") {
@@ -155,8 +157,8 @@ func TestAStopHookLetsGoInTheEnd(t *testing.T) {
 func TestAScriptKeepsTextAsText(t *testing.T) {
 	const odd = "a \"b\" 'c' $HOME `id` \\ }\n;"
 	p := mustPack(t, request(t, fmt.Sprintf(`{"kind": "mcp", "name": "s",
-		"command": [[{"text": "sh"}], [{"text": "-c"}], [{"text": "printf '%%s|' \"$@\" \"$A\" \"$PWD\""}], [{"text": "-"}],
-			[{"text": %[1]q}], [{"env": "UNSET", "optional": true, "default": %[1]q}], [{"env": "SET"}]],
+		"command": [[{"text": "sh"}], [{"text": "-c"}], [{"text": "printf '%%s|' \"$@\" \"$A\" \"$PWD\""}],
+			[{"text": "-"}], [{"text": %[1]q}], [{"env": "UNSET", "optional": true, "default": %[1]q}], [{"env": "SET"}]],
 		"env": {"A": [{"text": %[1]q}], "b-c": [{"text": "d"}]}, "dir": [{"env": "KIT_ROOT"}]}`, odd)))
 	want := strings.Repeat(odd+"|", 4) + p.dir + "/kits/tiny|"
 	if got := p.sh("sh run/mcp.s.sh", "", "SET="+odd); got != want {
@@ -173,9 +175,11 @@ func TestAHandlerForOneClient(t *testing.T) {
 	}
 
 	// The reference client's protocol is kit's own, so such a handler runs everywhere.
-	p = mustPack(t, request(t, hook(sdk.PreTool, "cat >&2; exit 2", `"written_for": "claude-code"`, `"tools": ["Agent"]`)))
+	p = mustPack(t, request(t, hook(sdk.PreTool, "cat >&2; exit 2",
+		`"written_for": "claude-code"`, `"tools": ["Agent"]`)))
 	p.wantLoss("hook.h", sdk.WholeItem, "")
-	if got := p.fire("gemini", sdk.PreTool, call("invoke_agent", "{}")); !strings.Contains(got, `\"tool_name\":\"Agent\"`) {
+	got := p.fire("gemini", sdk.PreTool, call("invoke_agent", "{}"))
+	if !strings.Contains(got, `\"tool_name\":\"Agent\"`) {
 		t.Errorf("the handler got %s", got)
 	}
 }

@@ -107,7 +107,8 @@ func (j *job) runnerClient() *runnerClient {
 		ServerTool: b.ServerTool, Fields: b.Fields, ToolFields: b.ToolFields, IsReference: j.isReference(),
 	}
 	for _, tool := range slices.Concat(b.Tools, j.profile.Tools) {
-		c.Tools[tool.Native] = append([]string{j.profile.HookTool(tool.Native)}, j.profile.OtherHookTools(tool.Native)...)
+		name := tool.Native
+		c.Tools[name] = append([]string{j.profile.HookTool(name)}, j.profile.OtherHookTools(name)...)
 	}
 	for _, server := range j.Servers {
 		switch {

@@ -19,12 +19,12 @@ func (j *job) fitServers() (fitted []sdk.Server) {
 			continue
 		}
 		if !j.canLimit(started) {
-			j.report.Lose(server.Item, sdk.WholeItem, "the client cannot limit a server's tools in that way without kit")
+			j.report.Lose(server.Item, sdk.WholeItem,
+				"the client cannot limit a server's tools in that way without kit")
 			continue
 		}
 		if server.Launcher != nil {
-			isLauncher := func(value sdk.Value, word string) bool { return slices.Equal(value, sdk.Value{{Text: word}}) }
-			needsLauncher := slices.EqualFunc(server.Command, server.Launcher, isLauncher)
+			needsLauncher := slices.EqualFunc(server.Command, servers.ThroughLauncher(server).Command, slices.Equal)
 			server.Launcher = []string{"sh", j.serverFolder() + "/" + started.script()}
 			if j.profile.Plugin.ServersStartInRoot {
 				// The script goes back to the folder in which the client was started.

@@ -68,8 +68,8 @@ func openFolder(m workspace.Machine, typed string) (*folder, error) {
 		err = checkRecord(f.record)
 	}
 	if err != nil {
-		return nil, diag.Errorf("cannot tell which files were packed here: %v", err).In(f.show(packaging.PackRecordFile)).
-			WithFix("Restore this file, or pack into a new folder.")
+		return nil, diag.Errorf("cannot tell which files were packed here: %v", err).
+			In(f.show(packaging.PackRecordFile)).WithFix("Restore this file, or pack into a new folder.")
 	}
 	return f, nil
 }

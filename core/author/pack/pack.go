@@ -92,7 +92,8 @@ func requestFor(b *bundle.Bundle) (*packing.Request, error) {
 	for _, p := range member.Processes {
 		r.Processes = append(r.Processes, textcodec.PlainJSON(p))
 		if p.Kind == sdk.KindHook {
-			r.Hooks = append(r.Hooks, sdk.Hook{Item: sdk.Item{Kit: member.ID, Kind: p.Kind, Name: p.Name}, Event: p.Event})
+			item := sdk.Item{Kit: member.ID, Kind: p.Kind, Name: p.Name}
+			r.Hooks = append(r.Hooks, sdk.Hook{Item: item, Event: p.Event})
 		}
 	}
 	for _, skill := range r.Skills {

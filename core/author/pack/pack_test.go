@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -94,10 +95,13 @@ func TestWhatWouldLoseDataIsRefused(t *testing.T) {
 		"an edited orphan":    {func(b *bench) { b.write("out/old", "mine") }, "changed since it was packed"},
 		"a file in the way":   {func(b *bench) { b.write("out/new", "mine") }, "in the way"},
 		"a folder in the way": {func(b *bench) { b.write("out/new/file/mine", "mine") }, "in the way"},
-		"a link in the way":   {func(b *bench) { b.must(os.Symlink("../kit", b.machine.Abs("out/new"))) }, "in the way"},
-		"a damaged record":    {func(b *bench) { b.write("out/.kit-pack.json", "<<<<") }, "cannot tell which files"},
+		"a link in the way": {
+			func(b *bench) { b.must(os.Symlink("../kit", b.machine.Abs("out/new"))) }, "in the way",
+		},
+		"a damaged record": {func(b *bench) { b.write("out/.kit-pack.json", "<<<<") }, "cannot tell which files"},
 		"a record that leaves the folder": {
-			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {"../kit/kit.hcl": "x"}}`) }, "no file of a plugin",
+			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {"../kit/kit.hcl": "x"}}`) },
+			"no file of a plugin",
 		},
 		"a record that lists git's files": {
 			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {".git/HEAD": "x"}}`) }, "no file of a plugin",
@@ -159,22 +163,25 @@ func TestAModeAndLineEndsMakeAFolderOutOfDate(t *testing.T) {
 
 func TestWhatIsPrivateIsRefused(t *testing.T) {
 	token := "ghp_" + strings.Repeat("a1B2", 9)
-	for blocks, want := range map[string]string{
-		"mcp \"db\" {\n command = [\"db\"]\n env = { API_KEY = \"hunter2\" }\n}":                      "env.API_KEY of mcp.db holds a secret",
-		"mcp \"db\" {\n url = \"https://db.example\"\n headers = { Authorization = \"Bearer a\" }\n}": "holds a secret",
-		"mcp \"db\" {\n command = [\"/home/someone/bin/db\"]\n}":                                      "the path /home/someone",
-		"hook \"h\" {\n event = \"stop\"\n command = \"curl -u " + token + "\"\n}":                    "hook.h holds a secret",
-		"# " + token: "this file holds a secret",
+	const server, hook = "mcp \"db\" {\n%s\n}", "hook \"h\" {\n event = \"stop\"\n%s\n}"
+	for _, test := range []struct{ block, attributes, want string }{
+		{server, `command = ["db"]; env = { API_KEY = "hunter2" }`, "env.API_KEY of mcp.db holds a secret"},
+		{server, `command = ["db"]; env = { API_KEY = "hunter2" }; when = false`, "of mcp.db holds a secret"},
+		{server, `url = "https://db.example"; headers = { Authorization = "Bearer a" }`, "holds a secret"},
+		{server, `command = ["/home/someone/bin/db"]`, "the path /home/someone"},
+		{hook, `command = "notify --password hunter2"`, "hook.h holds a secret"},
+		{hook, `command = "true" # ` + token, "this file holds a secret"},
 	} {
 		b := newBench(t)
-		b.writeManifest(blocks)
-		b.wantRefusal(want)
+		b.writeManifest(fmt.Sprintf(test.block, strings.ReplaceAll(test.attributes, "; ", "\n")))
+		b.wantRefusal(test.want)
 	}
 
 	b := newBench(t)
-	b.writeManifest(`variable "key" {}`)
-	b.request.Vars = map[string]string{"key": token}
-	b.wantRefusal("the value of key holds a secret")
+	b.writeManifest("variable \"note\" {}\nvariable \"password\" {}")
+	b.request.Vars = map[string]string{"note": token, "password": "hunter2"}
+	b.wantRefusal("the value of note holds a secret")
+	b.wantRefusal("the value of password holds a secret")
 
 	b = newBench(t)
 	b.write("kit/rules/short.md", "See "+b.machine.Abs("kit/notes.md")+".\n")

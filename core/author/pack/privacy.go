@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
@@ -42,9 +44,11 @@ func checkPrivacy(
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Vars)) {
-		check("the value of "+name, "", request.Vars[name], false, places)
+		value := request.Vars[name]
+		isSecret := secret.NamesSecret(name) && value != "" && member.Vars[name].Type() == cty.String
+		check("the value of "+name, "", value, isSecret, places)
 	}
-	for _, p := range member.Processes {
+	for _, p := range allProcesses(member) {
 		settings := settingsOf(p)
 		_, replaced, _ := new(secret.Scrubber).Server(p.Name, settings, false) // It has just been encoded.
 		what := p.Address()
@@ -60,9 +64,22 @@ func checkPrivacy(
 		data, _ := f.Read() // It is in memory.
 		isKey := secret.MayHoldKey(f.Path) && secret.HoldsKey(data)
 		holdsSecret := isKey || secret.IsPersonalFile(f.Path) && secret.Suspect(string(data))
-		check("this file", member.Source.Show(strings.TrimPrefix(f.Path, folder+"/")), string(data), holdsSecret, telling)
+		shown := member.Source.Show(strings.TrimPrefix(f.Path, folder+"/"))
+		check("this file", shown, string(data), holdsSecret, telling)
 	}
 	return faults
+}
+
+// allProcesses includes the servers that are switched off, since the plugin has the manifest that declares them.
+func allProcesses(member *bundle.Member) []kit.Process {
+	k := *member.Kit
+	k.Manifest = new(*k.Manifest)
+	k.Items, k.Flows, k.Servers = nil, nil, slices.Clone(k.Servers)
+	for i := range k.Servers {
+		k.Servers[i].When = nil
+	}
+	content, _ := k.Resolve(member.Vars, member.Root) // A server that is off may have faults.
+	return content.Processes
 }
 
 // placeIn returns the first of some folders that a text names, or "".
@@ -105,13 +122,12 @@ func settingsOf(p kit.Process) []byte {
 		return texts
 	}
 	settings := struct {
-		Args    []string          `json:"args"`
-		Dir     string            `json:"cwd"`
-		Env     map[string]string `json:"env"`
-		URL     string            `json:"url"`
-		Headers map[string]string `json:"headers"`
-		// A line for the shell is a program, in which only a known form of key can be told from other text.
-		Line     string                     `json:"note"`
+		Args     []string                   `json:"args"`
+		Dir      string                     `json:"cwd"`
+		Env      map[string]string          `json:"env"`
+		URL      string                     `json:"url"`
+		Headers  map[string]string          `json:"headers"`
+		Line     string                     `json:"line"`
 		Settings map[string]json.RawMessage `json:"settings"`
 	}{
 		Dir: spell(p.Dir), Env: table(p.Env), URL: spell(p.URL), Headers: table(p.Headers), Line: spell(p.Shell),

@@ -41,7 +41,8 @@ function takesInput(tool, pattern, { tool_input: given, cwd }, project) {
   if (tool === "Bash") {
     const whole = wildcard(pattern.replace(/:\*$/, " *"))
     const line = String(given.command ?? "")
-    return [line, ...commands(line)].some((text) => whole.test(text) || /[ :]\*$/.test(pattern) && whole.test(text + " "))
+    const takesLine = (text) => whole.test(text) || /[ :]\*$/.test(pattern) && whole.test(text + " ")
+    return [line, ...commands(line)].some(takesLine)
   }
   if (tool === "WebFetch") {
     return !URL.canParse(given.url) || wildcard(pattern.replace(/^domain:/, "")).test(new URL(given.url).hostname)
@@ -51,7 +52,8 @@ function takesInput(tool, pattern, { tool_input: given, cwd }, project) {
     return !name || wildcard(pattern).test(name)
   }
   const files = given.file_paths ?? [given.file_path || given.notebook_path || given.path].filter(Boolean)
-  return files.length === 0 || files.some((file) => takesFile(pattern, inRealFolder(path.resolve(cwd, file)), real(project)))
+  const places = files.map((file) => inRealFolder(path.resolve(cwd, file)))
+  return places.length === 0 || places.some((place) => takesFile(pattern, place, real(project)))
 }
 
 const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")

@@ -133,7 +133,8 @@ function replyTo(answers, call, sent) {
 
 const sent = JSON.parse((await readAll(process.stdin)).replace(/^\uFEFF/, ""))
 // The end of a subagent is not that of the turn, and a turn that was broken off is not to be resumed.
-const isSkipped = event === "stop" && (sent.parent_agent_id || sent.agent_id || ["aborted", "error"].includes(sent.status))
+const isOfSubagent = sent.parent_agent_id || sent.agent_id
+const isSkipped = event === "stop" && (isOfSubagent || ["aborted", "error"].includes(sent.status))
 const call = translate(settings, client, event, sent)
 const project = findProject(call.input.cwd)
 const answers = []

@@ -1,6 +1,10 @@
 // Puts what a client sends to a hook into Claude Code's terms. The client's own keys stay.
 
-const fileKeys = { path: "file_path", file_text: "content", contents: "content", old_str: "old_string", new_str: "new_string" }
+const fileKeys = {
+  path: "file_path", file_text: "content", contents: "content", old_str: "old_string", new_str: "new_string",
+}
+// Gemini puts what a hook has said before the person's text.
+const earlierContext = /^(<hook_context>.*?<\/hook_context>\s*)+/s
 
 // translate returns the input for handlers, and all names that its tool answers to.
 export function translate(settings, client, event, sent) {
@@ -9,7 +13,7 @@ export function translate(settings, client, event, sent) {
   input.cwd ||= sent.workspace_roots?.[0] ?? process.cwd()
   input.session_id = sent.parent_agent_id || input.session_id
   if (event === "session_start" && (!input.source || input.source === "new")) input.source = "startup"
-  if (event === "prompt") input.prompt = String(input.prompt ?? "").replace(/^(<hook_context>.*?<\/hook_context>\s*)+/s, "")
+  if (event === "prompt") input.prompt = String(input.prompt ?? "").replace(earlierContext, "")
   if (event.endsWith("stop")) input.stop_hook_active ||= sent.loop_count > 0
   if (input.agent_type) input.agent_type = withoutPlugin(settings, input.agent_type)
   if (!sent.tool_name) return { input, names: [] }

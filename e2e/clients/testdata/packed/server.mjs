@@ -14,9 +14,12 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (id === undefined) continue
   if (method === "tools/call") note(`ran ${params.name}`)
   const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name, version: "1" } },
+    initialize: {
+      protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name, version: "1" },
+    },
     "tools/list": { tools: [tool("look"), tool("wipe")] },
     "tools/call": { content: [{ type: "text", text: "Done." }] },
   }[method]
-  console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "no such method" } }) }))
+  const answer = result ? { result } : { error: { code: -32601, message: "no such method" } }
+  console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }))
 }
