@@ -49,8 +49,9 @@ func (f *fixture) reports(client *Client, item, what string) bool {
 	})
 }
 
-// packedTool calls a tool of one of the plugin's servers.
-func packedTool(client *Client, server, tool string) Step {
+// bundledTool calls a tool of the server that the plugin brings with it.
+func bundledTool(client *Client, tool string) Step {
+	const server = "bundled"
 	call := toolCall{input: object{}, name: fmt.Sprintf(client.profile().Hooks.ServerTool, server, tool)}
 	switch client {
 	case Claude:
@@ -75,7 +76,7 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 			f := installPacked(t, client)
 			steps := []Step{
 				Shell("touch forbidden"), Shell("touch permitted"), Shell("true && mkdir fenced"),
-				packedTool(client, "bundled", "wipe"), packedTool(client, "bundled", "look"),
+				bundledTool(client, "wipe"), bundledTool(client, "look"),
 			}
 			if client != Codex {
 				steps = append(steps, Delegate(inParcel(client, "reviewer"), "Look at the notes."))
@@ -185,8 +186,8 @@ func checkPackedAgent(t *testing.T, f *fixture, client *Client, session *Session
 		}
 		return slices.Contains(request.Tools, client.call(step).name)
 	}
-	if !may(Read("")) || !may(packedTool(client, "bundled", "look")) ||
-		may(Shell("")) || may(packedTool(client, "bundled", "wipe")) {
+	if !may(Read("")) || !may(bundledTool(client, "look")) ||
+		may(Shell("")) || may(bundledTool(client, "wipe")) {
 		t.Errorf("the agent has the tools %q", request.Tools)
 	}
 }

@@ -51,7 +51,7 @@ func (p packed) sh(line, input string, env ...string) string {
 	p.Helper()
 	command := exec.Command("sh", "-c", line)
 	command.Dir, command.Stdin = p.dir, strings.NewReader(input)
-	command.Env = append(env, "PATH="+os.Getenv("PATH"), "HOME="+p.dir)
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.dir}, env...)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		p.Fatalf("%s: %v\n%s", line, err, output)
@@ -158,7 +158,8 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 	const odd = "a \"b\" 'c' $HOME `id` \\ }\n;"
 	p := mustPack(t, request(t, fmt.Sprintf(`{"kind": "mcp", "name": "s",
 		"command": [[{"text": "sh"}], [{"text": "-c"}], [{"text": "printf '%%s|' \"$@\" \"$A\" \"$PWD\""}],
-			[{"text": "-"}], [{"text": %[1]q}], [{"env": "UNSET", "optional": true, "default": %[1]q}], [{"env": "SET"}]],
+			[{"text": "-"}], [{"text": %[1]q}], [{"env": "UNSET", "optional": true, "default": %[1]q}],
+			[{"env": "SET"}]],
 		"env": {"A": [{"text": %[1]q}], "b-c": [{"text": "d"}]}, "dir": [{"env": "KIT_ROOT"}]}`, odd)))
 	want := strings.Repeat(odd+"|", 4) + p.dir + "/kits/tiny|"
 	if got := p.sh("sh run/mcp.s.sh", "", "SET="+odd); got != want {
