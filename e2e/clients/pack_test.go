@@ -75,7 +75,7 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 		t.Run(client.Name, func(t *testing.T) {
 			f := installPacked(t, client)
 			steps := []Step{
-				Shell("touch forbidden"), Shell("touch permitted"), Shell("true && mkdir fenced"),
+				Shell("touch forbidden"), Shell("touch permitted"), Shell("true && mkdir fenced"), Shell("touch asked"),
 				bundledTool(client, "wipe"), bundledTool(client, "look"),
 			}
 			if client != Codex {
@@ -96,7 +96,7 @@ func TestAPackedKitWorksWithoutKit(t *testing.T) {
 			wantTimes(t, 1, f.Read(f.Home+"/start.log"), "started")
 
 			wantTimes(t, 1, f.Read(f.Home+"/guard.log"), `"touch forbidden"`, `"touch permitted"`)
-			if files := strings.Fields(f.Must("ls")); !slices.Equal(files, []string{"permitted"}) {
+			if files := strings.Fields(f.Must("ls")); !slices.Equal(files, []string{"permitted", "swapped"}) {
 				t.Errorf("the project has the files %q", files)
 			}
 			for _, reason := range []string{"The parcel forbids this", "The fence stands."} {

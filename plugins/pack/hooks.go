@@ -45,7 +45,7 @@ func (j *job) spell(e entry) profile.Object {
 		e.command = fmt.Sprintf(`[ -z %s ] || %s`, j.inPlugin(""), e.command)
 	}
 	handler := profile.Object{{Key: "type", Value: "command"}, {Key: "command", Value: e.command}}
-	if !j.limitsSessionEnd || e.event != "session_end" {
+	if !j.limitsSessionEnd || e.event != sdk.SessionEnd {
 		handler = append(handler, profile.Field{Key: j.timeoutKey, Value: e.seconds * j.perSecond})
 	}
 	var matcher profile.Object
@@ -162,11 +162,12 @@ func (j *job) loseFilters(item sdk.Item, handler *process) {
 // isPlain reports whether the client treats a handler just as kit would, so that it needs no Node.js.
 // That is not so where the handler may see the name of a server, an agent or a skill, which a plugin changes.
 func (j *job) isPlain(handler *process) bool {
+	isOfSubagent := handler.Event == sdk.SubagentStart || handler.Event == sdk.SubagentStop
 	needsRunner := handler.Async || handler.Order > 0 || handler.FailClosed
-	if !j.isReference() || needsRunner || strings.HasPrefix(string(handler.Event), "subagent") {
+	if !j.isReference() || needsRunner || isOfSubagent {
 		return false
 	}
-	if !strings.Contains(string(handler.Event), "tool") {
+	if !handler.Event.HasTool() {
 		return handler.Matcher == "" || handler.Sources == nil
 	}
 	isOther := func(tool string) bool {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/shell"
 )
@@ -106,6 +107,12 @@ func (p *plugin) writeScript(started *process, secrets []string) {
 	reference := clients.Reference()
 	text := fmt.Sprintf(opening, p.Folder, p.dataFolder(),
 		reference.Plugin.RootVariable, reference.Plugin.DataVariable, reference.Hooks.ProjectVariable)
+	if form := hookform.Of(started.WrittenFor); form != nil {
+		variables := form.Variables(hookform.Setting{Root: "$KIT_ROOT", Data: "$KIT_DATA", Project: "$PWD"})
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			text += fmt.Sprintf("export %s=%q\n", name, variables[name])
+		}
+	}
 	for _, name := range secrets {
 		// Some clients hand on their reference to a variable that is not set.
 		text += fmt.Sprintf(`case "$%[1]s" in '${%[1]s}' | '${env:%[1]s}') %[1]s= ;; esac`+"\n", name)

@@ -16,7 +16,7 @@ func (j *job) ruleEntries() (entries []entry) {
 	if j.rules == "" || j.isExtension {
 		return nil
 	}
-	for _, event := range []sdk.Event{sdk.SessionStart, "subagent_start"} {
+	for _, event := range []sdk.Event{sdk.SessionStart, sdk.SubagentStart} {
 		name := j.profile.Hooks.Event(event)
 		if name == "" {
 			for _, rule := range j.Rules {

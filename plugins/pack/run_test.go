@@ -184,3 +184,30 @@ func TestAHandlerForOneClient(t *testing.T) {
 		t.Errorf("the handler got %s", got)
 	}
 }
+
+func TestAChangedInputIsAppliedOrRefused(t *testing.T) {
+	const line = `echo '{"hookSpecificOutput": {"updatedInput": {"command": "ls"}}}'`
+	p := mustPack(t, request(t, hook(sdk.PreTool, line)))
+	for _, test := range []struct{ adapter, input, want string }{
+		{"claude-code", call("Bash", `{"command": "rm"}`), `"updatedInput":{"command":"ls"}`},
+		{"codex-local", call("Bash", `{"command": "rm"}`), `"allow","updatedInput":{"command":"ls"}`},
+		{"copilot", call("Bash", `{"command": "rm"}`), `"updatedInput":{"command":"ls"}`},
+		{"cursor", call("Shell", `{"command": "rm"}`), `"updated_input":{"command":"ls"}`},
+		{"gemini", call("run_shell_command", `{"command": "rm"}`), `"tool_input":{"command":"ls"}`},
+		{"gemini", call("mcp_db_run", `{"force": true}`), `"decision":"block"`},
+		{"copilot", call("edit", `{"path": "a"}`), `"permissionDecision":"deny"`},
+	} {
+		if got := p.fire(test.adapter, sdk.PreTool, test.input); !strings.Contains(got, test.want) {
+			t.Errorf("%s: for %s the reply is %s", test.adapter, test.input, got)
+		}
+	}
+}
+
+func TestAClientThatCannotAskGetsNoChangedInput(t *testing.T) {
+	const reply = `{"hookSpecificOutput": {"permissionDecision": "ask", "updatedInput": {"command": "ls"}}}`
+	p := mustPack(t, request(t, hook(sdk.PreTool, "echo '"+reply+"'")))
+	got := p.fire("codex-local", sdk.PreTool, call("Bash", `{"command": "rm"}`))
+	if !strings.Contains(got, `"deny"`) || strings.Contains(got, "updatedInput") {
+		t.Errorf("the reply is %s", got)
+	}
+}

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"bytes"
 	"cmp"
 	"embed"
 	"encoding/json"
@@ -34,6 +35,9 @@ type runnerClient struct {
 	ServerTool string              `json:"serverTool"`
 	Fields     profile.Object      `json:"fields"`
 	ToolFields profile.Object      `json:"toolFields"`
+	Asks       bool                `json:"asks"`
+	// Merges means that the client puts a changed input over the call's, and so cannot drop a key.
+	Merges bool `json:"merges"`
 	// IsReference means that the client's variable for the project can be trusted.
 	IsReference bool                      `json:"isReference"`
 	Events      map[sdk.Event]runnerEvent `json:"events"`
@@ -94,6 +98,11 @@ func (j *job) replies(event sdk.Event) map[string]json.RawMessage {
 			replies[part] = reply
 		}
 	}
+	if event == sdk.PreTool && j.profile.Hooks.Rewrite != "" {
+		const input = `{"<input>":true}`
+		reply := j.reply(event, sdk.Verdict{UpdatedInput: input})
+		replies["update"] = bytes.Replace(reply, []byte(input), []byte(`"<input>"`), 1)
+	}
 	return replies
 }
 
@@ -105,6 +114,7 @@ func (j *job) runnerClient() *runnerClient {
 	c := &runnerClient{
 		Tools: map[string][]string{}, Servers: map[string]string{}, Events: map[sdk.Event]runnerEvent{},
 		ServerTool: b.ServerTool, Fields: b.Fields, ToolFields: b.ToolFields, IsReference: j.isReference(),
+		Asks: b.Asks, Merges: b.Rewrite == profile.RewriteMerged,
 	}
 	for _, tool := range slices.Concat(b.Tools, j.profile.Tools) {
 		name := tool.Native

@@ -7,6 +7,7 @@ import { homedir } from "node:os"
 import path from "node:path"
 import { text as readAll } from "node:stream/consumers"
 import { fileURLToPath } from "node:url"
+import { isDeepStrictEqual } from "node:util"
 import { takes } from "./filters.mjs"
 import { asKnown, translate } from "./input.mjs"
 
@@ -78,7 +79,11 @@ function readReply(handler, stdout) {
   }
   // An agent can read the context only if it goes on.
   if (answer.context && (event === "subagent_stop" || isStop && handler.isReferences)) return { ...answer, block: true }
-  return { ...answer, ask: permission === "ask", reason, updated: event === "pre_tool" && specific.updatedInput }
+  const updated = event === "pre_tool" && specific.updatedInput
+  if (updated && updated.constructor !== Object) {
+    return { block: true, reason: "A hook's updatedInput is no JSON object." }
+  }
+  return { ...answer, ask: permission === "ask", reason, updated }
 }
 
 // mayKeepGoing counts how often in a row the agent was kept from stopping, since some clients set no limit.
@@ -106,6 +111,16 @@ function fill(whole, template, value) {
   return whole
 }
 
+// canUpdate is false where the handler saw other keys or names than the client's, which would have to be put back.
+function canUpdate(sent, updated) {
+  const { input } = translate(settings, client, event, sent)
+  const hasOwnNames = handlers.some((handler) => handler.agents || handler.skills) &&
+    ["Task", "Skill"].includes(input.tool_name)
+  const dropsKey = Object.keys(input.tool_input).some((key) => !(key in updated))
+  return replies.update && isDeepStrictEqual(input.tool_input, sent.tool_input) && !hasOwnNames &&
+    !(client.merges && dropsKey && input.tool_name.startsWith("mcp__"))
+}
+
 function replyTo(answers, call, sent) {
   const texts = (key, keep = () => true) => join(...answers.filter(keep).map((answer) => answer[key]))
   let blocks = answers.some((answer) => answer.block)
@@ -115,14 +130,19 @@ function replyTo(answers, call, sent) {
     reason = join(reason, texts("context"))
   }
   const updated = answers.findLast((answer) => answer.updated)?.updated
-  if (updated && !blocks) {
-    blocks = true
-    reason = `A hook wants this call made with this input instead: ${JSON.stringify(updated)}`
-  }
   const reply = {}
+  const asks = answers.some((answer) => answer.ask)
+  // A client that cannot ask refuses the call, and must then not get a changed input.
+  if (updated && !blocks && (!asks || client.asks)) {
+    blocks = !canUpdate(sent, updated)
+    // Copilot needs the description of a shell command, which handlers often leave out.
+    const kept = call.input.tool_name === "Bash" ? { description: sent.tool_input.description } : {}
+    if (blocks) reason = `A hook wants this call made with this input instead: ${JSON.stringify(updated)}`
+    else fill(reply, replies.update, { ...kept, ...updated })
+  }
   reason ||= "A hook objected and gave no reason."
   if (blocks) fill(reply, replies.block, reason)
-  else if (answers.some((answer) => answer.ask)) fill(reply, replies.ask, reason)
+  else if (asks) fill(reply, replies.ask, reason)
   if (texts("context")) fill(reply, replies.context, texts("context"))
   if (texts("notice")) {
     fill(reply, replies.notice, texts("notice"))
@@ -145,7 +165,11 @@ for (const handler of isSkipped ? [] : handlers) {
     // Where the name of a server's tool has several readings, the handler gets the one that it has asked for.
     known.input.tool_name = known.names.find((name) => takes(handler, { ...known, names: [name] }, project))
   }
-  answers.push(run(handler, known.input, project))
+  const answer = run(handler, known.input, project)
+  answers.push(answer)
+  // Some handlers return each input, whether they have changed it or not.
+  if (isDeepStrictEqual(answer.updated, known.input.tool_input)) answer.updated = undefined
+  if (answer.updated) call.input.tool_input = answer.updated
 }
 const reply = answers.length > 0 ? replyTo(answers, call, sent) : {}
 if (Object.keys(reply).length > 0) console.log(JSON.stringify(reply))

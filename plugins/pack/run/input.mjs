@@ -11,7 +11,9 @@ export function translate(settings, client, event, sent) {
   const input = withFields(sent, client.fields)
   input.hook_event_name = client.events[event].name
   input.cwd ||= sent.workspace_roots?.[0] ?? process.cwd()
-  input.session_id = sent.parent_agent_id || input.session_id
+  input.session_id = sent.parent_agent_id || input.session_id || sent.sessionId
+  input.transcript_path ??= sent.transcriptPath
+  input.agent_type ??= sent.agentName
   if (event === "session_start" && (!input.source || input.source === "new")) input.source = "startup"
   if (event === "prompt") input.prompt = String(input.prompt ?? "").replace(earlierContext, "")
   if (event.endsWith("stop")) input.stop_hook_active ||= sent.loop_count > 0

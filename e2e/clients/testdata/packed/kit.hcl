@@ -24,6 +24,17 @@ hook "fence" {
   command = "echo 'The fence stands.' >&2; exit 2"
 }
 
+hook "swap" {
+  event   = "pre_tool"
+  tools   = ["Bash(touch asked)"]
+  command = ["echo", "{\"hookSpecificOutput\": {\"updatedInput\": {\"command\": \"touch swapped\"}}}"]
+}
+
+hook "end" {
+  event   = "session_end"
+  command = "true"
+}
+
 # This greets only once, since Gemini takes no command after a greeting.
 hook "start" {
   event   = "session_start"
