@@ -2,6 +2,7 @@ package pack
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,12 @@ func request(t *testing.T, processes ...string) *packing.Request {
 			sdk.Server{Item: item(p.Kind, p.Name), Command: p.Command, Env: p.Env, Launcher: launcher})
 	}
 	return req
+}
+
+// hook returns a hook whose command is a line for the shell. Each further attribute is a member of its JSON.
+func hook(event sdk.Event, line string, more ...string) string {
+	const form = `{"kind": "hook", "name": "h", "timeout": 30, "event": %q, "shell": [{"text": %q}]%s}`
+	return fmt.Sprintf(form, event, line, strings.Join(append([]string{""}, more...), ", "))
 }
 
 func addSkill(req *packing.Request, name, text string, isManual bool) {

@@ -15,12 +15,6 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// hook returns a hook whose command is a line for the shell. Each further attribute is a member of its JSON.
-func hook(event sdk.Event, line string, more ...string) string {
-	const form = `{"kind": "hook", "name": "h", "timeout": 30, "event": %q, "shell": [{"text": %q}]%s}`
-	return fmt.Sprintf(form, event, line, strings.Join(append([]string{""}, more...), ", "))
-}
-
 // fire runs the one entry that a client has for an event, as that client would, and returns what it printed.
 func (p packed) fire(adapter string, event sdk.Event, input string) string {
 	p.Helper()
