@@ -33,7 +33,8 @@ func asFirstReleased(p Process) Process {
 	maps.DeleteFunc(p.Env, func(name string, _ sdk.Value) bool {
 		return strings.HasPrefix(name, clients.Reference().Plugin.OptionPrefix)
 	})
-	if p.Async && p.Timeout == manifest.MaxHookTimeout {
+	// That release gave a handler without a time limit kit's own, and not that of its client.
+	if p.WrittenFor != "" && p.Timeout == manifest.MaxHookTimeout {
 		p.Timeout = manifest.DefaultHookTimeout
 	}
 	names := hookform.SplitMatcher(p.Matcher)

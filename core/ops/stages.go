@@ -131,7 +131,8 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		return err
 	}
 	if c.options.Frozen && changesLock(current, next, made) {
-		return resolve.FrozenError("it does not match " + workspace.ConfigFile).In(w.Show(w.Path(workspace.LockFile)))
+		return resolve.FrozenError("it does not match " + workspace.ConfigFile + ", or what the kits run").
+			In(w.Show(w.Path(workspace.LockFile)))
 	}
 	p.current, p.plan = current, made
 	report.addPlan(current, next, made, resolved)

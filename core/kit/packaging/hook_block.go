@@ -180,8 +180,11 @@ func (r *reader) setTiming(p *process, site hookSite, h handlerJSON) {
 		r.skipHookKey(site, "timeout", "%q is no number", written)
 	case seconds > longest:
 		r.skipHookKey(site, "timeout", "kit gives a hook at most %d seconds", longest)
-	case seconds <= 0 && h.inBackground():
+	case seconds > 0:
+	case h.inBackground() || site.client == clients.Reference():
 		seconds = longest
+	case site.form != nil:
+		seconds = float64(site.form.Timeout)
 	}
 	if seconds > 0 {
 		p.set("timeout", strconv.Itoa(int(math.Ceil(min(seconds, longest)))))

@@ -10,7 +10,7 @@ import (
 )
 
 var codex = Form{
-	Adapter: "codex-local", Grouped: true, FindsScripts: true,
+	Adapter: "codex-local", Grouped: true, FindsScripts: true, Timeout: 600,
 	OwnKeys: []string{"commandWindows", "command_windows", "additionalContextLimit"},
 	Events: []Event{
 		{Name: "SessionStart", As: sdk.SessionStart}, {Name: "UserPromptSubmit", As: sdk.Prompt},

@@ -13,7 +13,7 @@ import (
 
 // Copilot takes each event under two names. The spelling of the name picks the spelling of the input.
 var copilot = Form{
-	Adapter: "copilot", Flat: true, Grouped: true, Bash: true, InOrder: true,
+	Adapter: "copilot", Flat: true, Grouped: true, Bash: true, InOrder: true, Timeout: 30,
 	FindsScripts: true, StartsInPlugin: true, QualifiesAgents: true,
 	OwnKeys: []string{"bash", "powershell", "exec", "timeoutSec"},
 	Events: []Event{

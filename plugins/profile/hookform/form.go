@@ -25,6 +25,8 @@ type Form struct {
 	Flat, Grouped bool
 	// OwnKeys are the keys of a handler that only this client has.
 	OwnKeys []string
+	// Timeout is how many seconds a handler gets if it names none, or 0 if that is as under kit.
+	Timeout int
 	// Bash means that bash runs each command.
 	Bash bool
 	// InOrder means that handlers run one after another.
