@@ -47,11 +47,13 @@ func TestAPluginInAZipFile(t *testing.T) {
 
 	m := newMachine(t)
 	certificate := filepath.Join(t.TempDir(), "certificate.pem")
-	m.check(os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	block := &pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}
+	m.check(os.WriteFile(certificate, pem.EncodeToMemory(block), 0o600))
 	market, cache := t.TempDir(), t.TempDir()
 	m.check(os.WriteFile(filepath.Join(market, "marketplace.json"), fmt.Appendf(nil, `{"plugins": [
 		{"name": "greeter", "source": {"source": "archive", "url": "%[1]s/greeter.zip?grant=only-for-us"}},
-		{"name": "pinned", "source": {"source": "archive", "url": "%[1]s/greeter.zip?grant=only-for-us", "sha256": "%[2]X"}},
+		{"name": "pinned", "source": {"source": "archive", "url": "%[1]s/greeter.zip?grant=only-for-us",
+			"sha256": "%[2]X"}},
 		{"name": "gone", "source": {"source": "archive", "url": "%[1]s/gone.zip"}}
 	]}`, server.URL, sha256.Sum256(second)), 0o600))
 
@@ -60,7 +62,8 @@ func TestAPluginInAZipFile(t *testing.T) {
 		command := m.command(args...)
 		command.Env = append(command.Env, "SSL_CERT_FILE="+certificate, "KIT_CACHE="+cache)
 		out, err := command.CombinedOutput()
-		if (err == nil) != succeeds || !strings.Contains(string(out), want) || strings.Contains(string(out), "only-for-us") {
+		showsGrant := strings.Contains(string(out), "only-for-us")
+		if (err == nil) != succeeds || !strings.Contains(string(out), want) || showsGrant {
 			t.Fatalf("kit %s: %v, want %q:\n%s", args, err, want, out)
 		}
 	}

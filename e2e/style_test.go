@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,12 +28,31 @@ func TestNoHeaderHidesAnEffect(t *testing.T) {
 			if header := headerOf(node); header != nil && !isDeclaration(header) {
 				t.Errorf("%s: give this statement a line of its own", files.Position(header.Pos()))
 			}
+			if decodesInPassing(node) {
+				t.Errorf("%s: decode in a statement of its own, or with textcodec.As", files.Position(node.Pos()))
+			}
 		}
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// decodesInPassing reports whether a comparison fills a variable as a side effect, as in "Unmarshal(data, &v) == nil".
+func decodesInPassing(node ast.Node) bool {
+	comparison, isComparison := node.(*ast.BinaryExpr)
+	if !isComparison {
+		return false
+	}
+	call, isCall := comparison.X.(*ast.CallExpr)
+	if !isCall || comparison.Op != token.EQL && comparison.Op != token.NEQ {
+		return false
+	}
+	function, isMethod := call.Fun.(*ast.SelectorExpr)
+	other, _ := comparison.Y.(*ast.Ident)
+	return isMethod && other != nil && other.Name == "nil" &&
+		slices.Contains([]string{"Unmarshal", "Decode", "decode"}, function.Sel.Name)
 }
 
 func headerOf(node ast.Node) ast.Stmt {

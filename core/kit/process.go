@@ -62,7 +62,8 @@ type Process struct {
 	Transport string               `json:"transport,omitempty"`
 	// Dir is the folder in which a handler or a local server starts, if that is not the project's.
 	Dir sdk.Value `json:"dir,omitempty"`
-	// DeniedTools are the tools of a server that the model may not use. For a server, Tools are the only ones that it may.
+	// DeniedTools are the tools of a server that the model may not use.
+	// For a server, Tools are the only ones that it may.
 	DeniedTools []string `json:"denied_tools,omitempty"`
 	// Settings holds a server's further keys as a JSON object, by the name of the adapter that gets them.
 	Settings    map[string]string `json:"settings,omitempty"`

@@ -108,7 +108,8 @@ func converseOverACP(p *Project, s *Session, client *process, turns []Turn) {
 		var params struct {
 			Update struct{ AvailableCommands []named }
 		}
-		if json.Unmarshal(m.Params, &params) == nil && params.Update.AvailableCommands != nil {
+		_ = json.Unmarshal(m.Params, &params) // Other notifications have other shapes.
+		if params.Update.AvailableCommands != nil {
 			s.Commands = names(params.Update.AvailableCommands, nil)
 			listed = true
 		}

@@ -111,11 +111,12 @@ func (f *fixture) serveTracker(w http.ResponseWriter, r *http.Request) {
 		Method string
 		Params struct{ ProtocolVersion string }
 	}
+	err := json.NewDecoder(r.Body).Decode(&request)
 	switch {
 	case r.URL.Path != "/mcp":
 		http.NotFound(w, r)
 		return
-	case r.Method != http.MethodPost || json.NewDecoder(r.Body).Decode(&request) != nil:
+	case r.Method != http.MethodPost || err != nil:
 		w.WriteHeader(http.StatusMethodNotAllowed)
 		return
 	case request.ID == nil:

@@ -174,7 +174,8 @@ func (m *model) Requests() []Request {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	i := slices.IndexFunc(m.clients, func(c *Client) bool { return strings.HasPrefix(r.URL.Path, "/"+c.Name+"/") })
 	var body object
-	if i < 0 || json.NewDecoder(r.Body).Decode(&body) != nil {
+	err := json.NewDecoder(r.Body).Decode(&body)
+	if i < 0 || err != nil {
 		http.NotFound(w, r)
 		return
 	}

@@ -89,7 +89,8 @@ func observe(p *Project, client *Client, prefix string) string {
 		lines = append(lines, labelled(who+" can call", withoutServerPrefixes(request.AllTools()))...)
 	}
 	// A name with an ending is that of a file, in a client's listing of the project.
-	lines = append(lines, labelled("the model is told of", captures(work.Requests[0].Text, `\b(rich-[a-z]+)[^a-z.]`))...)
+	named := captures(work.Requests[0].Text, `\b(rich-[a-z]+)[^a-z.]`)
+	lines = append(lines, labelled("the model is told of", named)...)
 	// Copilot takes a command only over a protocol for editors, and loads no plugin there.
 	if client != Copilot {
 		// Gemini takes no command after a greeting, which it puts at the start of the prompt.

@@ -34,7 +34,7 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 		Item   struct{ Type, Text string }
 		Error  struct{ Message string }
 	}
-	if line.Stderr || json.Unmarshal(line.Text, &record) != nil {
+	if err := json.Unmarshal(line.Text, &record); err != nil || line.Stderr {
 		return event
 	}
 	cause := record.Error.Message

@@ -44,7 +44,7 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 		}
 		return event
 	}
-	if json.Unmarshal(line.Text, &record) != nil {
+	if err := json.Unmarshal(line.Text, &record); err != nil {
 		return event
 	}
 	switch {

@@ -213,7 +213,8 @@ func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
 		// itself starts a server that needs a shell or a certain folder.
 		if p.Shell != nil || p.Dir != nil || slices.ContainsFunc(variables, isKits) {
 			server = servers.ThroughLauncher(server)
-			server.Tools, server.DeniedTools = p.Tools, p.DeniedTools // A client that can shows them in its own settings.
+			// A client that can limit tools shows the limits in its own settings too.
+			server.Tools, server.DeniedTools = p.Tools, p.DeniedTools
 		}
 	}
 	b.noteServerSettings(common)

@@ -50,8 +50,8 @@ func (m *Member) renameServer(old, name string) {
 func (m *Member) renameCalled(old, name, tool, key string) {
 	pairs := []string{tool + "(" + old + ")", tool + "(" + name + ")"}
 	// An item of another kind may have kept the name.
-	isOnlyOne := !slices.ContainsFunc(m.Items, func(item *kit.Item) bool { return m.NameOf(item.Kind, item.Name) == old })
-	if isOnlyOne {
+	hasOldName := func(item *kit.Item) bool { return m.NameOf(item.Kind, item.Name) == old }
+	if !slices.ContainsFunc(m.Items, hasOldName) {
 		pairs = append(pairs, "`"+old+"`", "`"+name+"`")
 	}
 	if key == "agent" {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/markdown"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // fields is an output as a client would read it, with all quoting undone. It has each value, at any depth,
@@ -54,18 +55,21 @@ const bodyKey = "(body)"
 func read(name, text string, byLine bool) any {
 	var keys map[string]any
 	if frontmatter, body, isOpened, _ := markdown.CutFrontmatter(text); isOpened {
-		if byLine || yaml.Unmarshal([]byte(frontmatter), &keys) != nil || keys == nil {
+		if err := yaml.Unmarshal([]byte(frontmatter), &keys); byLine || err != nil || keys == nil {
 			keys = readLines(frontmatter)
 		}
 		keys[bodyKey] = body
 		return keys
 	}
-	var value any
-	isYAML := path.Ext(name) == ".yaml" || path.Ext(name) == ".yml"
-	switch {
-	case json.Unmarshal([]byte(text), &value) == nil, isYAML && yaml.Unmarshal([]byte(text), &value) == nil:
+	value, isJSON := textcodec.As[any]([]byte(text))
+	if isJSON {
 		return value
-	case toml.Unmarshal([]byte(text), &keys) == nil:
+	}
+	isYAML := path.Ext(name) == ".yaml" || path.Ext(name) == ".yml"
+	if err := yaml.Unmarshal([]byte(text), &value); isYAML && err == nil {
+		return value
+	}
+	if err := toml.Unmarshal([]byte(text), &keys); err == nil {
 		return keys
 	}
 	return readLines(text)

@@ -108,18 +108,21 @@ func (l limits) refusal(line []byte) []byte {
 	return append(textcodec.PlainJSON(reply), '\n')
 }
 
-// withoutOtherTools takes the tools that are kept from the client out of a list of tools. Other messages stay as they are.
+// withoutOtherTools takes the tools that are kept from the client out of a list of tools.
+// Other messages stay as they are.
 func (l limits) withoutOtherTools(line []byte) []byte {
-	var message, result map[string]json.RawMessage
-	var tools []json.RawMessage
-	isList := bytes.Contains(line, []byte(`"tools"`)) && json.Unmarshal(line, &message) == nil &&
-		json.Unmarshal(message["result"], &result) == nil && json.Unmarshal(result["tools"], &tools) == nil
+	if !bytes.Contains(line, []byte(`"tools"`)) {
+		return line
+	}
+	message, _ := textcodec.As[map[string]json.RawMessage](line)
+	result, _ := textcodec.As[map[string]json.RawMessage](message["result"])
+	tools, isList := textcodec.As[[]json.RawMessage](result["tools"])
 	if !isList {
 		return line
 	}
 	result["tools"] = textcodec.PlainJSON(slices.DeleteFunc(tools, func(described json.RawMessage) bool {
-		var tool struct{ Name string }
-		return json.Unmarshal(described, &tool) != nil || !l.allows(tool.Name)
+		tool, isTool := textcodec.As[struct{ Name string }](described)
+		return !isTool || !l.allows(tool.Name)
 	}))
 	message["result"] = textcodec.PlainJSON(result)
 	return append(textcodec.PlainJSON(message), '\n')

@@ -25,7 +25,7 @@ func TestLimitsKeepToolsFromTheClient(t *testing.T) {
 		{denied, list, `{"id":1,"result":{"nextCursor":"a","tools":[{"name":"read"},{"name":"other"}]}}`},
 		{allowed, calling("read"), calling("read")},
 		{denied, calling("other"), calling("other")},
-		{allowed, calling("other"), `"id":2,"error":{"code":-32602,"message":"The kit does not offer the tool other."}`},
+		{allowed, calling("other"), `"id":2,"error":{"code":-32602,"message":"The kit does not offer the tool other`},
 		{denied, calling("drop"), "does not offer the tool drop"},
 		{denied, "[" + calling("drop") + "]", "A batch of messages is not supported."},
 		{allowed, `{"id": 3,  "result": {"text": "tools"}}`, `{"id": 3,  "result": {"text": "tools"}}`},

@@ -52,18 +52,20 @@ func (g *gathered) read(text []byte) (ok bool) {
 			return true
 		}
 		var value json.RawMessage
-		if json.NewDecoder(bytes.NewReader(text)).Decode(&value) != nil {
+		if err := json.NewDecoder(bytes.NewReader(text)).Decode(&value); err != nil {
 			return false
 		}
 		text = text[len(value):]
-		var format int
+		format, isNumber := textcodec.As[int](value)
 		switch {
 		case value[0] == '{':
 			g.add(key, value)
-		case key == "format" && json.Unmarshal(value, &format) == nil:
+		case key == "format" && isNumber:
 			g.format = max(g.format, format)
-		case json.Unmarshal(value, &key) != nil:
-			return false
+		default:
+			if err := json.Unmarshal(value, &key); err != nil {
+				return false
+			}
 		}
 	}
 }

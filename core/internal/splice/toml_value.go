@@ -15,7 +15,7 @@ import (
 func checkTOMLValue(n *node) error {
 	var b strings.Builder
 	newPair([]string{"value"}, n).write(&b)
-	if toml.Unmarshal([]byte(b.String()), &map[string]any{}) != nil {
+	if err := toml.Unmarshal([]byte(b.String()), &map[string]any{}); err != nil {
 		return diag.Errorf("TOML cannot hold null, a repeated key or a number past 64 bits").
 			WithFix("Leave it out of the entry's value.")
 	}

@@ -143,7 +143,7 @@ func scalarAsJSON(n *yaml.Node) string {
 		return n.Value
 	}
 	var number float64
-	if n.Decode(&number) != nil {
+	if err := n.Decode(&number); err != nil {
 		return "!" + quote(n.Value)
 	}
 	return strconv.FormatFloat(number, 'f', -1, 64)

@@ -145,7 +145,7 @@ func writeJSON(out *bytes.Buffer, node *yaml.Node) {
 // scalarJSON spells a value as the digests of stored consent cover it.
 func scalarJSON(node *yaml.Node) []byte {
 	var value any
-	if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
+	if err := node.Decode(&value); err != nil || node.ShortTag() == "!!timestamp" {
 		value = node.Value
 	}
 	encoded, err := digest.JSON(value)

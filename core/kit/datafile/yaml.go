@@ -190,7 +190,7 @@ func scalar(node *yaml.Node) any {
 			return number
 		}
 		var number float64
-		if node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+		if err := node.Decode(&number); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
 			return number
 		}
 	}

@@ -82,10 +82,9 @@ func (r *reader) apmPackage() error {
 
 // apmDependency names a package that this one needs. A kit's id cannot be told from an address, so it is not fetched.
 func (r *reader) apmDependency(listed json.RawMessage) {
-	var address string
-	var described struct{ Git, Path string }
-	if json.Unmarshal(listed, &address) != nil {
-		_ = json.Unmarshal(listed, &described) // Any other form is shown as it is written.
+	address, isText := textcodec.As[string](listed)
+	if !isText {
+		described, _ := textcodec.As[struct{ Git, Path string }](listed) // Any other form is shown as it is written.
 		address = cmp.Or(strings.Trim(described.Git+"//"+described.Path, "/"), string(listed))
 	}
 	r.leaveOut(diag.Warnf("skipped the dependency %s", address).In(r.source.Show(apmManifest)).
@@ -94,15 +93,16 @@ func (r *reader) apmDependency(listed json.RawMessage) {
 
 // apmServer takes a server that the manifest defines. One that it only names is in a registry.
 func (r *reader) apmServer(listed json.RawMessage) {
-	var entry object
-	var name string
-	if json.Unmarshal(listed, &entry) != nil || entry["command"] == nil && entry["url"] == nil {
-		_ = json.Unmarshal(listed, &name)
-		_ = json.Unmarshal(entry["name"], &name)
-		r.skip(fmt.Sprintf("MCP server %q", name), apmManifest, diag.Errorf("kit does not look servers up in a registry"))
+	entry, _ := textcodec.As[object](listed)
+	name, isOnlyName := textcodec.As[string](listed)
+	if !isOnlyName {
+		name, _ = textcodec.As[string](entry["name"]) // A server without a name is called "server".
+	}
+	if entry["command"] == nil && entry["url"] == nil {
+		r.skip(fmt.Sprintf("MCP server %q", name), apmManifest,
+			diag.Errorf("kit does not look servers up in a registry"))
 		return
 	}
-	_ = json.Unmarshal(entry["name"], &name) // A server without a name is called "server".
 	entry["type"] = entry["transport"]
 	for _, key := range []string{"name", "registry", "transport"} {
 		delete(entry, key)

@@ -49,8 +49,8 @@ func (r *reader) parseAgent(it *item, b *profile.Agents) error {
 	if err != nil {
 		return err
 	}
-	var prompt string
-	if json.Unmarshal(fields[b.PromptKey], &prompt) != nil {
+	prompt, isText := textcodec.As[string](fields[b.PromptKey])
+	if !isText {
 		return diag.Errorf("it has no text under %s", b.PromptKey)
 	}
 	delete(fields, b.PromptKey)

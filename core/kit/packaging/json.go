@@ -56,7 +56,7 @@ func readJSON(files *tree.Tree, name string, target any) error {
 type text string
 
 func (t *text) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(t)) != nil {
+	if err := json.Unmarshal(data, (*string)(t)); err != nil {
 		*t = text(data)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file makes sure that no key of a source goes unnoticed. A reader claims a key by having a field for it in the
@@ -57,20 +58,22 @@ func unknownKeys(within string, data json.RawMessage, into reflect.Type) (unknow
 	for into.Kind() == reflect.Pointer {
 		into = into.Elem()
 	}
-	var members object
-	var elements []json.RawMessage
+	// What has another shape than its type has no members or elements here. Its reader reports that.
 	switch {
 	case into == reflect.TypeFor[json.RawMessage]():
 		// Its reader decodes it later.
-	case into.Kind() == reflect.Slice && json.Unmarshal(data, &elements) == nil:
+	case into.Kind() == reflect.Slice:
+		elements, _ := textcodec.As[[]json.RawMessage](data)
 		for _, element := range elements {
 			unknown = append(unknown, unknownKeys(within, element, into.Elem())...)
 		}
-	case into.Kind() == reflect.Map && json.Unmarshal(data, &members) == nil:
+	case into.Kind() == reflect.Map:
+		members, _ := textcodec.As[object](data)
 		for key, value := range members {
 			unknown = append(unknown, unknownKeys(keyWithin(within, key), value, into.Elem())...)
 		}
-	case into.Kind() == reflect.Struct && json.Unmarshal(data, &members) == nil:
+	case into.Kind() == reflect.Struct:
+		members, _ := textcodec.As[object](data)
 		for key, value := range members {
 			if field := fieldFor(into, key); field != nil {
 				unknown = append(unknown, unknownKeys(keyWithin(within, key), value, field)...)

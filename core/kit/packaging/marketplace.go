@@ -44,10 +44,13 @@ func (r *reader) readEntry() (entry Entry, more moreJSON, err error) {
 	err = r.readFile(EntryFile, &entry)
 	// A newer format is reported first, since it explains why the file does not decode.
 	err = cmp.Or(version.CheckFormat(r.source.Show(EntryFile), entry.Format, entryFormat), err)
-	if err == nil && r.decode(EntryFile, "", textcodec.PlainJSON(entry.More), &more) != nil {
+	if err != nil {
+		return entry, more, err
+	}
+	if err := r.decode(EntryFile, "", textcodec.PlainJSON(entry.More), &more); err != nil {
 		r.skip("some keys of the plugin's entry", EntryFile, diag.Errorf("they do not have the form that kit knows"))
 	}
-	return entry, more, err
+	return entry, more, nil
 }
 
 // Marketplace is a list of plugins.

@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk/secret"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file turns the values that a plugin asks a person for into variables of the kit. A secret stays in the
@@ -26,7 +27,7 @@ type optionJSON struct {
 	Type, Multiple, Min, Max, Options, Enum json.RawMessage
 }
 
-// variablesJSON declares options in the form of a JSON Schema. Servers refer to them as to variables of the environment.
+// variablesJSON declares options as a JSON Schema. Servers refer to them as to variables of the environment.
 type variablesJSON struct {
 	Type       json.RawMessage
 	Properties map[string]optionJSON
@@ -55,10 +56,9 @@ func OptionReference(name string) string { return braced(optionPrefix + name) }
 
 // defaultText spells the default as a client hands it to a program.
 func (o optionJSON) defaultText() string {
-	var several []text
-	if json.Unmarshal(o.Default, &several) != nil && o.Default != nil {
-		var one text
-		_ = json.Unmarshal(o.Default, &one) // Any JSON is a text.
+	several, isList := textcodec.As[[]text](o.Default)
+	if !isList {
+		one, _ := textcodec.As[text](o.Default)
 		return string(one)
 	}
 	words := make([]string, len(several))
@@ -92,7 +92,7 @@ func (r *reader) readOptions(file string, m moreJSON) {
 		}
 	}
 	var settings []settingJSON
-	if m.Settings != nil && r.decode(file, "settings", m.Settings, &settings) != nil {
+	if err := r.decode(file, "settings", m.Settings, &settings); err != nil && m.Settings != nil {
 		r.skip(`the key "settings"`, file, diag.Errorf("a kit cannot change a client's settings"))
 		return
 	}

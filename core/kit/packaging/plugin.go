@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 func (r *reader) plugin() error {
@@ -103,7 +104,9 @@ func (r *reader) findUsualSkills(listsSome bool) {
 // so authors put deeper what they do not want it to load, such as translations.
 func (r *reader) findPluginSkills(dir string) {
 	folders := skillFolders(r.source, dir)
-	isLoaded := func(folder string) bool { return r.client != clients.Reference() || folder == dir || path.Dir(folder) == dir }
+	isLoaded := func(folder string) bool {
+		return r.client != clients.Reference() || folder == dir || path.Dir(folder) == dir
+	}
 	hasLoaded := slices.ContainsFunc(folders, isLoaded)
 	for _, folder := range folders {
 		if isLoaded(folder) || !hasLoaded {
@@ -214,7 +217,7 @@ func (r *reader) findNamedCommands(file string, listed json.RawMessage) {
 	if listed == nil {
 		return
 	}
-	if r.decode(file, "commands", listed, &commands) != nil {
+	if err := r.decode(file, "commands", listed, &commands); err != nil {
 		r.skip("the commands", file, diag.Errorf("they are listed neither by path nor by name"))
 		return
 	}
@@ -287,8 +290,8 @@ type dependencyJSON struct{ Name, Version, Marketplace string }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (d *dependencyJSON) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, &d.Name) == nil {
-		d.Name, d.Marketplace, _ = strings.Cut(d.Name, "@")
+	if name, isText := textcodec.As[string](data); isText {
+		d.Name, d.Marketplace, _ = strings.Cut(name, "@")
 		return nil
 	}
 	type plain dependencyJSON

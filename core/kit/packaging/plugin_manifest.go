@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // plainManifest is the manifest of a plugin that is for no client in particular.
@@ -122,13 +123,12 @@ func (c components) listsCommands() bool { return c.commandPaths() != nil || c.n
 
 // pathsAndObjects splits a value that is a path, an object, or a list of either.
 func pathsAndObjects(value json.RawMessage) (paths []string, objects []json.RawMessage) {
-	var elements []json.RawMessage
-	if len(value) > 0 && json.Unmarshal(value, &elements) != nil {
+	elements, isList := textcodec.As[[]json.RawMessage](value)
+	if len(value) > 0 && !isList {
 		elements = []json.RawMessage{value}
 	}
 	for _, element := range elements {
-		var name string
-		if json.Unmarshal(element, &name) != nil {
+		if name, isText := textcodec.As[string](element); !isText {
 			objects = append(objects, element)
 		} else if name != "" {
 			paths = append(paths, name)
@@ -153,7 +153,8 @@ func (c components) all() []components {
 // componentsOf is [components.all] for a file of the source. It reports what else the vendors' keys hold.
 func (r *reader) componentsOf(file string, c components) []components {
 	var vendors map[string]components
-	if len(c.Extensions) > 0 && c.Extensions[0] == '{' && r.decode(file, "extensions", c.Extensions, &vendors) != nil {
+	err := r.decode(file, "extensions", c.Extensions, &vendors)
+	if err != nil && bytes.HasPrefix(c.Extensions, []byte("{")) {
 		r.skip(`some of the key "extensions"`, file, diag.Errorf("it does not have the form that kit knows"))
 	}
 	return c.all()

@@ -123,7 +123,8 @@ func (r *reader) resolveImports(it *item) {
 		name := path.Join(path.Dir(it.file), part.Text)
 		if part.Kind == sdk.PartFile && paths.Confined(name) == nil && !slices.Contains(imports, name) {
 			imports = append(imports, name)
-			it.setBody(strings.NewReplacer("@./"+part.Text, "`"+name+"`", "@"+part.Text, "`"+name+"`").Replace(it.doc.Body))
+			asCode := strings.NewReplacer("@./"+part.Text, "`"+name+"`", "@"+part.Text, "`"+name+"`")
+			it.setBody(asCode.Replace(it.doc.Body))
 		}
 	}
 	if imports != nil {

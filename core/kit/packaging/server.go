@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // serverJSON is a server in the usual form, with the keys that clients have for what kit models.
@@ -59,8 +60,8 @@ func (r *reader) serverFile(file string) {
 		return
 	}
 	keys, listed := serversIn(r.serverDialect(file), file, top)
-	var schema string
-	r.standard[file] = json.Unmarshal(top["$schema"], &schema) == nil && isStandardSchema(schema)
+	schema, _ := textcodec.As[string](top["$schema"])
+	r.standard[file] = isStandardSchema(schema)
 	switch {
 	case listed == nil && !r.project:
 		// A file that a manifest names may list its servers at the top, whatever it is called.

@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file turns one server into the attributes of its block.
@@ -22,10 +23,9 @@ func (r *reader) server(p *process, value json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	var s serverJSON
-	var members object
-	if cmp.Or(json.Unmarshal(value, &s), json.Unmarshal(value, &members)) != nil ||
-		strings.Contains(string(value), `\u0000`) {
+	s, isServer := textcodec.As[serverJSON](value)
+	members, _ := textcodec.As[object](value)
+	if !isServer || strings.Contains(string(value), `\u0000`) {
 		return diag.Errorf("its settings are not those of a server")
 	}
 	if err := r.checkServer(p, s); err != nil {
@@ -173,8 +173,10 @@ func (r *reader) remoteServer(p *process, s serverJSON, url string) {
 // limitTools carries a server's limits on its tools, under whichever key its client has them.
 func (r *reader) limitTools(p *process, s serverJSON) error {
 	allowed := cmp.Or(s.IncludeTools, s.EnabledTools, s.OnTools)
-	if !isEmptyObject(s.Tools) && json.Unmarshal(s.Tools, &allowed) != nil {
-		return diag.Errorf("it has settings for single tools, which may limit them, and kit cannot carry those")
+	if !isEmptyObject(s.Tools) {
+		if err := json.Unmarshal(s.Tools, &allowed); err != nil {
+			return diag.Errorf("it has settings for single tools, which may limit them, and kit cannot carry those")
+		}
 	}
 	denied := slices.Concat(s.ExcludeTools, s.DisabledTools, s.OffTools)
 	if allowed != nil && slices.Contains(*allowed, "*") {
@@ -230,25 +232,25 @@ func (r *reader) keepServerSettings(p *process, others object) error {
 
 // valueOf turns JSON into HCL. A reference stays as its client spells it, unless it is to something of the plugin's.
 func (r *reader) valueOf(data json.RawMessage) string {
-	var members object
-	var elements []json.RawMessage
-	var value string
+	members, isObject := textcodec.As[object](data)
+	elements, isList := textcodec.As[[]json.RawMessage](data)
+	value, isText := textcodec.As[string](data)
 	switch {
 	case isEmpty(data):
 		return string(data)
-	case json.Unmarshal(data, &members) == nil:
+	case isObject:
 		expressions := map[string]string{}
 		for key, member := range members {
 			expressions[key] = r.valueOf(member)
 		}
 		return objectOf(expressions)
-	case json.Unmarshal(data, &elements) == nil:
+	case isList:
 		expressions := make([]string, len(elements))
 		for i, element := range elements {
 			expressions[i] = r.valueOf(element)
 		}
 		return "[" + strings.Join(expressions, ", ") + "]"
-	case json.Unmarshal(data, &value) != nil:
+	case !isText:
 		return string(data)
 	case r.project:
 		return quote(value)

@@ -50,19 +50,21 @@ func serversIn(dialect *profile.MCP, file string, top object) (keys []string, se
 // serversByName returns the servers of a file in the usual form.
 func serversByName(dialect *profile.MCP, listed json.RawMessage) (object, error) {
 	servers := object{}
-	var list []object
+	list, isList := textcodec.As[[]object](listed)
 	switch {
 	case listed == nil:
-	case dialect != nil && dialect.Listed && json.Unmarshal(listed, &list) == nil:
+	case dialect != nil && dialect.Listed && isList:
 		for _, entry := range list {
-			var name string
-			if json.Unmarshal(entry[dialect.NameKey()], &name) != nil || servers[name] != nil {
+			name, isText := textcodec.As[string](entry[dialect.NameKey()])
+			if !isText || servers[name] != nil {
 				return nil, diag.Errorf("they do not each have a name of their own")
 			}
 			servers[name] = textcodec.PlainJSON(entry)
 		}
-	case json.Unmarshal(listed, &servers) != nil:
-		return nil, diag.Errorf("they are not listed by name")
+	default:
+		if err := json.Unmarshal(listed, &servers); err != nil {
+			return nil, diag.Errorf("they are not listed by name")
+		}
 	}
 	if dialect != nil {
 		for name, entry := range servers {
@@ -84,8 +86,8 @@ func (ps *Places) HasServer(file string, data []byte, name string) bool {
 // withUsualKeys brings a plugin's server into the usual form, whichever client's keys it has for its variables.
 // A plugin for several clients often has one file of servers for them all.
 func withUsualKeys(written json.RawMessage) json.RawMessage {
-	var entry object
-	if json.Unmarshal(written, &entry) != nil || entry == nil {
+	entry, _ := textcodec.As[object](written)
+	if entry == nil {
 		return written
 	}
 	slots := object{}
@@ -100,8 +102,8 @@ func withUsualKeys(written json.RawMessage) json.RawMessage {
 
 // usualEntry reads a client's templates backwards.
 func usualEntry(dialect *profile.MCP, written json.RawMessage) json.RawMessage {
-	var entry object
-	if json.Unmarshal(usualReferences(dialect, written), &entry) != nil || entry == nil {
+	entry, _ := textcodec.As[object](usualReferences(dialect, written))
+	if entry == nil {
 		return written
 	}
 	var before object
@@ -178,11 +180,11 @@ func fits(template profile.Object, entry object) (fixed int, ok bool) {
 func takeSlots(template profile.Object, entry, slots object) {
 	for _, field := range template {
 		slot, value := slotOf(field.Value), entry[field.Key]
-		var inner object
+		inner, isObject := textcodec.As[object](value)
 		nested, isNested := field.Value.(profile.Object)
 		switch {
 		case value == nil || slot == profile.SlotName || usualKey(slot) == field.Key:
-		case isNested && json.Unmarshal(value, &inner) == nil:
+		case isNested && isObject:
 			takeNestedSlots(nested, inner, slots)
 			entry[field.Key] = textcodec.PlainJSON(inner)
 		case slot != "":
@@ -210,25 +212,25 @@ func fillUsual(entry, slots object) {
 		}
 	}
 	add := func(key, name, value string) {
-		table := object{}
-		if entry[key] == nil || json.Unmarshal(entry[key], &table) == nil && table != nil && table[name] == nil {
+		table, _ := textcodec.As[object](entry[key])
+		if entry[key] == nil {
+			table = object{}
+		}
+		if table != nil && table[name] == nil {
 			table[name] = textcodec.PlainJSON(value)
 			entry[key] = textcodec.PlainJSON(table)
 		}
 	}
-	var passed []string
-	if entry["command"] != nil && json.Unmarshal(slots[profile.SlotVariables], &passed) == nil {
+	if passed, isList := textcodec.As[[]string](slots[profile.SlotVariables]); isList && entry["command"] != nil {
 		for _, variable := range slices.DeleteFunc(passed, func(name string) bool { return !isVariable(name) }) {
 			add("env", variable, braced(variable))
 		}
 	}
-	var bearer string
-	if json.Unmarshal(slots[profile.SlotBearer], &bearer) == nil {
+	if bearer, isText := textcodec.As[string](slots[profile.SlotBearer]); isText {
 		add("headers", "Authorization", "Bearer "+referenceTo(bearer))
 	}
 	// No template has a slot for headers that are each a whole variable.
-	var variables map[string]string
-	if json.Unmarshal(entry["env_http_headers"], &variables) == nil {
+	if variables, isTable := textcodec.As[map[string]string](entry["env_http_headers"]); isTable {
 		for header, variable := range variables {
 			add("headers", header, referenceTo(variable))
 		}

@@ -60,7 +60,10 @@ func readObjectAs(format sdk.Format, files *tree.Tree, name string) (top object,
 		return nil, err
 	}
 	encoded, err := textcodec.JSON(value)
-	if err != nil || json.Unmarshal(encoded, &top) != nil {
+	if err == nil {
+		err = json.Unmarshal(encoded, &top)
+	}
+	if err != nil {
 		return nil, diag.Errorf("these are not plain settings with keys and values").In(shown)
 	}
 	return top, nil

@@ -105,7 +105,8 @@ func (r *reader) accountForSkills() {
 		switch {
 		case taken[path.Base(folder)] || !isOffered:
 		case slices.Contains(r.deepSkills, folder):
-			r.skipUnclaimed(folder, "it lies too deep for "+r.client.Client+" to find it; name its own folder to install it")
+			r.skipUnclaimed(folder,
+				"it lies too deep for "+r.client.Client+" to find it; name its own folder to install it")
 		case r.prefix != "":
 			r.skipUnclaimed(folder, notListed)
 		default:

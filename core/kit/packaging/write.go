@@ -98,7 +98,8 @@ func (r *reader) overlay() *tree.Tree {
 			files = append(files, it.at(it.place(), r.source.File(it.file)))
 		}
 	}
-	return r.source.Without(func(f *tree.File) bool { return isPackaging(f) || respelled[f.Path] }).With(append(files, r.flowFiles...)...)
+	kept := r.source.Without(func(f *tree.File) bool { return isPackaging(f) || respelled[f.Path] })
+	return kept.With(append(files, r.flowFiles...)...)
 }
 
 // isPackaging picks the files that no item may see. Another tool's HCL would pass for part of the manifest.
@@ -112,7 +113,8 @@ func IsPluginManifest(name string) bool {
 		strings.EqualFold(path.Base(path.Dir(name)), path.Dir(referenceManifest()))
 }
 
-// objectOf prints an object, given the HCL for each of its keys. An empty one is an empty string, which [block] leaves out.
+// objectOf prints an object, given the HCL for each of its keys.
+// An empty one is an empty string, which [block] leaves out.
 func objectOf(expressions map[string]string) string {
 	if len(expressions) == 0 {
 		return `""`

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk/markdown"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Header is frontmatter in the part of YAML that every client reads: one key
@@ -70,8 +71,7 @@ func (h *Header) List(key string, values []string) {
 
 // JSON sets a value that is given as JSON, which is valid YAML too.
 func (h *Header) JSON(key string, value json.RawMessage) {
-	var text string
-	if json.Unmarshal(value, &text) == nil {
+	if text, isText := textcodec.As[string](value); isText {
 		h.Raw(key, " "+Quote(text))
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/setting"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Key is a setting that a client accepts, with a check of its value.
@@ -20,8 +21,8 @@ type Key struct {
 
 // Is reports whether a value has the type T.
 func Is[T any](value json.RawMessage) bool {
-	var decoded *T
-	return json.Unmarshal(value, &decoded) == nil && decoded != nil
+	decoded, fits := textcodec.As[*T](value)
+	return fits && decoded != nil
 }
 
 // Settings calls set for each of the author's settings for one adapter, in the order of their names.
@@ -32,8 +33,8 @@ func Settings(out *sdk.Output, item sdk.Item, adapter string, set func(string, j
 	if text == "" {
 		return
 	}
-	var settings map[string]json.RawMessage
-	if json.Unmarshal([]byte(text), &settings) != nil {
+	settings, isObject := textcodec.As[map[string]json.RawMessage]([]byte(text))
+	if !isObject {
 		out.Lose(item, "settings for "+adapter, "they are not a mapping of keys to values")
 		return
 	}
@@ -93,8 +94,8 @@ func Shorten(text string, limit int) string {
 
 // Positive reports whether a value is a whole number above zero.
 func Positive(value json.RawMessage) bool {
-	var number int
-	return json.Unmarshal(value, &number) == nil && number > 0
+	number, isNumber := textcodec.As[int](value)
+	return isNumber && number > 0
 }
 
 // Keys returns the settings that a profile declares, with a check of each value.
@@ -124,8 +125,8 @@ func Keys(settings profile.Object) []Key {
 
 func oneOf(choices ...string) func(json.RawMessage) bool {
 	return func(value json.RawMessage) bool {
-		var text string
-		return json.Unmarshal(value, &text) == nil && slices.Contains(choices, text)
+		text, isText := textcodec.As[string](value)
+		return isText && slices.Contains(choices, text)
 	}
 }
 

@@ -127,8 +127,8 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 type typed string
 
 func (t *typed) UnmarshalJSON(data []byte) error {
-	var parts []struct{ Text string }
-	if json.Unmarshal(data, &parts) != nil {
+	parts, isList := textcodec.As[[]struct{ Text string }](data)
+	if !isList {
 		return json.Unmarshal(data, (*string)(t))
 	}
 	var texts []string
@@ -237,8 +237,8 @@ func translate(p *profile.Profile, call *sdk.HookCall) {
 	if call.Tool != "Read" && call.Tool != "Write" && call.Tool != "Edit" {
 		return
 	}
-	var input map[string]json.RawMessage
-	if json.Unmarshal(call.ToolInput, &input) != nil || input == nil {
+	input, _ := textcodec.As[map[string]json.RawMessage](call.ToolInput)
+	if input == nil {
 		// A patch may come as a bare string.
 		input = map[string]json.RawMessage{"command": call.ToolInput}
 	}
@@ -265,7 +265,8 @@ func joinEdits(input map[string]json.RawMessage) {
 		OldString string `json:"old_string"`
 		NewString string `json:"new_string"`
 	}
-	if input["new_string"] != nil || json.Unmarshal(input["edits"], &edits) != nil || len(edits) == 0 {
+	err := json.Unmarshal(input["edits"], &edits)
+	if input["new_string"] != nil || err != nil || len(edits) == 0 {
 		return
 	}
 	var before, after []string
@@ -281,8 +282,8 @@ func joinEdits(input map[string]json.RawMessage) {
 func patched(input map[string]json.RawMessage) (paths []string, added bool) {
 	added = true
 	for _, key := range []string{"command", "input", "patch", "patchText"} {
-		var patch string
-		if json.Unmarshal(input[key], &patch) != nil {
+		patch, isText := textcodec.As[string](input[key])
+		if !isText {
 			continue
 		}
 		for line := range strings.Lines(patch) {

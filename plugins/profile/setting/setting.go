@@ -47,8 +47,8 @@ type settings = map[string]json.RawMessage
 
 // AllInert reports whether object is a JSON object that has only [Inert] settings.
 func AllInert(object string) bool {
-	var values settings
-	if json.Unmarshal([]byte(object), &values) != nil {
+	values, isObject := textcodec.As[settings]([]byte(object))
+	if !isObject {
 		return false
 	}
 	for name := range values {
@@ -72,8 +72,8 @@ func BlankRefused(adapter, object string) string {
 
 // changeRefused returns an object that has no refused setting exactly as it is.
 func changeRefused(adapter, object string, change func(values settings, name string)) string {
-	var values settings
-	if json.Unmarshal([]byte(object), &values) != nil {
+	values, isObject := textcodec.As[settings]([]byte(object))
+	if !isObject {
 		return object
 	}
 	changed := false

@@ -21,7 +21,10 @@ func AsClientsRead(text string) string { return strings.TrimPrefix(text, "\uFEFF
 // ReadJSON decodes a user's file, comments and all, and reports whether it could.
 func ReadJSON(text string, into any) bool {
 	standard, err := hujson.Standardize([]byte(AsClientsRead(text) + "\n"))
-	return err == nil && json.Unmarshal(standard, into) == nil
+	if err == nil {
+		err = json.Unmarshal(standard, into)
+	}
+	return err == nil
 }
 
 // ObjectAt returns the object that some keys lead to in a user's JSON file, or nil.

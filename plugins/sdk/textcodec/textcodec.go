@@ -24,6 +24,13 @@ func Decode[T string | []byte](data T) T {
 	return T(decoded)
 }
 
+// As decodes JSON that may have one of several shapes, and reports whether it has that of a T. A null fits every T.
+func As[T any](data []byte) (T, bool) {
+	var value T
+	err := json.Unmarshal(data, &value)
+	return value, err == nil
+}
+
 // NewJSONEncoder returns an encoder that leaves <, > and & as they are, since people read what kit writes.
 func NewJSONEncoder(out io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(out) //nolint:forbidigo // This is the one place.

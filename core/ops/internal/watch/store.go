@@ -2,7 +2,6 @@ package watch
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -38,9 +37,9 @@ func (c *Watch) load() (saved *statcache.Cache, env map[string]string, memo []by
 	if saved == nil {
 		return nil, nil, nil
 	}
-	var stored note
 	line, memo, _ := bytes.Cut(saved.Note, []byte("\n"))
-	if json.Unmarshal(line, &stored) != nil || stored.Key != c.key {
+	stored, isNote := textcodec.As[note](line)
+	if !isNote || stored.Key != c.key {
 		return nil, nil, nil
 	}
 	return saved, stored.Env, memo
