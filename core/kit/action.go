@@ -23,8 +23,8 @@ type Action struct {
 	Shown string `json:"shown"`
 	// Digest changes whenever the declaration does.
 	Digest string `json:"digest"`
-	// FormerDigest is the one under which the first release stored consent to the same hook, or "".
-	FormerDigest string `json:"-"`
+	// FormerDigests are those under which the first release may have stored consent to the same hook.
+	FormerDigests [2]string `json:"-"`
 }
 
 // NewAction returns an action whose digest covers just the text that is shown.
@@ -66,7 +66,7 @@ func (p *Process) Action() Action {
 	}
 	action := Action{Kind: string(p.Kind), Name: p.Address(), Shown: strings.Join(words, " ")}
 	if p.Kind == sdk.KindHook {
-		action.Digest, action.FormerDigest = hookDigests(*p)
+		action.Digest, action.FormerDigests = hookDigests(*p)
 	} else {
 		action.Digest = digestOf(p)
 	}

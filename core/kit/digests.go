@@ -18,12 +18,19 @@ func digestOf(declaration any) string {
 	return digest.Exact(declared)
 }
 
-// hookDigests returns a hook's [Action.Digest] and [Action.FormerDigest]. The two never coincide, so only consent
+// hookDigests returns a hook's [Action.Digest] and [Action.FormerDigests]. They never coincide, so only consent
 // from the first release is taken for a hook that has more attributes than were accepted.
-func hookDigests(p Process) (current, former string) {
+func hookDigests(p Process) (current string, former [2]string) {
 	// These only spell names in the handler's input, and change whenever a plugin gains or renames an item.
 	p.Servers, p.Agents, p.Skills = nil, nil, nil
-	return digestOf([]any{sdk.KindHook, p}), digestOf(asFirstReleased(p))
+	first := asFirstReleased(p)
+	former[0] = digestOf(first)
+	// That release gave a handler without a time limit kit's own, and not that of its client.
+	if p.WrittenFor != "" && p.Timeout == manifest.MaxHookTimeout {
+		first.Timeout = manifest.DefaultHookTimeout
+		former[1] = digestOf(first)
+	}
+	return digestOf([]any{sdk.KindHook, p}), former
 }
 
 // asFirstReleased returns a plugin's hook as the first release of kit read it, which lost some of its settings.
@@ -33,10 +40,6 @@ func asFirstReleased(p Process) Process {
 	maps.DeleteFunc(p.Env, func(name string, _ sdk.Value) bool {
 		return strings.HasPrefix(name, clients.Reference().Plugin.OptionPrefix)
 	})
-	// That release gave a handler without a time limit kit's own, and not that of its client.
-	if p.WrittenFor != "" && p.Timeout == manifest.MaxHookTimeout {
-		p.Timeout = manifest.DefaultHookTimeout
-	}
 	names := hookform.SplitMatcher(p.Matcher)
 	switch {
 	case p.Matcher == "":

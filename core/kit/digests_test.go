@@ -30,7 +30,7 @@ func TestConsentCoversEachFieldOfAHookButItsNames(t *testing.T) {
 			value.SetMapIndex(reflect.ValueOf("x"), reflect.Zero(field.Type.Elem()))
 		}
 		action := changed.Action()
-		stillCounts := slices.Contains([]string{action.Digest, action.FormerDigest}, accepted.Action().Digest)
+		stillCounts := slices.Contains(append(action.FormerDigests[:], action.Digest), accepted.Action().Digest)
 		if stillCounts != slices.Contains(uncovered, field.Name) {
 			t.Errorf("after a change of %s, consent still counts: %t", field.Name, stillCounts)
 		}

@@ -30,6 +30,8 @@ type Kit struct {
 	Notes diag.List
 	// Skipped holds those of the notes that name something which the kit does not have.
 	Skipped diag.List
+	// IsPlugin means that the kit is made of a plugin or an extension.
+	IsPlugin bool
 	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
 	Data string
 	// respell gives a text of converted content the names that its items have here. It is nil for any other kit.
@@ -54,6 +56,7 @@ func Load(source *tree.Tree) (*Kit, diag.List) {
 	files := source
 	var notes, skipped diag.List
 	var respell func(string) string
+	isPlugin := false
 	if source.File(manifest.FileName) == nil {
 		overlay, err := packaging.Read(source)
 		if err != nil {
@@ -61,13 +64,14 @@ func Load(source *tree.Tree) (*Kit, diag.List) {
 		}
 		SkipFaultyFlows(overlay)
 		files, notes, skipped = overlay.Files, overlay.Notes, overlay.Skipped
-		respell = overlay.Respell
+		respell, isPlugin = overlay.Respell, overlay.IsPlugin
 	}
 	m, diags := manifest.Load(files)
 	if m == nil {
 		return nil, files.Quote(diags)
 	}
 	k := &Kit{Manifest: m, Source: source, Files: files, Notes: notes, Skipped: skipped, respell: respell}
+	k.IsPlugin = isPlugin
 	if len(m.Executable) > 0 {
 		for _, f := range files.Files {
 			f.Executable = f.Executable || matches(m.Executable, f.Path)

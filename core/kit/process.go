@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/hcldoc"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -23,6 +24,11 @@ const RootEnv = "KIT_ROOT"
 
 // DataEnv is the variable that holds the kit's folder for files that outlast an update. kit sets it as it does RootEnv.
 const DataEnv = "KIT_DATA"
+
+// IsSetByKit reports whether kit itself gives a variable to the processes that it starts.
+func IsSetByKit(name string) bool {
+	return name == RootEnv || name == DataEnv || name == clients.Reference().Hooks.ProjectVariable
+}
 
 // defaultSign parts a variable's name from its default, between two marks.
 const defaultSign = ":-"

@@ -47,7 +47,8 @@ func (e *evaluator) serverSettings(expr hcl.Expression) map[string]string {
 	settings := map[string]string{}
 	byAdapter, areObjects := Plain(value).(map[string]any)
 	for adapter, keys := range byAdapter {
-		_, isObject := keys.(map[string]any)
+		values, isObject := keys.(map[string]any)
+		e.refuseLimits(adapter, values, expr)
 		areObjects = areObjects && isObject
 		settings[adapter] = e.spellReferences(adapter, string(textcodec.PlainJSON(keys)))
 	}
@@ -56,6 +57,20 @@ func (e *evaluator) serverSettings(expr hcl.Expression) map[string]string {
 			WithFix("Write settings = { ADAPTER = { timeout = 5000 } }."))
 	}
 	return settings
+}
+
+// refuseLimits keeps a limit on tools out of the settings, where it would hold for no client.
+func (e *evaluator) refuseLimits(adapter string, settings map[string]any, expr hcl.Expression) {
+	client := clients.Named(adapter)
+	if client == nil || client.MCP == nil {
+		return
+	}
+	for _, key := range []string{client.MCP.ToolsKey, client.MCP.DeniedKey} {
+		if _, isSet := settings[key]; isSet && key != "" {
+			e.Diags.Add(diag.Errorf("%s limits the server's tools, and is no setting", key).At(diag.Range(expr.Range())).
+				WithFix("Use the block's tools or denied_tools, which hold in every client."))
+		}
+	}
 }
 
 // spellReferences puts the kit's folder, and the client's own references to variables, into settings that are JSON.

@@ -67,6 +67,9 @@ func (c *Content) Repoint(staysBeside func(*Item) bool) diag.List {
 		if !readsAll {
 			return nil, nil
 		}
+		if item.Kind == sdk.KindSkill {
+			c.keepNodeSettings(item)
+		}
 		return p.files(item), nil
 	})
 	return slices.Concat(warnings...)

@@ -146,7 +146,7 @@ func (i *inspector) takeSource(request resolve.Request) error {
 		}
 	}
 	missing, wrong := bundle.CheckDependencies(i.kits)
-	for _, fault := range slices.Concat(missing, wrong) {
+	for _, fault := range slices.Concat(missing, wrong, bundle.CheckPlugins(i.kits)) {
 		fault.Severity = diag.Warning
 		i.result.Diagnostics.Add(fault)
 	}

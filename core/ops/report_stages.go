@@ -171,7 +171,7 @@ func environmentOf(c *kit.Content) (names []string) {
 	for _, p := range c.Processes {
 		values := slices.Concat(p.Command, slices.Collect(maps.Values(p.Env)), slices.Collect(maps.Values(p.Headers)))
 		for _, piece := range slices.Concat(append(values, p.URL)...) {
-			isSet := slices.Contains([]string{"", "HOME", "PATH", kit.RootEnv, kit.DataEnv}, piece.Env)
+			isSet := slices.Contains([]string{"", "HOME", "PATH"}, piece.Env) || kit.IsSetByKit(piece.Env)
 			if p.Kind == sdk.KindServer && !piece.Optional && !isSet {
 				names = append(names, piece.Env)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/state/record"
 )
 
@@ -85,6 +86,16 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 			return nil, err
 		}
 		s.Kits = append(s.Kits, KitStatus{Listed: listed(spec, current.Lock), State: standing})
+	}
+	skipped, err := consent.Skipped(current.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range skipped {
+		if id == "" || id == k.ID {
+			s.Diagnostics.Add(diag.Warnf("some hooks or servers of kit %q are skipped: you have not accepted them", k.ID).
+				WithFix("Run `kit trust`."))
+		}
 	}
 	owned, err := current.Survey(func(string) bool { return true })
 	isOfKit := func(item string) bool { return strings.HasPrefix(item, id+"/") }

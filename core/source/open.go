@@ -102,6 +102,9 @@ func (s *Sources) open(request Request, locked *Origin, ranges []string, form co
 			return nil, err
 		}
 	}
+	if packaging.IsGeneratorFolder(o.Files) && form != asFirstPinned && !request.Link {
+		o.Files = packaging.InGeneratorFolder(o.Files)
+	}
 	o.Files = &tree.Tree{Label: o.Files.Label, Name: cmp.Or(request.ID, o.Files.Name), Files: o.Files.Files}
 	o.dropUnportableFiles()
 	isOneKit := o.Market == nil || request.Plugin != ""

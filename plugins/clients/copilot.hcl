@@ -53,6 +53,8 @@ adapter "copilot" {
     models      = ["gpt-"]
     # Without this, always-on rules do not reach a subagent.
     header = { include-custom-instructions = true }
+
+    manual_keys = { disable-model-invocation = true, infer = false }
   }
   mcp {
     file             = ".mcp.json"

@@ -120,6 +120,7 @@ func (d *decoder) checkAgents(p *Profile) {
 	oneOf(d, "agents.tools_as", []ListForm{b.ToolsAs}, AsList, AsText)
 	oneOf(d, "agents.empty_tools", []string{b.EmptyTools}, AllTools, NoTools)
 	d.checkHeader("agents.read_only", b.ReadOnly)
+	d.checkHeader("agents.manual_keys", b.ManualKeys)
 	d.checkToolKeys(b)
 	d.toolName("agents.harmless_tool", b.HarmlessTool)
 	if b.ToolsKey != "" && len(p.Tools) == 0 {

@@ -260,9 +260,11 @@ type Agents struct {
 	// AllServers stands for the tools of all MCP servers.
 	AllServers string `hcl:"all_servers"`
 	// ReadOnly holds the keys of an agent that has no tool which can change a file.
-	ReadOnly Object   `hcl:"read_only"`
-	Models   []string `hcl:"models"`
-	TurnsKey string   `hcl:"turns_key"`
+	ReadOnly Object `hcl:"read_only"`
+	// ManualKeys holds the keys, each of which lets only a person start an agent.
+	ManualKeys Object   `hcl:"manual_keys"`
+	Models     []string `hcl:"models"`
+	TurnsKey   string   `hcl:"turns_key"`
 	// PromptKey holds the prompt in a file of JSON or TOML.
 	PromptKey string `hcl:"prompt_key"`
 	// ShortestPrompt is the length below which the client drops an agent. The description then fills it up.

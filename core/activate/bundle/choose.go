@@ -16,6 +16,7 @@ import (
 func (m *Member) choose() {
 	if len(m.Spec.Only)+len(m.Spec.Exclude)+len(m.Spec.Rename) > 0 {
 		m.checkAddresses()
+		m.dropNotesOfOtherItems()
 	}
 	m.Items = slices.DeleteFunc(m.Items, func(item *kit.Item) bool { return !m.Chosen(item.Address()) })
 	m.Processes = slices.DeleteFunc(m.Processes, func(p kit.Process) bool { return !m.Chosen(p.Address()) })
@@ -24,6 +25,21 @@ func (m *Member) choose() {
 		m.LeftOut = m.ActionsFromGit()
 		m.Disarm()
 	}
+}
+
+// dropNotesOfOtherItems takes out what was noted in reading the items that the workspace does not want.
+func (m *Member) dropNotesOfOtherItems() {
+	unwanted := map[string]bool{}
+	for _, item := range m.Items {
+		if item.Main != nil && !m.Chosen(item.Address()) {
+			unwanted[m.Files.Show(item.Main.Path)] = true
+		}
+	}
+	isUnwanted := func(note diag.Diagnostic) bool { return unwanted[note.File] }
+	narrowed := *m.Kit // Others hold the kit as it was read.
+	narrowed.Notes = slices.DeleteFunc(slices.Clone(m.Notes), isUnwanted)
+	narrowed.Skipped = slices.DeleteFunc(slices.Clone(m.Skipped), isUnwanted)
+	m.Kit = &narrowed
 }
 
 // Chosen reports whether the workspace wants the item at an address such as "skill.review".

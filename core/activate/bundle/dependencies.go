@@ -17,6 +17,7 @@ func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
 	for _, k := range kits {
 		byID[k.ID] = k
 	}
+	kits = slices.DeleteFunc(slices.Clone(kits), func(k *installed.Kit) bool { return k.IsPlugin })
 	for _, k := range kits {
 		for _, dep := range k.Dependencies {
 			switch other := byID[dep.ID]; {
@@ -34,6 +35,24 @@ func CheckDependencies(kits []*installed.Kit) (missing, faults diag.List) {
 	return missing, faults
 }
 
+// CheckPlugins warns of the dependencies of plugins that are not met. Those hold nothing up, since kit cannot
+// tell where a plugin of another marketplace is, and a person may well have installed it in the client itself.
+func CheckPlugins(kits []*installed.Kit) (warnings diag.List) {
+	for _, k := range kits {
+		for _, dep := range k.Dependencies {
+			meets := func(other *installed.Kit) bool {
+				return other.ID == dep.ID && (dep.Version == "" || version.Satisfies(other.Version, dep.Version))
+			}
+			if k.IsPlugin && !slices.ContainsFunc(kits, meets) {
+				needed := strings.TrimSpace(dep.ID + " " + dep.Version)
+				warnings.Add(diag.Warnf("plugin %q needs %s, which is not installed", k.ID, needed).
+					WithDetail("%s", dep.Reason).WithFix("Install it with `kit install SOURCE`."))
+			}
+		}
+	}
+	return warnings
+}
+
 func findCycles(kits []*installed.Kit, byID map[string]*installed.Kit) (faults diag.List) {
 	done := map[string]bool{}
 	var visit func(k *installed.Kit, trail []string)
@@ -44,7 +63,7 @@ func findCycles(kits []*installed.Kit, byID map[string]*installed.Kit) (faults d
 				cycle := strings.Join(trail[start:], " -> ")
 				faults.Add(diag.Errorf("kits depend on each other in a cycle: %s -> %s", cycle, dep.ID).
 					At(dep.At).WithFix("Remove one of the dependencies."))
-			} else if other := byID[dep.ID]; other != nil && !done[dep.ID] {
+			} else if other := byID[dep.ID]; other != nil && !other.IsPlugin && !done[dep.ID] {
 				visit(other, trail)
 			}
 		}

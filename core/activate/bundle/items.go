@@ -196,13 +196,12 @@ func (b *builder) addProcess(m *Member, p kit.Process) {
 }
 
 func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
-	isKits := func(name string) bool { return name == kit.RootEnv || name == kit.DataEnv }
 	variables := p.Variables()
 	common.Settings = p.Settings
 	server := sdk.Server{
 		Item: common, Command: p.Command, Env: p.Env, URL: p.URL, Headers: p.Headers,
 		Transport: cmp.Or(p.Transport, "stdio"), Tools: p.Tools, DeniedTools: p.DeniedTools,
-		Secrets: slices.DeleteFunc(slices.Clone(variables), isKits),
+		Secrets: slices.DeleteFunc(slices.Clone(variables), kit.IsSetByKit),
 	}
 	if p.URL == nil {
 		server.Launcher = []string{"kit", "mcp", m.ID + "." + p.Name}
@@ -211,7 +210,7 @@ func (b *builder) addServer(m *Member, p kit.Process, common sdk.Item) {
 		}
 		// Clients start servers in any folder and have no common shell, so kit
 		// itself starts a server that needs a shell or a certain folder.
-		if p.Shell != nil || p.Dir != nil || slices.ContainsFunc(variables, isKits) {
+		if p.Shell != nil || p.Dir != nil || slices.ContainsFunc(variables, kit.IsSetByKit) {
 			server = servers.ThroughLauncher(server)
 			// A client that can limit tools shows the limits in its own settings too.
 			server.Tools, server.DeniedTools = p.Tools, p.DeniedTools

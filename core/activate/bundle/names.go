@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/kit"
-	"github.com/kit/kit/core/kit/content"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
-	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -25,58 +23,31 @@ func (m *Member) staysBeside(skill *kit.Item) bool {
 // followRenames puts the new names of the kit's items wherever its texts and its hooks call them.
 func (m *Member) followRenames() {
 	m.renameForHooks()
+	var called []packaging.Rename
 	for _, address := range slices.Sorted(maps.Keys(m.Spec.Rename)) {
 		kind, old, _ := strings.Cut(address, ".")
 		name := m.Spec.Rename[address]
 		switch sdk.Kind(kind) {
 		case sdk.KindServer:
-			m.renameServer(old, name)
-		case sdk.KindSkill, sdk.KindCommand:
-			m.renameCalled(old, name, "Skill", "skills")
-		case sdk.KindAgent:
-			m.renameCalled(old, name, "Agent", "agent")
-			m.renameCalled(old, name, "Task", "agent")
+			m.respell(func(text string) string { return packaging.RenameServer(text, old, name) })
+		case sdk.KindSkill, sdk.KindCommand, sdk.KindAgent:
+			// An item of another kind may have kept the name.
+			isKept := slices.ContainsFunc(m.Items, func(item *kit.Item) bool {
+				return m.NameOf(item.Kind, item.Name) == old
+			})
+			called = append(called, packaging.Rename{Kind: sdk.Kind(kind), Old: old, Name: name, InCode: !isKept})
 		default:
 		}
 	}
-}
-
-func (m *Member) renameServer(old, name string) {
-	m.respell(func(text string) string { return packaging.RenameServer(text, old, name) })
-}
-
-// renameCalled renames an item that a tool takes as its argument, and that a key of the frontmatter may name.
-// In prose, only a name that is marked as one counts, since it is often an ordinary word too.
-func (m *Member) renameCalled(old, name, tool, key string) {
-	pairs := []string{tool + "(" + old + ")", tool + "(" + name + ")"}
-	// An item of another kind may have kept the name.
-	hasOldName := func(item *kit.Item) bool { return m.NameOf(item.Kind, item.Name) == old }
-	if !slices.ContainsFunc(m.Items, hasOldName) {
-		pairs = append(pairs, "`"+old+"`", "`"+name+"`")
+	if called == nil {
+		return
 	}
-	if key == "agent" {
-		pairs = append(pairs, `subagent_type: "`+old+`"`, `subagent_type: "`+name+`"`)
-		pairs = append(pairs, `subagent_type="`+old+`"`, `subagent_type="`+name+`"`)
-	}
-	replacer := strings.NewReplacer(pairs...)
-	m.respell(replacer.Replace)
+	renames := packaging.NewRenames(called)
+	m.respell(renames.InText)
 	for _, item := range m.Items {
-		if item.Doc == nil {
-			continue
+		if item.Doc != nil {
+			renames.InKeys(item.Doc)
 		}
-		if tool == "Skill" {
-			item.Doc.Body = content.RenameCalls(item.Doc.Body, old, name)
-		}
-		inList := func(list string) string {
-			names := content.Split(list, ",")
-			if at := slices.Index(names, old); at >= 0 {
-				names[at] = name
-				return strings.Join(names, ", ")
-			}
-			return list
-		}
-		item.Doc.RespellField(key, inList)
-		item.Doc.RespellInField(clients.Reference().Name, key, inList)
 	}
 }
 

@@ -69,6 +69,7 @@ func UsableKits(current *plan.Snapshot) *Result {
 		fault.Severity = diag.Warning
 		loaded.Warnings.Add(fault)
 	}
+	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
 	return loaded
 }
 
@@ -81,6 +82,7 @@ func build(current *plan.Snapshot, resolved *resolve.Result) (loaded *Result, mi
 		return &Result{}, nil, diags.Only(diag.Error)
 	}
 	loaded = &Result{Bundle: b, Notes: diags}
+	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
 	missing, faults = bundle.CheckDependencies(kits)
 	return loaded, missing, faults.Err()
 }

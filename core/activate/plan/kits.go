@@ -7,9 +7,11 @@ import (
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 // KitPlan is what becomes of one kit that arrives or leaves.
@@ -39,10 +41,27 @@ func (b *builder) kits() error {
 	if err := b.leavingKits(); err != nil {
 		return err
 	}
+	if err := b.nodeBoundary(); err != nil {
+		return err
+	}
 	if len(pins) == 0 && b.Lock.Text == nil {
 		return nil
 	}
 	return b.lock(pins)
+}
+
+// nodeBoundary puts a package.json above the installed copies, if one of them needs it and there is none.
+func (b *builder) nodeBoundary() error {
+	needs := func(m *bundle.Member) bool { return !m.Spec.Link && m.NeedsNodeBoundary() }
+	if b.Scope != sdk.ScopeProject || !slices.ContainsFunc(b.next.Bundle.Members, needs) {
+		return nil
+	}
+	own, err := b.ReadState(kit.NodeSettings)
+	if err != nil || own != nil {
+		return err
+	}
+	const text = `{"description": "Keeps Node from applying the project's settings to plugins' scripts.", "private": true}`
+	return b.stateFile(kit.NodeSettings, []byte(text+"\n"))
 }
 
 // kit plans one kit's installed copy, and returns its next pin.

@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state/record"
+	"github.com/kit/kit/plugins/profile/agents"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -129,6 +130,8 @@ func (in Input) complete(answer *Answer, view *plan.Snapshot, all roots) error {
 
 // ask returns what one adapter wants, with the workspace's paths, and notes its losses.
 func (in Input) ask(ctx context.Context, answer *Answer) (plan.Want, error) {
+	var withheld []sdk.Loss
+	answer.Request.Agents, withheld = agents.WithoutManual(answer.Name, answer.Request.Agents)
 	unfit := fitServers(answer)
 	result, err := in.Adapters.Project(ctx, answer.Name, &answer.Request)
 	if err != nil {
@@ -138,7 +141,7 @@ func (in Input) ask(ctx context.Context, answer *Answer) (plan.Want, error) {
 	if err != nil {
 		return plan.Want{}, err
 	}
-	answer.Losses = slices.Concat(unfit, result.Losses, undeclared(answer, result))
+	answer.Losses = slices.Concat(withheld, unfit, result.Losses, undeclared(answer, result))
 	answer.Losses = append(answer.Losses, othersKeys(answer, in.Bundle.OwnKeys)...)
 	return plan.Want{Files: files, Parts: partsOf(answer, result)}, nil
 }

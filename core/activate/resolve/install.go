@@ -135,6 +135,10 @@ func (i *installer) install(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if packaging.IsGeneratorFolder(whole.Files) && i.request.Link {
+		return diag.Errorf("%s is a part of a project, and cannot be linked by itself", i.request.Source).
+			WithFix("Link the folder above it, or install it without --link.")
+	}
 	if whole.IsPacked && i.request.Link {
 		return diag.Errorf("%s is a packed folder, which cannot be linked", i.request.Source).
 			WithFix("Link the kit that it was made of, or install it without --link.")

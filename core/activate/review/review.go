@@ -41,8 +41,8 @@ func newCandidate(current *plan.Snapshot, resolved *resolve.Result, m *bundle.Me
 	return candidate{Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID)}
 }
 
-// Kits reviews each kit that arrives, that the user asked to restore, or whose settings now let in more of it.
-// Any other has been through this before. Consent follows three rules:
+// Kits reviews each kit that arrives, that the user asked to restore, whose settings now let in more of it, or that
+// now runs something else. Any other has been through this before. Consent follows three rules:
 //
 //   - Naming a folder or a built-in kit in the command is consent to it.
 //   - A kit from git that is new or has changed is not installed without consent.
@@ -57,7 +57,7 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*
 	for _, m := range b.Members {
 		c := newCandidate(current, resolved, m)
 		faults.Add(c.literalTokens()...)
-		if c.arrival == nil && !c.isWidened() && !slices.Contains(resolved.Confirmed, m.ID) {
+		if c.arrival == nil && !c.isWidened() && !c.runsOtherwise() && !slices.Contains(resolved.Confirmed, m.ID) {
 			continue
 		}
 		known, err := c.isKnown()
@@ -101,6 +101,12 @@ func (c candidate) isWidened() bool {
 	return c.pin.Choice != c.Spec.Choice() || slices.ContainsFunc(c.Processes, func(p kit.Process) bool {
 		return p.Kind == sdk.KindServer && !c.isPinned(p) && !slices.Contains(c.Spec.Withheld, p.Address())
 	})
+}
+
+// runsOtherwise reports whether a kit's hooks or servers are not those in the lock, as after an edit, or an
+// upgrade of kit. Without new consent they would stop running.
+func (c candidate) runsOtherwise() bool {
+	return slices.ContainsFunc(c.Processes, func(p kit.Process) bool { return p.URL == nil && !c.isPinned(p) })
 }
 
 // isPinned reports whether the lock has a hook or a server just as it is now.

@@ -32,16 +32,20 @@ func Command(w *workspace.Workspace, pin *state.Pin, p *kit.Process, project str
 	if _, err := w.FS.Stat(data); err != nil && apply.MakeLocalDir(w) == nil {
 		_ = w.FS.MkdirAll(data, 0o755)
 	}
+	folders := hookform.Setting{Root: root, Data: w.Abs(data), Project: project}
+	if p.WrittenFor != "" {
+		folders.Root, folders.Data = plainPath(w.Machine, folders.Root), plainPath(w.Machine, folders.Data)
+	}
 	reference := clients.Reference()
 	set := map[string]string{
-		kit.RootEnv:                     root,
-		kit.DataEnv:                     w.Abs(data),
-		reference.Plugin.RootVariable:   root,
-		reference.Plugin.DataVariable:   w.Abs(data),
+		kit.RootEnv:                     folders.Root,
+		kit.DataEnv:                     folders.Data,
+		reference.Plugin.RootVariable:   folders.Root,
+		reference.Plugin.DataVariable:   folders.Data,
 		reference.Hooks.ProjectVariable: project,
 	}
 	if form := hookform.Of(p.WrittenFor); form != nil {
-		maps.Copy(set, form.Variables(hookform.Setting{Root: root, Data: w.Abs(data), Project: project}))
+		maps.Copy(set, form.Variables(folders))
 	}
 	getenv := func(name string) string {
 		if value, ok := set[name]; ok {

@@ -1,6 +1,7 @@
 package packaging
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,10 @@ func (r *reader) convertAgent(it *item) error {
 		return diag.Errorf("it has no frontmatter")
 	}
 	name := doc.String("name")
+	it.aliases = []string{it.written, name}
+	if folder := path.Dir(it.written); folder != "." && name != "" {
+		it.aliases = append(it.aliases, folder+"/"+name)
+	}
 	if name != "" && !keepsOwnTools(client) && manifest.Slug(name) == strings.ReplaceAll(name, "_", "-") {
 		it.written = name
 	}

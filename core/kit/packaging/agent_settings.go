@@ -17,7 +17,10 @@ func (it *item) keepSettings(client *profile.Profile) error {
 	switch {
 	case keepsOwnTools(client):
 		if it.doc.String("model") == "" {
-			it.doc.Delete("model") // a list of choices, which only one editor takes
+			if it.doc.Has("model") {
+				it.skipf("skipped the list of models: only one editor takes such a list")
+			}
+			it.doc.Delete("model")
 		}
 		it.keepFor(client.Name, client.Import.AgentKeys...)
 		return nil

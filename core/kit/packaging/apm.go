@@ -43,7 +43,7 @@ func (r *reader) apmPackage() error {
 	}
 	var m apmJSON
 	if err := r.decode(apmManifest, "", top.at(), &m); err != nil {
-		return diag.Errorf("this is not the manifest of a package: %v", err).In(r.source.Show(apmManifest)).
+		return diag.Errorf("this is not the manifest of a package: %v", wrongType(err)).In(r.source.Show(apmManifest)).
 			WithFix("Correct the file.")
 	}
 	r.identify(m.Name, string(m.Version), m.Description)

@@ -23,6 +23,10 @@ func (r *reader) convertCommand(it *item) error {
 	if it.isTOML() && (!isOwn || client.Commands.Form != profile.TOML) {
 		client, isOwn = extensionClient(), true
 	}
+	isUndescribed := !it.isTOML() && it.doc.String("description") == "" && !it.doc.Bool(profile.Manual)
+	if isUndescribed && r.client == clients.Reference() {
+		it.notef("it has no description, so the model would not be told of it in a plugin, and under kit it is")
+	}
 	if !isOwn {
 		it.convertUsualPlaceholders()
 		return nil

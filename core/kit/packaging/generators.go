@@ -8,6 +8,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -29,7 +30,7 @@ func (ps *Places) addGenerators() {
 	for _, name := range []string{clients.UsualServerFile, clients.UsualServerFile + "c", referenceServers()} {
 		ps.add(nil, sdk.KindServer, rulesyncFolder+"/"+name)
 	}
-	ps.add(nil, sdk.KindServer, rulerFolder+"/ruler.toml", rulerFolder+"/"+clients.UsualServerFile)
+	ps.add(nil, sdk.KindServer, rulerSettings, rulerFolder+"/"+clients.UsualServerFile)
 }
 
 // generatorFolder returns the folder of the tool that a path belongs to, or "".
@@ -53,8 +54,31 @@ func isGeneratedFrom(source, copied *item) bool {
 	return generatorOf(source) != "" && generatorOf(copied) == ""
 }
 
-// noteOtherGeneratorFiles reports what lies in rulesync's folder beside its items, such as its permissions.
+// IsGeneratorFolder reports whether a source is one of the tools' folders itself.
+func IsGeneratorFolder(files *tree.Tree) bool { return generatorFolder(path.Base(files.Label)) != "" }
+
+// InGeneratorFolder returns such a source as a project that has nothing but that folder.
+func InGeneratorFolder(files *tree.Tree) *tree.Tree {
+	var moved []*tree.File
+	for _, f := range files.Files {
+		moved = append(moved, f.At(path.Join(path.Base(files.Label), f.Path)))
+	}
+	project := tree.New(path.Dir(files.Label), moved...)
+	project.Name = files.Name
+	return project
+}
+
+// noteOtherGeneratorFiles reports what lies in rulesync's folder beside its items, such as its permissions,
+// and the tools' folders further down.
 func (r *reader) noteOtherGeneratorFiles() {
+	for _, f := range r.source.Files {
+		for _, name := range []string{rulesyncFolder, rulerFolder} {
+			above, _, isNested := strings.Cut(f.Path, "/"+name+"/")
+			if top, _, _ := strings.Cut(above, "/"); isNested && mayOfferSkills(top) {
+				r.skipUnclaimed(above+"/"+name, "these items are for the folder "+above+"; install them there")
+			}
+		}
+	}
 	for _, f := range r.source.Under(rulesyncFolder) {
 		isPlace := func(at *place) bool { return paths.Within(f.Path, at.path) }
 		isScript := paths.Within(f.Path, rulesyncFolder+"/hooks")

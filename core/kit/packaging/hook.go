@@ -91,7 +91,7 @@ func (r *reader) pluginHooks(likely *profile.Profile, file string, value json.Ra
 	candidates := hookClients(likely, events)
 	if likely != nil && candidates[0] != likely && r.hasHooksOutside(file) {
 		// A plugin for several clients has its hooks once for each, and here they would run twice.
-		r.notef(file, "not read: every client gets the hooks of the plugin's main file")
+		r.passOverEvents(file, events)
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(events)) {

@@ -3,7 +3,6 @@ package packaging
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -86,14 +85,6 @@ func (r *reader) hook(site hookSite, value json.RawMessage) {
 		return
 	}
 	r.processes = append(r.processes, p)
-}
-
-// wrongType says in the author's words why a part of a file could not be decoded.
-func wrongType(err error) error {
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "it"), wrong.Value)
-	}
-	return err
 }
 
 func (r *reader) setForm(p *process, site hookSite) {

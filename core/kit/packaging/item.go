@@ -22,6 +22,8 @@ type item struct {
 	kind sdk.Kind
 	// file is the original's path, and written the name that the item has in its own tool.
 	file, written string
+	// aliases holds further names by which an agent's own tool may know it.
+	aliases []string
 	// context marks an extension's context file, which may import others.
 	context bool
 	// given holds keys and values that a manifest gives the item.
@@ -99,6 +101,7 @@ func (r *reader) readItems() error {
 	}
 	r.items = usable
 	r.settleNames()
+	r.renames = r.findRenames()
 	r.respell = r.respeller()
 	err := parallel.Each(r.items, r.finish)
 	for _, it := range r.items {
@@ -204,6 +207,9 @@ func (r *reader) settleNames() {
 		return slices.IndexFunc(kinds, func(kind manifest.Kind) bool { return kind.Name == it.kind })
 	}
 	slices.SortStableFunc(r.items, func(a, b *item) int { return rank(a) - rank(b) })
+	if !r.project {
+		r.putExactNamesFirst()
+	}
 	firstByAddress := map[string]*item{}
 	var named []*item
 	for _, it := range r.items {
@@ -226,6 +232,21 @@ func (r *reader) settleNames() {
 		named = append(named, it)
 	}
 	r.items = named
+}
+
+// putExactNamesFirst lets an item whose file has just the wanted name have it, since texts then mean that one.
+func (r *reader) putExactNamesFirst() {
+	first := map[string]int{}
+	for i, it := range r.items {
+		wanted := nameFor(it)
+		address := manifest.Address(it.kind, wanted)
+		isExact := func(it *item) bool { return path.Base(it.file) == wanted+".md" }
+		if at, isWanted := first[address]; !isWanted {
+			first[address] = i
+		} else if isExact(it) && !isExact(r.items[at]) {
+			r.items[at], r.items[i] = it, r.items[at]
+		}
+	}
 }
 
 // claim returns a free name: the wanted one, or else that with its kind and a number after it.
@@ -257,6 +278,7 @@ func (r *reader) finish(it *item) (err error) {
 	}
 	body := doc.Body
 	doc.Respell(r.respell)
+	r.renames.InKeys(doc)
 	for key, option := range r.options {
 		if option.Sensitive && strings.Contains(doc.Body, OptionReference(key)) {
 			it.skipf("the option %s is a secret, so its value is not put into this text", key)

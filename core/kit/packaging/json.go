@@ -1,10 +1,12 @@
 package packaging
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -43,13 +45,38 @@ func readJSON(files *tree.Tree, name string, target any) error {
 		}
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "this file"), wrong.Value).At(at).
+		key := keyOf(wrong)
+		// The error's own offset starts anew in a value that decodes itself.
+		if offset := bytes.Index(data, []byte(`"`+key[strings.LastIndex(key, ".")+1:]+`"`)); offset >= 0 {
+			at = diag.Offset(shown, data, offset)
+		}
+		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(key, "this file"), wrong.Value).At(at).
 			WithFix("Correct the file.")
 	}
 	if err != nil {
 		return diag.Errorf("this is not valid JSON: %v", err).At(at).WithFix("Correct the file.")
 	}
 	return nil
+}
+
+// keyOf returns the keys that lead to a value of the wrong type, as a file spells them, with dots between them.
+func keyOf(wrong *json.UnmarshalTypeError) string {
+	var keys []string
+	for key := range strings.SplitSeq(wrong.Field, ".") {
+		// The error also names the structs that are embedded, and a field without a tag starts with a capital.
+		if key != "" && key != "components" && !strings.HasSuffix(key, "JSON") {
+			keys = append(keys, strings.ToLower(key[:1])+key[1:])
+		}
+	}
+	return strings.Join(keys, ".")
+}
+
+// wrongType words the error for a value of the wrong type. Any other error stays as it is.
+func wrongType(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return diag.Errorf("%s cannot be a JSON %s", cmp.Or(keyOf(wrong), "it"), wrong.Value)
+	}
+	return err
 }
 
 // text is a JSON value that authors write as a string or as a number.

@@ -31,7 +31,13 @@ func (r *reader) respeller() func(string) string {
 			pairs = append(pairs, braced(variable), dataVariable)
 		}
 		pairs = append(pairs, "$"+reference.RootVariable, rootVariable, "$"+reference.DataVariable, dataVariable)
-		pairs = append(pairs, extensions.Extensions+"/"+r.prefix+"/", rootVariable+"/")
+		// Some texts name the folder in which their client would have installed the extension.
+		for _, home := range []string{"~", "$HOME", "${HOME}"} {
+			folder := home + strings.TrimPrefix(extensions.Extensions, "~") + "/" + r.prefix
+			for _, end := range "/}\"'` \n" {
+				pairs = append(pairs, folder+string(end), rootVariable+string(end))
+			}
+		}
 	}
 	folders, references, servers := strings.NewReplacer(pairs...), r.references(), r.serverNames()
 	return func(text string) string {
@@ -41,7 +47,7 @@ func (r *reader) respeller() func(string) string {
 		for _, renamed := range servers {
 			text = RenameServer(text, renamed[0], renamed[1])
 		}
-		return RewriteReferences(text, references)
+		return r.renames.InText(RewriteReferences(text, references))
 	}
 }
 
@@ -121,15 +127,43 @@ func (r *reader) references() map[string]string {
 		if it.kind == sdk.KindRule {
 			continue
 		}
-		own := strings.ReplaceAll(it.written, "/", ":")
-		if own != it.written {
-			names[own] = it.name
-		}
-		if r.prefix != "" {
-			names[r.prefix+":"+own] = it.name
+		for _, written := range append(slices.Clone(it.aliases), it.written) {
+			own := strings.ReplaceAll(written, "/", ":")
+			if own != written {
+				names[own] = it.name
+			}
+			if r.prefix != "" && own != "" {
+				names[r.prefix+":"+own] = it.name
+			}
 		}
 	}
 	return names
+}
+
+// findRenames lists the items that their own tool knows by a name which no item has here, and notes each.
+func (r *reader) findRenames() Renames {
+	isTaken := map[string]bool{"": true}
+	for _, it := range r.items {
+		isTaken[it.name] = true
+	}
+	var all []Rename
+	for _, it := range r.items {
+		known := []string{it.written}
+		if it.kind == sdk.KindAgent {
+			known = append(known, it.doc.String("name"))
+		}
+		before := len(all)
+		for _, old := range slices.Compact(known) {
+			if !isTaken[old] && it.kind != sdk.KindRule && it.place() != "." && !strings.Contains(old, "/") {
+				all = append(all, Rename{Kind: it.kind, Old: old, Name: it.name, InCode: it.kind == sdk.KindAgent})
+			}
+		}
+		// Any other change of a name has been noted.
+		if len(all) > before && it.name == manifest.Slug(it.written) {
+			it.notef("this %s has another name than in its own client. Texts follow that, and scripts do not", it.kind)
+		}
+	}
+	return NewRenames(all)
 }
 
 // RewriteReferences turns "plugin:item" into the item's name, by which every client knows it.

@@ -78,11 +78,11 @@ func (r *reader) readOptions(file string, m moreJSON) {
 		r.options[key] = o
 		switch {
 		case o.Sensitive:
-			r.notef(file, "the option %s is a secret, so it comes from the variable %s", key, secret.VariableName(key))
+			r.notef(file, "the option %s is a secret, so it comes from the variable %s", key, r.variableFor(key))
 			continue
 		case o.Default == nil && o.Required:
 			r.notef(file, "the option %s needs a value: give it with --var, or in the variable %s",
-				key, secret.VariableName(key))
+				key, r.variableFor(key))
 		}
 		r.variables[key] = variable{o.Description, o.defaultText(), true}
 	}
@@ -112,14 +112,22 @@ func (r *reader) addEnvOption(file, name string, o optionJSON) bool {
 	case o.Default != nil:
 		r.variables[name] = variable{o.Description, o.defaultText(), true}
 	default:
-		r.notef(file, "the plugin asks for %s, which kit takes from the variable of that name", name)
+		r.notef(file, "the plugin asks for %s, which kit takes from the variable %s", name, r.variableFor(name))
 	}
+	r.envOptions = append(r.envOptions, name)
 	return true
+}
+
+// variableFor names the variable of the environment that holds an option. Each plugin has its own,
+// since two that both ask for an API key must not be given the same one.
+func (r *reader) variableFor(option string) string {
+	name, start := secret.VariableName(option), secret.VariableName(r.id)+"_"
+	return start + strings.TrimPrefix(name, start)
 }
 
 // optionValue returns the HCL for the value of an option.
 func (r *reader) optionValue(key string) string {
-	o, name := r.options[key], quote(secret.VariableName(key))
+	o, name := r.options[key], quote(r.variableFor(key))
 	switch {
 	case o.Sensitive && o.Required:
 		return "env(" + name + ")"
@@ -132,9 +140,17 @@ func (r *reader) optionValue(key string) string {
 	return "var." + key
 }
 
+// passedOnValue returns the HCL for a setting of an extension, which need not be set.
+func (r *reader) passedOnValue(name string) string {
+	return "env(" + quote(r.variableFor(name)) + `, "")`
+}
+
 // optionsForHooks returns the variables in which a plugin's hooks expect its options, each with its HCL.
 func (r *reader) optionsForHooks() map[string]string {
 	values := map[string]string{}
+	for _, name := range r.passedOn {
+		values[name] = r.passedOnValue(name)
+	}
 	for key := range r.options {
 		values[clients.Reference().Plugin.OptionPrefix+strings.ToUpper(key)] = r.optionValue(key)
 	}

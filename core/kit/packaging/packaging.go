@@ -35,6 +35,8 @@ type Overlay struct {
 	Notes diag.List
 	// Skipped holds those of the notes that name something which the kit does not have.
 	Skipped diag.List
+	// IsPlugin means that the content is a plugin or an extension, which its client would install.
+	IsPlugin bool
 	// Respell gives any further text of the source the names that its items, servers and folders have in the kit.
 	Respell func(string) string
 	// flows holds the original of each file of Files that is one converted flow.
@@ -70,6 +72,7 @@ func Read(source *tree.Tree) (*Overlay, error) {
 func (r *reader) result(files *tree.Tree) Overlay {
 	return Overlay{
 		Files: files, Notes: r.notes.Sorted(), Skipped: r.leftOut.Sorted(), Respell: r.respell, flows: r.flowSources,
+		IsPlugin: r.prefix != "",
 	}
 }
 
@@ -92,10 +95,14 @@ type reader struct {
 	// options holds the values that a plugin asks for, and passedOn the variables that all its servers get.
 	options  map[string]optionJSON
 	passedOn []string
+	// envOptions lists the options that its servers refer to as variables of the environment.
+	envOptions []string
 	// projectFolder is the HCL for the project's folder, while a server is read that starts in another.
 	projectFolder string
 	// respell is [Overlay.Respell]. It is set once all names are settled.
 	respell func(string) string
+	// renames holds the items that texts call by other names than they have here. It is set with respell.
+	renames Renames
 	// inline holds the items that a manifest has as text.
 	inline []*tree.File
 	// standard holds the files of servers that follow the Agent Plugins standard.

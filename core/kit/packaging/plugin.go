@@ -51,6 +51,7 @@ func (r *reader) plugin() error {
 	// A list of commands, agents or rules replaces the usual folder.
 	if !own.listsCommands() && !entry.listsCommands() {
 		r.findInUsualFolder(sdk.KindCommand)
+		r.dropExtensionCommands()
 	}
 	if len(own.Agents)+len(entry.Agents) == 0 {
 		r.findInUsualFolder(sdk.KindAgent)
@@ -61,6 +62,23 @@ func (r *reader) plugin() error {
 	r.findProcesses()
 	r.findInNamespaces()
 	return nil
+}
+
+// dropExtensionCommands takes out the commands in TOML that a plugin has for the same item in an extension.
+func (r *reader) dropExtensionCommands() {
+	others := slices.DeleteFunc(slices.Clone(r.items), (*item).isTOML)
+	r.items = slices.DeleteFunc(r.items, func(it *item) bool {
+		isTwin := func(other *item) bool { return other.kind != sdk.KindAgent && other.written == it.written }
+		if !it.isTOML() {
+			return false
+		}
+		if slices.ContainsFunc(others, isTwin) {
+			r.claimFile(it.file)
+			return true
+		}
+		r.notef(it.file, "this command is installed, though only %s would load it", extensionClient().Client)
+		return false
+	})
 }
 
 // clientOfManifest returns the client that a plugin was written for, or nil if it was for all.

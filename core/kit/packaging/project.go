@@ -26,6 +26,7 @@ func (r *reader) inClientFolders() error {
 	for _, file := range r.places().ServerFiles() {
 		r.serverFile(file)
 	}
+	r.followRulerSettings()
 	r.noteOtherGeneratorFiles()
 	return nil
 }

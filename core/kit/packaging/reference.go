@@ -76,15 +76,19 @@ func (r *reader) interpolation(name string, fallback *string) string {
 	}
 	// A default is a variable of the kit too, so that a team can choose another.
 	known, isKnown := r.variables[name]
+	inEnvironment := quote(name)
+	if slices.Contains(r.envOptions, name) {
+		inEnvironment = quote(r.variableFor(name))
+	}
 	switch {
 	case fallback == nil && (!isKnown || !known.isOption):
-		return "${env(" + quote(name) + ")}"
+		return "${env(" + inEnvironment + ")}"
 	case fallback != nil && (*fallback == "" || isKnown && known.fallback != *fallback):
-		return "${env(" + quote(name) + ", " + quote(*fallback) + ")}"
+		return "${env(" + inEnvironment + ", " + quote(*fallback) + ")}"
 	case !isKnown:
 		r.variables[name] = variable{fallback: *fallback}
 	}
-	return "${env(" + quote(name) + ", var." + name + ")}"
+	return "${env(" + inEnvironment + ", var." + name + ")}"
 }
 
 // dataFolder is the HCL for the folder in which a kit keeps files that outlast an update.

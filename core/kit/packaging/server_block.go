@@ -113,7 +113,7 @@ func (r *reader) localServer(p *process, s serverJSON) error {
 
 	env := map[string]string{}
 	for _, name := range r.passedOn {
-		env[name] = "env(" + quote(name) + `, "")`
+		env[name] = r.passedOnValue(name)
 	}
 	for name, value := range s.Env {
 		// Only in env does a whole value of the form $NAME refer to a variable.

@@ -2,6 +2,7 @@ package packaging
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file makes sure that no component of published content goes unnoticed. It runs after the reader of a layout,
@@ -62,7 +64,13 @@ func (r *reader) accountForFiles() {
 	}
 	r.accountForProcesses()
 	if r.prefix == "" {
+		for _, folder := range []string{rulesyncFolder, rulerFolder} {
+			r.skipUnclaimed(folder, "the source publishes other items; name this folder to install these")
+		}
 		return
+	}
+	if policies := extensionClient().Plugin.Components[0]; r.client == extensionClient() {
+		r.skipUnclaimed(policies, "these rules may deny tools, and a kit cannot enforce them")
 	}
 	for _, client := range clients.All() {
 		if client.Plugin == nil {
@@ -154,13 +162,34 @@ func (r *reader) accountForProcesses() {
 	}
 }
 
-// passOverHooks reports a file of hooks that is not read. Beside hooks that are, it is their form for another client.
+// passOverHooks reports a file of hooks that is not read. Beside hooks that are, it is their form for another client,
+// unless it has further events.
 func (r *reader) passOverHooks(file string) {
 	if !slices.ContainsFunc(r.processes, isHook) {
 		r.skipUnclaimed(file, notListed)
 	} else if r.hasFile(file) && !r.isClaimed(file) {
 		r.claimFile(file)
-		r.notef(file, "not read: every client gets the hooks of the plugin's main file")
+		top, _ := readObject(r.source, file) // What cannot be read has no further events.
+		events, _ := textcodec.As[object](top.at("hooks"))
+		r.passOverEvents(file, events)
+	}
+}
+
+func (r *reader) passOverEvents(file string, events object) {
+	const why = "every client gets the hooks of the plugin's main file"
+	var further []string
+	for _, name := range slices.Sorted(maps.Keys(events)) {
+		entries, _ := textcodec.As[[]json.RawMessage](events[name])
+		site, _ := siteOf(hookClients(nil, events), name, entries)
+		isServed := func(p *process) bool { return isHook(p) && p.event == site.event.As }
+		if len(entries) > 0 && !slices.ContainsFunc(r.processes, isServed) {
+			further = append(further, name)
+		}
+	}
+	if further == nil {
+		r.notef(file, "not read: "+why)
+	} else {
+		r.skip("the "+strings.Join(further, ", ")+" hooks", file, diag.Errorf(why+", which has none of those"))
 	}
 }
 

@@ -52,7 +52,7 @@ func (d digestsByKit) lacks(k Kit) (actions []kit.Action) {
 		return found
 	}
 	for _, action := range k.Actions {
-		if !has(action.Digest) && !has(action.FormerDigest) {
+		if !has(action.Digest) && !slices.ContainsFunc(action.FormerDigests[:], has) {
 			actions = append(actions, action)
 		}
 	}
