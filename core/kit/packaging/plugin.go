@@ -58,10 +58,23 @@ func (r *reader) plugin() error {
 	}
 	if len(own.Rules)+len(entry.Rules) == 0 {
 		r.findRules()
+		r.noteAddedRules()
 	}
 	r.findProcesses()
 	r.findInNamespaces()
 	return nil
+}
+
+// noteAddedRules tells of rules that the plugin's own client would not load.
+// Their authors have people copy them by hand.
+func (r *reader) noteAddedRules() {
+	isRule := func(it *item) bool { return it.kind == sdk.KindRule }
+	if first := slices.IndexFunc(r.items, isRule); first >= 0 && r.client == clients.Reference() {
+		const message = "these rules are installed, though %s loads none from a plugin; " +
+			"--exclude 'rule.*' leaves them out"
+		top, _, _ := strings.Cut(r.items[first].file, "/")
+		r.notef(top, message, r.client.Client)
+	}
 }
 
 // dropExtensionCommands takes out the commands in TOML that a plugin has for the same item in an extension.

@@ -240,8 +240,13 @@ func (r *reader) accountForListed(file string, c components, why string) {
 				return (path.Ext(f.Path) == ".md" || kindBySuffix(f.Path) != "") && !r.isClaimed(f.Path) &&
 					!isAside(f.Path) && !r.hasItemLike(f.Path)
 			}
-			if place != "." && slices.ContainsFunc(filesAt(r.source, place), isNew) {
+			isUnread := func(f *tree.File) bool { return isSkillFile(f.Path) && !r.isClaimed(f.Path) }
+			switch files := filesAt(r.source, place); {
+			case place == ".":
+			case slices.ContainsFunc(files, isNew):
 				r.skipUnclaimed(place, why)
+			case slices.ContainsFunc(files, isUnread):
+				r.notef(place, "not read: every client gets the version of these skills that %s has", r.manifestFile)
 			}
 		}
 	}
