@@ -32,6 +32,8 @@ type Kit struct {
 	Skipped diag.List
 	// IsPlugin means that the kit is made of a plugin or an extension.
 	IsPlugin bool
+	// KeptFor names what has made trimming keep most of Source. It is set only as a kit arrives from its source.
+	KeptFor string
 	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
 	Data string
 	// respell gives a text of converted content the names that its items have here. It is nil for any other kit.

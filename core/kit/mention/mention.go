@@ -20,6 +20,8 @@ type Mention struct {
 	Path string
 	// Sure means that the text can hardly mean anything else, such as a file of the user's project.
 	Sure bool
+	// ByName means that no path leads there, and the file only has the name that the text gives.
+	ByName bool
 }
 
 // RootVariables returns the names under which kit and the clients give a kit's folder. The caller must not change them.
@@ -94,7 +96,7 @@ func (x *Index) resolve(from string, w word) (found []Mention) {
 	if namesakes := x.byName[path.Base(w.text)]; found == nil && path.Ext(w.text) != "" && len(namesakes) <= few {
 		for _, file := range namesakes {
 			hasSpace := path.Base(file) != path.Base(w.text)
-			found = append(found, Mention{Path: file, Sure: w.pointed || hasSpace})
+			found = append(found, Mention{Path: file, Sure: w.pointed || hasSpace, ByName: true})
 		}
 	}
 	return found
@@ -151,6 +153,7 @@ func newWord(before, text, after string) word {
 	isFolder := slices.ContainsFunc([]string{"root", "dir", "dirname", "path", "here", ".."}, func(ending string) bool {
 		return strings.HasSuffix(variable, ending)
 	})
-	pointed := isPath && isFolder || strings.HasSuffix(before, "](") || strings.Contains(text, "../")
+	goesUp := strings.Contains(strings.ReplaceAll(text, "...", ""), "../")
+	pointed := isPath && isFolder || strings.HasSuffix(before, "](") || goesUp
 	return word{text: strings.Trim(text, "/"), pointed: pointed}
 }

@@ -1,6 +1,7 @@
 package trim
 
 import (
+	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/mention"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const packagesFolder = "node_modules"
@@ -18,10 +20,22 @@ const packagesFolder = "node_modules"
 // reading is what one file asks for.
 type reading struct {
 	mentions []mention.Mention
+	// remarks is what its comments name, and commands is what its prose says to run or finds under the kit's root.
+	remarks, commands []mention.Mention
+	// isProse means that the file is neither a script, nor data, nor the manifest.
+	isProse, isManifest bool
+	// staysBelowTop means that it is a skill's script or data, and takes too few steps up to reach the source's top.
+	staysBelowTop bool
 	// isProgram means that the file is code, or its settings, and can reach beyond a skill's folder.
 	isProgram bool
 	// tops has the files and folders at the top that a program may load.
 	tops []string
+	// topsInPaths has those of tops that stand in a path, or alone in a string or a variable.
+	topsInPaths []string
+	// imports has those of tops that its lines of imports name, and the modules there that they name.
+	imports []string
+	// shell is the code of a shell script, and "" for any other file.
+	shell string
 	// needsAll means that nobody can tell what it loads.
 	needsAll bool
 }
@@ -34,35 +48,111 @@ func (n *needs) read(f *tree.File) reading {
 			slices.Contains([]string{".exe", ".jar", ".node", ".pyc", ".pyz", ".wasm"}, path.Ext(f.Path))
 		return reading{needsAll: isCompiled}
 	}
-	isManifest := manifest.IsFile(f.Path)
-	isCode := mention.IsCode(f) || strings.HasPrefix(text, "#!") || isData(f.Path)
-	if isCode || isManifest {
+	if f.Path == "hooks/hooks.json" {
+		// The manifest has those of its hooks that run.
+		return reading{}
+	}
+	if path.Base(f.Path) == "package.json" {
+		text = entryPoints(text)
+	}
+	isScript := mention.IsCode(f) || strings.HasPrefix(text, "#!")
+	var r reading
+	if isScript {
+		var comments string
+		text, comments = splitComments(text)
+		text = webAddress().ReplaceAllString(text, "")
+		r.remarks = n.index.In(f.Path, comments)
+	} else {
+		r.commands = n.index.In(f.Path, strings.Join(scriptCommand().FindAllString(text, -1), "\n"))
+	}
+	r.isManifest = manifest.IsFile(f.Path)
+	r.isProse = !isScript && !isData(f.Path) && !r.isManifest
+	if !r.isProse {
 		text = joinPaths(text)
 	}
-	r := reading{mentions: n.index.In(f.Path, text), isProgram: isCode && climbs(text, n.depthInSkill[f.Path])}
+	if isShell(f.Path) {
+		r.shell = text
+	}
+	depth := n.depthInSkill[f.Path]
+	r.mentions = n.index.In(f.Path, text)
+	// The data that lies among the items is for the model to read.
+	r.isProgram = isScript && climbs(text, depth) || isData(f.Path) && !n.itemTops[topOf(f.Path)]
+	r.staysBelowTop = depth > 0 && !r.isProse && !climbs(text, strings.Count(f.Path, "/"))
 	switch {
+	case r.staysBelowTop:
+		// What it names is all that it needs, with the folder at the top in which it lies.
 	case r.isProgram:
-		r.needsAll = buildsProject(f.Path, text) || loadsUnnamed(text)
+		r.needsAll = isScript && leadsOut(text, depth) && (n.buildsKit(f.Path, text) || loadsUnnamed(text))
 		r.tops = n.topsIn(text)
+		if !containsAny(text, "/docs", `"docs"`, "'docs'", "-docs", "=docs") {
+			// Many programs look for that word in the user's paths.
+			r.tops = slices.DeleteFunc(r.tops, func(top string) bool { return top == "docs" })
+		}
+		r.topsInPaths = slices.DeleteFunc(slices.Clone(r.tops), func(top string) bool {
+			forms := []string{top + "/", "/" + top, `"` + top + `"`, "'" + top + "'", "=" + top, "-" + top, "-m " + top}
+			return top == "docs" || !containsAny(text, forms...)
+		})
+		if isScript {
+			r.imports = n.importsIn(f.Path, text, r.tops)
+		}
 		if importsPackage(f.Path, text) {
 			// These say where a package's name leads.
-			r.tops = append(r.tops, "package.json", "tsconfig.json", "jsconfig.json", "deno.json")
+			r.imports = append(r.imports, "package.json", "tsconfig.json", "jsconfig.json", "deno.json")
 		}
 	case n.isTopSkill:
 		// The agent runs this skill's commands in the top folder.
 		r.needsAll = namesRoot(written) || containsAny(text, buildCommands...)
 		r.tops = n.topsIn(strings.Join(moduleCommand().FindAllString(text, -1), "\n"))
+	case r.isProse:
+		r.tops, r.needsAll = n.usesOfRoot(strings.SplitAfter(written, "```"))
+	case r.isManifest:
+		r.tops, r.needsAll = n.usesOfRoot(strings.SplitAfter(written, "\n"))
 	default:
 		r.needsAll = namesRoot(written)
 	}
-	if path.Base(f.Path) == "package.json" {
-		// It also says how to build and test the package, which no hook or server does by loading it.
-		r.needsAll = false
-		r.mentions = slices.DeleteFunc(r.mentions, func(m mention.Mention) bool {
-			return mention.IsForDevelopers(m.Path)
-		})
-	}
 	return r
+}
+
+// usesOfRoot finds what the parts of a text do with the kit's folder as a whole.
+// JavaScript that takes it from the environment is judged as a program is, and any other use may need all.
+func (n *needs) usesOfRoot(parts []string) (tops []string, needsAll bool) {
+	var rest strings.Builder
+	for _, part := range parts {
+		if strings.Contains(part, "process.env.") && namesRoot(part) && !containsAny(part, buildCommands...) {
+			tops = append(tops, n.topsIn(part)...)
+		} else {
+			rest.WriteString(part)
+		}
+	}
+	return tops, namesRoot(rest.String())
+}
+
+func isShell(name string) bool {
+	return slices.Contains([]string{".sh", ".bash", ".zsh"}, path.Ext(name))
+}
+
+// entryPoints returns the part of a package.json that says what is loaded. The rest is about building and testing.
+func entryPoints(text string) string {
+	type entries struct{ Main, Module, Bin, Imports, Exports, Dependencies json.RawMessage }
+	e, isValid := textcodec.As[entries]([]byte(text))
+	if !isValid {
+		return text
+	}
+	return string(slices.Concat(e.Main, e.Module, e.Bin, e.Imports, e.Exports)) +
+		strings.Join(localPackage().FindAllString(string(e.Dependencies), -1), "\n")
+}
+
+// splitComments parts a script's lines of code from its comments.
+func splitComments(text string) (code, comments string) {
+	var codeLines, commentLines strings.Builder
+	for line := range strings.Lines(text) {
+		if mention.IsComment(line) && !strings.Contains(line, "* )") {
+			commentLines.WriteString(line)
+		} else {
+			codeLines.WriteString(line)
+		}
+	}
+	return codeLines.String(), commentLines.String()
 }
 
 // joinPaths makes one path of the parts in join(root, "a", "b") and in root / "a" / "b".
@@ -74,6 +164,17 @@ var (
 	moduleCommand = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\bcd|-m|\bimport|\bfrom|\bnode|\bpython3?) +[\w.][\w.-]*|` + "`[\\w.-]+`")
 	})
+	scriptCommand = sync.OnceValue(func() *regexp.Regexp {
+		const runner = `(?:[Rr]un|[Ee]xecute|node|bun|tsx|python3?|ruby|bash|sh|pwsh)`
+		const command = `(?:^|[^\w.])(?:` + runner + `:? +\W?(?:-\S+ +|npx +|uv +)*)+\S+`
+		return regexp.MustCompile(`(?m)` + command + `|[\s\x60]\./\S+|(?:ROOT|kit\.root)\S+`)
+	})
+	webAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[\w./-]+`) })
+	rootAlias  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^\s*(?:export )?(\w*ROOT)="?\$\{?\w*ROOT\b(?:\}?"?|:-.*\}"?)\s*$`)
+	})
+	shellDefault  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^:[-?=][^}]*`) })
+	localPackage  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:file|link):[^"]*"`) })
 	packageImport = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:from|import|require)\s*\(?["']([^."'][^"'/]*)`)
 	})
@@ -84,11 +185,21 @@ func containsAny(text string, parts ...string) bool {
 }
 
 // climbs reports whether a script may load anything from so many folders above its own.
+// Steps that are spread over a script which never asks where it is, are steps in the user's project.
 func climbs(text string, folders int) bool {
 	steps := strings.Count(strings.ReplaceAll(text, "...", ""), "..")
 	// The first of these only leads from the script to its folder.
 	steps += max(0, strings.Count(text, ".parent")+strings.Count(text, "dirname")-1)
-	return steps >= folders || strings.Contains(text, ".parents") || containsAny(text, mention.RootVariables()...)
+	findsItself := containsAny(text, "dirname", "__file__", "__FILE__", "__dir__", "import.meta", "$0", "${0",
+		"BASH_SOURCE", "PSScriptRoot", "MyInvocation", "%~dp0", "argv[0]", "SKILL_DIR")
+	return leadsOut(text, folders) || findsItself && steps >= folders
+}
+
+// leadsOut reports whether a script plainly names a place so many folders above its own.
+func leadsOut(text string, folders int) bool {
+	text = strings.ReplaceAll(text, `\`, "/")
+	return folders == 0 || containsAny(text, mention.RootVariables()...) ||
+		containsAny(text, strings.Repeat("../", folders-1)+"..", strings.Repeat(".parent", folders+1), ".parents")
 }
 
 // buildCommands run or build all of the project in the current folder.
@@ -98,12 +209,19 @@ var buildCommands = []string{
 	"`make", "\nmake", "&& make", "make -C", "exec make", "docker build", "docker compose", "node .\n",
 }
 
-// buildsProject reports whether a program runs a project as a whole, or is compiled with one.
-func buildsProject(name, text string) bool {
-	isCompiled := slices.Contains([]string{".go", ".rs", ".java", ".kt", ".cs", ".swift"}, path.Ext(name))
+// buildsKit reports whether a program runs the kit's own project as a whole, or is compiled with it.
+// A program starts in the user's project, so it builds that one unless it finds its own folder and goes there.
+func (n *needs) buildsKit(name, text string) bool {
+	if slices.Contains([]string{".go", ".rs", ".java", ".kt", ".cs", ".swift"}, path.Ext(name)) {
+		return true
+	}
+	knowsRoot := climbs(text, strings.Count(name, "/")) ||
+		containsAny(strings.ToLower(text), "pluginroot", "plugin_root", "plugindir", "plugin_dir")
+	moves := knowsRoot && containsAny(text, "cd ", "pushd", "-Location", "chdir", "cwd", "--prefix", "--dir",
+		"--project", " -C ", "--manifest-path", "--filter")
 	// Other languages give a command as a list of words, which joinPaths has joined with slashes.
 	asWords := []string{"npm/run", "npm/install", "uv/run", "uv/sync", "bun/run", "go/run", "cargo/"}
-	return isCompiled || containsAny(text, buildCommands...) || containsAny(text, asWords...)
+	return (moves || n.isTopSkill) && (containsAny(text, buildCommands...) || containsAny(text, asWords...))
 }
 
 // loadsUnnamed reports whether a script goes through the kit's folder, or takes a folder's name from a variable.
@@ -130,11 +248,46 @@ func topsByWord(files *tree.Tree) map[string][]string {
 		top := topOf(f.Path)
 		isLoadable := top != f.Path || mention.IsCode(f)
 		words := strings.FieldsFunc(top, isSeparator)
-		if isLoadable && len(words) > 0 && !mention.IsForDevelopers(top) {
+		if isLoadable && len(words) > 0 && !mention.IsForDevelopers(top) && !isShowcase(top) {
 			tops[words[0]] = slices.Compact(append(tops[words[0]], top))
 		}
 	}
 	return tops
+}
+
+// modulesByWord indexes the files of code by the first word of their names.
+func modulesByWord(files *tree.Tree) map[string][]string {
+	modules := map[string][]string{}
+	for _, f := range files.Files {
+		isIdle := mention.IsTest(f.Path) || isByproduct(f.Path) || strings.Contains(f.Path, packagesFolder+"/")
+		if mention.IsCode(f) && !isIdle {
+			word, _, _ := strings.Cut(path.Base(f.Path), ".")
+			if word == "index" || word == "__init__" {
+				word = path.Base(path.Dir(f.Path))
+			}
+			modules[word] = append(modules[word], f.Path)
+		}
+	}
+	return modules
+}
+
+// importsIn lists the places at the top that a program imports from, and the modules that it imports by name.
+// Those lie in its own folder at the top, or in one of tops.
+func (n *needs) importsIn(name, text string, tops []string) (places []string) {
+	for line := range strings.Lines(text) {
+		if !containsAny(line, "import ", "import(", "from '", `from "`, "require(", "require_relative", "sys.path") {
+			continue
+		}
+		places = append(places, slices.DeleteFunc(n.topsIn(line), func(top string) bool { return top == "docs" })...)
+		for word := range strings.FieldsFuncSeq(line, isSeparator) {
+			for _, module := range n.modules[word] {
+				if topOf(module) == topOf(name) || slices.Contains(tops, topOf(module)) {
+					places = append(places, module)
+				}
+			}
+		}
+	}
+	return places
 }
 
 func isSeparator(r rune) bool {
@@ -158,12 +311,22 @@ func (n *needs) topsIn(text string) (tops []string) {
 
 // namesRoot reports whether a text uses the kit's folder as a whole, as a server does that starts in it.
 func namesRoot(text string) bool {
-	for _, root := range mention.RootVariables() {
-		pieces := strings.Split(text, root)
-		for i := 1; i < len(pieces); i++ {
-			if !isOnlyNamed(pieces[i-1], pieces[i]) && !goesOn(pieces[i]) {
+	roots := slices.Clone(mention.RootVariables())
+	if !containsAny(text, roots...) {
+		return false
+	}
+	// A line that only gives the folder another name does not use it.
+	for _, alias := range rootAlias().FindAllStringSubmatch(text, -1) {
+		roots = append(roots, alias[1])
+	}
+	text = rootAlias().ReplaceAllString(text, "")
+	for _, root := range roots {
+		before, after, found := strings.Cut(text, root)
+		for found {
+			if !isOnlyNamed(before, after) && !goesOn(after) {
 				return true
 			}
+			before, after, found = strings.Cut(after, root)
 		}
 	}
 	return false
@@ -181,6 +344,7 @@ func isOnlyNamed(before, after string) bool {
 
 // goesOn reports whether the name of a file or a folder follows a variable.
 func goesOn(after string) bool {
+	after = shellDefault().ReplaceAllString(after, "")
 	after = strings.TrimLeft(strings.ReplaceAll(after[:min(len(after), 16)], "${/}", "/"), `}\"`)
 	name, isPath := strings.CutPrefix(after, "/")
 	name = strings.TrimPrefix(name, "./")

@@ -4,6 +4,7 @@ package trim
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ func Kit(whole *kit.Kit) *kit.Kit {
 	}
 	n := newNeeds(whole)
 	n.follow()
+	whole.KeptFor = n.mainAsker()
 	if n.isNearlyAll() {
 		return whole
 	}
@@ -34,10 +36,52 @@ func Kit(whole *kit.Kit) *kit.Kit {
 			break
 		}
 		if trimmed, faults := kit.Load(files); !faults.HasErrors() && readsTheSame(whole, trimmed) {
+			trimmed.KeptFor = whole.KeptFor
 			return trimmed
 		}
 	}
 	return whole
+}
+
+// A copy past one of these is large.
+const (
+	manyFiles = 500
+	manyBytes = 10 << 20
+)
+
+// Size is that of a large copy.
+type Size struct {
+	Files int   `json:"files"`
+	Bytes int64 `json:"bytes"`
+	// KeptFor is [kit.Kit.KeptFor].
+	KeptFor string `json:"kept_for,omitempty"`
+}
+
+// Large returns the size of a kit's copy, or nil if that is not worth a word.
+func Large(k *kit.Kit) *Size {
+	size := &Size{Files: len(k.Source.Files), KeptFor: k.KeptFor}
+	for _, f := range k.Source.Files {
+		size.Bytes += f.Size
+	}
+	if size.Files <= manyFiles && size.Bytes <= manyBytes {
+		return nil
+	}
+	return size
+}
+
+// mainAsker returns the file that has added most to the copy, or "" if none has added a fifth.
+func (n *needs) mainAsker() (asker string) {
+	most := n.weight / 5
+	for _, name := range slices.Sorted(maps.Keys(n.keptFor)) {
+		if n.keptFor[name] > most {
+			asker, most = name, n.keptFor[name]
+		}
+	}
+	if manifest.IsFile(asker) {
+		// The source has no such file. Converting has made it.
+		return "a hook or a server"
+	}
+	return asker
 }
 
 // Missing lists what a part lacks of the whole in few names. A folder that it lacks wholly is one, with a final slash.

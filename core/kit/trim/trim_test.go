@@ -61,6 +61,14 @@ func withServer(server string, more files) files {
 	return withSkill("Go.", more)
 }
 
+// large adds a folder with as many files as an application has.
+func large(folder string, more files) files {
+	for i := range 60 {
+		more[fmt.Sprintf("%s/part%d.js", folder, i)] = ""
+	}
+	return more
+}
+
 // Each case needs all of its own files, and nothing of the application.
 func TestWhatIsNeededStays(t *testing.T) {
 	for name, own := range map[string]files{
@@ -115,6 +123,22 @@ func TestWhatIsNeededStays(t *testing.T) {
 		"a server's module": withServer(
 			`{"command": "python", "args": ["-m", "srv"], "env": {"PYTHONPATH": "${CLAUDE_PLUGIN_ROOT}/python"}}`,
 			files{"python/srv/__main__.py": "import helpers", "helpers/one.py": ""}),
+		"a large folder that a hook's neighbour imports": withHook("hooks/stop.sh", large("engine", files{
+			"hooks/stop.sh": `node "$(dirname "$0")/$1.js"`, "hooks/one.js": "require('../engine/' + name)",
+		})),
+		"a large folder of a script that a skill says to run": withSkill("Run `node cli/main.js`.",
+			large("cli", large("engine", files{"cli/main.js": "import x from '../engine'"}))),
+		"a large folder under the root": withSkill("Pick one of ${CLAUDE_PLUGIN_ROOT}/engine/.",
+			large("engine", files{})),
+		"an example that a hook loads": withHook("hooks/stop.js", files{
+			"hooks/stop.js": "read(join(base, 'examples', name))", "examples/one.js": "",
+		}),
+		"a script under a root with a default": withSkill(`bash "${CLAUDE_PLUGIN_ROOT:-.}/tools/one.sh"`,
+			files{"tools/one.sh": ""}),
+		"a script under another name for the root": withSkill(
+			"MY_ROOT=\"${CLAUDE_PLUGIN_ROOT}\"\nbash $MY_ROOT/tools/one.sh", files{"tools/one.sh": ""}),
+		"JavaScript that looks up the root": withSkill(
+			"```\nconst r = process.env.CLAUDE_PLUGIN_ROOT; require(join(r, 'engine'))\n```", large("engine", files{})),
 		"a skill at the top": {
 			"SKILL.md": skill("Run `python -m engine`, and read guide.md."), "engine/__main__.py": "",
 			"guide.md": "Run tools/one.sh.", "tools/one.sh": "", "fonts/a.ttf": "",
@@ -142,7 +166,12 @@ func TestTheApplicationStaysIfAnythingMayNeedIt(t *testing.T) {
 		"a build":                 withHook("hooks/stop.sh", files{"hooks/stop.sh": "cd .. && npm run build"}),
 		"a folder in a variable":  withHook("hooks/stop.sh", files{"hooks/stop.sh": `node "$ROOT/$part/main.js"`}),
 		"a compiled program":      withHook("hooks/stop.wasm", files{"hooks/stop.wasm": "\x00asm"}),
-		"a manifest":              {"kit.hcl": `kit "demo" { name = "Demo" }`},
+		"a build in a module": withHook("hooks/stop.js", files{
+			"hooks/stop.js": "require('../lib/setup')", "lib/setup.js": "exec('npm run build', {cwd: pluginRoot})",
+		}),
+		"a skill that goes there by another name": withSkill("MY_ROOT=$CLAUDE_PLUGIN_ROOT\ncd $MY_ROOT && ./go",
+			files{}),
+		"a manifest": {"kit.hcl": `kit "demo" { name = "Demo" }`},
 	} {
 		if trimmed(t, source(own)).File(appFile) == nil {
 			t.Errorf("%s: the application is left out", name)
@@ -160,5 +189,54 @@ func TestTheListOfWhatIsMissingGivesTheSameCopy(t *testing.T) {
 	}
 	if again := trim.Without(whole, missing); !slices.Equal(again.Paths(), left.Paths()) {
 		t.Errorf("the list gives %q, want %q", again.Paths(), left.Paths())
+	}
+}
+
+func TestWhatNothingLoadsIsLeftOut(t *testing.T) {
+	const app = "api/part0.js"
+	for name, test := range map[string]struct {
+		own   files
+		spare string
+	}{
+		"a folder in prose":   {withSkill("Put routes in api/.", files{}), app},
+		"a file in prose":     {withSkill("Follow api/part1.js.", files{}), app},
+		"the user's packages": {withSkill("Edit package.json.", files{"package.json": `{"workspaces": ["api"]}`}), app},
+		"a skill's build": {withSkill("Go.", files{
+			"skills/a/run.sh": "cd ../web; cd ../api; cd ..; npm run build",
+		}), app},
+		"a skill's data":   {withSkill("Go.", files{"skills/a/schema.json": `{"in": "../x or ../api/ or ../y"}`}), app},
+		"a skill's evals":  {withSkill("Go.", files{"skills/a/evals/run.sh": "cd ../../..; npm run all"}), app},
+		"the user's build": {withHook("hooks/stop.js", files{"hooks/stop.js": "exec('npm run lint', {cwd})"}), app},
+		"a comment":        {withHook("hooks/stop.sh", files{"hooks/stop.sh": "# See ../api/part1.js\ntrue"}), app},
+		"an address":       {withHook("hooks/stop.sh", files{"hooks/stop.sh": "open https://a.test/api/"}), app},
+		"a developer's script": {withHook("scripts/stop.sh", files{
+			"scripts/stop.sh": "true", "scripts/release.ts": "import '../api'; exec('cd .. && npm run build')",
+		}), app},
+		"a website": {withHook("hooks/stop.js", files{
+			"hooks/stop.js": "log('see the website')", "website/index.js": "",
+		}), "website/index.js"},
+		"a namesake in a benchmark": {withHook("gone/stop.js", files{"benchmarks/stop.js": ""}), "benchmarks/stop.js"},
+		"unit tests": {withHook("dist/stop.js", files{
+			"dist/stop.js": "", "dist/__tests__/stop.js": "",
+		}), "dist/__tests__/stop.js"},
+	} {
+		if trimmed(t, source(large("api", test.own))).File(test.spare) != nil {
+			t.Errorf("%s: %s is kept", name, test.spare)
+		}
+	}
+}
+
+func TestALargeCopyNamesItsCause(t *testing.T) {
+	own := withHook("hooks/stop.js", files{"hooks/stop.js": "require('../engine')"})
+	for i := range 500 {
+		own[fmt.Sprintf("engine/part%d.js", i)] = ""
+	}
+	k, _ := kit.Load(source(own))
+	if size := trim.Large(trim.Kit(k)); size == nil || size.Files != 504 || size.KeptFor != "hooks/stop.js" {
+		t.Errorf("got %+v", size)
+	}
+	k, _ = kit.Load(source(withSkill("Go.", files{})))
+	if size := trim.Large(trim.Kit(k)); size != nil {
+		t.Errorf("a small copy has %+v", size)
 	}
 }
