@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
@@ -51,10 +52,18 @@ func (o *Opened) Load() (*kit.Kit, diag.List) {
 
 // trim narrows the files to those that the items need. Files that hold no sound kit stay as they are.
 func (o *Opened) trim() {
-	whole, faults := kit.Load(o.Files)
+	// These count as trimmed, so that the lock lists them, and one that does not still gives the copy that it pins.
+	files, warnings := git.WithoutConversions(o.Files)
+	whole, faults := kit.Load(files)
+	if len(files.Files) < len(o.Files.Files) && (faults.HasErrors() || whole.CheckFiles().HasErrors()) {
+		// The manifest may name such a file.
+		whole, faults = kit.Load(o.Files)
+		warnings = nil
+	}
 	if faults.HasErrors() {
 		return
 	}
+	o.Diagnostics = slices.Concat(o.Diagnostics, warnings)
 	o.kit, o.warnings = trim.Kit(whole), faults
 	o.narrow(o.kit.Source, trim.Missing(o.Files, o.kit.Source))
 }

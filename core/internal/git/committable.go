@@ -33,6 +33,50 @@ func Committable(files *tree.Tree) (_ *tree.Tree, diags diag.List) {
 	return kept, diags
 }
 
+// WithoutConversions leaves out each .gitattributes by which git would change some other file of the tree in a commit
+// or a clone. Such a file overrides the rules of the folders above it. One below the top may be a template that
+// someone will miss, so it gets a warning.
+func WithoutConversions(files *tree.Tree) (_ *tree.Tree, warnings diag.List) {
+	kept := files.Without(func(f *tree.File) bool {
+		if path.Base(f.Path) != ".gitattributes" || !convertsAny(f, files.Sub(path.Dir(f.Path))) {
+			return false
+		}
+		if path.Dir(f.Path) != "." {
+			warnings.Add(diag.Warnf("left out: git would change the kit's files by it").In(files.Show(f.Path)))
+		}
+		return true
+	})
+	return kept, warnings
+}
+
+func convertsAny(rules *tree.File, files *tree.Tree) bool {
+	data, _ := rules.Read() // a file that cannot be read fails when it is hashed
+	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
+		words := strings.Fields(line)
+		if len(words) < 2 || words[0][0] == '#' || !slices.ContainsFunc(words[1:], converts) {
+			continue
+		}
+		pattern := words[0]
+		if !strings.Contains(pattern, "/") {
+			pattern = "**/" + pattern
+		}
+		isCovered := func(f *tree.File) bool {
+			return f.Path != ".gitattributes" && doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/"), f.Path)
+		}
+		// A pattern in quotes has a syntax of its own.
+		if words[0][0] == '"' || slices.ContainsFunc(files.Files, isCovered) {
+			return true
+		}
+	}
+	return false
+}
+
+// converts reports whether an attribute lets git change a file's bytes. "!text" leaves that to the user's settings.
+func converts(attribute string) bool {
+	name, _, _ := strings.Cut(attribute, "=")
+	return slices.Contains([]string{"text", "!text", "eol", "crlf", "ident", "working-tree-encoding"}, name)
+}
+
 // ignoresAny reports whether a .gitignore covers a file that its repository tracks all the same.
 func ignoresAny(rules *tree.File, files *tree.Tree) bool {
 	data, _ := rules.Read() // a file that cannot be read fails when it is hashed
