@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -167,8 +168,46 @@ func showLeftOut(p *term.Printer, k ops.InspectedKit) {
 	}
 	if len(k.Notes) > 0 {
 		heading(p, "Notes from reading it:")
-		showNotes(p, k.Notes)
+		showNotes(p, foldLeftOut(k.Notes))
 	}
+}
+
+// foldLeftOut makes one note of many files that are left out for one reason, as those of an application are.
+func foldLeftOut(notes diag.List) (folded diag.List) {
+	const many, named = 10, 6
+	files := map[string][]string{}
+	for _, note := range notes {
+		if strings.HasPrefix(note.Summary, "left out:") {
+			files[note.Summary] = append(files[note.Summary], note.File)
+		}
+	}
+	for _, note := range notes {
+		all := files[note.Summary]
+		if len(all) <= many {
+			folded.Add(note)
+		} else if note.File == all[0] {
+			dir, places := placesOf(all)
+			summary := fmt.Sprintf("%s, each %s", wording.Count(len(all), "file"), note.Summary)
+			folded.Add(diag.Warnf("%s", summary).At(diag.Position{File: dir, Snippet: wording.Some(places, named)}))
+		}
+	}
+	return folded
+}
+
+// placesOf returns the folder that has all of some files, and its entries that have them, the fullest first.
+func placesOf(files []string) (dir string, places []string) {
+	dir = path.Dir(files[0])
+	isOutside := func(file string) bool { return !strings.HasPrefix(file, dir+"/") }
+	for dir != path.Dir(dir) && slices.ContainsFunc(files, isOutside) {
+		dir = path.Dir(dir)
+	}
+	counts := map[string]int{}
+	for _, file := range files {
+		counts[strings.SplitAfter(strings.TrimPrefix(file, dir+"/"), "/")[0]]++
+	}
+	places = slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(places, func(a, b string) int { return counts[b] - counts[a] })
+	return dir, places
 }
 
 func showTrimmed(p *term.Printer, files int, places []string) {

@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/trim"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
@@ -16,8 +17,12 @@ import (
 func (a *app) showReport(p *term.Printer, r *ops.Report) { a.printReport(p, r, a.isBrief(r)) }
 
 func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
-	for _, k := range r.Kits {
-		showKitChange(p, k, r.DryRun, brief)
+	if brief && len(r.Kits) > namesInLine {
+		showKitsTogether(p, r.Kits)
+	} else {
+		for _, k := range r.Kits {
+			showKitChange(p, k, r.DryRun, brief)
+		}
 	}
 	if brief {
 		showReadingInBrief(p, r)
@@ -84,7 +89,7 @@ func showNext(p *term.Printer, r *ops.Report, brief bool) {
 
 func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 	name := term.Bold.Of(strings.TrimSpace(k.ID + " " + k.Version))
-	verb := strings.ToUpper(string(k.Action[:1])) + string(k.Action[1:])
+	verb := verbOf(k.Action)
 	if dryRun {
 		verb = "Would be " + string(k.Action) + ":"
 	}
@@ -108,16 +113,36 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 		if k.TrimmedFiles > 0 {
 			p.Linef("  The copy lacks %s that no item needs.", wording.Count(k.TrimmedFiles, "file"))
 		}
-		if len(k.Withheld) > 0 {
-			p.Linef("  %s %s.", term.Yellow.Of("Withheld for hidden text:"), wording.Some(k.Withheld, namesInLine))
+		if k.Large != nil {
+			p.Linef("  The copy is large: %s.", describeSize(k.Large))
 		}
+		showWithheld(p, k.Withheld)
 		showKitActions(p, "It can run:", k.Executes, brief)
 		showEnvironment(p, k.Environment)
 		showKitActions(p, "Left out because of --no-exec:", k.LeftOut, brief)
+		showFindingsInBrief(p, k.Findings)
 	}
 }
 
 const namesInLine = 3
+
+func verbOf(action ops.KitAction) string {
+	return strings.ToUpper(string(action[:1])) + string(action[1:])
+}
+
+func showWithheld(p *term.Printer, addresses []string) {
+	if len(addresses) > 0 {
+		p.Linef("  %s %s.", term.Yellow.Of("Withheld for hidden text:"), wording.Some(addresses, namesInLine))
+	}
+}
+
+func describeSize(size *trim.Size) string {
+	text := fmt.Sprintf("%s, %.1f MB", wording.Count(size.Files, "file"), float64(size.Bytes)/(1<<20))
+	if size.KeptFor != "" {
+		text += ". The largest part is kept for " + size.KeptFor
+	}
+	return text
+}
 
 func showEnvironment(p *term.Printer, names []string) {
 	if len(names) > 0 {

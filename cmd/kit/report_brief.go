@@ -8,6 +8,7 @@ import (
 
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/plugins/sdk/wording"
@@ -89,17 +90,79 @@ func countActions(actions []kit.Action) string {
 	return strings.Join(words, ", ")
 }
 
-func showReadingInBrief(p *term.Printer, r *ops.Report) {
-	var rows []string
-	for _, note := range packaging.Compact(r.Reading) {
-		row := note.Summary
-		if note.File != "" {
-			row += " (" + note.String() + ")"
+// showKitsTogether words the changes of many kits in a few lines.
+func showKitsTogether(p *term.Printer, kits []ops.KitChange) {
+	const named = 6
+	var all ops.KitChange
+	var tokens int
+	var large []string
+	for _, action := range []ops.KitAction{ops.Installed, ops.Updated, ops.Restored, ops.Removed, ops.Unchanged} {
+		var ids []string
+		for _, k := range kits {
+			if k.Action == action {
+				ids = append(ids, k.ID)
+			}
 		}
-		rows = append(rows, row)
+		if ids != nil {
+			p.Linef("%s %s: %s.", verbOf(action), wording.Count(len(ids), "kit"), wording.Some(ids, named))
+		}
 	}
-	const shown = 2
-	showFirst(p, "What kit left out or changed:", rows, shown)
+	for _, k := range kits {
+		if k.Action == ops.Removed || k.Action == ops.Unchanged {
+			continue
+		}
+		tokens += k.Context.Tokens()
+		all.Items, all.Findings = append(all.Items, k.Items...), append(all.Findings, k.Findings...)
+		all.Executes, all.LeftOut = append(all.Executes, k.Executes...), append(all.LeftOut, k.LeftOut...)
+		for _, address := range k.Withheld {
+			all.Withheld = append(all.Withheld, k.ID+"/"+address)
+		}
+		if len(k.Environment) > 0 {
+			all.Environment = append(all.Environment, strings.Join(k.Environment, ", ")+" ("+k.ID+")")
+		}
+		if k.Large != nil {
+			large = append(large, k.ID+": "+describeSize(k.Large))
+		}
+	}
+	if len(all.Items) > 0 {
+		p.Linef("  They have %s.", countItems(all.Items))
+		p.Linef("  About %s in every conversation.", wording.Count(tokens, "token"))
+	}
+	showWithheld(p, all.Withheld)
+	showKitActions(p, "They can run:", all.Executes, true)
+	if len(all.Environment) > 0 {
+		p.Linef("  Their servers need these variables: %s.", strings.Join(all.Environment, "; "))
+	}
+	showKitActions(p, "Left out because of --no-exec:", all.LeftOut, true)
+	showFirst(p, "Large copies:", large, 2)
+	showFindingsInBrief(p, all.Findings)
+}
+
+// showFindingsInBrief has a line for each kind of finding.
+func showFindingsInBrief(p *term.Printer, findings []audit.Finding) {
+	var kinds []audit.Kind
+	byKind := map[audit.Kind][]audit.Finding{}
+	for _, f := range findings {
+		if byKind[f.Kind] == nil {
+			kinds = append(kinds, f.Kind)
+		}
+		byKind[f.Kind] = append(byKind[f.Kind], f)
+	}
+	if kinds != nil {
+		p.Linef("%s", term.Yellow.Of("Deserves a look:"))
+	}
+	for _, kind := range kinds {
+		first, more := byKind[kind][0], ""
+		if others := len(byKind[kind]) - 1; others > 0 {
+			more = fmt.Sprintf(", and %d more like it", others)
+		}
+		p.Linef("  %s: %s%s", first.String(), first.Summary, more)
+	}
+}
+
+func showReadingInBrief(p *term.Printer, r *ops.Report) {
+	const shown = 4
+	showFirst(p, "What kit left out or changed:", ops.RankNotes(r.Reading), shown)
 }
 
 func showLossesInBrief(p *term.Printer, losses []ops.Loss) {
@@ -126,7 +189,7 @@ func showFirst(p *term.Printer, title string, rows []string, shown int) {
 	}
 	p.Text(title)
 	for _, row := range rows {
-		p.ClippedTable([][]string{{row}})
+		p.ClippedReason(row)
 	}
 }
 

@@ -62,7 +62,7 @@ func (p *Process) Action() Action {
 		words = append(words, "(in the background)")
 	}
 	if p.Event != "" {
-		words = slices.Insert(words, 0, "on "+string(p.Event)+":")
+		words = slices.Insert(words, 0, "on "+string(p.Event)+p.filters()+":")
 	}
 	action := Action{Kind: string(p.Kind), Name: p.Address(), Shown: strings.Join(words, " ")}
 	if p.Kind == sdk.KindHook {
@@ -71,6 +71,27 @@ func (p *Process) Action() Action {
 		action.Digest = digestOf(p)
 	}
 	return action
+}
+
+// filters words what narrows a hook's event, in brackets after a space. It is "" if nothing does.
+func (p *Process) filters() string {
+	var parts []string
+	if p.WrittenEvent != "" {
+		parts = append(parts, "as "+p.WrittenEvent)
+	}
+	if len(p.Tools) > 0 {
+		parts = append(parts, "tools "+strings.Join(p.Tools, ", "))
+	}
+	if len(p.Sources) > 0 {
+		parts = append(parts, "sources "+strings.Join(p.Sources, ", "))
+	}
+	if p.Matcher != "" {
+		parts = append(parts, "matching "+p.Matcher)
+	}
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 // shellWord spells a value as one word of a shell command. Its text is quoted and its variables are not,

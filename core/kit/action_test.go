@@ -29,6 +29,7 @@ func TestTheSettingsThatAreListedAreThoseThatPass(t *testing.T) {
 			key: "claude-code", declared: `{"new":1,"hooks":{"Stop":"run"}}`,
 			shown: `{"new":1}`, given: `{"hooks":null,"new":1}`,
 		},
+		{key: "codex-local", declared: `{"short-description":"Serves"}`, given: `{"short-description":"Serves"}`},
 		{key: "acme", declared: `{"hooks":"run"}`, shown: `{"hooks":"run"}`, given: `{"hooks":"run"}`},
 		{key: "<<", declared: `[{"hooks":"run"}]`, shown: `[{"hooks":"run"}]`, given: `[{"hooks":"run"}]`},
 	} {
@@ -59,5 +60,21 @@ func TestACommandIsShownAsAShellWouldReadIt(t *testing.T) {
 	}}
 	if got, want := process.Action().Shown, `${KIT_ROOT}/serve 'two words' '${HOME}' ''`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAHookIsShownWithWhatNarrowsIt(t *testing.T) {
+	for want, hook := range map[string]kit.Process{
+		"on stop: run":                            {Event: "stop"},
+		"on pre_tool (tools Read, Grep): run":     {Event: "pre_tool", Tools: []string{"Read", "Grep"}},
+		"on session_start (sources startup): run": {Event: "session_start", Sources: []string{"startup"}},
+		"on pre_tool (as beforeShell; matching rm .*): run": {
+			Event: "pre_tool", WrittenEvent: "beforeShell", Matcher: "rm .*",
+		},
+	} {
+		hook.Kind, hook.Shell = sdk.KindHook, sdk.Value{{Text: "run"}}
+		if got := hook.Action().Shown; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/kit/trim"
 )
 
 // Report is what a command did or, if it was to write nothing, would do.
@@ -71,6 +73,10 @@ type KitChange struct {
 	Commit   string            `json:"commit,omitempty"`
 	// TrimmedFiles counts the files of the source that no item needs, and that the installed copy lacks.
 	TrimmedFiles int `json:"trimmed_files,omitempty"`
+	// Large is the size of the installed copy, if that is large.
+	Large *trim.Size `json:"large,omitempty"`
+	// Findings are the places that deserve a look in what its hooks and servers execute.
+	Findings []audit.Finding `json:"findings,omitempty"`
 	// Withheld lists the items that no client gets, because they hold hidden text.
 	Withheld []string `json:"withheld,omitempty"`
 	// Environment lists the variables that the kit's servers need.

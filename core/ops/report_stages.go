@@ -2,8 +2,10 @@ package ops
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/bundle"
@@ -13,6 +15,8 @@ import (
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
+	"github.com/kit/kit/core/kit/trim"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -123,6 +127,9 @@ func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan
 		change := kitChange(current, next.Bundle, k)
 		if arrival := resolved.Arrivals[change.ID]; arrival != nil {
 			change.TrimmedFiles = arrival.TrimmedFiles
+			if !k.New.Link {
+				change.Large = trim.Large(arrival.Kit)
+			}
 		}
 		r.Kits = append(r.Kits, change)
 	}
@@ -150,8 +157,9 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 	m := b.Member(k.New.ID)
 	change := KitChange{
 		ID: m.ID, Version: m.Version, Source: m.Spec.Source, Action: Updated, Ref: k.New.Ref, Commit: k.New.Commit,
-		Items: m.Summary().Items, Executes: m.ActionsNeedingConsent(k.New.Fetched()), LeftOut: m.LeftOut,
-		Context: contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
+		Items: m.Summary().Items, LeftOut: m.LeftOut, Findings: audit.Executed(m.Content),
+		Executes: audit.MaskActions(m.Processes, m.ActionsNeedingConsent(k.New.Fetched())),
+		Context:  contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
 	}
 	switch stored := current.Stored.Kit(m.ID); {
 	case k.Old == nil:
@@ -171,12 +179,23 @@ func environmentOf(c *kit.Content) (names []string) {
 	for _, p := range c.Processes {
 		values := slices.Concat(p.Command, slices.Collect(maps.Values(p.Env)), slices.Collect(maps.Values(p.Headers)))
 		for _, piece := range slices.Concat(append(values, p.URL)...) {
-			isSet := slices.Contains([]string{"", "HOME", "PATH"}, piece.Env) || kit.IsSetByKit(piece.Env)
-			if p.Kind == sdk.KindServer && !piece.Optional && !isSet {
+			if p.Kind == sdk.KindServer && !piece.Optional {
 				names = append(names, piece.Env)
+			}
+		}
+		for _, settings := range p.Settings {
+			for _, reference := range settingVariable().FindAllStringSubmatch(settings, -1) {
+				names = append(names, reference[1])
 			}
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return slices.Contains([]string{"", "HOME", "PATH"}, name) || kit.IsSetByKit(name)
+	})
 }
+
+// settingVariable matches a variable in the settings that go to one client as they are.
+var settingVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{(?:env:)?([A-Z][A-Z0-9_]*)\}`)
+})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -22,7 +23,7 @@ func (m *Member) choose() {
 	m.Processes = slices.DeleteFunc(m.Processes, func(p kit.Process) bool { return !m.Chosen(p.Address()) })
 	m.chooseGates()
 	if m.Spec.NoExec {
-		m.LeftOut = m.ActionsFromGit()
+		m.LeftOut = audit.MaskActions(m.Processes, m.ActionsFromGit())
 		m.Disarm()
 	}
 }

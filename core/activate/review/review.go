@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
@@ -68,7 +69,8 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*
 			notes.Add(c.arrival.Notes...)
 			result.Arrived = append(result.Arrived, m.Kit)
 		}
-		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: m.ActionsNeedingConsent(c.isFetched())}
+		actions := audit.MaskActions(m.Processes, m.ActionsNeedingConsent(c.isFetched()))
+		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: actions}
 		if !c.isFetched() && c.arrival != nil && c.arrival.Named {
 			result.Given = append(result.Given, k)
 		} else if len(k.Actions) > 0 {

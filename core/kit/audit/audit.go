@@ -50,10 +50,8 @@ func Kit(c *kit.Content) Result {
 		all.Findings = append(all.Findings, r.Findings...)
 		all.Secrets = append(all.Secrets, r.Secrets...)
 	}
-	order := []Kind{Secret, Download, DeadLink}
 	slices.SortStableFunc(all.Findings, func(a, b Finding) int {
-		byKind := slices.Index(order, a.Kind) - slices.Index(order, b.Kind)
-		return cmp.Or(byKind, cmp.Compare(a.File, b.File), a.Line-b.Line)
+		return cmp.Or(rank(a.Kind)-rank(b.Kind), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	all.Findings = slices.CompactFunc(all.Findings, func(a, b Finding) bool {
 		return a.Summary == b.Summary && a.String() == b.String()
@@ -75,9 +73,9 @@ func inFile(c *kit.Content, f *tree.File) (r Result) {
 	isMarkdown := strings.HasSuffix(c.RenderedPath(f.Path), ".md") || path.Ext(f.Path) == ".mdc"
 	if item != nil && isMarkdown && !isModel(strings.TrimPrefix(f.Path, item.Path)) {
 		r.Findings = append(r.Findings, deadLinksIn(c, item, f.Path, file)...)
-		r.Findings = append(r.Findings, deadPathsIn(c, file, true)...)
-	} else if item == nil && (path.Ext(f.Path) == ".json" || manifest.IsFile(f.Path)) {
-		r.Findings = append(r.Findings, deadPathsIn(c, file, false)...)
+		r.Findings = append(r.Findings, deadPathsIn(c, f.Path, file, true)...)
+	} else if item == nil && (path.Ext(f.Path) == ".json" && !isModel(f.Path) || manifest.IsFile(f.Path)) {
+		r.Findings = append(r.Findings, deadPathsIn(c, f.Path, file, false)...)
 	}
 	return r
 }

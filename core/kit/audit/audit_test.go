@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/audit"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 // The keys are made up, and are in pieces so that no scanner takes them for real ones.
@@ -109,6 +110,33 @@ func TestHooksAndServers(t *testing.T) {
 		shown := fmt.Sprintf("%#v", result.Findings) + audit.Mask(value, result.Secrets...)
 		if strings.Contains(shown, value) {
 			t.Errorf("%s is shown whole", value)
+		}
+	}
+}
+
+func TestPathsOfOtherPluginsAreNotMissed(t *testing.T) {
+	const hooks = `{"command": "${CLAUDE_PLUGIN_ROOT}/hooks/run.py"}`
+	places, _ := audited(t,
+		"inner/hooks/hooks.json", hooks, "inner/hooks/run.py", "", "broken/hooks/hooks.json", hooks,
+		"skills/a/guide.md", "In your plugin.json, name ${CLAUDE_PLUGIN_ROOT}/scripts/build.sh.\n")
+	if want := []string{"dead_link broken/hooks/hooks.json:1"}; !slices.Equal(places, want) {
+		t.Errorf("got %q, want %q", places, want)
+	}
+}
+
+func TestMaskingLeavesACommandFitToJudge(t *testing.T) {
+	for _, test := range []struct{ password, command, want string }{
+		{apiKey, "serve " + token, "PASSWORD=9f41… serve ghp_…"},
+		{"wipe-disk", "wipe-disk now", "PASSWORD=wipe-disk wipe-disk now"},
+		{"go;rm-all", "serve", "PASSWORD='go;rm-all' serve"},
+	} {
+		p := kit.Process{
+			Kind: sdk.KindServer, Name: "s", Shell: sdk.Value{{Text: test.command}},
+			Env: map[string]sdk.Value{"PASSWORD": {{Text: test.password}}},
+		}
+		got := audit.MaskActions([]kit.Process{p}, []kit.Action{p.Action()})[0]
+		if got.Shown != test.want || got.Digest != p.Action().Digest {
+			t.Errorf("got %+v, want %s", got, test.want)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/internal/render"
 	"github.com/kit/kit/core/kit/mention"
+	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/plugins/sdk/markdown"
 )
 
@@ -56,18 +57,39 @@ func deadLinksIn(c *kit.Content, item *kit.Item, name string, file text) (findin
 }
 
 // deadPathsIn finds the paths under the kit's folder at which there is no file.
-// Prose may explain how to write a plugin, so there a path counts only if the kit has its folder.
-func deadPathsIn(c *kit.Content, file text, isProse bool) (findings []Finding) {
+// Prose may explain how to write a plugin, so there a path counts only if the plugin has its folder.
+func deadPathsIn(c *kit.Content, name string, file text, isProse bool) (findings []Finding) {
+	if isProse && (strings.Contains(file.content, "plugin.json") || strings.Contains(file.content, `"hooks":`)) {
+		return nil
+	}
+	plugin := pluginFolder(name)
 	for offset, line := range commandsWith(file.content, mention.RootVariables()...) {
 		for _, at := range rootedPath().FindAllStringSubmatchIndex(line, -1) {
 			target := path.Clean(line[at[2]:at[3]])
-			isMeant := !isProse || path.Dir(target) != "." && exists(c, path.Dir(target)) && !isStandIn(target)
-			if isMeant && !exists(c, target) {
+			hasFolder := path.Dir(target) != "." && exists(c, path.Join(plugin, path.Dir(target)))
+			isMeant := !isProse || hasFolder && !isStandIn(target)
+			if isMeant && !existsAbove(c, name, target) {
 				findings = append(findings, file.finding(DeadLink, offset+at[0], "the kit has no file "+target, ""))
 			}
 		}
 	}
 	return findings
+}
+
+// pluginFolder returns the folder of the plugin that holds an item's file. A source may have plugins inside it.
+func pluginFolder(name string) string {
+	parts := strings.Split(name, "/")
+	at := slices.IndexFunc(parts, packaging.IsUsualFolder)
+	if at < 1 || strings.HasPrefix(name, ".") {
+		return "."
+	}
+	return path.Join(parts[:at]...)
+}
+
+// existsAbove reports whether a path leads to a file from some folder above the file that has it.
+func existsAbove(c *kit.Content, name, target string) bool {
+	dir := path.Dir(name)
+	return exists(c, path.Join(dir, target)) || dir != "." && existsAbove(c, dir, target)
 }
 
 func exists(c *kit.Content, name string) bool {

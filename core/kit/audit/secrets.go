@@ -43,33 +43,57 @@ func secretsIn(file text) (r Result) {
 // inProcesses finds the secrets among the settings of hooks and servers, which need have no well-known form.
 func inProcesses(c *kit.Content) (r Result) {
 	for _, p := range c.Processes {
-		settings := map[string]sdk.Value{"url": p.URL}
-		maps.Copy(settings, p.Env)
-		maps.Copy(settings, p.Headers)
-		values := secret.Find(p.Action().Shown)
-		for name, value := range settings {
-			values = append(values, secret.InSetting(name, flow.Spell(value)))
-		}
-		flag := ""
-		for _, word := range p.Command {
-			name, value, hasValue := strings.Cut(flow.Spell(word), "=")
-			if !hasValue {
-				name, value = flag, name
-			}
-			values = append(values, secret.InSetting(name, value))
-			flag = ""
-			if strings.HasPrefix(value, "-") {
-				flag = value
-			}
-		}
-		for _, value := range slices.Sorted(slices.Values(values)) {
-			if value != "" {
-				r.Secrets = append(r.Secrets, value)
-				r.Findings = append(r.Findings, locateSecret(c, value))
-			}
+		for _, value := range secretsOf(p) {
+			r.Secrets = append(r.Secrets, value)
+			r.Findings = append(r.Findings, locateSecret(c, value))
 		}
 	}
 	return r
+}
+
+func secretsOf(p kit.Process) []string {
+	settings := map[string]sdk.Value{"url": p.URL}
+	maps.Copy(settings, p.Env)
+	maps.Copy(settings, p.Headers)
+	values := secret.Find(p.Action().Shown)
+	for name, value := range settings {
+		values = append(values, secret.InSetting(name, flow.Spell(value)))
+	}
+	flag := ""
+	for _, word := range p.Command {
+		name, value, hasValue := strings.Cut(flow.Spell(word), "=")
+		if !hasValue {
+			name, value = flag, name
+		}
+		values = append(values, secret.InSetting(name, value))
+		flag = ""
+		if strings.HasPrefix(value, "-") {
+			flag = value
+		}
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+// MaskActions returns actions without their secrets, for a person who must judge them. So that no kit can hide a
+// part of a command by calling it a secret, a value stays if it could be code, or if the command has it elsewhere too.
+func MaskActions(processes []kit.Process, actions []kit.Action) []kit.Action {
+	actions = slices.Clone(actions)
+	for i, action := range actions {
+		values := secret.Find(action.Shown)
+		for _, p := range processes {
+			if p.Address() == action.Name {
+				values = append(values, secretsOf(p)...)
+			}
+		}
+		for _, value := range values {
+			isPlain := !strings.ContainsAny(value, " \t\n;|&<>()`$'\"") && !strings.Contains(value, "://")
+			if isPlain && (strings.Count(action.Shown, value) == 1 || secret.HoldsToken(value)) {
+				actions[i].Shown = strings.ReplaceAll(actions[i].Shown, value, masked(value))
+			}
+		}
+	}
+	return actions
 }
 
 // locateSecret finds a value in the kit's files of settings. One that is in none has come from a variable.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
@@ -28,6 +29,7 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 		if id != "" && k.ID != id {
 			continue
 		}
+		k.Actions = audit.MaskActions(lock.Pin(k.ID).Processes, k.Actions)
 		if spec := config.Kit(k.ID); spec != nil && !spec.NoExec {
 			declared, err := declaredBy(w, *spec, lock.Pin(k.ID).Fetched())
 			if err != nil {
@@ -58,7 +60,7 @@ func declaredBy(w *workspace.Workspace, spec state.Spec, fetched bool) ([]kit.Ac
 		return nil, diags
 	}
 	if fetched {
-		return content.ActionsFromGit(), nil
+		return audit.MaskActions(content.Processes, content.ActionsFromGit()), nil
 	}
-	return content.Actions(), nil
+	return audit.MaskActions(content.Processes, content.Actions()), nil
 }

@@ -26,8 +26,9 @@ const (
 )
 
 var inert = []string{
-	"argument-hint", "background", "color", "disable-model-invocation", "effort", "handoffs", "isolation", "memory",
-	"model", "skills", "target", "temperature", "timeout_mins", "tools", "user-invocable",
+	"argument-hint", "background", "color", "description", "disable-model-invocation", "effort", "handoffs",
+	"isolation", "memory", "model", "short-description", "skills", "target", "temperature", "timeout_mins", "tools",
+	"user-invocable",
 }
 
 // Classify returns the class of one setting for an adapter. kit understands only the built-in adapters well

@@ -116,6 +116,16 @@ func (p *Printer) ClippedTable(rows [][]string) {
 	}
 }
 
+// ClippedReason prints "subject: reason", indented. If that is too wide, the reason loses its last words.
+func (p *Printer) ClippedReason(row string) {
+	line := "  " + strings.ReplaceAll(row, "\n", " ")
+	subject, _, _ := strings.Cut(line, ": ")
+	for len([]rune(Safe(line))) > p.width && strings.LastIndex(line, " ") > len(subject)+1 {
+		line = line[:strings.LastIndex(line, " ")] + "…"
+	}
+	p.Text(line)
+}
+
 func align(rows [][]string) (lines []string) {
 	var widths []int
 	for _, row := range rows {
