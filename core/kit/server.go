@@ -67,7 +67,8 @@ func (e *evaluator) refuseLimits(adapter string, settings map[string]any, expr h
 	}
 	for _, key := range []string{client.MCP.ToolsKey, client.MCP.DeniedKey} {
 		if _, isSet := settings[key]; isSet && key != "" {
-			e.Diags.Add(diag.Errorf("%s limits the server's tools, and is no setting", key).At(diag.Range(expr.Range())).
+			e.Diags.Add(diag.Errorf("%s limits the server's tools, and is no setting", key).
+				At(diag.Range(expr.Range())).
 				WithFix("Use the block's tools or denied_tools, which hold in every client."))
 		}
 	}

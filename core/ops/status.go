@@ -93,8 +93,8 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 	}
 	for _, k := range skipped {
 		if id == "" || id == k.ID {
-			s.Diagnostics.Add(diag.Warnf("some hooks or servers of kit %q are skipped: you have not accepted them", k.ID).
-				WithFix("Run `kit trust`."))
+			const message = "some hooks or servers of kit %q are skipped: you have not accepted them"
+			s.Diagnostics.Add(diag.Warnf(message, k.ID).WithFix("Run `kit trust`."))
 		}
 	}
 	owned, err := current.Survey(func(string) bool { return true })
