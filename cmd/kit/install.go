@@ -17,7 +17,7 @@ import (
 
 func (a *app) installCommand() *cobra.Command {
 	var options ops.Options
-	var link, update bool
+	var link, whole, update bool
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
 		Short: "Install a kit, or restore the workspace's kits",
@@ -39,6 +39,7 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Frozen, "frozen", false, "restore, and fail if the lock would change")
 	flags.BoolVar(&link, "link", false, "use the folder in place, without a copy")
+	flags.BoolVar(&whole, "whole", false, "copy also the files that no item seems to need")
 	flags.BoolVar(&update, "update", false, "replace a kit of the same id from another source")
 	adapters := a.adapterFlag(cmd, "also activate the adapter `NAME`")
 	activationFlags(cmd, &options)
@@ -58,7 +59,7 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		if err != nil {
 			return nil, err
 		}
-		request.Link, request.Update = link, update
+		request.Link, request.Whole, request.Update = link, whole, update
 		return m.Install(ctx, request, options)
 	}
 	return a.changing(cmd, &options, install)
@@ -96,7 +97,9 @@ func (c *sourceChoice) request(source string, adapters []string) (request resolv
 
 // checkRestoreFlags refuses the flags of `kit install` that mean nothing without a source.
 func checkRestoreFlags(cmd *cobra.Command) error {
-	needSource := []string{"ref", "version", "plugin", "adapter", "link", "update", "var", "only", "exclude", "rename"}
+	needSource := []string{
+		"ref", "version", "plugin", "adapter", "link", "whole", "update", "var", "only", "exclude", "rename",
+	}
 	for _, name := range needSource {
 		if cmd.Flags().Changed(name) {
 			return usageError{diag.Errorf("--%s needs a source", name).

@@ -51,7 +51,7 @@ func (o *Opened) Load() (*kit.Kit, diag.List) {
 }
 
 // trim narrows the files to those that the items need. Files that hold no sound kit stay as they are.
-func (o *Opened) trim() {
+func (o *Opened) trim(keepsAll bool) {
 	// These count as trimmed, so that the lock lists them, and one that does not still gives the copy that it pins.
 	files, warnings := git.WithoutConversions(o.Files)
 	whole, faults := kit.Load(files)
@@ -64,7 +64,10 @@ func (o *Opened) trim() {
 		return
 	}
 	o.Diagnostics = slices.Concat(o.Diagnostics, warnings)
-	o.kit, o.warnings = trim.Kit(whole), faults
+	o.kit, o.warnings = whole, faults
+	if !keepsAll {
+		o.kit = trim.Kit(whole)
+	}
 	o.narrow(o.kit.Source, trim.Missing(o.Files, o.kit.Source))
 }
 
@@ -121,7 +124,7 @@ func (s *Sources) open(request Request, locked *Origin, ranges []string, form co
 	case form == asPinned:
 		o.narrow(trim.Without(o.Files, locked.Trimmed), locked.Trimmed)
 	case form == asNow && isOneKit && !request.Link:
-		o.trim()
+		o.trim(request.Whole)
 	}
 	return &o, nil
 }

@@ -76,7 +76,7 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 	s.ID, s.At = hcldoc.Label(block)
 	d.Diags.Add(manifest.CheckID(s.ID, s.At)...)
 	body := d.Body(block.Body, []string{
-		"source!", "version", "ref", "plugin", "link", "no_exec", "vars", "only", "exclude", "rename",
+		"source!", "version", "ref", "plugin", "link", "whole", "no_exec", "vars", "only", "exclude", "rename",
 	})
 	body.Get("source", &s.Source)
 	// The fault has no line, so that no snippet repeats the secret.
@@ -86,6 +86,7 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 	}
 	body.Get("plugin", &s.Plugin)
 	body.Get("link", &s.Link)
+	body.Get("whole", &s.Whole)
 	body.Get("no_exec", &s.NoExec)
 	hasVersion := body.Get("version", &s.Version)
 	hasRef := body.Get("ref", &s.Ref)

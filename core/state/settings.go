@@ -29,6 +29,7 @@ func (s Spec) settings() []setting {
 		{"ref", when(s.Ref != "", cty.StringVal(s.Ref))},
 		{"plugin", when(s.Plugin != "", cty.StringVal(s.Plugin))},
 		{"link", when(s.Link, cty.True)},
+		{"whole", when(s.Whole, cty.True)},
 		{"no_exec", when(s.NoExec, cty.True)},
 		{"only", when(len(s.Only) > 0, textList(s.Only))},
 		{"exclude", when(len(s.Exclude) > 0, textList(s.Exclude))},

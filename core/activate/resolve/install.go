@@ -32,6 +32,8 @@ type Request struct {
 	Pick func([]packaging.Plugin) ([]string, error)
 	// Link uses a folder in place.
 	Link bool
+	// Whole copies also the files that no item seems to need. A kit that has this setting keeps it.
+	Whole bool
 	// Update lets the source replace another with the same kit id.
 	Update bool
 	// AllowExec lets back in what an earlier --no-exec left out.
@@ -166,7 +168,7 @@ func (i *installer) install(ctx context.Context) error {
 func (i *installer) wanted(plugin string) source.Request {
 	request := i.request
 	wanted := source.Request{Source: request.Source, Plugin: plugin, Ref: request.Ref, Version: request.Version}
-	wanted.Link = request.Link
+	wanted.Link, wanted.Whole = request.Link, request.Whole
 	for _, old := range i.current.Stored.Kits {
 		if !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
 			continue
@@ -174,6 +176,7 @@ func (i *installer) wanted(plugin string) source.Request {
 		if old.Plugin == plugin {
 			wanted.ID, wanted.Source = old.ID, old.Source
 			wanted.Link = request.Link || old.Link && !request.Update
+			wanted.Whole = request.Whole || old.Whole
 		}
 		if request.Ref+request.Version == "" {
 			wanted.Ref, wanted.Version = old.Ref, old.Version

@@ -137,6 +137,9 @@ func skillFileIn(files *tree.Tree, folder string) string {
 	if name := path.Join(folder, skillFile); files.File(name) != nil {
 		return name
 	}
+	if IsUsualFolder(path.Base(folder)) && path.Base(folder) != "skills" {
+		return "" // There it is a command or an agent about skills.
+	}
 	for _, spelling := range []string{"skill.md", "Skill.md", "SKILL.MD"} {
 		if name := path.Join(folder, spelling); files.File(name) != nil && startsWithHeader(files, name) {
 			return name

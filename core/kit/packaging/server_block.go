@@ -122,6 +122,15 @@ func (r *reader) localServer(p *process, s serverJSON) error {
 		}
 		env[name] = spell(string(value))
 	}
+	// A client gives a plugin's server these variables, and some programs in the command look them up themselves.
+	for _, name := range slices.Concat(rootVariables(), dataVariables()) {
+		looksUp := func(word string) bool {
+			return strings.Contains(word, name) && !strings.Contains(word, name+"}")
+		}
+		if r.prefix != "" && !r.standard[p.file] && env[name] == "" && slices.ContainsFunc(s.words(), looksUp) {
+			env[name] = spell(braced(name))
+		}
+	}
 	if r.standard[p.file] {
 		env[clients.StandardRoot], env[clients.StandardData] = "kit.root", dataFolder
 	}
