@@ -175,8 +175,8 @@ func (r *run) takes(h handler, call sdk.HookCall) bool {
 	if len(h.Tools) > 0 {
 		isRenamed := view.Tool != call.Tool || !bytes.Equal(view.ToolInput, call.ToolInput)
 		// A pattern may spell a name in a way that cannot be replaced.
-		takesAsKnown := isRenamed && matches(h.Tools, view.HookCall, view.Project)
-		if !takesAsKnown && !matches(h.filtersAsInstalled(), call, view.Project) {
+		takesAsKnown := isRenamed && matches(h.Tools, view.HookCall, view.Project, r.Machine.UserHome)
+		if !takesAsKnown && !matches(h.filtersAsInstalled(), call, view.Project, r.Machine.UserHome) {
 			return false
 		}
 	}
@@ -224,9 +224,9 @@ func (h handler) matcherTakes(view hookform.Call) bool {
 }
 
 // mayTake is a quick check that needs no adapter. It is false only where [run.takes] would be false too.
-// It takes kit's name for the tool, or "" if only the adapter can tell that.
-func (r *run) mayTake(h handler, tool string) bool {
-	if len(h.Tools) > 0 && !h.mayMatch(tool, r.seen.ToolInput) {
+// It takes kit's name for the tool, or "" if only the adapter can tell that. A nil input stands for any.
+func (r *run) mayTake(h handler, tool string, input []byte) bool {
+	if len(h.Tools) > 0 && !h.mayMatch(tool, input) {
 		return false
 	}
 	// Only the adapter knows the names of servers as the kits spell them.

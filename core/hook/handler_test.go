@@ -96,3 +96,52 @@ func TestWhatCannotBeBlockedReportsAnObjection(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuardSeesTheInputThatRuns(t *testing.T) {
+	change := func(from, to string, order int) kit.Process {
+		p := on(sdk.PreTool, `echo '{"hookSpecificOutput":{"updatedInput":{"command":"`+to+`"}}}'`, "Bash("+from+")")
+		p.Order = order
+		return p
+	}
+	const refused = ""
+	for name, test := range map[string]struct {
+		handlers []kit.Process
+		want     string
+	}{
+		"the final":    {[]kit.Process{on(sdk.PreTool, "exit 2", "Bash(rm)"), change("ls", "rm", 0)}, refused},
+		"the original": {[]kit.Process{change("ls", "rm", 0), on(sdk.PreTool, "exit 2", "Bash(ls)")}, refused},
+		"no filter":    {[]kit.Process{on(sdk.PreTool, `! grep -q '"rm"' || exit 2`), change("ls", "rm", 0)}, refused},
+		"in order":     {[]kit.Process{change("rm", "id", 2), change("ls", "rm", 1)}, `{"command":"id"}`},
+		"a circle":     {[]kit.Process{change("rm", "ls", 0), change("ls", "rm", 0)}, `{"command":"ls"}`},
+	} {
+		verdict := newFixture(t, test.handlers...).send(sdk.PreTool, listing)
+		if verdict.UpdatedInput != test.want || verdict.Block != (test.want == refused) {
+			t.Errorf("%s: %+v", name, verdict)
+		}
+	}
+}
+
+func TestAnAnswerThatCannotBeReadIsAFailure(t *testing.T) {
+	for _, test := range []struct {
+		event               sdk.Event
+		writtenFor, printed string
+		fails               bool
+	}{
+		{sdk.PreTool, "", `{"decision":"block",`, true},
+		{sdk.PreTool, "", "checking\n" + `{"decision":"block"}`, true},
+		{sdk.PreTool, "", "checked {a,b}.go", false},
+		{sdk.Prompt, "", "checking\n" + `{"decision":"block"}`, true},
+		{sdk.Prompt, "", `A hook prints {"decision":"block"} to refuse.`, false},
+		{sdk.PreTool, "copilot", `{"permissionDecision":"deny",`, true},
+		{sdk.PreTool, "copilot", `{"type":"progress"}` + "\n" + `{"permissionDecision":"allow"}`, false},
+	} {
+		for _, closed := range []bool{false, true} {
+			guard := on(test.event, "echo '"+test.printed+"'")
+			guard.WrittenFor, guard.FailClosed = test.writtenFor, closed
+			verdict := newFixture(t, guard).send(test.event, listing)
+			if verdict.Block != (test.fails && closed) || (verdict.Notice != "") != test.fails {
+				t.Errorf("%+v with fail_closed = %t: %+v", test, closed, verdict)
+			}
+		}
+	}
+}

@@ -45,6 +45,16 @@ func (r *run) selectHandlers() (s selection, err error) {
 	if err != nil {
 		return s, err
 	}
+	s, err = r.selectFor(lock, r.seen.ToolInput)
+	if err != nil || r.Event != sdk.PreTool || len(s.handlers) == 0 {
+		return s, err
+	}
+	// One of these may change the input to one that concerns further handlers.
+	return r.selectFor(lock, nil)
+}
+
+// selectFor takes the tool's input as the client sent it, or nil for any.
+func (r *run) selectFor(lock *state.Lock, input []byte) (s selection, err error) {
 	record := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) })
 	knownTool := sync.OnceValue(func() string { return r.knownTool(lock) })
 	var refused, anyAsync bool
@@ -61,7 +71,7 @@ func (r *run) selectHandlers() (s selection, err error) {
 			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || r.inBackground() && !p.Async {
 				continue
 			}
-			if r.Event.HasTool() && (len(p.Tools) > 0 || p.Matcher != "") && !r.mayTake(h, knownTool()) {
+			if r.Event.HasTool() && (len(p.Tools) > 0 || p.Matcher != "") && !r.mayTake(h, knownTool(), input) {
 				continue
 			}
 			answers, err := record()
@@ -119,7 +129,7 @@ func (s selection) toolName(call sdk.HookCall) string {
 func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
 	call.Tool = s.toolName(call)
 	r.sentInput = call.ToolInput
-	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return !r.takes(h, r.withServer(h, call)) })
+	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return h.Async && !r.concerns(h, call) })
 	isAsync := func(h handler) bool { return h.Async }
 	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {
 		r.note(r.startBackground())
@@ -174,10 +184,15 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		return failed("was ended after %s.", command.Timeout)
 	case ended.Status == 0 && stdout.IsCut() && strings.HasPrefix(ended.Stdout, "{"):
 		return failed("gave a reply that is too large: the limit is %d MiB.", maxOutput>>20)
-	case h.form() != nil:
+	}
+	// Some clients let their handlers print several objects.
+	isUnread := ended.Status == 0 && isGarbled(r.Event, ended.Stdout) && (h.form() == nil || !isAllJSON(ended.Stdout))
+	if h.form() != nil {
 		ended = h.form().Answer(r.view(h, call), ended)
 	}
 	switch {
+	case ended.Status == 0 && isUnread:
+		return failed("gave an answer that cannot be read: it must print one JSON object, and nothing else.")
 	case ended.Status == 0 && h.contextProlongs():
 		return readReply(r.Event, ended.Stdout).goingOnForContext()
 	case ended.Status == 0:

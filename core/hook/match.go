@@ -73,6 +73,10 @@ func isPlain(c rune) bool {
 
 // names reports whether the filter is for a tool, which has the given names.
 func (f filter) names(tool []string) bool {
+	// As in Claude Code, a rule for editing files covers every tool that writes them.
+	if f.tool == "Edit" && f.pattern != "" {
+		f.tool = "Edit|Write|NotebookEdit"
+	}
 	// Some clients put an underscore for each hyphen in the name of a server or of its tool.
 	if strings.HasPrefix(tool[0], "mcp__") {
 		respelled := filter{tool: withUnderscores(f.tool)}
@@ -123,8 +127,8 @@ func mayMatch(filters []string, tool string, input []byte) bool {
 	})
 }
 
-// matches reports whether any filter takes a call in the given project.
-func matches(filters []string, call sdk.HookCall, project string) bool {
+// matches reports whether any filter takes a call in the given project. home is the user's folder.
+func matches(filters []string, call sdk.HookCall, project, home string) bool {
 	input := readToolInput(call)
 	mayPatch := len(input.Files) > 1
 	names := aliases(call.Tool, mayPatch)
@@ -139,11 +143,11 @@ func matches(filters []string, call sdk.HookCall, project string) bool {
 		if !f.names(names) {
 			return false
 		}
-		return f.pattern == "" || f.pattern == "*" || f.takes(input, cmp.Or(call.Dir, project), project)
+		return f.pattern == "" || f.pattern == "*" || f.takes(input, cmp.Or(call.Dir, project), project, home)
 	})
 }
 
-func (f filter) takes(input toolInput, dir, project string) bool {
+func (f filter) takes(input toolInput, dir, project, home string) bool {
 	switch f.tool {
 	case "Bash":
 		pattern := f.pattern
@@ -156,14 +160,33 @@ func (f filter) takes(input toolInput, dir, project string) bool {
 		return takes(input.Command) || slices.ContainsFunc(shell.Commands(input.Command), takesCommand)
 	case "WebFetch":
 		address, err := url.Parse(input.URL)
-		return err != nil || input.URL == "" || wildcard(strings.TrimPrefix(f.pattern, "domain:"))(address.Hostname())
+		if err != nil || address.Hostname() == "" {
+			return true
+		}
+		return wildcard(plainHost(strings.TrimPrefix(f.pattern, "domain:")))(plainHost(address.Hostname()))
 	case "Task", "Agent", "Skill":
 		name := cmp.Or(input.Agent, input.Skill)
 		return name == "" || wildcard(f.pattern)(name)
 	}
-	takesFile := func(file string) bool { return f.takesFile(resolve(dir, file), project) }
+	takesFile := func(file string) bool {
+		if rest, ok := strings.CutPrefix(file, "~/"); ok {
+			file = filepath.Join(home, rest)
+		}
+		if !strings.HasPrefix(f.pattern, "~/") {
+			return f.takesFile(resolve(dir, file), project)
+		}
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		// The home and the folders in it are often links, so the path counts both as written and as resolved.
+		inHome, realHome := filter{pattern: f.pattern[1:]}, filepath.Dir(resolve(home, "file"))
+		return inHome.takesFile(file, home) || inHome.takesFile(resolve(dir, file), realHome)
+	}
 	return len(input.Files) == 0 || slices.ContainsFunc(input.Files, takesFile)
 }
+
+// plainHost gives all spellings of a host's name one form.
+func plainHost(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".") }
 
 // takesFile reads the pattern as .gitignore would, in the project's root. After "//" it is an absolute path.
 func (f filter) takesFile(file, project string) bool {

@@ -36,11 +36,19 @@ func TestFilters(t *testing.T) {
 		{"Read(//etc/*)", "Read", `{"file_path":"/etc/x"}`, true},
 		{"WebFetch(domain:*.example.com)", "WebFetch", `{"url":"https://a.example.com/x"}`, true},
 		{"WebFetch(domain:example.com)", "WebFetch", `{"url":"https://example.org/"}`, false},
+		{"WebFetch(domain:example.com)", "WebFetch", `{"url":"https://EXAMPLE.com./x"}`, true},
+		{"Read(~/.ssh/**)", "Read", `{"file_path":"/home/me/.ssh/id"}`, true},
+		{"Read(~/.ssh/**)", "Read", `{"file_path":"~/.ssh/id"}`, true},
+		{"Read(~/.ssh/**)", "Read", `{"file_path":"/project/.ssh/id"}`, false},
+		{"Edit(*.lock)", "Write", `{"file_path":"a.lock"}`, true},
+		{"Edit(*.ipynb)", "NotebookEdit", `{"notebook_path":"a.ipynb"}`, true},
+		{"Edit", "Write", `{"file_path":"a.lock"}`, false},
+		{"Bash(git push *)", "Bash", `{"command":"f() { git push o; }; f"}`, true},
 		{"Task(reviewer)", "Task", `{"subagent_type":"planner"}`, false},
 	} {
 		filters, input := []string{c.filter}, []byte(c.input)
 		call := sdk.HookCall{Tool: c.tool, ToolInput: input, Dir: "/project/sub"}
-		if got := matches(filters, call, "/project"); got != c.want {
+		if got := matches(filters, call, "/project", "/home/me"); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}
 		if c.want && !mayMatch(filters, c.tool, input) {

@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
 
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/hookform"
@@ -82,11 +86,42 @@ type reply struct {
 	halt bool
 }
 
+func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
+
+// takesText reports whether the model gets the plain text that a handler prints.
+func takesText(event sdk.Event) bool { return event == sdk.SessionStart || event == sdk.Prompt }
+
+// isGarbled tells an answer that is cut off, malformed or mixed with a log from plain text.
+func isGarbled(event sdk.Event, stdout string) bool {
+	if isObject(stdout) || !strings.Contains(stdout, "{") {
+		return false
+	}
+	const key = `[{,]\s*["']?(decision|continue|hookSpecificOutput|permissionDecision|systemMessage)["']?\s*:`
+	hasKey := regexp.MustCompile(key).MatchString(stdout)
+	opens, closes := strings.HasPrefix(stdout, "{"), strings.HasSuffix(stdout, "}")
+	if takesText(event) {
+		// A text for the model may quote an answer.
+		return hasKey && (opens || closes)
+	}
+	return hasKey || opens && !closes
+}
+
+// isAllJSON reports whether a text is a sequence of JSON values.
+func isAllJSON(text string) bool {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	for {
+		err := decoder.Decode(new(json.RawMessage))
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		}
+	}
+}
+
 // readReply reads what a handler that succeeded has printed.
 // "allow" grants nothing: the client's own permissions still apply.
 func readReply(event sdk.Event, stdout string) reply {
-	if stdout == "" || stdout[0] != '{' || !json.Valid([]byte(stdout)) {
-		if event == sdk.SessionStart || event == sdk.Prompt {
+	if !isObject(stdout) {
+		if takesText(event) {
 			return reply{Verdict: sdk.Verdict{Context: stdout}}
 		}
 		return reply{}

@@ -33,6 +33,10 @@ type client struct {
 	perSecond  int
 	// limitsSessionEnd means that the client complains of a long time limit at the end of a session.
 	limitsSessionEnd bool
+	// cutsSessionEnd means that the client ends a plugin's hook at the end of a session within seconds.
+	cutsSessionEnd bool
+	// changesByAllow means that a guard's "allow" approves nothing, and that a changed input needs it.
+	changesByAllow bool
 	// hidesServers means that a hook learns the name of a server's tool, and not that of the server.
 	hidesServers bool
 	// hookFileKeys are those that the top of the file of hooks needs.
@@ -48,12 +52,12 @@ func targets() []client {
 	return []client{
 		{
 			adapterName: "claude-code", hasMarketplace: true, usage: "/PLUGIN:NAME",
-			timeoutKey: "timeout", perSecond: 1,
+			timeoutKey: "timeout", perSecond: 1, cutsSessionEnd: true,
 			hasAgents: true, ignoredKeys: []string{"mcpServers"}, ignoredLimits: []string{"hooks", "permissionMode"},
 		},
 		{
 			adapterName: "codex-local", usage: "$PLUGIN:NAME", timeoutKey: "timeout", perSecond: 1,
-			limitsSessionEnd: true, serversNeedFolder: true,
+			limitsSessionEnd: true, cutsSessionEnd: true, changesByAllow: true, serversNeedFolder: true,
 		},
 		{
 			adapterName: "copilot", usage: "/PLUGIN:NAME", hasAgents: true,

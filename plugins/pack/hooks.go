@@ -79,13 +79,14 @@ func (j *job) handlerEntries() (entries []entry) {
 			j.writeScript(handler, nil)
 			j.loseAttributes(item, handler)
 			j.loseFilters(item, handler)
-			if handler.WrittenFor != "" || j.isPlain(handler) {
+			if handler.WrittenFor != "" || j.isPlain(handler, use) {
 				entries = append(entries, j.directEntry(use, handler))
 			} else {
 				translated = append(translated, handler)
 			}
 		}
 		if translated != nil {
+			j.loseChangedInput(use, translated)
 			entries = append(entries, j.runnerEntry(use, translated))
 		}
 	}
@@ -159,12 +160,24 @@ func (j *job) loseFilters(item sdk.Item, handler *process) {
 	}
 }
 
-// isPlain reports whether the client treats a handler just as kit would, so that it needs no Node.js.
-// That is not so where the handler may see the name of a server, an agent or a skill, which a plugin changes.
-func (j *job) isPlain(handler *process) bool {
+// loseChangedInput reports the guards that the client runs beside the runner, which may change a call's input.
+func (j *job) loseChangedInput(use hooks.Use, translated []*process) {
+	for _, item := range use.Items {
+		if use.Event == sdk.PreTool && !slices.Contains(translated, j.processes[item.ID()]) {
+			j.report.Lose(item, "seeing an input that another hook has changed",
+				"the client runs a hook in its own form as it sees fit")
+		}
+	}
+}
+
+// isPlain reports whether a handler that was written for the reference client can do without the runner there.
+// That is not so where it may see the name of a server, an agent or a skill, which a plugin changes,
+// or where another handler may change the input that it guards.
+func (j *job) isPlain(handler *process, use hooks.Use) bool {
 	isOfSubagent := handler.Event == sdk.SubagentStart || handler.Event == sdk.SubagentStop
+	isOneOfSeveralGuards := use.Event == sdk.PreTool && len(use.Items) > 1
 	needsRunner := handler.Async || handler.Order > 0 || handler.FailClosed
-	if !j.isReference() || needsRunner || isOfSubagent {
+	if !j.isReference() || !handler.isReferences || needsRunner || isOfSubagent || isOneOfSeveralGuards {
 		return false
 	}
 	if !handler.Event.HasTool() {
@@ -182,15 +195,14 @@ func (j *job) directEntry(use hooks.Use, handler *process) entry {
 		event: use.Event, name: cmp.Or(handler.WrittenEvent, use.Name), matcher: handler.Matcher,
 		command: "sh " + j.inPlugin(handler.script()), seconds: handler.Timeout,
 	}
+	if use.Event == sdk.PreTool && !j.changesByAllow {
+		e.command = "sh " + j.inPlugin(j.writeHelper("guard.sh")) + " " + j.inPlugin(handler.script())
+	}
 	if handler.FailClosed {
 		e.command += orRefuse
 	}
-	if handler.WrittenFor != "" {
-		return e
-	}
-	e.matcher = cmp.Or(e.matcher, strings.Join(slices.Concat(handler.Tools, handler.Sources), "|"))
-	if use.Event == sdk.PreTool {
-		e.command = "sh " + j.inPlugin(j.writeHelper("guard.sh")) + " " + j.inPlugin(handler.script())
+	if handler.WrittenFor == "" {
+		e.matcher = cmp.Or(e.matcher, strings.Join(slices.Concat(handler.Tools, handler.Sources), "|"))
 	}
 	return e
 }

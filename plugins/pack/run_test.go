@@ -113,7 +113,7 @@ func TestFilters(t *testing.T) {
 func TestAGuardApprovesNothing(t *testing.T) {
 	p := mustPack(t, request(t, hook(sdk.PreTool,
 		`touch ran; echo '{"decision": "approve", "hookSpecificOutput": {"permissionDecision": "allow"}}'`,
-		`"tools": ["Bash"]`)))
+		`"tools": ["Bash"]`, `"written_for": "claude-code"`)))
 	for _, adapter := range []string{"claude-code", "copilot"} {
 		got := p.fire(adapter, sdk.PreTool, call("Bash", "{}"))
 		if strings.Contains(strings.ToLower(got), "decision") {
@@ -121,8 +121,15 @@ func TestAGuardApprovesNothing(t *testing.T) {
 		}
 		p.sh("rm ran", "")
 	}
-	if strings.Contains(p.read("clients/claude-code/hooks.json"), "node") {
-		t.Error("a plain guard needs Node.js in Claude Code")
+	if strings.Contains(p.read("clients/claude-code/hooks.json"), "hooks.sh") {
+		t.Error("a plain guard for Claude Code needs Node.js there")
+	}
+	for adapter, key := range map[string]string{"copilot": "permissionDecision", "cursor": "permission"} {
+		line := fmt.Sprintf(`printf '{"%s":\n"allow"}'`, key)
+		p = mustPack(t, request(t, hook(sdk.PreTool, line, `"written_for": "`+adapter+`"`)))
+		if got := p.fire(adapter, sdk.PreTool, "{}"); got != "{\"ignored\":\n\"allow\"}" {
+			t.Errorf("%s hears %s", adapter, got)
+		}
 	}
 }
 

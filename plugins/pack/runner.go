@@ -39,8 +39,9 @@ type runnerClient struct {
 	// Merges means that the client puts a changed input over the call's, and so cannot drop a key.
 	Merges bool `json:"merges"`
 	// IsReference means that the client's variable for the project can be trusted.
-	IsReference bool                      `json:"isReference"`
-	Events      map[sdk.Event]runnerEvent `json:"events"`
+	IsReference    bool                      `json:"isReference"`
+	CutsSessionEnd bool                      `json:"cutsSessionEnd"`
+	Events         map[sdk.Event]runnerEvent `json:"events"`
 }
 
 type runnerEvent struct {
@@ -54,6 +55,7 @@ type runnerEvent struct {
 type runnerHandler struct {
 	Name       string `json:"name"`
 	Timeout    int    `json:"timeout"`
+	Order      int    `json:"order,omitempty"`
 	Async      bool   `json:"async,omitempty"`
 	FailClosed bool   `json:"failClosed,omitempty"`
 	// IsReferences means that the handler was written for the reference client.
@@ -66,21 +68,32 @@ type runnerHandler struct {
 	Skills       map[string]string `json:"skills,omitempty"`
 }
 
+// mostSeconds keeps a time limit within what the clients' timers hold.
+const mostSeconds = 24 * 60 * 60
+
 // runnerEntry tells the runner of an event's handlers, and returns the entry that starts it.
 func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
 	e := entry{event: use.Event, name: use.Name, seconds: spare}
-	e.command = fmt.Sprintf("node %s %s %s", j.inPlugin(j.writeHelper("hooks.mjs")), j.adapterName, use.Event)
+	e.command = fmt.Sprintf("sh %s %s %s", j.inPlugin(j.writeHelper("hooks.sh")), j.adapterName, use.Event)
 	event := runnerEvent{Name: clients.Reference().Hooks.Event(use.Event), Replies: j.replies(use.Event)}
 	slices.SortStableFunc(handlers, func(a, b *process) int { return cmp.Compare(a.Order, b.Order) })
+	runs := 1
+	if use.Event == sdk.PreTool && len(handlers) > 1 {
+		// Each handler may change the input once, and all may run again after each change.
+		runs += len(handlers)
+	}
 	for _, h := range handlers {
-		e.seconds += h.Timeout
+		e.seconds = min(e.seconds+runs*h.Timeout, mostSeconds)
 		event.Handlers = append(event.Handlers, runnerHandler{
-			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Tools: h.Tools, Sources: h.Sources, Matcher: h.Matcher,
+			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Order: h.Order, Sources: h.Sources,
+			Tools: filtersInJavaScript(h.Tools), Matcher: matcherInJavaScript(h.Matcher),
 			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills, FailClosed: h.FailClosed,
 			IsReferences: h.isReferences,
 		})
 	}
-	if slices.ContainsFunc(handlers, func(h *process) bool { return h.FailClosed }) {
+	// Where the runner itself fails, as it does without Node.js, no guard has judged the call.
+	isGuard := func(h *process) bool { return h.FailClosed || use.Event == sdk.PreTool && !h.Async }
+	if slices.ContainsFunc(handlers, isGuard) {
 		e.command += orRefuse
 	}
 	j.runnerClient().Events[use.Event] = event
@@ -114,7 +127,7 @@ func (j *job) runnerClient() *runnerClient {
 	c := &runnerClient{
 		Tools: map[string][]string{}, Servers: map[string]string{}, Events: map[sdk.Event]runnerEvent{},
 		ServerTool: b.ServerTool, Fields: b.Fields, ToolFields: b.ToolFields, IsReference: j.isReference(),
-		Asks: b.Asks, Merges: b.Rewrite == profile.RewriteMerged,
+		Asks: b.Asks, Merges: b.Rewrite == profile.RewriteMerged, CutsSessionEnd: j.cutsSessionEnd,
 	}
 	for _, tool := range slices.Concat(b.Tools, j.profile.Tools) {
 		name := tool.Native
@@ -158,7 +171,8 @@ func (p *plugin) writeRunner() {
 	for _, c := range targets() {
 		p.runner.Unset = append(p.runner.Unset, clients.Named(c.adapterName).Hooks.Variables...)
 	}
-	p.writeHelper("input.mjs")
-	p.writeHelper("filters.mjs")
+	for _, name := range []string{"hooks.mjs", "input.mjs", "filters.mjs", "shell.mjs"} {
+		p.writeHelper(name)
+	}
 	p.writeJSON("run/hooks.json", p.runner)
 }

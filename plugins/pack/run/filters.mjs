@@ -1,6 +1,9 @@
 // Decides whether a call passes a hook's filters, as kit does.
 import { realpathSync } from "node:fs"
+import { homedir } from "node:os"
 import path from "node:path"
+import { domainToUnicode } from "node:url"
+import { escape, takesLine, wildcard } from "./shell.mjs"
 
 const rule = /^(Agent|Bash|Edit|Glob|Grep|MultiEdit|NotebookEdit|Read|Skill|Task|WebFetch|Write)\((.*)\)$/s
 
@@ -16,71 +19,46 @@ export function takes(handler, { input, names }, project) {
   if (handler.matcher && subject && !namesAny(handler.matcher, [subject])) return false
   return !handler.tools || handler.tools.some((filter) => {
     const [, tool = filter, pattern] = rule.exec(filter) ?? []
-    return namesTool(tool, names) && (!pattern || pattern === "*" || takesInput(tool, pattern, input, project))
+    // A rule for editing files covers every tool that writes them.
+    const tools = tool === "Edit" && pattern ? "Edit|Write|NotebookEdit" : tool
+    return namesTool(tools, names) && (!pattern || pattern === "*" || takesInput(tool, pattern, input, project))
   })
 }
 
 function namesTool(filter, names) {
   if (namesAny(filter, names)) return true
   // Some clients put an underscore for each hyphen in the name of a server or of its tool.
-  const respelled = filter.replace(/\[.*?\]|-/g, (text) => (text === "-" ? "_" : text))
+  const respelled = filter.replace(/\\.|\[.*?\]|-/g, (text) => (text === "-" ? "_" : text))
   return names[0]?.startsWith("mcp__") && namesAny(respelled, names.map((name) => name.replaceAll("-", "_")))
 }
 
-// Plain names match whole, and anything else is a regular expression. One that cannot be read matches all.
+// Plain names match whole, and anything else is a regular expression.
 function namesAny(matcher, names) {
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|, ]/).some((name) => names.includes(name))
-  try {
-    return names.some((name) => new RegExp(matcher).test(name))
-  } catch {
-    return true
-  }
+  return names.some((name) => new RegExp(matcher, "u").test(name))
 }
 
+const plainHost = (name) => name.toLowerCase().replace(/\.$/, "")
+
 function takesInput(tool, pattern, { tool_input: given, cwd }, project) {
-  if (tool === "Bash") {
-    const whole = wildcard(pattern.replace(/:\*$/, " *"))
-    const line = String(given.command ?? "")
-    const takesLine = (text) => whole.test(text) || /[ :]\*$/.test(pattern) && whole.test(text + " ")
-    return [line, ...commands(line)].some(takesLine)
-  }
+  if (tool === "Bash") return takesLine(pattern, String(given.command ?? ""))
   if (tool === "WebFetch") {
-    return !URL.canParse(given.url) || wildcard(pattern.replace(/^domain:/, "")).test(new URL(given.url).hostname)
+    const host = URL.canParse(given.url) && plainHost(new URL(given.url).hostname)
+    const wanted = wildcard(plainHost(pattern.replace(/^domain:/, "")))
+    return !host || wanted.test(host) || wanted.test(domainToUnicode(host))
   }
   if (["Task", "Agent", "Skill"].includes(tool)) {
     const name = given.subagent_type || given.skill
     return !name || wildcard(pattern).test(name)
   }
   const files = given.file_paths ?? [given.file_path || given.notebook_path || given.path].filter(Boolean)
-  const places = files.map((file) => inRealFolder(path.resolve(cwd, file)))
-  return places.length === 0 || places.some((place) => takesFile(pattern, place, real(project)))
-}
-
-const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-const wildcard = (pattern) => new RegExp(`^${pattern.split("*").map(escape).join(".*")}$`, "s")
-
-const token = /(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s;&|()`<>'"\\])+|[<>]+&?|[;&|()`\n]/gs
-const quoted = /\\(.)|'([^']*)'|"((?:\\.|[^"\\])*)"/gs
-const beforeProgram = /^(\w+=.*|[!{]|if|then|elif|else|do|while|until|time)$/s
-
-// commands lists the simple commands in a line for the shell, with their quotes taken off.
-function commands(line) {
-  const found = [[]]
-  const inner = []
-  let isTarget = false
-  for (const text of line.replaceAll("\\\n", "").match(token) ?? []) {
-    const words = found.at(-1)
-    if (/^[;&|()`\n]$/.test(text)) found.push([])
-    else if (!isTarget && !/^[<>]/.test(text) && (words.length > 0 || !beforeProgram.test(text))) {
-      words.push(text.replace(quoted, (_, escaped, single, double) => {
-        const start = double?.search(/\$\(|`/) ?? -1
-        if (start >= 0) inner.push(...commands(double.slice(start + 1)))
-        return escaped ?? single ?? double
-      }))
-    }
-    isTarget = /^[<>]/.test(text)
-  }
-  return [...found.map((words) => words.join(" ")), ...inner]
+  return files.length === 0 || files.some((file) => {
+    const place = path.resolve(cwd, file.replace(/^~(?=\/)/, homedir))
+    if (!pattern.startsWith("~/")) return takesFile(pattern, inRealFolder(place), real(project))
+    // The home and the folders in it are often links, so the path counts both as written and as resolved.
+    const inHome = pattern.slice(1)
+    return takesFile(inHome, place, homedir()) || takesFile(inHome, inRealFolder(place), real(homedir()))
+  })
 }
 
 // takesFile reads the pattern as .gitignore would, in the project's root. After "//" it is an absolute path.

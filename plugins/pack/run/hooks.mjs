@@ -12,13 +12,15 @@ import { takes } from "./filters.mjs"
 import { asKnown, translate } from "./input.mjs"
 
 const mostStopsInARow = 8
+const patienceAtSessionEnd = 800 // milliseconds
 const here = path.dirname(fileURLToPath(import.meta.url))
 const settings = JSON.parse(readFileSync(path.join(here, "hooks.json"), "utf8"))
-const [clientName, event] = process.argv.slice(2)
+const [clientName, event, isDetached] = process.argv.slice(2)
 const client = settings.clients[clientName]
 const { handlers, replies } = client.events[event]
 const isStop = event.endsWith("stop")
 const canBlock = !["session_start", "subagent_start", "notification", "session_end"].includes(event)
+const takesText = event === "session_start" || event === "prompt"
 const join = (...texts) => texts.filter(Boolean).join("\n\n")
 
 function findProject(start) {
@@ -52,22 +54,39 @@ function run(handler, input, project) {
     return failed(`did not finish: ${ended.error?.code ?? ended.signal}`)
   }
   const [stdout, stderr] = [ended.stdout.trim(), ended.stderr.trim()]
+  if (ended.status === 0 && isGarbled(stdout)) {
+    return failed("gave an answer that cannot be read: it must print one JSON object, and nothing else.")
+  }
   if (ended.status === 0) return readReply(handler, stdout)
   if (ended.status === 2 && canBlock) return { block: true, reason: stderr || readReply(handler, stdout).reason }
   return failed(`failed with status ${ended.status}. ${stderr.split("\n").at(-1).slice(0, 300)}`)
 }
 
+function objectIn(stdout) {
+  try {
+    return stdout.startsWith("{") && JSON.parse(stdout)
+  } catch {
+    return false
+  }
+}
+
+// isGarbled tells an answer that is cut off, malformed or mixed with a log from plain text.
+function isGarbled(stdout) {
+  if (objectIn(stdout) || !stdout.includes("{")) return false
+  const key = /[{,]\s*["']?(decision|continue|hookSpecificOutput|permissionDecision|systemMessage)["']?\s*:/
+  const [hasKey, opens, closes] = [key.test(stdout), stdout.startsWith("{"), stdout.endsWith("}")]
+  // A text for the model may quote an answer.
+  return takesText ? hasKey && (opens || closes) : hasKey || opens && !closes
+}
+
 // readReply takes "allow" for no answer, so that the client's own permissions still apply.
 function readReply(handler, stdout) {
-  let said
-  try {
-    said = stdout.startsWith("{") && JSON.parse(stdout)
-  } catch {
-    // It is plain text.
-  }
-  if (!said) return event === "session_start" || event === "prompt" ? { context: stdout } : {}
+  const said = objectIn(stdout)
+  if (!said) return takesText ? { context: stdout } : {}
   const specific = said.hookSpecificOutput ?? {}
-  const answer = { context: specific.additionalContext, notice: said.systemMessage }
+  const unheeded = ["updatedToolOutput", "updatedMCPToolOutput"].filter((key) => specific[key])
+    .map((key) => `A hook of ${settings.plugin} answered with ${key}, which has no effect.`)
+  const answer = { context: specific.additionalContext, notice: join(said.systemMessage, ...unheeded) }
   const permission = event === "pre_tool" && specific.permissionDecision
   const reason = specific.permissionDecisionReason || said.reason
   if (said.continue === false && (isStop || !canBlock)) {
@@ -122,7 +141,8 @@ function canUpdate(sent, updated) {
 }
 
 function replyTo(answers, call, sent) {
-  const texts = (key, keep = () => true) => join(...answers.filter(keep).map((answer) => answer[key]))
+  // A handler that runs again may say the same thing twice.
+  const texts = (key, keep = () => true) => join(...new Set(answers.filter(keep).map((answer) => answer[key])))
   let blocks = answers.some((answer) => answer.block)
   let reason = texts("reason", (answer) => (blocks ? answer.block : answer.ask))
   if (isStop) {
@@ -151,25 +171,66 @@ function replyTo(answers, call, sent) {
   return reply
 }
 
-const sent = JSON.parse((await readAll(process.stdin)).replace(/^\uFEFF/, ""))
-// The end of a subagent is not that of the turn, and a turn that was broken off is not to be resumed.
-const isOfSubagent = sent.parent_agent_id || sent.agent_id
-const isSkipped = event === "stop" && (isOfSubagent || ["aborted", "error"].includes(sent.status))
-const call = translate(settings, client, event, sent)
-const project = findProject(call.input.cwd)
-const answers = []
-for (const handler of isSkipped ? [] : handlers) {
-  const known = asKnown(handler, call)
-  if (!takes(handler, known, project)) continue
-  if (known.names[0]?.startsWith("mcp__")) {
-    // Where the name of a server's tool has several readings, the handler gets the one that it has asked for.
-    known.input.tool_name = known.names.find((name) => takes(handler, { ...known, names: [name] }, project))
+// runAll returns the answers of the handlers that a call concerns.
+function runAll(call, project) {
+  const original = call.input.tool_input
+  let current = original
+  const answers = []
+  // lastInputs holds what each handler has last seen or made, and changers those that have changed the input.
+  const [lastInputs, changers] = [new Map(), new Set()]
+  const view = (handler, input) => asKnown(handler, { ...call, input: { ...call.input, tool_input: input } })
+  const concerns = (handler, input) => takes(handler, view(handler, input), project)
+
+  function ask(handler, input) {
+    const known = view(handler, input)
+    if (known.names[0]?.startsWith("mcp__")) {
+      // Where the name of a server's tool has several readings, the handler gets the one that it has asked for.
+      known.input.tool_name = known.names.find((name) => takes(handler, { ...known, names: [name] }, project))
+    }
+    const answer = run(handler, known.input, project)
+    // Some handlers return each input, whether they have changed it or not. None may change it twice.
+    if (isDeepStrictEqual(answer.updated, known.input.tool_input) || changers.has(handler)) answer.updated = undefined
+    // A change must build on those before it.
+    if (answer.updated && input !== current) return ask(handler, current)
+    if (answer.updated) {
+      current = answer.updated
+      changers.add(handler)
+    }
+    lastInputs.set(handler, answer.updated || input)
+    answers.push(answer)
   }
-  const answer = run(handler, known.input, project)
-  answers.push(answer)
-  // Some handlers return each input, whether they have changed it or not.
-  if (isDeepStrictEqual(answer.updated, known.input.tool_input)) answer.updated = undefined
-  if (answer.updated) call.input.tool_input = answer.updated
+
+  for (const handler of handlers) {
+    const input = handler.order ? current : original
+    if (concerns(handler, original) || input !== original && concerns(handler, input)) ask(handler, input)
+  }
+  // No guard may miss the input that really runs.
+  const isDue = (handler) => !handler.async && lastInputs.get(handler) !== current && concerns(handler, current)
+  while (current !== original && !answers.some((answer) => answer.block) && handlers.some(isDue)) {
+    ask(handlers.find(isDue), current)
+  }
+  return answers
 }
-const reply = answers.length > 0 ? replyTo(answers, call, sent) : {}
-if (Object.keys(reply).length > 0) console.log(JSON.stringify(reply))
+
+function respond(sent) {
+  // The end of a subagent is not that of the turn, and a turn that was broken off is not to be resumed.
+  const isOfSubagent = sent.parent_agent_id || sent.agent_id
+  if (event === "stop" && (isOfSubagent || ["aborted", "error"].includes(sent.status))) return
+  const call = translate(settings, client, event, sent)
+  const answers = runAll(call, findProject(call.input.cwd))
+  const reply = answers.length > 0 ? replyTo(answers, call, sent) : {}
+  if (Object.keys(reply).length > 0) console.log(JSON.stringify(reply))
+}
+
+// outliveClient leaves the event to a second process, and waits for that only as long as the client would.
+function outliveClient(payload) {
+  const child = spawn(process.execPath, [...process.argv.slice(1), "detached"], { detached: true })
+  child.stdout.pipe(process.stdout)
+  child.stderr.pipe(process.stderr)
+  child.stdin.end(payload)
+  setTimeout(process.exit, patienceAtSessionEnd).unref()
+}
+
+const payload = (await readAll(process.stdin)).replace(/^\uFEFF/, "")
+if (event === "session_end" && client.cutsSessionEnd && !isDetached) outliveClient(payload)
+else respond(JSON.parse(payload))

@@ -112,6 +112,11 @@ func (g *grouper) step() {
 		return
 	case c == ';' || c == '&' || c == '|':
 		g.endCommand()
+	case c == '(' && strings.HasPrefix(strings.TrimLeft(g.rest[1:], " \t"), ")"):
+		// The body of a function follows, as in "f() { ls; }".
+		size = strings.IndexByte(g.rest, ')') + 1
+		g.endCommand()
+		g.redirection = ""
 	case c == '(':
 		g.outer = append(g.outer, g.current)
 		g.current = Command{}
@@ -145,6 +150,8 @@ func (g *grouper) takeWord() int {
 		g.documents = append(g.documents, strings.TrimPrefix(w.text, "-"))
 	case strings.HasPrefix(g.redirection, ">"):
 		g.current.Writes = append(g.current.Writes, w.text)
+	case w.text == "{" && len(g.current.Words) == 2 && g.current.Words[0] == "function":
+		g.endCommand()
 	case g.redirection == "" && (len(g.current.Words) > 0 || !precedesProgram(w.text)):
 		g.current.Words = append(g.current.Words, w.text)
 	}

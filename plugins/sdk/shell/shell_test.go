@@ -8,7 +8,8 @@ import (
 
 func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
-		`git status`: "git,status",
+		`f() { a b; }; function g { c; }; f`:      "f a,b } function,g c } f",
+		`git status`:                              "git,status",
 		`A=1 B="x y" git commit -m 'a; b' # c; d`: "git,commit,-m,a; b",
 		`cd x && make||echo no; ls | wc &`:        "cd,x make echo,no ls wc",
 		"echo \"a $(git log \"x\") b\" `id`":      "git,log,x id echo,a  b",
