@@ -113,6 +113,13 @@ func (r *run) answer(ctx context.Context) ([]byte, error) {
 		return nil, nil
 	}
 	verdict := r.steer(ctx, runs, call, said)
+	if verdict.UpdatedInput != "" {
+		// The guard of flows must see the input that really runs too.
+		changed := call
+		changed.ToolInput = []byte(verdict.UpdatedInput)
+		r.seen.ToolInput = changed.ToolInput
+		verdict = r.steer(ctx, r.concernedRuns(), changed, verdict)
+	}
 	if verdict == (sdk.Verdict{}) {
 		return nil, nil
 	}

@@ -17,6 +17,8 @@ type client struct {
 	isExtension bool
 	// hasMarketplace means that the client gets a marketplace file. The others read the reference client's.
 	hasMarketplace bool
+	// refusesAuthorURL means that the schema of its manifest has only an author's name and email.
+	refusesAuthorURL bool
 	// usage is what a person types for an item, if that has the plugin's name in it.
 	usage string
 
@@ -65,7 +67,8 @@ func targets() []client {
 		},
 		{
 			adapterName: "cursor", hasMarketplace: true, hasAgents: true, hasRules: true, hidesServers: true,
-			flatHooks: true, timeoutKey: "timeout", perSecond: 1, hookFileKeys: versioned,
+			refusesAuthorURL: true,
+			flatHooks:        true, timeoutKey: "timeout", perSecond: 1, hookFileKeys: versioned,
 		},
 		{adapterName: "gemini", isExtension: true, hasAgents: true, timeoutKey: "timeout", perSecond: 1000},
 	}

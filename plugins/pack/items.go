@@ -10,6 +10,7 @@ import (
 
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/agents"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -130,9 +131,13 @@ func (j *job) takeFiles(result *sdk.Result) {
 }
 
 // fitAgents returns the agents that the client takes from a plugin with all their limits.
-func (j *job) fitAgents() (agents []sdk.Agent) {
+func (j *job) fitAgents() (fitted []sdk.Agent) {
 	const why = "the client ignores that key in a plugin's agent"
-	for _, agent := range j.Agents {
+	startable, withheld := agents.WithoutManual(j.adapterName, j.Agents)
+	for _, loss := range withheld {
+		j.lose([]string{loss.Item}, loss.What, loss.Why)
+	}
+	for _, agent := range startable {
 		var settings map[string]json.RawMessage
 		_ = json.Unmarshal([]byte(agent.Settings[j.adapterName]), &settings) // Most agents have none.
 		has := func(key string) bool { return settings[key] != nil && string(settings[key]) != "null" }
@@ -144,7 +149,7 @@ func (j *job) fitAgents() (agents []sdk.Agent) {
 			j.report.Lose(agent.Item, sdk.WholeItem,
 				"the key "+strconv.Quote(j.ignoredLimits[limit])+" may limit it, and "+why)
 		default:
-			agents = append(agents, agent)
+			fitted = append(fitted, agent)
 			for _, key := range j.ignoredKeys {
 				if has(key) {
 					j.report.Lose(agent.Item, "the key "+strconv.Quote(key), why)
@@ -152,5 +157,5 @@ func (j *job) fitAgents() (agents []sdk.Agent) {
 			}
 		}
 	}
-	return agents
+	return fitted
 }

@@ -8,10 +8,10 @@ import (
 
 // manifest has the keys of all clients' manifests.
 type manifest struct {
-	Name        string  `json:"name"`
-	Version     string  `json:"version,omitempty"`
-	Description string  `json:"description,omitempty"`
-	Author      *author `json:"author,omitempty"`
+	Name        string `json:"name"`
+	Version     string `json:"version,omitempty"`
+	Description string `json:"description,omitempty"`
+	credits
 
 	// An empty list keeps the client from looking in the usual folder, which is the extension's.
 	Skills   []string `json:"skills,omitzero"`
@@ -22,10 +22,6 @@ type manifest struct {
 	// Servers is a path, or the entries themselves.
 	Servers any    `json:"mcpServers,omitempty"`
 	Context string `json:"contextFileName,omitempty"`
-}
-
-type author struct {
-	Name string `json:"name"`
 }
 
 type marketplace struct {
@@ -55,14 +51,16 @@ func (j *job) writeManifest() {
 	j.writeJSON(j.profile.Plugin.Manifest, m)
 	if j.hasMarketplace {
 		j.writeJSON(j.profile.Plugin.Marketplace, marketplace{
-			Name: j.name, Owner: j.author(), Metadata: metadata{cmp.Or(j.kit.Description, j.author().Name)},
+			Name: j.name, Owner: j.author(), Metadata: metadata{cmp.Or(j.kit.Description, j.kit.Name, j.name)},
 			Plugins: []listed{{Name: j.name, Source: "./", Description: j.kit.Description}},
 		})
 	}
 }
 
-// author is the kit's name, since a kit says nothing of who wrote it.
-func (p *plugin) author() author { return author{cmp.Or(p.kit.Name, p.name)} }
+// author has the kit's name if nothing says who wrote the kit.
+func (p *plugin) author() author {
+	return author{Name: cmp.Or(p.credits.Author.Name, p.kit.Name, p.name), Email: p.credits.Author.Email}
+}
 
 func (j *job) completeExtension(m *manifest) {
 	m.Version = cmp.Or(m.Version, "0.0.0")
@@ -76,7 +74,11 @@ func (j *job) completeExtension(m *manifest) {
 }
 
 func (j *job) completePlugin(m *manifest) {
-	m.Author = new(j.author())
+	m.credits = j.credits
+	m.Author = j.author()
+	if !j.refusesAuthorURL {
+		m.Author.URL = j.credits.Author.URL
+	}
 	m.Skills = j.folders(j.own("skills"))
 	if !j.isReference() {
 		// To the reference client, a list of skills adds to the usual folder.

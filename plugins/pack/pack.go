@@ -28,6 +28,7 @@ type plugin struct {
 	// processes holds the hooks and servers by their items' ids.
 	processes map[string]*process
 	runner    runnerSettings
+	credits   credits
 	faults    []error
 }
 
@@ -54,7 +55,10 @@ func Pack(req *packing.Request) (*packing.Result, error) {
 	if err := p.readProcesses(); err != nil {
 		return nil, err
 	}
-	result := &packing.Result{Name: p.name}
+	if err := p.readCredits(); err != nil {
+		return nil, err
+	}
+	result := &packing.Result{Name: p.name, Loaded: p.loaded()}
 	for _, c := range targets() {
 		j := &job{plugin: p, client: c, profile: c.movedProfile(p.name), report: sdk.NewOutput()}
 		j.adapter = builtin.Projector(j.profile)
@@ -68,10 +72,31 @@ func Pack(req *packing.Request) (*packing.Result, error) {
 			packing.Client{Adapter: c.adapterName, Name: j.profile.Client, Losses: report.Losses})
 	}
 	p.writeRunner()
+	p.keepLineEnds()
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		result.Files = append(result.Files, p.files[name])
 	}
 	return result, errors.Join(p.faults...)
+}
+
+// loaded has globs of what the clients, and kit, take from a plugin without its manifests naming each file.
+func (p *plugin) loaded() []string {
+	return []string{
+		sharedSkills + "/**/" + skillFile, "{agents,commands,output-styles,policies}/**/*.{md,toml}",
+		"clients/**/*.{md,mdc}", p.Folder + "/**/*.{md,hcl,tmpl}",
+		"hooks/hooks.json", ".mcp.json", ".lsp.json", "GEMINI.md",
+	}
+}
+
+// keepLineEnds tells git to leave the files as they are, since sh cannot run a script with CRLF. Each folder gets
+// a file of its own: that outweighs one at the top, which is the author's to write.
+func (p *plugin) keepLineEnds() {
+	for _, name := range append(slices.Collect(maps.Keys(p.files)), p.Folder) {
+		folder, _, isInFolder := strings.Cut(name, "/")
+		if isInFolder && !strings.HasPrefix(folder, ".") {
+			p.write(folder+"/.gitattributes", "* -text\n")
+		}
+	}
 }
 
 func (p *plugin) write(name, text string) { p.files[name] = sdk.File{Path: name, Data: []byte(text)} }

@@ -214,3 +214,22 @@ func TestPortionsKeepAllOfAText(t *testing.T) {
 		}
 	}
 }
+
+func TestAPluginKeepsItsAuthorAndLicence(t *testing.T) {
+	for _, who := range []string{`"The Makers"`, `{"name": "The Makers"}`} {
+		req := request(t)
+		text := "\ufeff" + `{"author": ` + who + `, "license": "MIT", /* More to come. */}`
+		req.KitFiles = map[string][]byte{".claude-plugin/plugin.json": []byte(text)}
+		p := mustPack(t, req)
+		for _, folder := range []string{".claude-plugin", ".codex-plugin", ".cursor-plugin", ".github/plugin"} {
+			p.wantText(folder+"/plugin.json", `"name": "The Makers"`, `"license": "MIT"`)
+		}
+	}
+}
+
+func TestAManualAgentIsOnlyInItsOwnClient(t *testing.T) {
+	req := request(t)
+	req.Agents = []sdk.Agent{{Item: item(sdk.KindAgent, "deployer")}}
+	req.Agents[0].Settings = map[string]string{"copilot": `{"disable-model-invocation":true}`}
+	mustPack(t, req).wantLoss("agent.deployer", sdk.WholeItem, "claude-code codex-local cursor gemini")
+}

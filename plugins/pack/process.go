@@ -90,23 +90,37 @@ func (j *job) processOf(item sdk.Item) *process {
 
 func (p *process) script() string { return "run/" + string(p.Kind) + "." + p.Name + ".sh" }
 
-// opening gives a process the variables that kit would, and starts it in the project, which an argument may name.
-// Its verbs are the kit's folder, the data folder,
-// and the reference client's variables for those two and for the project.
-const opening = `#!/bin/sh
-KIT_ROOT=$(CDPATH= cd -- "$(dirname -- "$0")/../%[1]s" && pwd) || exit 1
-KIT_DATA="%[2]s"
-mkdir -p "$KIT_DATA" 2>/dev/null
-export KIT_ROOT KIT_DATA %[3]s="$KIT_ROOT" %[4]s="$KIT_DATA"
-cd -- "${1:-${%[5]s:-.}}" 2>/dev/null
-export %[5]s="$PWD"
+// rootLines and opening give a process the variables that kit would, and start it in the project, which an argument
+// may name. Their verbs are a folder of the kit's, and the reference client's variables for that and for the project.
+const (
+	rootLines = `#!/bin/sh
+KIT_ROOT=$(CDPATH= cd -- "$(dirname -- "$0")/../%s" && pwd) || exit 1
+export KIT_ROOT %s="$KIT_ROOT"
 `
+	opening = `KIT_DATA="%[1]s"
+mkdir -p "$KIT_DATA" 2>/dev/null
+export KIT_DATA %[2]s="$KIT_DATA"
+cd -- "${1:-${%[3]s:-.}}" 2>/dev/null
+export %[3]s="$PWD"
+`
+)
 
 // writeScript writes the script that starts a process. secrets are the variables that a client hands on to it.
 func (p *plugin) writeScript(started *process, secrets []string) {
+	root := fmt.Sprintf(rootLines, p.Folder, clients.Reference().Plugin.RootVariable)
+	p.write(started.script(), root+p.startLines(started, secrets))
+}
+
+// needsKitFiles reports whether a process names the kit's folder.
+func (p *plugin) needsKitFiles(started *process) bool {
+	lines := p.startLines(started, nil)
+	return strings.Contains(lines, "KIT_ROOT") || strings.Contains(lines, clients.Reference().Plugin.RootVariable)
+}
+
+// startLines is the part of a process's script that works wherever the script lies.
+func (p *plugin) startLines(started *process, secrets []string) string {
 	reference := clients.Reference()
-	text := fmt.Sprintf(opening, p.Folder, p.dataFolder(),
-		reference.Plugin.RootVariable, reference.Plugin.DataVariable, reference.Hooks.ProjectVariable)
+	text := fmt.Sprintf(opening, p.dataFolder(), reference.Plugin.DataVariable, reference.Hooks.ProjectVariable)
 	if form := hookform.Of(started.WrittenFor); form != nil {
 		variables := form.Variables(hookform.Setting{Root: "$KIT_ROOT", Data: "$KIT_DATA", Project: "$PWD"})
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
@@ -141,7 +155,7 @@ func (p *plugin) writeScript(started *process, secrets []string) {
 	if exported != nil {
 		text += "export " + strings.Join(exported, " ") + "\n"
 	}
-	p.write(started.script(), text+`exec "$@"`+"\n")
+	return text + `exec "$@"` + "\n"
 }
 
 func isShellName(name string) bool {

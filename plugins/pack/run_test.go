@@ -12,7 +12,9 @@ import (
 	"testing"
 
 	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // fire runs the one entry that a client has for an event, as that client would, and returns what it printed.
@@ -210,5 +212,89 @@ func TestAClientThatCannotAskGetsNoChangedInput(t *testing.T) {
 	got := p.fire("codex-local", sdk.PreTool, call("Bash", `{"command": "rm"}`))
 	if !strings.Contains(got, `"deny"`) || strings.Contains(got, "updatedInput") {
 		t.Errorf("the reply is %s", got)
+	}
+}
+
+func TestClaudeCodeHearsAnAnswerAsKitReadsIt(t *testing.T) {
+	const deny = `echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'`
+	p := mustPack(t, request(t, hook(sdk.PreTool, deny, `"tools": ["Bash"]`)))
+	if got := p.fire("claude-code", sdk.PreTool, call("Bash", "{}")); !strings.Contains(got, `"PreToolUse"`) {
+		t.Errorf("the reply does not name its event: %s", got)
+	}
+	got := p.sh(`CLAUDE_PLUGIN_ROOT=. PATH=/none /bin/sh run/hooks.sh claude-code pre_tool || echo failed`, "")
+	if !strings.Contains(got, "needs Node.js") || !strings.HasSuffix(got, "failed") {
+		t.Errorf("without Node.js, the script says %q", got)
+	}
+	p.wantText("clients/claude-code/hooks.json", "pre_tool"+orRefuse)
+}
+
+func TestAGuardSeesTheOriginalInputAndThatWhichRuns(t *testing.T) {
+	named := func(name, text string) string { return strings.Replace(text, `"h"`, `"`+name+`"`, 1) }
+	change := func(from, to string) string {
+		line := `echo '{"hookSpecificOutput":{"updatedInput":{"command":"` + to + `"}}}'`
+		return named(from, hook(sdk.PreTool, line, `"tools": ["Bash(`+from+`)"]`))
+	}
+	guard := hook(sdk.PreTool, "exit 2", `"tools": ["Bash(raw)", "Bash(bad)"]`)
+	p := mustPack(t, request(t, change("raw", "ok"), guard, change("alias", "bad"), change("b", "a"), change("a", "b")))
+	for command, want := range map[string]string{"raw": `"deny"`, "alias": `"deny"`, "a": `{"command":"a"}`} {
+		got := p.fire("claude-code", sdk.PreTool, call("Bash", `{"command": "`+command+`"}`))
+		if !strings.Contains(got, want) {
+			t.Errorf("for %s the reply is %s", command, got)
+		}
+	}
+}
+
+func TestAnAnswerThatCannotBeReadIsAFailure(t *testing.T) {
+	for printed, fails := range map[string]bool{
+		`{"decision":"block",`: true, "checking\n" + `{"decision":"block"}`: true, "checked {a,b}.go": false,
+	} {
+		p := mustPack(t, request(t, hook(sdk.PreTool, "echo '"+printed+"'", `"fail_closed": true`)))
+		if got := p.fire("claude-code", sdk.PreTool, call("Bash", "{}")); strings.Contains(got, "deny") != fails {
+			t.Errorf("for %q the reply is %q", printed, got)
+		}
+	}
+}
+
+func TestAHandlerOutlivesTheEndOfASession(t *testing.T) {
+	// The handler cannot end before the runner has.
+	p := mustPack(t, request(t, hook(sdk.SessionEnd, "echo ended >pipe")))
+	p.sh("mkfifo pipe", "")
+	p.fire("claude-code", sdk.SessionEnd, "{}")
+	if got := p.sh("cat pipe", ""); got != "ended" {
+		t.Errorf("the handler wrote %q", got)
+	}
+}
+
+func TestACloneKeepsItsLineEnds(t *testing.T) {
+	p := mustPack(t, request(t, hook(sdk.Stop, "true")))
+	got := p.sh(`echo true >kits/tiny/a.sh; echo '* text eol=crlf' >.gitattributes
+		git init -q; git add -A 2>/dev/null; git -c core.autocrlf=true checkout-index -a --prefix=clone/
+		diff -r run clone/run && diff -r kits clone/kits && echo same`, "")
+	if got != "same" {
+		t.Error(got)
+	}
+}
+
+func TestACodexServerStartsInItsDirOrIsWithheld(t *testing.T) {
+	p := mustPack(t, request(t,
+		`{"kind": "mcp", "name": "own", "command": [[{"env": "KIT_ROOT"}, {"text": "/a"}]], "dir": [{"text": "sub"}]}`))
+	p.wantLoss("mcp.own", sdk.WholeItem, "codex-local")
+
+	req := request(t, `{"kind": "mcp", "name": "db", "command": [[{"text": "pwd"}]], "dir": [{"text": "sub"}]}`)
+	req.Servers[0] = servers.ThroughLauncher(req.Servers[0])
+	p = mustPack(t, req)
+	var file struct {
+		Servers map[string]struct {
+			Args []string
+			Cwd  string
+		} `json:"mcpServers"`
+	}
+	if err := json.Unmarshal([]byte(p.read("clients/codex-local/mcp.json")), &file); err != nil {
+		t.Fatal(err)
+	}
+	entry := file.Servers["db"]
+	got := p.sh("mkdir -p project/sub; cd project; sh "+shell.Join(entry.Args), "")
+	if entry.Cwd != "" || !strings.HasSuffix(got, "/project/sub") {
+		t.Errorf("%+v starts in %s", entry, got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/kit/kit/plugins/clients"
@@ -76,7 +77,9 @@ func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
 	e := entry{event: use.Event, name: use.Name, seconds: spare}
 	e.command = fmt.Sprintf("sh %s %s %s", j.inPlugin(j.writeHelper("hooks.sh")), j.adapterName, use.Event)
 	event := runnerEvent{Name: clients.Reference().Hooks.Event(use.Event), Replies: j.replies(use.Event)}
-	slices.SortStableFunc(handlers, func(a, b *process) int { return cmp.Compare(a.Order, b.Order) })
+	// Those with an order come first, so that the first of them sees the input as the client sent it.
+	rank := func(h *process) int { return cmp.Or(h.Order, math.MaxInt) }
+	slices.SortStableFunc(handlers, func(a, b *process) int { return cmp.Compare(rank(a), rank(b)) })
 	runs := 1
 	if use.Event == sdk.PreTool && len(handlers) > 1 {
 		// Each handler may change the input once, and all may run again after each change.

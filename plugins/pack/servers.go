@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
@@ -23,9 +25,18 @@ func (j *job) fitServers() (fitted []sdk.Server) {
 				"the client cannot limit a server's tools in that way without kit")
 			continue
 		}
+		if j.serversNeedFolder && j.needsKitFiles(started) && started.startsBelowProject() {
+			j.report.Lose(server.Item, sdk.WholeItem,
+				"its dir lies in the project, which the client does not tell a server that needs the plugin's files")
+			continue
+		}
 		if server.Launcher != nil {
 			needsLauncher := slices.EqualFunc(server.Command, servers.ThroughLauncher(server).Command, slices.Equal)
 			server.Launcher = []string{"sh", j.serverFolder() + "/" + started.script()}
+			if j.serversNeedFolder && !j.needsKitFiles(started) {
+				// With its script in its entry, the server can start in the project.
+				server.Launcher = []string{"sh", "-c", j.startLines(started, server.Secrets)}
+			}
 			if j.profile.Plugin.ServersStartInRoot {
 				// The script goes back to the folder in which the client was started.
 				server.Launcher = append(server.Launcher, fmt.Sprintf(j.profile.MCP.Variable, "PWD"))
@@ -38,6 +49,14 @@ func (j *job) fitServers() (fitted []sdk.Server) {
 		fitted = append(fitted, server)
 	}
 	return fitted
+}
+
+func (p *process) startsBelowProject() bool {
+	if len(p.Dir) == 0 {
+		return false
+	}
+	first := p.Dir[0]
+	return first.Env == clients.Reference().Hooks.ProjectVariable || first.Env == "" && !path.IsAbs(first.Text)
 }
 
 func (j *job) canLimit(server *process) bool {

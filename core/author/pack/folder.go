@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/paths"
@@ -122,6 +124,26 @@ func (f *folder) compare(files []*tree.File, record packaging.PackRecord) ([]Fil
 	// All files under one link have the same fault.
 	isSame := func(a, b diag.Diagnostic) bool { return a.File == b.File && a.Summary == b.Summary }
 	return compared, slices.CompactFunc(faults, isSame).Err()
+}
+
+// checkStrays refuses the files that a client would load as part of the plugin, and that are not of the kit.
+func (f *folder) checkStrays(globs []string, packed []File) error {
+	isPacked := map[string]bool{}
+	for _, file := range packed {
+		isPacked[file.Path] = true
+	}
+	var faults diag.List
+	for _, glob := range globs {
+		names, err := doublestar.Glob(os.DirFS(f.dir), glob, doublestar.WithFilesOnly())
+		faults.Add(diag.From(err)...)
+		for _, name := range names {
+			if !isPacked[name] && (f.kit == "" || !paths.Within(name, f.kit)) {
+				faults.Add(diag.Errorf("this file would be loaded with the plugin, and kit pack did not write it").
+					In(f.show(name)).WithFix("Move it into the kit, or delete it."))
+			}
+		}
+	}
+	return faults.Err()
 }
 
 // judge returns "" for a file that is neither wanted nor there. written holds the digests of the last packing.

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/hidden"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state"
@@ -44,7 +46,14 @@ func load(m workspace.Machine, request Request, out *folder) (*bundle.Bundle, di
 	spec.ID = k.ID
 	b, faults := bundle.Build(sdk.ScopeProject, []*installed.Kit{{Kit: k, Spec: spec, Vars: vars, Root: packing.Root}})
 	diags.Add(faults...)
-	if !diags.HasErrors() && !b.Members[0].ForAgents() {
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	// To withhold the item would not do, since the plugin has all of the kit's files.
+	for _, found := range hidden.InKit(b.Members[0].Content) {
+		diags.Add(found.Fault.WithFix("Remove the character, since a plugin is handed out."))
+	}
+	if !b.Members[0].ForAgents() {
 		diags.Add(diag.Errorf("the kit has nothing for a client to install").In(files.Label).
 			WithFix("Add a skill, a command, an agent, a rule, a hook or a server."))
 	}
@@ -101,8 +110,42 @@ func scan(m workspace.Machine, typed string, out *folder) (*tree.Tree, diag.List
 		return nil, diag.From(err)
 	}
 	diags.Add(files.LeftOut...)
+	diags.Add(checkTracked(m, dir, files)...)
+	// These would outweigh the plugin's own, which keep git from changing the line ends of scripts.
+	files = files.Without(func(f *tree.File) bool { return path.Base(f.Path) == ".gitattributes" })
 	isOutput := func(d diag.Diagnostic) bool { return outInKit != "" && paths.Within(d.File, files.Show(outInKit)) }
 	return files, slices.DeleteFunc(diags, isOutput)
+}
+
+// checkTracked refuses the untracked files of a kit that git tracks. To publish one could leak it,
+// and to leave it out could take a guard's script away.
+func checkTracked(m workspace.Machine, dir string, files *tree.Tree) (faults diag.List) {
+	places := map[string]bool{}
+	for _, f := range files.Files {
+		for place := f.Path; place != "."; place = path.Dir(place) {
+			places[place] = true
+		}
+	}
+	names := slices.Sorted(maps.Keys(places))
+	tracked, err := m.GitFolder(dir).Tracks(names...)
+	if err != nil || !slices.ContainsFunc(names, func(name string) bool { return tracked[name] }) {
+		return diag.From(err)
+	}
+	for _, name := range names {
+		parent := path.Dir(name)
+		if !tracked[name] && (parent == "." || tracked[parent] && !isTrackedWhole(filepath.Join(dir, parent))) {
+			faults.Add(diag.Errorf("git does not track this, and a plugin is handed out").In(files.Show(name)).
+				WithFix("To publish it, run git add. To leave it out, name it in .gitignore."))
+		}
+	}
+	return faults
+}
+
+// isTrackedWhole reports whether a folder is a link or a submodule, whose files git does not list.
+func isTrackedWhole(dir string) bool {
+	_, notLink := os.Readlink(dir)
+	_, notSubmodule := os.Lstat(filepath.Join(dir, ".git"))
+	return notLink == nil || notSubmodule == nil
 }
 
 // mayBeOfKit is false for the files with which a new repository starts.

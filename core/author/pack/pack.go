@@ -4,12 +4,15 @@ package pack
 
 import (
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/workspace"
@@ -53,10 +56,6 @@ func Make(m workspace.Machine, request Request, packer packing.Packer) (*Plan, e
 	if err != nil {
 		return nil, err
 	}
-	result, err := packer(wanted)
-	if err != nil {
-		return nil, err
-	}
 	record := packaging.PackRecord{Kit: wanted.Folder}
 	files, err := kitFiles(member, &record)
 	if err != nil {
@@ -64,6 +63,13 @@ func Make(m workspace.Machine, request Request, packer packing.Packer) (*Plan, e
 	}
 	if faults := checkPrivacy(m, request, member, files, wanted.Folder); faults != nil {
 		return nil, faults
+	}
+	for _, f := range files {
+		wanted.KitFiles[strings.TrimPrefix(f.Path, wanted.Folder+"/")], _ = f.Read() // It is in memory.
+	}
+	result, err := packer(wanted)
+	if err != nil {
+		return nil, err
 	}
 	for _, f := range result.Files {
 		files = append(files, tree.NewFile(f.Path, f.Data, f.Executable))
@@ -76,7 +82,10 @@ func Make(m workspace.Machine, request Request, packer packing.Packer) (*Plan, e
 		plan.Answers = append(plan.Answers, answer)
 	}
 	plan.Files, err = out.compare(files, record)
-	return plan, err
+	if err != nil {
+		return nil, err
+	}
+	return plan, out.checkStrays(result.Loaded, plan.Files)
 }
 
 // requestFor returns the bundle without its flows, and without the skills and hooks that kit adds for them.
@@ -84,6 +93,7 @@ func requestFor(b *bundle.Bundle) (*packing.Request, error) {
 	member := b.Members[0]
 	r := &packing.Request{
 		Bundle: b.WithSkillText(), Folder: path.Join("kits", member.ID), SkillFiles: map[sdk.Ref][]sdk.File{},
+		KitFiles: map[string][]byte{},
 	}
 	r.Flows, r.Hooks = nil, nil
 	r.Skills = slices.DeleteFunc(r.Skills, func(skill sdk.Skill) bool {
@@ -152,5 +162,27 @@ func needsKit(b *bundle.Bundle) (losses []sdk.Loss) {
 			})
 		}
 	}
+	for _, item := range member.Items {
+		if slices.Contains(carried, item.Kind) && tellsToRunKit(item) {
+			losses = append(losses, sdk.Loss{
+				Item: member.ID + "/" + item.Address(), What: "working without kit",
+				Why: "it tells the model to run kit",
+			})
+		}
+	}
 	return losses
+}
+
+// tellsToRunKit reports whether an item's texts have one of kit's commands as code.
+func tellsToRunKit(item *kit.Item) bool {
+	command := regexp.MustCompile("(?m)(^[ \t$]*|[`(]|&& |\\| )kit " +
+		`(activate|adapter|deactivate|doctor|explain|flow|fmt|import|init|inspect|install|knowledge|list|model|new|` +
+		`pack|runtime|status|trust|uninstall|update|validate)\b`)
+	if item.Doc != nil && command.MatchString(item.Doc.Body) {
+		return true
+	}
+	return slices.ContainsFunc(item.Files, func(f *tree.File) bool {
+		data, _ := f.Read() // Copying the file has reported that it cannot be read.
+		return command.Match(data)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -52,7 +53,8 @@ func (b *bench) write(name, text string) {
 // plan takes a packer that makes files of these names.
 func (b *bench) plan(names ...string) (*Plan, error) {
 	return Make(b.machine, b.request, func(*packing.Request) (*packing.Result, error) {
-		result := &packing.Result{Name: "tiny"}
+		result := &packing.Result{Name: "tiny", Loaded: []string{"skills/**/SKILL.md"}}
+		result.Clients = []packing.Client{{Adapter: "test"}}
 		for _, name := range names {
 			result.Files = append(result.Files, sdk.File{Path: name, Data: []byte("packed\n")})
 		}
@@ -98,6 +100,7 @@ func TestWhatWouldLoseDataIsRefused(t *testing.T) {
 		"a link in the way": {
 			func(b *bench) { b.must(os.Symlink("../kit", b.machine.Abs("out/new"))) }, "in the way",
 		},
+		"a stray skill":    {func(b *bench) { b.write("out/skills/x/SKILL.md", "mine") }, "would be loaded"},
 		"a damaged record": {func(b *bench) { b.write("out/.kit-pack.json", "<<<<") }, "cannot tell which files"},
 		"a record that leaves the folder": {
 			func(b *bench) { b.write("out/.kit-pack.json", `{"files": {"../kit/kit.hcl": "x"}}`) },
@@ -170,6 +173,9 @@ func TestWhatIsPrivateIsRefused(t *testing.T) {
 		{server, `url = "https://db.example"; headers = { Authorization = "Bearer a" }`, "holds a secret"},
 		{server, `command = ["/home/someone/bin/db"]`, "the path /home/someone"},
 		{hook, `command = "notify --password hunter2"`, "hook.h holds a secret"},
+		{hook, `command = "true"; windows_command = "notify --token hunter2"`, "hook.h holds a secret"},
+		{"variable \"api_token\" {\n%s\n}", `default = "hunter2"`, "the default of api_token holds a secret"},
+		{"variable \"db\" {\n%s\n}", `default = { password = "hunter2" }`, "the default of db holds a secret"},
 		{hook, `command = "true" # ` + token, "this file holds a secret"},
 	} {
 		b := newBench(t)
@@ -182,6 +188,14 @@ func TestWhatIsPrivateIsRefused(t *testing.T) {
 	b.request.Vars = map[string]string{"note": token, "password": "hunter2"}
 	b.wantRefusal("the value of note holds a secret")
 	b.wantRefusal("the value of password holds a secret")
+	b.request.Vars = map[string]string{"note": "postgres://u:hunter2hunter2@db/x", "password": ""}
+	b.wantRefusal("the value of note holds a secret")
+
+	b = newBench(t)
+	b.writeManifest(fmt.Sprintf(hook, "command = \"true\"\nwindows_command = \"notify --token $env:TOKEN\""))
+	b.pack()
+	b.write("kit/rules/short.md", "Keep it \u202eshort.\n")
+	b.wantRefusal("could hide instructions")
 
 	b = newBench(t)
 	b.write("kit/rules/short.md", "See "+b.machine.Abs("kit/notes.md")+".\n")
@@ -190,4 +204,34 @@ func TestWhatIsPrivateIsRefused(t *testing.T) {
 	b = newBench(t)
 	b.writeManifest("mcp \"db\" {\n command = [\"db\", \"/home/someone-else\"]\n env = { API_KEY = env(\"KEY\") }\n}")
 	b.pack()
+}
+
+func TestAnUntrackedFileOfATrackedKitIsRefused(t *testing.T) {
+	b := newBench(t)
+	git := func(args ...string) {
+		b.must(exec.Command("git", append([]string{"-C", b.machine.Dir}, args...)...).Run())
+	}
+	git("init", "-q")
+	b.pack()
+	git("add", "kit")
+	b.write("kit/node_modules/a/index.js", "")
+	b.write("kit/rules/notes.txt", "")
+	b.wantRefusal("kit/node_modules: git does not track")
+	b.wantRefusal("kit/rules/notes.txt: git does not track")
+	b.write(".gitignore", "node_modules\nnotes.txt\n")
+	b.pack()
+}
+
+func TestATextThatNeedsKitIsALoss(t *testing.T) {
+	for text, want := range map[string]int{
+		"Run `kit flow next`.": 1, "```sh\nkit runtime check\n```": 1, "Use the kit list below.": 0,
+	} {
+		b := newBench(t)
+		b.write("kit/rules/short.md", text)
+		plan, err := b.plan()
+		b.must(err)
+		if losses := plan.Answers[0].Losses; len(losses) != want {
+			t.Errorf("%q loses %v", text, losses)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,9 +45,11 @@ func checkPrivacy(
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Vars)) {
-		value := request.Vars[name]
-		isSecret := secret.NamesSecret(name) && value != "" && member.Vars[name].Type() == cty.String
-		check("the value of "+name, "", value, isSecret, places)
+		check("the value of "+name, "", request.Vars[name], hasSecret(name, member.Vars[name]), places)
+	}
+	// The plugin has the manifest, and so also a default that --var has replaced.
+	for _, variable := range member.Variables {
+		check("the default of "+variable.Name, variable.At.File, "", hasSecret(variable.Name, variable.Default), nil)
 	}
 	for _, p := range allProcesses(member) {
 		settings := settingsOf(p)
@@ -68,6 +71,29 @@ func checkPrivacy(
 		check("this file", shown, string(data), holdsSecret, telling)
 	}
 	return faults
+}
+
+// hasSecret reports whether a variable's value, or a part of it, looks like a secret.
+func hasSecret(name string, value cty.Value) bool {
+	switch {
+	case value == cty.NilVal || value.IsNull():
+	case value.Type() == cty.String:
+		text := value.AsString()
+		hasPassword := regexp.MustCompile(`://[^/\s:@]*:[^/\s@$<{]+@`).MatchString(text)
+		return secret.NamesSecret(name) && text != "" || hasPassword || len(secret.Find(text)) > 0
+	case value.CanIterateElements():
+		hasKeys := value.Type().IsMapType() || value.Type().IsObjectType()
+		for key, part := range value.Elements() {
+			partName := name
+			if hasKeys && !secret.NamesSecret(name) {
+				partName = key.AsString()
+			}
+			if hasSecret(partName, part) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // allProcesses includes the servers that are switched off, since the plugin has the manifest that declares them.
@@ -128,10 +154,13 @@ func settingsOf(p kit.Process) []byte {
 		URL      string                     `json:"url"`
 		Headers  map[string]string          `json:"headers"`
 		Line     string                     `json:"line"`
+		Windows  string                     `json:"windows_command"`
 		Settings map[string]json.RawMessage `json:"settings"`
 	}{
 		Dir: spell(p.Dir), Env: table(p.Env), URL: spell(p.URL), Headers: table(p.Headers), Line: spell(p.Shell),
 		Settings: map[string]json.RawMessage{},
+		// The scrubber does not know how PowerShell refers to a variable.
+		Windows: regexp.MustCompile(`(?i)\$env:(\w+)`).ReplaceAllString(p.WindowsCommand, "$${$1}"),
 	}
 	for adapter, object := range p.Settings {
 		if p.Kind == sdk.KindServer {

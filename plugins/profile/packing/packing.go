@@ -19,6 +19,8 @@ type Request struct {
 	sdk.Bundle
 	// Folder is where the plugin has the kit's own files.
 	Folder string
+	// KitFiles holds the content of those, by their paths in the kit.
+	KitFiles map[string][]byte
 	// SkillFiles holds the files of each skill, with paths that are relative to it.
 	SkillFiles map[sdk.Ref][]sdk.File
 	// Processes holds each hook and server as the lock would. They come as JSON, so that the packer
@@ -32,6 +34,8 @@ type Result struct {
 	Name    string
 	Files   []sdk.File
 	Clients []Client
+	// Loaded has globs of the files that a client would load from the folder, whoever has put them there.
+	Loaded []string
 }
 
 // Client is one of the clients that can install the plugin.
