@@ -120,7 +120,8 @@ func (j *job) loseAttributes(item sdk.Item, handler *process) {
 		return
 	}
 	if handler.FailClosed {
-		j.report.Lose(item, "refusing after a time-out", "the client ends a hook in its own form, and goes on")
+		j.report.Lose(item, "refusing after a time-out or an answer that cannot be read",
+			"the client judges a hook in its own form, and may go on")
 	}
 	if handler.Async || handler.Order > 0 {
 		j.report.Lose(item, "async and order", "the client runs a hook in its own form as it sees fit")
