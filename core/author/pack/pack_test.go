@@ -194,6 +194,8 @@ func TestWhatIsPrivateIsRefused(t *testing.T) {
 	b = newBench(t)
 	b.writeManifest(fmt.Sprintf(hook, "command = \"true\"\nwindows_command = \"notify --token $env:TOKEN\""))
 	b.pack()
+	b.writeManifest(`variable "secret_pattern" { default = "AKIA[0-9A-Z]{16}" }`)
+	b.pack()
 	b.write("kit/rules/short.md", "Keep it \u202eshort.\n")
 	b.wantRefusal("could hide instructions")
 

@@ -45,7 +45,9 @@ func checkPrivacy(
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Vars)) {
-		check("the value of "+name, "", request.Vars[name], hasSecret(name, member.Vars[name]), places)
+		typed, value := request.Vars[name], member.Vars[name]
+		isNamedSo := secret.NamesSecret(name) && typed != "" && value.Type() == cty.String
+		check("the value of "+name, "", typed, isNamedSo || hasSecret(name, value), places)
 	}
 	// The plugin has the manifest, and so also a default that --var has replaced.
 	for _, variable := range member.Variables {
@@ -80,7 +82,10 @@ func hasSecret(name string, value cty.Value) bool {
 	case value.Type() == cty.String:
 		text := value.AsString()
 		hasPassword := regexp.MustCompile(`://[^/\s:@]*:[^/\s@$<{]+@`).MatchString(text)
-		return secret.NamesSecret(name) && text != "" || hasPassword || len(secret.Find(text)) > 0
+		// A name such as secret_pattern only mentions a secret, so there the value decides.
+		lastWord := name[strings.LastIndexAny(name, "_-")+1:]
+		isNamedSo := secret.NamesSecret(name) && secret.NamesSecret(lastWord) && text != ""
+		return isNamedSo || hasPassword || secret.InSetting(name, text) != "" || len(secret.Find(text)) > 0
 	case value.CanIterateElements():
 		hasKeys := value.Type().IsMapType() || value.Type().IsObjectType()
 		for key, part := range value.Elements() {
