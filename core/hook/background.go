@@ -48,10 +48,11 @@ func (r *run) startBackground() error {
 	return cmp.Or(err, closing)
 }
 
-// late is what a handler in the background had for the model.
+// late is what a handler in the background had for the model, and what kit has to say of it to the person.
 type late struct {
 	Conversation string `json:"conversation"`
 	Text         string `json:"text"`
+	Notice       string `json:"notice,omitempty"`
 }
 
 func (r *run) lateFile() homefile.File[[]late] {
@@ -60,13 +61,13 @@ func (r *run) lateFile() homefile.File[[]late] {
 
 // keepForLater stores the texts of a verdict that came after the client had gone on.
 func (r *run) keepForLater(call sdk.HookCall, verdict sdk.Verdict) {
-	text := paragraphs(verdict.Context, verdict.Notice)
-	if text == "" {
+	if verdict.Context == "" && verdict.Notice == "" {
 		return
 	}
 	call.Agent = "" // A subagent may have ended by now.
 	r.note(r.lateFile().Update(func(kept *[]late) {
-		*kept = append((*kept)[max(0, len(*kept)-maxLate):], late{r.conversation(call), text})
+		said := late{r.conversation(call), verdict.Context, verdict.Notice}
+		*kept = append((*kept)[max(0, len(*kept)-maxLate):], said)
 	}))
 }
 
@@ -82,15 +83,15 @@ func (r *run) hasLate() bool {
 }
 
 // takeLate returns the texts that wait for this conversation, once.
-func (r *run) takeLate(call sdk.HookCall) (text string) {
+func (r *run) takeLate(call sdk.HookCall) (verdict sdk.Verdict) {
 	isMine := func(l late) bool { return l.Conversation == r.conversation(call) }
 	r.note(r.lateFile().Update(func(kept *[]late) {
 		for _, l := range *kept {
 			if isMine(l) {
-				text = paragraphs(text, l.Text)
+				verdict = join(verdict, sdk.Verdict{Context: l.Text, Notice: l.Notice})
 			}
 		}
 		*kept = slices.DeleteFunc(*kept, isMine)
 	}))
-	return text
+	return verdict
 }

@@ -137,7 +137,7 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 	}
 	verdict := sdk.Verdict{Notice: r.mention(s.unmentioned)}
 	if s.hasLate {
-		verdict.Context = r.takeLate(call)
+		verdict = join(verdict, r.takeLate(call))
 	}
 	if len(handlers) == 0 {
 		return verdict
@@ -195,6 +195,11 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		return failed("gave an answer that cannot be read: it must print one JSON object, and nothing else.")
 	case ended.Status == 0 && h.contextProlongs():
 		return readReply(r.Event, ended.Stdout).goingOnForContext()
+	case ended.Status == 0 && h.Async:
+		// All that such a handler says is for the model, and only its failure for the person.
+		said := readReply(r.Event, ended.Stdout)
+		said.Context, said.Notice = paragraphs(said.Context, said.Notice), ""
+		return said
 	case ended.Status == 0:
 		return readReply(r.Event, ended.Stdout)
 	case ended.Status == hookform.Blocking && r.Event.CanBlock():
