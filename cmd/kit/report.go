@@ -111,7 +111,8 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 			showContext(p, k.Context)
 		}
 		if k.TrimmedFiles > 0 {
-			p.Linef("  The copy lacks %s that no item needs. --whole takes them too.", wording.Count(k.TrimmedFiles, "file"))
+			p.Linef("  The copy lacks %s that no item needs. --whole takes them too.",
+				wording.Count(k.TrimmedFiles, "file"))
 		}
 		if k.Large != nil {
 			p.Linef("  The copy is large: %s.", describeSize(k.Large))

@@ -60,7 +60,7 @@ func (b *builder) nodeBoundary() error {
 	if err != nil || own != nil {
 		return err
 	}
-	const text = `{"description": "Keeps Node from applying the project's settings to plugins' scripts.", "private": true}`
+	const text = `{"description": "Keeps the project's settings for Node from plugins' scripts.", "private": true}`
 	return b.stateFile(kit.NodeSettings, []byte(text+"\n"))
 }
 
