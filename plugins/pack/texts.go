@@ -127,21 +127,24 @@ func (p *plugin) serverInPlugin(server string) string {
 // withPluginNames gives the kit's servers, agents and skills the names that they have in the reference client.
 // A limit that named one of them as the kit does would not hold there.
 func (p *plugin) withPluginNames(text string) string {
-	replace := func(before, name, after, newName string) {
-		if strings.Contains(text, name) {
+	// Each pattern starts with some sign, which few texts have.
+	replace := func(sign, before, name, after, newName string) {
+		if strings.Contains(text, sign) && strings.Contains(text, name) {
 			pattern := regexp.MustCompile(`(?m)(` + before + `)` + regexp.QuoteMeta(name) + `(` + after + `)`)
 			text = pattern.ReplaceAllString(text, "${1}"+newName+"${2}")
 		}
 	}
 	for _, server := range p.Servers {
-		replace(`\b`, "mcp__"+server.Name, `__|[^\w-]|$`, p.serverInPlugin(server.Name))
+		replace("mcp__", `\b`, "mcp__"+server.Name, `__|[^\w-]|$`, p.serverInPlugin(server.Name))
 	}
 	for _, agent := range p.Agents {
-		replace(`\b(?:Agent|Task)\((?:[\w:-]+, *)*`, agent.Name, `[,)]`, p.name+":"+agent.Name)
-		replace(`^agent: *["']?`, agent.Name, `["']?\s*$`, p.name+":"+agent.Name)
+		for _, tool := range []string{"Agent", "Task"} {
+			replace(tool+"(", `\b`+tool+`\((?:[\w:-]+, *)*`, agent.Name, `[,)]`, p.name+":"+agent.Name)
+		}
+		replace("agent:", `^agent: *["']?`, agent.Name, `["']?\s*$`, p.name+":"+agent.Name)
 	}
 	for _, item := range append(sdk.ItemsOf(p.Skills), sdk.ItemsOf(p.Commands)...) {
-		replace(`\bSkill\(`, item.Name, `[ :)]`, p.name+":"+item.Name)
+		replace("Skill(", `\bSkill\(`, item.Name, `[ :)]`, p.name+":"+item.Name)
 	}
 	return text
 }

@@ -192,14 +192,23 @@ func (n *needs) isNearlyAll() bool {
 
 // follow reads each file that is used, until none names anything new.
 func (n *needs) follow() {
+	// A file comes up again each time it becomes more certain.
+	known := map[*tree.File]reading{}
+	read := func(f *tree.File) (reading, error) {
+		if r, isKnown := known[f]; isKnown {
+			return r, nil
+		}
+		return n.read(f), nil
+	}
 	for len(n.unread) > 0 && !n.isNearlyAll() {
 		if n.index == nil {
 			n.index, n.modules = mention.NewIndex(n.source), modulesByWord(n.source)
 		}
 		files := n.unread
 		n.unread = nil
-		readings, _ := parallel.Map(files, func(f *tree.File) (reading, error) { return n.read(f), nil })
+		readings, _ := parallel.Map(files, read)
 		for i, r := range readings {
+			known[files[i]] = r
 			before := n.weight
 			n.take(files[i], r)
 			n.keptFor[files[i].Source()] += n.weight - before

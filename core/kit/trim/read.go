@@ -63,7 +63,7 @@ func (n *needs) read(f *tree.File) reading {
 		text = webAddress().ReplaceAllString(text, "")
 		r.remarks = n.index.In(f.Path, comments)
 	} else {
-		r.commands = n.index.In(f.Path, strings.Join(scriptCommand().FindAllString(text, -1), "\n"))
+		r.commands = n.index.In(f.Path, commandsIn(text))
 	}
 	r.isManifest = manifest.IsFile(f.Path)
 	r.isProse = !isScript && !isData(f.Path) && !r.isManifest
@@ -156,11 +156,47 @@ func splitComments(text string) (code, comments string) {
 }
 
 // joinPaths makes one path of the parts in join(root, "a", "b") and in root / "a" / "b".
-func joinPaths(text string) string { return pathJoint().ReplaceAllString(text, "/") }
+// It sees all of a large bundle, for which a regular expression takes ten times as long.
+func joinPaths(text string) string {
+	isQuote := func(c byte) bool { return c == '"' || c == '\'' }
+	var joined strings.Builder
+	done := 0
+	for i := range len(text) {
+		if !isQuote(text[i]) {
+			continue
+		}
+		before, isJoint := strings.CutSuffix(text[done:i], " / ")
+		if !isJoint {
+			before, isJoint = strings.CutSuffix(strings.TrimRight(before, " \t\r\n"), ",")
+		}
+		if !isJoint {
+			continue
+		}
+		if before != "" && isQuote(before[len(before)-1]) {
+			before = before[:len(before)-1]
+		}
+		joined.WriteString(before)
+		joined.WriteByte('/')
+		done = i + 1
+	}
+	return joined.String() + text[done:]
+}
+
+// commandsIn returns what a text says to run, or finds under the kit's root, one to a line.
+func commandsIn(text string) string {
+	var commands []string
+	for line := range strings.Lines(text) {
+		// Few lines have one, and the pattern is slow.
+		if containsAny(line, "un ", "un:", "xecute", "node", "tsx", "python", "ruby", "sh ", "sh:", "./", "ROOT",
+			"kit.root") {
+			commands = append(commands, scriptCommand().FindAllString(" "+line, -1)...)
+		}
+	}
+	return strings.Join(commands, "\n")
+}
 
 // The patterns are compiled on first use, since kit starts at each hook.
 var (
-	pathJoint     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']?(?:,\s*| / )["']`) })
 	moduleCommand = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:\bcd|-m|\bimport|\bfrom|\bnode|\bpython3?) +[\w.][\w.-]*|` + "`[\\w.-]+`")
 	})
@@ -176,7 +212,7 @@ var (
 	shellDefault  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^:[-?=][^}]*`) })
 	localPackage  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:file|link):[^"]*"`) })
 	packageImport = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:from|import|require)\s*\(?["']([^."'][^"'/]*)`)
+		return regexp.MustCompile(`^\s*\(?["']([^."'][^"'/]*)`)
 	})
 )
 
@@ -236,9 +272,15 @@ func importsPackage(name, text string) bool {
 		return false
 	}
 	builtIn := []string{"child_process", "crypto", "fs", "http", "https", "os", "path", "readline", "url", "util"}
-	return slices.ContainsFunc(packageImport().FindAllStringSubmatch(text, -1), func(match []string) bool {
-		return !strings.HasPrefix(match[1], "node:") && !slices.Contains(builtIn, match[1])
-	})
+	for _, keyword := range []string{"from", "import", "require"} {
+		for _, after := range strings.Split(text, keyword)[1:] {
+			match := packageImport().FindStringSubmatch(after)
+			if match != nil && !strings.HasPrefix(match[1], "node:") && !slices.Contains(builtIn, match[1]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // topsByWord indexes the top of a tree by the first word of each name, as "lib" for lib.py.

@@ -6,6 +6,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -45,9 +46,29 @@ func namesSecret(name string) bool {
 
 // HoldsToken reports whether text holds what can only be a key of a well-known service.
 func HoldsToken(text string) bool {
-	for _, token := range issuedToken().FindAllString(text, -1) {
-		// Documentation has stand-ins of the right length.
-		if !strings.Contains(token, "EXAMPLE") && !strings.Contains(strings.ToLower(token), "xxxxxx") {
+	// Documentation has stand-ins of the right length.
+	isReal := func(token string) bool {
+		return !strings.Contains(token, "EXAMPLE") && !strings.Contains(strings.ToLower(token), "xxxxxx")
+	}
+	for line := range strings.Lines(text) {
+		// The pattern is slow on a whole program, and each key has a long run of letters, digits or hyphens.
+		mayHold := hasLongRun(line) || strings.Contains(line, "PRIVATE KEY")
+		if mayHold && slices.ContainsFunc(issuedToken().FindAllString(line, -1), isReal) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasLongRun(line string) bool {
+	const shortestKey = 20
+	run := 0
+	for _, c := range []byte(line) {
+		run++
+		if isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'; !isLetter && (c < '0' || c > '9') && c != '_' && c != '-' {
+			run = 0
+		}
+		if run == shortestKey {
 			return true
 		}
 	}
