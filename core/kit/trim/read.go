@@ -52,6 +52,10 @@ func (n *needs) read(f *tree.File) reading {
 		// The manifest has those of its hooks that run.
 		return reading{}
 	}
+	if manifest.IsFile(f.Path) || path.Ext(f.Path) == ".json" {
+		// An escaped line end would otherwise read as a further part of the path before it.
+		text = strings.NewReplacer(`\\`, `\\`, `\n`, " ", `\r`, " ", `\t`, " ").Replace(text)
+	}
 	if path.Base(f.Path) == "package.json" {
 		text = entryPoints(text)
 	}

@@ -72,6 +72,11 @@ func large(folder string, more files) files {
 // Each case needs all of its own files, and nothing of the application.
 func TestWhatIsNeededStays(t *testing.T) {
 	for name, own := range map[string]files{
+		"a script at the end of a command's first line": withSkill("Go.", files{
+			"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", ` +
+				`"command": "sh ${CLAUDE_PLUGIN_ROOT}/engine/stop.sh\nexit 0"}]}]}}`,
+			"engine/stop.sh": "true",
+		}),
 		"a link, and the links of its target": withSkill("See [it](../../notes/one.md).",
 			files{"notes/one.md": "[Next](../more/two.md)", "more/two.md": ""}),
 		"a name with a space": withSkill("Read ${CLAUDE_PLUGIN_ROOT}/notes/house style.md.",
