@@ -95,6 +95,7 @@ adapter "claude-code" {
     data_variable = "CLAUDE_PLUGIN_DATA"
     option_prefix = "CLAUDE_PLUGIN_OPTION_"
     server_tool   = "mcp__plugin_%s_%s__%s"
+    ignores       = ["rule"]
     components    = [".lsp.json", "bin", "monitors", "output-styles", "settings.json", "themes", "workflows"]
   }
 }

@@ -75,6 +75,7 @@ adapter "codex-local" {
     root_variable = "PLUGIN_ROOT"
     data_variable = "PLUGIN_DATA"
     namespace     = "com.openai"
+    ignores       = ["command", "agent", "rule"]
     components    = [".app.json"]
   }
 }

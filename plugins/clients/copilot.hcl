@@ -113,6 +113,7 @@ adapter "copilot" {
     root_variable = "COPILOT_PLUGIN_ROOT"
     data_variable = "COPILOT_PLUGIN_DATA"
     namespace     = "com.github.copilot"
+    ignores       = ["rule"]
     components    = [".github/lsp.json", "lsp.json"]
 
     servers_start_in_root = true

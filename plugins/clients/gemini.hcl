@@ -82,6 +82,7 @@ adapter "gemini" {
   plugin {
     manifest      = "gemini-extension.json"
     root_variable = "extensionPath"
+    ignores       = ["rule"]
     components    = ["policies"]
     extensions    = "~/.gemini/extensions"
   }

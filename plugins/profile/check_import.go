@@ -50,6 +50,7 @@ func (d *decoder) checkPlugin(p *Profile) {
 	d.projectPaths("plugin.marketplace", b.Marketplace)
 	d.variables("plugin.root_variable", b.RootVariable)
 	d.variables("plugin.data_variable", b.DataVariable)
+	oneOf(d, "plugin.ignores", b.Ignores, "command", "agent", "rule")
 	d.key("plugin.namespace", b.Namespace)
 	d.projectPaths("plugin.components", b.Components...)
 	d.userPaths(p, "plugin.extensions", b.Extensions)

@@ -33,6 +33,8 @@ type Plugin struct {
 	Namespace string `hcl:"namespace"`
 	// Components lists the files and folders of a plugin that the client loads, and that kit has no item for.
 	Components []string `hcl:"components"`
+	// Ignores lists the kinds of item that the client does not load from a plugin.
+	Ignores []string `hcl:"ignores"`
 	// ServersStartInRoot means that a plugin's servers start in its folder, and not in the project's.
 	ServersStartInRoot bool `hcl:"servers_start_in_root"`
 	// ServerTool makes the name of a tool of a plugin's server from those of the plugin, the server and the tool.

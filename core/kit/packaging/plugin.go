@@ -58,22 +58,26 @@ func (r *reader) plugin() error {
 	}
 	if len(own.Rules)+len(entry.Rules) == 0 {
 		r.findRules()
-		r.noteAddedRules()
 	}
 	r.findProcesses()
+	r.noteAddedItems()
 	r.findInNamespaces()
 	return nil
 }
 
-// noteAddedRules tells of rules that the plugin's own client would not load.
-// Their authors have people copy them by hand.
-func (r *reader) noteAddedRules() {
-	isRule := func(it *item) bool { return it.kind == sdk.KindRule }
-	if first := slices.IndexFunc(r.items, isRule); first >= 0 && r.client == clients.Reference() {
-		const message = "these rules are installed, though %s loads none from a plugin; " +
-			"--exclude 'rule.*' leaves them out"
-		top, _, _ := strings.Cut(r.items[first].file, "/")
-		r.notef(top, message, r.client.Client)
+// noteAddedItems tells of the kinds of item that the plugin has, and its own client would not load.
+// Their authors have people copy them by hand, or mean them for other clients.
+func (r *reader) noteAddedItems() {
+	if r.client == nil {
+		return
+	}
+	for _, kind := range r.client.Plugin.Ignores {
+		if first := slices.IndexFunc(r.items, func(it *item) bool { return string(it.kind) == kind }); first >= 0 {
+			const message = "these %[1]ss are installed, though %[2]s loads none from a plugin; " +
+				"--exclude '%[1]s.*' leaves them out"
+			top, _, _ := strings.Cut(r.items[first].file, "/")
+			r.notef(top, message, kind, r.client.Client)
+		}
 	}
 }
 
@@ -305,6 +309,7 @@ func (r *reader) extension() error {
 	r.prefix = cmp.Or(m.Name, r.id)
 	r.manifestFile, r.manifestKeys, r.client = file, m.moreKeys(), extensionClient()
 	r.findUsual()
+	r.noteAddedItems()
 	if usual := r.client.Instructions.Own; len(m.Context) == 0 && r.hasFile(usual) {
 		m.Context = list{usual}
 	}
