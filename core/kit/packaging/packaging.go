@@ -167,6 +167,7 @@ func (r *reader) read(find func() error) error {
 	if err := r.readItems(); err != nil {
 		return err
 	}
+	r.noteAddedItems()
 	r.finishHooks()
 	if len(r.items)+len(r.processes)+len(r.blocks)+len(r.flowFiles) == 0 {
 		return r.nothing()

@@ -60,7 +60,6 @@ func (r *reader) plugin() error {
 		r.findRules()
 	}
 	r.findProcesses()
-	r.noteAddedItems()
 	r.findInNamespaces()
 	return nil
 }
@@ -72,7 +71,8 @@ func (r *reader) noteAddedItems() {
 		return
 	}
 	for _, kind := range r.client.Plugin.Ignores {
-		if first := slices.IndexFunc(r.items, func(it *item) bool { return string(it.kind) == kind }); first >= 0 {
+		isAdded := func(it *item) bool { return string(it.kind) == kind && !it.context }
+		if first := slices.IndexFunc(r.items, isAdded); first >= 0 {
 			const message = "these %[1]ss are installed, though %[2]s loads none from a plugin; " +
 				"--exclude '%[1]s.*' leaves them out"
 			top, _, _ := strings.Cut(r.items[first].file, "/")
@@ -309,7 +309,6 @@ func (r *reader) extension() error {
 	r.prefix = cmp.Or(m.Name, r.id)
 	r.manifestFile, r.manifestKeys, r.client = file, m.moreKeys(), extensionClient()
 	r.findUsual()
-	r.noteAddedItems()
 	if usual := r.client.Instructions.Own; len(m.Context) == 0 && r.hasFile(usual) {
 		m.Context = list{usual}
 	}
