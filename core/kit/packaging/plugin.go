@@ -11,12 +11,10 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
-	"github.com/kit/kit/core/internal/version"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
-	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 func (r *reader) plugin() error {
@@ -114,47 +112,6 @@ func clientOfManifest(file string, m manifestJSON) *profile.Profile {
 	return clients.Named(clients.PlainPluginClient)
 }
 
-// findUsualSkills takes the skills that a plugin has without listing them.
-func (r *reader) findUsualSkills(listsSome bool) {
-	usual := manifest.KindOf(sdk.KindSkill).Folder
-	if !listsSome {
-		r.findPluginSkills(usual)
-		if len(r.items) == 0 && r.hasFile(skillFile) {
-			r.findSkills(".")
-		}
-		return
-	}
-	// To the reference client a list adds to the skills directly in the usual folder. To the others it replaces them.
-	if r.client != clients.Reference() {
-		return
-	}
-	for _, folder := range skillFolders(r.source, usual) {
-		if path.Dir(folder) == usual {
-			r.findSkills(folder)
-		}
-	}
-}
-
-// findPluginSkills takes the skills in a folder. The reference client looks only one level down,
-// so authors put deeper what they do not want it to load, such as translations.
-func (r *reader) findPluginSkills(dir string) {
-	folders := skillFolders(r.source, dir)
-	isLoaded := func(folder string) bool {
-		return r.client != clients.Reference() || folder == dir || path.Dir(folder) == dir
-	}
-	hasLoaded := slices.ContainsFunc(folders, isLoaded)
-	for _, folder := range folders {
-		if isLoaded(folder) || !hasLoaded {
-			r.findSkills(folder)
-		} else {
-			r.deepSkills = append(r.deepSkills, folder)
-		}
-	}
-	if len(folders) > 0 && !hasLoaded {
-		r.notef(dir, "these skills are installed, though they lie too deep for %s to find them", r.client.Client)
-	}
-}
-
 // findInNamespaces takes what a plugin of the Agent Plugins standard keeps for single clients.
 func (r *reader) findInNamespaces() {
 	for _, name := range clients.PluginOrder() {
@@ -227,18 +184,6 @@ func (r *reader) findListed(file string, c components) {
 	}
 	if len(c.Extensions) > 0 && c.Extensions[0] == '[' {
 		r.skip("the client extensions", file, diag.Errorf(noSuchKind))
-	}
-}
-
-func (r *reader) findListedSkills(file, place string) {
-	if isSkillFile(place) {
-		place = path.Dir(place)
-	}
-	before := len(r.items)
-	r.findPluginSkills(place)
-	// A plugin may list the usual folder while it has no skill yet.
-	if len(r.items) == before && place != manifest.KindOf(sdk.KindSkill).Folder && !isAside(place) {
-		r.skip(place, file, diag.Errorf("it has no %s", skillFile))
 	}
 }
 
@@ -318,43 +263,4 @@ func (r *reader) extension() error {
 		r.findListed(file, c)
 	}
 	return nil
-}
-
-// dependencyJSON is another plugin that this one needs. It may be written as just its name.
-type dependencyJSON struct{ Name, Version, Marketplace string }
-
-// UnmarshalJSON implements [json.Unmarshaler].
-func (d *dependencyJSON) UnmarshalJSON(data []byte) error {
-	if name, isText := textcodec.As[string](data); isText {
-		d.Name, d.Marketplace, _ = strings.Cut(name, "@")
-		return nil
-	}
-	type plain dependencyJSON
-	return json.Unmarshal(data, (*plain)(d))
-}
-
-func (r *reader) readDependencies(file string, dependencies []dependencyJSON) {
-	for _, d := range dependencies {
-		id := ID(d.Name)
-		if id == "" {
-			r.skip("a dependency", file, diag.Errorf("it has no name"))
-			continue
-		}
-		reason := "The plugin depends on the plugin " + d.Name + "."
-		if d.Marketplace != "" {
-			reason = "The plugin depends on the plugin " + d.Name + " of the marketplace " + d.Marketplace + "."
-		}
-		if _, err := version.Range(d.Version); d.Version != "" && err != nil {
-			r.skip("the version of "+d.Name, file, diag.Errorf("%q is not a range of versions", d.Version))
-			d.Version = ""
-		}
-		r.addDependency(id, attribute{"reason", quote(reason)}, attribute{"version", quote(d.Version)})
-	}
-}
-
-func (r *reader) addDependency(id string, attributes ...attribute) {
-	if key := "dependency." + id; id != r.id && !r.taken[key] {
-		r.taken[key] = true
-		r.blocks = append(r.blocks, block("dependency "+quote(id), attributes...))
-	}
 }
