@@ -54,9 +54,10 @@ func importAgentsFile(j *projector.Job) error {
 }
 
 // writeRule hides a rule for some paths from Copilot, which reads this folder too and has a copy of its own.
+// The folder above the hidden one lets a person who lists the rules see that there are more.
 func writeRule(j *projector.Job, rule sdk.Rule) error {
 	if len(rule.Paths) > 0 && j.Active("copilot") && !j.IsUser() {
-		return j.WriteRuleAs(hiddenFolder+"/paths/"+rule.Name, rule)
+		return j.WriteRuleAs("by-path/"+hiddenFolder+"/"+rule.Name, rule)
 	}
 	return j.WriteRule(rule)
 }
