@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
-	"github.com/kit/kit/core/author/pack"
+	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/workspace"
@@ -58,10 +58,10 @@ func (a *app) packCommand() *cobra.Command {
 
 func showPacked(p *term.Printer, r *ops.Packed) {
 	name := term.Bold.Of(strings.TrimSpace(r.Name + " " + r.Version))
-	counts := map[pack.Action]int{}
+	counts := map[plan.Action]int{}
 	for _, f := range r.Files {
 		counts[f.Action]++
-		if r.Checked && f.Action != pack.Unchanged {
+		if r.Checked && f.Action != plan.Unchanged {
 			p.Linef("  %-7s %s", f.Action, f.Path)
 		}
 	}
@@ -72,7 +72,7 @@ func showPacked(p *term.Printer, r *ops.Packed) {
 		p.Linef("%s %s in %s. Nothing was written.", term.Yellow.Of("Out of date:"), name, r.Out)
 	default:
 		p.Linef("%s %s in %s: %s written, %d removed.", term.Green.Of("Packed"), name, r.Out,
-			wording.Count(counts[pack.Create]+counts[pack.Update], "file"), counts[pack.Remove])
+			wording.Count(counts[plan.Create]+counts[plan.Update], "file"), counts[plan.Remove])
 		p.Linef("It is a plugin for %s.", strings.Join(r.Clients, ", "))
 	}
 	if r.Changed {

@@ -86,14 +86,12 @@ type reply struct {
 	halt bool
 }
 
-func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
-
 // takesText reports whether the model gets the plain text that a handler prints.
 func takesText(event sdk.Event) bool { return event == sdk.SessionStart || event == sdk.Prompt }
 
 // isGarbled tells an answer that is cut off, malformed or mixed with a log from plain text.
 func isGarbled(event sdk.Event, stdout string) bool {
-	if isObject(stdout) || !strings.Contains(stdout, "{") {
+	if hookform.IsObject(stdout) || !strings.Contains(stdout, "{") {
 		return false
 	}
 	const key = `[{,]\s*["']?(decision|continue|hookSpecificOutput|permissionDecision|systemMessage)["']?\s*:`
@@ -120,7 +118,7 @@ func isAllJSON(text string) bool {
 // readReply reads what a handler that succeeded has printed.
 // "allow" grants nothing: the client's own permissions still apply.
 func readReply(event sdk.Event, stdout string) reply {
-	if !isObject(stdout) {
+	if !hookform.IsObject(stdout) {
 		if takesText(event) {
 			return reply{Verdict: sdk.Verdict{Context: stdout}}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/paths"
@@ -24,21 +25,10 @@ import (
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
-// Action is what becomes of a file.
-type Action string
-
-// The actions.
-const (
-	Create    Action = "create"
-	Update    Action = "update"
-	Remove    Action = "remove"
-	Unchanged Action = "unchanged"
-)
-
 // File is one file of the output folder.
 type File struct {
-	Path   string `json:"path"`
-	Action Action `json:"action"`
+	Path   string      `json:"path"`
+	Action plan.Action `json:"action"`
 
 	content *tree.File
 }
@@ -147,7 +137,7 @@ func (f *folder) checkStrays(globs []string, packed []File) error {
 }
 
 // judge returns "" for a file that is neither wanted nor there. written holds the digests of the last packing.
-func (f *folder) judge(name string, wanted *tree.File, written map[string]string) (Action, error) {
+func (f *folder) judge(name string, wanted *tree.File, written map[string]string) (plan.Action, error) {
 	const moveIt = "Move it away, or pack into another folder."
 	if f.kit != "" && paths.Within(name, f.kit) {
 		return "", diag.Errorf("the plugin would have files in the kit's own folder").In(f.show(f.kit)).WithFix(moveIt)
@@ -162,7 +152,7 @@ func (f *folder) judge(name string, wanted *tree.File, written map[string]string
 		if wanted == nil {
 			return "", nil
 		}
-		return Create, nil
+		return plan.Create, nil
 	case wanted == nil && (place != name || info.IsDir()):
 		return "", nil
 	case place != name || !info.Mode().IsRegular():
@@ -187,11 +177,11 @@ func (f *folder) judge(name string, wanted *tree.File, written map[string]string
 	}
 	switch {
 	case wanted == nil:
-		return Remove, nil
+		return plan.Remove, nil
 	case isSame && (runtime.GOOS == "windows" || wanted.Executable == (info.Mode()&0o100 != 0)):
-		return Unchanged, nil
+		return plan.Unchanged, nil
 	}
-	return Update, nil
+	return plan.Update, nil
 }
 
 // hasContent allows for the line ends that git gives a text on Windows.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/project"
@@ -173,16 +174,19 @@ func needsKit(b *bundle.Bundle) (losses []sdk.Loss) {
 	return losses
 }
 
-// tellsToRunKit reports whether an item's texts have one of kit's commands as code.
-func tellsToRunKit(item *kit.Item) bool {
-	command := regexp.MustCompile("(?m)(^[ \t$]*|[`(]|&& |\\| )kit " +
+var kitCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)(^[ \t$]*|[`(]|&& |\\| )kit " +
 		`(activate|adapter|deactivate|doctor|explain|flow|fmt|import|init|inspect|install|knowledge|list|model|new|` +
 		`pack|runtime|status|trust|uninstall|update|validate)\b`)
-	if item.Doc != nil && command.MatchString(item.Doc.Body) {
+})
+
+// tellsToRunKit reports whether an item's texts have one of kit's commands as code.
+func tellsToRunKit(item *kit.Item) bool {
+	if item.Doc != nil && kitCommand().MatchString(item.Doc.Body) {
 		return true
 	}
 	return slices.ContainsFunc(item.Files, func(f *tree.File) bool {
 		data, _ := f.Read() // Copying the file has reported that it cannot be read.
-		return command.Match(data)
+		return kitCommand().Match(data)
 	})
 }

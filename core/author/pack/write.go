@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit/packaging"
 )
 
 // Changed reports whether the folder is out of date.
 func (p *Plan) Changed() bool {
-	return slices.ContainsFunc(p.Files, func(f File) bool { return f.Action != Unchanged })
+	return slices.ContainsFunc(p.Files, func(f File) bool { return f.Action != plan.Unchanged })
 }
 
 // Write brings the folder up to date. After an error, the folder is as it was.
@@ -52,7 +53,7 @@ func (w *writer) write(files []File) error {
 	}
 	staged := func(i int) string { return filepath.Join(w.scratch, strconv.Itoa(i)) }
 	for i, f := range files {
-		if f.Action != Create && f.Action != Update {
+		if f.Action != plan.Create && f.Action != plan.Update {
 			continue
 		}
 		mode := fs.FileMode(0o644)
@@ -66,13 +67,13 @@ func (w *writer) write(files []File) error {
 	}
 	for i, f := range files {
 		// The old record stays until the new one replaces it, so that an interrupted packing can be finished.
-		if f.Action != Remove && f.Action != Update || f.Path == packaging.PackRecordFile {
+		if f.Action != plan.Remove && f.Action != plan.Update || f.Path == packaging.PackRecordFile {
 			continue
 		}
 		if err := w.rename(w.abs(f.Path), staged(i)+".old"); err != nil {
 			return err
 		}
-		if f.Action == Remove {
+		if f.Action == plan.Remove {
 			w.prune(path.Dir(f.Path))
 		}
 	}
@@ -82,7 +83,7 @@ func (w *writer) write(files []File) error {
 		if w.record == nil {
 			i = (step + len(files) - 1) % len(files)
 		}
-		if files[i].Action != Create && files[i].Action != Update {
+		if files[i].Action != plan.Create && files[i].Action != plan.Update {
 			continue
 		}
 		if err := w.rename(staged(i), w.abs(files[i].Path)); err != nil {

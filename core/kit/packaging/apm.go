@@ -119,7 +119,7 @@ func (r *reader) accountForAPMFolder() {
 		r.claimFile(apmFolder + "/" + folder)
 	}
 	for _, f := range r.source.Under(apmFolder) {
-		if !isAside(f.Path) && (path.Ext(f.Path) == ".md" || isData(f.Path)) {
+		if !isAside(f.Path) && (path.Ext(f.Path) == ".md" || IsData(f.Path)) {
 			r.skipUnclaimed(f.Path, "kit cannot make an item of this")
 		}
 	}

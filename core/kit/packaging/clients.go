@@ -62,7 +62,7 @@ func isClientFolder(name string) bool {
 
 // isClientSettings reports whether a path of a folder configures a client there, and is no item.
 func isClientSettings(name string) bool {
-	if !isData(name) || name[0] != '.' && strings.Contains(name, "/") {
+	if !IsData(name) || name[0] != '.' && strings.Contains(name, "/") {
 		return false
 	}
 	return knownNames().settings[name] || isClientFolder(path.Dir(name))

@@ -84,7 +84,7 @@ func isDouble(suffix string) bool { return strings.Count(suffix, ".") > 1 }
 // tellingPlaces lists the places whose suffix, wherever a file has it, tells the kind of item and its client.
 var tellingPlaces = sync.OnceValue(func() []*place {
 	return slices.DeleteFunc(slices.Clone(BuiltInPlaces().all), func(at *place) bool {
-		return at.suffix == "" || at.suffix == ".md" || isData(at.suffix)
+		return at.suffix == "" || at.suffix == ".md" || IsData(at.suffix)
 	})
 })
 

@@ -143,7 +143,7 @@ func (ps *Places) addOwn(p *profile.Profile) {
 	}
 	switch {
 	case p.Hooks == nil:
-	case isData(p.Hooks.File) || !strings.Contains(p.Hooks.File, "/"):
+	case IsData(p.Hooks.File) || !strings.Contains(p.Hooks.File, "/"):
 		ps.add(p, sdk.KindHook, p.Hooks.File)
 	default:
 		// kit's script lies among the user's own.
@@ -178,7 +178,8 @@ func importOf(p *profile.Profile) profile.Import {
 	return *p.Import
 }
 
-func isData(file string) bool {
+// IsData reports whether a file's name says that it holds JSON, TOML or YAML.
+func IsData(file string) bool {
 	return slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, path.Ext(file))
 }
 

@@ -169,7 +169,7 @@ func (s *sieve) isAgentWithSecrets(name string) bool {
 	for _, key := range []string{"mcpServers", "mcp_servers", "mcp-servers"} {
 		if _, settings, has := strings.Cut(string(s.read(name)), key); has {
 			settings, _, _ = strings.Cut(settings, "\n---")
-			return isData(name) || secret.Suspect(settings) || strings.Contains(settings, "env")
+			return IsData(name) || secret.Suspect(settings) || strings.Contains(settings, "env")
 		}
 	}
 	return false

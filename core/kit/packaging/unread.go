@@ -78,7 +78,7 @@ func (r *reader) accountForFiles() {
 		}
 		for _, name := range client.Plugin.Components {
 			// A repository often has folders of these names for its own ends.
-			if client == r.client || isData(name) {
+			if client == r.client || IsData(name) {
 				r.skipUnclaimed(name, noSuchKind)
 			}
 		}
@@ -139,7 +139,7 @@ func (r *reader) accountForFolder(kind sdk.Kind, folder string) {
 		case isAside(f.Path) || f.Path == profile.SkillMetadata:
 		case isReadable(kind, f.Path):
 			r.skipUnclaimed(f.Path, notListed)
-		case isData(f.Path) || kindBySuffix(f.Path) != "":
+		case IsData(f.Path) || kindBySuffix(f.Path) != "":
 			r.skipUnclaimed(f.Path, "kit cannot make an item of this")
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/mention"
+	"github.com/kit/kit/core/kit/packaging"
 )
 
 // certainty says how sure it is that a file is read or run. What a file names is never surer than the file itself.
@@ -277,9 +278,9 @@ func (n *needs) certaintyOf(f *tree.File) certainty {
 		return remote
 	case isForPeople(f) && !n.itemTops[f.Path], strings.Contains(f.Path, "/evals/"):
 		return min(c, guessed)
-	case isData(f.Path) && c == guessed, path.Base(f.Path) == ".gitignore", f.Path == "Makefile":
+	case packaging.IsData(f.Path) && c == guessed, path.Base(f.Path) == ".gitignore", f.Path == "Makefile":
 		return remote
-	case isData(f.Path):
+	case packaging.IsData(f.Path):
 		return min(c, nearby)
 	}
 	return c

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/mention"
+	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
@@ -69,7 +70,7 @@ func (n *needs) read(f *tree.File) reading {
 		r.commands = n.index.In(f.Path, commandsIn(text))
 	}
 	r.isManifest = manifest.IsFile(f.Path)
-	r.isProse = !isScript && !isData(f.Path) && !r.isManifest
+	r.isProse = !isScript && !packaging.IsData(f.Path) && !r.isManifest
 	if !r.isProse {
 		text = joinPaths(text)
 	}
@@ -79,7 +80,7 @@ func (n *needs) read(f *tree.File) reading {
 	depth := n.depthInSkill[f.Path]
 	r.mentions = n.index.In(f.Path, text)
 	// The data that lies among the items is for the model to read.
-	r.isProgram = isScript && climbs(text, depth) || isData(f.Path) && !n.itemTops[topOf(f.Path)]
+	r.isProgram = isScript && climbs(text, depth) || packaging.IsData(f.Path) && !n.itemTops[topOf(f.Path)]
 	r.staysBelowTop = depth > 0 && !r.isProse && !climbs(text, strings.Count(f.Path, "/"))
 	switch {
 	case r.staysBelowTop:

@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/mention"
+	"github.com/kit/kit/core/kit/packaging"
 )
 
 // Kit returns the same kit as it reads from fewer files, or whole itself if there is little to leave out.
@@ -29,7 +30,9 @@ func Kit(whole *kit.Kit) *kit.Kit {
 	}
 	isSpare := func(f *tree.File) bool { return !n.kept[f.Path] }
 	// If the reader has looked at some file that nothing names, that is Markdown or data.
-	isSpareForReader := func(f *tree.File) bool { return isSpare(f) && path.Ext(f.Path) != ".md" && !isData(f.Path) }
+	isSpareForReader := func(f *tree.File) bool {
+		return isSpare(f) && path.Ext(f.Path) != ".md" && !packaging.IsData(f.Path)
+	}
 	for _, drop := range []func(*tree.File) bool{isSpare, isSpareForReader} {
 		files := source.Without(drop)
 		if len(files.Files) == len(source.Files) {
@@ -126,8 +129,4 @@ func sameFile(a, b *tree.File) bool {
 	first, firstErr := a.Read()
 	second, secondErr := b.Read()
 	return a.Path == b.Path && firstErr == nil && secondErr == nil && bytes.Equal(first, second)
-}
-
-func isData(name string) bool {
-	return slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, path.Ext(name))
 }

@@ -113,16 +113,10 @@ func cursorInput(f *Form, c Call) any {
 
 // cursorUsualInput renames the fields of Claude Code's input, and adds those that Cursor has besides.
 func cursorUsualInput(f *Form, c Call) hooks.Object {
-	input := hooks.ObjectOf(c.Standard)
-	for _, k := range []key{
+	input := withNativeKeys(c.Standard, []key{
 		{"agent_id", "subagent_id"}, {"agent_type", "subagent_type"}, {"error", "error_message"},
 		{"last_assistant_message", "summary"},
-	} {
-		if value := input[k.claude]; value != nil {
-			input[k.native] = value
-			delete(input, k.claude)
-		}
-	}
+	})
 	input.Set("conversation_id", c.Session)
 	input.Set("generation_id", "")
 	input.Set("workspace_roots", []string{c.Project})

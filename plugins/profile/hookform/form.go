@@ -207,9 +207,12 @@ func (f *Form) keysFor(tool string) []key {
 }
 
 // toolInput returns the tool's input with the client's keys.
-func (f *Form) toolInput(c Call) hooks.Object {
-	input := hooks.ObjectOf(c.ToolInput)
-	for _, k := range f.keysFor(c.Tool) {
+func (f *Form) toolInput(c Call) hooks.Object { return withNativeKeys(c.ToolInput, f.keysFor(c.Tool)) }
+
+// withNativeKeys decodes an object, and renames those of its keys that the client spells in another way.
+func withNativeKeys(object []byte, keys []key) hooks.Object {
+	input := hooks.ObjectOf(object)
+	for _, k := range keys {
 		if value := input[k.claude]; value != nil {
 			input[k.native] = value
 			delete(input, k.claude)
@@ -249,9 +252,14 @@ func responseText(response []byte) string {
 	return cmp.Or(members.Text("text_result_for_llm"), members.Text("llmContent"), string(whole))
 }
 
+// IsObject reports whether all that a handler printed is one JSON object.
+func IsObject(stdout string) bool {
+	return strings.HasPrefix(stdout, "{") && json.Valid([]byte(stdout))
+}
+
 // readObject decodes what a handler printed, and reports whether that was a JSON object.
 func readObject(stdout string, target any) bool {
-	if !strings.HasPrefix(stdout, "{") || !json.Valid([]byte(stdout)) {
+	if !IsObject(stdout) {
 		return false
 	}
 	_ = json.Unmarshal([]byte(stdout), target) // A field of the wrong type is left out, and the others still count.

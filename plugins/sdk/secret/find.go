@@ -31,7 +31,7 @@ func Find(text string) (found []string) {
 			found = append(found, wholeWord().FindString(line[at[0]:]))
 		}
 		for _, match := range assignedKey().FindAllStringSubmatch(line, -1) {
-			if namesSecret(match[1]) && namesCredential(match[1]) && hasRandomWord(match[2]) {
+			if NamesSecret(match[1]) && namesCredential(match[1]) && hasRandomWord(match[2]) {
 				found = append(found, match[2])
 			}
 		}
@@ -48,7 +48,7 @@ func InSetting(name, value string) string {
 	const shortest = 8
 	value = value[strings.LastIndexByte(value, ' ')+1:] // A header has its scheme first.
 	isMadeUp := len(value) >= shortest && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, "$<{")
-	if !namesSecret(name) || !isMadeUp || isStandIn(value) {
+	if !NamesSecret(name) || !isMadeUp || isStandIn(value) {
 		return ""
 	}
 	return value

@@ -39,8 +39,8 @@ var (
 	reference = pattern(`\$\{([\w:./-]+?)(?::-([^}]*))?\}|\$[A-Z_][A-Z0-9_]*\b`)
 )
 
-// namesSecret reports whether a key or a flag of this name takes a secret.
-func namesSecret(name string) bool {
+// NamesSecret reports whether a key, a flag or a variable of this name takes a secret.
+func NamesSecret(name string) bool {
 	return secretName().MatchString(name) && !aboutSecret().MatchString(name)
 }
 

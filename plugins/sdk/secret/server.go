@@ -149,7 +149,7 @@ func (s *scrubbing) check(place, name, variable, value string, plain func(string
 func (s *scrubbing) note(place, variable, name, value string) {
 	s.replaced = append(s.replaced, Replacement{
 		Place: place, Variable: variable, StartsServer: !s.elsewhere,
-		LooksSecret: namesSecret(name) || Suspect(value),
+		LooksSecret: NamesSecret(name) || Suspect(value),
 	})
 }
 
@@ -157,7 +157,7 @@ func (s *scrubbing) passes(name, value string, plain func(string) bool) bool {
 	switch {
 	case value == "" || onlyReferences(value) || among("true false", value):
 		return true
-	case namesSecret(name):
+	case NamesSecret(name):
 		// A shared file may build a key from variables.
 		return !s.private && reference().MatchString(value) && !Suspect(value)
 	case !s.private:
