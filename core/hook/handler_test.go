@@ -17,10 +17,10 @@ func TestAGuardThatFailsClosedRefuses(t *testing.T) {
 	missing.Command = []sdk.Value{{{Text: "no-such-program"}}}
 	for _, guard := range []kit.Process{on(sdk.PreTool, "exit 1"), missing} {
 		for _, closed := range []bool{false, true} {
-			guard.FailClosed = closed
+			guard.Required = closed
 			verdict := newFixture(t, guard).send(sdk.PreTool, listing)
 			if verdict.Block != closed || verdict.Notice == "" {
-				t.Errorf("%s with fail_closed = %t: %+v", guard.Name, closed, verdict)
+				t.Errorf("%s with required = %t: %+v", guard.Name, closed, verdict)
 			}
 		}
 	}
@@ -137,10 +137,10 @@ func TestAnAnswerThatCannotBeReadIsAFailure(t *testing.T) {
 	} {
 		for _, closed := range []bool{false, true} {
 			guard := on(test.event, "echo '"+test.printed+"'")
-			guard.WrittenFor, guard.FailClosed = test.writtenFor, closed
+			guard.WrittenFor, guard.Required = test.writtenFor, closed
 			verdict := newFixture(t, guard).send(test.event, listing)
 			if verdict.Block != (test.fails && closed) || (verdict.Notice != "") != test.fails {
-				t.Errorf("%+v with fail_closed = %t: %+v", test, closed, verdict)
+				t.Errorf("%+v with required = %t: %+v", test, closed, verdict)
 			}
 		}
 	}

@@ -158,7 +158,7 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) reply {
 	failed := func(format string, args ...any) reply {
 		notice := strings.TrimSpace("kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...))
-		if h.FailClosed {
+		if h.Required {
 			return reply{Verdict: sdk.Verdict{Block: true, Reason: notice, Notice: notice}}
 		}
 		return reply{Verdict: sdk.Verdict{Notice: notice}}

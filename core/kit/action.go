@@ -8,6 +8,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/kit/content"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/profile/setting"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/markdown"
@@ -16,7 +17,7 @@ import (
 
 // Action is something that a kit can execute, or lets an agent execute unasked.
 type Action struct {
-	// Kind is "hook", "mcp", "gate", "shell", "tools", "settings", "generate" or "adapter".
+	// Kind is "hook", "mcp", "gate", "shell", "tools", "allow", "settings", "generate" or "adapter".
 	Kind string `json:"kind"`
 	// Name is the address of the item that it belongs to.
 	Name  string `json:"name"`
@@ -117,7 +118,7 @@ func shellWord(value sdk.Value) string {
 
 // Actions lists all that the kit can execute.
 func (c *Content) Actions() []Action {
-	actions := slices.Clone(c.Gates)
+	actions := slices.Concat(c.Gates, AllowActions(c.Permissions))
 	for _, p := range c.Processes {
 		actions = append(actions, p.Action())
 	}
@@ -132,6 +133,16 @@ func (c *Content) Actions() []Action {
 			actions = append(actions, NewAction("tools", item.Address(), "approves "+strings.Join(tools, ", ")))
 		}
 		actions = append(actions, item.settingActions()...)
+	}
+	return actions
+}
+
+// AllowActions lists what some permissions let an agent do unasked. Their other rules only restrict.
+func AllowActions(permissions []manifest.Permissions) (actions []Action) {
+	for _, p := range permissions {
+		for _, rule := range p.Allow {
+			actions = append(actions, NewAction("allow", manifest.Address(sdk.KindPermissions, p.Name), "allows "+rule))
+		}
 	}
 	return actions
 }
@@ -225,6 +236,10 @@ func (i *Item) declaredSettings() map[string]string {
 // Disarm takes out all that the kit could execute.
 func (c *Content) Disarm() {
 	c.Processes, c.Gates = nil, nil
+	for i := range c.Permissions {
+		c.Permissions[i].Allow = nil
+	}
+	c.Permissions = slices.DeleteFunc(c.Permissions, func(p manifest.Permissions) bool { return !p.Restricts() })
 	for _, item := range c.Items {
 		if item.Doc == nil {
 			continue

@@ -48,7 +48,7 @@ func asFirstReleased(p Process) Process {
 	case p.Event.HasTool() && p.Tools == nil:
 		p.Tools, p.Matcher = toolsInKitsNames(p.WrittenFor, names), ""
 	}
-	p.WrittenFor, p.Async, p.Order, p.FailClosed = "", false, 0, false
+	p.WrittenFor, p.Async, p.Order, p.Required = "", false, 0, false
 	return p
 }
 

@@ -56,7 +56,7 @@ type Process struct {
 	WrittenEvent   string `json:"written_event,omitempty"`
 	Async          bool   `json:"async,omitempty"`
 	Order          int    `json:"order,omitempty"`
-	FailClosed     bool   `json:"fail_closed,omitempty"`
+	Required       bool   `json:"required,omitempty"`
 	WindowsCommand string `json:"windows_command,omitempty"`
 	// Servers, Agents and Skills hold the names by which a handler knows those, by their names in the clients.
 	Servers map[string]string `json:"servers,omitempty"`
@@ -78,6 +78,9 @@ type Process struct {
 
 // Address names the process within its kit: "hook.guard".
 func (p *Process) Address() string { return manifest.Address(p.Kind, p.Name) }
+
+// IsGuard reports whether the process is a hook that can refuse a prompt or a call of a tool.
+func (p *Process) IsGuard() bool { return p.Event.IsGuard() && !p.Async }
 
 // Variables lists the environment variables that the process refers to, sorted.
 func (p *Process) Variables() []string {
@@ -130,7 +133,7 @@ func (e *evaluator) hook(h manifest.Hook) Process {
 	p := Process{
 		Kind: sdk.KindHook, Name: h.Name, Event: h.Event, Tools: h.Tools, Sources: h.Sources, Timeout: h.Timeout,
 		Matcher: h.Matcher, WrittenFor: h.WrittenFor, WrittenEvent: h.WrittenEvent, Async: h.Async, Order: h.Order,
-		FailClosed: h.FailClosed, WindowsCommand: h.WindowsCommand,
+		Required: h.Required, WindowsCommand: h.WindowsCommand,
 		Servers: h.Servers, Agents: h.Agents, Skills: h.Skills,
 	}
 	e.command(h.Command, &p)

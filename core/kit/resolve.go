@@ -24,6 +24,8 @@ type Content struct {
 	Root      string
 	Items     []*Item
 	Processes []Process
+	// Permissions start as the manifest's, and are narrowed to what a workspace chooses.
+	Permissions []manifest.Permissions
 	// Flows are in the order of the manifest's. Their borrowed steps are empty until [Content.Link].
 	Flows []*flow.Definition
 	// Gates are the commands of the flows.
@@ -33,7 +35,7 @@ type Content struct {
 // Resolve renders, reads and checks all items with the given variables, which
 // come from [manifest.Manifest.Bind]. The content holds the items without a fault.
 func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
-	c := &Content{Kit: k, Vars: vars, Root: root}
+	c := &Content{Kit: k, Vars: vars, Root: root, Permissions: slices.Clone(k.Permissions)}
 	data := c.TemplateData()
 	readers, _ := parallel.Map(k.Items, func(declared manifest.Item) (*itemReader, error) {
 		r := &itemReader{kit: c, data: data, item: &Item{Item: declared, isConverted: k.IsConverted()}}

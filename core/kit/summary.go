@@ -59,12 +59,16 @@ func (c *Content) Summary() *Summary {
 
 // blockSummaries lists the items of a kind that has no files.
 func (c *Content) blockSummaries(kind manifest.Kind) (items []ItemSummary) {
-	switch kind.Form {
-	case manifest.BlockOnly:
+	switch {
+	case kind.Name == sdk.KindPermissions:
+		for _, p := range c.Permissions {
+			items = append(items, ItemSummary{kind.Name, p.Name, p.Reason})
+		}
+	case kind.Form == manifest.BlockOnly:
 		for _, declared := range c.Declared(kind) {
 			items = append(items, ItemSummary{kind.Name, declared.Name, declared.Description})
 		}
-	case manifest.Process:
+	case kind.Form == manifest.Process:
 		// A variable or the workspace can switch a process off, so only the resolved ones count.
 		for _, p := range c.Processes {
 			if p.Kind == kind.Name {

@@ -48,8 +48,17 @@ type Pin struct {
 	// Processes are the kit's hooks and servers. They stand here so that a review
 	// shows them, and so that a hook can run without loading any kit.
 	Processes []kit.Process `json:"processes,omitempty"`
-	// Adapters are the kit's profiles, which stand here for the same reasons.
-	Adapters []AdapterPin `json:"adapters,omitempty"`
+	// Permissions and Adapters, the kit's profiles, stand here for the same reasons.
+	Permissions []manifest.Permissions `json:"permissions,omitempty"`
+	Adapters    []AdapterPin           `json:"adapters,omitempty"`
+	// PathRules tell a hook when to give the model a rule, in a client that cannot do that itself.
+	PathRules []PathRule `json:"path_rules,omitempty"`
+}
+
+// PathRule is a rule for some paths, under its name in the kit.
+type PathRule struct {
+	Name  string   `json:"name"`
+	Paths []string `json:"paths"`
 }
 
 // ReadLock reads lock.json. A workspace without one has an empty lock.

@@ -75,7 +75,9 @@ adapter "claude-code" {
     file             = ".claude/settings.json"
     asks             = true
     project_variable = "CLAUDE_PROJECT_DIR"
-    note             = "only when started in the project's root"
+    root_only        = true
+    local_file       = ".claude/settings.local.json"
+    tools            = { Bash = ["Bash", "PowerShell", "Monitor"] }
     rewrite          = "updated_input"
     terminal         = true
     events = {
@@ -86,6 +88,15 @@ adapter "claude-code" {
     }
     # Without a time limit, Claude Code waits only a second and a half at the end of a session.
     event_entries = { session_end = { hooks = [{ type = "command", command = "COMMAND", timeout = 60 }] } }
+  }
+  permissions {
+    file = ".claude/settings.json"
+    forms = {
+      Bash     = ["Bash(%s)", "PowerShell(%s)"], PowerShell = "PowerShell(%s)", Read = "Read(%s)", Edit = "Edit(%s)",
+      WebFetch = "WebFetch(domain:%s)", Task = "Agent(%s)", Skill = "Skill(%s)", mcp = "mcp__%s__%s",
+    }
+    project     = "/"
+    other_tools = true
   }
   import { agent_keys = ["color", "effort", "skills", "memory", "background", "isolation"] }
   plugin {

@@ -69,6 +69,12 @@ adapter "codex-local" {
       subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
     }
   }
+  # An allow rule would let its command out of the sandbox, so kit writes none.
+  permissions {
+    file    = ".codex/rules/kit.rules"
+    dialect = "prefix_rule"
+    asks    = ["Bash"]
+  }
   plugin {
     manifest      = ".codex-plugin/plugin.json"
     marketplace   = ".agents/plugins/marketplace.json"

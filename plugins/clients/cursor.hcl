@@ -58,6 +58,7 @@ adapter "cursor" {
     }
     # Cursor merges a changed input as this form does, under a key of its own.
     rewrite  = "tool_input"
+    appends_input = true
     unheeded = ["pre_compact"]
     tools    = { Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep" }
     fields = {

@@ -60,6 +60,7 @@ adapter "gemini" {
   hooks {
     file    = ".gemini/settings.json"
     dialect = "decision"
+    root_only = true
     entry   = { hooks = [{ type = "command", command = "COMMAND", timeout = 600000 }] }
     events = {
       session_start = "SessionStart", prompt = "BeforeAgent", pre_tool = "BeforeTool", post_tool = "AfterTool",
@@ -73,6 +74,14 @@ adapter "gemini" {
     unheeded    = ["pre_compact"]
     tool_fields = { subagent_type = "agent_name" }
     caveats     = { pre_compact = "Gemini runs it before each request, in case it compacts, and does not heed it" }
+  }
+  # A hook's "ask" would outrank the user's own deny rules, so the policy asks.
+  permissions {
+    file        = ".gemini/policies/kit.toml"
+    dialect     = "policy"
+    ignore_file = ".geminiignore"
+    asks        = ["Bash", "Edit", "Read", "mcp"]
+    own_allows  = ["~/.gemini/policies/*.toml", "~/.gemini/settings.json", ".gemini/settings.json"]
   }
   import {
     tools             = { Read = "read_many_files", Grep = "search_file_content" }

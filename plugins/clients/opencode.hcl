@@ -66,6 +66,13 @@ adapter "opencode" {
     tools   = { Write = "write", Edit = "multiedit" }
     note    = "a stop hook cannot prolong opencode run"
   }
+  permissions {
+    file     = "opencode.json"
+    key      = ["permission"]
+    dialect  = "patterns"
+    requires = { "$schema" = "https://opencode.ai/config.json" }
+    asks     = ["Bash", "Edit", "Read", "mcp"]
+  }
   import {
     skills   = [".opencode/skill"]
     commands = [".opencode/command"]

@@ -119,7 +119,7 @@ func (j *job) loseAttributes(item sdk.Item, handler *process) {
 	if handler.WrittenFor == "" {
 		return
 	}
-	if handler.FailClosed {
+	if handler.Required {
 		j.report.Lose(item, "refusing after a time-out or an answer that cannot be read",
 			"the client judges a hook in its own form, and may go on")
 	}
@@ -177,7 +177,7 @@ func (j *job) loseChangedInput(use hooks.Use, translated []*process) {
 func (j *job) isPlain(handler *process, use hooks.Use) bool {
 	isOfSubagent := handler.Event == sdk.SubagentStart || handler.Event == sdk.SubagentStop
 	isOneOfSeveralGuards := use.Event == sdk.PreTool && len(use.Items) > 1
-	needsRunner := handler.Async || handler.Order > 0 || handler.FailClosed
+	needsRunner := handler.Async || handler.Order > 0 || handler.Required
 	if !j.isReference() || !handler.isReferences || needsRunner || isOfSubagent || isOneOfSeveralGuards {
 		return false
 	}
@@ -199,7 +199,7 @@ func (j *job) directEntry(use hooks.Use, handler *process) entry {
 	if use.Event == sdk.PreTool && !j.changesByAllow {
 		e.command = "sh " + j.inPlugin(j.writeHelper("guard.sh")) + " " + j.inPlugin(handler.script())
 	}
-	if handler.FailClosed {
+	if handler.Required {
 		e.command += orRefuse
 	}
 	if handler.WrittenFor == "" {

@@ -32,7 +32,7 @@ type process struct {
 	WrittenFor     string            `json:"written_for"`
 	WrittenEvent   string            `json:"written_event"`
 	Async          bool              `json:"async"`
-	FailClosed     bool              `json:"fail_closed"`
+	Required       bool              `json:"required"`
 	WindowsCommand string            `json:"windows_command"`
 	Order          int               `json:"order"`
 	Servers        map[string]string `json:"servers"`

@@ -137,8 +137,8 @@ func TestAGuardApprovesNothing(t *testing.T) {
 
 func TestAHandlerThatFailsIsNamed(t *testing.T) {
 	for attribute, want := range map[string]string{
-		`"async": false`:      `{"systemMessage":"The hook tiny.h failed with status 1. Oops"}`,
-		`"fail_closed": true`: `{"decision":"block","reason":"The hook tiny.h failed with status 1. Oops"}`,
+		`"async": false`:   `{"systemMessage":"The hook tiny.h failed with status 1. Oops"}`,
+		`"required": true`: `{"decision":"block","reason":"The hook tiny.h failed with status 1. Oops"}`,
 	} {
 		p := mustPack(t, request(t, hook(sdk.PreTool, "echo Oops >&2; exit 1", attribute)))
 		if got := p.fire("gemini", sdk.PreTool, call("glob", "{}")); got != want {
@@ -248,7 +248,7 @@ func TestAnAnswerThatCannotBeReadIsAFailure(t *testing.T) {
 	for printed, fails := range map[string]bool{
 		`{"decision":"block",`: true, "checking\n" + `{"decision":"block"}`: true, "checked {a,b}.go": false,
 	} {
-		p := mustPack(t, request(t, hook(sdk.PreTool, "echo '"+printed+"'", `"fail_closed": true`)))
+		p := mustPack(t, request(t, hook(sdk.PreTool, "echo '"+printed+"'", `"required": true`)))
 		if got := p.fire("claude-code", sdk.PreTool, call("Bash", "{}")); strings.Contains(got, "deny") != fails {
 			t.Errorf("for %q the reply is %q", printed, got)
 		}

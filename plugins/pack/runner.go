@@ -54,11 +54,11 @@ type runnerEvent struct {
 }
 
 type runnerHandler struct {
-	Name       string `json:"name"`
-	Timeout    int    `json:"timeout"`
-	Order      int    `json:"order,omitempty"`
-	Async      bool   `json:"async,omitempty"`
-	FailClosed bool   `json:"failClosed,omitempty"`
+	Name     string `json:"name"`
+	Timeout  int    `json:"timeout"`
+	Order    int    `json:"order,omitempty"`
+	Async    bool   `json:"async,omitempty"`
+	Required bool   `json:"required,omitempty"`
 	// IsReferences means that the handler was written for the reference client.
 	IsReferences bool              `json:"isReferences,omitempty"`
 	Tools        []string          `json:"tools,omitempty"`
@@ -90,12 +90,12 @@ func (j *job) runnerEntry(use hooks.Use, handlers []*process) entry {
 		event.Handlers = append(event.Handlers, runnerHandler{
 			Name: h.Name, Timeout: h.Timeout, Async: h.Async, Order: h.Order, Sources: h.Sources,
 			Tools: filtersInJavaScript(h.Tools), Matcher: matcherInJavaScript(h.Matcher),
-			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills, FailClosed: h.FailClosed,
+			Servers: h.Servers, Agents: h.Agents, Skills: h.Skills, Required: h.Required,
 			IsReferences: h.isReferences,
 		})
 	}
 	// Where the runner itself fails, as it does without Node.js, no guard has judged the call.
-	isGuard := func(h *process) bool { return h.FailClosed || use.Event == sdk.PreTool && !h.Async }
+	isGuard := func(h *process) bool { return h.Required || use.Event == sdk.PreTool && !h.Async }
 	if slices.ContainsFunc(handlers, isGuard) {
 		e.command += orRefuse
 	}

@@ -37,6 +37,7 @@ func (d *decoder) check(p *Profile) {
 	d.checkAgents(p)
 	d.checkServers(p)
 	d.checkHooks(p)
+	d.checkPermissions(p)
 	d.checkImport(p)
 	d.checkPlugin(p)
 	if d.faults == nil && len(p.Writes(sdk.ScopeProject))+len(p.Writes(sdk.ScopeUser)) == 0 {

@@ -197,6 +197,7 @@ func (d *decoder) checkHooks(p *Profile) {
 	}
 	d.checkEntries(p, "hooks", b.Common, b.Entries)
 	d.checkConfig("hooks.fallback", b.Fallback)
+	d.projectPaths("hooks.local_file", b.LocalFile)
 	if b.Fallback != nil && FormatOf(b.Fallback.File) != sdk.JSON {
 		d.fail("hooks.fallback", "Name a JSON file.", "kit looks for the user's hooks only in JSON")
 	}

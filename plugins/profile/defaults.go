@@ -45,6 +45,9 @@ func (p *Profile) fillDefaults() {
 	if p.Hooks != nil {
 		p.Hooks.fillDefaults(p)
 	}
+	if p.Permissions != nil {
+		p.Permissions.fillDefaults()
+	}
 }
 
 func first(list []string) string {

@@ -86,11 +86,15 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 		places = append(places, s.Agents.Dir)
 	}
 	if s.Hooks != nil {
-		places = append(places, s.Hooks.File)
+		places = append(places, s.Hooks.File, s.Hooks.LocalFile)
 	}
 	if s.Hooks != nil && s.Hooks.Fallback != nil {
 		places = append(places, s.Hooks.Fallback.File)
 	}
+	if s.Permissions != nil {
+		places = append(places, s.Permissions.File, s.Permissions.IgnoreFile)
+	}
+	places = slices.DeleteFunc(places, func(place string) bool { return place == "" })
 	slices.Sort(places)
 	return slices.Compact(places)
 }
@@ -184,6 +188,10 @@ func (p *Profile) FixedSettings() (settings []string) {
 	}
 	if p.Hooks != nil {
 		fixed = slices.Concat(fixed, p.Hooks.Requires, p.Hooks.Entry)
+	}
+	if b := p.Permissions; b != nil {
+		// A list or a form decides what a rule becomes, and could make an allow rule of a deny rule.
+		fixed = slices.Concat(fixed, b.Requires, b.Lists, b.Forms)
 	}
 	for len(fixed) > 0 {
 		field := fixed[0]

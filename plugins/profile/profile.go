@@ -43,6 +43,7 @@ type Profile struct {
 	Agents       *Agents       `hcl:"agents"`
 	MCP          *MCP          `hcl:"mcp"`
 	Hooks        *Hooks        `hcl:"hooks"`
+	Permissions  *Permissions  `hcl:"permissions"`
 
 	Import *Import `hcl:"import"`
 	Plugin *Plugin `hcl:"plugin"`
@@ -358,6 +359,12 @@ type Hooks struct {
 	Rewrite HookRewrite `hcl:"rewrite"`
 	// Terminal means that the client sends a reply's terminalSequence to its terminal.
 	Terminal bool `hcl:"terminal"`
+	// AppendsInput means that the client puts a hook's input after its command, as a here-document.
+	AppendsInput bool `hcl:"appends_input"`
+	// RootOnly means that the client reads File only if it is started in the project's root. LocalFile is one that
+	// is not committed, and that the client reads from a subfolder too.
+	RootOnly  bool   `hcl:"root_only"`
+	LocalFile string `hcl:"local_file"`
 	// Dialect is the form of a verdict.
 	Dialect HookDialect `hcl:"dialect"`
 	// Asks means that a hook can leave a tool call for the person to decide.

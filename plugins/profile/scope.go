@@ -77,9 +77,14 @@ func (p *Profile) In(scope sdk.Scope) *Profile {
 	s.Agents = inScope(p.Agents, scope, func(b *Agents) { p.folderAtHome(&b.Folder) })
 	s.Hooks = inScope(p.Hooks, scope, func(b *Hooks) {
 		p.entriesAtHome(&b.Entries)
+		b.RootOnly, b.LocalFile = false, ""
 		if b.Fallback != nil {
 			b.Fallback = &Config{File: p.ownAtHome(b.Fallback.File), Key: b.Fallback.Key}
 		}
+	})
+	s.Permissions = inScope(p.Permissions, scope, func(b *Permissions) {
+		p.entriesAtHome(&b.Entries)
+		b.IgnoreFile = ""
 	})
 	s.Rules = inScope(p.Rules, scope, func(b *Rules) {
 		p.readingAtHome(&b.Reading)

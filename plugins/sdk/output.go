@@ -85,6 +85,11 @@ func (o *Output) LocalBlock(file, name, text string, from ...Item) {
 	o.result.Blocks = append(o.result.Blocks, Block{Path: file, Name: name, Text: text, Items: ids(from), Local: true})
 }
 
+// LinesBlock is [Output.Block] for a file that has "#" for comments, such as an ignore file.
+func (o *Output) LinesBlock(file, name, text string, from ...Item) {
+	o.result.Blocks = append(o.result.Blocks, Block{Path: file, Name: name, Text: text, Items: ids(from), Lines: true})
+}
+
 // Entry puts value, encoded as JSON, at the place in a shared file that at describes.
 func (o *Output) Entry(at Entry, value any, from ...Item) {
 	encoded, err := textcodec.JSON(value)

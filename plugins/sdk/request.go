@@ -45,13 +45,15 @@ type Bundle struct {
 	Flows    []Flow
 	Hooks    []Hook
 	Servers  []Server
+
+	Permissions []Permissions
 }
 
 // Items lists each item of the bundle, kind by kind.
 func (b *Bundle) Items() []Item {
 	return slices.Concat(
 		ItemsOf(b.Skills), ItemsOf(b.Commands), ItemsOf(b.Agents), ItemsOf(b.Rules),
-		ItemsOf(b.Docs), ItemsOf(b.Flows), ItemsOf(b.Hooks), ItemsOf(b.Servers),
+		ItemsOf(b.Docs), ItemsOf(b.Flows), ItemsOf(b.Hooks), ItemsOf(b.Servers), ItemsOf(b.Permissions),
 	)
 }
 
@@ -87,6 +89,8 @@ const (
 	KindFlow    Kind = "flow"
 	KindHook    Kind = "hook"
 	KindServer  Kind = "mcp"
+
+	KindPermissions Kind = "permissions"
 )
 
 // Item is what all kinds have in common.
@@ -217,6 +221,9 @@ type Flow struct {
 type Hook struct {
 	Item
 	Event Event
+	// WatchesGuards marks kit's own hook at the start of a conversation, which says if the item's guard is off.
+	// An adapter that can should have its client say that where kit is missing too.
+	WatchesGuards bool
 }
 
 // Server is an MCP server: either a Command with Env, or a URL with Headers.

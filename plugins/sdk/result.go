@@ -54,6 +54,8 @@ type Block struct {
 	Items []string
 	// Local means that the block is for this clone alone. See [Output.LocalBlock].
 	Local bool
+	// Lines means that the file has "#" for comments, as an ignore file does, and is not Markdown.
+	Lines bool
 }
 
 // Format is the syntax of a shared configuration file.
@@ -85,7 +87,9 @@ type Entry struct {
 	// Header marks what the file needs to be valid, such as a version. In a
 	// file that kit created, it stays for as long as the user has entries there.
 	Header bool
-	Items  []string
+	// Local means that the entry is for this clone alone. It is written only if git ignores the file.
+	Local bool
+	Items []string
 }
 
 // Loss is something in an item that the client cannot express. Losses with the

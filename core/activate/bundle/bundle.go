@@ -116,6 +116,8 @@ func (b *builder) add(m *Member) {
 	for _, p := range m.Processes {
 		b.addProcess(m, p)
 	}
+	b.addPermissions(m)
+	b.addGuardHooks(m)
 	for _, a := range m.Profiles() {
 		b.addProfile(m, a)
 	}
@@ -172,7 +174,11 @@ func (b *Bundle) Member(id string) *Member {
 // Fingerprint is a digest of all that the kit gives the adapters.
 // It shows that output is out of date without an adapter being started.
 func (m *Member) Fingerprint() (string, error) {
-	settings, err := digest.JSON([]any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes})
+	declared := []any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes}
+	for _, p := range m.Permissions {
+		declared = append(declared, p)
+	}
+	settings, err := digest.JSON(declared)
 	if err != nil {
 		return "", err
 	}

@@ -21,6 +21,9 @@ func (m *Member) choose() {
 	}
 	m.Items = slices.DeleteFunc(m.Items, func(item *kit.Item) bool { return !m.Chosen(item.Address()) })
 	m.Processes = slices.DeleteFunc(m.Processes, func(p kit.Process) bool { return !m.Chosen(p.Address()) })
+	m.Permissions = slices.DeleteFunc(m.Permissions, func(p manifest.Permissions) bool {
+		return !m.Chosen(manifest.Address(sdk.KindPermissions, p.Name))
+	})
 	m.chooseGates()
 	if m.Spec.NoExec {
 		m.LeftOut = audit.MaskActions(m.Processes, m.ActionsFromGit())

@@ -18,7 +18,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// addItem adds an item that has files. Each kind that reaches adapters has a case here, or in addProcess or addFlows.
+// addItem adds an item that has files. Any other kind that reaches adapters has a function of its own.
 func (b *builder) addItem(m *Member, item *kit.Item) {
 	common := sdk.Item{Kit: m.ID, Kind: item.Kind, Name: m.NameOf(item.Kind, item.Name), Description: item.Summary()}
 	m.inputs = append(m.inputs, item.Files...)

@@ -86,7 +86,7 @@ func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
 		pin, err = b.stayingPin(m)
 	}
 	pin.Version, pin.Processes, pin.Adapters = m.Version, m.Processes, nil
-	pin.Withheld = m.Spec.Withheld
+	pin.Withheld, pin.Permissions, pin.PathRules = m.Spec.Withheld, m.PinnedPermissions(), m.PathRules()
 	for _, a := range m.Profiles() {
 		pin.Adapters = append(pin.Adapters, state.AdapterPin{Name: a.Name, Version: a.Version, Profile: a.Source})
 	}

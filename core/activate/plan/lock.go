@@ -27,13 +27,18 @@ func (b *builder) lock(pins []state.Pin) error {
 	if err := b.stateFile(workspace.LockFile, text); err != nil {
 		return err
 	}
-	// An adapter may have been active before the lock named any. To add its pin is then no drift.
-	if len(adapters) > 0 && len(b.Lock.Adapters) == 0 && b.next.Config == b.Stored {
-		without, err := state.EncodeLock(pins)
-		if err == nil && digest.Of(without) == digest.Of(b.Lock.Text) {
-			b.plan.Bookkeeping = append(b.plan.Bookkeeping, b.plan.Changes[before:]...)
-			b.plan.Changes, b.plan.Lock = b.plan.Changes[:before], without
-		}
+	if len(b.plan.Changes) == before || b.next.Config != b.Stored {
+		return nil
+	}
+	// The first release pinned neither adapters nor rules for some paths. To add those to its lock is no drift.
+	pins = slices.Clone(pins)
+	for i := range pins {
+		pins[i].PathRules = nil
+	}
+	without, err := state.EncodeLock(pins)
+	if err == nil && digest.Of(without) == digest.Of(b.Lock.Text) {
+		b.plan.Bookkeeping = append(b.plan.Bookkeeping, b.plan.Changes[before:]...)
+		b.plan.Changes, b.plan.Lock = b.plan.Changes[:before], without
 	}
 	return nil
 }

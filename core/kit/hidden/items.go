@@ -175,6 +175,10 @@ func (s *survey) manifest() {
 	for _, p := range s.Processes {
 		s.value(p.Address(), p.Action().Shown+"\n"+p.Description)
 	}
+	for _, p := range s.Permissions {
+		texts := slices.Concat([]string{p.Reason}, p.Deny, p.Ask, p.Allow)
+		s.value(manifest.Address(sdk.KindPermissions, p.Name), strings.Join(texts, "\n"))
+	}
 	for i, f := range s.Flows {
 		address := manifest.Address(sdk.KindFlow, f.Name())
 		if len(s.Kit.Flows[i].Exports) > 0 {

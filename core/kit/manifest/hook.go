@@ -43,8 +43,8 @@ type Hook struct {
 	Timeout int
 	// Async means that the client does not wait for the handler.
 	Async bool
-	// FailClosed means that a handler which fails refuses the call or the prompt.
-	FailClosed bool
+	// Required means that the call or the prompt is refused if the handler fails, or has no consent.
+	Required bool
 	// Order, unless it is zero, is the handler's place among those of its kit that run one after another.
 	Order int
 	// WrittenFor names the adapter whose client's protocol the handler speaks, if that is not kit's own.
@@ -60,7 +60,7 @@ func (d *decoder) hook(block *hcl.Block) {
 	h.Name, h.At = d.name(block)
 	body := d.Body(block.Body, []string{
 		"event!", "command!", "env", "tools", "sources", "timeout", "matcher", "windows_command", "dir", "async",
-		"fail_closed", "order", "written_for", "written_event", "servers", "agents", "skills",
+		"required", "order", "written_for", "written_event", "servers", "agents", "skills",
 	})
 	var event string
 	if body.Get("event", &event) && !slices.Contains(sdk.Events(), sdk.Event(event)) {
@@ -89,10 +89,10 @@ func (d *decoder) hook(block *hcl.Block) {
 		d.Diags.Add(diag.Errorf("the order is out of range").At(body.At("order")).WithFix("Count from 1."))
 	}
 	body.Get("async", &h.Async)
-	body.Get("fail_closed", &h.FailClosed)
-	if h.FailClosed && (h.Async || !h.Event.IsGuard()) {
-		d.Diags.Add(diag.Errorf("only pre_tool and prompt hooks that are not async take fail_closed").
-			At(body.At("fail_closed")).WithFix("Remove this line."))
+	body.Get("required", &h.Required)
+	if h.Required && (h.Async || !h.Event.IsGuard()) {
+		d.Diags.Add(diag.Errorf("only pre_tool and prompt hooks that are not async take required").
+			At(body.At("required")).WithFix("Remove this line."))
 	}
 	body.Get("windows_command", &h.WindowsCommand)
 	body.Get("servers", &h.Servers)

@@ -77,6 +77,11 @@ var kinds = []Kind{
 		Namespace: sdk.KindServer, Selectable: true, ReachesAdapters: true,
 	},
 	{
+		Name: sdk.KindPermissions, Block: "permissions", Noun: "permission list",
+		Form: BlockOnly, decode: (*decoder).permissions, declared: (*Manifest).declaredPermissions,
+		Selectable: true, ReachesAdapters: true,
+	},
+	{
 		Name: KindSchema, Block: "schema", Noun: "schema",
 		Form: BlockOnly, decode: (*decoder).schema, declared: (*Manifest).declaredSchemas,
 	},

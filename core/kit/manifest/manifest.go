@@ -39,6 +39,7 @@ type Manifest struct {
 	Items        []Item
 	Hooks        []Hook
 	Servers      []Server
+	Permissions  []Permissions
 	Flows        []Flow
 	Schemas      []Schema
 	Generators   []Generator

@@ -49,7 +49,7 @@ var faulty = []string{
 	header + "hook \"a\" {\n event = \"pre_tol\" # pre_tool\n command = \"x\"\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n timeout = 0 # out of range\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n tools = [\"Bash\"] # only pre_tool, post_tool\n}",
-	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n fail_closed = true # only pre_tool and prompt\n}",
+	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n required = true # only pre_tool and prompt\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n matcher = \"x\" # take no matcher\n}",
 	header + "hook \"a\" {\n event = \"pre_tool\"\n command = \"x\"\n matcher = \"x\" # take tools\n}",
 	header + "hook \"a\" {\n event = \"stop\"\n command = \"x\"\n order = 0 # out of range\n}",

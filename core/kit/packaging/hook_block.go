@@ -206,7 +206,7 @@ func (r *reader) setFailure(p *process, site hookSite, h handlerJSON) {
 	case !h.FailClosed && h.OnFailure != "block":
 		r.skipHookKey(site, key, "kit does not know the value %q", h.OnFailure)
 	case p.event.IsGuard() && !h.inBackground():
-		p.set("fail_closed", "true")
+		p.set("required", "true")
 	default:
 		r.skipHookKey(site, key, "a handler that fails can refuse only a prompt or a call that waits for it")
 	}

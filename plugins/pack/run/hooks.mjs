@@ -47,7 +47,7 @@ function run(handler, input, project) {
   const ended = spawnSync("sh", script, { env, input: line, encoding: "utf8", detached: true, ...limits })
   const failed = (how) => {
     const text = `The hook ${settings.plugin}.${handler.name} ${how}`.trim()
-    return handler.failClosed ? { block: true, reason: text } : { notice: text }
+    return handler.required ? { block: true, reason: text } : { notice: text }
   }
   if (ended.status === null) {
     if (ended.pid) spawnSync("sh", ["-c", `kill -KILL -${ended.pid}`])

@@ -1420,6 +1420,7 @@ type Bundle struct {
 	Flows         []*Flow                `protobuf:"bytes,7,rep,name=flows" json:"flows,omitempty"`
 	Hooks         []*Hook                `protobuf:"bytes,8,rep,name=hooks" json:"hooks,omitempty"`
 	Servers       []*Server              `protobuf:"bytes,9,rep,name=servers" json:"servers,omitempty"`
+	Permissions   []*Permissions         `protobuf:"bytes,10,rep,name=permissions" json:"permissions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1517,6 +1518,13 @@ func (x *Bundle) GetServers() []*Server {
 	return nil
 }
 
+func (x *Bundle) GetPermissions() []*Permissions {
+	if x != nil {
+		return x.Permissions
+	}
+	return nil
+}
+
 type Kit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id" json:"id,omitempty"`
@@ -1597,7 +1605,7 @@ func (x *Kit) GetRoot() string {
 type Item struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kit   string                 `protobuf:"bytes,1,opt,name=kit" json:"kit,omitempty"`
-	// "skill", "command", "agent", "rule", "doc", "flow", "hook" or "mcp".
+	// "skill", "command", "agent", "rule", "doc", "flow", "hook", "mcp" or "permissions".
 	Kind          string            `protobuf:"bytes,2,opt,name=kind" json:"kind,omitempty"`
 	Name          string            `protobuf:"bytes,3,opt,name=name" json:"name,omitempty"`
 	Description   string            `protobuf:"bytes,4,opt,name=description" json:"description,omitempty"`
@@ -2235,7 +2243,9 @@ type Hook struct {
 	Item  *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
 	// "session_start", "prompt", "pre_tool", "post_tool" or "stop". If the description's hook_events names them, also
 	// "tool_failure", "subagent_start", "subagent_stop", "pre_compact", "notification" and "session_end".
-	Event         string `protobuf:"bytes,2,opt,name=event" json:"event,omitempty"`
+	Event string `protobuf:"bytes,2,opt,name=event" json:"event,omitempty"`
+	// kit's own hook at the start of a conversation, which says if the item's guard is off.
+	WatchesGuards bool `protobuf:"varint,3,opt,name=watches_guards,json=watchesGuards" json:"watches_guards,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2284,6 +2294,90 @@ func (x *Hook) GetEvent() string {
 	return ""
 }
 
+func (x *Hook) GetWatchesGuards() bool {
+	if x != nil {
+		return x.WatchesGuards
+	}
+	return false
+}
+
+// Rules such as "Bash(git push *)". Deny beats ask, and ask beats allow.
+type Permissions struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Item          *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason" json:"reason,omitempty"`
+	Deny          []string               `protobuf:"bytes,3,rep,name=deny" json:"deny,omitempty"`
+	Ask           []string               `protobuf:"bytes,4,rep,name=ask" json:"ask,omitempty"`
+	Allow         []string               `protobuf:"bytes,5,rep,name=allow" json:"allow,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Permissions) Reset() {
+	*x = Permissions{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Permissions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Permissions) ProtoMessage() {}
+
+func (x *Permissions) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Permissions.ProtoReflect.Descriptor instead.
+func (*Permissions) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Permissions) GetItem() *Item {
+	if x != nil {
+		return x.Item
+	}
+	return nil
+}
+
+func (x *Permissions) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Permissions) GetDeny() []string {
+	if x != nil {
+		return x.Deny
+	}
+	return nil
+}
+
+func (x *Permissions) GetAsk() []string {
+	if x != nil {
+		return x.Ask
+	}
+	return nil
+}
+
+func (x *Permissions) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
+}
+
 type Server struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Item          *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
@@ -2302,7 +2396,7 @@ type Server struct {
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2314,7 +2408,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2327,7 +2421,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Server) GetItem() *Item {
@@ -2409,7 +2503,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2421,7 +2515,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2434,7 +2528,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Value) GetPieces() []*Piece {
@@ -2456,7 +2550,7 @@ type Piece struct {
 
 func (x *Piece) Reset() {
 	*x = Piece{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2468,7 +2562,7 @@ func (x *Piece) String() string {
 func (*Piece) ProtoMessage() {}
 
 func (x *Piece) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2481,7 +2575,7 @@ func (x *Piece) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Piece.ProtoReflect.Descriptor instead.
 func (*Piece) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Piece) GetText() string {
@@ -2526,7 +2620,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2538,7 +2632,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2551,7 +2645,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Result) GetFiles() []*File {
@@ -2608,7 +2702,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2620,7 +2714,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2633,7 +2727,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *File) GetPath() string {
@@ -2679,7 +2773,7 @@ type Copy struct {
 
 func (x *Copy) Reset() {
 	*x = Copy{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2691,7 +2785,7 @@ func (x *Copy) String() string {
 func (*Copy) ProtoMessage() {}
 
 func (x *Copy) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2704,7 +2798,7 @@ func (x *Copy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Copy.ProtoReflect.Descriptor instead.
 func (*Copy) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Copy) GetPath() string {
@@ -2749,14 +2843,16 @@ type Block struct {
 	Text  string                 `protobuf:"bytes,3,opt,name=text" json:"text,omitempty"`
 	Items []string               `protobuf:"bytes,4,rep,name=items" json:"items,omitempty"`
 	// The block is for this clone alone. It counts only in a file whose fact is ignored.
-	Local         bool `protobuf:"varint,5,opt,name=local" json:"local,omitempty"`
+	Local bool `protobuf:"varint,5,opt,name=local" json:"local,omitempty"`
+	// The file has "#" for comments, as an ignore file does, and is not Markdown.
+	Lines         bool `protobuf:"varint,6,opt,name=lines" json:"lines,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2768,7 +2864,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2781,7 +2877,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Block) GetPath() string {
@@ -2819,6 +2915,13 @@ func (x *Block) GetLocal() bool {
 	return false
 }
 
+func (x *Block) GetLines() bool {
+	if x != nil {
+		return x.Lines
+	}
+	return false
+}
+
 type Entry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Path  string                 `protobuf:"bytes,1,opt,name=path" json:"path,omitempty"`
@@ -2831,14 +2934,16 @@ type Entry struct {
 	Header  bool     `protobuf:"varint,7,opt,name=header" json:"header,omitempty"`
 	Items   []string `protobuf:"bytes,8,rep,name=items" json:"items,omitempty"`
 	// If set, the element is the object whose field of this name is the string in element.
-	ElementKey    string `protobuf:"bytes,9,opt,name=element_key,json=elementKey" json:"element_key,omitempty"`
+	ElementKey string `protobuf:"bytes,9,opt,name=element_key,json=elementKey" json:"element_key,omitempty"`
+	// The entry is for this clone alone. It is written only if git ignores the file.
+	Local         bool `protobuf:"varint,10,opt,name=local" json:"local,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2850,7 +2955,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2863,7 +2968,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Entry) GetPath() string {
@@ -2929,6 +3034,13 @@ func (x *Entry) GetElementKey() string {
 	return ""
 }
 
+func (x *Entry) GetLocal() bool {
+	if x != nil {
+		return x.Local
+	}
+	return false
+}
+
 type Loss struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Item          string                 `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
@@ -2940,7 +3052,7 @@ type Loss struct {
 
 func (x *Loss) Reset() {
 	*x = Loss{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2952,7 +3064,7 @@ func (x *Loss) String() string {
 func (*Loss) ProtoMessage() {}
 
 func (x *Loss) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2965,7 +3077,7 @@ func (x *Loss) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loss.ProtoReflect.Descriptor instead.
 func (*Loss) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Loss) GetItem() string {
@@ -3002,7 +3114,7 @@ type HookInput struct {
 
 func (x *HookInput) Reset() {
 	*x = HookInput{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3014,7 +3126,7 @@ func (x *HookInput) String() string {
 func (*HookInput) ProtoMessage() {}
 
 func (x *HookInput) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3027,7 +3139,7 @@ func (x *HookInput) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookInput.ProtoReflect.Descriptor instead.
 func (*HookInput) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *HookInput) GetEvent() string {
@@ -3106,7 +3218,7 @@ type HookCall struct {
 
 func (x *HookCall) Reset() {
 	*x = HookCall{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3118,7 +3230,7 @@ func (x *HookCall) String() string {
 func (*HookCall) ProtoMessage() {}
 
 func (x *HookCall) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3131,7 +3243,7 @@ func (x *HookCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookCall.ProtoReflect.Descriptor instead.
 func (*HookCall) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *HookCall) GetEvent() string {
@@ -3340,7 +3452,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3352,7 +3464,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3365,7 +3477,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Verdict) GetBlock() bool {
@@ -3433,7 +3545,7 @@ type Exam struct {
 
 func (x *Exam) Reset() {
 	*x = Exam{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3445,7 +3557,7 @@ func (x *Exam) String() string {
 func (*Exam) ProtoMessage() {}
 
 func (x *Exam) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3458,7 +3570,7 @@ func (x *Exam) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Exam.ProtoReflect.Descriptor instead.
 func (*Exam) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Exam) GetRequest() *Request {
@@ -3528,7 +3640,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3540,7 +3652,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3553,7 +3665,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Finding) GetBlocking() bool {
@@ -3587,7 +3699,7 @@ type PlanRelayRequest struct {
 
 func (x *PlanRelayRequest) Reset() {
 	*x = PlanRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3599,7 +3711,7 @@ func (x *PlanRelayRequest) String() string {
 func (*PlanRelayRequest) ProtoMessage() {}
 
 func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3612,7 +3724,7 @@ func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayRequest.ProtoReflect.Descriptor instead.
 func (*PlanRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *PlanRelayRequest) GetAdapter() string {
@@ -3638,7 +3750,7 @@ type PlanRelayResponse struct {
 
 func (x *PlanRelayResponse) Reset() {
 	*x = PlanRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3650,7 +3762,7 @@ func (x *PlanRelayResponse) String() string {
 func (*PlanRelayResponse) ProtoMessage() {}
 
 func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3663,7 +3775,7 @@ func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayResponse.ProtoReflect.Descriptor instead.
 func (*PlanRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *PlanRelayResponse) GetPlan() *RelayPlan {
@@ -3683,7 +3795,7 @@ type ReadRelayRequest struct {
 
 func (x *ReadRelayRequest) Reset() {
 	*x = ReadRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3695,7 +3807,7 @@ func (x *ReadRelayRequest) String() string {
 func (*ReadRelayRequest) ProtoMessage() {}
 
 func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3708,7 +3820,7 @@ func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayRequest.ProtoReflect.Descriptor instead.
 func (*ReadRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *ReadRelayRequest) GetAdapter() string {
@@ -3734,7 +3846,7 @@ type ReadRelayResponse struct {
 
 func (x *ReadRelayResponse) Reset() {
 	*x = ReadRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3746,7 +3858,7 @@ func (x *ReadRelayResponse) String() string {
 func (*ReadRelayResponse) ProtoMessage() {}
 
 func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3759,7 +3871,7 @@ func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayResponse.ProtoReflect.Descriptor instead.
 func (*ReadRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *ReadRelayResponse) GetEvent() *RelayEvent {
@@ -3779,7 +3891,7 @@ type RelayTurn struct {
 
 func (x *RelayTurn) Reset() {
 	*x = RelayTurn{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3791,7 +3903,7 @@ func (x *RelayTurn) String() string {
 func (*RelayTurn) ProtoMessage() {}
 
 func (x *RelayTurn) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3804,7 +3916,7 @@ func (x *RelayTurn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayTurn.ProtoReflect.Descriptor instead.
 func (*RelayTurn) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *RelayTurn) GetSession() string {
@@ -3834,7 +3946,7 @@ type RelayPlan struct {
 
 func (x *RelayPlan) Reset() {
 	*x = RelayPlan{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3846,7 +3958,7 @@ func (x *RelayPlan) String() string {
 func (*RelayPlan) ProtoMessage() {}
 
 func (x *RelayPlan) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3859,7 +3971,7 @@ func (x *RelayPlan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayPlan.ProtoReflect.Descriptor instead.
 func (*RelayPlan) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *RelayPlan) GetProgram() string {
@@ -3907,7 +4019,7 @@ type RelayLine struct {
 
 func (x *RelayLine) Reset() {
 	*x = RelayLine{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3919,7 +4031,7 @@ func (x *RelayLine) String() string {
 func (*RelayLine) ProtoMessage() {}
 
 func (x *RelayLine) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3932,7 +4044,7 @@ func (x *RelayLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayLine.ProtoReflect.Descriptor instead.
 func (*RelayLine) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *RelayLine) GetText() []byte {
@@ -3964,7 +4076,7 @@ type RelayEvent struct {
 
 func (x *RelayEvent) Reset() {
 	*x = RelayEvent{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3976,7 +4088,7 @@ func (x *RelayEvent) String() string {
 func (*RelayEvent) ProtoMessage() {}
 
 func (x *RelayEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3989,7 +4101,7 @@ func (x *RelayEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayEvent.ProtoReflect.Descriptor instead.
 func (*RelayEvent) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *RelayEvent) GetSession() string {
@@ -4153,7 +4265,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04link\x18\x02 \x01(\tR\x04link\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x18\n" +
 	"\aignored\x18\x04 \x01(\bR\aignored\x12\x16\n" +
-	"\x06folder\x18\x05 \x01(\bR\x06folder\"\xff\x02\n" +
+	"\x06folder\x18\x05 \x01(\bR\x06folder\"\xba\x03\n" +
 	"\x06Bundle\x12#\n" +
 	"\x04kits\x18\x01 \x03(\v2\x0f.adapter.v1.KitR\x04kits\x12)\n" +
 	"\x06skills\x18\x02 \x03(\v2\x11.adapter.v1.SkillR\x06skills\x12/\n" +
@@ -4163,7 +4275,9 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04docs\x18\x06 \x03(\v2\x0f.adapter.v1.DocR\x04docs\x12&\n" +
 	"\x05flows\x18\a \x03(\v2\x10.adapter.v1.FlowR\x05flows\x12&\n" +
 	"\x05hooks\x18\b \x03(\v2\x10.adapter.v1.HookR\x05hooks\x12,\n" +
-	"\aservers\x18\t \x03(\v2\x12.adapter.v1.ServerR\aservers\"y\n" +
+	"\aservers\x18\t \x03(\v2\x12.adapter.v1.ServerR\aservers\x129\n" +
+	"\vpermissions\x18\n" +
+	" \x03(\v2\x17.adapter.v1.PermissionsR\vpermissions\"y\n" +
 	"\x03Kit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -4229,10 +4343,17 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05skill\x18\x02 \x01(\tR\x05skill\x12\x1e\n" +
 	"\n" +
 	"definition\x18\x03 \x01(\tR\n" +
-	"definition\"B\n" +
+	"definition\"i\n" +
 	"\x04Hook\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x14\n" +
-	"\x05event\x18\x02 \x01(\tR\x05event\"\x91\x04\n" +
+	"\x05event\x18\x02 \x01(\tR\x05event\x12%\n" +
+	"\x0ewatches_guards\x18\x03 \x01(\bR\rwatchesGuards\"\x87\x01\n" +
+	"\vPermissions\x12$\n" +
+	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x12\n" +
+	"\x04deny\x18\x03 \x03(\tR\x04deny\x12\x10\n" +
+	"\x03ask\x18\x04 \x03(\tR\x03ask\x12\x14\n" +
+	"\x05allow\x18\x05 \x03(\tR\x05allow\"\x91\x04\n" +
 	"\x06Server\x12$\n" +
 	"\x04item\x18\x01 \x01(\v2\x10.adapter.v1.ItemR\x04item\x12+\n" +
 	"\acommand\x18\x02 \x03(\v2\x11.adapter.v1.ValueR\acommand\x12-\n" +
@@ -4277,13 +4398,14 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x14\n" +
 	"\x05items\x18\x03 \x03(\tR\x05items\x12\x18\n" +
 	"\areplace\x18\x04 \x03(\tR\areplace\x12\x14\n" +
-	"\x05notes\x18\x05 \x01(\tR\x05notes\"o\n" +
+	"\x05notes\x18\x05 \x01(\tR\x05notes\"\x85\x01\n" +
 	"\x05Block\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x14\n" +
 	"\x05items\x18\x04 \x03(\tR\x05items\x12\x14\n" +
-	"\x05local\x18\x05 \x01(\bR\x05local\"\xde\x01\n" +
+	"\x05local\x18\x05 \x01(\bR\x05local\x12\x14\n" +
+	"\x05lines\x18\x06 \x01(\bR\x05lines\"\xf4\x01\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12\x10\n" +
@@ -4294,7 +4416,9 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x06header\x18\a \x01(\bR\x06header\x12\x14\n" +
 	"\x05items\x18\b \x03(\tR\x05items\x12\x1f\n" +
 	"\velement_key\x18\t \x01(\tR\n" +
-	"elementKey\"@\n" +
+	"elementKey\x12\x14\n" +
+	"\x05local\x18\n" +
+	" \x01(\bR\x05local\"@\n" +
 	"\x04Loss\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x12\n" +
 	"\x04what\x18\x02 \x01(\tR\x04what\x12\x10\n" +
@@ -4426,7 +4550,7 @@ func file_adapter_v1_adapter_proto_rawDescGZIP() []byte {
 	return file_adapter_v1_adapter_proto_rawDescData
 }
 
-var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 60)
+var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 61)
 var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: adapter.v1.DescribeRequest
 	(*DescribeResponse)(nil),      // 1: adapter.v1.DescribeResponse
@@ -4459,52 +4583,53 @@ var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*Doc)(nil),                   // 28: adapter.v1.Doc
 	(*Flow)(nil),                  // 29: adapter.v1.Flow
 	(*Hook)(nil),                  // 30: adapter.v1.Hook
-	(*Server)(nil),                // 31: adapter.v1.Server
-	(*Value)(nil),                 // 32: adapter.v1.Value
-	(*Piece)(nil),                 // 33: adapter.v1.Piece
-	(*Result)(nil),                // 34: adapter.v1.Result
-	(*File)(nil),                  // 35: adapter.v1.File
-	(*Copy)(nil),                  // 36: adapter.v1.Copy
-	(*Block)(nil),                 // 37: adapter.v1.Block
-	(*Entry)(nil),                 // 38: adapter.v1.Entry
-	(*Loss)(nil),                  // 39: adapter.v1.Loss
-	(*HookInput)(nil),             // 40: adapter.v1.HookInput
-	(*HookCall)(nil),              // 41: adapter.v1.HookCall
-	(*Verdict)(nil),               // 42: adapter.v1.Verdict
-	(*Exam)(nil),                  // 43: adapter.v1.Exam
-	(*Finding)(nil),               // 44: adapter.v1.Finding
-	(*PlanRelayRequest)(nil),      // 45: adapter.v1.PlanRelayRequest
-	(*PlanRelayResponse)(nil),     // 46: adapter.v1.PlanRelayResponse
-	(*ReadRelayRequest)(nil),      // 47: adapter.v1.ReadRelayRequest
-	(*ReadRelayResponse)(nil),     // 48: adapter.v1.ReadRelayResponse
-	(*RelayTurn)(nil),             // 49: adapter.v1.RelayTurn
-	(*RelayPlan)(nil),             // 50: adapter.v1.RelayPlan
-	(*RelayLine)(nil),             // 51: adapter.v1.RelayLine
-	(*RelayEvent)(nil),            // 52: adapter.v1.RelayEvent
-	nil,                           // 53: adapter.v1.Request.FactsEntry
-	nil,                           // 54: adapter.v1.Item.SettingsEntry
-	nil,                           // 55: adapter.v1.Server.EnvEntry
-	nil,                           // 56: adapter.v1.Server.HeadersEntry
-	nil,                           // 57: adapter.v1.Exam.RootsEntry
-	nil,                           // 58: adapter.v1.Exam.ProjectEntry
-	nil,                           // 59: adapter.v1.Exam.UserEntry
+	(*Permissions)(nil),           // 31: adapter.v1.Permissions
+	(*Server)(nil),                // 32: adapter.v1.Server
+	(*Value)(nil),                 // 33: adapter.v1.Value
+	(*Piece)(nil),                 // 34: adapter.v1.Piece
+	(*Result)(nil),                // 35: adapter.v1.Result
+	(*File)(nil),                  // 36: adapter.v1.File
+	(*Copy)(nil),                  // 37: adapter.v1.Copy
+	(*Block)(nil),                 // 38: adapter.v1.Block
+	(*Entry)(nil),                 // 39: adapter.v1.Entry
+	(*Loss)(nil),                  // 40: adapter.v1.Loss
+	(*HookInput)(nil),             // 41: adapter.v1.HookInput
+	(*HookCall)(nil),              // 42: adapter.v1.HookCall
+	(*Verdict)(nil),               // 43: adapter.v1.Verdict
+	(*Exam)(nil),                  // 44: adapter.v1.Exam
+	(*Finding)(nil),               // 45: adapter.v1.Finding
+	(*PlanRelayRequest)(nil),      // 46: adapter.v1.PlanRelayRequest
+	(*PlanRelayResponse)(nil),     // 47: adapter.v1.PlanRelayResponse
+	(*ReadRelayRequest)(nil),      // 48: adapter.v1.ReadRelayRequest
+	(*ReadRelayResponse)(nil),     // 49: adapter.v1.ReadRelayResponse
+	(*RelayTurn)(nil),             // 50: adapter.v1.RelayTurn
+	(*RelayPlan)(nil),             // 51: adapter.v1.RelayPlan
+	(*RelayLine)(nil),             // 52: adapter.v1.RelayLine
+	(*RelayEvent)(nil),            // 53: adapter.v1.RelayEvent
+	nil,                           // 54: adapter.v1.Request.FactsEntry
+	nil,                           // 55: adapter.v1.Item.SettingsEntry
+	nil,                           // 56: adapter.v1.Server.EnvEntry
+	nil,                           // 57: adapter.v1.Server.HeadersEntry
+	nil,                           // 58: adapter.v1.Exam.RootsEntry
+	nil,                           // 59: adapter.v1.Exam.ProjectEntry
+	nil,                           // 60: adapter.v1.Exam.UserEntry
 }
 var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	10, // 0: adapter.v1.DescribeResponse.adapters:type_name -> adapter.v1.Adapter
 	15, // 1: adapter.v1.ProjectRequest.request:type_name -> adapter.v1.Request
-	34, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
-	40, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
-	41, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
-	41, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
-	42, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
-	43, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
-	44, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
+	35, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
+	41, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
+	42, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
+	42, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
+	43, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
+	44, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
+	45, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
 	11, // 9: adapter.v1.Adapter.description:type_name -> adapter.v1.Description
 	14, // 10: adapter.v1.Adapter.examines:type_name -> adapter.v1.FactQuery
 	12, // 11: adapter.v1.Description.support:type_name -> adapter.v1.Support
 	13, // 12: adapter.v1.Description.roots:type_name -> adapter.v1.Root
 	14, // 13: adapter.v1.Description.facts:type_name -> adapter.v1.FactQuery
-	53, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
+	54, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
 	20, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
 	16, // 16: adapter.v1.Request.layout:type_name -> adapter.v1.Layout
 	17, // 17: adapter.v1.Layout.skills:type_name -> adapter.v1.Placement
@@ -4520,58 +4645,60 @@ var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	28, // 27: adapter.v1.Bundle.docs:type_name -> adapter.v1.Doc
 	29, // 28: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
 	30, // 29: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
-	31, // 30: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
-	54, // 31: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
-	22, // 32: adapter.v1.Skill.item:type_name -> adapter.v1.Item
-	25, // 33: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
-	22, // 34: adapter.v1.Command.item:type_name -> adapter.v1.Item
-	25, // 35: adapter.v1.Command.body:type_name -> adapter.v1.Part
-	22, // 36: adapter.v1.Agent.item:type_name -> adapter.v1.Item
-	22, // 37: adapter.v1.Rule.item:type_name -> adapter.v1.Item
-	22, // 38: adapter.v1.Doc.item:type_name -> adapter.v1.Item
-	22, // 39: adapter.v1.Flow.item:type_name -> adapter.v1.Item
-	22, // 40: adapter.v1.Hook.item:type_name -> adapter.v1.Item
-	22, // 41: adapter.v1.Server.item:type_name -> adapter.v1.Item
-	32, // 42: adapter.v1.Server.command:type_name -> adapter.v1.Value
-	55, // 43: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
-	32, // 44: adapter.v1.Server.url:type_name -> adapter.v1.Value
-	56, // 45: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
-	33, // 46: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
-	35, // 47: adapter.v1.Result.files:type_name -> adapter.v1.File
-	36, // 48: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
-	37, // 49: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
-	38, // 50: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
-	39, // 51: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
-	15, // 52: adapter.v1.Exam.request:type_name -> adapter.v1.Request
-	57, // 53: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
-	58, // 54: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
-	59, // 55: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
-	49, // 56: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
-	50, // 57: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
-	51, // 58: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
-	52, // 59: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
-	19, // 60: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
-	32, // 61: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
-	32, // 62: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
-	0,  // 63: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
-	2,  // 64: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
-	4,  // 65: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
-	6,  // 66: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
-	8,  // 67: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
-	45, // 68: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
-	47, // 69: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
-	1,  // 70: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
-	3,  // 71: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
-	5,  // 72: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
-	7,  // 73: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
-	9,  // 74: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
-	46, // 75: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
-	48, // 76: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
-	70, // [70:77] is the sub-list for method output_type
-	63, // [63:70] is the sub-list for method input_type
-	63, // [63:63] is the sub-list for extension type_name
-	63, // [63:63] is the sub-list for extension extendee
-	0,  // [0:63] is the sub-list for field type_name
+	32, // 30: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
+	31, // 31: adapter.v1.Bundle.permissions:type_name -> adapter.v1.Permissions
+	55, // 32: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
+	22, // 33: adapter.v1.Skill.item:type_name -> adapter.v1.Item
+	25, // 34: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
+	22, // 35: adapter.v1.Command.item:type_name -> adapter.v1.Item
+	25, // 36: adapter.v1.Command.body:type_name -> adapter.v1.Part
+	22, // 37: adapter.v1.Agent.item:type_name -> adapter.v1.Item
+	22, // 38: adapter.v1.Rule.item:type_name -> adapter.v1.Item
+	22, // 39: adapter.v1.Doc.item:type_name -> adapter.v1.Item
+	22, // 40: adapter.v1.Flow.item:type_name -> adapter.v1.Item
+	22, // 41: adapter.v1.Hook.item:type_name -> adapter.v1.Item
+	22, // 42: adapter.v1.Permissions.item:type_name -> adapter.v1.Item
+	22, // 43: adapter.v1.Server.item:type_name -> adapter.v1.Item
+	33, // 44: adapter.v1.Server.command:type_name -> adapter.v1.Value
+	56, // 45: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
+	33, // 46: adapter.v1.Server.url:type_name -> adapter.v1.Value
+	57, // 47: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
+	34, // 48: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
+	36, // 49: adapter.v1.Result.files:type_name -> adapter.v1.File
+	37, // 50: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
+	38, // 51: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
+	39, // 52: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
+	40, // 53: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
+	15, // 54: adapter.v1.Exam.request:type_name -> adapter.v1.Request
+	58, // 55: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
+	59, // 56: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
+	60, // 57: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
+	50, // 58: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
+	51, // 59: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
+	52, // 60: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
+	53, // 61: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
+	19, // 62: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
+	33, // 63: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
+	33, // 64: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
+	0,  // 65: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
+	2,  // 66: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
+	4,  // 67: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
+	6,  // 68: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
+	8,  // 69: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
+	46, // 70: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
+	48, // 71: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
+	1,  // 72: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
+	3,  // 73: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
+	5,  // 74: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
+	7,  // 75: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
+	9,  // 76: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
+	47, // 77: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
+	49, // 78: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
+	72, // [72:79] is the sub-list for method output_type
+	65, // [65:72] is the sub-list for method input_type
+	65, // [65:65] is the sub-list for extension type_name
+	65, // [65:65] is the sub-list for extension extendee
+	0,  // [0:65] is the sub-list for field type_name
 }
 
 func init() { file_adapter_v1_adapter_proto_init() }
@@ -4585,7 +4712,7 @@ func file_adapter_v1_adapter_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_adapter_v1_adapter_proto_rawDesc), len(file_adapter_v1_adapter_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   60,
+			NumMessages:   61,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

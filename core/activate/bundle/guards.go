@@ -1,0 +1,82 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// PinnedPermissions returns the kit's permissions, with the names that its items have in the clients.
+func (m *Member) PinnedPermissions() []manifest.Permissions {
+	var pairs []string
+	for address, renamed := range m.Spec.Rename {
+		switch kind, name, _ := strings.Cut(address, "."); sdk.Kind(kind) {
+		case sdk.KindServer:
+			pairs = append(pairs, "\nmcp__"+name+"__", "\nmcp__"+renamed+"__", "\nmcp__"+name+"\n", "\nmcp__"+renamed+"\n")
+		case sdk.KindAgent:
+			pairs = append(pairs, "\nTask("+name+")", "\nTask("+renamed+")", "\nAgent("+name+")", "\nAgent("+renamed+")")
+		case sdk.KindSkill, sdk.KindCommand:
+			pairs = append(pairs, "\nSkill("+name+")", "\nSkill("+renamed+")")
+		}
+	}
+	if pairs == nil {
+		return m.Permissions
+	}
+	replacer := strings.NewReplacer(pairs...)
+	follow := func(rules []string) (renamed []string) {
+		for _, rule := range rules {
+			// The line ends make a replacement hold only for a whole name.
+			renamed = append(renamed, strings.Trim(replacer.Replace("\n"+rule+"\n"), "\n"))
+		}
+		return renamed
+	}
+	pinned := slices.Clone(m.Permissions)
+	for i, p := range pinned {
+		pinned[i].Deny, pinned[i].Ask, pinned[i].Allow = follow(p.Deny), follow(p.Ask), follow(p.Allow)
+	}
+	return pinned
+}
+
+// PathRules lists the kit's rules for some paths.
+func (m *Member) PathRules() (rules []state.PathRule) {
+	for _, item := range m.Items {
+		if item.Kind == sdk.KindRule && len(item.Globs()) > 0 {
+			rules = append(rules, state.PathRule{Name: item.Name, Paths: item.Globs()})
+		}
+	}
+	return rules
+}
+
+func (m *Member) itemOf(kind sdk.Kind, name string) sdk.Item {
+	return sdk.Item{Kit: m.ID, Kind: kind, Name: m.NameOf(kind, name)}
+}
+
+func (b *builder) addPermissions(m *Member) {
+	for _, p := range m.PinnedPermissions() {
+		item := m.itemOf(sdk.KindPermissions, p.Name)
+		b.Permissions = append(b.Permissions,
+			sdk.Permissions{Item: item, Reason: p.Reason, Deny: p.Deny, Ask: p.Ask, Allow: p.Allow})
+	}
+}
+
+// addGuardHooks adds kit's own hooks: the one that checks permissions, and the one that says if guards are off.
+func (b *builder) addGuardHooks(m *Member) {
+	var guards []sdk.Item
+	for _, p := range m.Permissions {
+		if p.Restricts() {
+			item := m.itemOf(sdk.KindPermissions, p.Name)
+			b.Hooks = append(b.Hooks, sdk.Hook{Item: item, Event: sdk.PreTool})
+			guards = append(guards, item)
+		}
+	}
+	if i := slices.IndexFunc(m.Processes, func(p kit.Process) bool { return p.IsGuard() }); i >= 0 {
+		guards = append(guards, m.itemOf(sdk.KindHook, m.Processes[i].Name))
+	}
+	if len(guards) > 0 {
+		b.Hooks = append(b.Hooks, sdk.Hook{Item: guards[0], Event: sdk.SessionStart, WatchesGuards: true})
+	}
+}
