@@ -36,6 +36,16 @@ func (a *app) showCheckup(p *term.Printer, c *ops.Checkup) {
 		p.Linef("%s %s", label, f.Problem)
 		p.Linef("  %s %s", term.Cyan.Of("fix:"), a.inScope(f.Fix))
 	}
+	if len(c.Enforcement) > 0 {
+		p.Linef("%s", term.Bold.Of("Permissions:"))
+		for _, e := range c.Enforcement {
+			p.Linef("  %s: %s", e.Adapter, e.By)
+			for _, gap := range e.Gaps {
+				p.Linef("    not enforced: %s", gap)
+			}
+		}
+		p.Linef("  In every client: %s", ops.PastEveryMatcher)
+	}
 	if !c.Refused() {
 		p.Linef("%s nothing stops %s from loading the output.", term.Green.Of("Ready:"), strings.Join(c.Adapters, ", "))
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/kit/kit/core/hook"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/builtin"
+	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -51,9 +55,9 @@ func (a *app) hook(event, adapter string) diag.List {
 		return diag.List{diag.Errorf("this command is for clients to run").
 			WithFix("To try a hook, pipe an event's JSON into it.")}
 	}
-	payload, err := hook.ReadPayload(a.stdin)
-	if err != nil {
-		return diag.List{diag.From(err)[0].WithFix("No hook ran for this event.")}
+	payload, unread := hook.ReadPayload(a.stdin)
+	if unread != nil {
+		payload, unread = nil, diag.From(unread)[0].WithFix("No hook ran for this event.")
 	}
 	if !slices.Contains(sdk.Events(), sdk.Event(event)) {
 		return diag.List{diag.Errorf("there is no event %q", event).
@@ -63,9 +67,10 @@ func (a *app) hook(event, adapter string) diag.List {
 		return diag.List{diag.Errorf("the client is not named").WithFix("Add --adapter NAME.")}
 	}
 	request := hook.Request{
-		Dest: a.dest, Scope: a.scope(), Event: sdk.Event(event), Payload: payload,
+		Dest: a.dest, Scope: a.scope(), Event: sdk.Event(event), Payload: payload, Unread: unread,
 		Adapter: adapter,
 	}
+	var err error
 	request.Machine, err = workspace.ThisMachine()
 	if err != nil {
 		return diag.From(err)
@@ -76,14 +81,23 @@ func (a *app) hook(event, adapter string) diag.List {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	var adapters *host.Host
-	request.Open = func(project *workspace.Workspace) (hook.Translator, error) {
-		// Watching for signals starts a thread, so it begins only when the hook has something to do.
+	// Watching for signals starts a thread, so it begins only when the hook starts another program.
+	request.OnStart = sync.OnceFunc(func() {
 		interrupted, stop := interruptible(ctx)
 		context.AfterFunc(interrupted, func() {
 			cancel()
 			stop()
 		})
+	})
+	var adapters *host.Host
+	request.Open = func(project *workspace.Workspace, inKit *profile.Profile) (hook.Translator, error) {
+		if inKit != nil {
+			return ownAdapter{&projector.Adapter{Profile: inKit}}, nil
+		}
+		if own := builtin.ForHooks(adapter); own != nil {
+			return ownAdapter{own}, nil
+		}
+		request.OnStart()
 		adapters = host.New(hostOptions(project))
 		return adapters.Open(ctx, adapter)
 	}
@@ -93,4 +107,16 @@ func (a *app) hook(event, adapter string) diag.List {
 		adapters.Close()
 	}
 	return append(faults, diag.From(err)...)
+}
+
+// ownAdapter translates for a hook in kit's own process. To start another one would take longer than all else that
+// a hook does, and is not possible in every sandbox.
+type ownAdapter struct{ adapter *projector.Adapter }
+
+func (o ownAdapter) DecodeHook(_ context.Context, input sdk.HookInput) (sdk.HookCall, error) {
+	return o.adapter.DecodeHook(input)
+}
+
+func (o ownAdapter) EncodeVerdict(_ context.Context, call sdk.HookCall, verdict sdk.Verdict) ([]byte, error) {
+	return o.adapter.EncodeVerdict(call, verdict)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state/consent"
@@ -46,7 +47,7 @@ func (a *app) trustCommand() *cobra.Command {
 }
 
 func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trustResult, error) {
-	kits, warnings, err := consent.Review(w, id)
+	kits, record, warnings, err := consent.Review(w, id)
 	a.report(warnings)
 	if err != nil {
 		return nil, err
@@ -59,26 +60,23 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 		}
 		return result, nil
 	}
-	record, err := consent.Read(w)
-	if err != nil {
-		return nil, err
-	}
 	lacking := record.Lacking(kits...)
 	if a.format != "json" {
 		showActions(term.New(a.stdout), "You have accepted that %s runs:", record.Given(kits...))
 		showActions(term.New(a.stdout), "%s asks to run:", lacking)
 	}
-	if len(lacking) == 0 {
-		return result, nil
-	}
-	accepted := yes
+	accepted := yes || len(lacking) == 0
 	if !accepted && a.interactive() {
 		accepted = a.confirm("Accept?")
 	}
 	if accepted {
-		if err := consent.Give(w, lacking...); err != nil {
+		if len(kits) > 0 {
+			_ = apply.MakeLocalDir(w) // It holds the key by which consent follows a project that is moved.
+		}
+		if err := consent.Give(w, kits...); err != nil {
 			return nil, err
 		}
+		consent.Follow(w)
 		return result, nil
 	}
 	result.Lacking = lacking
@@ -90,7 +88,7 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 func showActions(p *term.Printer, heading string, kits []consent.Kit) {
 	for _, k := range kits {
 		p.Linef(heading, term.Bold.Of(k.ID+" ("+k.Source+")"))
-		showActionList(p, k.Actions)
+		showActionList(p, k.Shown())
 	}
 }
 

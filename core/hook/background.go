@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/internal/homefile"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -28,8 +30,7 @@ func (r *run) startBackground() error {
 	if err != nil {
 		return err
 	}
-	line, _, _ := strings.Cut(sdk.HookCommand(r.Event, r.Adapter, r.Scope), ";")
-	args := strings.Fields(line)[1:]
+	args := strings.Fields(sdk.BareHookCommand(r.Event, r.Adapter, r.Scope))[1:]
 	if r.Dest != "" {
 		args = append(args, "--dest", r.Dest)
 	}
@@ -73,12 +74,17 @@ func (r *run) keepForLater(call sdk.HookCall, verdict sdk.Verdict) {
 
 // hasLate reports whether a text waits for some conversation in this workspace.
 func (r *run) hasLate() bool {
-	if r.Event != sdk.Prompt && r.Event != sdk.PostTool {
+	hasAsync := func(s *site) bool {
+		return slices.ContainsFunc(s.lock.Kits, func(pin state.Pin) bool {
+			return slices.ContainsFunc(pin.Processes, func(p kit.Process) bool { return p.Async })
+		})
+	}
+	if r.Event != sdk.Prompt && r.Event != sdk.PostTool || r.inBackground() || !slices.ContainsFunc(r.sites, hasAsync) {
 		return false
 	}
 	kept, _ := r.lateFile().Read() // A cache never fails.
 	// Without the adapter, the session is known only if the client spells it in the usual way.
-	start := r.w.Abs(r.w.State) + " " + string(r.seen.Session)
+	start := r.home.w.Abs(r.home.w.State) + " " + string(r.seen.Session)
 	return slices.ContainsFunc(kept, func(l late) bool { return strings.HasPrefix(l.Conversation, start) })
 }
 

@@ -1,10 +1,15 @@
 package hook
 
 import (
+	"bytes"
+	"cmp"
+	"slices"
+
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
-	"github.com/kit/kit/plugins/profile/hooks"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file has all that a hook takes from the clients' profiles without starting an adapter.
@@ -21,23 +26,60 @@ func (r *run) projectOfClient() string {
 	return ""
 }
 
-// knownTool returns what the adapter would call this event's tool, or "" if only the adapter can tell.
-// It lets a hook see, without the adapter, that a filter cannot match.
-func (r *run) knownTool(lock *state.Lock) string {
-	p := clients.Named(r.Adapter)
-	if pin := state.FindAdapter(lock.KitAdapters(), r.Adapter); p == nil && pin != nil {
-		p = pin.ParseProfile()
+// profileInKit returns the calling client's profile if a kit has brought it, and otherwise nil.
+func (r *run) profileInKit() *profile.Profile {
+	if clients.Named(r.Adapter) != nil {
+		return nil
 	}
-	if p == nil || p.Hooks == nil {
-		return ""
-	}
-	name := hooks.SureName(p, r.seen.Tool)
-	for _, guest := range clients.All() {
-		if guest.RunsHooksOf(p) && guest.HookTool(r.seen.Tool) != "" && guest.HookTool(r.seen.Tool) != name {
-			return ""
+	for _, s := range r.sites {
+		if pin := state.FindAdapter(s.lock.KitAdapters(), r.Adapter); pin != nil {
+			return pin.ParseProfile()
 		}
 	}
-	return name
+	return nil
+}
+
+// isProfileOnly reports whether the adapter needs no program but kit's own.
+func (r *run) isProfileOnly() bool { return clients.Named(r.Adapter) != nil || r.profileInKit() != nil }
+
+// profile returns that of the adapter, or nil if it has none.
+func (r *run) profile() *profile.Profile {
+	p := cmp.Or(clients.Named(r.Adapter), r.profileInKit())
+	if pin := state.FindAdapter(r.sites[0].lock.Adapters, r.Adapter); p == nil && pin != nil {
+		return pin.ParseProfile()
+	}
+	return p
+}
+
+// clientOf returns the profile of the client that has made a call, which may be a guest of the adapter's.
+func (r *run) clientOf(call sdk.HookCall) *profile.Profile {
+	return cmp.Or(clients.Named(call.Dialect), r.profile())
+}
+
+// guests lists the clients that also run the hooks in this adapter's file.
+func (r *run) guests() []*profile.Profile {
+	host := clients.Named(r.Adapter)
+	return slices.DeleteFunc(clients.All(), func(p *profile.Profile) bool { return host == nil || !p.RunsHooksOf(host) })
+}
+
+// mayBeGuests reports whether the event has any sign of coming from a guest.
+func (r *run) mayBeGuests() bool {
+	payload := textcodec.Decode(r.Payload)
+	return slices.ContainsFunc(r.guests(), func(p *profile.Profile) bool {
+		return p.Hooks.SignField != "" && bytes.Contains(payload, []byte(`"`+p.Hooks.SignField+`"`)) ||
+			slices.Contains(r.EnvNames, p.Hooks.SignVariable)
+	})
+}
+
+// guestWithoutInput returns the guest that has run this hook and put its input where kit does not get it, or nil.
+func (r *run) guestWithoutInput() *profile.Profile {
+	isSet := func(name string) bool { return slices.Contains(r.EnvNames, name) }
+	for _, p := range r.guests() {
+		if len(r.Payload) == 0 && p.Hooks.AppendsInput && slices.ContainsFunc(p.Hooks.Variables, isSet) {
+			return p
+		}
+	}
+	return nil
 }
 
 // otherClients lists the variables by which handlers that are written for several clients pick a form of reply

@@ -2,10 +2,8 @@ package hook
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,23 +14,48 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
-// concernedRuns returns the open runs that the event may concern, as far as that can be told without the adapter.
-func (r *run) concernedRuns() []*flow.Status {
+// runsAt looks after the runs of one project.
+type runsAt struct {
+	*run
+	project *workspace.Workspace
+	// isMute means that the project's runs have no say in this event.
+	isMute bool
+}
+
+func (r *run) runsAt(s *site) runsAt { return runsAt{run: r, project: s.project, isMute: s.onlyRules} }
+
+// steer adds what the runs of all projects say to what the kits' handlers said.
+func (r *run) steer(ctx context.Context, call sdk.HookCall, said sdk.Verdict) sdk.Verdict {
+	// Some clients send the reason for going on back as if it had been typed.
+	if _, approves := readApproval(said.Reason); approves && r.Event == sdk.Stop {
+		said.Reason = "A hook says: " + said.Reason
+	}
+	for _, s := range r.sites {
+		said = r.runsAt(s).add(ctx, call, said)
+	}
+	return said
+}
+
+// concerned returns the open runs that the event may concern, as far as that can be told without the adapter.
+func (r runsAt) concerned() []*flow.Status {
 	if !r.mayConcernRuns() || !runlog.AnyOpen(r.project) {
 		return nil
 	}
 	runs, faults := runlog.Open(r.project)
-	r.faults.Add(faults...)
+	for _, fault := range faults {
+		r.note(fault)
+	}
 	return slices.DeleteFunc(runs, func(s *flow.Status) bool {
 		hasNothingToSay := r.Event == sdk.Stop && !s.Actionable() || r.Event == sdk.Prompt && !asksForApproval(s)
 		return hasNothingToSay || r.scopeOf(s) != r.Scope
 	})
 }
 
-func (r *run) mayConcernRuns() bool {
-	if r.inBackground() || !slices.Contains(sdk.BasicEvents(), r.Event) {
+func (r runsAt) mayConcernRuns() bool {
+	if r.isMute || r.inBackground() || !slices.Contains(sdk.BasicEvents(), r.Event) {
 		return false
 	}
 	if r.Event == sdk.PreTool {
@@ -52,10 +75,10 @@ func (r *run) mayConcernRuns() bool {
 
 // startedByKit reports whether a relay or a gate started the client. No person types into such a client,
 // and it must not take the run over.
-func (r *run) startedByKit() bool { return r.Machine.Getenv(runlog.RunEnv) != "" }
+func (r runsAt) startedByKit() bool { return r.Machine.Getenv(runlog.RunEnv) != "" }
 
 // scopeOf says whether the project's hook or the user's looks after a run. A client may run both, and only one may act.
-func (r *run) scopeOf(s *flow.Status) sdk.Scope {
+func (r runsAt) scopeOf(s *flow.Status) sdk.Scope {
 	id, _, _ := strings.Cut(s.Flow, ".")
 	has := func(w *workspace.Workspace) bool {
 		lock, err := state.ReadLock(w)
@@ -70,12 +93,8 @@ func (r *run) scopeOf(s *flow.Status) sdk.Scope {
 	return sdk.ScopeProject
 }
 
-// steer adds what the runs say to what the kits' handlers said.
-func (r *run) steer(ctx context.Context, runs []*flow.Status, call sdk.HookCall, said sdk.Verdict) sdk.Verdict {
-	// Some clients send the reason for going on back as if it had been typed.
-	if _, approves := readApproval(said.Reason); approves && r.Event == sdk.Stop {
-		said.Reason = "A hook says: " + said.Reason
-	}
+func (r runsAt) add(ctx context.Context, call sdk.HookCall, said sdk.Verdict) sdk.Verdict {
+	runs := r.concerned()
 	switch {
 	case len(runs) == 0:
 	case r.Event == sdk.PreTool:
@@ -106,7 +125,7 @@ func runsOf(runs []*flow.Status, conversation string) []*flow.Status {
 	return runs
 }
 
-func (r *run) greeting(runs []*flow.Status, conversation string) string {
+func (r runsAt) greeting(runs []*flow.Status, conversation string) string {
 	const most = 5
 	var lines []string
 	for _, s := range runs[:min(most, len(runs))] {
@@ -127,7 +146,7 @@ func (r *run) greeting(runs []*flow.Status, conversation string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (r *run) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
+func (r runsAt) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
 	for _, s := range runsOf(runs, conversation) {
 		if relay.UnderWay(r.project, s.Run) {
 			continue // two agents would be at the same step
@@ -165,7 +184,7 @@ func asksForApproval(s *flow.Status) bool {
 	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, isUnanswered)
 }
 
-func (r *run) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {
+func (r runsAt) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {
 	id, ok := readApproval(call.Prompt)
 	runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return id != "" && s.Run != id })
 	if !ok || len(runs) == 0 {
@@ -192,22 +211,18 @@ func (r *run) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCal
 }
 
 // refusal says why an agent may not make a tool call, or is empty.
-func (r *run) refusal(runs []*flow.Status, call sdk.HookCall) string {
+func (r runsAt) refusal(runs []*flow.Status, call sdk.HookCall) string {
 	const byHand = "kit keeps the state of runs in this folder, and only `kit flow` commands may change it. " +
 		"Reading is fine. See what is missing with `kit flow status`."
-	input := readToolInput(call)
-	dir := cmp.Or(call.Dir, r.project.Top)
-	state := runlog.Dir(r.project)
+	meant, state := r.meaningOf(call), runlog.Dir(r.project)
 	if call.Tool != "Bash" {
-		edits := slices.Contains([]string{"Edit", "MultiEdit", "NotebookEdit", "Write"}, call.Tool)
-		isState := func(file string) bool { return within(resolve(dir, file), filepath.Join(r.project.Top, state)) }
-		if edits && slices.ContainsFunc(input.Files, isState) {
+		if found := meant.Match(toolrule.Rule{Tool: "Edit", Pattern: "/" + state}, r.project.Top); found != nil && found.IsFile {
 			return byHand
 		}
 		return ""
 	}
-	all := commands(input.Command)
-	if changesFolder(all, dir, r.project.Top, state) {
+	all := meant.Line().Commands
+	if changesFolder(all, r.project.Top, state) {
 		return byHand
 	}
 	for _, used := range invocations(all) {
@@ -228,12 +243,12 @@ func (r *run) refusal(runs []*flow.Status, call sdk.HookCall) string {
 }
 
 // noteDriver gives the conversation the runs that its command is about to drive.
-func (r *run) noteDriver(runs []*flow.Status, call sdk.HookCall) {
+func (r runsAt) noteDriver(runs []*flow.Status, call sdk.HookCall) {
 	if call.Tool != "Bash" {
 		return
 	}
 	started := false
-	for _, used := range invocations(commands(readToolInput(call).Command)) {
+	for _, used := range invocations(r.meaningOf(call).Line().Commands) {
 		switch used.verb {
 		case "flow start":
 			started = true

@@ -3,7 +3,13 @@ package hook
 import (
 	"slices"
 	"testing"
+
+	"github.com/kit/kit/core/internal/cmdline"
 )
+
+func commands(line string) []cmdline.Command {
+	return cmdline.Read(line, cmdline.Setting{Dir: "/project"}).Commands
+}
 
 func TestInvocations(t *testing.T) {
 	for line, want := range map[string][]invocation{
@@ -36,7 +42,7 @@ func TestChangesToRunState(t *testing.T) {
 		`echo x > .kit/local/work/a/plan.yaml`:            false,
 		`rm -rf .kit/local/work build; mv a .; make test`: false,
 	} {
-		if got := changesFolder(commands(line), "/project", "/project", ".kit/local/runs"); got != want {
+		if got := changesFolder(commands(line), "/project", ".kit/local/runs"); got != want {
 			t.Errorf("%s: got %t", line, got)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/clients"
@@ -14,12 +15,14 @@ import (
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
+	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
 // This file shows a call to one handler as that knows it: with its names for things, and in its client's form.
 
 type handler struct {
-	pin *state.Pin
+	site *site
+	pin  *state.Pin
 	kit.Process
 }
 
@@ -43,7 +46,7 @@ func (h handler) toolAsKnown(name string) string {
 	}
 	// One server's name may be the start of another's, so the later and longer one is tried first.
 	for _, server := range slices.Backward(slices.Sorted(maps.Keys(h.Servers))) {
-		for _, spelling := range []string{server, withUnderscores(server)} {
+		for _, spelling := range []string{server, toolmatch.WithUnderscores(server)} {
 			if tool, ok := strings.CutPrefix(name, "mcp__"+spelling+"__"); ok {
 				return "mcp__" + h.Servers[server] + "__" + tool
 			}
@@ -97,7 +100,7 @@ func renamed(input []byte, key string, names map[string]string) []byte {
 
 // view returns a call as the handler is to see it, though not yet encoded.
 func (r *run) view(h handler, call sdk.HookCall) hookform.Call {
-	view := hookform.Call{HookCall: h.asKnown(call), Name: h.WrittenEvent, Project: r.project.Top}
+	view := hookform.Call{HookCall: h.asKnown(call), Name: h.WrittenEvent, Project: h.site.project.Top}
 	form := h.form()
 	if form == nil {
 		return view
@@ -123,7 +126,7 @@ func (r *run) input(h handler, call sdk.HookCall) ([]byte, error) {
 	if h.isForReference() && view.Tool == "Task" {
 		view.Tool = "Agent" // kit keeps the tool's earlier name, which its own handlers expect.
 	}
-	standard, err := handlerInput(view.HookCall, r.seen.extras, r.project.Top)
+	standard, err := handlerInput(view.HookCall, r.seen.extras, h.site.project.Top)
 	if err != nil || h.form() == nil {
 		return standard, err
 	}
@@ -175,8 +178,8 @@ func (r *run) takes(h handler, call sdk.HookCall) bool {
 	if len(h.Tools) > 0 {
 		isRenamed := view.Tool != call.Tool || !bytes.Equal(view.ToolInput, call.ToolInput)
 		// A pattern may spell a name in a way that cannot be replaced.
-		takesAsKnown := isRenamed && matches(h.Tools, view.HookCall, view.Project, r.Machine.UserHome)
-		if !takesAsKnown && !matches(h.filtersAsInstalled(), call, view.Project, r.Machine.UserHome) {
+		takesAsKnown := isRenamed && r.firstMatch(h, h.Tools, view.HookCall) != nil
+		if !takesAsKnown && r.firstMatch(h, h.filtersAsInstalled(), call) == nil {
 			return false
 		}
 	}
@@ -184,6 +187,44 @@ func (r *run) takes(h handler, call sdk.HookCall) bool {
 		return false
 	}
 	return h.matcherTakes(view)
+}
+
+// firstMatch returns what the first of a handler's filters that takes a call has found, or nil.
+func (r *run) firstMatch(h handler, filters []string, call sdk.HookCall) *toolmatch.Match {
+	match := r.meaningOf(call).Match
+	if h.WrittenFor != "" {
+		// Such a handler expects the tools that its own client would show it.
+		match = r.meaningOf(call).MatchByTool
+	}
+	for _, text := range filters {
+		if found := match(toolrule.Parse(text), h.site.project.Top); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// withFile names the file in the input of a shell command that a filter for files has taken,
+// since the handler looks for it there.
+func (r *run) withFile(h handler, call sdk.HookCall) sdk.HookCall {
+	if found := r.firstMatch(h, h.Tools, call); call.Tool == "Bash" && found != nil && found.IsFile {
+		input := hooks.ObjectOf(call.ToolInput)
+		input.Set(fileKey, found.Subject)
+		call.ToolInput = textcodec.PlainJSON(input)
+	}
+	return call
+}
+
+const fileKey = "file_path"
+
+// withoutFile is the reverse of withFile, for an input that the handler has changed.
+func withoutFile(call sdk.HookCall, changed string) string {
+	input := hooks.ObjectOf([]byte(changed))
+	if call.Tool != "Bash" || input[fileKey] == nil {
+		return changed
+	}
+	delete(input, fileKey)
+	return string(textcodec.PlainJSON(input))
 }
 
 // filtersAsInstalled returns the handler's filters with the names that its kit's items have in the clients.
@@ -206,32 +247,21 @@ func (h handler) filtersAsInstalled() []string {
 	return filters
 }
 
-// mayMatch is [mayMatch] for the handler's filters, under either name of the tool.
-func (h handler) mayMatch(tool string, input []byte) bool {
-	known := h.toolAsKnown(tool)
-	return mayMatch(h.Tools, tool, input) || known != tool && mayMatch(h.Tools, known, input)
+// hasFilterFor reports whether a filter names a tool, under either name that the tool has.
+func (h handler) hasFilterFor(tool string) bool {
+	return slices.ContainsFunc([]string{tool, h.toolAsKnown(tool)}, func(name string) bool {
+		call := toolmatch.New(sdk.HookCall{Tool: name}, toolmatch.Circumstances{})
+		return slices.ContainsFunc(h.Tools, func(text string) bool { return call.IsNamedBy(toolrule.Parse(text)) })
+	})
 }
 
 func (h handler) matcherTakes(view hookform.Call) bool {
 	if h.Matcher == "" {
 		return true
 	}
-	matcher, subjects := filter{tool: h.Matcher}, hookform.Subjects(view.HookCall)
+	matcher, subjects := h.Matcher, hookform.Subjects(view.HookCall)
 	if form := h.form(); form != nil {
-		matcher, subjects = filter{tool: form.Pattern(h.Matcher)}, form.Subjects(view)
+		matcher, subjects = form.Pattern(h.Matcher), form.Subjects(view)
 	}
-	return subjects == nil || matcher.namesExactly(subjects)
-}
-
-// mayTake is a quick check that needs no adapter. It is false only where [run.takes] would be false too.
-// It takes kit's name for the tool, or "" if only the adapter can tell that. A nil input stands for any.
-func (r *run) mayTake(h handler, tool string, input []byte) bool {
-	if len(h.Tools) > 0 && !h.mayMatch(tool, input) {
-		return false
-	}
-	// Only the adapter knows the names of servers as the kits spell them.
-	if h.Matcher == "" || tool == "" || strings.HasPrefix(tool, "mcp__") {
-		return true
-	}
-	return h.matcherTakes(r.view(h, sdk.HookCall{Event: r.Event, Tool: tool}))
+	return subjects == nil || toolmatch.Names(matcher, subjects)
 }

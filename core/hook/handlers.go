@@ -7,108 +7,68 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/hook/launch"
 	"github.com/kit/kit/core/internal/headtail"
 	"github.com/kit/kit/core/internal/proc"
+	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/kit/manifest"
-	"github.com/kit/kit/core/state"
-	"github.com/kit/kit/core/state/consent"
-	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
+	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
 // maxOutput is how much of each stream of a handler is kept: half from its start, and half from its end.
 const maxOutput = 1 << 20
 
-// selection holds the handlers that an event may concern, and what else the lock says about it.
-type selection struct {
-	handlers []handler
-	// servers names the kits' MCP servers.
-	servers []string
-	// unmentioned holds the kits whose hooks are skipped for lack of consent, if the user has not been told yet.
-	unmentioned []consent.Kit
-	// hasLate means that a handler in the background may have left something for this event to deliver.
-	hasLate bool
-}
-
-func (s selection) idle() bool { return len(s.handlers)+len(s.unmentioned) == 0 && !s.hasLate }
-
-func (r *run) selectHandlers() (s selection, err error) {
-	lock, err := state.ReadLock(r.w)
-	if err != nil {
-		return s, err
-	}
-	s, err = r.selectFor(lock, r.seen.ToolInput)
-	if err != nil || r.Event != sdk.PreTool || len(s.handlers) == 0 {
-		return s, err
-	}
-	// One of these may change the input to one that concerns further handlers.
-	return r.selectFor(lock, nil)
-}
-
-// selectFor takes the tool's input as the client sent it, or nil for any.
-func (r *run) selectFor(lock *state.Lock, input []byte) (s selection, err error) {
-	record := sync.OnceValues(func() (consent.Record, error) { return consent.Read(r.w) })
-	knownTool := sync.OnceValue(func() string { return r.knownTool(lock) })
-	var refused, anyAsync bool
-	// A lock with a merge conflict lists a kit twice.
-	taken := map[string]bool{}
-	for i := range lock.Kits {
-		pin := &lock.Kits[i]
-		for _, p := range pin.Processes {
-			h := handler{pin: pin, Process: p}
-			if p.Kind == sdk.KindServer {
-				s.servers = append(s.servers, p.Name)
+// handlers returns those of the event, whatever their filters. One that several worktrees have comes once.
+func (r *run) handlers() (all []handler) {
+	for _, s := range r.sites {
+		if s.onlyRules {
+			continue
+		}
+		for i := range s.lock.Kits {
+			pin := &s.lock.Kits[i]
+			for _, p := range pin.Processes {
+				if p.Kind != sdk.KindHook || p.Event != r.Event || r.inBackground() && !p.Async {
+					continue
+				}
+				if h := (handler{site: s, pin: pin, Process: p}); !slices.ContainsFunc(all, h.repeats) {
+					all = append(all, h)
+				}
 			}
-			anyAsync = anyAsync || p.Async
-			if p.Kind != sdk.KindHook || p.Event != r.Event || taken[h.String()] || r.inBackground() && !p.Async {
-				continue
-			}
-			if r.Event.HasTool() && (len(p.Tools) > 0 || p.Matcher != "") && !r.mayTake(h, knownTool(), input) {
-				continue
-			}
-			answers, err := record()
-			if err != nil {
-				return s, err
-			}
-			if !answers.Allows(pin, &p) {
-				refused = true
-				continue
-			}
-			s.handlers = append(s.handlers, h)
-			taken[h.String()] = true
 		}
 	}
-	if r.inBackground() {
-		return s, nil
+	return all
+}
+
+func (h handler) repeats(earlier handler) bool {
+	if h.pin.ID != earlier.pin.ID || h.Name != earlier.Name {
+		return false
 	}
-	s.hasLate = anyAsync && r.hasLate()
-	if refused {
-		answers, _ := record()
-		s.unmentioned = answers.Unmentioned(answers.Lacking(consent.Pinned(lock)...)...)
-	}
-	return s, nil
+	// A lock with a merge conflict lists a kit twice.
+	return h.site == earlier.site ||
+		h.pin.Hash == earlier.pin.Hash && h.Action() == earlier.Action() && h.site.isTwinOf(earlier.site)
 }
 
 // toolName picks one reading of an ambiguous tool name. It prefers the one that most filters match, so that
 // no guard is bypassed, and then one that belongs to a kit's MCP server.
-func (s selection) toolName(call sdk.HookCall) string {
+func (r *run) toolName(call sdk.HookCall) string {
+	if len(call.Readings) == 0 && !strings.HasPrefix(call.Tool, "mcp__") {
+		return call.Tool
+	}
+	servers, handlers := r.servers(), r.handlers()
 	best, most := call.Tool, 0
 	for _, name := range call.Readings {
 		score := 0
-		serves := func(server string) bool { return strings.HasPrefix(name, "mcp__"+server+"__") }
-		if slices.ContainsFunc(s.servers, serves) {
+		if asInKit(name, servers) != "" {
 			score++
 		}
-		for _, h := range s.handlers {
-			if h.mayMatch(name, nil) {
+		for _, h := range handlers {
+			if h.hasFilterFor(name) {
 				score += 2
 			}
 		}
@@ -116,28 +76,58 @@ func (s selection) toolName(call sdk.HookCall) string {
 			best, most = name, score
 		}
 	}
-	for _, server := range s.servers {
-		tool, isRespelled := strings.CutPrefix(best, "mcp__"+withUnderscores(server)+"__")
-		if isRespelled {
-			return "mcp__" + server + "__" + tool
+	return cmp.Or(asInKit(best, servers), best)
+}
+
+// servers names the kits' MCP servers, and those that their permissions are about.
+func (r *run) servers() (names []string) {
+	for _, s := range r.sites {
+		for _, pin := range s.lock.Kits {
+			for _, p := range pin.Processes {
+				if p.Kind == sdk.KindServer {
+					names = append(names, p.Name)
+				}
+			}
+			for _, list := range pin.Permissions {
+				for _, rule := range slices.Concat(list.Deny, list.Ask) {
+					if server, _ := toolrule.Parse(rule).Server(); server != "" {
+						names = append(names, server)
+					}
+				}
+			}
 		}
 	}
-	return best
+	return names
+}
+
+// asInKit returns the name of a tool of one of some servers as the kits spell it, or "" for any other tool.
+// Some clients put an underscore for each hyphen in a server's name, and some cut it short, in lower case.
+func asInKit(tool string, servers []string) string {
+	const shortened = 13
+	for _, respell := range []func(string) string{
+		func(server string) string { return server },
+		toolmatch.WithUnderscores,
+		func(server string) string { return strings.ToLower(server[:min(len(server), shortened)]) },
+	} {
+		for _, server := range servers {
+			if rest, isServers := strings.CutPrefix(tool, "mcp__"+respell(server)+"__"); isServers {
+				return "mcp__" + server + "__" + rest
+			}
+		}
+	}
+	return ""
 }
 
 // runHandlers runs the handlers that the call concerns. Those that nobody waits for are left to another process.
-func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) sdk.Verdict {
-	call.Tool = s.toolName(call)
-	r.sentInput = call.ToolInput
-	handlers := slices.DeleteFunc(s.handlers, func(h handler) bool { return h.Async && !r.concerns(h, call) })
+func (r *run) runHandlers(ctx context.Context, call sdk.HookCall) (verdict sdk.Verdict) {
+	handlers := slices.DeleteFunc(r.handlers(), func(h handler) bool { return h.Async && !r.concerns(h, call) })
 	isAsync := func(h handler) bool { return h.Async }
 	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {
 		r.note(r.startBackground())
 		handlers = slices.DeleteFunc(handlers, isAsync)
 	}
-	verdict := sdk.Verdict{Notice: r.mention(s.unmentioned)}
-	if s.hasLate {
-		verdict = join(verdict, r.takeLate(call))
+	if r.hasLate() {
+		verdict = r.takeLate(call)
 	}
 	if len(handlers) == 0 {
 		return verdict
@@ -155,6 +145,17 @@ func (r *run) runHandlers(ctx context.Context, s selection, call sdk.HookCall) s
 	return verdict
 }
 
+// withoutConsent answers for a handler that may not run.
+func (r *run) withoutConsent(h handler, call sdk.HookCall, why string) reply {
+	verdict := r.warnOfSkipped(call, h.site, h.pin.ID, why, h.IsGuard())
+	if h.Required {
+		verdict.Block, verdict.Context = true, ""
+		verdict.Reason = fmt.Sprintf("kit: the hook %s is required, and is off, because %s. Only the user may change that. %s",
+			h, why, trustAdvice(h.site))
+	}
+	return reply{Verdict: verdict}
+}
+
 func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) reply {
 	failed := func(format string, args ...any) reply {
 		notice := strings.TrimSpace("kit: the hook " + h.String() + " " + fmt.Sprintf(format, args...))
@@ -163,7 +164,13 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		}
 		return reply{Verdict: sdk.Verdict{Notice: notice}}
 	}
-	command, err := launch.Command(r.w, h.pin, &h.Process, r.project.Top)
+	if why := h.site.keeper.Objection(h.pin, &h.Process); why != "" {
+		return r.withoutConsent(h, call, why)
+	}
+	if r.OnStart != nil {
+		r.OnStart()
+	}
+	command, err := launch.Command(h.site.w, h.pin, &h.Process, h.site.project.Top)
 	if err != nil {
 		return failed("did not run: %v", err)
 	}
@@ -209,28 +216,6 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		lastLine := ended.Stderr[strings.LastIndexByte(ended.Stderr, '\n')+1:]
 		return failed("failed with status %d. %.300s", result.Status, lastLine)
 	}
-}
-
-// mention returns the advice to give consent. If several hooks run at once, only the first of them gives it.
-func (r *run) mention(kits []consent.Kit) string {
-	if len(kits) == 0 {
-		return ""
-	}
-	first, err := consent.Mention(r.w, kits...)
-	r.note(err)
-	if !first && err == nil {
-		return ""
-	}
-	var ids []string
-	for _, k := range kits {
-		ids = append(ids, k.ID)
-	}
-	// Not every client shows a notice, so it goes to the log of hooks as well.
-	names := strings.Join(ids, ", ")
-	advice := diag.Warnf("hooks of %s are skipped, because you have not accepted what they run", names).
-		WithFix("%s", workspace.Advice(r.Scope, "Run `kit trust` in a terminal."))
-	r.faults.Add(advice)
-	return "kit: " + advice.Summary + ". " + advice.Fix
 }
 
 // textOf returns what a handler printed as valid UTF-8, since the adapter protocol carries nothing else.

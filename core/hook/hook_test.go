@@ -18,6 +18,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -51,6 +52,8 @@ func (client) EncodeVerdict(_ context.Context, _ sdk.HookCall, verdict sdk.Verdi
 type fixture struct {
 	*testing.T
 	w *workspace.Workspace
+	// adapter is "test", which the kit has as a profile, unless a test names one that is a program.
+	adapter string
 	// started tells whether the last event started the adapter.
 	started bool
 }
@@ -69,7 +72,7 @@ func (f *fixture) write(name, text string) {
 
 // newFixture makes a workspace whose one kit has these hooks, with consent.
 func newFixture(t *testing.T, hooks ...kit.Process) *fixture {
-	f := &fixture{T: t}
+	f := &fixture{T: t, adapter: "test"}
 	noVariables := func(string) string { return "" }
 	machine := workspace.Machine{Dir: t.TempDir(), Home: t.TempDir(), Getenv: noVariables, Open: diskfs.Open}
 	w, err := workspace.Find(machine, ".")
@@ -85,7 +88,9 @@ func newFixture(t *testing.T, hooks ...kit.Process) *fixture {
 	f.write(".kit/lock.json", string(lock))
 	f.write(".kit/workspace.hcl", "")
 	f.write(".kit/kits/a/kit.hcl", "")
-	f.must(consent.Give(w, consent.Pinned(&state.Lock{Kits: pins})...))
+	kits, _, _, err := consent.Review(w, "")
+	f.must(err)
+	f.must(consent.Give(w, kits...))
 	return f
 }
 
@@ -98,8 +103,8 @@ func (f *fixture) send(event sdk.Event, payload string) (verdict sdk.Verdict) {
 	f.started = false
 	output, faults := Run(f.Context(), Request{
 		Machine: f.w.Machine, Scope: sdk.ScopeProject, Event: event,
-		Adapter: "test", Payload: []byte(payload),
-		Open: func(*workspace.Workspace) (Translator, error) {
+		Adapter: f.adapter, Payload: []byte(payload),
+		Open: func(*workspace.Workspace, *profile.Profile) (Translator, error) {
 			f.started = true
 			return client{}, nil
 		},
@@ -111,20 +116,19 @@ func (f *fixture) send(event sdk.Event, payload string) (verdict sdk.Verdict) {
 	return verdict
 }
 
-func TestAdapterStartsOnlyForWork(t *testing.T) {
-	f := newFixture(t, on(sdk.PreTool, "echo no >&2; exit 2", "Bash(git *)"))
-	const read = `{"tool_name":"Read","tool_input":{}}`
+func TestAProgramStartsOnlyForAnEventWithWork(t *testing.T) {
+	f := newFixture(t, on(sdk.PostTool, "echo no >&2; exit 2", "Bash(git *)"))
+	f.adapter = "program"
 	for i, c := range []struct {
 		event           sdk.Event
 		payload         string
 		starts, blocked bool
 	}{
 		{sdk.Stop, `{}`, false, false},
-		{sdk.PreTool, `{"tool_name":"mcp_a_b","tool_input":{"command":"git"}}`, true, false},
-		{sdk.PreTool, read, false, false},
-		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, true, true},
-		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"ls"}}`, false, false},
-		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, true, true},
+		{sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, false, false},
+		{sdk.PostTool, `{"tool_name":"mcp_a_b","tool_input":{"command":"git"}}`, true, false},
+		{sdk.PostTool, `{"tool_name":"run","tool_input":{"command":"git push"}}`, true, true},
+		{sdk.PostTool, `{"tool_name":"run","tool_input":{"command":"ls"}}`, true, false},
 	} {
 		if verdict := f.send(c.event, c.payload); f.started != c.starts || verdict.Block != c.blocked {
 			t.Errorf("event %d: started %t, %+v", i, f.started, verdict)
@@ -175,19 +179,28 @@ func TestSources(t *testing.T) {
 	}
 }
 
-func TestWithoutConsentSaysSoOnce(t *testing.T) {
+func TestWithoutConsentEachConversationIsToldOnce(t *testing.T) {
 	f := newFixture(t, on(sdk.PreTool, "exit 2"))
 	f.must(consent.Withdraw(f.w, "a"))
-	if verdict := f.send(sdk.PreTool, `{}`); verdict.Block || !strings.Contains(verdict.Notice, "`kit trust`") {
-		t.Errorf("first: %+v", verdict)
-	}
-	if verdict := f.send(sdk.PreTool, `{}`); verdict != (sdk.Verdict{}) || f.started {
-		t.Errorf("second: %+v, started %t", verdict, f.started)
+	for i, c := range []struct {
+		event   sdk.Event
+		session string
+		isTold  bool
+	}{
+		{sdk.PreTool, "one", true}, {sdk.PreTool, "one", false}, {sdk.PreTool, "two", true},
+		{sdk.SessionStart, "three", true}, {sdk.PreTool, "three", false}, {sdk.SessionStart, "three", true},
+	} {
+		verdict := f.send(c.event, `{"session_id":"`+c.session+`","source":"resume"}`)
+		isTold := strings.Contains(verdict.Notice, "`kit trust`") && strings.Contains(verdict.Context, "guards")
+		if verdict.Block || isTold != c.isTold || !isTold && verdict != (sdk.Verdict{}) {
+			t.Errorf("event %d: %+v", i, verdict)
+		}
 	}
 }
 
 func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 	f := newFixture(t)
+	f.adapter = "program"
 	log, err := runlog.Create(f.w, "one", "", &flow.Definition{ID: "a.ship", Steps: []flow.Step{{Name: "draft"}}})
 	f.must(err)
 	starts := func(event sdk.Event, payload string, want bool) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -23,14 +24,14 @@ type turn struct {
 
 // queues puts the handlers of each kit that have an order into one queue, and each other handler into its own.
 func queues(handlers []handler) (all [][]*turn) {
-	ofKit := map[string]int{}
+	ofKit := map[*state.Pin]int{}
 	for _, h := range handlers {
-		if i, ok := ofKit[h.pin.ID]; ok && h.Order > 0 {
+		if i, ok := ofKit[h.pin]; ok && h.Order > 0 {
 			all[i] = append(all[i], &turn{handler: h})
 			continue
 		}
 		if h.Order > 0 {
-			ofKit[h.pin.ID] = len(all)
+			ofKit[h.pin] = len(all)
 		}
 		all = append(all, []*turn{{handler: h}})
 	}
@@ -91,9 +92,9 @@ func (r *run) settle(ctx context.Context, turns []*turn, call sdk.HookCall, all 
 
 // runTurn takes only one change from a handler, so that handlers cannot change an input for ever.
 func (r *run) runTurn(ctx context.Context, t *turn, call sdk.HookCall) reply {
-	said := r.runHandler(ctx, t.handler, r.withServer(t.handler, call))
+	said := r.runHandler(ctx, t.handler, r.withFile(t.handler, r.withServer(t.handler, call)))
 	if said.UpdatedInput != "" {
-		said.UpdatedInput = t.asInstalled(call.Tool, said.UpdatedInput)
+		said.UpdatedInput = t.asInstalled(call.Tool, withoutFile(call, said.UpdatedInput))
 		// Some handlers return each input, whether they have changed it or not.
 		if t.hasChanged || hooks.ObjectOf([]byte(said.UpdatedInput)).Equal(hooks.ObjectOf(call.ToolInput)) {
 			said.UpdatedInput = ""

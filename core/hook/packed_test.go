@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/plugins/pack"
 	"github.com/kit/kit/plugins/profile/packing"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
+	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
 // judge prints, for each call on its input, whether each packed handler takes it.
@@ -63,10 +65,11 @@ func compareWithPacked(t *testing.T, filters []string, calls []sentCall, check f
 	var taken [][]bool
 	f.must(json.Unmarshal(output, &taken))
 	for i, sent := range calls {
-		call := sdk.HookCall{Tool: sent.Tool, ToolInput: textcodec.PlainJSON(sent.Input), Dir: sent.Dir}
+		decoded := sdk.HookCall{Tool: sent.Tool, ToolInput: textcodec.PlainJSON(sent.Input), Dir: sent.Dir}
+		call := toolmatch.New(decoded, toolmatch.Circumstances{Home: "/home/me"})
 		for j, text := range filters {
 			what := fmt.Sprintf("%s for %s %q", text, sent.Tool, sent.Input)
-			check(what, matches([]string{text}, call, sent.Dir, "/home/me"), taken[i][j])
+			check(what, call.Match(toolrule.Parse(text), sent.Dir) != nil, taken[i][j])
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (r *run) streakFile() homefile.File[[]streak] {
 
 // conversation tells the conversations and their subagents apart, in all workspaces.
 func (r *run) conversation(call sdk.HookCall) string {
-	return r.w.Abs(r.w.State) + " " + call.Session + " " + call.Agent
+	return r.home.w.Abs(r.home.w.State) + " " + call.Session + " " + call.Agent
 }
 
 // blocksSoFar counts the stops in a row that kits have blocked before this one.

@@ -34,6 +34,13 @@ func NewAction(kind, name, shown string) Action {
 	return Action{Kind: kind, Name: name, Shown: shown, Digest: sum}
 }
 
+// MayRunScripts reports whether the action names its kit's folder, and so may run files there.
+func (a Action) MayRunScripts() bool {
+	names := func(spelling string) bool { return strings.Contains(a.Shown, spelling) }
+	return slices.Contains([]string{"hook", "mcp", "gate", "shell", "tools"}, a.Kind) &&
+		slices.ContainsFunc([]string{"ROOT", "kit.root", "kits/", "SKILL_DIR"}, names)
+}
+
 // Action describes the process for consent.
 func (p *Process) Action() Action {
 	var words []string

@@ -2,13 +2,13 @@ package ops
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/kit/kit/core/activate/review"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Person is the user at a terminal.
@@ -46,7 +46,7 @@ func (i *interview) picker(ctx context.Context) func([]packaging.Plugin) ([]stri
 }
 
 func (i *interview) consents(ctx context.Context, kits []consent.Kit) bool {
-	question := fmt.Sprint(kits)
+	question := string(textcodec.PlainJSON(kits))
 	if _, asked := i.answers[question]; !asked && i.person != nil {
 		i.answers[question] = i.person.Consent(ctx, kits)
 	}
@@ -72,6 +72,7 @@ func (c *command) seekConsent(reviewed *review.Result, report *Report) ([]consen
 
 // recordConsent only warns of a failure, since the kits are installed by then.
 func (c *command) recordConsent(kits []consent.Kit) diag.List {
+	defer consent.Follow(c.Workspace)
 	if len(kits) == 0 {
 		return nil
 	}

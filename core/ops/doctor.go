@@ -13,7 +13,6 @@ import (
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -22,6 +21,8 @@ import (
 type Checkup struct {
 	Adapters []string  `json:"adapters"`
 	Findings []Finding `json:"findings"`
+	// Enforcement has an element for each active client, if any kit has deny or ask rules.
+	Enforcement []Enforcement `json:"enforcement,omitempty"`
 }
 
 // Finding is one obstacle. It has no adapter if it concerns all.
@@ -72,9 +73,10 @@ func (m *Manager) examine(ctx context.Context, current *plan.Snapshot, c *Checku
 	made, err := plan.MakeOutput(current, loaded.Bundle, projected.Want)
 	c.checkOutput(made, err)
 	c.checkCommands(current.Machine, loaded.Bundle)
-	if err := c.checkConsent(current.Workspace); err != nil {
-		return err
+	for _, warning := range skipped(current, "") {
+		c.block(strings.ToUpper(warning.Summary[:1])+warning.Summary[1:]+".", warning.Fix)
 	}
+	c.Enforcement = enforcement(current, projected.Answers)
 	if givesUpSharedSkills(projected) {
 		c.Findings = append(c.Findings, Finding{
 			Problem: noSharedSkills, Fix: "Activate an adapter for each such tool that your team uses.",
@@ -127,13 +129,4 @@ func (c *Checkup) checkCommands(machine workspace.Machine, b *bundle.Bundle) {
 			c.Findings = append(c.Findings, Finding{Problem: problem, Fix: fix})
 		}
 	}
-}
-
-func (c *Checkup) checkConsent(w *workspace.Workspace) error {
-	skipped, err := consent.Skipped(w)
-	for _, k := range skipped {
-		c.block(fmt.Sprintf("The hooks and servers of kit %q are skipped, since you have not accepted them.", k.ID),
-			"Run `kit trust`.")
-	}
-	return err
 }

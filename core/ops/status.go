@@ -9,7 +9,6 @@ import (
 	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/state/record"
 )
 
@@ -87,16 +86,7 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 		}
 		s.Kits = append(s.Kits, KitStatus{Listed: listed(spec, current.Lock), State: standing})
 	}
-	skipped, err := consent.Skipped(current.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	for _, k := range skipped {
-		if id == "" || id == k.ID {
-			const message = "some hooks or servers of kit %q are skipped: you have not accepted them"
-			s.Diagnostics.Add(diag.Warnf(message, k.ID).WithFix("Run `kit trust`."))
-		}
-	}
+	s.Diagnostics.Add(guardsOff(current, id)...)
 	owned, err := current.Survey(func(string) bool { return true })
 	isOfKit := func(item string) bool { return strings.HasPrefix(item, id+"/") }
 	for _, o := range owned {

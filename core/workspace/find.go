@@ -36,7 +36,7 @@ func nearest(start string) string {
 	}
 	gitRoot := ""
 	for dir := start; ; dir = filepath.Dir(dir) {
-		if _, ok := exists(dir, StateDir, ConfigFile); ok {
+		if Is(dir) {
 			return dir
 		}
 		if info, ok := exists(dir, ".git"); ok && gitRoot == "" {
@@ -53,6 +53,25 @@ func nearest(start string) string {
 		return gitRoot
 	}
 	return start
+}
+
+// Around lists the workspaces that hold a folder, the nearest first, up to the top of its repository.
+func Around(dir string) (tops []string) {
+	for dir = nearest(dir); Is(dir); dir = nearest(filepath.Dir(dir)) {
+		tops = append(tops, dir)
+		info, err := os.Stat(filepath.Join(dir, ".git"))
+		isTop := err == nil && (info.IsDir() || isWorktree(filepath.Join(dir, ".git")))
+		if isTop || filepath.Dir(dir) == dir {
+			break
+		}
+	}
+	return tops
+}
+
+// Is reports whether a folder has a workspace file.
+func Is(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, StateDir, ConfigFile))
+	return err == nil
 }
 
 func isWorktree(gitFile string) bool {

@@ -22,19 +22,31 @@ import (
 // All returns the built-in adapters, sorted by name.
 func All() []sdk.Adapter {
 	var all []sdk.Adapter
-	var bases []*projector.Adapter
 	for _, p := range clients.All() {
 		adapter, base := adapterFor(p)
-		all, bases = append(all, adapter), append(bases, base)
-	}
-	for _, host := range bases {
-		for _, guest := range bases {
-			if guest.Profile.RunsHooksOf(host.Profile) {
-				host.Guests = append(host.Guests, guest)
-			}
-		}
+		addGuests(base)
+		all = append(all, adapter)
 	}
 	return all
+}
+
+// ForHooks returns the part of a built-in adapter that translates for hooks, or nil if there is none of that name.
+func ForHooks(name string) *projector.Adapter {
+	p := clients.Named(name)
+	if p == nil {
+		return nil
+	}
+	base := Projector(p)
+	addGuests(base)
+	return base
+}
+
+func addGuests(host *projector.Adapter) {
+	for _, p := range clients.All() {
+		if p.RunsHooksOf(host.Profile) {
+			host.Guests = append(host.Guests, Projector(p))
+		}
+	}
 }
 
 // adapterFor returns an adapter, and the projector that it is or that it extends.

@@ -77,4 +77,14 @@ adapter "codebuddy" {
       notification   = "Notification", session_end = "SessionEnd",
     }
   }
+  # An allow rule would outrank the user's own ask rules.
+  permissions {
+    file  = ".codebuddy/settings.json"
+    lists = { deny = "deny", ask = "ask" }
+    forms = {
+      Bash = "Bash(%s)", Read = "Read(%s)", Edit = "Edit(%s)", WebFetch = "WebFetch(domain:%s)", mcp = "mcp__%s__%s",
+    }
+    commands   = "colon"
+    any_folder = "**/"
+  }
 }

@@ -73,7 +73,8 @@ adapter "codex-local" {
   permissions {
     file    = ".codex/rules/kit.rules"
     dialect = "prefix_rule"
-    asks    = ["Bash"]
+    asks_in = ".codex/rules/kit.rules"
+    gap     = "a path that starts at the folder which a command is given as its workdir, since Codex does not tell hooks of that"
   }
   plugin {
     manifest      = ".codex-plugin/plugin.json"

@@ -75,13 +75,14 @@ adapter "copilot" {
       Write    = ["Write", "create", "create_file"], Glob = "file_search", Grep = "grep_search",
       Edit     = ["Edit", "edit", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"],
       WebFetch = ["web_fetch", "fetch_webpage"], Task = ["task", "Agent", "runSubagent"],
+      NotebookEdit = "edit_notebook_file",
     }
     server_tool = "%s-%s"
     fields      = { tool_response = "tool_result" }
     variables   = ["COPILOT_CLI", "COPILOT_PLUGIN_ROOT", "COPILOT_PLUGIN_DATA", "COPILOT_PROJECT_DIR"]
     also_runs   = ".claude/settings.json"
     sign_field  = "timestamp"
-    note        = "the cloud agent needs kit in its setup steps"
+    note        = "the cloud agent needs kit and kit trust in its setup steps"
     rewrite     = "updated_input"
     unheeded    = ["pre_compact"]
     tool_fields = { subagent_type = "agent_type" }

@@ -60,7 +60,9 @@ adapter "cursor" {
     rewrite  = "tool_input"
     appends_input = true
     unheeded = ["pre_compact"]
-    tools    = { Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep" }
+    tools = {
+      Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep", Glob = "List", WebFetch = "Fetch",
+    }
     fields = {
       session_id = "conversation_id", tool_response = "tool_output", error = "error_message",
       agent_id   = "subagent_id", agent_type = "subagent_type", last_assistant_message = "summary",
@@ -68,6 +70,16 @@ adapter "cursor" {
     variables  = ["CURSOR_PLUGIN_ROOT", "CURSOR_PROJECT_DIR", "CURSOR_VERSION"]
     also_runs  = ".claude/settings.json"
     sign_field = "conversation_id"
+  }
+  permissions {
+    scope       = "project"
+    file        = ".cursor/cli.json"
+    replaces    = true
+    lists       = { deny = "deny", allow = "allow" }
+    forms       = { Bash = "Shell(%s)", Read = "Read(%s)", Edit = "Write(%s)", WebFetch = "WebFetch(%s)", mcp = "Mcp(%s:%s)" }
+    commands    = "prefix"
+    any_folder  = "**/"
+    ignore_file = ".cursorignore"
   }
   import {
     rules      = [".cursorrules"]

@@ -57,4 +57,12 @@ adapter "droid" {
     tools            = { Edit = "ApplyPatch" }
     project_variable = "FACTORY_PROJECT_DIR"
   }
+  # The list that asks would replace Droid's defaults.
+  permissions {
+    file     = ".factory/settings.json"
+    key      = []
+    lists    = { deny = "commandBlocklist" }
+    forms    = { Bash = "%s" }
+    commands = "prefix"
+  }
 }

@@ -80,7 +80,7 @@ adapter "gemini" {
     file        = ".gemini/policies/kit.toml"
     dialect     = "policy"
     ignore_file = ".geminiignore"
-    asks        = ["Bash", "Edit", "Read", "mcp"]
+    asks_in     = ".gemini/policies/kit.toml"
     own_allows  = ["~/.gemini/policies/*.toml", "~/.gemini/settings.json", ".gemini/settings.json"]
   }
   import {

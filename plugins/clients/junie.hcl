@@ -42,4 +42,5 @@ adapter "junie" {
     no_context = ["prompt", "pre_tool"]
     tools      = { Bash = ["Bash", "powershell"] }
   }
+  permissions { ignore_file = ".aiignore" }
 }

@@ -72,6 +72,13 @@ adapter "kilo" {
     tools   = { Write = "write", Edit = "multiedit" }
     note    = "a stop hook cannot prolong kilo run"
   }
+  permissions {
+    file        = ".kilo/kilo.json"
+    key         = ["permission"]
+    dialect     = "patterns"
+    ignore_file = ".kilocodeignore"
+    asks_in     = ".kilo/plugins/kit.js"
+  }
   import {
     skills  = [".kilocode/skills"]
     rules   = [".kilocode/rules"]

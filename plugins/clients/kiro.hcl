@@ -66,5 +66,6 @@ adapter "kiro" {
     }
     note = "needs a POSIX shell; a headless run uses an older engine without them"
   }
+  permissions { ignore_file = ".kiroignore" }
   import { hooks = [".kiro/hooks"] }
 }

@@ -71,7 +71,7 @@ adapter "opencode" {
     key      = ["permission"]
     dialect  = "patterns"
     requires = { "$schema" = "https://opencode.ai/config.json" }
-    asks     = ["Bash", "Edit", "Read", "mcp"]
+    asks_in  = ".opencode/plugins/kit.js"
   }
   import {
     skills   = [".opencode/skill"]

@@ -71,4 +71,12 @@ adapter "qwen" {
       notification   = "Notification", session_end = "SessionEnd",
     }
   }
+  # A rule for a host would cover its subdomains too.
+  permissions {
+    file        = ".qwen/settings.json"
+    forms       = { Bash = "Bash(%s)", Read = "Read(%s)", Edit = "Edit(%s)", mcp = "mcp__%s__%s" }
+    project     = "/"
+    any_folder  = "**/"
+    ignore_file = ".qwenignore"
+  }
 }

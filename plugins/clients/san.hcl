@@ -55,4 +55,9 @@ adapter "san" {
       notification   = "Notification", session_end = "SessionEnd",
     }
   }
+  permissions {
+    file     = ".san/settings.json"
+    forms    = { Bash = "Bash(%s)", WebFetch = "WebFetch(domain:%s)" }
+    commands = "colon"
+  }
 }

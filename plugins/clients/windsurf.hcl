@@ -71,6 +71,18 @@ adapter "windsurf" {
       post_tool     = "PostToolUse", stop = "Stop", session_end = "SessionEnd",
     }
   }
+  # A project's rules outrank the user's, so kit writes only those that deny.
+  permissions {
+    file      = ".devin/config.json"
+    user_file = "~/.config/devin/config.json"
+    lists     = { deny = "deny" }
+    forms = {
+      Bash = "Exec(%s)", Read = "Read(%s)", Edit = "Write(%s)", WebFetch = "Fetch(domain:%s)", mcp = "mcp__%s__%s",
+    }
+    commands    = "prefix"
+    any_folder  = "**/"
+    ignore_file = ".devinignore"
+  }
   import {
     commands = [".windsurf/workflows"]
     rules    = [".windsurfrules", ".devin/rules"]

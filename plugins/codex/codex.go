@@ -30,7 +30,8 @@ type Adapter struct{ *projector.Adapter }
 // New returns the adapter for Codex's profile.
 func New(p *profile.Profile) Adapter {
 	a := Adapter{&projector.Adapter{
-		Profile: p, Start: showSkills, Server: writeServer, Finish: raiseBudget, Examined: examined(),
+		Profile: p, Start: showSkills, Server: writeServer, Permissions: writePermissions, Finish: raiseBudget,
+		Examined: examined(),
 	}}
 	a.Check = a.check
 	return a

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/hooks"
@@ -22,7 +23,8 @@ func writeHooks(j *projector.Job, uses []hooks.Use) error {
 		Hooks   map[string][]handler `json:"hooks"`
 	}{Version: 1, Hooks: map[string][]handler{}}
 	for _, use := range uses {
-		file.Hooks[use.Name] = []handler{{Type: "command", Command: use.Command, Timeout: hooks.Timeout}}
+		entry := handler{Type: "command", Command: use.Command, Timeout: hooks.Timeout}
+		file.Hooks[use.Name] = append(file.Hooks[use.Name], entry)
 	}
 	data, err := textcodec.IndentedJSON(file)
 	j.Out.Write(j.HookFile(), data, hooks.Items(uses)...)
@@ -32,6 +34,7 @@ func writeHooks(j *projector.Job, uses []hooks.Use) error {
 func decode(in sdk.HookInput, call *sdk.HookCall) error {
 	var own struct {
 		Parent string `json:"parent_agent_id"`
+		Tool   string `json:"tool_name"`
 		// Some events come in this spelling, whichever name their entry has.
 		Session    string `json:"sessionId"`
 		Transcript string `json:"transcriptPath"`
@@ -46,6 +49,11 @@ func decode(in sdk.HookInput, call *sdk.HookCall) error {
 	call.Transcript = cmp.Or(call.Transcript, own.Transcript)
 	call.AgentType = cmp.Or(call.AgentType, own.Agent)
 	call.Skip = in.Event == sdk.Stop && call.Agent != ""
+	if strings.HasPrefix(own.Tool, "mcp_") && !strings.HasPrefix(own.Tool, "mcp__") {
+		// This is how VS Code names the tool of a server.
+		call.Tool, call.Readings = own.Tool, nil
+		hooks.ReadServerTool(call, "mcp_%s_%s")
+	}
 	return err
 }
 

@@ -70,6 +70,9 @@ func encode(call sdk.HookCall, verdict sdk.Verdict) []byte {
 	case !verdict.Block || call.Event == sdk.PostTool:
 		reply.Context = hooks.Join(verdict.Reason, verdict.Context)
 		reply.Input = hooks.JSON(verdict.UpdatedInput)
+		if call.Event == sdk.SessionStart || call.Event.IsGuard() {
+			reply.ForUser = verdict.Notice
+		}
 	case call.Event == sdk.Prompt:
 		reply.Continue = new(false)
 		reply.ForUser = verdict.Reason

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/agents"
+	"github.com/kit/kit/plugins/profile/checkup"
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
@@ -18,7 +19,9 @@ type Adapter struct{ *projector.Adapter }
 // New returns the adapter for Gemini's profile.
 func New(p *profile.Profile) Adapter {
 	a := Adapter{&projector.Adapter{
-		Profile: p, Start: loseBuiltinNames, Agent: writeAgent, Decode: decode, Examined: examined(),
+		Profile: p, Start: loseBuiltinNames, Agent: writeAgent, Permissions: writePermissions, Decode: decode,
+		Facts:    slices.Concat(checkup.Files(sdk.ScopeProject, projectSettings), checkup.Files(sdk.ScopeUser, userSettings)),
+		Examined: examined(),
 	}}
 	a.Check = a.check
 	return a

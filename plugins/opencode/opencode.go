@@ -19,7 +19,9 @@ var plugin string
 
 // New returns the adapter for the profile of opencode or of Kilo.
 func New(p *profile.Profile) *projector.Adapter {
-	return &projector.Adapter{Profile: p, Agent: writeAgent, Hooks: projector.WriteScript(plugin)}
+	return &projector.Adapter{
+		Profile: p, Facts: settingsQueries(p), Agent: writeAgent, Permissions: writePermissions, Hooks: writePlugin,
+	}
 }
 
 // writeAgent takes an agent's name from its file, and gives it permissions in place of a list of tools.

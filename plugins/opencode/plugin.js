@@ -2,9 +2,44 @@
 import { spawn } from "node:child_process"
 
 const commands = {}
+const withoutKit = {}
 const timeoutMs = 600_000
 // opencode has no limit of its own on how often a finished turn is reopened.
 const maxFollowUps = 50
+
+const rules = []
+
+const matches = (pattern, text) => {
+  const expression = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*").replaceAll("?", ".")
+  return new RegExp(`^${expression.replace(/ \.\*$/, "( .*)?")}$`, "s").test(text)
+}
+
+// The last match wins, so the kits' rules go last: those that ask, the user's deny rules again, and those that deny.
+const withRules = (permission) => {
+  const all = typeof permission === "string" ? { "*": permission } : { ...permission }
+  const patternsIn = (value) => Object.entries(typeof value === "string" ? { "*": value } : (value ?? {}))
+  const putLast = (key, pattern, action) => {
+    const others = patternsIn(all[key]).filter(([other]) => other !== pattern)
+    delete all[key]
+    all[key] = Object.fromEntries([...others, [pattern, action]])
+  }
+  const own = Object.entries(all)
+  for (const { tool, patterns } of rules.filter(({ action }) => action === "ask")) {
+    const isForTool = ([key]) => matches(key, tool.replace(/\*$/, "")) || matches(tool, key)
+    const users = own.filter(isForTool).flatMap(([, value]) => patternsIn(value))
+    const isDenied = (text) => users.findLast(([pattern]) => matches(pattern, text))?.[1] === "deny"
+    const asked = patterns.filter((pattern) => !isDenied(pattern))
+    for (const pattern of asked) putLast(`${tool}*`, pattern, "ask")
+    const hasException = (pattern, i) => users.slice(i + 1).some(([later, action]) => action !== "deny" && matches(pattern, later))
+    users.forEach(([pattern, action], i) => {
+      if (action === "deny" && pattern !== "*" && !hasException(pattern, i)) putLast(`${tool}*`, pattern, "deny")
+    })
+  }
+  for (const { tool, patterns } of rules.filter(({ action }) => action === "deny")) {
+    for (const pattern of patterns) putLast(tool, pattern, "deny")
+  }
+  return all
+}
 
 export const Kit = async ({ client, directory }) => {
   const sessions = new Map()
@@ -35,7 +70,8 @@ export const Kit = async ({ client, directory }) => {
       const child = spawn(program, args, { cwd: directory, stdio: ["pipe", "pipe", "ignore"], timeout: timeoutMs })
       let output = ""
       child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
-      child.on("error", () => resolve("")).on("close", () => resolve(output))
+      child.on("error", () => resolve(event === "session_start" ? JSON.stringify(withoutKit) : ""))
+      child.on("close", () => resolve(output))
       child.stdin.on("error", () => {}).end(JSON.stringify(input))
     }).then(JSON.parse).catch(() => ({}))
     if (reply.systemMessage) notify(reply.systemMessage)
@@ -51,6 +87,8 @@ export const Kit = async ({ client, directory }) => {
   return {
     config: async (config) => {
       servers = Object.keys(config.mcp ?? {}).sort((a, b) => b.length - a.length)
+      if (rules.length === 0) return
+      config.permission = withRules(config.permission)
     },
 
     "chat.message": async ({ sessionID: id }, { parts }) => {
@@ -91,7 +129,10 @@ export const Kit = async ({ client, directory }) => {
 
     "tool.execute.after": async ({ tool, sessionID: id, args }, result) => {
       const { refusal, context } = await run("post_tool", id, { tool_name: toolName(tool), tool_input: args, tool_response: result?.output ?? result })
-      session(id).context.push(...[refusal, context].filter(Boolean))
+      const texts = [refusal, context].filter(Boolean)
+      // In the result, a text lasts as long as the conversation does.
+      if (typeof result?.output === "string") result.output = [result.output, ...texts].join("\n\n")
+      else session(id).context.push(...texts)
     },
 
     event: async ({ event: { type, properties } }) => {

@@ -68,7 +68,7 @@ func (j *job) inPlugin(name string) string {
 func (j *job) handlerEntries() (entries []entry) {
 	usable := &sdk.Request{}
 	for _, hook := range j.Hooks {
-		if j.canRun(hook.Item) {
+		if hook.Kind == sdk.KindHook && !hook.WatchesGuards && j.canRun(hook.Item) {
 			usable.Hooks = append(usable.Hooks, hook)
 		}
 	}

@@ -29,6 +29,7 @@ func (c client) movedProfile(plugin string) *profile.Profile {
 	} else {
 		p.Rules = nil
 	}
+	p.Permissions = nil
 	if c.usage != "" {
 		p.Usage = strings.Replace(c.usage, "PLUGIN", plugin, 1)
 		p.Skills.Usage, p.Commands.Reserved = p.Usage, nil
@@ -58,7 +59,7 @@ func (j *job) layout() *sdk.Layout {
 // project has the client's adapter write all but the hooks, and takes that into the plugin.
 func (j *job) project() error {
 	req := &sdk.Request{Scope: sdk.ScopeProject, Layout: j.layout(), Bundle: j.Bundle}
-	req.Hooks, req.Agents, req.Servers = nil, j.fitAgents(), j.fitServers()
+	req.Hooks, req.Permissions, req.Agents, req.Servers = nil, nil, j.fitAgents(), j.fitServers()
 	req.Rules = slices.Clone(req.Rules)
 	for i := range req.Rules {
 		// A model may not be allowed to open a plugin's files, so it gets each rule's text.

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -19,15 +20,22 @@ type Permissions struct {
 	// A list gives several spellings, of which an allow rule gets only the first.
 	// The key "mcp" has "%s" for the server and for the tool.
 	Forms Object `hcl:"forms"`
-	// Project starts a path that is anchored in the project's root, as "/" or "./" may.
-	Project string `hcl:"project"`
+	// Project starts a path that is anchored in the project's root, as "/" may. AnyFolder starts one that is not.
+	Project   string `hcl:"project"`
+	AnyFolder string `hcl:"any_folder"`
+	// Commands is how a rule says that more may follow a command. By default it ends in " *".
+	Commands CommandSyntax `hcl:"commands"`
+	// Replaces means that a project's lists take the place of the user's, so kit only imports them.
+	Replaces bool `hcl:"replaces"`
 	// OtherTools means that a rule for any other tool is written as it is.
 	OtherTools bool `hcl:"other_tools"`
 	// IgnoreFile keeps the client's own tools from the files that it lists, in the syntax of .gitignore.
 	IgnoreFile string `hcl:"ignore_file"`
-	// Asks lists the tools for which the client's own rule asks the person, though its hooks cannot.
-	// kit's hook leaves a call to that rule if it is spelled plainly, and refuses any other.
-	Asks []string `hcl:"asks"`
+	// AsksIn is for a client whose own rules can ask the person, though its hooks cannot. It is the file that has an
+	// [AskMark] for each such rule. kit's hook leaves a call to that rule if it is spelled plainly, and refuses any other.
+	AsksIn string `hcl:"asks_in"`
+	// Gap names what gets past both the client's rules and kit's hook, for "kit doctor".
+	Gap string `hcl:"gap"`
 	// OwnAllows has globs of the user's files in which an allow rule would outrank kit's ask rules.
 	OwnAllows []string `hcl:"own_allows"`
 }
@@ -44,6 +52,19 @@ const (
 	PolicyRules  PermissionDialect = "policy"
 	PatternRules PermissionDialect = "patterns"
 )
+
+// CommandSyntax is the form of a pattern for commands.
+type CommandSyntax string
+
+// The forms, besides kit's own.
+const (
+	// CommandColon ends in ":*". A CommandPrefix is plain words, which any others may follow.
+	CommandColon  CommandSyntax = "colon"
+	CommandPrefix CommandSyntax = "prefix"
+)
+
+// AskMark returns the text of a comment which says that the client asks the person for one of kit's rules.
+func AskMark(rule string) string { return "The user is asked for " + strconv.QuoteToASCII(rule) + "." }
 
 // ServerForm is the key in [Permissions.Forms] for the tool of an MCP server.
 const ServerForm = "mcp"
@@ -79,13 +100,14 @@ func (d *decoder) checkPermissions(p *Profile) {
 	}
 	tools := []string{"Bash", "PowerShell", "Read", "Edit", "WebFetch", "Task", "Skill", ServerForm}
 	oneOf(d, "permissions.forms", keysOf(b.Forms), tools...)
-	oneOf(d, "permissions.asks", b.Asks, tools...)
+	oneOf(d, "permissions.commands", []CommandSyntax{b.Commands}, CommandColon, CommandPrefix)
+	d.projectPaths("permissions.asks_in", b.AsksIn)
 	d.required("permissions.forms", len(b.Forms) > 0 || b.Dialect != ListRules, `{ Bash = "Shell(%s)" }`)
 	for _, form := range b.Forms {
 		for _, text := range Texts(form.Value) {
 			if form.Key == ServerForm {
 				d.template("permissions.forms", text, "%s", 2, "mcp__%s__%s")
-			} else {
+			} else if text != "%s" {
 				d.template("permissions.forms", text, "%s", 1, "Shell(%s)")
 			}
 		}
@@ -98,6 +120,12 @@ func (p *Profile) RunsGuards() bool {
 	return b != nil && b.Event(sdk.PreTool) != "" && !slices.Contains(b.Unheeded, string(sdk.PreTool))
 }
 
+// WarnsAtStart reports whether a hook can tell the person or the model something when a conversation starts.
+func (p *Profile) WarnsAtStart() bool {
+	b := p.Hooks
+	return b != nil && b.Event(sdk.SessionStart) != "" && !slices.Contains(b.Unheeded, string(sdk.SessionStart))
+}
+
 // AttachesRules reports whether the client itself gives its model a rule for some paths.
 func (p *Profile) AttachesRules() bool { return p.Rules != nil && p.Rules.PathsKey != "" }
 
@@ -106,4 +134,17 @@ func (p *Profile) NeedsRulesFromHook() bool {
 	b, event := p.Hooks, string(sdk.PostTool)
 	return !p.AttachesRules() && b != nil && b.Event(sdk.PostTool) != "" &&
 		!slices.Contains(b.Unheeded, event) && !slices.Contains(b.NoContext, event)
+}
+
+// PermissionPlaces lists the files by which the client gets permissions: its own, or else that of its hooks.
+func (p *Profile) PermissionPlaces() (files []string) {
+	if b := p.Permissions; b != nil && b.File != "" && !b.Replaces {
+		files = append(files, b.File)
+	} else if p.RunsGuards() {
+		files = append(files, p.Hooks.File)
+	}
+	if b := p.Permissions; b != nil && b.IgnoreFile != "" {
+		files = append(files, b.IgnoreFile)
+	}
+	return files
 }

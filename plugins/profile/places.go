@@ -92,7 +92,13 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 		places = append(places, s.Hooks.Fallback.File)
 	}
 	if s.Permissions != nil {
-		places = append(places, s.Permissions.File, s.Permissions.IgnoreFile)
+		places = append(places, s.Permissions.IgnoreFile)
+	}
+	if s.Permissions != nil && !s.Permissions.Replaces {
+		places = append(places, s.Permissions.File)
+	}
+	if s.Hooks != nil && s.Hooks.LocalFile != "" {
+		places = append(places, s.Hooks.LocalIgnoreFile())
 	}
 	places = slices.DeleteFunc(places, func(place string) bool { return place == "" })
 	slices.Sort(places)

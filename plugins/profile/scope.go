@@ -84,7 +84,10 @@ func (p *Profile) In(scope sdk.Scope) *Profile {
 	})
 	s.Permissions = inScope(p.Permissions, scope, func(b *Permissions) {
 		p.entriesAtHome(&b.Entries)
-		b.IgnoreFile = ""
+		b.IgnoreFile, b.AsksIn = "", p.ownAtHome(b.AsksIn)
+		if b.Project == "/" {
+			b.Project = "./" // In the user's settings, a slash stands for the folder that holds them.
+		}
 	})
 	s.Rules = inScope(p.Rules, scope, func(b *Rules) {
 		p.readingAtHome(&b.Reading)

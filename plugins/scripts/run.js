@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process"
 
 const commands = {}
+const withoutKit = {}
 const timeoutMs = 600_000
 
 const run = async (event, input) => {
@@ -11,7 +12,8 @@ const run = async (event, input) => {
     const child = spawn(program, args, { cwd: input.cwd, stdio: ["pipe", "pipe", "ignore"], timeout: timeoutMs })
     let output = ""
     child.stdout.setEncoding("utf8").on("data", (text) => (output += text))
-    child.on("error", () => resolve("")).on("close", () => resolve(output))
+    child.on("error", () => resolve(event === "session_start" ? JSON.stringify(withoutKit) : ""))
+    child.on("close", () => resolve(output))
     child.stdin.on("error", () => {}).end(JSON.stringify(input))
   }).then(JSON.parse).catch(() => ({}))
   return {

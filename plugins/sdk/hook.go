@@ -66,11 +66,16 @@ func (e Event) TakesContext() bool { return e != PreCompact && e != Notification
 // HookCommand is the command line for a client's hook file. It parses in sh and
 // in PowerShell, and succeeds even where kit is missing, so it never blocks by accident.
 func HookCommand(event Event, adapter string, scope Scope) string {
+	return BareHookCommand(event, adapter, scope) + "; exit 0"
+}
+
+// BareHookCommand is [HookCommand] with nothing after kit's own command, for a client that appends the hook's input.
+func BareHookCommand(event Event, adapter string, scope Scope) string {
 	command := "kit hook " + string(event) + " --adapter " + adapter
 	if scope == ScopeUser {
 		command += " --global"
 	}
-	return command + "; exit 0"
+	return command
 }
 
 // HookInput is one run of a hook, as the client made it.

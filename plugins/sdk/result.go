@@ -87,7 +87,8 @@ type Entry struct {
 	// Header marks what the file needs to be valid, such as a version. In a
 	// file that kit created, it stays for as long as the user has entries there.
 	Header bool
-	// Local means that the entry is for this clone alone. It is written only if git ignores the file.
+	// Local means that the entry is for this clone alone. It is left out of a file that git tracks.
+	// The adapter must have git ignore the file.
 	Local bool
 	Items []string
 }

@@ -182,12 +182,17 @@ func partsOf(answer *Answer, result *sdk.Result) (parts []plan.Part) {
 			Path: answer.roots.place(block.Path), Key: []string{block.Name}, Origin: origin(adapters, block.Items),
 			Local: block.Local && answer.Request.Facts[block.Path].Ignored,
 		}
-		parts = append(parts, plan.Part{Part: part, Format: splice.Text, Value: []byte(block.Text)})
+		format := splice.Text
+		if block.Lines {
+			format = splice.Lines
+		}
+		parts = append(parts, plan.Part{Part: part, Format: format, Value: []byte(block.Text)})
 	}
 	for _, e := range result.Entries {
 		part := record.Part{
 			Path: answer.roots.place(e.Path), Key: e.Key, Element: e.Element, ElementKey: e.ElementKey,
 			Default: e.Default, Header: e.Header, Origin: origin(adapters, e.Items),
+			Local: e.Local && answer.Request.Scope == sdk.ScopeProject,
 		}
 		parts = append(parts, plan.Part{Part: part, Format: splice.Format(e.Format), Value: e.Value})
 	}

@@ -5,6 +5,7 @@ package project
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -97,7 +98,7 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	result.Want.IsSource = in.isLinkedSource
 	if in.Current.Scope == sdk.ScopeProject {
 		in.dropLinkedLocals(result)
-		err = in.keepFormattersOff(&result.Want)
+		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want))
 	}
 	return result, cmp.Or(err, ctx.Err())
 }

@@ -18,15 +18,8 @@ type Lack struct {
 	fix      string
 }
 
-// notAccepted narrows the kits to the actions that have no consent, with the required kits first.
-func notAccepted(w *workspace.Workspace, wanted []Lack) ([]Lack, error) {
-	if len(wanted) == 0 {
-		return nil, nil
-	}
-	accepted, err := consent.Read(w)
-	if err != nil {
-		return nil, err
-	}
+// notAccepted narrows the kits to what has no consent, with the required kits first.
+func notAccepted(accepted consent.Record, wanted []Lack) []Lack {
 	var required, optional []Lack
 	for _, lack := range wanted {
 		left := accepted.Lacking(lack.Kit)
@@ -40,7 +33,7 @@ func notAccepted(w *workspace.Workspace, wanted []Lack) ([]Lack, error) {
 			optional = append(optional, lack)
 		}
 	}
-	return append(required, optional...), nil
+	return append(required, optional...)
 }
 
 // consentFix tells the user how to accept or leave out what this kit runs, without touching another kit.
@@ -61,7 +54,7 @@ func (c candidate) consentFix() string {
 
 func (l Lack) actions() string {
 	var lines []string
-	for _, action := range l.Actions {
+	for _, action := range l.Shown() {
 		lines = append(lines, action.Name+": "+action.Shown)
 	}
 	return strings.Join(lines, "\n")

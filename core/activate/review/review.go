@@ -71,6 +71,12 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*
 		}
 		actions := audit.MaskActions(m.Processes, m.ActionsNeedingConsent(c.isFetched()))
 		k := consent.Kit{ID: m.ID, Source: m.Spec.Source, Actions: actions}
+		if !m.Spec.Link {
+			k, err = k.WithScripts(m.Source)
+			if err != nil {
+				return result, err
+			}
+		}
 		if !c.isFetched() && c.arrival != nil && c.arrival.Named {
 			result.Given = append(result.Given, k)
 		} else if len(k.Actions) > 0 {
@@ -78,12 +84,32 @@ func Kits(current *plan.Snapshot, resolved *resolve.Result, b *bundle.Bundle) (*
 		}
 	}
 	result.Warnings = packaging.Compact(notes)
-	if faults != nil {
-		return result, faults
+	if faults != nil || len(wanted) == 0 {
+		return result, faults.Err()
 	}
-	lacking, err := notAccepted(current.Workspace, wanted)
-	result.Lacking = lacking
-	return result, err
+	return result, result.compare(current, wanted)
+}
+
+// compare finds what the user has not accepted of some kits.
+func (r *Result) compare(current *plan.Snapshot, wanted []Lack) error {
+	accepted, err := consent.Read(current.Workspace)
+	if err != nil {
+		return err
+	}
+	for _, lack := range wanted {
+		pin := current.Lock.Pin(lack.ID)
+		if pin == nil {
+			continue
+		}
+		// This is noted before an update replaces the scripts that it covers.
+		inherited, err := accepted.Inherited(current.Workspace, pin)
+		if err != nil {
+			return err
+		}
+		accepted, r.Given = accepted.With(inherited...), append(r.Given, inherited...)
+	}
+	r.Lacking = notAccepted(accepted, wanted)
+	return nil
 }
 
 // isFetched reports whether the kit comes, or came, from git.
@@ -105,10 +131,12 @@ func (c candidate) isWidened() bool {
 	})
 }
 
-// runsOtherwise reports whether a kit's hooks or servers are not those in the lock, as after an edit, or an
+// runsOtherwise reports whether a kit's hooks, servers or allow rules are not those in the lock, as after an edit, or an
 // upgrade of kit. Without new consent they would stop running.
 func (c candidate) runsOtherwise() bool {
-	return slices.ContainsFunc(c.Processes, func(p kit.Process) bool { return p.URL == nil && !c.isPinned(p) })
+	isNew := func(allow kit.Action) bool { return !slices.Contains(kit.AllowActions(c.pin.Permissions), allow) }
+	return slices.ContainsFunc(c.Processes, func(p kit.Process) bool { return p.URL == nil && !c.isPinned(p) }) ||
+		c.pin != nil && slices.ContainsFunc(kit.AllowActions(c.PinnedPermissions()), isNew)
 }
 
 // isPinned reports whether the lock has a hook or a server just as it is now.

@@ -29,7 +29,7 @@ func (s *suite) hooks() {
 	result, _ := s.project(sample)
 	if !s.adapter.Can(host.Hooks) {
 		for _, text := range sdktest.Tree(result) {
-			if strings.Contains(text, sdk.HookCommand(sdk.PreTool, s.adapter.Description.Name, sdk.ScopeProject)) {
+			if strings.Contains(text, sdk.BareHookCommand(sdk.PreTool, s.adapter.Description.Name, sdk.ScopeProject)) {
 				s.fail("the output runs `kit hook`, and the adapter does not declare the capability %q", host.Hooks)
 			}
 		}

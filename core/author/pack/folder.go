@@ -44,7 +44,7 @@ type folder struct {
 }
 
 func openFolder(m workspace.Machine, typed string) (*folder, error) {
-	f := &folder{dir: realPath(m.Abs(typed)), label: filepath.ToSlash(filepath.Clean(typed))}
+	f := &folder{dir: paths.Real(m.Abs(typed)), label: filepath.ToSlash(filepath.Clean(typed))}
 	if info, err := os.Lstat(f.dir); err == nil && !info.IsDir() {
 		return nil, diag.Errorf("this is not a folder").In(f.label).WithFix("Name a folder with --out.")
 	}

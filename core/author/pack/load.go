@@ -84,13 +84,13 @@ func bind(k *kit.Kit, typed map[string]string) (vars manifest.Values, faults dia
 
 // scan lists the kit's files, without the output and without those that are private.
 func scan(m workspace.Machine, typed string, out *folder) (*tree.Tree, diag.List) {
-	dir, label := realPath(m.Abs(typed)), filepath.ToSlash(filepath.Clean(typed))
+	dir, label := paths.Real(m.Abs(typed)), filepath.ToSlash(filepath.Clean(typed))
 	if dir == out.dir {
 		return nil, diag.List{diag.Errorf("the output folder is the kit's own folder").In(out.label).
 			WithFix("Name another with --out, such as %s.", path.Join(label, "dist"))}
 	}
-	out.kit = inside(dir, out.dir)
-	outInKit := inside(out.dir, dir)
+	out.kit = paths.Inside(dir, out.dir)
+	outInKit := paths.Inside(out.dir, dir)
 	isWanted := func(name string) bool { return out.record == nil || outInKit == "" || !paths.Within(name, outInKit) }
 	files, diags := installed.ScanOnly(m, dir, label, isWanted)
 	if diags.HasErrors() {
@@ -161,22 +161,4 @@ func onlyTracked(m workspace.Machine, dir string) packaging.Exposer {
 		maps.DeleteFunc(exposures, func(_ string, e packaging.Exposure) bool { return e != packaging.Tracked })
 		return exposures, err
 	}
-}
-
-// inside returns the path of one folder within another, or "" if it lies elsewhere.
-func inside(dir, outer string) string {
-	rel, err := filepath.Rel(outer, dir)
-	if err != nil || !filepath.IsLocal(rel) {
-		return ""
-	}
-	return filepath.ToSlash(rel)
-}
-
-// realPath follows the links in as much of an absolute path as exists.
-func realPath(name string) string {
-	resolved, err := filepath.EvalSymlinks(name)
-	if err == nil || filepath.Dir(name) == name {
-		return resolved
-	}
-	return filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/workspace"
@@ -30,7 +31,7 @@ const (
 func checkPrivacy(
 	m workspace.Machine, request Request, member *bundle.Member, files []*tree.File, folder string,
 ) (faults diag.List) {
-	places := []string{m.Abs(request.Dir), realPath(m.Abs(request.Dir)), m.UserHome}
+	places := []string{m.Abs(request.Dir), paths.Real(m.Abs(request.Dir)), m.UserHome}
 	// A text may well mention a short path, such as /app or /root, and not mean this machine.
 	telling := slices.DeleteFunc(slices.Clone(places), func(place string) bool {
 		return strings.Count(filepath.ToSlash(place), "/") < 2

@@ -35,15 +35,12 @@ func findServer(w *workspace.Workspace, address string) (*state.Pin, *kit.Proces
 
 // accepted returns the command of a server, if the user has accepted it.
 func accepted(w *workspace.Workspace, pin *state.Pin, p *kit.Process) (proc.Command, error) {
-	record, err := consent.Read(w)
-	if err != nil {
-		return proc.Command{}, err
-	}
-	if !record.Allows(pin, p) {
-		skipped := diag.Errorf("the MCP server %s.%s is skipped, because you have not accepted what it runs",
-			pin.ID, p.Name)
+	keeper := consent.NewKeeper(w)
+	if why := keeper.Objection(pin, p); why != "" {
+		skipped := diag.Errorf("the MCP server %s.%s is skipped, because %s", pin.ID, p.Name, why)
 		return proc.Command{}, skipped.WithFix("Run `kit trust` in a terminal.")
 	}
+	keeper.Settle()
 	if w.Scope == sdk.ScopeUser {
 		return Command(w, pin, p, w.Machine.Dir)
 	}

@@ -78,6 +78,14 @@ func (f File[T]) Update(change func(*T)) error {
 	return nil
 }
 
+// Remove deletes the file, if there is one.
+func (f File[T]) Remove() error {
+	if err := os.Remove(f.path()); err != nil && !paths.Missing(err) {
+		return f.cannotWrite(err)
+	}
+	return nil
+}
+
 func (f File[T]) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(f.path()), 0o700); err != nil {
 		return nil, err

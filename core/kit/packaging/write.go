@@ -107,6 +107,12 @@ func isPackaging(f *tree.File) bool {
 	return f.Path == EntryFile || manifest.IsFile(f.Path) || IsPluginManifest(f.Path)
 }
 
+// IsManifest reports whether a file of a source only declares what the source has, for kit or for a client.
+func IsManifest(name string) bool {
+	return name == EntryFile || name == OriginalsFile || manifest.IsFile(name) || IsPluginManifest(name) ||
+		slices.Contains(clientManifests(), name) || path.Base(name) == "marketplace.json"
+}
+
 // IsPluginManifest reports whether a file in a skill makes Claude Code load that skill as a plugin, on any file system.
 func IsPluginManifest(name string) bool {
 	return strings.EqualFold(path.Ext(name), ".json") &&

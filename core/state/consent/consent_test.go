@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/kit/kit/core/kit"
@@ -47,23 +46,19 @@ func TestConsentIsForOneThingInOnePlace(t *testing.T) {
 func TestWritersAtOnceLoseNothing(t *testing.T) {
 	w := project(t.TempDir(), "/p")
 	var kits []Kit
-	var firsts atomic.Int32
 	var writers sync.WaitGroup
 	for i := range 16 {
 		k := asking("a", "./a", strconv.Itoa(i))
 		kits = append(kits, k)
 		writers.Go(func() {
-			if first, _ := Mention(w, asking("b", "./b", "1")); first {
-				firsts.Add(1)
-			}
 			if err := Give(w, k); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	writers.Wait()
-	if record, err := Read(w); err != nil || record.Lacking(kits...) != nil || firsts.Load() != 1 {
-		t.Errorf("got %+v, %v, and %d were first", record, err, firsts.Load())
+	if record, err := Read(w); err != nil || record.Lacking(kits...) != nil {
+		t.Errorf("got %+v, %v", record, err)
 	}
 }
 
@@ -76,7 +71,7 @@ func TestUnreadableRecordIsLeftAlone(t *testing.T) {
 		if err := Give(w, asking("a", "./a", "1")); err != nil {
 			t.Fatal(err)
 		}
-		name := filepath.Join(w.Machine.Home, file(w).Name)
+		name := filepath.Join(w.Machine.Home, fileByPath(w, mainStateDir(w)).Name)
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

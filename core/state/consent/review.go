@@ -13,19 +13,25 @@ import (
 
 // Review returns all that one kit of a workspace can execute, or all that its kits can if id is "".
 // Hooks and servers run from the lock, so those are listed even if a kit's files say otherwise or cannot be read.
-func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, err error) {
+// The record is the user's, with the scripts that consent from the first release covers.
+func Review(w *workspace.Workspace, id string) (kits []Kit, record Record, warnings diag.List, err error) {
 	config, err := state.ReadConfig(w)
 	if err != nil {
-		return nil, nil, err
+		return nil, record, nil, err
 	}
 	lock, err := state.ReadLock(w)
 	if err != nil {
-		return nil, nil, err
+		return nil, record, nil, err
 	}
 	if id != "" && lock.Pin(id) == nil {
-		return nil, nil, config.NotInstalled(id)
+		return nil, record, nil, config.NotInstalled(id)
 	}
-	for _, k := range Pinned(lock) {
+	record, err = Read(w)
+	if err != nil {
+		return nil, record, nil, err
+	}
+	for i := range lock.Kits {
+		k := declaredIn(&lock.Kits[i])
 		if id != "" && k.ID != id {
 			continue
 		}
@@ -43,11 +49,20 @@ func Review(w *workspace.Workspace, id string) (kits []Kit, warnings diag.List, 
 				}
 			}
 		}
+		inherited, err := record.Inherited(w, &lock.Kits[i])
+		if err != nil {
+			return nil, record, nil, err
+		}
+		record = record.With(inherited...)
+		k, err = record.withInstalledScripts(w, &lock.Kits[i], k)
+		if err != nil {
+			return nil, record, nil, err
+		}
 		if len(k.Actions) > 0 {
 			kits = append(kits, k)
 		}
 	}
-	return kits, warnings, nil
+	return kits, record, warnings, nil
 }
 
 func declaredBy(w *workspace.Workspace, spec state.Spec, fetched bool) ([]kit.Action, error) {

@@ -15,12 +15,12 @@ const userFile = "user.json"
 // readUserByPath finds consent for the user's scope that is stored as a project's is: under the
 // path that the state folder had then.
 func readUserByPath(w *workspace.Workspace) (Record, error) {
-	if record, err := fileByPath(w, w.State).Read(); err != nil || record.stored() {
+	if record, err := fileByPath(w, w.Abs(w.State)).Read(); err != nil || record.stored() {
 		return record, err
 	}
 	if activation, err := state.ReadRecord(w); err == nil {
 		formerDir := state.MoveSince(w, activation).From[0].State
-		if record, err := fileByPath(w, formerDir).Read(); err != nil || record.stored() {
+		if record, err := fileByPath(w, w.Abs(formerDir)).Read(); err != nil || record.stored() {
 			return record, err
 		}
 	}

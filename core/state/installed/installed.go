@@ -3,6 +3,7 @@ package installed
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/parallel"
@@ -13,6 +14,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 // Kit is a kit of a workspace with its variables bound. Its items have not been read.
@@ -103,4 +105,24 @@ func LoadAll(w *workspace.Workspace) ([]*Kit, error) {
 		installed, diags := Load(w, lock.Apply(spec))
 		return installed, diags.Err()
 	})
+}
+
+// RuleTexts returns the body of each rule of one installed kit, by the rule's name in the kit.
+func RuleTexts(w *workspace.Workspace, lock *state.Lock, id string) (map[string]string, error) {
+	config, err := state.ReadConfig(w)
+	if err != nil || config.Kit(id) == nil {
+		return nil, err
+	}
+	k, diags := Load(w, lock.Apply(*config.Kit(id)))
+	if k == nil {
+		return nil, diags
+	}
+	content, diags := k.Resolve(k.Vars, k.Root)
+	texts := map[string]string{}
+	for _, item := range content.Items {
+		if item.Kind == sdk.KindRule {
+			texts[item.Name] = strings.TrimSpace(item.Doc.Body)
+		}
+	}
+	return texts, diags.Err()
 }

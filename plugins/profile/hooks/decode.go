@@ -171,9 +171,9 @@ var fileKeys = [...]struct{ Native, Claude string }{
 // maxWords bounds the ways to split a tool's name.
 const maxWords = 32
 
-// readServerTool takes the call for one of an MCP server if its tool has the given form, such as "mcp_%s_%s".
+// ReadServerTool takes the call for one of an MCP server if its tool has the given form, such as "mcp_%s_%s".
 // Either name may hold the separator, so each split is a possible reading. The longest name of a server comes first.
-func readServerTool(call *sdk.HookCall, form string) {
+func ReadServerTool(call *sdk.HookCall, form string) {
 	prefix, separator, _ := strings.Cut(strings.TrimSuffix(form, "%s"), "%s")
 	name, hasPrefix := strings.CutPrefix(call.Tool, prefix)
 	words := strings.SplitN(name, separator, maxWords)
@@ -185,29 +185,6 @@ func readServerTool(call *sdk.HookCall, form string) {
 		call.Readings = append(call.Readings, "mcp__"+server+"__"+tool)
 	}
 	call.Tool = call.Readings[0]
-}
-
-// SureName returns kit's name for a tool in a hook's input, if the client's name alone decides it, and otherwise "".
-func SureName(p *profile.Profile, native string) string {
-	const usualForm = "mcp__%s__%s"
-	switch known := p.HookTool(native); {
-	case len(p.OtherHookTools(native)) > 0:
-		return ""
-	case known != "":
-		return known
-	case strings.HasPrefix(native, "mcp__") && p.Hooks.ServerTool == usualForm:
-		return native
-	case native == patchTool || strings.HasPrefix(native, "mcp") || strings.ContainsAny(native, "-:"):
-		return ""
-	}
-	call := sdk.HookCall{Tool: native}
-	if p.Hooks.ServerTool != "" {
-		readServerTool(&call, p.Hooks.ServerTool)
-	}
-	if call.Readings != nil {
-		return ""
-	}
-	return native
 }
 
 // patchTool takes a patch, which may write some files and edit others. Several clients have it.
@@ -224,7 +201,7 @@ func translate(p *profile.Profile, call *sdk.HookCall) {
 		}
 		call.Tool = known
 	case p.Hooks.ServerTool != "" && !strings.HasPrefix(call.Tool, "mcp__"):
-		readServerTool(call, p.Hooks.ServerTool)
+		ReadServerTool(call, p.Hooks.ServerTool)
 	}
 	if p.Hooks.ToolFields != nil {
 		sent := ObjectOf(call.ToolInput)
@@ -278,8 +255,17 @@ func joinEdits(input map[string]json.RawMessage) {
 	input["new_string"] = textcodec.PlainJSON(strings.Join(after, "\n"))
 }
 
-// patched returns the files that a patch in the input touches, and whether it only adds files.
+// patched returns the files that a patch or a list of replacements touches, and whether it only adds files.
 func patched(input map[string]json.RawMessage) (paths []string, added bool) {
+	var several []struct {
+		File string `json:"filePath"`
+	}
+	if json.Unmarshal(input["replacements"], &several) == nil {
+		for _, replacement := range several {
+			paths = append(paths, replacement.File)
+		}
+		return paths, false
+	}
 	added = true
 	for _, key := range []string{"command", "input", "patch", "patchText"} {
 		patch, isText := textcodec.As[string](input[key])

@@ -20,6 +20,8 @@ type Use struct {
 	// Name is the client's name for it, and Command what the client is to run.
 	Name, Command string
 	Items         []sdk.Item
+	// Reply is set for the further entry that [WithoutKitUse] makes. It is what the entry prints.
+	Reply []byte
 }
 
 // InUse returns the events that have handlers, in order. It reports what the client cannot do with each.
@@ -33,7 +35,8 @@ func InUse(p *profile.Profile, req *sdk.Request, out *sdk.Output) []Use {
 				continue
 			}
 			use.Items = append(use.Items, hook.Item)
-			if what != "" {
+			// kit's own hooks do without what a handler would miss.
+			if what != "" && hook.Kind == sdk.KindHook && !hook.WatchesGuards {
 				out.Lose(hook.Item, what, why)
 			}
 		}
@@ -64,6 +67,10 @@ func lossAt(p *profile.Profile, event sdk.Event) (what, why string) {
 const refusal = ` | grep '^{"decision":"block"' >&2 && exit 2;`
 
 func command(p *profile.Profile, event sdk.Event, scope sdk.Scope) string {
+	if p.Hooks.AppendsInput {
+		// The input would go to "exit 0". Such a client goes on where a command is missing.
+		return sdk.BareHookCommand(event, p.Name, scope)
+	}
 	command := sdk.HookCommand(event, p.Name, scope)
 	if p.Hooks.Dialect == profile.StatusHooks && (event == sdk.PreTool || event == sdk.Prompt) {
 		return strings.Replace(command, ";", refusal, 1)
@@ -81,9 +88,15 @@ func Items(uses []Use) (items []sdk.Item) {
 
 // Script fills in a script that stands in for a hook file. The script must have the line "const commands = {}",
 // which then holds the words of the command for each event. No shell is involved, so it must ignore a failure itself.
+// A line "const withoutKit = {}" gets the reply for the start of a conversation in which kit is missing.
 func Script(source string, uses []Use) []byte {
 	commands := map[sdk.Event][]string{}
 	for _, use := range uses {
+		if use.Reply != nil {
+			const declaration = "const withoutKit = "
+			source = strings.Replace(source, declaration+"{}", declaration+strings.TrimSpace(string(use.Reply)), 1)
+			continue
+		}
 		command, _, _ := strings.Cut(use.Command, ";")
 		commands[use.Event] = strings.Fields(command)
 	}

@@ -34,6 +34,8 @@ type Adapter struct {
 	Rule   func(*Job, sdk.Rule) error
 	Server func(*Job, sdk.Place, sdk.Server) error
 	Hooks  func(*Job, []hooks.Use) error
+	// Permissions writes the rules of a dialect other than lists.
+	Permissions func(*Job, []Permission) error
 
 	// Decode completes a hook's call, after what the profile says has been done to it.
 	Decode func(sdk.HookInput, *sdk.HookCall) error
@@ -59,6 +61,8 @@ type Job struct {
 	adapter *Adapter
 	// edited lists the files of settings that have an entry.
 	edited []string
+	// lostRules holds the losses of permissions so far, since many rules may share one.
+	lostRules []sdk.Loss
 }
 
 // Project implements [sdk.Adapter].
@@ -69,7 +73,7 @@ func (a *Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	var faults []error
 	for _, step := range []func(*Job) error{
 		a.Start, (*Job).skills, (*Job).commands, (*Job).agents, (*Job).rules, (*Job).servers,
-		(*Job).keepHiddenServers, (*Job).hooks, a.Finish,
+		(*Job).keepHiddenServers, (*Job).permissions, (*Job).hooks, a.Finish,
 	} {
 		if step != nil {
 			faults = append(faults, step(j))

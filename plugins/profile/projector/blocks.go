@@ -76,7 +76,7 @@ func (j *Job) sections(place sdk.Place) (sections []section, size int) {
 		default:
 			continue
 		}
-		if len(rule.Paths) == 0 || !j.attachesByPath() {
+		if len(rule.Paths) == 0 || !j.Profile.AttachesRules() {
 			header.LoseSettings(j.Out, rule.Item, j.Profile.Name)
 		}
 		text = j.Defuse(rule.Item, text, place.Triggers)
@@ -112,7 +112,7 @@ func (j *Job) shortID() string {
 
 func (j *Job) addToList(name string, items []sdk.Item) {
 	list := j.Profile.Instructions.List
-	j.Entry(sdk.Entry{Path: j.settingsFile(list.File), Key: list.Key, Element: name}, name, items...)
+	j.Entry(sdk.Entry{Path: j.SettingsFile(list.File), Key: list.Key, Element: name}, name, items...)
 }
 
 // shrink turns the longest rules into pointers until the rest fit the room, and returns their size.

@@ -30,7 +30,7 @@ func (a *Adapter) Describe() sdk.Description {
 		}
 	}
 	for _, kind := range []sdk.Kind{
-		sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule, sdk.KindHook, sdk.KindServer,
+		sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule, sdk.KindHook, sdk.KindServer, sdk.KindPermissions,
 	} {
 		support, scoped, limits := sdk.Support{Kind: kind, Where: whereIs(inProject, kind)}, inProject, []string(nil)
 		if support.Where == "" {
@@ -103,6 +103,8 @@ func whereIs(p *profile.Profile, kind sdk.Kind) string {
 		return p.Hooks.File
 	case kind == sdk.KindServer && p.MCP != nil:
 		return p.MCP.File
+	case kind == sdk.KindPermissions:
+		return strings.Join(p.PermissionPlaces(), ", ")
 	}
 	return ""
 }

@@ -3,6 +3,7 @@ package projector
 import (
 	"encoding/json"
 	"errors"
+	"path"
 	"slices"
 
 	"github.com/kit/kit/plugins/profile"
@@ -13,11 +14,14 @@ import (
 )
 
 func (j *Job) hooks() error {
+	// The losses of permissions say what a client lacks of kit's own hooks.
+	isKits := func(hook sdk.Hook) bool { return hook.WatchesGuards || hook.Kind == sdk.KindPermissions }
 	if j.Profile.Hooks == nil {
-		j.loseAll(sdk.ItemsOf(j.Hooks))
+		j.loseAll(sdk.ItemsOf(slices.DeleteFunc(slices.Clone(j.Hooks), isKits)))
 		return nil
 	}
-	uses := hooks.InUse(j.Profile, j.Request, j.Out)
+	uses := j.uses()
+	j.writeLocalGuard(uses)
 	switch {
 	case len(uses) == 0:
 		return nil
@@ -27,13 +31,48 @@ func (j *Job) hooks() error {
 	return j.WriteHooks(uses)
 }
 
+// uses adds, to the events of the kits' hooks, those that kit needs in this client.
+func (j *Job) uses() []hooks.Use {
+	req := *j.Request
+	req.Hooks = slices.DeleteFunc(slices.Clone(req.Hooks), func(hook sdk.Hook) bool {
+		return hook.WatchesGuards && !j.Profile.WarnsAtStart() ||
+			hook.Kind == sdk.KindPermissions && !j.Profile.RunsGuards()
+	})
+	for _, rule := range j.Rules {
+		if len(rule.Paths) > 0 && j.Profile.NeedsRulesFromHook() {
+			req.Hooks = append(req.Hooks, sdk.Hook{Item: rule.Item, Event: sdk.PostTool})
+		}
+	}
+	uses := hooks.InUse(j.Profile, &req, j.Out)
+	watches := func(hook sdk.Hook) bool { return hook.WatchesGuards }
+	if !j.IsUser() && slices.ContainsFunc(req.Hooks, watches) {
+		reply, _ := j.adapter.EncodeVerdict(sdk.HookCall{Event: sdk.SessionStart}, hooks.WithoutKit())
+		uses = append(uses, hooks.WithoutKitUse(uses[0], reply))
+	}
+	return uses
+}
+
+// writeLocalGuard repeats the entry for guards in the file that the client reads from a subfolder too.
+func (j *Job) writeLocalGuard(uses []hooks.Use) {
+	b := j.Profile.Hooks
+	at := slices.IndexFunc(uses, func(use hooks.Use) bool { return use.Event == sdk.PreTool })
+	if b.LocalFile == "" || at < 0 || !slices.ContainsFunc(j.Hooks, func(hook sdk.Hook) bool { return hook.WatchesGuards }) {
+		return
+	}
+	use := uses[at]
+	entry := b.EntryFor(use.Event).Fill(profile.Slots{profile.SlotCommand: use.Command, profile.SlotEvent: use.Name})
+	place := sdk.Entry{Path: b.LocalFile, Key: append(slices.Clip(b.Key), use.Name), Element: use.Command, Local: true}
+	j.Entry(place, entry, use.Items...)
+	j.Out.LinesBlock(b.LocalIgnoreFile(), j.Profile.Name, "/"+path.Base(b.LocalFile)+"\n", use.Items...)
+}
+
 // HookFile is the path of the client's file for hooks.
 func (j *Job) HookFile() string { return j.hookPlace().File }
 
 // hookPlace is where the user has hooks already, if the client would stop reading those once its usual file exists.
 func (j *Job) hookPlace() profile.Config {
 	b := j.Profile.Hooks
-	usual := profile.Config{File: j.settingsFile(b.File), Key: b.Key}
+	usual := profile.Config{File: j.SettingsFile(b.File), Key: b.Key}
 	if b.Fallback == nil || j.Exists(usual.File) {
 		return usual
 	}
@@ -79,10 +118,7 @@ func WriteScript(source string) func(*Job, []hooks.Use) error {
 // checkGuards tells the doctor of guards that the client does not enforce, since activation says so only once.
 func (a *Adapter) checkGuards(report *checkup.Report) {
 	isGuard := func(hook sdk.Hook) bool { return hook.Event == sdk.PreTool }
-	enforces := func(scope sdk.Scope) bool {
-		b := a.Profile.In(scope).Hooks
-		return b != nil && b.Event(sdk.PreTool) != "" && !slices.Contains(b.Unheeded, string(sdk.PreTool))
-	}
+	enforces := func(scope sdk.Scope) bool { return a.Profile.In(scope).RunsGuards() }
 	switch {
 	case !slices.ContainsFunc(report.Hooks, isGuard) || enforces(report.Scope):
 	case enforces(sdk.ScopeUser):

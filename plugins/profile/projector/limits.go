@@ -1,6 +1,7 @@
 package projector
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ func limitsOf(p *profile.Profile, support *sdk.Support) []string {
 		return ruleLimits(p)
 	case sdk.KindHook:
 		return hookLimits(p.Hooks)
+	case sdk.KindPermissions:
+		return permissionLimits(p)
 	}
 	b := p.MCP
 	support.ServerOptions = true
@@ -78,7 +81,10 @@ func commandLimits(b *profile.Commands) []string {
 }
 
 func ruleLimits(p *profile.Profile) []string {
-	limits := []string{unless(p.Rules != nil && p.Rules.PathsKey != "", "rules for some paths become pointers")}
+	limits := []string{unless(p.AttachesRules(), "rules for some paths become pointers")}
+	if p.NeedsRulesFromHook() {
+		limits = []string{"rules for some paths come from kit's hook, and are pointers without kit"}
+	}
 	if p.Instructions != nil {
 		limits = append(limits, p.Instructions.Note)
 	}
@@ -102,6 +108,16 @@ func hookLimits(b *profile.Hooks) []string {
 		unless(b.Rewrite != "" || slices.Contains(b.Unheeded, string(sdk.PreTool)), "updatedInput is deny"),
 		listing("the answer is ignored at %s", "and", b.Unheeded...),
 		listing("no context from %s", "or", b.NoContext...),
-		unless(b.Asks || slices.Contains(b.Unheeded, string(sdk.PreTool)), "ask is deny"), b.Note,
+		unless(b.Asks || slices.Contains(b.Unheeded, string(sdk.PreTool)), "ask is deny"),
+		unless(!b.RootOnly, "only when started in the project's root"), b.Note,
+	}
+}
+
+func permissionLimits(p *profile.Profile) []string {
+	b := cmp.Or(p.Permissions, &profile.Permissions{})
+	return []string{
+		unless(b.Dialect != "" && !b.Replaces, "no rules of its own"),
+		unless(p.RunsGuards(), "kit's hook cannot check them"),
+		unless(!p.RunsGuards() || p.Hooks.Asks || b.AsksIn != "", "ask is deny"), b.Note,
 	}
 }

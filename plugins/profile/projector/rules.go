@@ -42,17 +42,15 @@ func (j *Job) rules() error {
 		if len(rule.Paths) == 0 {
 			continue
 		}
-		if !j.attachesByPath() {
+		if !j.Profile.AttachesRules() && !j.Profile.NeedsRulesFromHook() {
 			losePaths(j.Out, rule)
 		}
-		if j.attachesByPath() || !hasPointers {
+		if j.Profile.AttachesRules() || !hasPointers {
 			faults = append(faults, j.rule(rule))
 		}
 	}
 	return errors.Join(faults...)
 }
-
-func (j *Job) attachesByPath() bool { return j.Profile.Rules != nil && j.Profile.Rules.PathsKey != "" }
 
 func (j *Job) rule(rule sdk.Rule) error {
 	if j.adapter.Rule != nil {

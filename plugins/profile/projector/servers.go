@@ -34,7 +34,7 @@ func (j *Job) servers() error {
 			j.shareServer(places[0], server)
 		}
 	}
-	if file := j.settingsFile(b.File); slices.Contains(j.edited, file) {
+	if file := j.SettingsFile(b.File); slices.Contains(j.edited, file) {
 		j.Require(file, b.Requires)
 	}
 	return errors.Join(faults...)
@@ -94,9 +94,9 @@ func (j *Job) serverEntry(place sdk.Place, server sdk.Server, entry profile.Obje
 	j.Entry(at, entry, server.Item)
 }
 
-// settingsFile returns the file to edit in place of one of the profile's. Where the client's servers
+// SettingsFile returns the file to edit in place of one of the profile's. Where the client's servers
 // are in that file, the user may have it under another name, such as one that ends in .jsonc.
-func (j *Job) settingsFile(name string) string {
+func (j *Job) SettingsFile(name string) string {
 	if b := j.Profile.MCP; b != nil && b.File == name {
 		for _, other := range b.ReadsFirst {
 			if other == name {

@@ -148,3 +148,21 @@ func (r Rule) Path() (base Base, glob string) {
 	}
 	return AnyFolder, path.Clean(r.Pattern)
 }
+
+// maxGlobs bounds [Alternatives], whose result doubles with each pair of braces.
+const maxGlobs = 256
+
+// Alternatives returns a glob for each choice in its braces.
+func Alternatives(glob string) []string { return appendAlternatives(nil, glob) }
+
+func appendAlternatives(globs []string, glob string) []string {
+	end := strings.IndexByte(glob, '}')
+	start := strings.LastIndexByte(glob[:max(end, 0)], '{')
+	if start < 0 || len(globs) >= maxGlobs {
+		return append(globs, glob)
+	}
+	for choice := range strings.SplitSeq(glob[start+1:end], ",") {
+		globs = appendAlternatives(globs, glob[:start]+choice+glob[end+1:])
+	}
+	return globs
+}

@@ -2935,7 +2935,7 @@ type Entry struct {
 	Items   []string `protobuf:"bytes,8,rep,name=items" json:"items,omitempty"`
 	// If set, the element is the object whose field of this name is the string in element.
 	ElementKey string `protobuf:"bytes,9,opt,name=element_key,json=elementKey" json:"element_key,omitempty"`
-	// The entry is for this clone alone. It is written only if git ignores the file.
+	// The entry is for this clone alone. It is left out of a file that git tracks.
 	Local         bool `protobuf:"varint,10,opt,name=local" json:"local,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -2,3 +2,4 @@
 import { spawn } from "node:child_process"
 
 const commands = {"pre_tool":["kit","hook","pre_tool","--adapter","amp","--global"],"stop":["kit","hook","stop","--adapter","amp","--global"]}
+const withoutKit = {}

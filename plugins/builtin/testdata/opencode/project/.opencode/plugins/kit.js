@@ -1,4 +1,5 @@
 // Written by kit. It passes opencode's events to "kit hook", and carries on if kit is missing or fails.
 import { spawn } from "node:child_process"
 
-const commands = {"pre_tool":["kit","hook","pre_tool","--adapter","opencode"],"stop":["kit","hook","stop","--adapter","opencode"]}
+const commands = {"post_tool":["kit","hook","post_tool","--adapter","opencode"],"pre_tool":["kit","hook","pre_tool","--adapter","opencode"],"stop":["kit","hook","stop","--adapter","opencode"]}
+const withoutKit = {}

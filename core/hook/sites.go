@@ -1,0 +1,149 @@
+package hook
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+)
+
+// This file finds the workspaces that have a say in an event.
+
+// site is one workspace, as far as it has a say.
+type site struct {
+	// w holds the kits. In user scope, project is where the agent works; otherwise the two are one.
+	w, project *workspace.Workspace
+	lock       *state.Lock
+	// unreadable is why the lock could not be read.
+	unreadable error
+	keeper     *consent.Keeper
+	// onlyRules means that just its permissions count, and none of its hooks.
+	onlyRules bool
+}
+
+// startDir returns the folder in which the conversation started.
+func (r *run) startDir() string {
+	return r.Machine.Abs(cmp.Or(r.projectOfClient(), slices.Concat(r.seen.Roots, []string{""})[0]))
+}
+
+// locate finds the workspace that the agent is in, the one in which the conversation started, and those between them.
+// Before a tool runs, the workspaces around these count too, so that no folder is a way out from under a guard.
+func (r *run) locate(dir string) error {
+	start := r.startDir()
+	here := r.Machine.Abs(cmp.Or(dir, start))
+	var tops []string
+	if r.Dest == "" {
+		started := workspace.Around(paths.Real(start))
+		tops = started
+		if here != start {
+			tops = slices.Concat(workspace.Around(paths.Real(here)), started)
+		}
+		if r.Event != sdk.PreTool && len(started) > 0 {
+			tops = slices.DeleteFunc(slices.Clone(tops), func(top string) bool { return slices.Contains(started[1:], top) })
+		}
+		r.startTop = slices.Concat(started, []string{""})[0]
+	}
+	r.sites = nil
+	for _, top := range tops {
+		r.note(r.addSite(top, false))
+	}
+	if len(r.sites) == 0 {
+		if err := r.addNearest(here, start); err != nil {
+			return err
+		}
+	}
+	r.home = r.sites[max(0, slices.IndexFunc(r.sites, func(s *site) bool { return s.project.Top == r.startTop }))]
+	r.standIn(tops, start)
+	return nil
+}
+
+// addNearest is for an event outside any workspace, or with one that is named.
+func (r *run) addNearest(dirs ...string) (err error) {
+	for _, dir := range dirs {
+		from := r.Machine
+		from.Dir = dir
+		var project *workspace.Workspace
+		project, err = workspace.Find(from, r.Dest)
+		if err == nil {
+			return r.addSite(project.Top, false)
+		}
+	}
+	return err
+}
+
+// standIn lets the user's hook check a project's permissions, where the client has not read the project's hooks.
+func (r *run) standIn(tops []string, start string) {
+	p := r.profile()
+	if r.Scope != sdk.ScopeUser || r.Event != sdk.PreTool || p == nil || p.Hooks == nil || !p.Hooks.RootOnly {
+		return
+	}
+	for _, top := range tops {
+		if top != paths.Real(start) {
+			r.note(r.addSite(top, true))
+		}
+	}
+}
+
+// addSite adds a project's workspace. In user scope it adds the user's for that project, unless onlyRules is set.
+func (r *run) addSite(top string, onlyRules bool) error {
+	isUsers := r.Scope == sdk.ScopeUser && !onlyRules
+	isKnown := func(s *site) bool { return s.project.Top == top && isUsers == (s.w.Scope == sdk.ScopeUser) }
+	if slices.ContainsFunc(r.sites, isKnown) {
+		return nil
+	}
+	project, err := workspace.Find(r.Machine, top)
+	if err != nil {
+		return err
+	}
+	s := &site{w: project, project: project, onlyRules: onlyRules}
+	if isUsers {
+		s.w, err = workspace.Global(r.Machine)
+		if err != nil {
+			return err
+		}
+	}
+	s.keeper = consent.NewKeeper(s.w)
+	s.lock, s.unreadable = state.ReadLock(s.w)
+	r.sites = append(r.sites, s)
+	r.note(s.unreadable)
+	return nil
+}
+
+// addEntered adds the nested workspaces that a call goes into, in a client whose own folder never changes.
+// A command that runs in one is under all its guards, and a file in one is under its permissions.
+func (r *run) addEntered(call sdk.HookCall) {
+	if r.Scope == sdk.ScopeUser || r.Dest != "" {
+		return
+	}
+	meant := r.meaningOf(call)
+	seen := map[string]bool{paths.Real(r.Machine.Abs(call.Dir)): true, r.home.project.Top: true}
+	add := func(dir string, onlyRules bool) {
+		const mostFolders = 64
+		if seen[dir] || len(seen) > mostFolders || paths.Inside(dir, r.home.project.Top) == "" {
+			return
+		}
+		seen[dir] = true
+		for _, top := range workspace.Around(dir) {
+			r.note(r.addSite(top, onlyRules))
+		}
+	}
+	for _, command := range meant.Line().Commands {
+		for _, dir := range command.Dirs {
+			add(dir, false)
+		}
+	}
+	for _, file := range meant.Touched() {
+		add(filepath.Dir(file), true)
+	}
+}
+
+// isTwinOf reports whether two sites have the kits of one workspace: the user's, or a project's in two worktrees.
+func (s *site) isTwinOf(other *site) bool {
+	return s.w.Top == other.w.Top || git.InMainCheckout(s.w.Top) == git.InMainCheckout(other.w.Top)
+}
