@@ -18,6 +18,20 @@ func OtherInstructions() []string { return []string{"CLAUDE.local.md"} }
 // OtherServerFiles lists the files in which tools without an adapter keep servers.
 func OtherServerFiles() []string { return []string{".vscode/mcp.json"} }
 
+// GeneratorPermissionFiles lists where rulesync keeps permission rules. It reads the first that exists.
+func GeneratorPermissionFiles() []string {
+	return []string{".rulesync/permissions.jsonc", ".rulesync/permissions.json"}
+}
+
+// GeneratorPermissionKey holds the rules in those files.
+const GeneratorPermissionKey = "permission"
+
+// GeneratorIgnoreFiles lists where rulesync keeps the files to ignore. It reads the first that exists.
+func GeneratorIgnoreFiles() []string { return []string{".rulesync/.aiignore", ".rulesyncignore"} }
+
+// PolicyAsk is the decision by which a rule in the dialect "policy" asks the person.
+const PolicyAsk = "ask_user"
+
 // UsualServerFile is what most tools and plugins call their file of servers, with or without a dot before it.
 const UsualServerFile = "mcp.json"
 

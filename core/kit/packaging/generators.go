@@ -31,6 +31,7 @@ func (ps *Places) addGenerators() {
 		ps.add(nil, sdk.KindServer, rulesyncFolder+"/"+name)
 	}
 	ps.add(nil, sdk.KindServer, rulerSettings, rulerFolder+"/"+clients.UsualServerFile)
+	ps.addGeneratorPermissions()
 }
 
 // generatorFolder returns the folder of the tool that a path belongs to, or "".
@@ -68,7 +69,7 @@ func InGeneratorFolder(files *tree.Tree) *tree.Tree {
 	return project
 }
 
-// noteOtherGeneratorFiles reports what lies in rulesync's folder beside its items, such as its permissions,
+// noteOtherGeneratorFiles reports what lies in rulesync's folder beside its items and rules,
 // and the tools' folders further down.
 func (r *reader) noteOtherGeneratorFiles() {
 	for _, f := range r.source.Files {
@@ -82,7 +83,8 @@ func (r *reader) noteOtherGeneratorFiles() {
 	for _, f := range r.source.Under(rulesyncFolder) {
 		isPlace := func(at *place) bool { return paths.Within(f.Path, at.path) }
 		isScript := paths.Within(f.Path, rulesyncFolder+"/hooks")
-		if !slices.ContainsFunc(r.places().all, isPlace) && !isScript && !strings.HasPrefix(path.Base(f.Path), ".git") {
+		isRead := slices.ContainsFunc(r.places().all, isPlace) || r.places().holdsPermissions(f.Path)
+		if !isRead && !isScript && !strings.HasPrefix(path.Base(f.Path), ".git") {
 			r.leaveOut(diag.Warnf(Unread).In(r.source.Show(f.Path)))
 		}
 	}

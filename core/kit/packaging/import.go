@@ -57,6 +57,8 @@ type Imported struct {
 	Overlay
 	// Adapters names the clients whose folders the content came from.
 	Adapters []string
+	// OnlyPermissions means that the kit has permission rules, and no other item.
+	OnlyPermissions bool
 }
 
 // IsPublished reports whether a folder offers content to others. If not, it may be a project with content of its own.
@@ -81,6 +83,12 @@ func Import(source *tree.Tree, id string) (*Imported, error) {
 		return usual
 	}
 	replaced := map[string]bool{extensionManifest(): true, flowKitManifest: true}
+	// The manifest has the rules of these files, less any that holds a secret.
+	for _, at := range r.permissionPlaces {
+		for _, file := range at.filesIn(source) {
+			replaced[file] = true
+		}
+	}
 	var files []*tree.File
 	for _, it := range r.items {
 		replaced[it.file] = true
@@ -99,6 +107,8 @@ type Project struct {
 	Exposures map[string]Exposure
 	// Imported lists the servers that an installed kit was made of, each by its Path and Entry.
 	Imported []Original
+	// Permissions holds the rules of the installed kits.
+	Permissions []manifest.Permissions
 }
 
 // withoutPrivate leaves out the private files that are no item, and takes the secrets out of the servers.
@@ -125,7 +135,7 @@ func (p Project) withoutPrivate() (*tree.Tree, diag.List) {
 func ImportProject(project Project, id string) (*Imported, error) {
 	source, notes := project.withoutPrivate()
 	r := newReader(source)
-	r.known = project.Places
+	r.known, r.installedPermissions = project.Places, project.Permissions
 	r.importing, r.imported, r.notes = true, project.Imported, notes
 	if err := r.read(r.inClientFolders); err != nil {
 		return nil, err
@@ -175,6 +185,11 @@ func ImportProject(project Project, id string) (*Imported, error) {
 			result.Adapters = append(result.Adapters, adapter)
 		}
 	}
+	for _, list := range r.permissions {
+		if list.client != nil && !slices.Contains(result.Adapters, list.client.Name) {
+			result.Adapters = append(result.Adapters, list.client.Name)
+		}
+	}
 	return result, err
 }
 
@@ -194,12 +209,13 @@ func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) str
 	var verbatim []string
 	for _, f := range files.Files {
 		if strings.HasSuffix(f.Path, render.Suffix) {
-			verbatim = append(verbatim, strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(f.Path))
+			verbatim = append(verbatim, escapeBrackets(f.Path))
 		}
 	}
 	text := hclwrite.Format(r.manifest(place, verbatim))
 	files = files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false))
-	return &Imported{Overlay: r.result(files)}
+	onlyPermissions := r.permissions != nil && len(r.items)+len(r.processes) == 0
+	return &Imported{Overlay: r.result(files), OnlyPermissions: onlyPermissions}
 }
 
 // projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.

@@ -113,6 +113,12 @@ type reader struct {
 	items     []*item
 	processes []*process
 	variables map[string]variable
+	// permissionPlaces are where the content may have rules, and permissions the blocks that are made of them.
+	permissionPlaces []*permissionPlace
+	permissions      []*permissionList
+	takenRules       map[takenRule]bool
+	// installedPermissions holds the rules that an import leaves out, because an installed kit has them.
+	installedPermissions []manifest.Permissions
 	// blocks are the manifest's other blocks, ready to print, and comments what stands under them.
 	blocks, comments []string
 	// flowFiles has a file of the manifest for each flow, so that one can be skipped, and flowSources their originals.
@@ -139,14 +145,15 @@ type reader struct {
 
 func newReader(source *tree.Tree) *reader {
 	return &reader{
-		source:    source,
-		taken:     map[string]bool{},
-		visited:   map[string]bool{},
-		variables: map[string]variable{},
-		options:   map[string]optionJSON{},
-		claimed:   map[string]bool{},
-		standard:  map[string]bool{},
-		namesakes: map[string][]*process{},
+		source:     source,
+		taken:      map[string]bool{},
+		visited:    map[string]bool{},
+		variables:  map[string]variable{},
+		options:    map[string]optionJSON{},
+		claimed:    map[string]bool{},
+		standard:   map[string]bool{},
+		namesakes:  map[string][]*process{},
+		takenRules: map[takenRule]bool{},
 	}
 }
 
@@ -169,6 +176,7 @@ func (r *reader) read(find func() error) error {
 	}
 	r.noteAddedItems()
 	r.finishHooks()
+	r.readPermissions()
 	if len(r.items)+len(r.processes)+len(r.blocks)+len(r.flowFiles) == 0 {
 		return r.nothing()
 	}

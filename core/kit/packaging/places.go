@@ -18,7 +18,8 @@ import (
 // Places knows where a project keeps content for some clients.
 type Places struct {
 	// all is in the order of reading.
-	all []*place
+	all         []*place
+	permissions []*permissionPlace
 	// folders holds the client for each client's folder. It is nil for the folder that many clients read.
 	folders  map[string]*profile.Profile
 	profiles []*profile.Profile
@@ -55,7 +56,7 @@ func PlacesOf(profiles []*profile.Profile) *Places {
 	ps.add(nil, sdk.KindServer, clients.OtherServerFiles()...)
 	ps.addGenerators()
 	for _, group := range [][]*profile.Profile{builtIn, others} {
-		for _, step := range []func(*profile.Profile){ps.addOwn, ps.addUsual, ps.addAlsoRead} {
+		for _, step := range []func(*profile.Profile){ps.addOwn, ps.addUsual, ps.addAlsoRead, ps.addPermissions} {
 			for _, p := range group {
 				step(p)
 			}
@@ -269,7 +270,8 @@ func (ps *Places) clientOf(kind sdk.Kind, file string) *profile.Profile {
 // or one in which a project keeps its content.
 func (ps *Places) MattersToImport(name string) bool {
 	isRelated := func(other string) bool { return paths.Within(name, other) || paths.Within(other, name) }
-	if slices.ContainsFunc(ps.all, func(at *place) bool { return isRelated(at.path) }) {
+	if slices.ContainsFunc(ps.all, func(at *place) bool { return isRelated(at.path) }) ||
+		slices.ContainsFunc(ps.permissions, func(at *permissionPlace) bool { return isRelated(at.path) }) {
 		return true
 	}
 	top, rest, _ := strings.Cut(name, "/")

@@ -59,6 +59,7 @@ func (r *reader) plugin() error {
 	}
 	r.findProcesses()
 	r.findInNamespaces()
+	r.findPluginPermissions()
 	return nil
 }
 
@@ -259,6 +260,7 @@ func (r *reader) extension() error {
 	}
 	r.readMore(file, m.moreJSON)
 	r.pluginHookFile(r.client, usualHooks)
+	r.findPluginPermissions()
 	for _, c := range r.componentsOf(file, m.components) {
 		r.findListed(file, c)
 	}

@@ -34,10 +34,15 @@ type Exposer func(names []string) (map[string]Exposure, error)
 // A kit or a plugin is written to be shared, so it loses only files that are plainly someone's own, and values that
 // look like secrets. A project was not, so it gives its items and servers, and little else that is not shared yet.
 func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
-	s := sieve{files: files, layout: layoutOf(files), ownerOnly: ownerOnly(files)}
-	if s.layout == projectLayout {
+	s := sieve{layout: layoutOf(files), ownerOnly: ownerOnly(files)}
+	switch s.layout {
+	case projectLayout:
 		s.places = BuiltInPlaces()
+		files = withoutSecretRules(files, s.places.permissions)
+	case pluginLayout:
+		files = withoutSecretRules(files, pluginPermissionPlaces())
 	}
+	s.files = files
 	var doubtful []string
 	for _, f := range files.Files {
 		if s.whyPrivate(f.Path) != "" || s.hasServers(f.Path) {
@@ -66,6 +71,12 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 			leftOut.Add(diag.Warnf("left out: %s", s.whyPrivate(name)).In(files.Show(name)).
 				WithFix("If the kit needs it and it holds no secret, add it to git where it is."))
 		case s.layout == projectLayout && isClientSettings(name) && s.looksSecret(name):
+			if rules := s.settingsAsRules(name); rules != nil {
+				servers.files = servers.files.With(rules)
+				leftOut.Add(diag.Warnf("left out: all but the permission rules, since settings may hold a secret").
+					In(files.Show(name)))
+				continue
+			}
 			dropped[name] = true
 			leftOut.Add(diag.Warnf("left out: these settings set variables, or may hold a secret").In(files.Show(name)).
 				WithDetail("kit takes no settings and no hooks from a project, so no item is lost."))
@@ -138,7 +149,7 @@ func (s *sieve) whyPrivate(name string) string {
 		return "it holds a client's settings for that folder"
 	case s.layout == projectLayout && s.isAgentWithSecrets(name):
 		return "the agent has servers of its own, whose settings may hold a secret"
-	case s.layout == projectLayout && !s.isItemFile(name):
+	case s.layout == projectLayout && !s.isItemFile(name) && !s.places.isIgnoreFile(name):
 		return "it belongs to no item, and git does not track it"
 	}
 	return ""

@@ -18,7 +18,7 @@ type serverSource struct {
 	name string
 	// private means that only harmless values pass, and not all that do not look like secrets.
 	private bool
-	// onlyServers drops all else that the file holds, its comments too.
+	// onlyServers drops all else that the file holds, its comments too. A shared file keeps its permission rules.
 	onlyServers bool
 }
 
@@ -95,7 +95,12 @@ func (s *serverScrubber) rewrite(source serverSource) ([]byte, error) {
 		}
 	}
 	if source.onlyServers || len(keys) != 1 {
+		top = s.places.onlyPermissions(source.name, top)
+	}
+	if source.private && len(s.places.onlyPermissions(source.name, top)) > 0 {
 		top = object{}
+		s.notes.Add(diag.Warnf("skipped the permission rules: git does not track their file").
+			In(s.files.Show(source.name)).WithFix("To share them, add the file to git."))
 	}
 	if keys == nil {
 		keys = []string{usualServersKey}
@@ -103,11 +108,7 @@ func (s *serverScrubber) rewrite(source serverSource) ([]byte, error) {
 	if len(keys) == 0 {
 		return encodeObject(source.name, servers)
 	}
-	value := textcodec.PlainJSON(servers)
-	for _, key := range slices.Backward(keys[1:]) {
-		value = textcodec.PlainJSON(object{key: value})
-	}
-	top[keys[0]] = value
+	top[keys[0]] = nested(keys[1:], textcodec.PlainJSON(servers))
 	return encodeObject(source.name, top)
 }
 

@@ -26,6 +26,7 @@ func (r *reader) inClientFolders() error {
 	for _, file := range r.places().ServerFiles() {
 		r.serverFile(file)
 	}
+	r.findProjectPermissions()
 	r.followRulerSettings()
 	r.noteOtherGeneratorFiles()
 	return nil
@@ -75,7 +76,7 @@ func (r *reader) findHooksIn(at *place) {
 const Unread = "skipped: kit cannot make an item of this, so it stays where it is"
 
 func (r *reader) noteUnread(file string) {
-	if !isAside(file) {
+	if !isAside(file) && !r.places().holdsPermissions(file) {
 		r.leaveOut(diag.Warnf(Unread).In(r.source.Show(file)))
 	}
 }

@@ -35,6 +35,14 @@ func (o object) at(keys ...string) json.RawMessage {
 	return inner.at(keys[1:]...)
 }
 
+// nested returns the JSON in which some keys lead to a value.
+func nested(keys []string, value json.RawMessage) json.RawMessage {
+	for _, key := range slices.Backward(keys) {
+		value = textcodec.PlainJSON(object{key: value})
+	}
+	return value
+}
+
 // readObject reads a file of settings in the syntax that its name tells.
 func readObject(files *tree.Tree, name string) (object, error) {
 	return readObjectAs(profile.FormatOf(name), files, name)
@@ -67,6 +75,18 @@ func readObjectAs(format sdk.Format, files *tree.Tree, name string) (top object,
 		return nil, diag.Errorf("these are not plain settings with keys and values").In(shown)
 	}
 	return top, nil
+}
+
+// readText returns a file's text with plain line ends.
+func readText(files *tree.Tree, name string) (string, error) {
+	data, err := files.Read(name, limit.Item)
+	if err == nil {
+		data, err = textfile.Decode(files.Show(name), data)
+	}
+	if err != nil {
+		return "", err
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
 }
 
 func decodeYAML(file string, data []byte) (any, error) {

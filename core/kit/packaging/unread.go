@@ -69,8 +69,8 @@ func (r *reader) accountForFiles() {
 		}
 		return
 	}
-	if policies := extensionClient().Plugin.Components[0]; r.client == extensionClient() {
-		r.skipUnclaimed(policies, "these rules may deny tools, and a kit cannot enforce them")
+	if policies := extensionClient().Plugin.Components[0]; r.hasFile(extensionManifest()) {
+		r.skipUnclaimed(policies, "these rules are for "+extensionManifest()+", and kit reads another manifest")
 	}
 	for _, client := range clients.All() {
 		if client.Plugin == nil {

@@ -32,6 +32,24 @@ func quoteList(texts []string) string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
+// quoteLongList gives each text a line of its own if they do not fit in one.
+func quoteLongList(texts []string) string {
+	const room = 100
+	if line := quoteList(texts); len(line) <= room {
+		return line
+	}
+	var lines strings.Builder
+	for _, text := range texts {
+		lines.WriteString("    " + quote(text) + ",\n")
+	}
+	return "[\n" + lines.String() + "  ]"
+}
+
+// escapeBrackets makes a glob take brackets and braces for text.
+func escapeBrackets(text string) string {
+	return strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(text)
+}
+
 // block prints a block. An attribute without a name is a block within it, and one with an empty string is left out.
 func block(header string, attributes ...attribute) string {
 	var body strings.Builder
