@@ -90,6 +90,9 @@ func newNeeds(k *kit.Kit) *needs {
 			n.keepFile(f)
 		}
 	}
+	for _, name := range packaging.PermissionFiles(k.Source) {
+		n.keep(name)
+	}
 	// A note about a file is made only while that file is there.
 	for _, note := range k.Notes {
 		if place, isInside := strings.CutPrefix(note.File, k.Source.Show(".")+"/"); isInside {

@@ -245,3 +245,17 @@ func TestALargeCopyNamesItsCause(t *testing.T) {
 		t.Errorf("a small copy has %+v", size)
 	}
 }
+
+func TestFilesOfRulesStay(t *testing.T) {
+	const policy = "[[rule]]\ntoolName = \"web_fetch\"\ndecision = \"deny\"\n"
+	for _, own := range []files{
+		{"gemini-extension.json": `{"name": "demo"}`, "policies/a.toml": policy},
+		{".codex/rules/a.rules": `prefix_rule(pattern=["ls"])`, ".rulesync/.aiignore": "keys/"},
+	} {
+		own["settings.json"] = "{}"
+		kept := trimmed(t, source(own)).Paths()
+		if len(kept) != len(own) {
+			t.Errorf("the copy has %q", kept)
+		}
+	}
+}
