@@ -93,6 +93,14 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 	}
 	if !packaging.IsPublished(files) {
 		imported, err := readProject(w, places, files, expose, request.ID)
+		if err == nil && imported.OnlyPermissions && !isWorkspace(w) {
+			// A collection of items may have rules for those who work on it, which are not what it offers.
+			published, err := readPublished(w, label, destination, request.ID, nil)
+			if err == nil && !published.OnlyPermissions {
+				published.Notes.Add(diag.Warnf(rulesPassedOver).In(label))
+				return published, nil
+			}
+		}
 		if err == nil {
 			// The project that the user has named may itself be one that git ignores.
 			if _, err := installed.Shareable(m, files, w.Top, destination); err != nil {
@@ -115,19 +123,32 @@ func read(m workspace.Machine, request Request) (*packaging.Imported, error) {
 		passedOver.Add(diag.Warnf(summary).In(files.Show(files.Files[own].Path)).
 			WithFix("If the kit is to have them, copy them into it."))
 	}
-	files, diags = installed.Scan(m, w.Top, label)
+	imported, err := readPublished(w, label, destination, request.ID, unread)
+	if err == nil {
+		imported.Notes.Add(passedOver...)
+	}
+	return imported, err
+}
+
+const rulesPassedOver = "the permission rules of this project are not imported, since it publishes items"
+
+// readPublished looks at all of a folder. The notes in unread explain a failure.
+func readPublished(
+	w *workspace.Workspace, label, destination, id string, unread diag.List,
+) (*packaging.Imported, error) {
+	files, diags := installed.Scan(w.Machine, w.Top, label)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	files, err = installed.Shareable(m, files, w.Top, destination)
+	files, err := installed.Shareable(w.Machine, files, w.Top, destination)
 	if err != nil {
 		return nil, err
 	}
-	imported, err := packaging.Import(files, request.ID)
+	imported, err := packaging.Import(files, id)
 	if err != nil {
 		return nil, slices.Concat(files.LeftOut, unread, diag.From(err))
 	}
-	imported.Notes.Add(slices.Concat(diags, files.LeftOut, passedOver)...)
+	imported.Notes.Add(slices.Concat(diags, files.LeftOut)...)
 	return imported, nil
 }
 

@@ -50,6 +50,7 @@ func readProject(
 	replaced := map[string]bool{}
 	kits, _ := installed.LoadAll(w) // A kit that does not load is no reason to refuse.
 	for _, k := range slices.DeleteFunc(kits, func(k *installed.Kit) bool { return k == nil }) {
+		project.Permissions = append(project.Permissions, k.Permissions...)
 		originals, _ := packaging.ReadOriginals(k.Source)
 		for _, o := range originals {
 			replaced[o.Path] = o.Entry == ""
