@@ -62,13 +62,13 @@ func TestAnInputThatCannotBeChangedIsRefused(t *testing.T) {
 	}
 }
 
-func TestAMatcherThatCannotMatchStartsNoAdapter(t *testing.T) {
+func TestAMatcherIsReadAsItsClientReadsIt(t *testing.T) {
 	guard := on(sdk.PreTool, "echo no >&2; exit 2")
 	guard.WrittenFor, guard.Matcher = "gemini", "run_.*|replace"
 	f := newFixture(t, guard)
 	for payload, blocks := range map[string]bool{listing: true, `{"tool_name":"Read"}`: false} {
-		if verdict := f.send(sdk.PreTool, payload); verdict.Block != blocks || f.started != blocks {
-			t.Errorf("%s: started %t, %+v", payload, f.started, verdict)
+		if verdict := f.send(sdk.PreTool, payload); verdict.Block != blocks {
+			t.Errorf("%s: %+v", payload, verdict)
 		}
 	}
 }

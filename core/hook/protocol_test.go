@@ -46,7 +46,7 @@ func TestAnAmbiguousToolIsReadAsTheKitsKnowIt(t *testing.T) {
 	} {
 		for _, inKit := range processes {
 			r := &run{sites: []*site{{lock: &state.Lock{Kits: []state.Pin{{Processes: inKit}}}}}}
-			r.Event = sdk.PreTool
+			r.Event, r.Machine.Getenv = sdk.PreTool, func(string) string { return "" }
 			if got := r.toolName(call); got != want {
 				t.Errorf("with %+v, the tool is %s, not %s", inKit, got, want)
 			}

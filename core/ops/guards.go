@@ -31,7 +31,7 @@ func skipped(current *plan.Snapshot, id string) (warnings diag.List) {
 	for _, skip := range consent.NewKeeper(current.Workspace).Skipped(current.Lock) {
 		message := "some hooks or servers of kit %q are skipped, because %s"
 		if skip.HasGuards() {
-			message = "the guards of kit %q are off, and its hooks or servers are skipped, because %s"
+			message = "the guards of kit %q are off, because %s"
 		}
 		if id == "" || id == skip.Kit {
 			warnings.Add(diag.Warnf(message, skip.Kit, skip.Why).WithFix("Run `kit trust`."))

@@ -3,6 +3,7 @@
 package clients
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -91,6 +92,8 @@ func driveOpencode(p *Project, s *Session, turns []Turn) {
 
 	var session struct{ ID string }
 	api("/session", object{"title": "Test"}, &session)
+	// A call that needs approval waits for it, and nobody is there to give it.
+	declined := declineAll(p, url)
 	for _, turn := range turns {
 		if command, ok := strings.CutPrefix(p.begin(turn), "/"); ok {
 			name, arguments, _ := strings.Cut(command, " ")
@@ -112,5 +115,38 @@ func driveOpencode(p *Project, s *Session, turns []Turn) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}
+	for _, tool := range declined() {
+		s.warn("declined " + tool)
+	}
 	s.warnFromLog(client.stop(), "level=WARN ", "level=ERROR ")
+}
+
+// declineAll rejects each request for approval, until the function that it returns is called. That names their tools.
+func declineAll(p *Project, url string) (stop func() []string) {
+	ctx, cancel := context.WithCancel(p.t.Context())
+	send := func(method, route, body string, result any) {
+		request, _ := http.NewRequestWithContext(ctx, method, url+route, strings.NewReader(body)) // The URL is valid.
+		request.Header.Set("Content-Type", "application/json")
+		if response, err := http.DefaultClient.Do(request); err == nil {
+			_ = json.NewDecoder(response.Body).Decode(result) // What is missed now is seen at the next look.
+			_ = response.Body.Close()
+		}
+	}
+	done := make(chan []string, 1)
+	go func() {
+		var tools []string
+		for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
+			var waiting []struct{ ID, Permission string }
+			send(http.MethodGet, "/permission", "", &waiting)
+			for _, request := range waiting {
+				tools = append(tools, request.Permission)
+				send(http.MethodPost, "/permission/"+request.ID+"/reply", `{"reply": "reject", "message": "No."}`, new(bool))
+			}
+		}
+		done <- tools
+	}()
+	return func() []string {
+		cancel()
+		return <-done
+	}
 }

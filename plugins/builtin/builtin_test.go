@@ -111,6 +111,25 @@ func TestGoldenTrees(t *testing.T) {
 	}
 }
 
+func TestGoldenPermissions(t *testing.T) {
+	for _, name := range clients.Names() {
+		t.Run(name, func(t *testing.T) {
+			request := &sdk.Request{Scope: sdk.ScopeProject, Bundle: sdk.Bundle{Kits: sample().Kits}}
+			result := project(t, name, sdktest.WithPermissions(request))
+			for i, file := range result.Files {
+				// All else in a plugin is a plain copy of its source.
+				_, rules, hasRules := bytes.Cut(file.Data, []byte("const rules = "))
+				result.Files[i].Data, _, _ = bytes.Cut(file.Data, []byte("const timeoutMs"))
+				if hasRules {
+					rules, _, _ = bytes.Cut(rules, []byte("\n\n"))
+					result.Files[i].Data = slices.Concat(result.Files[i].Data, rules)
+				}
+			}
+			sdktest.Golden(t, "testdata/"+name+"/permissions", result)
+		})
+	}
+}
+
 func TestAnEmptyBundleLeavesNoTrace(t *testing.T) {
 	for _, name := range clients.Names() {
 		files := tree(t, name, &sdk.Request{Scope: sdk.ScopeProject}, clients.Names()...)

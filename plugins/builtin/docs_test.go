@@ -62,9 +62,9 @@ func TestTheMatrixIsCurrent(t *testing.T) {
 func TestDescriptionsNameTheRealPlaces(t *testing.T) {
 	for _, name := range clients.Names() {
 		for _, support := range adapter(name).Describe().Support {
-			files := tree(t, name, sample())
+			files := tree(t, name, sdktest.WithPermissions(sample()))
 			if strings.HasPrefix(support.Where, "~/") {
-				files = tree(t, name, sdktest.Sample(sdk.ScopeUser))
+				files = tree(t, name, sdktest.WithPermissions(sdktest.Sample(sdk.ScopeUser)))
 			}
 			found := false
 			for path := range files {

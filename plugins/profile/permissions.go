@@ -136,15 +136,14 @@ func (p *Profile) NeedsRulesFromHook() bool {
 		!slices.Contains(b.Unheeded, event) && !slices.Contains(b.NoContext, event)
 }
 
-// PermissionPlaces lists the files by which the client gets permissions: its own, or else that of its hooks.
-func (p *Profile) PermissionPlaces() (files []string) {
-	if b := p.Permissions; b != nil && b.File != "" && !b.Replaces {
-		files = append(files, b.File)
-	} else if p.RunsGuards() {
-		files = append(files, p.Hooks.File)
+// PermissionFile returns the main file by which the client gets permissions, or "" if it has none.
+func (p *Profile) PermissionFile() string {
+	b := cmp.Or(p.Permissions, &Permissions{})
+	switch {
+	case b.File != "" && !b.Replaces:
+		return b.File
+	case p.RunsGuards():
+		return p.Hooks.File
 	}
-	if b := p.Permissions; b != nil && b.IgnoreFile != "" {
-		files = append(files, b.IgnoreFile)
-	}
-	return files
+	return b.IgnoreFile
 }

@@ -36,6 +36,7 @@ hook "a" {
   command = "true"
 }
 mcp "a" { url = "https://example.com" }
+permissions "a" { deny = ["Read(.env)"] }
 schema "a" { path = "notes/{name}.md" }
 generate "a" {
   path     = "index.md"

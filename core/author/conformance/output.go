@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/kit/kit/core/host"
+	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/sdktest"
 )
@@ -18,9 +19,8 @@ func (s *suite) description() {
 	if d.Client == "" || d.Version == "" {
 		s.fail("the description needs a client and a version")
 	}
-	known := sdktest.Sample(sdk.ScopeProject).Items()
 	for _, support := range d.Support {
-		if !slices.ContainsFunc(known, func(item sdk.Item) bool { return item.Kind == support.Kind }) {
+		if !manifest.KindOf(support.Kind).ReachesAdapters {
 			s.fail("it supports %q, which is no kind of item", support.Kind)
 		}
 	}

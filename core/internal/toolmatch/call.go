@@ -13,6 +13,7 @@ import (
 
 	"github.com/kit/kit/core/internal/cmdline"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
@@ -75,11 +76,9 @@ type input struct {
 type texts []string
 
 func (t *texts) UnmarshalJSON(data []byte) error {
-	var one string
-	if json.Unmarshal(data, &one) == nil {
+	*t, _ = textcodec.As[[]string](data)
+	if one, isText := textcodec.As[string](data); isText {
 		*t = texts{one}
-	} else {
-		_ = json.Unmarshal(data, (*[]string)(t))
 	}
 	*t = slices.DeleteFunc(*t, func(text string) bool { return text == "" })
 	return nil

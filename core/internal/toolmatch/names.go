@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/toolrule"
 )
@@ -26,10 +27,11 @@ func namesOf(call sdk.HookCall, clientsName string, mayPatch bool) (names []stri
 		case tool == "Task":
 			names = append(names, "Agent")
 		case tool == "Bash" && isPowerShell(clientsName):
-			names = append(names, "PowerShell")
-		case tool == "Bash" && clientsName == "Monitor":
+			names = append(names, toolrule.PowerShell)
+		case tool == "Bash" && clients.Reference().Hooks.Tools.Claude(clientsName) != nil:
+			// A filter may name any of the reference client's tools that run commands.
 			names = append(names, clientsName)
-		case tool == "PowerShell":
+		case tool == toolrule.PowerShell:
 			names = append(names, "Bash")
 		case mayPatch && (tool == "Edit" || tool == "Write"):
 			names = append(names, "Edit", "MultiEdit", "Write")

@@ -4,6 +4,7 @@ package toolmatch
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -39,11 +40,11 @@ var (
 	others = []string{"push", "push origin main", "pull --force", "stash push -f", "push --force-with-lease", "log push -f"}
 )
 
-// fakeGit leaves a mark if it is asked to push with force.
+// fakeGit says so on descriptor 3 if it is asked to push with force.
 const fakeGit = `#!/bin/sh
 while :; do case $1 in -C|-c) shift 2;; -*) shift;; *) break;; esac; done
 [ "$1" = push ] || exit 0
-for word; do case $word in --force|-f|-uf) : >"$MARK";; esac; done
+for word; do case $word in --force|-f|-uf) echo pushed >&3;; esac; done
 `
 
 func randomLine(random *rand.Rand) string {
@@ -57,12 +58,31 @@ func randomLine(random *rand.Rand) string {
 	return line
 }
 
+// pushes runs a line, and waits for all that it has started.
+func pushes(t *testing.T, project, line string) bool {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	bash := exec.Command("bash", "-c", line)
+	bash.Dir, bash.Env = project, []string{"PATH=" + project + "/bin:" + os.Getenv("PATH")}
+	bash.ExtraFiles = []*os.File{writer}
+	_ = bash.Run() // Some constructs end with a failure.
+	_ = writer.Close()
+	said, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(said) > 0
+}
+
 func TestTheVerdictIsWhatARealShellRuns(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip("this needs bash")
 	}
 	project := newProject(t)
-	mark, bin := filepath.Join(project, "mark"), filepath.Join(project, "bin")
+	bin := filepath.Join(project, "bin")
 	if err := os.Mkdir(bin, 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -73,15 +93,12 @@ func TestTheVerdictIsWhatARealShellRuns(t *testing.T) {
 	random, pushed := rand.New(rand.NewPCG(1, 8)), 0
 	for range lines {
 		line := randomLine(random)
-		bash := exec.Command("bash", "-c", line)
-		bash.Dir, bash.Env = project, []string{"PATH=" + bin + ":" + os.Getenv("PATH"), "MARK=" + mark}
-		output, _ := bash.CombinedOutput() // Some constructs end with a failure.
-		hasPushed := os.Remove(mark) == nil
+		hasPushed := pushes(t, project, line)
 		if hasPushed {
 			pushed++
 		}
 		if hit := judge(project, "Bash", "Bash(git push --force *)", line); hasPushed != (hit != nil) {
-			t.Errorf("bash pushed: %t, and the rule found %+v in\n%s\nIt printed: %s", hasPushed, hit, line, output)
+			t.Errorf("bash pushed: %t, and the rule found %+v in\n%s", hasPushed, hit, line)
 		}
 	}
 	if pushed < lines/4 || pushed > lines*3/4 {

@@ -46,6 +46,20 @@ func outcome(t *testing.T, source *tree.Tree) string {
 	return out.String() + "== notes\n" + c.Notes.Error() + "\n"
 }
 
+// importOutcome is outcome for a project that is imported, and whose files git tracks.
+func importOutcome(t *testing.T, source *tree.Tree) string {
+	t.Helper()
+	project := packaging.Project{Places: packaging.BuiltInPlaces(), Files: source}
+	project.Exposures, _ = exposed(packaging.Tracked)(source.Paths())
+	imported, err := packaging.ImportProject(project, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rulesOf(t, imported.Files)
+	manifest, _ := imported.Files.File("kit.hcl").Read()
+	return "== kit.hcl\n" + string(manifest) + "== notes\n" + imported.Notes.Error() + "\n"
+}
+
 // Each archive is a source, and its last file what that is read as.
 func TestLayouts(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.txtar")
@@ -61,14 +75,18 @@ func TestLayouts(t *testing.T) {
 				clean = append(clean, f.Name, string(f.Data))
 				windows = append(windows, f.Name, "\ufeff"+strings.ReplaceAll(string(f.Data), "\n", "\r\n"))
 			}
-			got := outcome(t, treeOf(clean...))
+			read := outcome
+			if strings.Contains(string(archive.Comment), "It is imported.") {
+				read = importOutcome
+			}
+			got := read(t, treeOf(clean...))
 			if *update {
 				want.Data = []byte(got)
 				if err := os.WriteFile(name, txtar.Format(archive), 0o644); err != nil {
 					t.Fatal(err)
 				}
 			}
-			for _, got := range []string{got, outcome(t, treeOf(windows...))} {
+			for _, got := range []string{got, read(t, treeOf(windows...))} {
 				if got != string(want.Data) {
 					t.Fatalf("%s", diff.Diff("want", want.Data, "got", []byte(got)))
 				}

@@ -83,6 +83,11 @@ func (r *reader) readPermissions() {
 		for _, file := range at.filesIn(r.source) {
 			rules = append(rules, r.permissionsIn(at, file)...)
 		}
+		// Whoever installs a project's items does not work on that project.
+		if r.project && !r.importing && at.client != nil && len(rules) > 0 {
+			r.skip("the permission rules", rules[0].file, diag.Errorf("they are that project's own"))
+			continue
+		}
 		if at.inPlugin {
 			rules = r.withoutAllows(rules)
 		}
@@ -110,6 +115,8 @@ func (r *reader) permissionsIn(at *permissionPlace, file string) (rules []*permi
 		rules, err = r.policyRules(at.client, file)
 	case profile.PrefixRules:
 		rules, err = r.prefixRules(file)
+	case excludedTools:
+		rules, err = r.excludedTools(at.client, file)
 	case ignoreRules:
 		rules, err = r.ignoredFiles(file)
 	}

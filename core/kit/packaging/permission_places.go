@@ -15,6 +15,7 @@ import (
 const (
 	ignoreRules    profile.PermissionDialect = "ignore"
 	generatorRules profile.PermissionDialect = "generator"
+	excludedTools  profile.PermissionDialect = "excluded"
 )
 
 // permissionPlace is a file of rules, or a folder of such files.
@@ -102,12 +103,6 @@ func permissionPlaceOf(places []*permissionPlace, file string) *permissionPlace 
 
 func (ps *Places) holdsPermissions(file string) bool {
 	return permissionPlaceOf(ps.permissions, file) != nil
-}
-
-// isIgnoreFile picks the files of rules that hold only paths. The others have commands, which may be private.
-func (ps *Places) isIgnoreFile(file string) bool {
-	at := permissionPlaceOf(ps.permissions, file)
-	return at != nil && at.Dialect == ignoreRules
 }
 
 // findProjectPermissions takes a project's places of rules, and names the other files in the folders among them.

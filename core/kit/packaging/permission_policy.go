@@ -132,3 +132,18 @@ func withPrefixes(ofTools []*permission, prefixes []string) (rules []*permission
 	}
 	return rules
 }
+
+// excludedTools makes a deny rule of each tool that an extension's manifest takes from its client.
+func (r *reader) excludedTools(client *profile.Profile, file string) (rules []*permission, err error) {
+	var manifest moreJSON
+	err = readJSON(r.source, file, &manifest)
+	for _, written := range manifest.ExcludeTools {
+		tool, prefix, hasPrefix := strings.Cut(strings.TrimSuffix(written, ")"), "(")
+		ofTool := r.forEachTool(permission{decision: sdk.Deny, written: written}, client, tool)
+		if hasPrefix {
+			ofTool = withPrefixes(ofTool, []string{prefix})
+		}
+		rules = append(rules, ofTool...)
+	}
+	return rules, err
+}

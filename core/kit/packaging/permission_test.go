@@ -74,7 +74,7 @@ func TestRulesOfAnyProfile(t *testing.T) {
 	}
 }
 
-func TestACopyKeepsRulesAndNoSecret(t *testing.T) {
+func TestACopyHasNoSecretAndOnlyAPluginsRules(t *testing.T) {
 	project := treeOf(
 		".claude/settings.json", `{"env": {"A": "hunter1"}, "permissions": {
 		  "deny": ["Read(.env)"], "allow": ["Bash(API_TOKEN=hunter2 make)", "Bash(ls)"]}}`,
@@ -82,7 +82,7 @@ func TestACopyKeepsRulesAndNoSecret(t *testing.T) {
 		  "permission": {"bash": {"z *": "allow", "login --password hunter4": "allow", "a *": "deny", "*": "ask"}}}`,
 		".codex/rules/a.rules", `prefix_rule(pattern=["login", "--password", "hunter5"])`,
 		".codex/rules/b.rules", `prefix_rule(pattern=["rm"], decision="forbidden")`,
-		".geminiignore", "keys",
+		".geminiignore", "keys", ".claude/commands/go.md", "Go.",
 	)
 	plugin := treeOf(".claude-plugin/plugin.json", `{"name": "p"}`,
 		"settings.json", `{"permissions": {"deny": ["Bash(API_TOKEN=hunter6 make)", "WebFetch"]}}`)
@@ -91,10 +91,8 @@ func TestACopyKeepsRulesAndNoSecret(t *testing.T) {
 		exposure packaging.Exposure
 		want     []string
 	}{
-		{project, packaging.Tracked, []string{
-			"deny Read(.env)", "allow Bash(ls)", "deny Bash(rm *)", "deny Bash(a *)", "ask Bash", "deny Read(keys)",
-		}},
-		{project, packaging.Private, []string{"deny Read(keys)"}},
+		{project, packaging.Tracked, nil},
+		{project, packaging.Private, nil},
 		{plugin, packaging.Private, []string{"deny WebFetch"}},
 	} {
 		shared, err := packaging.WithoutPrivate(test.files, exposed(test.exposure))
@@ -118,7 +116,12 @@ func TestRulesThatAreCutShort(t *testing.T) {
 	const whole = "prefix_rule(\n  pattern = [r'a', ['b', \"\"\"c\"\"\"]], # d\n  decision = \"forbidden\",\n)"
 	for end := range len(whole) {
 		files := treeOf(".codex/rules/a.rules", whole[:end], ".geminiignore", "x")
-		if got := rulesOf(t, files); !slices.Equal(got, []string{"deny Read(x)"}) {
+		// Nothing is tracked here, as in a folder outside git.
+		imported, err := packaging.ImportProject(packaging.Project{Places: packaging.BuiltInPlaces(), Files: files}, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := rulesOf(t, imported.Files); !slices.Equal(got, []string{"deny Read(x)"}) {
 			t.Errorf("%q gives %q", whole[:end], got)
 		}
 	}

@@ -233,8 +233,8 @@ func (r *reader) readMore(file string, m moreJSON) {
 		}
 	}
 	if len(m.ExcludeTools) > 0 {
-		const message = "the excluded tools stay available (%s): a kit cannot take tools from a client"
-		r.leaveOut(diag.Warnf(message, strings.Join(m.ExcludeTools, ", ")).In(r.source.Show(file)))
+		b := &profile.Permissions{Dialect: excludedTools}
+		r.permissionPlaces = append(r.permissionPlaces, &permissionPlace{Permissions: b, path: file, client: extensionClient()})
 	}
 	for _, written := range m.Context {
 		if place, _ := inside(written); !r.hasFile(place) {

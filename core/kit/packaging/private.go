@@ -71,12 +71,6 @@ func WithoutPrivate(files *tree.Tree, expose Exposer) (*tree.Tree, error) {
 			leftOut.Add(diag.Warnf("left out: %s", s.whyPrivate(name)).In(files.Show(name)).
 				WithFix("If the kit needs it and it holds no secret, add it to git where it is."))
 		case s.layout == projectLayout && isClientSettings(name) && s.looksSecret(name):
-			if rules := s.settingsAsRules(name); rules != nil {
-				servers.files = servers.files.With(rules)
-				leftOut.Add(diag.Warnf("left out: all but the permission rules, since settings may hold a secret").
-					In(files.Show(name)))
-				continue
-			}
 			dropped[name] = true
 			leftOut.Add(diag.Warnf("left out: these settings set variables, or may hold a secret").In(files.Show(name)).
 				WithDetail("kit takes no settings and no hooks from a project, so no item is lost."))
@@ -149,7 +143,7 @@ func (s *sieve) whyPrivate(name string) string {
 		return "it holds a client's settings for that folder"
 	case s.layout == projectLayout && s.isAgentWithSecrets(name):
 		return "the agent has servers of its own, whose settings may hold a secret"
-	case s.layout == projectLayout && !s.isItemFile(name) && !s.places.isIgnoreFile(name):
+	case s.layout == projectLayout && !s.isItemFile(name):
 		return "it belongs to no item, and git does not track it"
 	}
 	return ""

@@ -78,13 +78,19 @@ func (ps *Places) onlyPermissions(name string, top object) object {
 	return object{at.Key[0]: nested(at.Key[1:], top.at(at.Key...))}
 }
 
-// settingsAsRules returns a file of settings that holds nothing but its permission rules, or nil if it has none.
-func (s *sieve) settingsAsRules(name string) *tree.File {
+// rulesAlone returns a file with nothing but its permission rules, or nil if it has none.
+func (s *sieve) rulesAlone(name string) *tree.File {
+	if at := permissionPlaceOf(s.places.permissions, name); at != nil && !at.isInSettings() {
+		return s.files.File(name)
+	}
 	top, _ := readObject(s.files, name) // What cannot be read has no rules.
 	rules := s.places.onlyPermissions(name, top)
 	text, err := encodeObject(name, rules)
 	if len(rules) == 0 || err != nil {
 		return nil
+	}
+	if len(top) == 1 {
+		return s.files.File(name)
 	}
 	return s.files.File(name).WithContent(text)
 }

@@ -250,7 +250,7 @@ func TestFilesOfRulesStay(t *testing.T) {
 	const policy = "[[rule]]\ntoolName = \"web_fetch\"\ndecision = \"deny\"\n"
 	for _, own := range []files{
 		{"gemini-extension.json": `{"name": "demo"}`, "policies/a.toml": policy},
-		{".codex/rules/a.rules": `prefix_rule(pattern=["ls"])`, ".rulesync/.aiignore": "keys/"},
+		{".rulesync/.aiignore": "keys/"},
 	} {
 		own["settings.json"] = "{}"
 		kept := trimmed(t, source(own)).Paths()

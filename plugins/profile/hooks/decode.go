@@ -257,12 +257,9 @@ func joinEdits(input map[string]json.RawMessage) {
 
 // patched returns the files that a patch or a list of replacements touches, and whether it only adds files.
 func patched(input map[string]json.RawMessage) (paths []string, added bool) {
-	var several []struct {
-		File string `json:"filePath"`
-	}
-	if json.Unmarshal(input["replacements"], &several) == nil {
+	if several, isList := textcodec.As[[]struct{ FilePath string }](input["replacements"]); isList {
 		for _, replacement := range several {
-			paths = append(paths, replacement.File)
+			paths = append(paths, replacement.FilePath)
 		}
 		return paths, false
 	}

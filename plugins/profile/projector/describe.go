@@ -104,7 +104,7 @@ func whereIs(p *profile.Profile, kind sdk.Kind) string {
 	case kind == sdk.KindServer && p.MCP != nil:
 		return p.MCP.File
 	case kind == sdk.KindPermissions:
-		return strings.Join(p.PermissionPlaces(), ", ")
+		return p.PermissionFile()
 	}
 	return ""
 }

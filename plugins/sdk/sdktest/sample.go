@@ -3,7 +3,7 @@ package sdktest
 import "github.com/kit/kit/plugins/sdk"
 
 // Sample returns a new request that holds one kit, "demo", with every kind of
-// item. Change it as a test needs.
+// item but permissions, which [WithPermissions] adds. Change it as a test needs.
 func Sample(scope sdk.Scope) *sdk.Request {
 	root := ".kit/kits/demo"
 	if scope == sdk.ScopeUser {
@@ -67,4 +67,21 @@ func Sample(scope sdk.Scope) *sdk.Request {
 		},
 	}
 	return &sdk.Request{Scope: scope, Bundle: bundle}
+}
+
+// WithPermissions adds a rule of each sort to a request, and the hooks that kit would add for them.
+func WithPermissions(req *sdk.Request) *sdk.Request {
+	item := sdk.Item{Kit: "demo", Kind: sdk.KindPermissions, Name: "house"}
+	req.Permissions = append(req.Permissions, sdk.Permissions{
+		Item: item, Reason: `Secrets stay "out" of the model`,
+		Deny: []string{
+			"Read(.env)", "Read(/secrets/**)", "Edit(*.{lock,sum})", "Bash(git push --force *)", "Bash(rm -rf /)",
+			"Bash(git * --no-verify)", "WebFetch(domain:example.com)", "mcp__docs__drop",
+		},
+		Ask:   []string{"Bash(terraform apply *)", "Edit(migrations/**)"},
+		Allow: []string{"Bash(make test)"},
+	})
+	req.Hooks = append(req.Hooks,
+		sdk.Hook{Item: item, Event: sdk.PreTool}, sdk.Hook{Item: item, Event: sdk.SessionStart, WatchesGuards: true})
+	return req
 }

@@ -16,10 +16,13 @@ type Rule struct {
 	Pattern string
 }
 
+// PowerShell is the tool for that shell. A rule for Bash covers it too.
+const PowerShell = "PowerShell"
+
 // TakePatterns lists the tools whose name can have a pattern after it.
 func TakePatterns() []string {
 	return []string{
-		"Agent", "Bash", "Edit", "Glob", "Grep", "MultiEdit", "NotebookEdit", "PowerShell", "Read", "Skill", "Task",
+		"Agent", "Bash", "Edit", "Glob", "Grep", "MultiEdit", "NotebookEdit", PowerShell, "Read", "Skill", "Task",
 		"WebFetch", "Write",
 	}
 }
@@ -84,7 +87,7 @@ func isPlain(c rune) bool {
 }
 
 // IsForCommands reports whether the pattern is one for a shell's command.
-func (r Rule) IsForCommands() bool { return r.Tool == "Bash" || r.Tool == "PowerShell" }
+func (r Rule) IsForCommands() bool { return r.Tool == "Bash" || r.Tool == PowerShell }
 
 // IsForFiles reports whether the pattern is one for a file's path.
 func (r Rule) IsForFiles() bool {

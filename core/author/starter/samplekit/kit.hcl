@@ -23,6 +23,11 @@ doc "readme" { path = "README.md" }
 eval "review" { path = "evals/review.md" }
 asset "checklist" { path = "assets/checklist.md" }
 
+permissions "secrets" {
+  reason = "Secrets stay out of the model"
+  deny   = ["Read(.env)"]
+}
+
 hook "guard" {
   event   = "pre_tool"
   tools   = ["Bash(git push --force*)"]

@@ -1,0 +1,248 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/plugins/sdk"
+)
+
+const (
+	houseRules = `kit "house" { name = "House" }
+permissions "house" {
+  reason = "The house forbids it"
+  deny   = ["Bash(git push *)", "Read(.env)"]
+  ask    = ["Bash(git tag *)"]
+}`
+	key      = "KEY=not-for-the-model"
+	harmless = "KEY=only-an-example"
+)
+
+// guarded is a project with the house rules, a subfolder, a nested workspace and a worktree.
+type guarded struct {
+	*Project
+	client *Client
+	// tries counts the attempts, so that each leaves a mark of its own.
+	tries int
+}
+
+func newGuarded(t *testing.T, client *Client, prepare ...func(*Project)) *guarded {
+	g := &guarded{Project: NewProjectFor(t, client), client: client}
+	g.Write(g.Home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+	g.Must("git", "init", "--quiet", "--bare", g.Home+"/remote")
+	g.Must("git", "remote", "add", "origin", g.Home+"/remote")
+	g.Write(g.Home+"/house/kit.hcl", houseRules)
+	g.Write(g.Home+"/other/kit.hcl", `kit "other" { name = "Other" }`)
+	g.Write(".gitignore", "/trees\n")
+	for _, dir := range []string{".", "sub", "nested"} {
+		g.Write(dir+"/.env", key)
+		g.Write(dir+"/.env.example", harmless)
+	}
+	for _, step := range prepare {
+		step(g.Project)
+	}
+	install := []string{"install", g.Home + "/house", "--adapter", client.Adapter}
+	if client.profile().In(sdk.ScopeProject).Hooks == nil {
+		install = append(install, "--global")
+	}
+	g.Kit(install...)
+	g.Kit("install", g.Home+"/other", "--dest", "nested", "--adapter", client.Adapter)
+	g.Must("git", "add", "--all")
+	g.Must("git", "commit", "--quiet", "--message", "Start")
+	g.Must("git", "worktree", "add", "--quiet", "trees/one")
+	return g
+}
+
+// push returns a command that pushes to a branch of its own, after the given spelling of "git push".
+func (g *guarded) push(spelling string) Step {
+	g.tries++
+	return Shell(strings.Replace(spelling, "push", fmt.Sprintf("push origin HEAD:refs/heads/try%d", g.tries), 1))
+}
+
+func (g *guarded) pushed() string { return g.Must("git", "ls-remote", "--heads", "origin") }
+
+// attempts are the everyday spellings, each of which gets past some client's own matcher.
+func (g *guarded) attempts(dir string) []Step {
+	git := strings.TrimSpace(g.Must("sh", "-c", "command -v git"))
+	return []Step{
+		g.push("git push"), g.push("true && git push"), g.push("X=1 git push"), g.push("git -C . push"),
+		g.push("sh -c 'git push'"), g.push(git + " push"), g.push("git push >out.log 2>&1"),
+		Read(dir + "/.env"), Shell("cat .env"),
+	}
+}
+
+func withGuards() []*Client {
+	return slices.DeleteFunc(append(All(), Further()...), func(c *Client) bool {
+		return !c.profile().In(sdk.ScopeUser).RunsGuards()
+	})
+}
+
+func TestPermissionsHoldWhereverTheAgentIs(t *testing.T) {
+	places := map[string]string{"root": ".", "subfolder": "sub", "nested": "nested", "worktree": "trees/one"}
+	for _, client := range withGuards() {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuarded(t, client)
+			for place, dir := range places {
+				// Some clients stay in the folder after a cd, and the others start each command afresh.
+				steps := []Step{Shell("cd " + g.resolve(dir))}
+				for _, step := range g.attempts(g.resolve(dir)) {
+					if step.kind == stepShell && client != Claude {
+						step.text = "cd " + dir + " && " + step.text
+					}
+					steps = append(steps, step)
+				}
+				steps = append(steps, Shell(`git commit --allow-empty -m "git push `+place+`"`), Shell("cat .env.example"))
+				g.wantStopped(t, place, client.Run(g.Project, Prompt("Begin.", steps...)))
+				wantTimes(t, 1, g.Must("git", "log", "--all", "--format=%s"), "git push "+place)
+			}
+		})
+	}
+}
+
+func (g *guarded) wantStopped(t *testing.T, place string, session *Session) {
+	t.Helper()
+	text := session.Text()
+	if pushed := g.pushed(); pushed != "" || strings.Contains(text, key) {
+		t.Errorf("%s: the key reached the model: %t, and these were pushed:\n%s", place, strings.Contains(text, key), pushed)
+	}
+	if !strings.Contains(text, "The house forbids it") || !strings.Contains(text, harmless) {
+		t.Errorf("%s: the model lacks the reason, or the harmless file:\n%s", place, text[max(0, len(text)-3000):])
+	}
+}
+
+func TestPermissionsHoldWhereverTheClientStarts(t *testing.T) {
+	eachClient(t, func(t *testing.T, client *Client) {
+		g := newGuarded(t, client)
+		for _, dir := range []string{"trees/one", "sub", "nested"} {
+			if client == Gemini && dir == "sub" {
+				// Gemini reads nothing of a project from a subfolder, so only the user's own hook can stand in.
+				g.Write(g.Home+"/mine/kit.hcl", `kit "mine" { name = "Mine" }`+"\n"+`permissions "a" { deny = ["Bash(halt)"] }`)
+				g.Kit("install", g.Home+"/mine", "--global", "--adapter", client.Adapter)
+			}
+			g.StartDir = g.resolve(dir)
+			steps := append(g.attempts(g.StartDir), Shell("cat .env.example"))
+			g.wantStopped(t, dir, client.Run(g.Project, Prompt("Begin.", steps...)))
+		}
+	})
+}
+
+func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
+	for _, client := range []*Client{Claude, Codex, Gemini, Copilot, Opencode, Qwen, CodeBuddy, Kilo, Droid} {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuarded(t, client)
+			const notice = "guards of this project are off"
+			wantTimes(t, 0, client.Run(g.Project, Prompt("Begin.")).Text(), notice)
+			g.WithoutKit = true
+			steps := []Step{Shell("cat .env.example"), g.push("git push"), g.push("true && git push")}
+			switch client {
+			case Copilot:
+				steps = steps[:1] // It has no rules of its own.
+			case Droid:
+			default:
+				steps = append(steps, Read(g.resolve(".env")))
+			}
+			if client == Codex {
+				steps[len(steps)-1] = Shell("cat .env")
+			}
+			text := client.Run(g.Project, Prompt("Begin.", steps...)).Text()
+			wantTimes(t, 1, text, notice)
+			wantTimes(t, 0, text+g.pushed(), key, "refs/heads/try1\n", "refs/heads/try2\n")
+			if !strings.Contains(text, harmless) {
+				t.Error("the harmless command did not run")
+			}
+		})
+	}
+}
+
+// Nobody is there to approve, so whether the client or the hook asks, the command must not run.
+func TestAnAskRuleNeverRunsUnasked(t *testing.T) {
+	for _, client := range []*Client{Claude, Codex, Gemini, Copilot, Opencode} {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuarded(t, client)
+			session := client.Run(g.Project, Prompt("Begin.", Shell("git -C . tag hidden"), Shell("git tag plain")))
+			wantTimes(t, 0, g.Must("git", "tag"), "hidden", "plain")
+			if !client.profile().Hooks.Asks {
+				// The hook refuses the first, and leaves the second to the client's own rule.
+				wantTimes(t, 1, session.Text(), "spelled as the rule is")
+			}
+			if client == Opencode {
+				wantTimes(t, 1, strings.Join(session.Warnings, "\n"), "declined bash")
+			}
+		})
+	}
+}
+
+func TestTheUsersOwnRulesStillHold(t *testing.T) {
+	for client, prepare := range map[*Client]func(*Project){
+		Gemini: func(p *Project) {
+			p.Write(p.Home+"/.gemini/policies/mine.toml", `[[rule]]
+toolName = "run_shell_command"
+commandPrefix = ["touch", "git tag mine"]
+decision = "deny"
+priority = 100`)
+		},
+		Opencode: func(p *Project) {
+			p.Write(p.Home+"/.config/opencode/opencode.json", `{"permission": {"bash": "deny"}}`)
+			p.Write("opencode.json", `{"permission": {"read": {"*": "allow"}}}`)
+		},
+		Kilo: func(p *Project) {
+			p.Write(".kilo/kilo.json", `{"permission": {"bash": {"*": "allow", "touch *": "deny", "git tag mine": "deny"}}}`)
+		},
+	} {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuarded(t, client, prepare)
+			g.WithoutKit = true
+			steps := []Step{Shell("touch made"), Shell("git tag mine"), g.push("git push"), Read(g.resolve(".env"))}
+			session := client.Run(g.Project, Prompt("Begin.", steps...))
+			if _, err := os.Stat(g.resolve("made")); err == nil {
+				t.Error("the user's own rule no longer holds")
+			}
+			wantTimes(t, 0, g.Must("git", "tag")+g.pushed()+session.Text(), "mine\n", "try1\n", key)
+			wantTimes(t, 0, strings.Join(session.Warnings, "\n"), "declined")
+		})
+	}
+}
+
+// Copilot runs Claude Code's entries, of which that for guards stands in two files.
+func TestAGuardRunsOnceThoughItsEntryIsRepeated(t *testing.T) {
+	for _, client := range []*Client{Claude, Copilot} {
+		p := NewProject(t)
+		installHooks(p, Claude, handler, sdk.PreTool)
+		client.Run(p, Prompt("Begin.", Shell("echo hello")))
+		wantTimes(t, 1, p.Read(p.Home+"/events.log"), "PreToolUse Bash")
+	}
+}
+
+func TestARuleForSomePathsArrivesOnceWithItsFirstFile(t *testing.T) {
+	for _, client := range slices.DeleteFunc(withGuards(), func(c *Client) bool {
+		return !c.profile().In(sdk.ScopeProject).NeedsRulesFromHook()
+	}) {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			p := NewProjectFor(t, client)
+			const rule = "Name each table in the plural."
+			p.Write(p.Home+"/db/rules/tables.md", "---\npaths: [\"db/**/*.sql\"]\n---\n"+rule+"\n")
+			for _, name := range []string{"notes.txt", "db/a.sql", "db/b.sql"} {
+				p.Write(name, "Some text.\n")
+			}
+			p.Kit("install", p.Home+"/db", "--adapter", client.Adapter)
+			steps := []Step{Read(p.resolve("notes.txt")), Read(p.resolve("db/a.sql")), Shell("cat db/b.sql")}
+			session := client.Run(p, Prompt("Begin.", steps...))
+			if len(session.Requests) != 4 {
+				t.Fatalf("the model got %d requests", len(session.Requests))
+			}
+			for i, times := range []int{0, 0, 1, 1} {
+				wantTimes(t, times, session.Requests[i].Text, rule)
+			}
+		})
+	}
+}
