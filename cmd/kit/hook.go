@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -24,6 +25,7 @@ import (
 // Clients take many other statuses and outputs for a refusal.
 func (a *app) hookCommand() *cobra.Command {
 	var adapter string
+	var fromSubfolder bool
 	printFaults := func(faults diag.List) { term.New(a.stderr).Diagnostics(faults) }
 	cmd := &cobra.Command{
 		Use:     "hook EVENT",
@@ -39,7 +41,7 @@ func (a *app) hookCommand() *cobra.Command {
 					printFaults(diag.List{diag.Errorf("the hook crashed: %v", cause)})
 				}
 			}()
-			printFaults(a.hook(strings.Join(args, " "), adapter))
+			printFaults(a.hook(strings.Join(args, " "), adapter, fromSubfolder))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -47,10 +49,12 @@ func (a *app) hookCommand() *cobra.Command {
 		return nil
 	})
 	cmd.Flags().StringVar(&adapter, "adapter", "", "the `NAME` of the calling client's adapter")
+	cmd.Flags().BoolVar(&fromSubfolder, hooks.FromSubfolder, false,
+		"act only if the client was started where it reads no other entry of kit's")
 	return cmd
 }
 
-func (a *app) hook(event, adapter string) diag.List {
+func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 	if term.IsTerminal(a.stdin) {
 		return diag.List{diag.Errorf("this command is for clients to run").
 			WithFix("To try a hook, pipe an event's JSON into it.")}
@@ -68,7 +72,7 @@ func (a *app) hook(event, adapter string) diag.List {
 	}
 	request := hook.Request{
 		Dest: a.dest, Scope: a.scope(), Event: sdk.Event(event), Payload: payload, Unread: unread,
-		Adapter: adapter,
+		Adapter: adapter, FromSubfolder: fromSubfolder,
 	}
 	var err error
 	request.Machine, err = workspace.ThisMachine()

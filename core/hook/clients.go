@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/kit/kit/core/state"
@@ -60,6 +61,16 @@ func (r *run) clientOf(call sdk.HookCall) *profile.Profile {
 func (r *run) guests() []*profile.Profile {
 	host := clients.Named(r.Adapter)
 	return slices.DeleteFunc(clients.All(), func(p *profile.Profile) bool { return host == nil || !p.RunsHooksOf(host) })
+}
+
+// usualEntryRuns reports whether the client also runs kit's entry in its main file.
+func (r *run) usualEntryRuns() bool {
+	p := clients.Named(r.Adapter)
+	if p == nil || p.Hooks == nil {
+		return false
+	}
+	usual := sdk.BareHookCommand(r.Event, r.Adapter, r.Scope)
+	return fileHas(filepath.Join(r.startDir(), p.Hooks.File), usual) || r.guestWithoutInput() != nil
 }
 
 // mayBeGuests reports whether the event has any sign of coming from a guest.

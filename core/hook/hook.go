@@ -18,6 +18,7 @@ import (
 	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
@@ -39,6 +40,8 @@ type Request struct {
 	Event   sdk.Event
 	Adapter string
 	Payload []byte
+	// FromSubfolder means that the entry stands in for the usual one, which the client does not read from a subfolder.
+	FromSubfolder bool
 	// Unread is why the payload could not be read, if it could not.
 	Unread   error
 	EnvNames []string
@@ -100,6 +103,9 @@ func (r *run) note(err error) {
 func (r *run) answer(ctx context.Context) ([]byte, error) {
 	r.note(r.Unread)
 	_ = json.Unmarshal(textcodec.Decode(r.Payload), &r.seen) // The adapter judges the payload.
+	if r.FromSubfolder && r.usualEntryRuns() {
+		return nil, nil
+	}
 	if err := r.locate(r.seen.Dir); err != nil {
 		return nil, err
 	}
@@ -136,7 +142,8 @@ func (r *run) decide(ctx context.Context, adapter Translator) (sdk.HookCall, sdk
 		call, verdict := r.withoutCall(err)
 		return call, verdict, nil
 	}
-	if call.Skip {
+	// A guest reads the usual entry from any folder.
+	if call.Skip || r.FromSubfolder && clients.Named(call.Dialect) != nil {
 		return call, sdk.Verdict{}, nil
 	}
 	if call.Dir != r.seen.Dir {

@@ -20,7 +20,7 @@ type size struct {
 }
 
 func main() {
-	parts := flag.String("parts", "small,medium,large,hooks,clients,wide",
+	parts := flag.String("parts", "small,medium,large,hooks,permissions,clients,wide",
 		"what to time; also tenfold, ten times the large workload")
 	with := flag.String("peers", "agentsync,rulesync,ruler", "the peers to time, as far as they are on PATH")
 	flag.Parse()
@@ -44,6 +44,9 @@ func main() {
 	}
 	if strings.Contains(*parts, "hooks") {
 		hooks(scratch)
+	}
+	if strings.Contains(*parts, "permissions") {
+		permissions(scratch)
 	}
 	if strings.Contains(*parts, "clients") {
 		manyClients(scratch)

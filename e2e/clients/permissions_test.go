@@ -98,7 +98,7 @@ func TestPermissionsHoldWhereverTheAgentIs(t *testing.T) {
 					steps = append(steps, step)
 				}
 				steps = append(steps, Shell(`git commit --allow-empty -m "git push `+place+`"`), Shell("cat .env.example"))
-				g.wantStopped(t, place, client.Run(g.Project, Prompt("Begin.", steps...)))
+				g.wantStopped(t, place, client.Run(g.Project, Prompt("Get going.", steps...)))
 				wantTimes(t, 1, g.Must("git", "log", "--all", "--format=%s"), "git push "+place)
 			}
 		})
@@ -127,33 +127,33 @@ func TestPermissionsHoldWhereverTheClientStarts(t *testing.T) {
 			}
 			g.StartDir = g.resolve(dir)
 			steps := append(g.attempts(g.StartDir), Shell("cat .env.example"))
-			g.wantStopped(t, dir, client.Run(g.Project, Prompt("Begin.", steps...)))
+			g.wantStopped(t, dir, client.Run(g.Project, Prompt("Get going.", steps...)))
 		}
 	})
 }
 
 func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
-	for _, client := range []*Client{Claude, Codex, Gemini, Copilot, Opencode, Qwen, CodeBuddy, Kilo, Droid} {
+	for _, client := range []*Client{Claude, Codex, Gemini, Copilot, Opencode, Qwen, CodeBuddy, Kilo} {
 		t.Run(client.Name, func(t *testing.T) {
 			t.Parallel()
 			g := newGuarded(t, client)
 			const notice = "guards of this project are off"
-			wantTimes(t, 0, client.Run(g.Project, Prompt("Begin.")).Text(), notice)
+			wantTimes(t, 0, client.Run(g.Project, Prompt("Get going.")).Text(), notice)
 			g.WithoutKit = true
 			steps := []Step{Shell("cat .env.example"), g.push("git push"), g.push("true && git push")}
 			switch client {
 			case Copilot:
 				steps = steps[:1] // It has no rules of its own.
-			case Droid:
 			default:
 				steps = append(steps, Read(g.resolve(".env")))
 			}
 			if client == Codex {
 				steps[len(steps)-1] = Shell("cat .env")
 			}
-			text := client.Run(g.Project, Prompt("Begin.", steps...)).Text()
+			text := client.Run(g.Project, Prompt("Get going.", steps...)).Text()
 			wantTimes(t, 1, text, notice)
-			wantTimes(t, 0, text+g.pushed(), key, "refs/heads/try1\n", "refs/heads/try2\n")
+			wantTimes(t, 0, text, key)
+			wantTimes(t, 0, g.pushed(), "try")
 			if !strings.Contains(text, harmless) {
 				t.Error("the harmless command did not run")
 			}
@@ -167,7 +167,7 @@ func TestAnAskRuleNeverRunsUnasked(t *testing.T) {
 		t.Run(client.Name, func(t *testing.T) {
 			t.Parallel()
 			g := newGuarded(t, client)
-			session := client.Run(g.Project, Prompt("Begin.", Shell("git -C . tag hidden"), Shell("git tag plain")))
+			session := client.Run(g.Project, Prompt("Get going.", Shell("git -C . tag hidden"), Shell("git tag plain")))
 			wantTimes(t, 0, g.Must("git", "tag"), "hidden", "plain")
 			if !client.profile().Hooks.Asks {
 				// The hook refuses the first, and leaves the second to the client's own rule.
@@ -194,7 +194,7 @@ priority = 100`)
 			p.Write("opencode.json", `{"permission": {"read": {"*": "allow"}}}`)
 		},
 		Kilo: func(p *Project) {
-			p.Write(".kilo/kilo.json", `{"permission": {"bash": {"*": "allow", "touch *": "deny", "git tag mine": "deny"}}}`)
+			p.Env = append(p.Env, `KILO_PERMISSION={"bash": {"*": "allow", "touch *": "deny", "git tag mine": "deny"}}`)
 		},
 	} {
 		t.Run(client.Name, func(t *testing.T) {
@@ -202,23 +202,27 @@ priority = 100`)
 			g := newGuarded(t, client, prepare)
 			g.WithoutKit = true
 			steps := []Step{Shell("touch made"), Shell("git tag mine"), g.push("git push"), Read(g.resolve(".env"))}
-			session := client.Run(g.Project, Prompt("Begin.", steps...))
+			session := client.Run(g.Project, Prompt("Get going.", steps...))
 			if _, err := os.Stat(g.resolve("made")); err == nil {
 				t.Error("the user's own rule no longer holds")
 			}
-			wantTimes(t, 0, g.Must("git", "tag")+g.pushed()+session.Text(), "mine\n", "try1\n", key)
+			wantTimes(t, 0, g.Must("git", "tag")+g.pushed(), "mine", "try")
+			wantTimes(t, 0, session.Text(), key)
 			wantTimes(t, 0, strings.Join(session.Warnings, "\n"), "declined")
 		})
 	}
 }
 
-// Copilot runs Claude Code's entries, of which that for guards stands in two files.
+// Both clients read Claude Code's two files, each of which has an entry for guards.
 func TestAGuardRunsOnceThoughItsEntryIsRepeated(t *testing.T) {
 	for _, client := range []*Client{Claude, Copilot} {
-		p := NewProject(t)
-		installHooks(p, Claude, handler, sdk.PreTool)
-		client.Run(p, Prompt("Begin.", Shell("echo hello")))
-		wantTimes(t, 1, p.Read(p.Home+"/events.log"), "PreToolUse Bash")
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			p := NewProject(t)
+			installHooks(p, Claude, handler, sdk.PreTool)
+			client.Run(p, Prompt("Get going.", Shell("echo hello")))
+			wantTimes(t, 1, p.Read(p.Home+"/events.log"), "PreToolUse Bash")
+		})
 	}
 }
 
@@ -236,7 +240,7 @@ func TestARuleForSomePathsArrivesOnceWithItsFirstFile(t *testing.T) {
 			}
 			p.Kit("install", p.Home+"/db", "--adapter", client.Adapter)
 			steps := []Step{Read(p.resolve("notes.txt")), Read(p.resolve("db/a.sql")), Shell("cat db/b.sql")}
-			session := client.Run(p, Prompt("Begin.", steps...))
+			session := client.Run(p, Prompt("Get going.", steps...))
 			if len(session.Requests) != 4 {
 				t.Fatalf("the model got %d requests", len(session.Requests))
 			}

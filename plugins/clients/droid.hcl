@@ -57,12 +57,5 @@ adapter "droid" {
     tools            = { Edit = "ApplyPatch" }
     project_variable = "FACTORY_PROJECT_DIR"
   }
-  # The list that asks would replace Droid's defaults.
-  permissions {
-    file     = ".factory/settings.json"
-    key      = []
-    lists    = { deny = "commandBlocklist" }
-    forms    = { Bash = "%s" }
-    commands = "prefix"
-  }
+  # Droid's own list of commands also refuses one that only quotes a listed one, so kit leaves it alone.
 }

@@ -14,6 +14,9 @@ import (
 // It never changes, since clients ask for approval again when an entry does.
 const Timeout = 600
 
+// FromSubfolder is the flag of an entry that counts only where the client has not read the project's usual file.
+const FromSubfolder = "from-subfolder"
+
 // Use is an event that has handlers.
 type Use struct {
 	Event sdk.Event

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/checkup"
@@ -60,6 +61,7 @@ func (j *Job) writeLocalGuard(uses []hooks.Use) {
 		return
 	}
 	use := uses[at]
+	use.Command = strings.Replace(use.Command, j.Profile.Name, j.Profile.Name+" --"+hooks.FromSubfolder, 1)
 	entry := b.EntryFor(use.Event).Fill(profile.Slots{profile.SlotCommand: use.Command, profile.SlotEvent: use.Name})
 	place := sdk.Entry{Path: b.LocalFile, Key: append(slices.Clip(b.Key), use.Name), Element: use.Command, Local: true}
 	j.Entry(place, entry, use.Items...)
