@@ -250,3 +250,15 @@ func TestARuleForSomePathsArrivesOnceWithItsFirstFile(t *testing.T) {
 		})
 	}
 }
+
+// Copilot's cloud agent starts as this does: in a clone, with a home that has no consent.
+func TestTheSetupOfTheCloudAgent(t *testing.T) {
+	p := NewProject(t)
+	installHooks(p, Copilot, `console.error("No."); process.exit(2)`, sdk.PreTool)
+	check(t, os.RemoveAll(p.Home+"/.config/kit"))
+	check(t, os.RemoveAll(p.resolve(".kit/local")))
+	wantTimes(t, 1, Copilot.Run(p, Prompt("Get going.", Shell("touch before"))).Text(), "are off")
+	p.Kit("trust", "--yes")
+	wantTimes(t, 0, Copilot.Run(p, Prompt("Get going.", Shell("touch after"))).Text(), "are off")
+	wantTimes(t, 0, p.Must("ls"), "after")
+}
