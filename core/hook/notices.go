@@ -1,16 +1,17 @@
 package hook
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/homefile"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file tells each conversation, once, of the guards and hooks that are not running.
@@ -88,7 +89,9 @@ func (r *run) warnOfSkipped(call sdk.HookCall, s *site, id, why string, areGuard
 		what = "guards"
 	}
 	warning := diag.Warnf("the %s of kit %q are off, because %s", what, id, why).WithFix("%s", trustAdvice(s))
-	return r.warn(call, fmt.Sprint("consent ", s.w.Top, " ", id, " ", areGuards), warning, areGuards)
+	// A kit that changes in the middle of a conversation is news again.
+	topic := digest.Exact(textcodec.PlainJSON([]any{s.w.Top, s.lock.Pin(id), why, areGuards}))
+	return r.warn(call, topic[:16], warning, areGuards)
 }
 
 // warnings tells of the locks that cannot be read and, when a conversation starts, of all hooks without consent.

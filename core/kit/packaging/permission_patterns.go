@@ -32,7 +32,8 @@ func membersOf(data json.RawMessage) (members []member, isObject bool) {
 		var m member
 		key, _ := decoder.Token()
 		m.key, _ = key.(string)
-		if decoder.Decode(&m.value) != nil {
+		err := decoder.Decode(&m.value)
+		if err != nil {
 			return nil, false
 		}
 		members = append(members, m)
