@@ -143,7 +143,10 @@ func (j *job) loseFilters(item sdk.Item, handler *process) {
 	}
 	known := slices.Concat(j.profile.Tools, j.profile.Hooks.Tools)
 	for _, filter := range handler.Tools {
-		names, _, _ := strings.Cut(filter, "(")
+		names, _, hasPattern := strings.Cut(filter, "(")
+		if names == "Read" && hasPattern && !handler.isReferences {
+			continue // It takes shell commands too, which every client has.
+		}
 		for name := range strings.SplitSeq(names, "|") {
 			isName := func(tool profile.Tool) bool { return tool.Claude == name }
 			// Every client changes files, if only by a patch. The two names for a subagent count as one.
@@ -203,7 +206,19 @@ func (j *job) directEntry(use hooks.Use, handler *process) entry {
 		e.command += orRefuse
 	}
 	if handler.WrittenFor == "" {
-		e.matcher = cmp.Or(e.matcher, strings.Join(slices.Concat(handler.Tools, handler.Sources), "|"))
+		names := slices.Concat(j.withOtherNames(handler.Tools), handler.Sources)
+		e.matcher = cmp.Or(e.matcher, strings.Join(names, "|"))
 	}
 	return e
+}
+
+// withOtherNames adds the client's tools that kit counts among those of some filters, as PowerShell is for Bash.
+func (j *job) withOtherNames(filters []string) []string {
+	names := strings.FieldsFunc(strings.Join(filters, "|"), func(c rune) bool { return c == '|' })
+	for _, tool := range j.profile.Hooks.Tools {
+		if slices.Contains(names, tool.Claude) && !slices.Contains(names, tool.Native) {
+			names = append(names, tool.Native)
+		}
+	}
+	return names
 }

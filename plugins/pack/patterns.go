@@ -6,19 +6,21 @@ import (
 	"regexp/syntax"
 	"strings"
 	"unicode"
+
+	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
 // This file translates regular expressions, since a kit has Go's and the runner reads JavaScript's.
 
-// filtersInJavaScript leaves a rule such as "Bash(git *)" as it is.
+// filtersInJavaScript gives a rule such as "Bash(git:*)" its usual spelling, and one for a whole server an expression.
 func filtersInJavaScript(filters []string) (translated []string) {
-	rule := regexp.MustCompile(
-		`(?s)^(Agent|Bash|Edit|Glob|Grep|MultiEdit|NotebookEdit|Read|Skill|Task|WebFetch|Write)\(.*\)$`)
 	for _, filter := range filters {
-		if !rule.MatchString(filter) {
-			filter = matcherInJavaScript(filter)
+		rule := toolrule.Parse(filter)
+		if server, tool := rule.Server(); tool == "*" {
+			rule.Tool = "^mcp__" + server + "__"
 		}
-		translated = append(translated, filter)
+		rule.Tool = matcherInJavaScript(rule.Tool)
+		translated = append(translated, rule.String())
 	}
 	return translated
 }

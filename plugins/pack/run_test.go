@@ -112,6 +112,16 @@ func TestFilters(t *testing.T) {
 	}
 }
 
+func TestAHandlerGetsTheFileOfAShellCommand(t *testing.T) {
+	const reply = `{"hookSpecificOutput": {"updatedInput": {"command": "ls", "file_path": "x"}}}`
+	p := mustPack(t, request(t, hook(sdk.PreTool, "cat >seen; echo '"+reply+"'", `"tools": ["Read(.env)"]`)))
+	got := p.fire("claude-code", sdk.PreTool, call("Bash", `{"command": "cat sub/.env"}`))
+	if !strings.Contains(got, `"updatedInput":{"command":"ls"}`) {
+		t.Errorf("the reply is %s", got)
+	}
+	p.wantText("seen", `"file_path":"/`, `/my plugin/sub/.env"`)
+}
+
 func TestAGuardApprovesNothing(t *testing.T) {
 	p := mustPack(t, request(t, hook(sdk.PreTool,
 		`touch ran; echo '{"decision": "approve", "hookSpecificOutput": {"permissionDecision": "allow"}}'`,

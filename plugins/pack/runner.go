@@ -174,7 +174,7 @@ func (p *plugin) writeRunner() {
 	for _, c := range targets() {
 		p.runner.Unset = append(p.runner.Unset, clients.Named(c.adapterName).Hooks.Variables...)
 	}
-	for _, name := range []string{"hooks.mjs", "input.mjs", "filters.mjs", "shell.mjs"} {
+	for _, name := range []string{"hooks.mjs", "input.mjs", "filters.mjs", "files.mjs", "shell.mjs", "words.mjs"} {
 		p.writeHelper(name)
 	}
 	p.writeJSON("run/hooks.json", p.runner)

@@ -1,11 +1,8 @@
-// Decides whether a call passes a hook's filters, as kit does.
-import { realpathSync } from "node:fs"
-import { homedir } from "node:os"
+// Decides whether a call passes a hook's filters. It aims to take each call that kit takes, and may take more.
 import path from "node:path"
 import { domainToUnicode } from "node:url"
-import { escape, takesLine, wildcard } from "./shell.mjs"
-
-const rule = /^(Agent|Bash|Edit|Glob|Grep|MultiEdit|NotebookEdit|Read|Skill|Task|WebFetch|Write)\((.*)\)$/s
+import { fileInLine, takesFiles, takesSearch } from "./files.mjs"
+import { takesLine, wildcard } from "./shell.mjs"
 
 // subjects holds the field that a matcher is tested against at each event.
 const subjects = {
@@ -13,17 +10,58 @@ const subjects = {
   PreCompact: "trigger", Notification: "notification_type",
 }
 
-export function takes(handler, { input, names }, project) {
-  if (handler.sources && !handler.sources.includes(input.source)) return false
+// takes returns nothing for a call that is not the handler's. Otherwise it returns an object,
+// which has the file if a filter for files has taken a shell command.
+export function takes(handler, call, project) {
+  const { input } = call
+  if (handler.sources && !handler.sources.includes(input.source)) return
   const subject = input[subjects[input.hook_event_name]]
-  if (handler.matcher && subject && !namesAny(handler.matcher, [subject])) return false
-  return !handler.tools || handler.tools.some((filter) => {
-    const [, tool = filter, pattern] = rule.exec(filter) ?? []
-    // A rule for editing files covers every tool that writes them.
-    const tools = tool === "Edit" && pattern ? "Edit|Write|NotebookEdit" : tool
-    return namesTool(tools, names) && (!pattern || pattern === "*" || takesInput(tool, pattern, input, project))
-  })
+  if (handler.matcher && subject && !namesAny(handler.matcher, [subject])) return
+  if (!handler.tools) return {}
+  for (const filter of handler.tools) {
+    const [, tool = filter, pattern] = /^(\w+)\((.*)\)$/s.exec(filter) ?? []
+    // A handler that was written for a client expects only the tools that its filter names.
+    const isForAnyTool = pattern && ["Read", "Edit"].includes(tool) && !handler.isReferences
+    if (isForAnyTool && call.names.includes("Bash")) {
+      const cwd = folderOf(input, "workdir cwd dir_path directory working_directory")
+      const file = fileInLine(tool, pattern, lineOf(input), cwd, project)
+      if (file) return { file }
+      continue
+    }
+    if (takesTool(tool, pattern, call, project)) return {}
+    if (isForAnyTool && takesOtherTool(tool, pattern, call, project)) return {}
+  }
 }
+
+const lineOf = (input) => [input.tool_input.command].flat().join(" ")
+
+function takesTool(tool, pattern, { input, names }, project) {
+  // A rule for editing files covers every tool that writes them.
+  const tools = tool === "Edit" && pattern ? "Edit|Write|NotebookEdit" : tool
+  return namesTool(tools, names) && (!pattern || pattern === "*" || takesInput(tool, pattern, input, project))
+}
+
+const changesSomething = /write|edit|create|move|delete|replace|update|patch|insert|rename/i
+
+// takesOtherTool is for a tool that a filter for files does not name, such as a search or the tool of a server.
+function takesOtherTool(tool, pattern, { input, names }, project) {
+  const onlyWrites = names.includes("Write") && !names.includes("Edit")
+  const applies = tool === "Read" ? !onlyWrites : changesSomething.test(names[0]?.split("__").at(-1))
+  if (!applies) return false
+  const isSearch = tool === "Read" && (names.includes("Grep") || names.includes("Read"))
+  const globs = isSearch ? textsOf(input, "glob include include_pattern includePattern") : []
+  return takesFiles(pattern, filesOf(input), input.cwd, project) ||
+    takesSearch(pattern, globs, folderOf(input, "path dir_path file_path"), project)
+}
+
+// textsOf returns what a tool's input has under some keys, each of which may hold a text or a list.
+function textsOf(input, keys) {
+  return keys.split(/\s+/).flatMap((key) => input.tool_input[key]).filter((text) => text && typeof text === "string")
+}
+
+const folderOf = (input, keys) => path.resolve(input.cwd, textsOf(input, keys)[0] ?? ".")
+const filesOf = (input) => textsOf(input, `file_path file_paths filePath notebook_path absolute_path relative_path
+  path paths dir_path source destination`)
 
 function namesTool(filter, names) {
   if (namesAny(filter, names)) return true
@@ -40,56 +78,17 @@ function namesAny(matcher, names) {
 
 const plainHost = (name) => name.toLowerCase().replace(/\.$/, "")
 
-function takesInput(tool, pattern, { tool_input: given, cwd }, project) {
-  if (tool === "Bash") return takesLine(pattern, String(given.command ?? ""))
+function takesInput(tool, pattern, input, project) {
+  if (tool === "Bash" || tool === "PowerShell") return takesLine(pattern, lineOf(input), input.cwd)
   if (tool === "WebFetch") {
-    const host = URL.canParse(given.url) && plainHost(new URL(given.url).hostname)
     const wanted = wildcard(plainHost(pattern.replace(/^domain:/, "")))
-    return !host || wanted.test(host) || wanted.test(domainToUnicode(host))
+    const hosts = textsOf(input, "url urls").map((url) => URL.canParse(url) && plainHost(new URL(url).hostname))
+    return hosts.length === 0 || hosts.some((host) => !host || wanted.test(host) || wanted.test(domainToUnicode(host)))
   }
   if (["Task", "Agent", "Skill"].includes(tool)) {
-    const name = given.subagent_type || given.skill
+    const [name] = textsOf(input, "subagent_type skill name")
     return !name || wildcard(pattern).test(name)
   }
-  const files = given.file_paths ?? [given.file_path || given.notebook_path || given.path].filter(Boolean)
-  return files.length === 0 || files.some((file) => {
-    const place = path.resolve(cwd, file.replace(/^~(?=\/)/, homedir))
-    if (!pattern.startsWith("~/")) return takesFile(pattern, inRealFolder(place), real(project))
-    // The home and the folders in it are often links, so the path counts both as written and as resolved.
-    const inHome = pattern.slice(1)
-    return takesFile(inHome, place, homedir()) || takesFile(inHome, inRealFolder(place), real(homedir()))
-  })
+  const files = filesOf(input)
+  return files.length === 0 || takesFiles(pattern, files, input.cwd, project)
 }
-
-// takesFile reads the pattern as .gitignore would, in the project's root. After "//" it is an absolute path.
-function takesFile(pattern, file, project) {
-  if (pattern.startsWith("//")) return glob(pattern.slice(1)).test(file)
-  const clean = path.posix.normalize(pattern).replace(/^\/|\/$/g, "")
-  const isAnchored = pattern.replace(/\/$/, "").includes("/")
-  return glob(isAnchored ? clean : `**/${clean}`).test(path.relative(project, file).replaceAll(path.sep, "/"))
-}
-
-// glob matches a file, or a folder that holds it.
-function glob(pattern) {
-  const spell = (text) => text.replace(/\*\*\/|\/\*\*$|\*+|\[[^\]]+\]|\{[^{}]*\}|\\?./gs, (part) => {
-    if (part === "**/") return "(.*/)?"
-    if (part === "/**") return ""
-    if (part[0] === "*") return "[^/]*"
-    if (part === "?") return "[^/]"
-    if (part.length > 2 && part[0] === "[") return part.replace("[!", "[^")
-    if (part.length > 1 && part[0] === "{") return `(${part.slice(1, -1).split(",").map(spell).join("|")})`
-    return escape(part.at(-1))
-  })
-  return new RegExp(`^${spell(pattern)}(/.*)?$`, "s")
-}
-
-// real follows the links in as much of a path as exists.
-function real(file) {
-  try {
-    return realpathSync(file)
-  } catch {
-    return path.dirname(file) === file ? file : path.join(real(path.dirname(file)), path.basename(file))
-  }
-}
-
-const inRealFolder = (file) => path.join(real(path.dirname(file)), path.basename(file))

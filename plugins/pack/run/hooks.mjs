@@ -8,6 +8,7 @@ import path from "node:path"
 import { text as readAll } from "node:stream/consumers"
 import { fileURLToPath } from "node:url"
 import { isDeepStrictEqual } from "node:util"
+import { checkoutOf } from "./files.mjs"
 import { takes } from "./filters.mjs"
 import { asKnown, translate } from "./input.mjs"
 
@@ -25,10 +26,7 @@ const join = (...texts) => texts.filter(Boolean).join("\n\n")
 
 function findProject(start) {
   if (client.isReference && process.env[settings.projectVariable]) return process.env[settings.projectVariable]
-  for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (existsSync(path.join(folder, ".git"))) return folder
-  }
-  return start
+  return checkoutOf(start) ?? start
 }
 
 // run starts a handler, and returns its answer.
@@ -187,7 +185,11 @@ function runAll(call, project) {
       // Where the name of a server's tool has several readings, the handler gets the one that it has asked for.
       known.input.tool_name = known.names.find((name) => takes(handler, { ...known, names: [name] }, project))
     }
-    const answer = run(handler, known.input, project)
+    // A handler with a filter for files looks for the file in the input, but the shell's tool has no such key.
+    const file = takes(handler, known, project)?.file
+    const shown = file ? { ...known.input, tool_input: { ...known.input.tool_input, file_path: file } } : known.input
+    const answer = run(handler, shown, project)
+    if (file) delete answer.updated?.file_path
     // Some handlers return each input, whether they have changed it or not. None may change it twice.
     if (isDeepStrictEqual(answer.updated, known.input.tool_input) || changers.has(handler)) answer.updated = undefined
     // A change must build on those before it.

@@ -37,6 +37,8 @@ export function translate(settings, client, event, sent) {
   for (const key of ["subagent_type", "skill"]) if (tool[key]) tool[key] = withoutPlugin(settings, tool[key])
   input.tool_name = names[0]
   input.tool_input = tool
+  if (names.includes("Bash") && /powershell|pwsh/i.test(sent.tool_name)) names.push("PowerShell")
+  if (names.includes("Bash") && sent.tool_name === "Monitor") names.push("Monitor")
   if (names.includes("Task")) names.push("Agent")
   if (names.includes("Edit")) names.push("MultiEdit")
   return { input, names }

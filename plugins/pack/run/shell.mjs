@@ -1,45 +1,100 @@
-// Decides whether a line for the shell may hold a command. It takes every line that kit would. It has no parser,
-// so it splits only simple lines, and takes any other in which the command's text stands.
+// Decides whether a line for the shell may hold a command. Where it cannot tell what kit would say, it says yes.
+import path from "node:path"
+import { escape, readings, simpleCommands, split, unquote, withFolder, withValue } from "./words.mjs"
 
-export const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-export const wildcard = (pattern) => new RegExp(`^${pattern.split("*").map(escape).join(".*")}$`, "s")
+const starred = (pattern) => pattern.split("*").map(escape).join(".*")
+export const wildcard = (pattern) => new RegExp(`^${starred(pattern)}$`, "s")
 
-export function takesLine(rule, line) {
-  const pattern = rule.replace(/:\*$/, " *")
-  const whole = wildcard(pattern)
-  const takes = (text) => whole.test(text) || pattern.endsWith(" *") && whole.test(text + " ")
-  if (takes(line)) return true
-  if (line.length < longestSimple && simple.test(line)) return commands(line).some(takes)
-  // A backslash joins two lines, except in a comment.
-  return [line, line.replace(/\\\r?\n/g, "")].some((text) => mentions(pattern, text))
-}
-
-// A simple line has only words, quoted text, variables and the signs between commands.
-const simple = /^(?:[^\\'"`#<>(){}[$\r]|\$\w|'[^']*'|"(?:[^\\"`$]|\$\w)*")*$/
-const longestSimple = 50_000
-const beforeProgram = /^(?:[^=]+=.*|!|\{|if|then|elif|else|do|while|until|time)$/s
-
-function commands(line) {
-  const found = [[]]
-  for (const token of line.match(/(?:'[^']*'|"[^"]*"|[^ \t\n;&|'"])+|[\n;&|]/g) ?? []) {
-    const word = token.replace(/'([^']*)'|"([^"]*)"/g, "$1$2")
-    if (/^[\n;&|]$/.test(token)) found.push([])
-    else if (found.at(-1).length > 0 || !beforeProgram.test(word)) found.at(-1).push(word)
-  }
-  return found.map((words) => words.join(" "))
-}
-
-// A redirection or a substitution may stand within a command, and nothing can be said of what follows it.
-const interruption = "[ \\d]*[<>(`]"
-const bare = (text) => text.replace(/['"\\$]/g, "").replace(/\s+/g, " ")
-
-// mentions reports whether a line has each piece of a pattern, or its start and then an interruption.
-function mentions(pattern, line) {
-  const text = bare(line)
-  return bare(pattern).split("*").every((piece, i, pieces) => {
-    const start = i === 0 ? "(?<!\\w)" : ""
-    const end = piece.endsWith(" ") || i === pieces.length - 1 ? "(?!\\w)" : ""
-    const before = (rest, character) => `${escape(character)}(?:${interruption}|${rest})`
-    return piece.trim() === "" || new RegExp(start + [...piece.trim()].reduceRight(before, end)).test(text)
+export function takesLine(pattern, line, cwd) {
+  if (spells(pattern.split(" "), line.trim())) return true
+  const commands = simpleCommands(line)
+  const filled = (words) => words.map((word) => withFolder(word, cwd))
+  // A pattern such as "curl * | sh" is for a line that has all its commands.
+  return pattern.split(/[|;&]/).every((part) => {
+    const command = part.trim().replace(/^(?:[^\s*=]*=[^\s*]*\s+)+/, "")
+    if (!commands) return mayHold(command, line, filled)
+    const wanted = filled((command.replace(/['"]/g, "") || "*").split(/\s+/))
+    return commands.some((words) => isCommand(wanted, filled(words)))
   })
+}
+
+// spells compares a text with a pattern's words, of which a lone "*" may stand for nothing.
+function spells(wanted, text) {
+  const expression = wanted.map((word) => (word === "*" ? "(?:.* )?" : starred(word) + " ")).join("")
+  return new RegExp(`^${expression}$`, "s").test(text + " ")
+}
+
+const programName = (word) => word.toLowerCase().replace(/^.*[/\\]|\.(?:exe|cmd|bat)$/gs, "")
+const isOption = (word) => word.startsWith("-")
+// verbOf returns the word of a pattern that may be a subcommand.
+const verbOf = (wanted) => wanted.find((want) => /^[a-z][a-z-]*$/.test(want))
+
+// isCommand compares a pattern with a simple command, whose options may stand anywhere.
+function isCommand([program, ...wanted], [name, ...words]) {
+  const text = [name, ...words].join(" ")
+  if (spells([programName(program), ...wanted], text)) return true
+  if (programName(program) !== name) return false
+  // Any other word may be an option, the value of one, or a variable that is empty.
+  const isOperand = (word, i) => !/^[-+]|\$/.test(word) && !isOption(words[i - 1] ?? "")
+  const isOpen = wanted.at(-1)?.endsWith("*")
+  if (!isOpen && !words.filter(isOperand).every((word) => wanted.some((want) => has(want, [word])))) return false
+  const start = words.slice(0, words.findIndex(isOperand) + 1 || words.length)
+  const hasVariable = start.some((word) => word.includes("$"))
+  return wanted.every((want, i) => {
+    if (want === verbOf(wanted) && hasVariable) return true
+    return has(want, i === 0 && !isOption(want) ? start : words.flatMap(withValue))
+  })
+}
+
+// has reports whether some words may hold one of a pattern.
+function has(want, words) {
+  if (isOption(want)) return hasOption(want, words)
+  const clean = (word) => path.posix.normalize(word).replace(/(?<=.)\/$/, "")
+  const [written, cleaned] = [wildcard(want), wildcard(clean(want))]
+  return want === "*" || words.some((word) => written.test(word) || cleaned.test(clean(word)))
+}
+
+// A long option mostly starts with the letter of its short form. These are the other spellings that kit knows.
+const shortForms = [
+  [/^--?(?:request|method)\b.*|^-X.*/s, "-x"], [/^\+.*|^\/[fq]$/is, "-f"], [/^:.*/s, "-d"], [/^\/s$/i, "-r"],
+  [/^-\w*D/, "$&f"],
+]
+
+// hasOption goes only by letters, so that it takes "-r -f" and "--force --recursive" for "-rf".
+function hasOption(want, words) {
+  const shorten = (word) => shortForms.reduce((text, form) => text.replace(...form), word).toLowerCase()
+  const given = words.flatMap((word) => [word.toLowerCase(), shorten(word)]).filter(isOption).join("")
+  const [, group, first = ""] = /^-([a-z]{1,5})$|^-+(\w)?/.exec(shorten(want))
+  const value = /=(.+)/s.exec(want)?.[1]
+  return [...group ?? first].every((letter) => given.includes(letter)) && (!value || has(value, words))
+}
+
+// cmdlets holds PowerShell's names for the programs with which patterns are written.
+const cmdlets = new Map(Object.entries({
+  rm: "remove-item ri del erase rd rmdir", cat: "get-content gc type", cp: "copy-item cpi copy",
+  mv: "move-item mi move rename-item ren rni", cd: "set-location sl push-location",
+  ls: "get-childitem gci dir get-item test-path", echo: "write-output write-host write",
+  curl: "invoke-webrequest iwr invoke-restmethod irm",
+}))
+const makesWords = /[$`{]|\s\(|\b(?:alias|find|xargs)\b/
+const optionBetweenVariables = /[$`)]\S*\s+(?:\d?[<>]+\s*\S+\s+)*[-+].*[$`]/
+
+// mayHold reports whether the words of a pattern stand in a line, in any order.
+// A word that the line works out as it runs may be the program, or the subcommand.
+function mayHold(pattern, line, filled) {
+  // A star within a word may stand for the end of one word and the start of another.
+  const [program = "*", ...wanted] = filled(split(unquote(pattern).replace(/(?<=[^\s*])\*+(?=[^\s*])/g, "* *")))
+  const texts = [...readings(line), unquote(line).replace(/\bgit-/gi, "git ")]
+  const words = filled([...new Set(texts.flatMap(split))].flatMap(withValue))
+  const verb = verbOf(wanted)
+  if (!wanted.every((want) => want === verb || has(want, words))) return false
+
+  const names = [programName(program), ...cmdlets.get(programName(program))?.split(" ") ?? []]
+  const hasProgram = has(program, words) || names.some((name) => has(name, words.map(programName)))
+  const hasVerb = !verb || has(verb, words)
+  if (hasProgram && hasVerb) return true
+  if (!makesWords.test(line)) return false
+  const withoutPlainVerb = new RegExp(`\\b${escape(names[0])}\\b(?! +[a-z][\\w-]*(?:[\\s;&|)]|$))`, "i")
+  if (texts.some((text) => withoutPlainVerb.test(text))) return true
+  return /^[^*]+$/.test(wanted[0] ?? "") && (hasVerb || texts.some((text) => optionBetweenVariables.test(text)))
 }
