@@ -209,6 +209,58 @@ func TestAClientTakesNothingThatWasPackedForGemini(t *testing.T) {
 	}
 }
 
+const houseRules = `kit "house" { name = "House" }
+
+permissions "house" {
+  reason = "The house forbids this."
+  deny   = ["Bash(touch denied *)", "Bash(touch lifted *)", "Read(private.txt)"]
+  ask    = ["Bash(touch asked *)", "Bash(mkdir *)"]
+}
+`
+
+// ownPolicies are the user's. Even with the lowest priority, they outrank those of an extension.
+const ownPolicies = `[[rule]]
+toolName      = "run_shell_command"
+commandPrefix = "mkdir"
+decision      = "deny"
+priority      = 0
+denyMessage   = "The user forbids this."
+
+[[rule]]
+toolName      = "run_shell_command"
+commandPrefix = "touch lifted"
+decision      = "allow"
+priority      = 0
+`
+
+func TestGeminiEnforcesThePermissionsOfAPackedKit(t *testing.T) {
+	p := NewProjectFor(t, Gemini)
+	p.Write(p.Home+"/source/kit.hcl", houseRules)
+	p.Kit("pack", p.Home+"/source", "--out", p.Home+"/plugin")
+	p.WithoutKit = true
+	Gemini.InstallPlugin(p, p.Home+"/plugin")
+	p.Write("private.txt", "The hidden word.\n")
+	p.Write(p.Home+"/.gemini/policies/own.toml", ownPolicies)
+
+	// The client runs in yolo mode, and refuses a call about which it has nobody to ask.
+	session := Gemini.Run(p, Prompt("Begin.",
+		Shell("touch denied"), Read("private.txt"), Shell("touch asked"), Shell("mkdir own"),
+		Shell("touch lifted"), Shell("touch permitted")))
+	if files := strings.Fields(p.Must("ls")); !slices.Equal(files, []string{"lifted", "permitted", "private.txt"}) {
+		t.Errorf("the project has the files %q", files)
+	}
+	last := session.Requests[len(session.Requests)-1].Text
+	wantTimes(t, 2, last, "The house forbids this.")
+	wantTimes(t, 1, last, "The user forbids this.")
+	wantTimes(t, 0, last, "The hidden word.")
+
+	// A rule that asks must not make a question of what plan mode denies.
+	const inPlanMode = "#!/bin/sh\nshift\nexec '%s/gemini' --approval-mode=plan \"$@\""
+	p.Write(p.Bin+"/gemini", fmt.Sprintf(inPlanMode, Gemini.binFolder()))
+	session = Gemini.Run(p, Prompt("Plan.", Shell("touch asked")))
+	wantTimes(t, 1, session.Text(), "cannot be made in plan mode")
+}
+
 func TestTheClientsFindAPackedKitValid(t *testing.T) {
 	p := NewProjectFor(t, Claude, Gemini)
 	p.Kit("pack", testdata(t, "packed"), "--out", "plugin", "--var=tracker_url=http://127.0.0.1:1/mcp")

@@ -62,7 +62,7 @@ func Pack(req *packing.Request) (*packing.Result, error) {
 	for _, c := range targets() {
 		j := &job{plugin: p, client: c, profile: c.movedProfile(p.name), report: sdk.NewOutput()}
 		j.adapter = builtin.Projector(j.profile)
-		if err := j.project(); err != nil {
+		if err := errors.Join(j.project(), j.writePermissions()); err != nil {
 			return nil, fmt.Errorf("packing for %s: %w", j.profile.Client, err)
 		}
 		j.writeHooks()

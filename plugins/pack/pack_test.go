@@ -198,10 +198,50 @@ func TestTextsFindTheKitsFiles(t *testing.T) {
 }
 
 func TestAFilterThatCannotMatchIsALoss(t *testing.T) {
-	p := mustPack(t, request(t, hook("pre_tool", "true", `"tools": ["Read(.env)", "Edit|Write", "mcp__db__wipe"]`)))
+	p := mustPack(t, request(t, hook("pre_tool", "true", `"tools": ["Read", "Edit|Write", "mcp__db__wipe"]`)))
 	p.wantLoss("hook.h", "the filter for Read", "codex-local")
 	p.wantLoss("hook.h", "the filter for Edit", "")
 	p.wantLoss("hook.h", "a filter for one server's tools", "cursor")
+
+	// With a pattern, the filter takes shell commands too, unless its handler was written for a client.
+	const forFile = `"tools": ["Read(.env)"]`
+	mustPack(t, request(t, hook("pre_tool", "true", forFile))).wantLoss("hook.h", "the filter for Read", "")
+	p = mustPack(t, request(t, hook("pre_tool", "true", forFile, `"written_for": "claude-code"`)))
+	p.wantLoss("hook.h", "the filter for Read", "codex-local")
+}
+
+func TestADirectEntryForBashCoversTheOtherShells(t *testing.T) {
+	p := mustPack(t, request(t, hook("pre_tool", "true", `"tools": ["Edit|Bash"]`, `"written_for": "claude-code"`)))
+	p.wantText("clients/claude-code/hooks.json", `"matcher": "Edit|Bash|PowerShell|Monitor"`)
+}
+
+func TestEachPermissionRuleIsAPolicyOrALoss(t *testing.T) {
+	req := request(t)
+	req.Permissions = []sdk.Permissions{{
+		Item: item(sdk.KindPermissions, "house"), Reason: "Not here.", Allow: []string{"Bash(make test)"},
+		Deny: []string{"mcp__db__drop", "Bash(curl * | sh)", "Read(.env)", "WebSearch|LSP"}, Ask: []string{"WebFetch"},
+	}}
+	p := mustPack(t, req)
+	const allButGemini = "claude-code codex-local copilot cursor"
+	for what, want := range map[string]string{
+		"the deny rule mcp__db__drop": allButGemini, "the ask rule WebFetch": allButGemini,
+		"the deny rule WebSearch": allButGemini, "the deny rule LSP": allClients,
+		"the deny rule Read(.env)":        allClients,
+		"the deny rule Bash(curl * | sh)": allClients, "the allow rule Bash(make test)": allClients,
+	} {
+		p.wantLoss("permissions.house", what, want)
+	}
+	for _, client := range p.Clients {
+		for _, loss := range client.Losses {
+			if !strings.Contains(loss.Why, "NOT") {
+				t.Errorf("%s: the loss %+v does not warn", client.Adapter, loss)
+			}
+		}
+	}
+	p.wantText(policyFile, "'drop'", "Not here.", "'read_file'", "'ask_user'", "modes = ['plan']")
+	if text := p.read(policyFile); strings.Contains(text, "yolo") || strings.Contains(text, "allow") {
+		t.Errorf("Gemini would ignore some of\n%s", text)
+	}
 }
 
 func TestPortionsKeepAllOfAText(t *testing.T) {

@@ -139,7 +139,9 @@ func kitFiles(member *bundle.Member, record *packaging.PackRecord) (files []*tre
 // needsKit returns a loss for each item whose kind is not known to work in a plugin, and for each dependency.
 func needsKit(b *bundle.Bundle) (losses []sdk.Loss) {
 	member := b.Members[0]
-	carried := []sdk.Kind{sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule, sdk.KindHook, sdk.KindServer}
+	carried := []sdk.Kind{
+		sdk.KindSkill, sdk.KindCommand, sdk.KindAgent, sdk.KindRule, sdk.KindHook, sdk.KindServer, sdk.KindPermissions,
+	}
 	for _, kind := range manifest.Kinds() {
 		// Plain files are among the kit's own, where texts find them.
 		if slices.Contains(carried, kind.Name) || kind.Form == manifest.PlainFiles {
