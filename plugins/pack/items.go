@@ -73,8 +73,12 @@ func (j *job) project() error {
 	if j.usage != "" {
 		j.adapter.Start = nil
 	}
+	// With hooks in its profile, the adapter would count on kit's own to bring the rules for some paths.
+	withoutHooks := *j.adapter
+	withoutHooks.Profile = new(*j.profile)
+	withoutHooks.Profile.Hooks = nil
 	out := sdk.NewOutput()
-	if err := j.adapter.Project(req, out); err != nil {
+	if err := withoutHooks.Project(req, out); err != nil {
 		return err
 	}
 	result, err := out.Result()

@@ -197,6 +197,16 @@ func TestTextsFindTheKitsFiles(t *testing.T) {
 	}
 }
 
+func TestARuleForSomePathsNeedsNoHookOfKits(t *testing.T) {
+	req := request(t)
+	req.Rules = []sdk.Rule{{Item: item(sdk.KindRule, "notes"), Body: "Wrap notes.", Paths: []string{"*.md"}}}
+	p := mustPack(t, req)
+	p.wantText("rules.md", "Wrap notes.")
+	if got := p.filesWith("kit hook"); got != nil {
+		t.Errorf("kit's hook is in %q", got)
+	}
+}
+
 func TestAFilterThatCannotMatchIsALoss(t *testing.T) {
 	p := mustPack(t, request(t, hook("pre_tool", "true", `"tools": ["Read", "Edit|Write", "mcp__db__wipe"]`)))
 	p.wantLoss("hook.h", "the filter for Read", "codex-local")
