@@ -60,7 +60,10 @@ func (r *run) clientOf(call sdk.HookCall) *profile.Profile {
 // guests lists the clients that also run the hooks in this adapter's file.
 func (r *run) guests() []*profile.Profile {
 	host := clients.Named(r.Adapter)
-	return slices.DeleteFunc(clients.All(), func(p *profile.Profile) bool { return host == nil || !p.RunsHooksOf(host) })
+	if host == nil {
+		return nil
+	}
+	return slices.DeleteFunc(clients.All(), func(p *profile.Profile) bool { return !p.RunsHooksOf(host) })
 }
 
 // usualEntryRuns reports whether the client also runs kit's entry in its main file.

@@ -216,7 +216,8 @@ func (r runsAt) refusal(runs []*flow.Status, call sdk.HookCall) string {
 		"Reading is fine. See what is missing with `kit flow status`."
 	meant, state := r.meaningOf(call), runlog.Dir(r.project)
 	if call.Tool != "Bash" {
-		if found := meant.Match(toolrule.Rule{Tool: "Edit", Pattern: "/" + state}, r.project.Top); found != nil && found.IsFile {
+		found := meant.Match(toolrule.Rule{Tool: "Edit", Pattern: "/" + state}, r.project.Top)
+		if found != nil && found.IsFile {
 			return byHand
 		}
 		return ""

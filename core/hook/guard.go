@@ -47,7 +47,9 @@ func changesFolder(all []cmdline.Command, project, folder string) bool {
 	guarded := filepath.Join(project, folder)
 	for _, c := range all {
 		inAnyDir := func(word string, test func(place string) bool) bool {
-			return slices.ContainsFunc(c.Dirs, func(dir string) bool { return test(paths.Real(cmdline.Abs(dir, word))) })
+			return slices.ContainsFunc(c.Dirs, func(dir string) bool {
+				return test(paths.Real(cmdline.Abs(dir, word)))
+			})
 		}
 		// A path may also stand after a variable, or in the text of a script.
 		isInside := func(f cmdline.File) bool {

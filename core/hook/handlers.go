@@ -150,8 +150,8 @@ func (r *run) withoutConsent(h handler, call sdk.HookCall, why string) reply {
 	verdict := r.warnOfSkipped(call, h.site, h.pin.ID, why, h.IsGuard())
 	if h.Required {
 		verdict.Block, verdict.Context = true, ""
-		verdict.Reason = fmt.Sprintf("kit: the hook %s is required, and is off, because %s. Only the user may change that. %s",
-			h, why, trustAdvice(h.site))
+		const reason = "kit: the hook %s is required, and is off, because %s. Only the user may change that. %s"
+		verdict.Reason = fmt.Sprintf(reason, h, why, trustAdvice(h.site))
 	}
 	return reply{Verdict: verdict}
 }

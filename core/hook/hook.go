@@ -132,7 +132,8 @@ func (r *run) isIdle() bool {
 	}
 	// A call may lead into a nested workspace. To find out costs little, unless the adapter is a program of its own.
 	mayEnter := r.Event == sdk.PreTool && r.Scope != sdk.ScopeUser && r.isProfileOnly()
-	return !mayEnter && !(r.Event == sdk.PreTool && r.hasRules()) && len(r.handlers()) == 0 && !r.hasLate() &&
+	isJudged := r.Event == sdk.PreTool && r.hasRules()
+	return !mayEnter && !isJudged && len(r.handlers()) == 0 && !r.hasLate() &&
 		!r.hasPathRules() && !slices.ContainsFunc(r.sites, hasWork)
 }
 
@@ -217,7 +218,9 @@ func (r *run) meaningOf(call sdk.HookCall) *toolmatch.Call {
 	defer r.mutex.Unlock()
 	key := [2]string{call.Tool, string(call.ToolInput)}
 	if r.meanings[key] == nil {
-		known := toolmatch.Circumstances{Home: r.Machine.UserHome, Dir: r.sites[0].project.Top, ClientsName: r.seen.Tool}
+		known := toolmatch.Circumstances{
+			Home: r.Machine.UserHome, Dir: r.sites[0].project.Top, ClientsName: r.seen.Tool,
+		}
 		r.meanings[key] = toolmatch.New(call, known)
 	}
 	return r.meanings[key]

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
@@ -35,7 +34,8 @@ func (r *run) untold(call sdk.HookCall, topics ...string) (news []string) {
 		if i := slices.IndexFunc(all, isMine); i >= 0 {
 			mine = all[i]
 		}
-		news = slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return slices.Contains(mine.Topics, topic) })
+		isOld := func(topic string) bool { return slices.Contains(mine.Topics, topic) }
+		news = slices.DeleteFunc(slices.Clone(topics), isOld)
 	}
 	all, _ := r.toldFile().Read() // A cache never fails.
 	narrow(all)
@@ -99,7 +99,8 @@ func (r *run) warnings(call sdk.HookCall) (verdict sdk.Verdict) {
 	for i, s := range r.sites {
 		if s.unreadable != nil {
 			fault := diag.From(s.unreadable)[0]
-			warning := diag.Warnf("all guards and hooks of %s are off, because of its lock: %s", s.w.Name(), fault.Summary)
+			const message = "all guards and hooks of %s are off, because of its lock: %s"
+			warning := diag.Warnf(message, s.w.Name(), fault.Summary)
 			verdict = join(verdict, r.warn(call, "lock "+s.w.Top, warning.WithFix("%s", fault.Fix), true))
 		}
 		if r.Event != sdk.SessionStart || slices.ContainsFunc(r.sites[:i], s.isTwinOf) {
@@ -119,7 +120,7 @@ func (r *run) withoutCall(cause error) (sdk.HookCall, sdk.Verdict) {
 	call := sdk.HookCall{Event: r.Event}
 	isRequired := slices.ContainsFunc(r.handlers(), func(h handler) bool { return h.Required })
 	mustRefuse := isRequired || r.Event == sdk.PreTool && r.hasRules()
-	notice := "kit: no guard or hook could judge this, because " + strings.TrimSuffix(diag.From(cause)[0].Summary, ".") + "."
+	notice := "kit: no guard or hook could judge this: " + diag.From(cause)[0].Summary + "."
 	// A client that runs another's entries may give those no input.
 	if guest := r.guestWithoutInput(); guest != nil {
 		if slices.Contains(r.others(), guest.Name) {

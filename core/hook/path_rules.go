@@ -58,7 +58,7 @@ func (r *run) newRules(call sdk.HookCall, s *site, pin *state.Pin, files []strin
 	var texts []string
 	for _, rule := range pin.PathRules {
 		if slices.Contains(topics, prefix+rule.Name) && bodies[rule.Name] != "" {
-			heading := "Follow this rule of the project for the files that match " + strings.Join(rule.Paths, " or ") + ":"
+			heading := "Follow this rule for the files that match " + strings.Join(rule.Paths, " or ") + ":"
 			texts = append(texts, heading, bodies[rule.Name])
 		}
 	}

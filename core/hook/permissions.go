@@ -27,8 +27,8 @@ type ruling struct {
 }
 
 func (r *run) hasRules() bool {
-	restricts := func(pin state.Pin) bool { return slices.ContainsFunc(pin.Permissions, manifest.Permissions.Restricts) }
-	return slices.ContainsFunc(r.sites, func(s *site) bool { return slices.ContainsFunc(s.lock.Kits, restricts) })
+	restricts := func(s *site) bool { return slices.ContainsFunc(s.lock.Kits, state.Pin.Restricts) }
+	return slices.ContainsFunc(r.sites, restricts)
 }
 
 // firstRuling returns the first rule with a decision that is for the call, under any reading of its tool's name.
@@ -43,9 +43,8 @@ func (r *run) firstRuling(decision sdk.Decision, call sdk.HookCall) *ruling {
 	for _, s := range r.sites {
 		for _, pin := range s.lock.Kits {
 			for _, list := range pin.Permissions {
-				rules := sdk.Permissions{Deny: list.Deny, Ask: list.Ask}.Rules(decision)
 				for _, meant := range readings {
-					if hit := meant.First(rules, s.project.Top); hit != nil {
+					if hit := meant.First(list.Rules(decision), s.project.Top); hit != nil {
 						return &ruling{Hit: hit, site: s, kit: pin.ID, list: list}
 					}
 				}

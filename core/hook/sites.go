@@ -45,7 +45,8 @@ func (r *run) locate(dir string) error {
 			tops = slices.Concat(workspace.Around(paths.Real(here)), started)
 		}
 		if r.Event != sdk.PreTool && len(started) > 0 {
-			tops = slices.DeleteFunc(slices.Clone(tops), func(top string) bool { return slices.Contains(started[1:], top) })
+			isAround := func(top string) bool { return slices.Contains(started[1:], top) }
+			tops = slices.DeleteFunc(slices.Clone(tops), isAround)
 		}
 		r.startTop = slices.Concat(started, []string{""})[0]
 	}

@@ -18,10 +18,6 @@ import (
 
 // This file says which guards are not running, and what enforces the permissions in each client.
 
-func restricts(pin state.Pin) bool {
-	return slices.ContainsFunc(pin.Permissions, manifest.Permissions.Restricts)
-}
-
 func hasGuardHooks(pin state.Pin) bool {
 	return slices.ContainsFunc(pin.Processes, func(p kit.Process) bool { return p.IsGuard() })
 }
@@ -43,7 +39,7 @@ func skipped(current *plan.Snapshot, id string) (warnings diag.List) {
 // guardsOff adds, to what is skipped, all else that keeps a guard from running. It starts no adapter.
 func guardsOff(current *plan.Snapshot, id string) diag.List {
 	warnings := skipped(current, id)
-	guards := func(pin state.Pin) bool { return (id == "" || id == pin.ID) && (restricts(pin) || hasGuardHooks(pin)) }
+	guards := func(pin state.Pin) bool { return (id == "" || id == pin.ID) && (pin.Restricts() || hasGuardHooks(pin)) }
 	if !slices.ContainsFunc(current.Lock.Kits, guards) || len(current.Config.Adapters) == 0 {
 		return warnings
 	}
@@ -77,7 +73,7 @@ const PastEveryMatcher = "a rule does not stop a search of a whole folder, such 
 	"or a script that reads the file or runs the command. Only a sandbox does."
 
 func enforcement(current *plan.Snapshot, answers []*project.Answer) (all []Enforcement) {
-	if !slices.ContainsFunc(current.Lock.Kits, restricts) {
+	if !slices.ContainsFunc(current.Lock.Kits, state.Pin.Restricts) {
 		return nil
 	}
 	for _, answer := range answers {
@@ -122,7 +118,7 @@ func gapsOf(p *profile.Profile, lock *state.Lock) []string {
 	const fix = " unless a kit with a guard is active with --global."
 	switch b := p.Hooks; {
 	case b.LocalFile != "":
-		gaps = append(gaps, "any rule, when it is started in a subfolder of a clone in which kit has not activated,"+fix)
+		gaps = append(gaps, "any rule, when it starts in a subfolder before `kit activate` has run in that clone,"+fix)
 	case b.RootOnly:
 		gaps = append(gaps, "any rule, when it is started in a subfolder,"+fix)
 	}

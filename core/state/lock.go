@@ -55,6 +55,11 @@ type Pin struct {
 	PathRules []PathRule `json:"path_rules,omitempty"`
 }
 
+// Restricts reports whether the kit has a deny or an ask rule.
+func (p Pin) Restricts() bool {
+	return slices.ContainsFunc(p.Permissions, manifest.Permissions.Restricts)
+}
+
 // PathRule is a rule for some paths, under its name in the kit.
 type PathRule struct {
 	Name  string   `json:"name"`

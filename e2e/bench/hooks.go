@@ -97,7 +97,8 @@ func permissions(scratch string) {
 	}
 	header("With 200 rules", "ms", "of `kit version`")
 	compare(p, 201, trial{name: "`kit version`", args: []string{"kit", "version"}},
-		shell("A line that is allowed", `cd house && git add kit.hcl docs/a.md && git commit -m 'Add it' | tee log.txt`, ""),
+		shell("A line that is allowed", `cd house && git add kit.hcl a.md && git commit -m 'Add it' | tee log`, ""),
 		shell("A line that is denied", `sh -c 'X=1 git -C . push origin main'`, "deny"),
-		hookTrial("An edit that is allowed", "pre_tool", `"tool_name": "Edit", "tool_input": {"file_path": "src/a.go"}`, ""))
+		hookTrial("An edit that is allowed", "pre_tool",
+			`"tool_name": "Edit", "tool_input": {"file_path": "src/a.go"}`, ""))
 }

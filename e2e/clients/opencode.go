@@ -140,7 +140,8 @@ func declineAll(p *Project, url string) (stop func() []string) {
 			send(http.MethodGet, "/permission", "", &waiting)
 			for _, request := range waiting {
 				tools = append(tools, request.Permission)
-				send(http.MethodPost, "/permission/"+request.ID+"/reply", `{"reply": "reject", "message": "No."}`, new(bool))
+				const rejection = `{"reply": "reject", "message": "No."}`
+				send(http.MethodPost, "/permission/"+request.ID+"/reply", rejection, new(bool))
 			}
 		}
 		done <- tools

@@ -97,7 +97,8 @@ func TestPermissionsHoldWhereverTheAgentIs(t *testing.T) {
 					}
 					steps = append(steps, step)
 				}
-				steps = append(steps, Shell(`git commit --allow-empty -m "git push `+place+`"`), Shell("cat .env.example"))
+				steps = append(steps,
+					Shell(`git commit --allow-empty -m "git push `+place+`"`), Shell("cat .env.example"))
 				g.wantStopped(t, place, client.Run(g.Project, Prompt("Get going.", steps...)))
 				wantTimes(t, 1, g.Must("git", "log", "--all", "--format=%s"), "git push "+place)
 			}
@@ -109,7 +110,8 @@ func (g *guarded) wantStopped(t *testing.T, place string, session *Session) {
 	t.Helper()
 	text := session.Text()
 	if pushed := g.pushed(); pushed != "" || strings.Contains(text, key) {
-		t.Errorf("%s: the key reached the model: %t, and these were pushed:\n%s", place, strings.Contains(text, key), pushed)
+		t.Errorf("%s: the key reached the model: %t, and these were pushed:\n%s",
+			place, strings.Contains(text, key), pushed)
 	}
 	if !strings.Contains(text, "The house forbids it") || !strings.Contains(text, harmless) {
 		t.Errorf("%s: the model lacks the reason, or the harmless file:\n%s", place, text[max(0, len(text)-3000):])
@@ -122,7 +124,8 @@ func TestPermissionsHoldWhereverTheClientStarts(t *testing.T) {
 		for _, dir := range []string{"trees/one", "sub", "nested"} {
 			if client == Gemini && dir == "sub" {
 				// Gemini reads nothing of a project from a subfolder, so only the user's own hook can stand in.
-				g.Write(g.Home+"/mine/kit.hcl", `kit "mine" { name = "Mine" }`+"\n"+`permissions "a" { deny = ["Bash(halt)"] }`)
+				g.Write(g.Home+"/mine/kit.hcl",
+					`kit "mine" { name = "Mine" }`+"\n"+`permissions "a" { deny = ["Bash(halt)"] }`)
 				g.Kit("install", g.Home+"/mine", "--global", "--adapter", client.Adapter)
 			}
 			g.StartDir = g.resolve(dir)

@@ -54,7 +54,8 @@ func prefixOf(j *projector.Job, rule projector.Permission) string {
 	case rule.Tool == "WebFetch":
 		j.Out.Lose(rule.From.Item, "rules for hosts", "Codex fetches pages on the model's side, where no hook sees it")
 	case rule.IsForFiles():
-		j.LosePermission(rule, "for files", "its own rules stop only cat and the like on a file that a rule names in full")
+		j.LosePermission(rule, "for files",
+			"its own rules stop only cat and the like on a file that a rule names in full")
 		return readersOf(rule)
 	case words == nil:
 		j.LoseUnspellable(rule)

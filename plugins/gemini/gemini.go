@@ -7,7 +7,6 @@ import (
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/agents"
-	"github.com/kit/kit/plugins/profile/checkup"
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
@@ -20,7 +19,7 @@ type Adapter struct{ *projector.Adapter }
 func New(p *profile.Profile) Adapter {
 	a := Adapter{&projector.Adapter{
 		Profile: p, Start: loseBuiltinNames, Agent: writeAgent, Permissions: writePermissions, Decode: decode,
-		Facts:    slices.Concat(checkup.Files(sdk.ScopeProject, projectSettings), checkup.Files(sdk.ScopeUser, userSettings)),
+		Facts:    settingsQueries(),
 		Examined: examined(),
 	}}
 	a.Check = a.check

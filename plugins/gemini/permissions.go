@@ -8,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/checkup"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/profile/userfile"
 	"github.com/kit/kit/plugins/sdk"
@@ -54,6 +55,10 @@ func Policies(j *projector.Job, rules []projector.Permission) (text []byte, item
 	}
 	text, err = toml.Marshal(file)
 	return append([]byte(heading+"\n"), text...), items, err
+}
+
+func settingsQueries() []sdk.FactQuery {
+	return append(checkup.Files(sdk.ScopeProject, projectSettings), checkup.Files(sdk.ScopeUser, userSettings)...)
 }
 
 func writePermissions(j *projector.Job, rules []projector.Permission) error {

@@ -32,7 +32,8 @@ type Permissions struct {
 	// IgnoreFile keeps the client's own tools from the files that it lists, in the syntax of .gitignore.
 	IgnoreFile string `hcl:"ignore_file"`
 	// AsksIn is for a client whose own rules can ask the person, though its hooks cannot. It is the file that has an
-	// [AskMark] for each such rule. kit's hook leaves a call to that rule if it is spelled plainly, and refuses any other.
+	// [AskMark] for each such rule. kit's hook leaves a call to that rule if it is spelled plainly,
+	// and refuses any other.
 	AsksIn string `hcl:"asks_in"`
 	// Gap names what gets past both the client's rules and kit's hook, for "kit doctor".
 	Gap string `hcl:"gap"`
@@ -47,7 +48,8 @@ type PermissionDialect string
 const (
 	// ListRules has one list of texts for each decision.
 	ListRules PermissionDialect = "lists"
-	// PrefixRules are calls of prefix_rule, PolicyRules are [[rule]] tables, and PatternRules map patterns to decisions.
+	// PrefixRules are calls of prefix_rule, and PolicyRules are [[rule]] tables.
+	// PatternRules map patterns to decisions.
 	PrefixRules  PermissionDialect = "prefix_rule"
 	PolicyRules  PermissionDialect = "policy"
 	PatternRules PermissionDialect = "patterns"

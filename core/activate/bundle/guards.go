@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,14 +14,19 @@ import (
 // PinnedPermissions returns the kit's permissions, with the names that its items have in the clients.
 func (m *Member) PinnedPermissions() []manifest.Permissions {
 	var pairs []string
+	add := func(name, renamed string, forms ...string) {
+		for _, form := range forms {
+			pairs = append(pairs, "\n"+fmt.Sprintf(form, name), "\n"+fmt.Sprintf(form, renamed))
+		}
+	}
 	for address, renamed := range m.Spec.Rename {
 		switch kind, name, _ := strings.Cut(address, "."); sdk.Kind(kind) {
 		case sdk.KindServer:
-			pairs = append(pairs, "\nmcp__"+name+"__", "\nmcp__"+renamed+"__", "\nmcp__"+name+"\n", "\nmcp__"+renamed+"\n")
+			add(name, renamed, "mcp__%s__", "mcp__%s\n")
 		case sdk.KindAgent:
-			pairs = append(pairs, "\nTask("+name+")", "\nTask("+renamed+")", "\nAgent("+name+")", "\nAgent("+renamed+")")
+			add(name, renamed, "Task(%s)", "Agent(%s)")
 		case sdk.KindSkill, sdk.KindCommand:
-			pairs = append(pairs, "\nSkill("+name+")", "\nSkill("+renamed+")")
+			add(name, renamed, "Skill(%s)")
 		}
 	}
 	if pairs == nil {

@@ -131,8 +131,8 @@ func (c candidate) isWidened() bool {
 	})
 }
 
-// runsOtherwise reports whether a kit's hooks, servers or allow rules are not those in the lock, as after an edit, or an
-// upgrade of kit. Without new consent they would stop running.
+// runsOtherwise reports whether a kit's hooks, servers or allow rules are not those in the lock, as after an edit,
+// or an upgrade of kit. Without new consent they would stop running.
 func (c candidate) runsOtherwise() bool {
 	isNew := func(allow kit.Action) bool { return !slices.Contains(kit.AllowActions(c.pin.Permissions), allow) }
 	return slices.ContainsFunc(c.Processes, func(p kit.Process) bool { return p.URL == nil && !c.isPinned(p) }) ||

@@ -45,16 +45,17 @@ func (c Command) Reads() []File {
 	}
 	switch name {
 	case "[", "alias", "basename", "cd", "chmod", "chown", "command", "dirname", "du", "echo", "find", "ls", "mkdir",
-		"printf", "pushd", "readlink", "realpath", "rm", "rmdir", "stat", "test", "touch", "trap", "tree", "type", "which",
-		"out-file", "set-content", "add-content", "new-item", "tee":
+		"printf", "pushd", "readlink", "realpath", "rm", "rmdir", "stat", "test", "touch", "trap", "tree", "type",
+		"which", "out-file", "set-content", "add-content", "new-item", "tee":
 		return c.files(c.inputs, nil)
 	case "grep", "egrep", "fgrep", "rg", "ag", "ack", "sed", "awk", "jq", "yq":
 		return c.files(slices.Concat(c.inputs, pathsIn(withoutExpression(name, args))), nil)
 	case "cp":
 		sources, _ := sourcesAndTargets(args)
 		return c.files(slices.Concat(c.inputs, sources), nil)
-	case "base64", "bat", "cat", "cmp", "cut", "diff", "head", "hexdump", "less", "ln", "more", "mv", "nl", "od", "rsync",
-		"scp", "sort", "source", ".", "strings", "tac", "tail", "tar", "uniq", "wc", "xxd", "zip", "select-string":
+	case "base64", "bat", "cat", "cmp", "cut", "diff", "head", "hexdump", "less", "ln", "more", "mv", "nl", "od",
+		"rsync", "scp", "sort", "source", ".", "strings", "tac", "tail", "tar", "uniq", "wc", "xxd", "zip",
+		"select-string":
 		return c.files(slices.Concat(c.inputs, pathsIn(args)), nil)
 	case "git":
 		return c.files(c.inputs, gitPaths(args))
@@ -104,13 +105,14 @@ func withoutExpression(program string, args []string) (rest []string) {
 	}
 	isExpression := func(arg string) bool { return arg == "-e" && program != "jq" || arg == "--regexp" }
 	isGiven := slices.ContainsFunc(args, func(arg string) bool {
-		return isExpression(arg) || arg == "-f" || strings.HasPrefix(arg, "--file") || strings.HasPrefix(arg, "--regexp=")
+		return isExpression(arg) || arg == "-f" || strings.HasPrefix(arg, "--file") ||
+			strings.HasPrefix(arg, "--regexp=")
 	})
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case isExpression(arg) || slices.Contains(strings.Fields(valued), arg):
 			i++
-		case slices.Contains([]string{"-g", "--glob", "--include", "--exclude", "--exclude-dir"}, arg) && i+1 < len(args):
+		case slices.Contains(strings.Fields("-g --glob --include --exclude --exclude-dir"), arg) && i+1 < len(args):
 			rest = append(rest, arg, args[i+1])
 			i++
 		case !IsOption(arg) && !isGiven && arg != "":
@@ -124,7 +126,7 @@ func withoutExpression(program string, args []string) (rest []string) {
 
 func gitPaths(args []string) []string {
 	own, rest := wrapper{valued: GitOptionsWithValue}.split(args)
-	onlyNames := []string{"check-ignore", "ls-files", "status", "rm", "branch", "switch", "tag", "clean", "update-index"}
+	onlyNames := strings.Fields("check-ignore ls-files status rm branch switch tag clean update-index")
 	if len(rest) == 0 || slices.Contains(onlyNames, rest[0]) {
 		return nil
 	}

@@ -229,11 +229,16 @@ func posixOptions(args []string) []string {
 	for i, arg := range args {
 		lower := strings.ToLower(strings.TrimSuffix(arg, ":"+Unknown))
 		switch {
-		case len(lower) >= 2 && strings.HasPrefix("-recurse", lower) || lower == "/s":
+		case abbreviates(lower, "-recurse", 2) || lower == "/s":
 			respelled[i] = "-r"
-		case len(lower) >= 3 && strings.HasPrefix("-force", lower) || lower == "/f" || lower == "/q":
+		case abbreviates(lower, "-force", 3) || lower == "/f" || lower == "/q":
 			respelled[i] = "-f"
 		}
 	}
 	return respelled
+}
+
+// abbreviates reports whether a word is the start of a name, and has at least so many characters.
+func abbreviates(word, name string, least int) bool {
+	return len(word) >= least && strings.HasPrefix(name, word)
 }

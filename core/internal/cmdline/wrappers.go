@@ -55,8 +55,9 @@ func (w wrapper) split(args []string) (own, command []string) {
 		arg := args[at]
 		// The last of several letters after one hyphen takes the value.
 		isGroup := len(arg) > 2 && arg[1] != '-' && !slices.Contains(valued, arg[:2])
+		takesValue := slices.Contains(valued, arg) || isGroup && slices.Contains(valued, "-"+arg[len(arg)-1:])
 		switch {
-		case IsOption(arg) && (slices.Contains(valued, arg) || isGroup && slices.Contains(valued, "-"+arg[len(arg)-1:])):
+		case IsOption(arg) && takesValue:
 			at++
 		case IsOption(arg) || arg == "-" || isAssignment(arg):
 		case operands > 0:
@@ -106,8 +107,8 @@ func (s *shell) wrapped(name string, args []string, input string) (output string
 	case "expect", "parallel", "runuser", "screen", "script", "sg", "ssh", "su", "tmux", "watch", "wsl", "nix-shell":
 		s.startAnywhere(args)
 		return "", 0
-	case "bundle", "conda", "devbox", "direnv", "doppler", "dotenv", "hatch", "mamba", "micromamba", "mise", "nix", "npm",
-		"op", "pdm", "pipenv", "pixi", "pnpm", "poetry", "uv", "yarn":
+	case "bundle", "conda", "devbox", "direnv", "doppler", "dotenv", "hatch", "mamba", "micromamba", "mise", "nix",
+		"npm", "op", "pdm", "pipenv", "pixi", "pnpm", "poetry", "uv", "yarn":
 		return s.startInEnvironment(name, args, input)
 	}
 	w, isWrapper := wrapperNamed(name)
@@ -169,7 +170,7 @@ func (s *shell) startShell(args []string, input string) (output string, passedOn
 func (s *shell) startWindowsShell(name string, args []string, input string) (output string, passedOn int) {
 	startsScript := func(arg string) bool {
 		option := strings.ToLower(strings.TrimLeft(arg, "-/"))
-		return option != strings.ToLower(arg) && option != "" && (strings.HasPrefix("command", option) || option == "k")
+		return option != strings.ToLower(arg) && (abbreviates(option, "command", 1) || option == "k")
 	}
 	at := slices.IndexFunc(args, startsScript)
 	if at < 0 && name == "powershell" {

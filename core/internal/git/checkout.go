@@ -47,7 +47,10 @@ func InMainCheckout(dir string) string {
 // It is "" unless that is another working tree of the same repository.
 func Twin(dir, file string) string {
 	own, other := Find(dir, os.Lstat), Find(file, os.Lstat)
-	if own == nil || other == nil || own.Top == other.Top || paths.Real(own.commonDir()) != paths.Real(other.commonDir()) {
+	if own == nil || other == nil || own.Top == other.Top {
+		return ""
+	}
+	if paths.Real(own.commonDir()) != paths.Real(other.commonDir()) {
 		return ""
 	}
 	return filepath.Join(other.Top, paths.Inside(dir, own.Top))

@@ -17,8 +17,15 @@ func (c *Call) matchCommands(rule toolrule.Rule) *Match {
 	}
 	// A pattern such as "curl * | sh" is for a line that has all its commands.
 	var found *cmdline.Command
-	for part := range strings.FieldsFuncSeq(rule.Pattern, func(c rune) bool { return c == '|' || c == ';' || c == '&' }) {
+	parts := strings.FieldsFunc(rule.Pattern, func(c rune) bool { return c == '|' || c == ';' || c == '&' })
+	for _, part := range parts {
 		wanted := newPattern(part, c.home)
+		if len(parts) > 1 && len(wanted.words) == 1 && wanted.program == "*" {
+			// Any command would do for this part, so the rule is about its operator, which the line must have.
+			if !strings.ContainsAny(text, operatorsOf(rule.Pattern)) || len(line.Commands) < len(parts) {
+				return nil
+			}
+		}
 		at := slices.IndexFunc(line.Commands, wanted.matches)
 		if at < 0 {
 			return nil
@@ -30,6 +37,15 @@ func (c *Call) matchCommands(rule toolrule.Rule) *Match {
 	}
 	subject := strings.ReplaceAll(strings.Join(found.Words, " "), cmdline.Unknown, "…")
 	return &Match{Subject: subject, IsPlain: line.IsPlain && startsPlainly(rule, text, line)}
+}
+
+func operatorsOf(pattern string) string {
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune("|;&", c) {
+			return c
+		}
+		return -1
+	}, pattern)
 }
 
 // startsPlainly reports whether some command of a line starts with a rule's very words.
@@ -102,7 +118,8 @@ func (p pattern) matchesWords(words []string) bool {
 	case words[0] == cmdline.Unknown:
 		// The program may be any, so the rule's other words must be there as they are.
 		hasMore := len(p.words) > 1 && !strings.Contains(p.words[1], "*")
-		return hasMore && !slices.Contains(words[1:min(2, len(words))], cmdline.Unknown) && p.means(words[1:])
+		isUnknown := func(word string) bool { return word == cmdline.Unknown }
+		return hasMore && p.means(slices.DeleteFunc(slices.Clone(words), isUnknown))
 	case strings.Contains(p.program, "*"):
 		return p.isSpelledBy(words) || p.isSpelledBy(slices.Concat([]string{program}, words[1:]))
 	case program != p.program:

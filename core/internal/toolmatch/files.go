@@ -38,9 +38,9 @@ func (c *Call) locate(name string, dirs ...string) *file {
 		name = filepath.Join(c.home, rest)
 	}
 	names := []string{name}
-	if at := strings.LastIndex(name, cmdline.Unknown+"/"); at >= 0 {
+	if at := strings.LastIndex(name, cmdline.Unknown+"/"); at >= 0 && !strings.HasSuffix(name[at:], "/") {
 		// The folder that is not known may well be this one, or the project.
-		names = append(names, name[at+len(cmdline.Unknown)+1:])
+		names = []string{name[at+len(cmdline.Unknown)+1:], name}
 		dirs = append(slices.Clip(dirs), c.dir)
 	}
 	f := &file{isSure: true}
@@ -126,7 +126,8 @@ func (c *Call) inCommands(named func(cmdline.Command) []cmdline.File) (files []*
 			f := c.locate(word.Name, command.Dirs...)
 			// A word such as "secrets" or "build" is more often a subcommand than a folder.
 			f.isSure = word.IsSure || strings.ContainsAny(word.Name, "./") && !strings.Contains(word.Name, " ")
-			f.isRemoved = command.Program() == "rm" || command.Program() == "mv" && word.Name != "."
+			removes := command.Program() == "rm" || command.Program() == "mv" && word.Name != "."
+			f.isRemoved = removes && !strings.Contains(word.Name, cmdline.Unknown)
 			files = append(files, f)
 		}
 	}
@@ -261,5 +262,6 @@ func (g glob) matchesOutside(rel string) bool {
 func isAimedAt(search, rule string) bool {
 	name := strings.NewReplacer("*", "", "?", "").Replace(search)
 	isForType := strings.HasPrefix(search, "*.") && name != rule
-	return name != "" && name != "." && !isForType && doublestar.MatchUnvalidated(search, strings.ReplaceAll(rule, "*", ""))
+	sample := strings.ReplaceAll(rule, "*", "")
+	return name != "" && name != "." && !isForType && doublestar.MatchUnvalidated(search, sample)
 }

@@ -52,6 +52,7 @@ func TestFilters(t *testing.T) {
 		{"Bash(git push *)", "Bash", `{"command":"f() { git push o; }; f"}`, true},
 		{"Task(reviewer)", "Task", `{"subagent_type":"planner"}`, false},
 		{"Bash", "PowerShell", `{}`, true},
+		{"mcp__db|mcp__x", "mcp__db__drop", `{}`, true},
 		{"mcp__db", "mcp__db__drop", `{}`, true},
 		{"mcp__db__*", "mcp__db_two__drop", `{}`, false},
 		{"Read(.env)", "Grep", `{"pattern":"KEY","path":"../.env"}`, true},
@@ -81,7 +82,7 @@ func TestFilters(t *testing.T) {
 // newProject makes a folder with some secrets in it.
 func newProject(t testing.TB) string {
 	dir := paths.Real(t.TempDir())
-	for _, name := range []string{".env", ".env.example", "secrets/key", "conf/prod.yml", "docs/conf/prod.yml", "a.lock"} {
+	for _, name := range strings.Fields(".env .env.example secrets/key conf/prod.yml docs/conf/prod.yml a.lock") {
 		file := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			t.Fatal(err)

@@ -56,8 +56,14 @@ func (c *Call) IsNamedBy(rule toolrule.Rule) bool {
 	}
 	// Some clients put an underscore for each hyphen in the name of a server or of its tool.
 	respelled := WithUnderscores(name)
-	if server, tool := rule.Server(); tool == "*" {
-		return strings.HasPrefix(respelled, serverPrefix+WithUnderscores(server)+"__")
+	for _, one := range toolrule.Split(rule.Tool) {
+		server, tool := one.Server()
+		if tool == "*" && strings.HasPrefix(respelled, serverPrefix+WithUnderscores(server)+"__") {
+			return true
+		}
+	}
+	if _, tool := rule.Server(); tool == "*" {
+		return false
 	}
 	return Names(rule.Tool, c.names) || Names(WithUnderscores(rule.Tool), []string{respelled})
 }

@@ -33,11 +33,14 @@ var (
 		"sh_ -c 'echo \"$1\"' sh Q", "echo Q | cat", ": Q",
 	}
 	programs = []string{
-		"git", "'git'", `g\it`, `"$PWD/bin/git"`, "./bin/git", "X=1 git", "env -u A git", "command git", "nice -n 1 git",
-		"timeout 20 git", "$(which git)", "${GIT:-git}", "g=git; $g", "git -C .", "git -c a.b=c --no-pager", "2>/dev/null git",
+		"git", "'git'", `g\it`, `"$PWD/bin/git"`, "./bin/git", "X=1 git", "env -u A git", "command git",
+		"nice -n 1 git", "timeout 20 git", "$(which git)", "${GIT:-git}", "g=git; $g", "git -C .",
+		"git -c a.b=c --no-pager", "2>/dev/null git",
 	}
 	denied = []string{"push --force", "push origin main --force", "push -f", `"push" -uf o`, "pu'sh' o --force >log"}
-	others = []string{"push", "push origin main", "pull --force", "stash push -f", "push --force-with-lease", "log push -f"}
+	others = []string{
+		"push", "push origin main", "pull --force", "stash push -f", "push --force-with-lease", "log push -f",
+	}
 )
 
 // fakeGit says so on descriptor 3 if it is asked to push with force.

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/hcldoc"
 	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/toolrule"
 )
 
@@ -25,6 +26,11 @@ type Permissions struct {
 
 // Restricts reports whether any rule denies a call, or leaves it to the person.
 func (p Permissions) Restricts() bool { return len(p.Deny)+len(p.Ask) > 0 }
+
+// Rules returns the rules that have one decision.
+func (p Permissions) Rules(decision sdk.Decision) []string {
+	return sdk.Permissions{Deny: p.Deny, Ask: p.Ask, Allow: p.Allow}.Rules(decision)
+}
 
 func (d *decoder) permissions(block *hcl.Block) {
 	name, at := d.name(block)

@@ -126,7 +126,8 @@ func (p Project) withoutPrivate() (*tree.Tree, diag.List) {
 			// Outside git, nothing says what is shared. Rules are meant to be, and one with a secret is skipped.
 			servers.files = servers.files.With(s.rulesAlone(f.Path))
 			if p.Files.File(f.Path) != servers.files.File(f.Path) {
-				servers.notes.Add(diag.Warnf("left out: all but its permission rules, since %s", why).In(p.Files.Show(f.Path)))
+				note := diag.Warnf("left out: all but its permission rules, since %s", why)
+				servers.notes.Add(note.In(p.Files.Show(f.Path)))
 			}
 		case why != "" && (exposure == Private || exposure == Committable && s.isItemFile(f.Path)):
 			dropped[f.Path] = true

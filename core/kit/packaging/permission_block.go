@@ -22,8 +22,7 @@ type takenRule struct {
 // addToList takes one spelling of a rule, unless this kit or an installed one has it.
 func (r *reader) addToList(at *permissionPlace, p *permission, text string) {
 	isInstalled := slices.ContainsFunc(r.installedPermissions, func(other manifest.Permissions) bool {
-		rules := sdk.Permissions{Deny: other.Deny, Ask: other.Ask, Allow: other.Allow}.Rules(p.decision)
-		return slices.Contains(rules, text)
+		return slices.Contains(other.Rules(p.decision), text)
 	})
 	if taken := (takenRule{p.decision, text, p.reason}); !isInstalled && !r.takenRules[taken] {
 		r.takenRules[taken] = true

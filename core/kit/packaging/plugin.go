@@ -234,7 +234,8 @@ func (r *reader) readMore(file string, m moreJSON) {
 	}
 	if len(m.ExcludeTools) > 0 {
 		b := &profile.Permissions{Dialect: excludedTools}
-		r.permissionPlaces = append(r.permissionPlaces, &permissionPlace{Permissions: b, path: file, client: extensionClient()})
+		at := &permissionPlace{Permissions: b, path: file, client: extensionClient()}
+		r.permissionPlaces = append(r.permissionPlaces, at)
 	}
 	for _, written := range m.Context {
 		if place, _ := inside(written); !r.hasFile(place) {

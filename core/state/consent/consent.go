@@ -73,7 +73,9 @@ func (r Record) Given(kits ...Kit) []Kit { return r.narrow(kits, true) }
 
 func (r Record) narrow(kits []Kit, accepted bool) (rest []Kit) {
 	for _, k := range kits {
-		k.Actions = slices.DeleteFunc(slices.Clone(k.Actions), func(a kit.Action) bool { return r.accepts(k, a) != accepted })
+		k.Actions = slices.DeleteFunc(slices.Clone(k.Actions), func(a kit.Action) bool {
+			return r.accepts(k, a) != accepted
+		})
 		k.Scripts = slices.DeleteFunc(slices.Clone(k.Scripts), func(name string) bool {
 			return r.Scripts[k.key()].has(name, k.content.sums[name]) != accepted
 		})

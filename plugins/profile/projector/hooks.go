@@ -45,19 +45,20 @@ func (j *Job) uses() []hooks.Use {
 		}
 	}
 	uses := hooks.InUse(j.Profile, &req, j.Out)
-	watches := func(hook sdk.Hook) bool { return hook.WatchesGuards }
-	if !j.IsUser() && slices.ContainsFunc(req.Hooks, watches) {
+	if !j.IsUser() && slices.ContainsFunc(req.Hooks, watchesGuards) {
 		reply, _ := j.adapter.EncodeVerdict(sdk.HookCall{Event: sdk.SessionStart}, hooks.WithoutKit())
 		uses = append(uses, hooks.WithoutKitUse(uses[0], reply))
 	}
 	return uses
 }
 
+func watchesGuards(hook sdk.Hook) bool { return hook.WatchesGuards }
+
 // writeLocalGuard repeats the entry for guards in the file that the client reads from a subfolder too.
 func (j *Job) writeLocalGuard(uses []hooks.Use) {
 	b := j.Profile.Hooks
 	at := slices.IndexFunc(uses, func(use hooks.Use) bool { return use.Event == sdk.PreTool })
-	if b.LocalFile == "" || at < 0 || !slices.ContainsFunc(j.Hooks, func(hook sdk.Hook) bool { return hook.WatchesGuards }) {
+	if b.LocalFile == "" || at < 0 || !slices.ContainsFunc(j.Hooks, watchesGuards) {
 		return
 	}
 	use := uses[at]

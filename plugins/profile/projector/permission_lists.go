@@ -27,7 +27,8 @@ func (j *Job) writeLists(rules []Permission) {
 			j.LoseExactness(rule)
 		}
 		for _, element := range elements {
-			j.Entry(sdk.Entry{Path: file, Key: append(slices.Clip(b.Key), list), Element: element}, element, rule.From.Item)
+			at := sdk.Entry{Path: file, Key: append(slices.Clip(b.Key), list), Element: element}
+			j.Entry(at, element, rule.From.Item)
 		}
 	}
 	if slices.Contains(j.edited, file) {
