@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	houseRules = `kit "house" { name = "House" }
+	everydayRules = `kit "house" { name = "House" }
 permissions "house" {
   reason = "The house forbids it"
   deny   = ["Bash(git push *)", "Read(.env)"]
@@ -36,7 +36,7 @@ func newGuarded(t *testing.T, client *Client, prepare ...func(*Project)) *guarde
 	g.Write(g.Home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 	g.Must("git", "init", "--quiet", "--bare", g.Home+"/remote")
 	g.Must("git", "remote", "add", "origin", g.Home+"/remote")
-	g.Write(g.Home+"/house/kit.hcl", houseRules)
+	g.Write(g.Home+"/house/kit.hcl", everydayRules)
 	g.Write(g.Home+"/other/kit.hcl", `kit "other" { name = "Other" }`)
 	g.Write(".gitignore", "/trees\n")
 	for _, dir := range []string{".", "sub", "nested"} {
