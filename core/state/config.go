@@ -17,6 +17,9 @@ const configFormat = 1
 type Config struct {
 	Adapters   []string
 	AdaptersAt diag.Position
+	// KeepsInstructionsApart means that share_instructions is false.
+	KeepsInstructionsApart bool
+
 	// Kits is sorted by id.
 	Kits []Spec
 	// Models holds a model's name by role, and then by adapter.

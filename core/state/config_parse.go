@@ -27,7 +27,11 @@ func (c *Config) parse() diag.List {
 	if parsed == nil {
 		return d.Diags
 	}
-	body := d.Body(parsed, []string{"format", "requires", "adapters"}, hcldoc.Named("kit"), hcldoc.Named("model"))
+	settings := []string{
+		"format", "requires", "adapters",
+		"share_instructions",
+	}
+	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"))
 	// A file for a newer kit gets only the advice to upgrade, whatever else is in it.
 	if faults := checkVersions(c.file, body); faults != nil {
 		return faults
@@ -53,6 +57,9 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 	c.AdaptersAt = body.At("adapters")
 	slices.Sort(c.Adapters)
 	c.Adapters = slices.Compact(c.Adapters)
+	shares := true
+	body.Get("share_instructions", &shares)
+	c.KeepsInstructionsApart = !shares
 	for _, block := range d.Unique(body.Blocks) {
 		if block.Type == "kit" {
 			c.Kits = append(c.Kits, decodeSpec(d, block))

@@ -25,6 +25,8 @@ type Next struct {
 	Bundle *bundle.Bundle
 	// Arriving says where each kit came from that was just read from its source.
 	Arriving map[string]source.Origin
+	// Edits change the user's own files, from which the bundle was read as they will be.
+	Edits []apply.Change
 	// Want is the adapters' output. If it is nil, the clients' files and the record stay as they are.
 	Want *Want
 }
@@ -60,6 +62,7 @@ type builder struct {
 // After an error, the plan holds only the warnings that were found until then.
 func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
 	b := &builder{Snapshot: current, next: next, force: force, plan: &Plan{Record: current.Record}}
+	b.plan.Changes = slices.Clone(next.Edits)
 	if next.Want != nil {
 		b.Snapshot = current.WithRoots(next.Want.Roots).WithNewRoots(next.Want.NewRoots)
 	}

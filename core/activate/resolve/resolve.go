@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/git"
@@ -22,6 +23,8 @@ type Result struct {
 	Config *state.Config
 	// Arrivals holds the kits that come from their sources now, by id. All others stay as they are installed.
 	Arrivals map[string]*Arrival
+	// Edits change the user's own files, such as those of a linked kit, in the command's transaction.
+	Edits []apply.Change
 	// Confirmed lists the kits that the user asked to restore, and that were in order.
 	Confirmed []string
 	// Requested lists the kits that the user asked to install, without their dependencies.
