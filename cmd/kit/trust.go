@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 )
@@ -77,6 +78,7 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 			return nil, err
 		}
 		consent.Follow(w)
+		a.report(ops.GuardsOffInSubfolders(w))
 		return result, nil
 	}
 	result.Lacking = lacking

@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/plugins/profile/hookform"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
@@ -146,12 +147,12 @@ func (r *run) runHandlers(ctx context.Context, call sdk.HookCall) (verdict sdk.V
 }
 
 // withoutConsent answers for a handler that may not run.
-func (r *run) withoutConsent(h handler, call sdk.HookCall, why string) reply {
-	verdict := r.warnOfSkipped(call, h.site, h.pin.ID, why, h.IsGuard())
+func (r *run) withoutConsent(h handler, call sdk.HookCall, objection *consent.Objection) reply {
+	verdict := r.warnOfSkipped(call, h.site, h.pin.ID, objection, h.IsGuard())
 	if h.Required {
 		verdict.Block, verdict.Context = true, ""
 		const reason = "kit: the hook %s is required, and is off, because %s. Only the user may change that. %s"
-		verdict.Reason = fmt.Sprintf(reason, h, why, trustAdvice(h.site))
+		verdict.Reason = fmt.Sprintf(reason, h, objection.Why, adviceOn(objection, h.site))
 	}
 	return reply{Verdict: verdict}
 }
@@ -164,8 +165,8 @@ func (r *run) runHandler(ctx context.Context, h handler, call sdk.HookCall) repl
 		}
 		return reply{Verdict: sdk.Verdict{Notice: notice}}
 	}
-	if why := h.site.keeper.Objection(h.pin, &h.Process); why != "" {
-		return r.withoutConsent(h, call, why)
+	if objection := h.site.keeper.Objection(h.pin, &h.Process); objection != nil {
+		return r.withoutConsent(h, call, objection)
 	}
 	if r.OnStart != nil {
 		r.OnStart()

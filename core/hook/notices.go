@@ -8,6 +8,7 @@ import (
 	"github.com/kit/kit/core/internal/homefile"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
@@ -75,22 +76,26 @@ func (r *run) warn(call sdk.HookCall, topic string, warning diag.Diagnostic, isO
 	return verdict
 }
 
-func trustAdvice(s *site) string {
+func adviceOn(objection *consent.Objection, s *site) string {
+	advice := "Run `" + objection.Remedy + "` in a terminal"
 	if s.w.Scope == sdk.ScopeUser {
-		return workspace.Advice(s.w.Scope, "Run `kit trust` in a terminal.")
+		return workspace.Advice(s.w.Scope, advice+".")
 	}
-	return "Run `kit trust` in a terminal, in " + s.w.Top + "."
+	return advice + ", in " + s.w.Top + "."
 }
 
 // warnOfSkipped tells of the hooks of one kit that have no consent.
-func (r *run) warnOfSkipped(call sdk.HookCall, s *site, id, why string, areGuards bool) sdk.Verdict {
+func (r *run) warnOfSkipped(
+	call sdk.HookCall, s *site, id string, objection *consent.Objection, areGuards bool,
+) sdk.Verdict {
 	what := "hooks"
 	if areGuards {
 		what = "guards"
 	}
-	warning := diag.Warnf("the %s of kit %q are off, because %s", what, id, why).WithFix("%s", trustAdvice(s))
+	warning := diag.Warnf("the %s of kit %q are off, because %s", what, id, objection.Why).
+		WithFix("%s", adviceOn(objection, s))
 	// A kit that changes in the middle of a conversation is news again.
-	topic := digest.Exact(textcodec.PlainJSON([]any{s.w.Top, s.lock.Pin(id), why, areGuards}))
+	topic := digest.Exact(textcodec.PlainJSON([]any{s.w.Top, s.lock.Pin(id), objection.Why, areGuards}))
 	return r.warn(call, topic[:16], warning, areGuards)
 }
 
@@ -108,7 +113,7 @@ func (r *run) warnings(call sdk.HookCall) (verdict sdk.Verdict) {
 		}
 		for _, skip := range s.keeper.Skipped(s.lock) {
 			if slices.ContainsFunc(skip.Processes, func(p kit.Process) bool { return p.Kind == sdk.KindHook }) {
-				verdict = join(verdict, r.warnOfSkipped(call, s, skip.Kit, skip.Why, skip.HasGuards()))
+				verdict = join(verdict, r.warnOfSkipped(call, s, skip.Kit, skip.Objection, skip.HasGuards()))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/state"
@@ -17,7 +18,7 @@ import (
 
 // site is one workspace, as far as it has a say.
 type site struct {
-	// w holds the kits. In user scope, project is where the agent works; otherwise the two are one.
+	// w holds the kits. project is where the agent works, which is mostly the same workspace.
 	w, project *workspace.Workspace
 	lock       *state.Lock
 	// unreadable is why the lock could not be read.
@@ -60,8 +61,18 @@ func (r *run) locate(dir string) error {
 		}
 	}
 	r.home = r.sites[max(0, slices.IndexFunc(r.sites, func(s *site) bool { return s.project.Top == r.startTop }))]
+	if r.home.lacksLock() && r.hasEntryIn(r.home.project.Top) {
+		r.home.unreadable = diag.Errorf("%s is missing", r.home.w.Path(workspace.LockFile)).
+			WithFix("Run `kit install` there, and commit the lock.")
+	}
 	r.standIn(tops, start)
 	return nil
+}
+
+// hasEntryIn reports whether a project's own file of hooks calls kit, which shows that the project has had a lock.
+func (r *run) hasEntryIn(top string) bool {
+	p := r.profile()
+	return p != nil && p.Hooks != nil && fileHas(filepath.Join(top, p.Hooks.File), r.Adapter)
 }
 
 // addNearest is for an event outside any workspace, or with one that is named.
@@ -109,11 +120,30 @@ func (r *run) addSite(top string, onlyRules bool) error {
 			return err
 		}
 	}
-	s.keeper = consent.NewKeeper(s.w)
 	s.lock, s.unreadable = state.ReadLock(s.w)
+	if s.lacksLock() {
+		s.useMainCheckout()
+	}
+	s.keeper = consent.NewKeeper(s.w)
 	r.sites = append(r.sites, s)
 	r.note(s.unreadable)
 	return nil
+}
+
+func (s *site) lacksLock() bool {
+	return s.w.Scope == sdk.ScopeProject && s.unreadable == nil && s.lock.Text == nil
+}
+
+// useMainCheckout gives a worktree the kits of its main checkout. It has none of its own if git ignores them.
+func (s *site) useMainCheckout() {
+	top := git.InMainCheckout(s.w.Top)
+	if top == s.w.Top {
+		return
+	}
+	if main, err := workspace.Find(s.w.Machine, top); err == nil {
+		s.w = main
+		s.lock, s.unreadable = state.ReadLock(main)
+	}
 }
 
 // addEntered adds the nested workspaces that a call goes into, in a client whose own folder never changes.

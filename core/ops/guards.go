@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"bytes"
+	"cmp"
 	"os/exec"
 	"slices"
 	"strings"
@@ -12,8 +14,11 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/spf13/afero"
 )
 
 // This file says which guards are not running, and what enforces the permissions in each client.
@@ -30,7 +35,7 @@ func skipped(current *plan.Snapshot, id string) (warnings diag.List) {
 			message = "the guards of kit %q are off, because %s"
 		}
 		if id == "" || id == skip.Kit {
-			warnings.Add(diag.Warnf(message, skip.Kit, skip.Why).WithFix("Run `kit trust`."))
+			warnings.Add(diag.Warnf(message, skip.Kit, skip.Why).WithFix("Run `%s`.", skip.Remedy))
 		}
 	}
 	return warnings
@@ -47,6 +52,7 @@ func guardsOff(current *plan.Snapshot, id string) diag.List {
 		warnings.Add(diag.Warnf("the guards are off, because kit is not on PATH").
 			WithFix("Put the folder that holds kit on PATH, and restart the clients."))
 	}
+	warnings.Add(GuardsOffInSubfolders(current.Workspace)...)
 	var unguarded []string
 	for _, p := range state.Profiles(current.Workspace) {
 		if slices.Contains(current.Config.Adapters, p.Name) && !p.In(current.Scope).RunsGuards() {
@@ -56,6 +62,30 @@ func guardsOff(current *plan.Snapshot, id string) diag.List {
 	if unguarded != nil {
 		warnings.Add(diag.Warnf("no guard can refuse a call in %s", strings.Join(unguarded, ", ")).
 			WithFix("`kit doctor` says what holds there."))
+	}
+	return warnings
+}
+
+// GuardsOffInSubfolders names the clients that need an entry in this clone before they run its guards from a subfolder.
+func GuardsOffInSubfolders(w *workspace.Workspace) (warnings diag.List) {
+	config, configErr := state.ReadConfig(w)
+	lock, lockErr := state.ReadLock(w)
+	guardsTools := func(pin state.Pin) bool {
+		isBeforeTool := func(p kit.Process) bool { return p.Event == sdk.PreTool }
+		return pin.Restricts() || slices.ContainsFunc(pin.Processes, isBeforeTool)
+	}
+	if cmp.Or(configErr, lockErr) != nil || w.Scope == sdk.ScopeUser || !slices.ContainsFunc(lock.Kits, guardsTools) {
+		return nil
+	}
+	for _, p := range state.Profiles(w) {
+		if !slices.Contains(config.Adapters, p.Name) || p.Hooks == nil || p.Hooks.LocalFile == "" {
+			continue
+		}
+		text, _ := afero.ReadFile(w.FS, p.Hooks.LocalFile) // A file that cannot be read has no entry.
+		if !bytes.Contains(text, []byte(hooks.FromSubfolder)) {
+			warnings.Add(diag.Warnf("in this clone, the guards are off when %s is started in a subfolder", p.ShortName).
+				WithFix("Run `kit activate`, which adds them to %s unless git tracks that.", p.Hooks.LocalFile))
+		}
 	}
 	return warnings
 }
@@ -115,12 +145,9 @@ func gapsOf(p *profile.Profile, lock *state.Lock) []string {
 	if !p.RunsGuards() {
 		return gaps
 	}
-	const fix = " unless a kit with a guard is active with --global."
-	switch b := p.Hooks; {
-	case b.LocalFile != "":
-		gaps = append(gaps, "any rule, when it starts in a subfolder before `kit activate` has run in that clone,"+fix)
-	case b.RootOnly:
-		gaps = append(gaps, "any rule, when it is started in a subfolder,"+fix)
+	if b := p.Hooks; b.RootOnly && b.LocalFile == "" {
+		gaps = append(gaps, "any rule, when it is started in a subfolder, "+
+			"unless a kit with a guard is active with --global.")
 	}
 	asks := func(pin state.Pin) bool {
 		return slices.ContainsFunc(pin.Permissions, func(list manifest.Permissions) bool { return len(list.Ask) > 0 })

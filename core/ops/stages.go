@@ -107,7 +107,9 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 	}
 
 	// Project: what each client needs.
-	next := plan.Next{Config: resolved.Config, Bundle: loaded.Bundle, Arriving: resolved.Origins(), Edits: resolved.Edits}
+	next := plan.Next{
+		Config: resolved.Config, Bundle: loaded.Bundle, Arriving: resolved.Origins(), Edits: resolved.Edits,
+	}
 	if !c.options.NoActivate && !loaded.PutOffActivation {
 		projected, err := s.project(c.ctx, project.Input{
 			Adapters: c.Adapters, Current: current, Active: next.Config.Adapters, Bundle: next.Bundle,

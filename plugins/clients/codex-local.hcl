@@ -74,7 +74,7 @@ adapter "codex-local" {
     file    = ".codex/rules/kit.rules"
     dialect = "prefix_rule"
     asks_in = ".codex/rules/kit.rules"
-    gap     = "a path that starts at the folder which a command is given as its workdir, since Codex does not tell hooks of that"
+    gap     = "the pages that its web search opens"
   }
   plugin {
     manifest      = ".codex-plugin/plugin.json"

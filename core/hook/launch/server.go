@@ -36,9 +36,9 @@ func findServer(w *workspace.Workspace, address string) (*state.Pin, *kit.Proces
 // accepted returns the command of a server, if the user has accepted it.
 func accepted(w *workspace.Workspace, pin *state.Pin, p *kit.Process) (proc.Command, error) {
 	keeper := consent.NewKeeper(w)
-	if why := keeper.Objection(pin, p); why != "" {
-		skipped := diag.Errorf("the MCP server %s.%s is skipped, because %s", pin.ID, p.Name, why)
-		return proc.Command{}, skipped.WithFix("Run `kit trust` in a terminal.")
+	if objection := keeper.Objection(pin, p); objection != nil {
+		skipped := diag.Errorf("the MCP server %s.%s is skipped, because %s", pin.ID, p.Name, objection.Why)
+		return proc.Command{}, skipped.WithFix("Run `%s` in a terminal.", objection.Remedy)
 	}
 	keeper.Settle()
 	if w.Scope == sdk.ScopeUser {

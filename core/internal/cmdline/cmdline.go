@@ -38,7 +38,11 @@ type Command struct {
 	IsWrapped bool
 	// IsGuess means that its text could not be understood, so that a command may start at any of the words.
 	IsGuess bool
+	// IsPiped means that it reads what another command of the line prints.
+	IsPiped bool
 
+	// code is a program that an interpreter gets from the line, other than as an argument.
+	code string
 	// inputs and outputs are the files of its redirections.
 	inputs, outputs []string
 	// passedOn counts the last words, which are those of the command that it starts.
@@ -62,6 +66,17 @@ func ProgramName(word string) string {
 		name = strings.TrimSuffix(name, ending)
 	}
 	return name
+}
+
+// IsShell reports whether a program is a shell like sh.
+func IsShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}, program)
+}
+
+// MayRunOutput reports whether the command may get what another one prints: by a pipe, or in an argument.
+func (c Command) MayRunOutput() bool {
+	isOutput := func(word string) bool { return strings.Contains(word, Unknown) || strings.HasPrefix(word, "/dev/fd/") }
+	return c.IsPiped || c.IsGuess || c.isPowerShell || slices.ContainsFunc(c.Words, isOutput)
 }
 
 // These bound the work on one line. What lies past one of them is guessed at.

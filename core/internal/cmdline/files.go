@@ -11,6 +11,10 @@ type File struct {
 	Name string
 	// IsSure means that the command takes the word for a path. Any other word may be a subcommand or a plain name.
 	IsSure bool
+	// IsGlob means that the word is a pattern which narrows a search.
+	IsGlob bool
+	// IsRemoved means that all under it goes too.
+	IsRemoved bool
 }
 
 func (c Command) files(sure, others []string) (files []File) {
@@ -43,37 +47,58 @@ func (c Command) Reads() []File {
 	if c.IsGuess {
 		name = ""
 	}
+	if isInterpreter(name) {
+		return c.files(c.inputs, slices.Concat(pathsIn(args), quotedIn(args...), quotedIn(c.code)))
+	}
 	switch name {
 	case "[", "alias", "basename", "cd", "chmod", "chown", "command", "dirname", "du", "echo", "find", "ls", "mkdir",
 		"printf", "pushd", "readlink", "realpath", "rm", "rmdir", "stat", "test", "touch", "trap", "tree", "type",
 		"which", "out-file", "set-content", "add-content", "new-item", "tee":
 		return c.files(c.inputs, nil)
 	case "grep", "egrep", "fgrep", "rg", "ag", "ack", "sed", "awk", "jq", "yq":
-		return c.files(slices.Concat(c.inputs, pathsIn(withoutExpression(name, args))), nil)
+		files := c.files(slices.Concat(c.inputs, pathsIn(withoutExpression(name, args))), nil)
+		return append(files, searchGlobs(args)...)
 	case "cp":
 		sources, _ := sourcesAndTargets(args)
 		return c.files(slices.Concat(c.inputs, sources), nil)
+	case "zip":
+		exclusions := slices.Index(append(slices.Clip(args), "-x"), "-x")
+		return c.files(slices.Concat(c.inputs, pathsIn(args[:exclusions])), nil)
+	case "source", ".":
+		// The script that enters a virtual environment holds no secret, though its folder is often hidden.
+		isActivation := func(name string) bool { return strings.HasPrefix(path.Base(name), "activate") }
+		return c.files(slices.Concat(c.inputs, slices.DeleteFunc(pathsIn(args), isActivation)), nil)
 	case "base64", "bat", "cat", "cmp", "cut", "diff", "head", "hexdump", "less", "ln", "more", "mv", "nl", "od",
-		"rsync", "scp", "sort", "source", ".", "strings", "tac", "tail", "tar", "uniq", "wc", "xxd", "zip",
-		"select-string":
+		"rsync", "scp", "sort", "strings", "tac", "tail", "tar", "uniq", "wc", "xxd", "select-string":
 		return c.files(slices.Concat(c.inputs, pathsIn(args)), nil)
 	case "git":
-		return c.files(c.inputs, gitPaths(args))
-	case "python", "python3", "node", "ruby", "perl", "php", "deno", "bun":
-		return c.files(c.inputs, slices.Concat(pathsIn(args), quotedIn(args)))
+		return c.files(slices.Concat(c.inputs, pathsInHistory(args)), gitPaths(args))
 	}
 	return c.files(c.inputs, pathsIn(args))
 }
 
+// searchGlobs returns the patterns to which grep and its like are told to keep.
+func searchGlobs(args []string) (globs []File) {
+	for i := range args {
+		glob, isThere := valueOf(args[i:min(i+2, len(args))], "--include", "--glob", "--iglob", "-g")
+		if isThere && !strings.HasPrefix(glob, "!") {
+			globs = append(globs, File{Name: glob, IsSure: true, IsGlob: true})
+		}
+	}
+	return slices.Compact(globs)
+}
+
+// takesText reports whether an option's value is text, or names what a program leaves out.
+func takesText(option string) bool {
+	texts := []string{"--message", "--title", "--body", "--grep", "--description", "--notes", "--ignore"}
+	return slices.Contains(texts, option) || strings.HasPrefix(option, "--exclude") && !strings.Contains(option, "=")
+}
+
 // pathsIn returns each argument, and the path within one such as "--file=x", "@x" or "HEAD:x".
 func pathsIn(args []string) (paths []string) {
-	isText := func(option string) bool {
-		texts := []string{"--message", "--title", "--body", "--grep", "--description", "--notes"}
-		return slices.Contains(texts, option) || strings.HasPrefix(option, "--exclude") || option == "--ignore"
-	}
 	for i, arg := range args {
 		option, _, _ := strings.Cut(arg, "=")
-		if isText(option) || i > 0 && isText(args[i-1]) || strings.HasPrefix(arg, "!") {
+		if takesText(option) || i > 0 && takesText(args[i-1]) || strings.HasPrefix(arg, "!") {
 			continue
 		}
 		if address, isFile := strings.CutPrefix(arg, "file://"); isFile {
@@ -124,49 +149,19 @@ func withoutExpression(program string, args []string) (rest []string) {
 	return rest
 }
 
-func gitPaths(args []string) []string {
-	own, rest := wrapper{valued: GitOptionsWithValue}.split(args)
-	onlyNames := strings.Fields("check-ignore ls-files status rm branch switch tag clean update-index")
-	if len(rest) == 0 || slices.Contains(onlyNames, rest[0]) {
-		return nil
-	}
-	verb, rest := rest[0], slices.Clone(rest[1:])
-	if verb == "grep" {
-		rest = withoutExpression(verb, rest)
-	}
-	for i := len(rest) - 1; i > 0; i-- {
-		isMessage := IsOption(rest[i-1]) && rest[i-1][1] != '-' && strings.HasSuffix(rest[i-1], "m")
-		if isMessage || rest[i-1] == "-S" || rest[i-1] == "-G" {
-			rest[i] = ""
-		}
-	}
-	paths := pathsIn(rest)
-	if dir, isThere := valueOf(own, "-C"); isThere {
-		for _, name := range slices.Clone(paths) {
-			paths = append(paths, path.Join(dir, name))
-		}
-	}
-	return paths
-}
-
-// quotedIn returns the strings in a program that is given on the command line, as in open(".env").
-func quotedIn(args []string) (texts []string) {
-	for _, arg := range args {
-		for _, quote := range []string{`"`, "'"} {
-			pieces := strings.Split(arg, quote)
-			for i := 1; i < len(pieces)-1; i += 2 {
-				texts = append(texts, pieces[i])
-			}
-		}
-	}
-	return texts
-}
-
 // Writes returns the files that the command's redirections write, and those that some common programs change.
 func (c Command) Writes() []File {
 	args := c.ownArguments()
 	var changed []string
+	removes := c.Program() == "rm" || c.Program() == "mv"
 	switch c.Program() {
+	case "git":
+		changed, removes = changedByGit(args)
+	case "biome", "eslint", "gofmt", "goimports", "prettier", "ruff", "shfmt", "stylelint":
+		rewrites := func(arg string) bool { return arg == "--write" || arg == "--fix" || arg == "-w" }
+		if slices.ContainsFunc(args, rewrites) {
+			changed = operandsOf(args)
+		}
 	case "rm", "rmdir", "shred", "tee", "touch", "truncate", "unlink", "clear-content":
 		changed = operandsOf(args)
 	case "set-content", "add-content", "out-file", "new-item", "tee-object":
@@ -198,7 +193,11 @@ func (c Command) Writes() []File {
 			changed = found(args)
 		}
 	}
-	return c.files(slices.Concat(c.outputs, changed), nil)
+	files := c.files(changed, nil)
+	for i, f := range files {
+		files[i].IsRemoved = removes && !strings.Contains(f.Name, Unknown) && (f.Name != "." || c.Program() == "rm")
+	}
+	return append(c.files(c.outputs, nil), files...)
 }
 
 func isInPlace(arg string) bool {
@@ -208,7 +207,13 @@ func isInPlace(arg string) bool {
 
 // sourcesAndTargets splits the operands of cp and its like. The last may be a folder, which then gets each source.
 func sourcesAndTargets(args []string) (sources, targets []string) {
-	sources = operandsOf(args)
+	var named []string
+	for i, arg := range args {
+		if i == 0 || !takesText(args[i-1]) {
+			named = append(named, arg)
+		}
+	}
+	sources = operandsOf(named)
 	target, isNamed := valueOf(args, "-t", "--target-directory")
 	if !isNamed && len(sources) > 1 {
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]

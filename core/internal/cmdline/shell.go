@@ -20,6 +20,7 @@ type shell struct {
 	// arguments are "$1" and those after it.
 	arguments []string
 	isWrapped bool
+	isPiped   bool
 }
 
 type function struct {
@@ -184,7 +185,10 @@ func (s *shell) compound(command syntax.Command, input string) string {
 	case nil:
 	case *syntax.BinaryCmd:
 		if command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
-			return s.fork().statement(command.Y, s.fork().statement(command.X, input))
+			piped := s.fork().statement(command.X, input)
+			reader := s.fork()
+			reader.isPiped = true
+			return reader.statement(command.Y, piped)
 		}
 		before := s.fork()
 		output := s.statement(command.X, input)
@@ -290,7 +294,8 @@ func (s *shell) callFunction(f *function, arguments []string, input string) stri
 func (s *shell) emit(words []string, io streams) int {
 	if len(words)+len(io.inputs)+len(io.outputs) > 0 {
 		s.commands = append(s.commands, Command{
-			Words: words, Dirs: s.dirs, IsWrapped: s.isWrapped, inputs: io.inputs, outputs: io.outputs,
+			Words: words, Dirs: s.dirs, IsWrapped: s.isWrapped, IsPiped: s.isPiped,
+			inputs: io.inputs, outputs: io.outputs,
 		})
 	}
 	return len(s.commands) - 1

@@ -93,9 +93,13 @@ func valueOf(args []string, options ...string) (value string, isThere bool) {
 
 // wrapped follows what a program starts. passedOn counts the last arguments, which are not the program's own.
 func (s *shell) wrapped(name string, args []string, input string) (output string, passedOn int) {
-	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
+	if IsShell(name) {
 		return s.startShell(args, input)
+	}
+	if isInterpreter(name) {
+		return s.startInterpreter(name, args, input)
+	}
+	switch name {
 	case "pwsh", "powershell", "cmd":
 		return s.startWindowsShell(name, args, input)
 	case "find":

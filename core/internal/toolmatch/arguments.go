@@ -19,6 +19,8 @@ type arguments struct {
 type option struct {
 	// name has no hyphens before it, and is the shortest spelling that is known.
 	name string
+	// short is the letter for a name with a last "*", which that name also matches.
+	short string
 	// value is what follows an "=", or else the next word if that is no option.
 	value    string
 	isJoined bool
@@ -26,30 +28,11 @@ type option struct {
 
 type operand struct {
 	text string
+	// target is the branch that a word such as HEAD:main pushes to.
+	target string
 	// mayBeValue means that the word may belong to the option before it, which is at that index.
 	mayBeValue bool
 	option     int
-}
-
-// shortName returns the letter that means the same as a long option of some common programs, or else the name.
-func shortName(program, name string) string {
-	switch program + " " + name {
-	case "rm force", "git force", "cp force", "mv force", "docker force":
-		return "f"
-	case "rm recursive", "rm R", "cp recursive", "cp R":
-		return "r"
-	case "chmod recursive", "chown recursive":
-		return "R"
-	case "git delete":
-		return "d"
-	case "npm global", "pnpm global":
-		return "g"
-	case "kubectl namespace", "helm namespace":
-		return "n"
-	case "curl request", "gh method":
-		return "X"
-	}
-	return name
 }
 
 // groupsLetters reports whether a program reads "-rf" as "-r -f".
@@ -65,7 +48,7 @@ func mayTakeValue(program, word string, operands []operand) bool {
 	case program == "git" && !slices.ContainsFunc(operands, func(o operand) bool { return !o.mayBeValue }):
 		return slices.Contains(strings.Fields(cmdline.GitOptionsWithValue), word)
 	}
-	return program != "rm"
+	return !isSwitch(program, word)
 }
 
 func readArguments(program string, words []string) (a arguments) {
@@ -103,7 +86,8 @@ func readOption(program, word string) (options []option) {
 	case word[1] == 'X' && len(name) > 1:
 		return []option{{name: "X", value: name[1:], isJoined: true}}
 	case !isGroup:
-		return []option{{name: shortName(program, name), value: value, isJoined: isJoined}}
+		short := shortName(program, strings.TrimSuffix(name, "*"))
+		return []option{{name: shortName(program, name), short: short, value: value, isJoined: isJoined}}
 	}
 	for _, letter := range name {
 		options = append(options, option{name: shortName(program, string(letter))})
@@ -111,7 +95,7 @@ func readOption(program, word string) (options []option) {
 	return options
 }
 
-// withImplied adds the options that other words of a command of git stand for.
+// withImplied adds the options and the branches that other words of a command of git stand for.
 func (a arguments) withImplied() arguments {
 	has := func(text string) bool {
 		return slices.ContainsFunc(a.operands, func(o operand) bool { return o.text == text })
@@ -131,6 +115,11 @@ func (a arguments) withImplied() arguments {
 	} {
 		if isImplied {
 			a.options = append(a.options, option{name: name})
+		}
+	}
+	for i, o := range a.operands {
+		if branch := o.text[strings.LastIndexAny(o.text, "+:")+1:]; has("push") && !strings.Contains(o.text, "@") {
+			a.operands[i].target = strings.TrimPrefix(branch, "refs/heads/")
 		}
 	}
 	return a
@@ -157,7 +146,7 @@ func (p pattern) means(words []string) bool {
 
 func (want option) isAmong(given []option, withValue bool) bool {
 	return slices.ContainsFunc(given, func(o option) bool {
-		return wildcard(want.name, o.name) && (!withValue || wildcard(want.value, o.value))
+		return (wildcard(want.name, o.name) || o.name == want.short) && (!withValue || wildcard(want.value, o.value))
 	})
 }
 
@@ -190,7 +179,8 @@ func (s search) from(w, g int) bool {
 	}
 	// A word that is not known may be the subcommand, but is not taken for a path or for anything after it.
 	mayBeVerb := w == 0 && given[0].text == cmdline.Unknown && !wanted[0].mayBeValue && isVerb(wanted[0].text)
-	return (mayBeVerb || isSame(wanted[0].text, given[0].text)) && s.from(w+1, g+1)
+	isTarget := given[0].target != "" && isSame(wanted[0].text, given[0].target)
+	return (mayBeVerb || isTarget || isSame(wanted[0].text, given[0].text)) && s.from(w+1, g+1)
 }
 
 // isValueElsewhere reports whether the command has a rule's option with this value, wherever that stands.

@@ -18,8 +18,10 @@ func (c *Call) matchCommands(rule toolrule.Rule) *Match {
 	// A pattern such as "curl * | sh" is for a line that has all its commands.
 	var found *cmdline.Command
 	parts := strings.FieldsFunc(rule.Pattern, func(c rune) bool { return c == '|' || c == ';' || c == '&' })
-	for _, part := range parts {
+	isPipeline := operatorsOf(rule.Pattern) == strings.Repeat("|", max(0, len(parts)-1))
+	for i, part := range parts {
 		wanted := newPattern(part, c.home)
+		wanted.takesOutput = isPipeline && i > 0
 		if len(parts) > 1 && len(wanted.words) == 1 && wanted.program == "*" {
 			// Any command would do for this part, so the rule is about its operator, which the line must have.
 			if !strings.ContainsAny(text, operatorsOf(rule.Pattern)) || len(line.Commands) < len(parts) {
@@ -74,6 +76,8 @@ func spells(pattern, text string) bool {
 type pattern struct {
 	words   []string
 	program string
+	// takesOutput means that the command stands after a pipe.
+	takesOutput bool
 }
 
 func newPattern(text, home string) pattern {
@@ -91,6 +95,7 @@ func newPattern(text, home string) pattern {
 	if len(words) == 0 {
 		return pattern{words: []string{"*"}, program: "*"}
 	}
+	words = inUsualWords(words)
 	return pattern{words: words, program: cmdline.ProgramName(words[0])}
 }
 
@@ -98,6 +103,13 @@ func newPattern(text, home string) pattern {
 const mostGuesses = 256
 
 func (p pattern) matches(c cmdline.Command) bool {
+	if p.takesOutput && !c.MayRunOutput() {
+		return false
+	}
+	// A shell runs what it is fed, whatever its options are.
+	if p.takesOutput && len(p.words) == 1 && cmdline.IsShell(p.program) && c.Program() == p.program {
+		return true
+	}
 	if !c.IsGuess {
 		return len(c.Words) > 0 && p.matchesWords(c.Words)
 	}
@@ -110,10 +122,10 @@ func (p pattern) matches(c cmdline.Command) bool {
 }
 
 func (p pattern) matchesWords(words []string) bool {
-	program := cmdline.ProgramName(words[0])
-	if verb, isGits := strings.CutPrefix(program, "git-"); isGits && p.program == "git" {
-		program, words = "git", slices.Concat([]string{"git", verb}, words[1:])
+	if !strings.Contains(p.program, "*") {
+		words = inUsualWords(words)
 	}
+	program := cmdline.ProgramName(words[0])
 	switch {
 	case words[0] == cmdline.Unknown:
 		// The program may be any, so the rule's other words must be there as they are.

@@ -114,24 +114,37 @@ func changesSomething(tool string) bool {
 }
 
 func (c *Call) inCommands(named func(cmdline.Command) []cmdline.File) (files []*file) {
-	seen := map[string]bool{}
+	type mention struct {
+		cmdline.File
+		dirs string
+	}
+	seen := map[mention]bool{}
 	for _, command := range c.Line().Commands {
 		dirs := strings.Join(command.Dirs, "\x00")
 		for _, word := range named(command) {
-			key := command.Program() + "\x00" + word.Name + "\x00" + dirs
+			key := mention{word, dirs}
 			if seen[key] || strings.Contains(word.Name, "\n") {
 				continue
 			}
 			seen[key] = true
 			f := c.locate(word.Name, command.Dirs...)
-			// A word such as "secrets" or "build" is more often a subcommand than a folder.
-			f.isSure = word.IsSure || strings.ContainsAny(word.Name, "./") && !strings.Contains(word.Name, " ")
-			removes := command.Program() == "rm" || command.Program() == "mv" && word.Name != "."
-			f.isRemoved = removes && !strings.Contains(word.Name, cmdline.Unknown)
+			f.isSure = word.IsSure || looksLikePath(word.Name, f)
+			f.isGlob, f.isRemoved = word.IsGlob, word.IsRemoved
 			files = append(files, f)
 		}
 	}
 	return files
+}
+
+// looksLikePath is for a word of a program that kit does not know. One such as "secrets" is more often a subcommand
+// than a folder, and one such as "app.db" may be a module or a host, unless there is such a file.
+func looksLikePath(word string, f *file) bool {
+	exists := func(place string) bool {
+		_, err := os.Lstat(place)
+		return err == nil
+	}
+	return strings.ContainsAny(word, "./") && !strings.Contains(word, " ") &&
+		(strings.Contains(word, cmdline.Unknown) || slices.ContainsFunc(f.places, exists))
 }
 
 // Touched lists the absolute paths that the call reads or writes. A file need not exist.
@@ -164,7 +177,7 @@ func (c *Call) matchAny(rule toolrule.Rule, project string, files []*file, needs
 		for _, place := range f.places {
 			if g.matches(f, place) && (f.isSure && g.literal != "" || f.isPlain || isFile(place) || !c.is("Bash")) {
 				isOwnTool := rule.Tool == "Edit" || c.is("Read")
-				return &Match{Subject: place, IsFile: true, IsPlain: f.isPlain && isOwnTool}
+				return &Match{Subject: g.example(f, place), IsFile: true, IsPlain: f.isPlain && isOwnTool}
 			}
 		}
 	}
@@ -185,11 +198,14 @@ type glob struct {
 	// roots are the folders in which the pattern starts.
 	roots     []string
 	forWrites bool
+	// onlyFolders means that the pattern ends in a slash.
+	onlyFolders bool
 }
 
 func (c *Call) newGlob(rule toolrule.Rule, project string) glob {
 	g := glob{roots: []string{project}, forWrites: rule.Tool == "Edit"}
 	g.base, g.pattern = rule.Path()
+	g.onlyFolders = rule.IsForFolders()
 	g.pattern = fold(g.pattern)
 	plain, _, _ := strings.Cut(strings.NewReplacer("[", "\x00", "{", "\x00", `\`, "\x00").Replace(g.pattern), "\x00")
 	for piece := range strings.FieldsFuncSeq(plain, func(c rune) bool { return c == '*' || c == '?' || c == '/' }) {
@@ -228,6 +244,18 @@ func (g glob) matches(f *file, place string) bool {
 	})
 }
 
+// example returns a file that a search's glob and the rule both pick, if there is one at hand, and otherwise place.
+func (g glob) example(f *file, place string) string {
+	if !f.isGlob {
+		return place
+	}
+	found, _ := filepath.Glob(place) // A pattern that is not valid picks no file.
+	if i := slices.IndexFunc(found, func(name string) bool { return g.matches(&file{}, name) }); i >= 0 {
+		return found[i]
+	}
+	return place
+}
+
 func (g glob) matchesIn(root string, f *file, place string) bool {
 	rel, err := filepath.Rel(root, place)
 	if err != nil {
@@ -243,6 +271,8 @@ func (g glob) matchesIn(root string, f *file, place string) bool {
 	}
 	start, _ := doublestar.SplitPattern(pattern + "/x")
 	switch {
+	case g.onlyFolders && isFile(place):
+		return doublestar.MatchUnvalidated(pattern+"/**", path.Dir(rel))
 	case doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel):
 		return true
 	case f.isRemoved && g.forWrites && g.base != toolrule.AnyFolder:
@@ -252,9 +282,10 @@ func (g glob) matchesIn(root string, f *file, place string) bool {
 }
 
 // matchesOutside is for a file outside the project, where only its own name counts. A folder such as tmp or build
-// there is not the one that the rule means.
+// there is not the one that the rule means, and neither is each file of a type such as *.log.
 func (g glob) matchesOutside(rel string) bool {
-	return doublestar.MatchUnvalidated(g.pattern, path.Base(rel))
+	isOneName := !g.forWrites && !g.onlyFolders && !strings.HasPrefix(g.pattern, "*")
+	return isOneName && doublestar.MatchUnvalidated(g.pattern, path.Base(rel))
 }
 
 // isAimedAt reports whether a search's glob picks the files of a rule by their name, as ".env*" does.

@@ -25,5 +25,8 @@ func (r *reader) ignoredFiles(file string) (rules []*permission, err error) {
 		p.rule = toolrule.Rule{Tool: "Read", Pattern: strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pattern)}
 		rules = append(rules, p)
 	}
+	if rules != nil {
+		r.notef(file, "each line is now a deny rule, which also stops shell commands that read or write those files")
+	}
 	return rules, err
 }

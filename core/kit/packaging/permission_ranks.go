@@ -60,6 +60,10 @@ func (p *permission) isForWholeTool() bool { return strings.Trim(p.rule.Pattern,
 // extent spells the calls that a rule matches as one text with wildcards.
 func (p *permission) extent() string {
 	tool, pattern := p.rule.Tool, cmp.Or(p.reach, p.rule.Pattern)
+	// A rule for editing some files covers each tool that writes them.
+	if tool == "Write" || tool == "MultiEdit" || tool == "NotebookEdit" {
+		tool = "Edit"
+	}
 	if server, name := p.rule.Server(); server != "" {
 		tool = serverPrefix + server + "__" + name
 	}

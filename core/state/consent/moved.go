@@ -48,6 +48,12 @@ func formerStateDir(w *workspace.Workspace, main string) string {
 	return ""
 }
 
+func hasMoved(w *workspace.Workspace) bool {
+	main := mainStateDir(w)
+	former := formerStateDir(w, main)
+	return former != "" && former != main
+}
+
 // mark gives a project a key, unless it has its own. If that fails, only a move of the project asks for consent again.
 func mark(w *workspace.Workspace, main string) {
 	_, notHidden := os.Stat(filepath.Join(main, workspace.LocalDir, ".gitignore"))

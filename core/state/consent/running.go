@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
@@ -15,6 +17,8 @@ import (
 type Keeper struct {
 	w      *workspace.Workspace
 	record func() (Record, error)
+	// wasAsked means that the record was needed.
+	wasAsked atomic.Bool
 
 	mutex sync.Mutex
 	// changed holds the scripts without consent, for each kit whose scripts were looked at.
@@ -29,27 +33,59 @@ func NewKeeper(w *workspace.Workspace) *Keeper {
 	return &Keeper{w: w, record: record, changed: map[*state.Pin][]string{}}
 }
 
-// Objection says why a process of the lock may not run, in words that follow "because". It is "" if it may.
-func (k *Keeper) Objection(pin *state.Pin, p *kit.Process) string {
+// Objection says why a process may not run.
+type Objection struct {
+	// Why follows "because", and Remedy is the command that ends it.
+	Why, Remedy string
+}
+
+// Objection returns nil if a process of the lock may run.
+func (k *Keeper) Objection(pin *state.Pin, p *kit.Process) *Objection {
+	const trust, restore = "kit trust", "kit install"
+	k.wasAsked.Store(true)
 	record, err := k.record()
 	if err != nil {
-		return "your consent cannot be read: " + err.Error()
+		return &Objection{"your consent cannot be read: " + err.Error(), trust}
 	}
 	action := p.Action()
 	if !record.accepts(Kit{ID: pin.ID, Source: pin.Source}, action) {
-		return "you have not accepted what it runs"
+		return &Objection{"you have not accepted what it runs", trust}
 	}
 	if !action.MayRunScripts() {
-		return ""
+		return nil
+	}
+	if script := k.missingScript(record, pin, action); script != "" {
+		return &Objection{"its script " + script + " is missing", restore}
 	}
 	changed, err := k.changedScripts(record, pin)
 	switch {
 	case err != nil:
-		return "its scripts cannot be read: " + err.Error()
+		return &Objection{"its scripts cannot be read: " + err.Error(), restore}
 	case len(changed) > 0:
-		return "you have not accepted the changes to " + wording.Some(changed, 3)
+		return &Objection{"you have not accepted the changes to " + wording.Some(changed, 3), trust}
 	}
-	return ""
+	return nil
+}
+
+// missingScript returns an accepted script that an action names and that the installed copy lacks, or "".
+func (k *Keeper) missingScript(record Record, pin *state.Pin, action kit.Action) string {
+	one := Kit{ID: pin.ID, Source: pin.Source, Actions: []kit.Action{action}}
+	accepted := record.Scripts[one.key()]
+	if pin.Link || !accepted.hasCopy(pin.Hash) {
+		return ""
+	}
+	// An earlier version may have had a script whose name is the start of the one that is meant.
+	longest := ""
+	for name := range accepted.Files {
+		if one.names(name) && cmp.Or(len(name)-len(longest), cmp.Compare(name, longest)) > 0 {
+			longest = name
+		}
+	}
+	_, err := k.w.FS.Stat(k.w.Path(workspace.KitsDir, pin.ID, longest))
+	if !paths.Missing(err) {
+		return ""
+	}
+	return longest
 }
 
 func (k *Keeper) changedScripts(record Record, pin *state.Pin) ([]string, error) {
@@ -77,7 +113,8 @@ func (k *Keeper) changedScripts(record Record, pin *state.Pin) ([]string, error)
 }
 
 // Settle notes the copies that have proved to hold only accepted scripts. That spares the next look at all their
-// files, and ties consent from the first release to the scripts as they are now. A failure costs no more than that.
+// files, and ties consent from the first release to the scripts as they are now. It also ties consent to a project's
+// new place after a move. A failure costs no more than that.
 func (k *Keeper) Settle() {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
@@ -85,13 +122,16 @@ func (k *Keeper) Settle() {
 		_ = Give(k.w, k.settled...)
 	}
 	k.settled = nil
+	if k.wasAsked.Load() && hasMoved(k.w) {
+		Follow(k.w)
+	}
 }
 
 // Skip is the hooks and servers of one kit that do not run for want of consent.
 type Skip struct {
 	Kit string
-	// Why is the objection to the first of them.
-	Why       string
+	// Objection is that to the first of them.
+	*Objection
 	Processes []kit.Process
 }
 
@@ -108,11 +148,11 @@ func (k *Keeper) Skipped(lock *state.Lock) (all []Skip) {
 			if p.URL != nil {
 				continue
 			}
-			if why := k.Objection(&lock.Kits[i], &p); why != "" {
-				skip.Why, skip.Processes = cmp.Or(skip.Why, why), append(skip.Processes, p)
+			if objection := k.Objection(&lock.Kits[i], &p); objection != nil {
+				skip.Objection, skip.Processes = cmp.Or(skip.Objection, objection), append(skip.Processes, p)
 			}
 		}
-		if skip.Why != "" {
+		if skip.Objection != nil {
 			all = append(all, skip)
 		}
 	}

@@ -24,9 +24,9 @@ const anyOf = (...names) => new RegExp(`\\b(?:${names.join(" ").replaceAll(" ", 
 const removers = "rm mv remove-item ri del erase rd rmdir move-item mi move rename-item ren rni"
 const copiers = "cp ln install rsync copy-item cpi copy"
 const removes = anyOf(removers)
-const writes = anyOf(removers, copiers, "shred tee touch truncate unlink dd curl wget delete",
+const writes = anyOf(removers, copiers, "shred tee touch truncate unlink dd curl wget delete checkout restore",
   "(?:clear|set|add)-content out-file new-item invoke-webrequest iwr invoke-restmethod irm")
-const writesByOption = /\b(?:sed|perl)\b.*\s-\S*i|\bsort\b.*\s--?o/is
+const writesByOption = /\b(?:sed|perl)\b.*\s-\S*i|\bsort\b.*\s--?o|\s(?:--write|--fix|-w)\b/is
 const entersFolder = /(?:\b(?:cd|pushd|chdir|sl|set-location|push-location)|\s-C)[ \t]+([^\s;&|()]+)/gi
 const copy = new RegExp(`${anyOf("mv move-item", copiers).source}([^;&|\\n<>]*)`, "gi")
 const joinsPaths = anyOf(removers, copiers, "cd pushd chdir sl location find xargs env sudo C")
@@ -54,6 +54,12 @@ export function fileInLine(tool, pattern, line, cwd, project) {
     const parts = [cwd, ...split(text)].flatMap((word) => word.split(/[/\\]/))
     const isNamed = (file) => segments.at(-1)?.test(path.basename(file))
     if (segments.every((segment) => parts.some((part) => segment.test(part)))) found = files.filter(isNamed)
+  }
+  if (tool === "Read" && /\s(?:--include|--i?glob|-g)/.test(text)) {
+    const searches = named.filter((name) => takesSearch(pattern, [name], cwd, project))
+    const picked = searches.flatMap((search) => entriesOf(cwd).filter((entry) => glob(search).test(entry)))
+    const here = (name) => path.join(cwd, name)
+    found.push(...picked.map(here).filter(takes), ...searches.map(here))
   }
   return found.find((file) => existsSync(file)) ?? found[0]
 }

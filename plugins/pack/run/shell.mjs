@@ -5,7 +5,22 @@ import { escape, readings, simpleCommands, split, unquote, withFolder, withValue
 const starred = (pattern) => pattern.split("*").map(escape).join(".*")
 export const wildcard = (pattern) => new RegExp(`^${starred(pattern)}$`, "s")
 
+// otherNames holds the other names that kit knows for common programs, subcommands and branches.
+const otherNames = [
+  [/\bdocker-compose\b/g, "docker compose"], [/\b(pip|python)[\d.]+/g, "$1"],
+  [/\b(p?npm|bun)((?: +-\S+)*) +(?:i|add)\b/g, "$1$2 install"], [/(?<=\bpush\b.*\s)\S*[+:](?:refs\/heads\/)?/g, ""],
+  [/\b(?:python|py|node|ruby|perl|php|deno|bun)[\d.]*(?: +-\S+)* +(?=[\w./])/g, ""],
+]
+const inUsualWords = (text, names) => names.reduce((respelled, name) => respelled.replace(...name), text)
+
 export function takesLine(pattern, line, cwd) {
+  // A shell runs what it is fed, whatever its options are.
+  const usual = inUsualWords(pattern, otherNames.slice(0, 3)).replace(/(?<=\| *(?:[a-z]{0,2}sh|fish))$/, " *")
+  const lines = [line, inUsualWords(line, otherNames.slice(0, 3)), inUsualWords(line, otherNames)]
+  return [...new Set(lines)].some((text) => takesAsWritten(pattern, text, cwd) || takesAsWritten(usual, text, cwd))
+}
+
+function takesAsWritten(pattern, line, cwd) {
   if (spells(pattern.split(" "), line.trim())) return true
   const commands = simpleCommands(line)
   const filled = (words) => words.map((word) => withFolder(word, cwd))

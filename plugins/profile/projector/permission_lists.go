@@ -96,7 +96,14 @@ func patterns(b *profile.Permissions, rule Permission) []string {
 	}[base]
 	globs := toolrule.Alternatives(glob)
 	for i := range globs {
-		globs[i] = start + globs[i]
+		switch {
+		case rule.IsForFolders() && base == toolrule.AnyFolder:
+			globs[i] = "**/" + globs[i] + "/**"
+		case rule.IsForFolders():
+			globs[i] = start + globs[i] + "/**"
+		default:
+			globs[i] = start + globs[i]
+		}
 	}
 	return globs
 }

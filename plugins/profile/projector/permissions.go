@@ -144,6 +144,9 @@ func ignoreLines(rule Permission) (lines []string) {
 		case strings.HasPrefix(line, "#") || strings.HasPrefix(line, "!"):
 			line = `\` + line
 		}
+		if rule.IsForFolders() {
+			line += "/"
+		}
 		lines = append(lines, line)
 	}
 	return lines

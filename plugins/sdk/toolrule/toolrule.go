@@ -94,6 +94,9 @@ func (r Rule) IsForFiles() bool {
 	return slices.Contains([]string{"Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep"}, r.Tool)
 }
 
+// IsForFolders reports whether a pattern for files ends in a slash, so that no plain file of that name is meant.
+func (r Rule) IsForFolders() bool { return r.IsForFiles() && strings.HasSuffix(r.Pattern, "/") }
+
 // Server returns the MCP server that the rule is for, or "". The tool is "*" if it is for all of that server's.
 func (r Rule) Server() (server, tool string) {
 	rest, isOfServer := strings.CutPrefix(r.Tool, "mcp__")
