@@ -63,7 +63,10 @@ func (l Loss) Concerns() string {
 func KitsWith(losses []Loss) (ids []string) {
 	for _, loss := range losses {
 		for _, item := range loss.Items {
-			ids = append(ids, kitOf(item))
+			// The project's own instructions are in no kit.
+			if kitOf(item) != "." {
+				ids = append(ids, kitOf(item))
+			}
 		}
 	}
 	return distinct(ids)

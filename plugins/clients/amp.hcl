@@ -1,15 +1,18 @@
 adapter "amp" {
-  client     = "Amp"
-  proof      = "source only: Amp 0.0.1790142911"
-  usage      = "ask for NAME"
-  folder     = ".amp"
-  home       = { path = ".config/amp", env = "XDG_CONFIG_HOME", env_dir = "amp" }
+  client = "Amp"
+  proof  = "source only: Amp 0.0.1790142911"
+  usage  = "ask for NAME"
+  folder = ".amp"
+  home   = { path = ".config/amp", env = "XDG_CONFIG_HOME", env_dir = "amp" }
 
   shell {
     variables    = ["AMP_CURRENT_THREAD_ID"]
     conversation = "AMP_CURRENT_THREAD_ID"
   }
-  instructions { reads_first = ["AGENTS.md", "AGENT.md", "CLAUDE.md"] }
+  instructions {
+    reads_first = ["AGENTS.md", "AGENT.md", "CLAUDE.md"]
+    nested      = ["AGENTS.md"]
+  }
   skills {
     reads      = [".agents/skills", ".claude/skills"]
     user_reads = ["~/.agents/skills", "~/.claude/skills"]
@@ -28,9 +31,9 @@ adapter "amp" {
     note             = "each of a project's needs `amp mcp approve`"
   }
   hooks {
-    file    = ".amp/plugins/kit.ts"
-    dialect = "decision"
-    events  = { prompt = "agent.start", pre_tool = "tool.call", stop = "agent.end" }
+    file       = ".amp/plugins/kit.ts"
+    dialect    = "decision"
+    events     = { prompt = "agent.start", pre_tool = "tool.call", stop = "agent.end" }
     no_context = ["pre_tool"]
     tools = {
       Read = "Read", Write = "create_file", Edit = "edit_file", Glob = "glob", Grep = "Grep",

@@ -13,17 +13,20 @@ adapter "claude-code" {
   }
   # CLAUDE.local.md is left out: it is one person's, and the layout must be the same in every clone.
   instructions {
-    scope       = "project"
-    reads       = ["CLAUDE.md", ".claude/CLAUDE.md"]
-    reads_first = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"]
-    own         = ".claude/CLAUDE.md"
-    imports     = true
+    scope               = "project"
+    reads               = ["CLAUDE.md", ".claude/CLAUDE.md"]
+    reads_first         = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"]
+    own                 = ".claude/CLAUDE.md"
+    imports             = true
+    nested              = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"]
+    nested_follows_root = true
   }
   rules {
     dir               = ".claude/rules"
     paths_key         = "paths"
     needs_description = true
     import            = "@%s"
+    nested            = true
   }
   skills {
     reads     = [".claude/skills"]

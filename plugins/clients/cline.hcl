@@ -23,7 +23,7 @@ adapter "cline" {
     verbatim = true
   }
   tools = {
-    Read = "read_files", Write = "editor", Edit = "editor", Grep = "search_codebase", Bash = "run_commands",
+    Read     = "read_files", Write = "editor", Edit = "editor", Grep = "search_codebase", Bash = "run_commands",
     WebFetch = "fetch_web_content", Task = "spawn_agent", Skill = "skills",
   }
   agents {

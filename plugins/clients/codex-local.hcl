@@ -13,10 +13,11 @@ adapter "codex-local" {
     reads_first      = ["AGENTS.override.md", "AGENTS.md"]
     user_reads_first = ["~/.codex/AGENTS.override.md", "~/.codex/AGENTS.md"]
     own              = "AGENTS.md"
-    if_named         = ["CLAUDE.md"]
+    if_named         = ["CLAUDE.md", "GEMINI.md", "CODEX.md"]
     fallback_list    = { file = ".codex/config.toml", key = ["project_doc_fallback_filenames"] }
     budget           = 32768
     note             = "so do the longest rules past 32 KiB"
+    nested           = ["AGENTS.override.md", "AGENTS.md"]
   }
   skills {
     reads           = [".agents/skills", ".codex/skills"]

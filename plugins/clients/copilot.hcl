@@ -18,6 +18,7 @@ adapter "copilot" {
     scope     = "project"
     reads     = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]
     also_sees = ["GEMINI.md"]
+    nested    = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
   }
   rules {
     dir       = ".github/instructions"
@@ -71,10 +72,10 @@ adapter "copilot" {
     asks = true
     # These are the names that the CLI does not translate itself, and those of VS Code.
     tools = {
-      Bash     = ["Bash", "bash", "powershell", "run_in_terminal"], Read = ["Read", "view", "read_file"],
-      Write    = ["Write", "create", "create_file"], Glob = "file_search", Grep = "grep_search",
-      Edit     = ["Edit", "edit", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"],
-      WebFetch = ["web_fetch", "fetch_webpage"], Task = ["task", "Agent", "runSubagent"],
+      Bash         = ["Bash", "bash", "powershell", "run_in_terminal"], Read = ["Read", "view", "read_file"],
+      Write        = ["Write", "create", "create_file"], Glob = "file_search", Grep = "grep_search",
+      Edit         = ["Edit", "edit", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file"],
+      WebFetch     = ["web_fetch", "fetch_webpage"], Task = ["task", "Agent", "runSubagent"],
       NotebookEdit = "edit_notebook_file",
     }
     server_tool = "%s-%s"

@@ -7,8 +7,9 @@ adapter "cursor" {
 
   shell { variables = ["CURSOR_AGENT"] }
   instructions {
-    scope = "project"
-    reads = ["AGENTS.md", "CLAUDE.md", ".cursorrules"]
+    scope  = "project"
+    reads  = ["AGENTS.md", "CLAUDE.md", ".cursorrules"]
+    nested = ["AGENTS.md"]
   }
   # Cursor would keep quotes as part of a value.
   rules {
@@ -57,9 +58,9 @@ adapter "cursor" {
       session_end    = "sessionEnd",
     }
     # Cursor merges a changed input as this form does, under a key of its own.
-    rewrite  = "tool_input"
+    rewrite       = "tool_input"
     appends_input = true
-    unheeded = ["pre_compact"]
+    unheeded      = ["pre_compact"]
     tools = {
       Bash = "Shell", Read = "Read", Write = "Write", Edit = "Delete", Grep = "Grep", Glob = "List", WebFetch = "Fetch",
     }

@@ -8,6 +8,7 @@ adapter "droid" {
   instructions {
     reads      = ["AGENTS.md", "CLAUDE.md", ".factory/AGENTS.md"]
     user_reads = ["~/.factory/AGENTS.md", "~/.agents/AGENTS.md"]
+    nested     = ["AGENTS.md"]
   }
   skills {
     reads    = [".agents/skills", ".factory/skills"]

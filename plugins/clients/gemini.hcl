@@ -8,10 +8,12 @@ adapter "gemini" {
 
   shell { variables = ["GEMINI_CLI"] }
   instructions {
-    reads    = ["GEMINI.md"]
-    if_named = ["AGENTS.md", "CLAUDE.md"]
-    imports  = true
-    list     = { file = ".gemini/settings.json", key = ["context", "fileName"] }
+    reads       = ["GEMINI.md"]
+    if_named    = ["AGENTS.md", "CLAUDE.md"]
+    imports     = true
+    list        = { file = ".gemini/settings.json", key = ["context", "fileName"] }
+    nested      = ["GEMINI.md"]
+    lists_names = true
   }
   skills {
     reads               = [".agents/skills", ".gemini/skills"]
@@ -58,10 +60,10 @@ adapter "gemini" {
     refused = ["NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "CLASSPATH", "LD_PRELOAD", "LD_LIBRARY_PATH"]
   }
   hooks {
-    file    = ".gemini/settings.json"
-    dialect = "decision"
+    file      = ".gemini/settings.json"
+    dialect   = "decision"
     root_only = true
-    entry   = { hooks = [{ type = "command", command = "COMMAND", timeout = 600000 }] }
+    entry     = { hooks = [{ type = "command", command = "COMMAND", timeout = 600000 }] }
     events = {
       session_start = "SessionStart", prompt = "BeforeAgent", pre_tool = "BeforeTool", post_tool = "AfterTool",
       stop          = "AfterAgent", pre_compact = "PreCompress", notification = "Notification",

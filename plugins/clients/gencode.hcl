@@ -36,7 +36,7 @@ adapter "gencode" {
     note      = "a literal $5 or @word gets a space"
   }
   tools = {
-    Read = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash", WebFetch = "WebFetch",
+    Read      = "Read", Write = "Write", Edit = "Edit", Glob = "Glob", Grep = "Grep", Bash = "Bash", WebFetch = "WebFetch",
     WebSearch = "WebSearch", Task = "Task", TodoWrite = "TodoWrite", AskUserQuestion = "AskUserQuestion",
   }
   # GenCode reads a Markdown agent's header line by line.

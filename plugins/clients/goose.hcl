@@ -10,6 +10,7 @@ adapter "goose" {
   instructions {
     reads   = ["AGENTS.md", ".goosehints"]
     imports = true
+    nested  = ["AGENTS.md", ".goosehints"]
   }
   skills {
     reads      = [".agents/skills", ".claude/skills", ".goose/skills"]

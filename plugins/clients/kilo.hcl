@@ -14,6 +14,7 @@ adapter "kilo" {
     user_reads_first = ["~/.config/kilo/AGENTS.md", "~/.claude/CLAUDE.md"]
     # Kilo drops a project's file that has such text, and fills it in elsewhere.
     escape = ["{env:", "{file:"]
+    nested = ["AGENTS.md", "CLAUDE.md"]
   }
   rules {
     scope  = "project"

@@ -11,6 +11,7 @@ adapter "opencode" {
     reads_first      = ["AGENTS.md", "CLAUDE.md"]
     user_reads_first = ["~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md"]
     list             = { file = "opencode.json", key = ["instructions"] }
+    nested           = ["AGENTS.md", "CLAUDE.md"]
   }
   skills {
     reads      = [".agents/skills", ".claude/skills", ".opencode/skills"]

@@ -15,6 +15,18 @@ func OtherSettings() []string {
 // OtherInstructions lists the files of instructions that no profile names.
 func OtherInstructions() []string { return []string{"CLAUDE.local.md"} }
 
+// SharedInstructions lists the files of instructions at a project's root that kit gives to the clients that have
+// none. The first that exists is taken.
+func SharedInstructions() []string {
+	return []string{
+		"AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md",
+		"AGENT.md", "QWEN.md", ".cursorrules", ".windsurfrules", ".goosehints", ".junie/guidelines.md",
+	}
+}
+
+// NestedInstructions is [SharedInstructions] for a subfolder.
+func NestedInstructions() []string { return []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md"} }
+
 // OtherServerFiles lists the files in which tools without an adapter keep servers.
 func OtherServerFiles() []string { return []string{".vscode/mcp.json"} }
 

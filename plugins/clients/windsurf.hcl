@@ -9,7 +9,10 @@ adapter "windsurf" {
   markers    = [".windsurf", ".devin", ".windsurfrules"]
 
   shell { variables = ["DEVIN_PROJECT_DIR"] }
-  instructions { reads = ["AGENTS.md", "CLAUDE.md", ".windsurfrules"] }
+  instructions {
+    reads  = ["AGENTS.md", "CLAUDE.md", ".windsurfrules"]
+    nested = ["AGENTS.md"]
+  }
   rules {
     scope     = "project"
     dir       = ".windsurf/rules"

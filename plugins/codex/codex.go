@@ -62,16 +62,20 @@ func loseBuiltinName(out *sdk.Output, item sdk.Item) {
 	}
 }
 
-// raiseBudget lets Codex read all of a project's file that the rules have made too long.
+// raiseBudget lets Codex read all of a project's file that is too long, with the rules or without.
 func raiseBudget(j *projector.Job) error {
 	budget := j.Profile.Instructions.Budget
+	size := 0
+	var items []sdk.Item
 	for _, file := range j.InstructionFiles {
 		if !j.IsUser() && file.FullSize > budget {
-			// The limit is a power of two, so that the value seldom changes and nested files have room too.
-			limit := 1 << bits.Len(uint(file.FullSize+budget/2))
-			entry := sdk.Entry{Path: projectConfig, Key: []string{"project_doc_max_bytes"}, Default: true}
-			j.Entry(entry, limit, file.Items...)
+			size, items = max(size, file.FullSize), append(items, file.Items...)
 		}
+	}
+	if size > 0 {
+		// The limit is a power of two, so that the value seldom changes and nested files have room too.
+		limit := 1 << bits.Len(uint(size+budget/2))
+		j.Entry(sdk.Entry{Path: projectConfig, Key: []string{"project_doc_max_bytes"}, Default: true}, limit, items...)
 	}
 	return nil
 }

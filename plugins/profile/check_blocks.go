@@ -23,6 +23,7 @@ func (d *decoder) checkInstructions(p *Profile) {
 	}
 	d.checkEscape("instructions", b.Escape)
 	d.projectPaths("instructions.if_named", b.IfNamed...)
+	d.projectPaths("instructions.nested", b.Nested...)
 	d.checkConfig("instructions.list", b.List)
 	d.checkConfig("instructions.fallback_list", b.FallbackList)
 	if b.List != nil && FormatOf(b.List.File) != sdk.JSON {

@@ -76,6 +76,9 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 	if s.Instructions != nil && s.Instructions.List != nil {
 		places = append(places, s.Instructions.List.File)
 	}
+	if s.Instructions != nil && s.Instructions.FallbackList != nil {
+		places = append(places, s.Instructions.FallbackList.File)
+	}
 	if s.Rules != nil {
 		places = append(places, s.Rules.Dir)
 	}

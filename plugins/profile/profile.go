@@ -140,6 +140,12 @@ type Instructions struct {
 	// List is a setting that names more files to read, and FallbackList one that adds to ReadsFirst.
 	List         *Config `hcl:"list"`
 	FallbackList *Config `hcl:"fallback_list"`
+	// Nested are the names that the client reads in a subfolder too, in its order of preference.
+	Nested []string `hcl:"nested"`
+	// NestedFollowsRoot means that a file of ReadsFirst at the root hides the later names in every subfolder.
+	NestedFollowsRoot bool `hcl:"nested_follows_root"`
+	// ListsNames means that List holds names, which the client then reads in every folder.
+	ListsNames bool `hcl:"lists_names"`
 }
 
 // Rules is a folder with one file for each rule.
@@ -157,6 +163,8 @@ type Rules struct {
 	NeedsDescription bool `hcl:"needs_description"`
 	// Import makes the client load a file with a rule, as "@%s" does. The path starts at the rule's folder.
 	Import string `hcl:"import"`
+	// Nested means that the client reads Dir in a subfolder too, once it works there.
+	Nested bool `hcl:"nested"`
 }
 
 // ListForm is how a list is written in a header.

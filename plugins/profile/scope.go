@@ -168,7 +168,7 @@ func (p *Profile) instructionsAtHome(b *Instructions) {
 		b.List = &Config{File: p.ownAtHome(b.List.File), Key: b.List.Key}
 	}
 	// These are about a project's files.
-	b.Imports, b.Budget, b.IfNamed, b.FallbackList = false, 0, nil, nil
+	b.Imports, b.Budget, b.IfNamed, b.FallbackList, b.Nested = false, 0, nil, nil, nil
 }
 
 func (p *Profile) folderAtHome(f *Folder) { f.Dir = cmp.Or(f.UserDir, p.ownAtHome(f.Dir)) }

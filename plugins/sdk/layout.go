@@ -7,7 +7,41 @@ type Layout struct {
 	// Rules is for the rules that are always on.
 	Rules   Placement
 	Servers Placement
+	// Instructions has the project's own files of instructions that the client does not read by itself.
+	Instructions []Sharing
 }
+
+// Sharing says how a client gets one of the project's own files of instructions, which stays the user's.
+type Sharing struct {
+	// Source is that file, and Folder the one that it is for, which is "." at the root.
+	Source, Folder string
+	Way            Way
+	// Path is the name to put into a setting, or the file to write. A rule's file goes by its name alone.
+	Path string
+	// Text is the source's text, and Triggers lists what some reader of a copy would act on.
+	Text     string
+	Triggers []string
+	// Imports lists the files that the source brings in for the client that it was written for.
+	Imports []string
+}
+
+// Way is a means of giving a client a file of instructions.
+type Way string
+
+// The ways. A setting or an import points at the file, and a copy is for a client that has neither.
+const (
+	ByList         Way = "list"
+	ByFallbackList Way = "fallback_list"
+	ByImportRule   Way = "import_rule"
+	ByImportBlock  Way = "import_block"
+	ByCopyRule     Way = "copy_rule"
+	ByCopyBlock    Way = "copy_block"
+	ByHook         Way = "hook"
+	NoWay          Way = "none"
+)
+
+// Item stands for the source in output and in losses.
+func (s Sharing) Item() Item { return Item{Kind: KindInstructions, Name: s.Source} }
 
 // Placement is the layout of one kind of item. With no place, the client cannot get this kind.
 type Placement struct {

@@ -91,6 +91,8 @@ const (
 	KindServer  Kind = "mcp"
 
 	KindPermissions Kind = "permissions"
+	// KindInstructions is for a file of the project's own, which is in no kit.
+	KindInstructions Kind = "instructions"
 )
 
 // Item is what all kinds have in common.
@@ -106,8 +108,13 @@ type Item struct {
 	Settings map[string]string
 }
 
-// ID names the item in output and in losses: "review/skill.review-work".
-func (i Item) ID() string { return i.Kit + "/" + string(i.Kind) + "." + i.Name }
+// ID names the item in output and in losses: "review/skill.review-work", or "./web/AGENTS.md".
+func (i Item) ID() string {
+	if i.Kind == KindInstructions {
+		return "./" + i.Name
+	}
+	return i.Kit + "/" + string(i.Kind) + "." + i.Name
+}
 
 func (i Item) item() Item { return i }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
@@ -191,6 +192,9 @@ func (m *Member) Fingerprint() (string, error) {
 
 // Source returns the file that an item of the bundle was read from, as the user knows it, or "".
 func (b *Bundle) Source(id string) string {
+	if file, isOfProject := strings.CutPrefix(id, "./"); isOfProject {
+		return file
+	}
 	m := b.Member(path.Dir(id))
 	if m == nil {
 		return ""

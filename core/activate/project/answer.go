@@ -103,6 +103,11 @@ func (in Input) prepare(ctx context.Context, served setup) ([]*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if view.Scope == sdk.ScopeProject && !view.Config.KeepsInstructionsApart {
+		if err := arranged.askForSharing(view); err != nil {
+			return nil, err
+		}
+	}
 	if err := in.hideIgnored(append(facts, arranged.facts)...); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"github.com/kit/kit/core/activate/nested"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/profile"
@@ -12,6 +13,9 @@ import (
 type arrangement struct {
 	clients *layout.Clients
 	facts   map[string]sdk.Fact
+	// shares means that the project's instructions are shared, and nested lists the subfolders that have some.
+	shares bool
+	nested []string
 }
 
 // askForLayout looks at the files that the layout depends on. all holds the roots of every active adapter.
@@ -36,6 +40,24 @@ func askForLayout(view *plan.Snapshot, all roots, moved []string, answers []*Ans
 	return a, nil
 }
 
+// askForSharing looks at the project's own instructions too.
+func (a *arrangement) askForSharing(view *plan.Snapshot) (err error) {
+	a.shares = true
+	a.nested, err = nested.Folders(view.Workspace)
+	if err != nil {
+		return err
+	}
+	for _, file := range a.clients.SharingQueries(a.nested) {
+		if _, isKnown := a.facts[file]; !isKnown {
+			a.facts[file], err = view.Fact(file, true)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // profileOf returns an adapter's profile, or nil. In a project, one that this machine lacks has that of the lock,
 // so that the others' output stays as it is for everyone else.
 func profileOf(view *plan.Snapshot, answer *Answer) *profile.Profile {
@@ -50,6 +72,9 @@ func profileOf(view *plan.Snapshot, answer *Answer) *profile.Profile {
 
 // solve gives each adapter its part of the layout.
 func (a arrangement) solve(answers []*Answer) {
+	if a.shares {
+		a.facts = a.clients.Share(a.facts, a.nested)
+	}
 	solution := a.clients.Solve(a.facts)
 	for _, answer := range answers {
 		answer.Request.Layout = solution.For[answer.Name]

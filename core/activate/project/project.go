@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/plan"
@@ -149,5 +149,6 @@ func kitOf(items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	return path.Dir(items[0])
+	id, _, _ := strings.Cut(items[0], "/")
+	return id
 }

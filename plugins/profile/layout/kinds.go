@@ -105,6 +105,8 @@ func (p *problem) readInstructions(r *reader) {
 	b.Reads = p.stillRead(r.Profile, b.Reads)
 	named, canList := p.names(r, b.List)
 	fallbacks, _ := p.names(r, b.FallbackList)
+	sharedNames, sharedFallbacks := p.pointedAt(r.Profile)
+	named, fallbacks = slices.Concat(named, sharedNames), slices.Concat(fallbacks, sharedFallbacks)
 	if b.Imports {
 		for _, file := range b.Reads {
 			named = append(named, userfile.Imports(file, p.facts[file].Text)...)

@@ -18,6 +18,8 @@ type Clients struct {
 	all []*profile.Profile
 	// writes lists, in user scope, what each of them may write to.
 	writes map[*profile.Profile][]string
+	// sharing holds how each of them gets the project's instructions. See [Clients.Share].
+	sharing map[*profile.Profile][]sdk.Sharing
 }
 
 // Of returns the clients with these profiles. moved names the roots that a variable has moved.
@@ -107,6 +109,8 @@ func (c *Clients) Solve(facts map[string]sdk.Fact) *Solution {
 			Commands: commands.placement(i, describeCommands),
 			Rules:    rules.placement(i, describeRules),
 			Servers:  servers.placement(i, describeServers),
+
+			Instructions: c.sharing[client],
 		}
 	}
 	c.keepManualSkillsTogether(solution)

@@ -72,8 +72,8 @@ func (a *Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	j.Layout = a.layoutOf(req)
 	var faults []error
 	for _, step := range []func(*Job) error{
-		a.Start, (*Job).skills, (*Job).commands, (*Job).agents, (*Job).rules, (*Job).servers,
-		(*Job).keepHiddenServers, (*Job).permissions, (*Job).hooks, a.Finish,
+		a.Start, (*Job).skills, (*Job).commands, (*Job).agents, (*Job).instructions, (*Job).rules,
+		(*Job).servers, (*Job).keepHiddenServers, (*Job).permissions, (*Job).hooks, a.Finish,
 	} {
 		if step != nil {
 			faults = append(faults, step(j))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/sdk"
@@ -89,12 +90,12 @@ func (j *Job) sections(place sdk.Place) (sections []section, size int) {
 // keepReading sees to it that the client reads a file with rules, and also the user's files that this one hides.
 func (j *Job) keepReading(file InstructionFile) {
 	if file.Unlisted {
-		j.addToList(file.Path, file.Items)
+		j.addToList(j.Profile.Instructions.List, file.Path, file.Items...)
 	}
 	switch {
 	case len(file.Hides) == 0:
 	case file.CanList:
-		j.addToList(file.Hides[0], file.Items)
+		j.addToList(j.Profile.Instructions.List, file.Hides[0], file.Items...)
 	default:
 		text := "Before you start on any task, read the first of these files that exists, and follow it: `" +
 			strings.Join(file.Hides, "`, `") + "`.\n"
@@ -110,8 +111,7 @@ func (j *Job) shortID() string {
 	return j.Profile.Name
 }
 
-func (j *Job) addToList(name string, items []sdk.Item) {
-	list := j.Profile.Instructions.List
+func (j *Job) addToList(list *profile.Config, name string, items ...sdk.Item) {
 	j.Entry(sdk.Entry{Path: j.SettingsFile(list.File), Key: list.Key, Element: name}, name, items...)
 }
 

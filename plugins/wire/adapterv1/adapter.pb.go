@@ -1022,6 +1022,7 @@ type Layout struct {
 	Commands      *Placement             `protobuf:"bytes,2,opt,name=commands" json:"commands,omitempty"`
 	Rules         *Placement             `protobuf:"bytes,3,opt,name=rules" json:"rules,omitempty"`
 	Servers       *Placement             `protobuf:"bytes,4,opt,name=servers" json:"servers,omitempty"`
+	Instructions  []*Sharing             `protobuf:"bytes,5,rep,name=instructions" json:"instructions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1084,6 +1085,107 @@ func (x *Layout) GetServers() *Placement {
 	return nil
 }
 
+func (x *Layout) GetInstructions() []*Sharing {
+	if x != nil {
+		return x.Instructions
+	}
+	return nil
+}
+
+// How the client gets a file of the project's own instructions that it does not read by itself.
+type Sharing struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Source string                 `protobuf:"bytes,1,opt,name=source" json:"source,omitempty"`
+	Folder string                 `protobuf:"bytes,2,opt,name=folder" json:"folder,omitempty"`
+	// One of "list", "fallback_list", "import_rule", "import_block", "copy_rule", "copy_block", "hook" and "none".
+	Way           string   `protobuf:"bytes,3,opt,name=way" json:"way,omitempty"`
+	Path          string   `protobuf:"bytes,4,opt,name=path" json:"path,omitempty"`
+	Text          string   `protobuf:"bytes,5,opt,name=text" json:"text,omitempty"`
+	Triggers      []string `protobuf:"bytes,6,rep,name=triggers" json:"triggers,omitempty"`
+	Imports       []string `protobuf:"bytes,7,rep,name=imports" json:"imports,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sharing) Reset() {
+	*x = Sharing{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sharing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sharing) ProtoMessage() {}
+
+func (x *Sharing) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sharing.ProtoReflect.Descriptor instead.
+func (*Sharing) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Sharing) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *Sharing) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
+func (x *Sharing) GetWay() string {
+	if x != nil {
+		return x.Way
+	}
+	return ""
+}
+
+func (x *Sharing) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *Sharing) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Sharing) GetTriggers() []string {
+	if x != nil {
+		return x.Triggers
+	}
+	return nil
+}
+
+func (x *Sharing) GetImports() []string {
+	if x != nil {
+		return x.Imports
+	}
+	return nil
+}
+
 type Placement struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Places        []*Place               `protobuf:"bytes,1,rep,name=places" json:"places,omitempty"`
@@ -1095,7 +1197,7 @@ type Placement struct {
 
 func (x *Placement) Reset() {
 	*x = Placement{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[17]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1209,7 @@ func (x *Placement) String() string {
 func (*Placement) ProtoMessage() {}
 
 func (x *Placement) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[17]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +1222,7 @@ func (x *Placement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Placement.ProtoReflect.Descriptor instead.
 func (*Placement) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{17}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Placement) GetPlaces() []*Place {
@@ -1171,7 +1273,7 @@ type Place struct {
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[18]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1183,7 +1285,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[18]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1196,7 +1298,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{18}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Place) GetPath() string {
@@ -1346,7 +1448,7 @@ type Fact struct {
 
 func (x *Fact) Reset() {
 	*x = Fact{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1358,7 +1460,7 @@ func (x *Fact) String() string {
 func (*Fact) ProtoMessage() {}
 
 func (x *Fact) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1371,7 +1473,7 @@ func (x *Fact) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fact.ProtoReflect.Descriptor instead.
 func (*Fact) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{19}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Fact) GetExists() bool {
@@ -1427,7 +1529,7 @@ type Bundle struct {
 
 func (x *Bundle) Reset() {
 	*x = Bundle{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1439,7 +1541,7 @@ func (x *Bundle) String() string {
 func (*Bundle) ProtoMessage() {}
 
 func (x *Bundle) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1452,7 +1554,7 @@ func (x *Bundle) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bundle.ProtoReflect.Descriptor instead.
 func (*Bundle) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{20}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Bundle) GetKits() []*Kit {
@@ -1538,7 +1640,7 @@ type Kit struct {
 
 func (x *Kit) Reset() {
 	*x = Kit{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1550,7 +1652,7 @@ func (x *Kit) String() string {
 func (*Kit) ProtoMessage() {}
 
 func (x *Kit) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1563,7 +1665,7 @@ func (x *Kit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Kit.ProtoReflect.Descriptor instead.
 func (*Kit) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{21}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Kit) GetId() string {
@@ -1616,7 +1718,7 @@ type Item struct {
 
 func (x *Item) Reset() {
 	*x = Item{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1628,7 +1730,7 @@ func (x *Item) String() string {
 func (*Item) ProtoMessage() {}
 
 func (x *Item) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1641,7 +1743,7 @@ func (x *Item) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Item.ProtoReflect.Descriptor instead.
 func (*Item) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{22}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Item) GetKit() string {
@@ -1699,7 +1801,7 @@ type Skill struct {
 
 func (x *Skill) Reset() {
 	*x = Skill{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1711,7 +1813,7 @@ func (x *Skill) String() string {
 func (*Skill) ProtoMessage() {}
 
 func (x *Skill) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1724,7 +1826,7 @@ func (x *Skill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Skill.ProtoReflect.Descriptor instead.
 func (*Skill) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{23}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Skill) GetItem() *Item {
@@ -1818,7 +1920,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1830,7 +1932,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1843,7 +1945,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{24}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Command) GetItem() *Item {
@@ -1900,7 +2002,7 @@ type Part struct {
 
 func (x *Part) Reset() {
 	*x = Part{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1912,7 +2014,7 @@ func (x *Part) String() string {
 func (*Part) ProtoMessage() {}
 
 func (x *Part) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1925,7 +2027,7 @@ func (x *Part) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Part.ProtoReflect.Descriptor instead.
 func (*Part) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{25}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Part) GetKind() string {
@@ -1964,7 +2066,7 @@ type Agent struct {
 
 func (x *Agent) Reset() {
 	*x = Agent{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1976,7 +2078,7 @@ func (x *Agent) String() string {
 func (*Agent) ProtoMessage() {}
 
 func (x *Agent) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1989,7 +2091,7 @@ func (x *Agent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Agent.ProtoReflect.Descriptor instead.
 func (*Agent) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{26}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Agent) GetItem() *Item {
@@ -2055,7 +2157,7 @@ type Rule struct {
 
 func (x *Rule) Reset() {
 	*x = Rule{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2067,7 +2169,7 @@ func (x *Rule) String() string {
 func (*Rule) ProtoMessage() {}
 
 func (x *Rule) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2080,7 +2182,7 @@ func (x *Rule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rule.ProtoReflect.Descriptor instead.
 func (*Rule) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{27}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Rule) GetItem() *Item {
@@ -2129,7 +2231,7 @@ type Doc struct {
 
 func (x *Doc) Reset() {
 	*x = Doc{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2141,7 +2243,7 @@ func (x *Doc) String() string {
 func (*Doc) ProtoMessage() {}
 
 func (x *Doc) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2154,7 +2256,7 @@ func (x *Doc) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doc.ProtoReflect.Descriptor instead.
 func (*Doc) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{28}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Doc) GetItem() *Item {
@@ -2189,7 +2291,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2201,7 +2303,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2214,7 +2316,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{29}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Flow) GetItem() *Item {
@@ -2252,7 +2354,7 @@ type Hook struct {
 
 func (x *Hook) Reset() {
 	*x = Hook{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2264,7 +2366,7 @@ func (x *Hook) String() string {
 func (*Hook) ProtoMessage() {}
 
 func (x *Hook) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2277,7 +2379,7 @@ func (x *Hook) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hook.ProtoReflect.Descriptor instead.
 func (*Hook) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{30}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Hook) GetItem() *Item {
@@ -2315,7 +2417,7 @@ type Permissions struct {
 
 func (x *Permissions) Reset() {
 	*x = Permissions{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2327,7 +2429,7 @@ func (x *Permissions) String() string {
 func (*Permissions) ProtoMessage() {}
 
 func (x *Permissions) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2340,7 +2442,7 @@ func (x *Permissions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Permissions.ProtoReflect.Descriptor instead.
 func (*Permissions) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Permissions) GetItem() *Item {
@@ -2396,7 +2498,7 @@ type Server struct {
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2408,7 +2510,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2421,7 +2523,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Server) GetItem() *Item {
@@ -2503,7 +2605,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2515,7 +2617,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2528,7 +2630,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Value) GetPieces() []*Piece {
@@ -2550,7 +2652,7 @@ type Piece struct {
 
 func (x *Piece) Reset() {
 	*x = Piece{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2562,7 +2664,7 @@ func (x *Piece) String() string {
 func (*Piece) ProtoMessage() {}
 
 func (x *Piece) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2575,7 +2677,7 @@ func (x *Piece) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Piece.ProtoReflect.Descriptor instead.
 func (*Piece) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Piece) GetText() string {
@@ -2620,7 +2722,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2632,7 +2734,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2645,7 +2747,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Result) GetFiles() []*File {
@@ -2702,7 +2804,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2714,7 +2816,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2727,7 +2829,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *File) GetPath() string {
@@ -2773,7 +2875,7 @@ type Copy struct {
 
 func (x *Copy) Reset() {
 	*x = Copy{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2785,7 +2887,7 @@ func (x *Copy) String() string {
 func (*Copy) ProtoMessage() {}
 
 func (x *Copy) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2798,7 +2900,7 @@ func (x *Copy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Copy.ProtoReflect.Descriptor instead.
 func (*Copy) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Copy) GetPath() string {
@@ -2852,7 +2954,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2864,7 +2966,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2877,7 +2979,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Block) GetPath() string {
@@ -2943,7 +3045,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2955,7 +3057,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2968,7 +3070,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Entry) GetPath() string {
@@ -3052,7 +3154,7 @@ type Loss struct {
 
 func (x *Loss) Reset() {
 	*x = Loss{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3064,7 +3166,7 @@ func (x *Loss) String() string {
 func (*Loss) ProtoMessage() {}
 
 func (x *Loss) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3077,7 +3179,7 @@ func (x *Loss) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loss.ProtoReflect.Descriptor instead.
 func (*Loss) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Loss) GetItem() string {
@@ -3114,7 +3216,7 @@ type HookInput struct {
 
 func (x *HookInput) Reset() {
 	*x = HookInput{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3126,7 +3228,7 @@ func (x *HookInput) String() string {
 func (*HookInput) ProtoMessage() {}
 
 func (x *HookInput) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3139,7 +3241,7 @@ func (x *HookInput) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookInput.ProtoReflect.Descriptor instead.
 func (*HookInput) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *HookInput) GetEvent() string {
@@ -3218,7 +3320,7 @@ type HookCall struct {
 
 func (x *HookCall) Reset() {
 	*x = HookCall{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3230,7 +3332,7 @@ func (x *HookCall) String() string {
 func (*HookCall) ProtoMessage() {}
 
 func (x *HookCall) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3243,7 +3345,7 @@ func (x *HookCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookCall.ProtoReflect.Descriptor instead.
 func (*HookCall) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *HookCall) GetEvent() string {
@@ -3452,7 +3554,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3464,7 +3566,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3477,7 +3579,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Verdict) GetBlock() bool {
@@ -3545,7 +3647,7 @@ type Exam struct {
 
 func (x *Exam) Reset() {
 	*x = Exam{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3557,7 +3659,7 @@ func (x *Exam) String() string {
 func (*Exam) ProtoMessage() {}
 
 func (x *Exam) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3570,7 +3672,7 @@ func (x *Exam) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Exam.ProtoReflect.Descriptor instead.
 func (*Exam) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Exam) GetRequest() *Request {
@@ -3640,7 +3742,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3652,7 +3754,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3665,7 +3767,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *Finding) GetBlocking() bool {
@@ -3699,7 +3801,7 @@ type PlanRelayRequest struct {
 
 func (x *PlanRelayRequest) Reset() {
 	*x = PlanRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3711,7 +3813,7 @@ func (x *PlanRelayRequest) String() string {
 func (*PlanRelayRequest) ProtoMessage() {}
 
 func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3724,7 +3826,7 @@ func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayRequest.ProtoReflect.Descriptor instead.
 func (*PlanRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *PlanRelayRequest) GetAdapter() string {
@@ -3750,7 +3852,7 @@ type PlanRelayResponse struct {
 
 func (x *PlanRelayResponse) Reset() {
 	*x = PlanRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3762,7 +3864,7 @@ func (x *PlanRelayResponse) String() string {
 func (*PlanRelayResponse) ProtoMessage() {}
 
 func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3775,7 +3877,7 @@ func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayResponse.ProtoReflect.Descriptor instead.
 func (*PlanRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *PlanRelayResponse) GetPlan() *RelayPlan {
@@ -3795,7 +3897,7 @@ type ReadRelayRequest struct {
 
 func (x *ReadRelayRequest) Reset() {
 	*x = ReadRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3807,7 +3909,7 @@ func (x *ReadRelayRequest) String() string {
 func (*ReadRelayRequest) ProtoMessage() {}
 
 func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3820,7 +3922,7 @@ func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayRequest.ProtoReflect.Descriptor instead.
 func (*ReadRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *ReadRelayRequest) GetAdapter() string {
@@ -3846,7 +3948,7 @@ type ReadRelayResponse struct {
 
 func (x *ReadRelayResponse) Reset() {
 	*x = ReadRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3858,7 +3960,7 @@ func (x *ReadRelayResponse) String() string {
 func (*ReadRelayResponse) ProtoMessage() {}
 
 func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3871,7 +3973,7 @@ func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayResponse.ProtoReflect.Descriptor instead.
 func (*ReadRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *ReadRelayResponse) GetEvent() *RelayEvent {
@@ -3891,7 +3993,7 @@ type RelayTurn struct {
 
 func (x *RelayTurn) Reset() {
 	*x = RelayTurn{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3903,7 +4005,7 @@ func (x *RelayTurn) String() string {
 func (*RelayTurn) ProtoMessage() {}
 
 func (x *RelayTurn) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3916,7 +4018,7 @@ func (x *RelayTurn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayTurn.ProtoReflect.Descriptor instead.
 func (*RelayTurn) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *RelayTurn) GetSession() string {
@@ -3946,7 +4048,7 @@ type RelayPlan struct {
 
 func (x *RelayPlan) Reset() {
 	*x = RelayPlan{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3958,7 +4060,7 @@ func (x *RelayPlan) String() string {
 func (*RelayPlan) ProtoMessage() {}
 
 func (x *RelayPlan) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3971,7 +4073,7 @@ func (x *RelayPlan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayPlan.ProtoReflect.Descriptor instead.
 func (*RelayPlan) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *RelayPlan) GetProgram() string {
@@ -4019,7 +4121,7 @@ type RelayLine struct {
 
 func (x *RelayLine) Reset() {
 	*x = RelayLine{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4031,7 +4133,7 @@ func (x *RelayLine) String() string {
 func (*RelayLine) ProtoMessage() {}
 
 func (x *RelayLine) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4044,7 +4146,7 @@ func (x *RelayLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayLine.ProtoReflect.Descriptor instead.
 func (*RelayLine) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *RelayLine) GetText() []byte {
@@ -4076,7 +4178,7 @@ type RelayEvent struct {
 
 func (x *RelayEvent) Reset() {
 	*x = RelayEvent{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4088,7 +4190,7 @@ func (x *RelayEvent) String() string {
 func (*RelayEvent) ProtoMessage() {}
 
 func (x *RelayEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4101,7 +4203,7 @@ func (x *RelayEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayEvent.ProtoReflect.Descriptor instead.
 func (*RelayEvent) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{53}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *RelayEvent) GetSession() string {
@@ -4227,12 +4329,21 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12&\n" +
-	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"\xc8\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"\x81\x02\n" +
 	"\x06Layout\x12-\n" +
 	"\x06skills\x18\x01 \x01(\v2\x15.adapter.v1.PlacementR\x06skills\x121\n" +
 	"\bcommands\x18\x02 \x01(\v2\x15.adapter.v1.PlacementR\bcommands\x12+\n" +
 	"\x05rules\x18\x03 \x01(\v2\x15.adapter.v1.PlacementR\x05rules\x12/\n" +
-	"\aservers\x18\x04 \x01(\v2\x15.adapter.v1.PlacementR\aservers\"f\n" +
+	"\aservers\x18\x04 \x01(\v2\x15.adapter.v1.PlacementR\aservers\x127\n" +
+	"\finstructions\x18\x05 \x03(\v2\x13.adapter.v1.SharingR\finstructions\"\xa9\x01\n" +
+	"\aSharing\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12\x16\n" +
+	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x10\n" +
+	"\x03way\x18\x03 \x01(\tR\x03way\x12\x12\n" +
+	"\x04path\x18\x04 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x05 \x01(\tR\x04text\x12\x1a\n" +
+	"\btriggers\x18\x06 \x03(\tR\btriggers\x12\x18\n" +
+	"\aimports\x18\a \x03(\tR\aimports\"f\n" +
 	"\tPlacement\x12)\n" +
 	"\x06places\x18\x01 \x03(\v2\x11.adapter.v1.PlaceR\x06places\x12\x14\n" +
 	"\x05twice\x18\x02 \x01(\bR\x05twice\x12\x18\n" +
@@ -4550,7 +4661,7 @@ func file_adapter_v1_adapter_proto_rawDescGZIP() []byte {
 	return file_adapter_v1_adapter_proto_rawDescData
 }
 
-var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 61)
+var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 62)
 var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: adapter.v1.DescribeRequest
 	(*DescribeResponse)(nil),      // 1: adapter.v1.DescribeResponse
@@ -4569,136 +4680,138 @@ var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*FactQuery)(nil),             // 14: adapter.v1.FactQuery
 	(*Request)(nil),               // 15: adapter.v1.Request
 	(*Layout)(nil),                // 16: adapter.v1.Layout
-	(*Placement)(nil),             // 17: adapter.v1.Placement
-	(*Place)(nil),                 // 18: adapter.v1.Place
-	(*Fact)(nil),                  // 19: adapter.v1.Fact
-	(*Bundle)(nil),                // 20: adapter.v1.Bundle
-	(*Kit)(nil),                   // 21: adapter.v1.Kit
-	(*Item)(nil),                  // 22: adapter.v1.Item
-	(*Skill)(nil),                 // 23: adapter.v1.Skill
-	(*Command)(nil),               // 24: adapter.v1.Command
-	(*Part)(nil),                  // 25: adapter.v1.Part
-	(*Agent)(nil),                 // 26: adapter.v1.Agent
-	(*Rule)(nil),                  // 27: adapter.v1.Rule
-	(*Doc)(nil),                   // 28: adapter.v1.Doc
-	(*Flow)(nil),                  // 29: adapter.v1.Flow
-	(*Hook)(nil),                  // 30: adapter.v1.Hook
-	(*Permissions)(nil),           // 31: adapter.v1.Permissions
-	(*Server)(nil),                // 32: adapter.v1.Server
-	(*Value)(nil),                 // 33: adapter.v1.Value
-	(*Piece)(nil),                 // 34: adapter.v1.Piece
-	(*Result)(nil),                // 35: adapter.v1.Result
-	(*File)(nil),                  // 36: adapter.v1.File
-	(*Copy)(nil),                  // 37: adapter.v1.Copy
-	(*Block)(nil),                 // 38: adapter.v1.Block
-	(*Entry)(nil),                 // 39: adapter.v1.Entry
-	(*Loss)(nil),                  // 40: adapter.v1.Loss
-	(*HookInput)(nil),             // 41: adapter.v1.HookInput
-	(*HookCall)(nil),              // 42: adapter.v1.HookCall
-	(*Verdict)(nil),               // 43: adapter.v1.Verdict
-	(*Exam)(nil),                  // 44: adapter.v1.Exam
-	(*Finding)(nil),               // 45: adapter.v1.Finding
-	(*PlanRelayRequest)(nil),      // 46: adapter.v1.PlanRelayRequest
-	(*PlanRelayResponse)(nil),     // 47: adapter.v1.PlanRelayResponse
-	(*ReadRelayRequest)(nil),      // 48: adapter.v1.ReadRelayRequest
-	(*ReadRelayResponse)(nil),     // 49: adapter.v1.ReadRelayResponse
-	(*RelayTurn)(nil),             // 50: adapter.v1.RelayTurn
-	(*RelayPlan)(nil),             // 51: adapter.v1.RelayPlan
-	(*RelayLine)(nil),             // 52: adapter.v1.RelayLine
-	(*RelayEvent)(nil),            // 53: adapter.v1.RelayEvent
-	nil,                           // 54: adapter.v1.Request.FactsEntry
-	nil,                           // 55: adapter.v1.Item.SettingsEntry
-	nil,                           // 56: adapter.v1.Server.EnvEntry
-	nil,                           // 57: adapter.v1.Server.HeadersEntry
-	nil,                           // 58: adapter.v1.Exam.RootsEntry
-	nil,                           // 59: adapter.v1.Exam.ProjectEntry
-	nil,                           // 60: adapter.v1.Exam.UserEntry
+	(*Sharing)(nil),               // 17: adapter.v1.Sharing
+	(*Placement)(nil),             // 18: adapter.v1.Placement
+	(*Place)(nil),                 // 19: adapter.v1.Place
+	(*Fact)(nil),                  // 20: adapter.v1.Fact
+	(*Bundle)(nil),                // 21: adapter.v1.Bundle
+	(*Kit)(nil),                   // 22: adapter.v1.Kit
+	(*Item)(nil),                  // 23: adapter.v1.Item
+	(*Skill)(nil),                 // 24: adapter.v1.Skill
+	(*Command)(nil),               // 25: adapter.v1.Command
+	(*Part)(nil),                  // 26: adapter.v1.Part
+	(*Agent)(nil),                 // 27: adapter.v1.Agent
+	(*Rule)(nil),                  // 28: adapter.v1.Rule
+	(*Doc)(nil),                   // 29: adapter.v1.Doc
+	(*Flow)(nil),                  // 30: adapter.v1.Flow
+	(*Hook)(nil),                  // 31: adapter.v1.Hook
+	(*Permissions)(nil),           // 32: adapter.v1.Permissions
+	(*Server)(nil),                // 33: adapter.v1.Server
+	(*Value)(nil),                 // 34: adapter.v1.Value
+	(*Piece)(nil),                 // 35: adapter.v1.Piece
+	(*Result)(nil),                // 36: adapter.v1.Result
+	(*File)(nil),                  // 37: adapter.v1.File
+	(*Copy)(nil),                  // 38: adapter.v1.Copy
+	(*Block)(nil),                 // 39: adapter.v1.Block
+	(*Entry)(nil),                 // 40: adapter.v1.Entry
+	(*Loss)(nil),                  // 41: adapter.v1.Loss
+	(*HookInput)(nil),             // 42: adapter.v1.HookInput
+	(*HookCall)(nil),              // 43: adapter.v1.HookCall
+	(*Verdict)(nil),               // 44: adapter.v1.Verdict
+	(*Exam)(nil),                  // 45: adapter.v1.Exam
+	(*Finding)(nil),               // 46: adapter.v1.Finding
+	(*PlanRelayRequest)(nil),      // 47: adapter.v1.PlanRelayRequest
+	(*PlanRelayResponse)(nil),     // 48: adapter.v1.PlanRelayResponse
+	(*ReadRelayRequest)(nil),      // 49: adapter.v1.ReadRelayRequest
+	(*ReadRelayResponse)(nil),     // 50: adapter.v1.ReadRelayResponse
+	(*RelayTurn)(nil),             // 51: adapter.v1.RelayTurn
+	(*RelayPlan)(nil),             // 52: adapter.v1.RelayPlan
+	(*RelayLine)(nil),             // 53: adapter.v1.RelayLine
+	(*RelayEvent)(nil),            // 54: adapter.v1.RelayEvent
+	nil,                           // 55: adapter.v1.Request.FactsEntry
+	nil,                           // 56: adapter.v1.Item.SettingsEntry
+	nil,                           // 57: adapter.v1.Server.EnvEntry
+	nil,                           // 58: adapter.v1.Server.HeadersEntry
+	nil,                           // 59: adapter.v1.Exam.RootsEntry
+	nil,                           // 60: adapter.v1.Exam.ProjectEntry
+	nil,                           // 61: adapter.v1.Exam.UserEntry
 }
 var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	10, // 0: adapter.v1.DescribeResponse.adapters:type_name -> adapter.v1.Adapter
 	15, // 1: adapter.v1.ProjectRequest.request:type_name -> adapter.v1.Request
-	35, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
-	41, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
-	42, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
-	42, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
-	43, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
-	44, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
-	45, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
+	36, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
+	42, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
+	43, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
+	43, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
+	44, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
+	45, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
+	46, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
 	11, // 9: adapter.v1.Adapter.description:type_name -> adapter.v1.Description
 	14, // 10: adapter.v1.Adapter.examines:type_name -> adapter.v1.FactQuery
 	12, // 11: adapter.v1.Description.support:type_name -> adapter.v1.Support
 	13, // 12: adapter.v1.Description.roots:type_name -> adapter.v1.Root
 	14, // 13: adapter.v1.Description.facts:type_name -> adapter.v1.FactQuery
-	54, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
-	20, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
+	55, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
+	21, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
 	16, // 16: adapter.v1.Request.layout:type_name -> adapter.v1.Layout
-	17, // 17: adapter.v1.Layout.skills:type_name -> adapter.v1.Placement
-	17, // 18: adapter.v1.Layout.commands:type_name -> adapter.v1.Placement
-	17, // 19: adapter.v1.Layout.rules:type_name -> adapter.v1.Placement
-	17, // 20: adapter.v1.Layout.servers:type_name -> adapter.v1.Placement
-	18, // 21: adapter.v1.Placement.places:type_name -> adapter.v1.Place
-	21, // 22: adapter.v1.Bundle.kits:type_name -> adapter.v1.Kit
-	23, // 23: adapter.v1.Bundle.skills:type_name -> adapter.v1.Skill
-	24, // 24: adapter.v1.Bundle.commands:type_name -> adapter.v1.Command
-	26, // 25: adapter.v1.Bundle.agents:type_name -> adapter.v1.Agent
-	27, // 26: adapter.v1.Bundle.rules:type_name -> adapter.v1.Rule
-	28, // 27: adapter.v1.Bundle.docs:type_name -> adapter.v1.Doc
-	29, // 28: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
-	30, // 29: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
-	32, // 30: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
-	31, // 31: adapter.v1.Bundle.permissions:type_name -> adapter.v1.Permissions
-	55, // 32: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
-	22, // 33: adapter.v1.Skill.item:type_name -> adapter.v1.Item
-	25, // 34: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
-	22, // 35: adapter.v1.Command.item:type_name -> adapter.v1.Item
-	25, // 36: adapter.v1.Command.body:type_name -> adapter.v1.Part
-	22, // 37: adapter.v1.Agent.item:type_name -> adapter.v1.Item
-	22, // 38: adapter.v1.Rule.item:type_name -> adapter.v1.Item
-	22, // 39: adapter.v1.Doc.item:type_name -> adapter.v1.Item
-	22, // 40: adapter.v1.Flow.item:type_name -> adapter.v1.Item
-	22, // 41: adapter.v1.Hook.item:type_name -> adapter.v1.Item
-	22, // 42: adapter.v1.Permissions.item:type_name -> adapter.v1.Item
-	22, // 43: adapter.v1.Server.item:type_name -> adapter.v1.Item
-	33, // 44: adapter.v1.Server.command:type_name -> adapter.v1.Value
-	56, // 45: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
-	33, // 46: adapter.v1.Server.url:type_name -> adapter.v1.Value
-	57, // 47: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
-	34, // 48: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
-	36, // 49: adapter.v1.Result.files:type_name -> adapter.v1.File
-	37, // 50: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
-	38, // 51: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
-	39, // 52: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
-	40, // 53: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
-	15, // 54: adapter.v1.Exam.request:type_name -> adapter.v1.Request
-	58, // 55: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
-	59, // 56: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
-	60, // 57: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
-	50, // 58: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
-	51, // 59: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
-	52, // 60: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
-	53, // 61: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
-	19, // 62: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
-	33, // 63: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
-	33, // 64: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
-	0,  // 65: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
-	2,  // 66: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
-	4,  // 67: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
-	6,  // 68: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
-	8,  // 69: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
-	46, // 70: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
-	48, // 71: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
-	1,  // 72: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
-	3,  // 73: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
-	5,  // 74: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
-	7,  // 75: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
-	9,  // 76: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
-	47, // 77: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
-	49, // 78: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
-	72, // [72:79] is the sub-list for method output_type
-	65, // [65:72] is the sub-list for method input_type
-	65, // [65:65] is the sub-list for extension type_name
-	65, // [65:65] is the sub-list for extension extendee
-	0,  // [0:65] is the sub-list for field type_name
+	18, // 17: adapter.v1.Layout.skills:type_name -> adapter.v1.Placement
+	18, // 18: adapter.v1.Layout.commands:type_name -> adapter.v1.Placement
+	18, // 19: adapter.v1.Layout.rules:type_name -> adapter.v1.Placement
+	18, // 20: adapter.v1.Layout.servers:type_name -> adapter.v1.Placement
+	17, // 21: adapter.v1.Layout.instructions:type_name -> adapter.v1.Sharing
+	19, // 22: adapter.v1.Placement.places:type_name -> adapter.v1.Place
+	22, // 23: adapter.v1.Bundle.kits:type_name -> adapter.v1.Kit
+	24, // 24: adapter.v1.Bundle.skills:type_name -> adapter.v1.Skill
+	25, // 25: adapter.v1.Bundle.commands:type_name -> adapter.v1.Command
+	27, // 26: adapter.v1.Bundle.agents:type_name -> adapter.v1.Agent
+	28, // 27: adapter.v1.Bundle.rules:type_name -> adapter.v1.Rule
+	29, // 28: adapter.v1.Bundle.docs:type_name -> adapter.v1.Doc
+	30, // 29: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
+	31, // 30: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
+	33, // 31: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
+	32, // 32: adapter.v1.Bundle.permissions:type_name -> adapter.v1.Permissions
+	56, // 33: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
+	23, // 34: adapter.v1.Skill.item:type_name -> adapter.v1.Item
+	26, // 35: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
+	23, // 36: adapter.v1.Command.item:type_name -> adapter.v1.Item
+	26, // 37: adapter.v1.Command.body:type_name -> adapter.v1.Part
+	23, // 38: adapter.v1.Agent.item:type_name -> adapter.v1.Item
+	23, // 39: adapter.v1.Rule.item:type_name -> adapter.v1.Item
+	23, // 40: adapter.v1.Doc.item:type_name -> adapter.v1.Item
+	23, // 41: adapter.v1.Flow.item:type_name -> adapter.v1.Item
+	23, // 42: adapter.v1.Hook.item:type_name -> adapter.v1.Item
+	23, // 43: adapter.v1.Permissions.item:type_name -> adapter.v1.Item
+	23, // 44: adapter.v1.Server.item:type_name -> adapter.v1.Item
+	34, // 45: adapter.v1.Server.command:type_name -> adapter.v1.Value
+	57, // 46: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
+	34, // 47: adapter.v1.Server.url:type_name -> adapter.v1.Value
+	58, // 48: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
+	35, // 49: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
+	37, // 50: adapter.v1.Result.files:type_name -> adapter.v1.File
+	38, // 51: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
+	39, // 52: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
+	40, // 53: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
+	41, // 54: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
+	15, // 55: adapter.v1.Exam.request:type_name -> adapter.v1.Request
+	59, // 56: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
+	60, // 57: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
+	61, // 58: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
+	51, // 59: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
+	52, // 60: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
+	53, // 61: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
+	54, // 62: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
+	20, // 63: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
+	34, // 64: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
+	34, // 65: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
+	0,  // 66: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
+	2,  // 67: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
+	4,  // 68: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
+	6,  // 69: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
+	8,  // 70: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
+	47, // 71: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
+	49, // 72: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
+	1,  // 73: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
+	3,  // 74: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
+	5,  // 75: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
+	7,  // 76: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
+	9,  // 77: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
+	48, // 78: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
+	50, // 79: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
+	73, // [73:80] is the sub-list for method output_type
+	66, // [66:73] is the sub-list for method input_type
+	66, // [66:66] is the sub-list for extension type_name
+	66, // [66:66] is the sub-list for extension extendee
+	0,  // [0:66] is the sub-list for field type_name
 }
 
 func init() { file_adapter_v1_adapter_proto_init() }
@@ -4712,7 +4825,7 @@ func file_adapter_v1_adapter_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_adapter_v1_adapter_proto_rawDesc), len(file_adapter_v1_adapter_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   61,
+			NumMessages:   62,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

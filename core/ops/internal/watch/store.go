@@ -92,6 +92,11 @@ func (c *Watch) follow(t *apply.Transaction, staged time.Time) error {
 	for _, dir := range t.Prune {
 		touch(dir)
 	}
+	for dir := range dirs {
+		if e := c.entries[dir]; e != nil && e.Entry.Mode.IsDir() && e.Sum != "" && len(t.Changes) > 0 {
+			c.followOutline(e, t)
+		}
+	}
 	delete(dirs, ".")
 	for dir := range dirs {
 		e := c.entries[dir]

@@ -43,6 +43,8 @@ type entry struct {
 	*statcache.Entry
 	// used means that this activation looked at the path.
 	used bool
+	// outline is that of a folder, if this activation has asked for it.
+	outline []string
 }
 
 // Start compares the disk with what the last activation saw. program is kit's own executable,
@@ -87,7 +89,7 @@ func (c *Watch) refresh(entries []statcache.Entry) (changed bool, err error) {
 		same := e.Signature == now
 		// What appears in a folder does not matter if nobody has listed it.
 		if e.Mode.IsDir() && !e.Listed {
-			same = e.Mode == now.Mode && e.Inode == now.Inode
+			same = same || e.Mode == now.Mode && e.Inode == now.Inode && c.keepsOutline(e)
 		}
 		if !same {
 			changed = true

@@ -1,0 +1,121 @@
+// Package nested finds the subfolders of a project that have files of instructions.
+package nested
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/parallel"
+	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/clients"
+)
+
+const (
+	// manyFolders is how many take about as long to list as it takes to ask git which of them it ignores.
+	manyFolders = 400
+	mostFolders = 100_000
+	gitIgnore   = ".gitignore"
+)
+
+// Outliner is a filesystem that wants to know when a folder is outlined, and of nothing else in it.
+type Outliner interface {
+	Outline(dir string) ([]string, error)
+}
+
+// IsSkipped reports whether a folder of this name holds something other than the project's own work.
+// A file of instructions there is a sample, or another project's.
+func IsSkipped(name string) bool {
+	others := []string{
+		"__fixtures__", "__pycache__", "fixtures", "node_modules", "site-packages", "template", "templates", "testdata",
+		"third_party", "vendor",
+	}
+	return strings.HasPrefix(name, ".") || slices.Contains(others, name)
+}
+
+// endsSearch reports whether a subfolder with this entry is a skill, or a repository or a workspace of its own.
+func endsSearch(name string) bool {
+	return name == ".git" || name == workspace.StateDir || name == manifest.SkillFile
+}
+
+// Outline lists the entries of a folder that matter to the search, sorted. A subfolder's name ends in a slash.
+// A folder that cannot be read has none.
+func Outline(fsys afero.Fs, dir string) (names []string) {
+	entries, _ := afero.NewIOFS(fsys).ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); dir != "." && endsSearch(name) || name == gitIgnore || isInstructions(entry) {
+			names = append(names, name)
+		} else if entry.IsDir() && !IsSkipped(name) {
+			names = append(names, name+"/")
+		}
+	}
+	return names
+}
+
+func isInstructions(entry fs.DirEntry) bool {
+	return !entry.IsDir() && slices.Contains(clients.NestedInstructions(), entry.Name())
+}
+
+// Folders lists the subfolders that have a file of instructions, sorted. Git may ignore some of those files.
+func Folders(w *workspace.Workspace) (found []string, err error) {
+	outline := func(dir string) ([]string, error) { return Outline(w.FS, dir), nil }
+	if outliner, isOne := w.FS.(Outliner); isOne {
+		outline = outliner.Outline
+	}
+	var ignored git.Ignored
+	seen := 0
+	for level := []string{"."}; len(level) > 0; {
+		seen += len(level)
+		if folder := w.Machine.GitFolder(w.Top); seen > manyFolders && ignored == nil && folder.Repository() != nil {
+			ignored, err = folder.IgnoredUnder()
+			if err != nil {
+				return nil, err
+			}
+		}
+		level = slices.DeleteFunc(level, func(dir string) bool { return ignored.Covering(dir) != "" })
+		if seen > mostFolders {
+			return nil, diag.Errorf("the project has over %d folders to search for instructions", mostFolders).
+				WithFix("Have git ignore those that are not yours, or set share_instructions = false in %s.",
+					w.Path(workspace.ConfigFile))
+		}
+		outlines, err := parallel.Map(level, outline)
+		if err != nil {
+			return nil, err
+		}
+		var next []string
+		for i, dir := range level {
+			subfolders, hasInstructions := read(w, dir, outlines[i])
+			next = append(next, subfolders...)
+			if hasInstructions && dir != "." {
+				found = append(found, dir)
+			}
+		}
+		level = next
+	}
+	slices.Sort(found)
+	return found, nil
+}
+
+// read takes the outline of one folder.
+func read(w *workspace.Workspace, dir string, names []string) (subfolders []string, hasInstructions bool) {
+	if slices.ContainsFunc(names, endsSearch) {
+		return nil, false
+	}
+	for _, name := range names {
+		switch {
+		case strings.HasSuffix(name, "/"):
+			subfolders = append(subfolders, path.Join(dir, name))
+		case name == gitIgnore:
+			_, _ = w.Machine.Lstat(w.Abs(path.Join(dir, name))) // This puts its rules under watch.
+		default:
+			hasInstructions = true
+		}
+	}
+	return subfolders, hasInstructions
+}
