@@ -26,11 +26,16 @@ owner/repo; a git source may end in //FOLDER. It needs no kit.hcl: skills, plugi
 marketplaces, extensions and rules install as they are. In a workspace that has
 adapters, the kit is activated in the same transaction.
 
+NAME@CATALOG installs what ` + "`kit search`" + ` finds. The id of an installed kit changes that
+kit's settings, and moves its pin only with --version or --ref.
+
 With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 		Example: `  kit install builder --var test_command="go test ./..."
   kit install ./my-kit --link
   kit install https://example.com/team/kits.git//review --version "^1.2"
   kit install owner/repo --plugin NAME
+  kit install review@acme
+  kit install review --version "^2"
   kit install --frozen`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeSources,
@@ -80,6 +85,7 @@ func sourceFlags(cmd *cobra.Command) *sourceChoice {
 	flags.StringSliceVar(&c.Only, "only", nil, "take only this `ITEM`, such as skill.review")
 	flags.StringSliceVar(&c.Exclude, "exclude", nil, "leave out this `ITEM`")
 	flags.StringArrayVar(&c.renames, "rename", nil, "give an item another name, as `KIND.OLD=NEW`")
+	flags.StringVar(&c.In, "in", "", "look the name up in the catalog at `SOURCE`, which need not be listed")
 	cmd.MarkFlagsMutuallyExclusive("ref", "version")
 	return c
 }
@@ -98,7 +104,7 @@ func (c *sourceChoice) request(source string, adapters []string) (request resolv
 // checkRestoreFlags refuses the flags of `kit install` that mean nothing without a source.
 func checkRestoreFlags(cmd *cobra.Command) error {
 	needSource := []string{
-		"ref", "version", "plugin", "adapter", "link", "whole", "update", "var", "only", "exclude", "rename",
+		"ref", "version", "plugin", "adapter", "link", "whole", "update", "var", "only", "exclude", "rename", "in",
 	}
 	for _, name := range needSource {
 		if cmd.Flags().Changed(name) {

@@ -38,6 +38,7 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	}
 	a.showOutput(p, r)
 	showOriginals(p, r)
+	a.showNewer(p, r.Newer)
 	if r.Backup != "" {
 		p.Linef("What was replaced is backed up in %s", term.Bold.Of(r.Backup))
 	}

@@ -53,7 +53,8 @@ func (a *app) root() *cobra.Command {
 		a.trustCommand(),
 	)
 	addGroup(root, "See what is there",
-		a.listCommand(),
+		a.withListViews(a.listCommand()),
+		a.searchCommand(),
 		a.inspectCommand(),
 		a.statusCommand(),
 		a.explainCommand(),

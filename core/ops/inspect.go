@@ -35,7 +35,12 @@ func (m *Manager) Inspect(ctx context.Context, request resolve.Request) (*Inspec
 	defer c.close()
 	request.OnlyLooks, request.Pick = true, c.person.picker(ctx)
 	i := &inspector{command: c, result: &Inspection{Others: []InspectedKit{}, Adapters: []string{}}}
-	err := m.look(ctx, func(current *plan.Snapshot) error {
+	request, warnings, err := c.lookUp(request)
+	if err != nil {
+		return nil, slices.Concat(warnings, diag.From(err))
+	}
+	i.result.Diagnostics.Add(warnings...)
+	err = m.look(ctx, func(current *plan.Snapshot) error {
 		i.current = current
 		return i.inspect(request)
 	})

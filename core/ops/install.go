@@ -2,11 +2,13 @@ package ops
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/diag"
 )
 
 // Install gets a kit from a source, with the dependencies that can be had, and activates it if the workspace has
@@ -14,11 +16,17 @@ import (
 func (m *Manager) Install(ctx context.Context, request resolve.Request, options Options) (*Report, error) {
 	c := m.newCommand(ctx, options)
 	defer c.close()
+	request, warnings, err := c.lookUp(request)
+	if err != nil {
+		return nil, slices.Concat(warnings, diag.From(err))
+	}
 	request.AllowExec = options.AllowExec
 	request.Pick = c.person.picker(ctx)
 	return c.apply(c.planner(stages{
 		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
-			return resolve.Install(ctx, current, c.sources, request, options.forResolve())
+			resolved, err := resolve.Install(ctx, current, c.sources, request, options.forResolve())
+			resolved.Warnings.Add(warnings...)
+			return resolved, err
 		},
 		load:    load.Kits,
 		project: project.OutputWithNewFolders,
@@ -42,13 +50,13 @@ func (m *Manager) Restore(ctx context.Context, options Options) (*Report, error)
 func (m *Manager) Update(ctx context.Context, ids []string, options Options) (*Report, error) {
 	c := m.newCommand(ctx, options)
 	defer c.close()
-	return c.apply(c.planner(stages{
+	return c.apply(c.notingNewer(ids, c.planner(stages{
 		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
 			return resolve.Update(current, c.sources, ids, options.forResolve())
 		},
 		load:    load.Kits,
 		project: project.Output,
-	}))
+	})))
 }
 
 // Uninstall removes a kit that no other needs, and its output.

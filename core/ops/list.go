@@ -13,6 +13,7 @@ type Listing struct {
 	Installed []Listed `json:"installed"`
 	Builtin   []Listed `json:"builtin"`
 	Adapters  []string `json:"adapters"`
+	ListingViews
 }
 
 // Listed is one kit.

@@ -28,6 +28,8 @@ type Report struct {
 	// SetAside and PutBack list the files that an imported kit came from, which move to and from .kit/originals.
 	SetAside []string `json:"set_aside,omitempty"`
 	PutBack  []string `json:"put_back,omitempty"`
+	// Newer has the updated kits that have a newer version than their range or tag allows.
+	Newer []OutdatedKit `json:"newer,omitempty"`
 	// Backup is the folder that holds what was replaced by force.
 	Backup string `json:"backup,omitempty"`
 	Diff   string `json:"diff,omitempty"`

@@ -133,6 +133,14 @@ func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan
 		}
 		r.Kits = append(r.Kits, change)
 	}
+	// A kit whose settings were changed by its id keeps its copy and its pin.
+	for _, id := range resolved.Requested {
+		if pin := current.Lock.Pin(id); pin != nil && resolved.Arrivals[id] == nil {
+			changed := *pin
+			changed.Withheld = next.Bundle.Member(id).Spec.Withheld
+			r.Kits = append(r.Kits, kitChange(current, next.Bundle, plan.KitPlan{Old: pin, New: &changed}))
+		}
+	}
 	if made.Outputs != nil {
 		r.Files = made.Outputs
 	}

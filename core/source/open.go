@@ -100,6 +100,7 @@ const (
 	asNow copyForm = iota
 	asPinned
 	asFirstPinned
+	asItIs
 )
 
 func (s *Sources) open(request Request, locked *Origin, ranges []string, form copyForm) (*Opened, error) {

@@ -15,6 +15,15 @@ import (
 // WholeRepository stands in place of a plugin's name, and takes the items at the top of a marketplace.
 const WholeRepository = "."
 
+// AllPlugins stands in place of a plugin's name, and takes each plugin of a marketplace.
+const AllPlugins = "all"
+
+// Holds reports whether a plugin of this marketplace can be opened, or refused, without fetching anything more.
+func (o *Opened) Holds(plugin *packaging.Plugin) bool {
+	isHere := plugin.Source.URL == "" || plugin.Source.IsPackage()
+	return plugin.Source.Kind != packaging.ArchiveSource && (isHere || namesItself(o, plugin, nil))
+}
+
 // openPlugin narrows a marketplace to one plugin, which may lie in another repository.
 func (s *Sources) openPlugin(o *Opened, locked *Origin, form copyForm) error {
 	if o.Market == nil {

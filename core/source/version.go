@@ -2,7 +2,6 @@ package source
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ func (s *Sources) revision(at location, request Request, locked *Origin, ranges 
 	if ref := cmp.Or(request.Ref, at.ref); ref != "" || len(ranges) == 0 {
 		return s.Git.Resolve(at.remote, ref)
 	}
-	tags, err := s.Git.Versions(at.remote, path.Base(at.dir), request.ID, request.Plugin)
+	tags, err := s.versionsAt(at, request)
 	if err != nil {
 		return git.Revision{}, err
 	}

@@ -22,6 +22,8 @@ type Config struct {
 
 	// Kits is sorted by id.
 	Kits []Spec
+	// Catalogs is in the order of the file.
+	Catalogs []Catalog
 	// Models holds a model's name by role, and then by adapter.
 	Models map[string]map[string]string
 

@@ -31,7 +31,7 @@ func (c *Config) parse() diag.List {
 		"format", "requires", "adapters",
 		"share_instructions",
 	}
-	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"))
+	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"), hcldoc.Named("catalog"))
 	// A file for a newer kit gets only the advice to upgrade, whatever else is in it.
 	if faults := checkVersions(c.file, body); faults != nil {
 		return faults
@@ -63,6 +63,10 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 	for _, block := range d.Unique(body.Blocks) {
 		if block.Type == "kit" {
 			c.Kits = append(c.Kits, decodeSpec(d, block))
+			continue
+		}
+		if block.Type == "catalog" {
+			c.Catalogs = append(c.Catalogs, decodeCatalog(d, block))
 			continue
 		}
 		attributes, diags := block.Body.JustAttributes()

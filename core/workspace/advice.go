@@ -16,7 +16,7 @@ func Advice(scope sdk.Scope, advice string) string {
 	if scope != sdk.ScopeUser {
 		return advice
 	}
-	scoped := strings.Fields("activate deactivate doctor init inspect install list status trust uninstall update")
+	scoped := strings.Fields("activate deactivate doctor init inspect install list search status trust uninstall update")
 	pieces := strings.Split(advice, "`")
 	// Every second piece stands between backticks.
 	for i := 1; i < len(pieces); i += 2 {

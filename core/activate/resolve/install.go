@@ -46,6 +46,10 @@ type Request struct {
 	Adapters []string
 	// OnlyLooks means that nothing will be installed, so that any folder will do.
 	OnlyLooks bool
+	// In is a catalog that no workspace file lists. Source is then a name in it.
+	In string
+	// Offer is set once a name has been found in a catalog. Source and Plugins then say where that is.
+	Offer *Offer
 }
 
 // Chooses reports whether the request picks a version or a part of its source, or sets anything.
@@ -58,6 +62,9 @@ func Install(
 	ctx context.Context, current *plan.Snapshot, sources *source.Sources, request Request, options Options,
 ) (*Result, error) {
 	i := &installer{resolver: newResolver(current, sources, options), request: request}
+	if spec := i.namedByID(); spec != nil {
+		return i.Result, i.change(*spec)
+	}
 	if err := i.spellSource(); err != nil {
 		return i.Result, err
 	}
@@ -133,7 +140,7 @@ func (i *installer) checkPlace() error {
 
 func (i *installer) install(ctx context.Context) error {
 	wanted := i.wanted("")
-	whole, err := i.sources.Open(wanted, nil)
+	whole, err := i.sources.Open(wanted, i.request.Offer.originFor(wanted))
 	if err != nil {
 		return err
 	}
@@ -169,6 +176,9 @@ func (i *installer) wanted(plugin string) source.Request {
 	request := i.request
 	wanted := source.Request{Source: request.Source, Plugin: plugin, Ref: request.Ref, Version: request.Version}
 	wanted.Link, wanted.Whole = request.Link, request.Whole
+	if request.Offer != nil && request.Ref+request.Version == "" {
+		wanted.Ref = request.Offer.Ref
+	}
 	for _, old := range i.current.Stored.Kits {
 		if !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
 			continue
@@ -208,6 +218,7 @@ func (i *installer) addNamed(arrival *Arrival, wanted source.Request) error {
 		}
 		spec.Only = only
 	}
+	request.Offer.letIn(&spec)
 	spec.Request = wanted
 	if faults := request.applyTo(&spec, arrival.Kit); faults.HasErrors() {
 		return WithItemFaults(faults, arrival.Kit)

@@ -13,7 +13,7 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-const allPlugins = "all"
+const allPlugins = source.AllPlugins
 
 // installPlugins installs each chosen plugin of a marketplace as a kit of its own.
 func (i *installer) installPlugins(ctx context.Context, whole *source.Opened) error {

@@ -151,6 +151,12 @@ func (r *resolver) add(arrival *Arrival, spec state.Spec) error {
 	if r.options.NoExec && !arrival.Pinned {
 		spec.NoExec = true
 	}
+	r.Arrivals[spec.ID] = arrival
+	return r.store(spec)
+}
+
+// store puts a kit's settings in the next workspace file.
+func (r *resolver) store(spec state.Spec) error {
 	if old := r.Config.Kit(spec.ID); old == nil || !old.SameSettings(spec) {
 		config, err := r.Config.WithKit(spec)
 		if err != nil {
@@ -158,7 +164,6 @@ func (r *resolver) add(arrival *Arrival, spec state.Spec) error {
 		}
 		r.Config = config
 	}
-	r.Arrivals[spec.ID] = arrival
 	return nil
 }
 

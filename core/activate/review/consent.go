@@ -44,6 +44,7 @@ func (c candidate) consentFix() string {
 	}
 	without := "--no-exec"
 	switch {
+	case c.isRequested:
 	case c.arrival == nil || c.arrival.Pinned:
 		without = "`no_exec = true` in its block in " + workspace.ConfigFile
 	case !c.arrival.Named && c.current.Stored.Kit(c.ID) != nil:

@@ -51,7 +51,7 @@ func HiddenText(
 		}
 		withheld := c.Spec.Withheld
 		switch {
-		case options.AllowHidden && (resolved.Restores || c.arrival != nil && !c.arrival.Pinned):
+		case options.AllowHidden && (resolved.Restores || c.isRequested || c.arrival != nil && !c.arrival.Pinned):
 			withheld = nil
 		case !known && !options.AllowHidden && !options.IsBuiltin(m.Spec.Source):
 			// An installed kit was loaded without its withheld items, so they have not been judged again.

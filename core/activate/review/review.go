@@ -36,10 +36,15 @@ type candidate struct {
 	// arrival is nil for a kit that stays as it is installed, and pin for one that is new.
 	arrival *resolve.Arrival
 	pin     *state.Pin
+	// isRequested means that the command names the kit, so that its flags are for it even if it does not arrive.
+	isRequested bool
 }
 
 func newCandidate(current *plan.Snapshot, resolved *resolve.Result, m *bundle.Member) candidate {
-	return candidate{Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID)}
+	return candidate{
+		Member: m, current: current, arrival: resolved.Arrivals[m.ID], pin: current.Lock.Pin(m.ID),
+		isRequested: slices.Contains(resolved.Requested, m.ID),
+	}
 }
 
 // Kits reviews each kit that arrives, that the user asked to restore, whose settings now let in more of it, or that
@@ -164,7 +169,7 @@ func (c candidate) isKnown() (bool, error) {
 // withFlag says how to give a flag for this kit. If the kit arrives with this command, the user adds the
 // flag to it. Otherwise the command may not take the flag, so the advice is `kit install` with it.
 func (c candidate) withFlag(flag string) string {
-	if c.arrival != nil {
+	if c.arrival != nil || c.isRequested {
 		return flag
 	}
 	return "`kit install " + flag + "`"

@@ -89,6 +89,8 @@ type Plugin struct {
 	Strict, Policy json.RawMessage
 	// more holds the keys that kit knows only in a manifest, or not at all.
 	more object
+	// keywords holds its category and its tags.
+	keywords []string
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
@@ -102,7 +104,7 @@ func (p *Plugin) UnmarshalJSON(data []byte) error {
 	} else {
 		p.Commands = p.namedCommands()
 	}
-	p.more = otherKeys[plain](members)
+	p.more, p.keywords = otherKeys[plain](members), keywordsOf(members)
 	return err
 }
 

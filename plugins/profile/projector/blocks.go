@@ -72,7 +72,7 @@ func (j *Job) sections(place sdk.Place) (sections []section, size int) {
 		case len(rule.Paths) == 0:
 			text = RuleText(rule)
 		case place.Pointers:
-			text = pointer(j.Request, rule)
+			text = prompt.Pointer(j.Request, rule)
 		default:
 			continue
 		}
@@ -128,11 +128,11 @@ func (j *Job) shrink(place sdk.Place, sections []section, size, room int) int {
 		if size <= room {
 			break
 		}
-		short := prompt.Break(pointer(j.Request, section.rule), place.Triggers)
+		short := prompt.Break(prompt.Pointer(j.Request, section.rule), place.Triggers)
 		if len(short) < len(section.text) {
 			size -= len(section.text) - len(short)
 			section.text = short
-			j.Out.Lose(section.rule.Item, "the rule's text in every request", why)
+			j.Out.Lose(section.rule.Item, prompt.RuleTextLost, why)
 		}
 	}
 	return size

@@ -76,7 +76,7 @@ func (j *Job) WriteRuleAs(name string, rule sdk.Rule) error {
 	case len(rule.Paths) == 0:
 		head.Add(b.Always)
 	case b.PathsKey == "":
-		body = pointer(j.Request, rule)
+		body = prompt.Pointer(j.Request, rule)
 		head.Add(b.Always)
 	default:
 		head.Set(b.PathsKey, globsFor(b, rule))
@@ -128,38 +128,11 @@ func globsFor(b *profile.Rules, rule sdk.Rule) any {
 	return rule.Paths
 }
 
-// losePaths reports a rule for some paths that the client gets through [pointer].
+// losePaths reports a rule for some paths that the client gets through [prompt.Pointer].
 func losePaths(out *sdk.Output, rule sdk.Rule) {
 	out.Lose(rule.Item, "attaching a rule by path",
 		"the client has no such rules, so the model is told when to follow it")
 }
 
 // RuleText returns a rule's body, in which nothing reads as an import.
-func RuleText(rule sdk.Rule) string { return prompt.QuoteMentions(header.Trim(rule.Body)) }
-
-// pointer returns a sentence that tells the model when to read the rule, or the
-// rule itself under such a sentence if its source differs from its text.
-func pointer(req *sdk.Request, rule sdk.Rule) string {
-	when := "Before you start on any task"
-	if len(rule.Paths) > 0 {
-		globs := make([]string, len(rule.Paths))
-		for i, glob := range rule.Paths {
-			globs[i] = prompt.Code(glob)
-		}
-		when = "Before you work on a file that matches " + strings.Join(globs, " or ")
-	}
-	if !readable(req, rule) {
-		return when + ", take note of this:\n\n" + RuleText(rule)
-	}
-	return when + ", read " + prompt.Code(rule.File) + " and follow it."
-}
-
-// readable reports whether the rule's source says what its body does: no template, and no ${KIT_ROOT} to resolve.
-func readable(req *sdk.Request, rule sdk.Rule) bool {
-	for _, kit := range req.Kits {
-		if kit.ID == rule.Kit && kit.Root != "" && strings.Contains(rule.Body, kit.Root) {
-			return false
-		}
-	}
-	return rule.File != ""
-}
+func RuleText(rule sdk.Rule) string { return prompt.RuleText(rule) }
