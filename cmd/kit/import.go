@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/author/importer"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/source"
@@ -22,7 +23,7 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Make a kit of what a project has in its clients' folders, such as .claude or
 .cursor, or of anything else that installs without a kit.hcl. The originals stay
 as they are.`,
-		Example: "  kit import\n  kit import ../some-plugin --out ./my-kit --id my-kit",
+		Example: "  kit import\n  kit import .claude\n  kit import ../some-plugin --out ./my-kit --id my-kit",
 		Args:    cobra.MaximumNArgs(1),
 	}, func(args []string) (*importer.Result, error) {
 		machine, err := workspace.ThisMachine()
@@ -38,6 +39,8 @@ as they are.`,
 	}, showImport)
 	cmd.Flags().StringVarP(&request.Out, "out", "o", "", "write the kit to `DIR` (default kits/ID)")
 	cmd.Flags().StringVar(&request.ID, "id", "", "give the kit this `ID`")
+	cmd.Flags().BoolVar(&request.Published, "published", false,
+		"take what the folder publishes, and not what it has in its clients' folders")
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "say what the kit would hold, and write nothing")
 	return cmd
 }
@@ -72,4 +75,17 @@ func showOriginals(p *term.Printer, r *ops.Report) {
 	if len(r.PutBack) > 0 {
 		p.Linef(back, wording.Count(len(r.PutBack), "file"))
 	}
+}
+
+func showEditedOriginals(p *term.Printer, edited []plan.EditedOriginal) {
+	if len(edited) == 0 {
+		return
+	}
+	p.Linef("%s", term.Yellow.Of("Edited since the import, and kept:"))
+	var rows [][]string
+	for _, e := range edited {
+		rows = append(rows, []string{e.Path, "is not in " + e.Copy})
+	}
+	p.Table(rows)
+	p.Text("For all clients to get an edit, carry it over to the kit's file, delete the original, and run `kit activate`.")
 }

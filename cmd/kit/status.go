@@ -100,6 +100,7 @@ func (a *app) showStatus(p *term.Printer, s *ops.Status) {
 	case len(s.Kits) > 0:
 		p.Text(a.inScope("No adapter is active. Run `kit activate --adapter NAME`."))
 	}
+	showEditedOriginals(p, s.EditedOriginals)
 	for _, missing := range s.Missing {
 		p.Linef("%s %s. %s", term.Yellow.Of("Missing:"), missing.Problem, a.inScope(missing.Fix))
 	}

@@ -43,7 +43,7 @@ type Report struct {
 	NewLosses []Loss `json:"-"`
 
 	check bool
-	// edited means that an installed copy differs from the lock.
+	// edited means that an installed copy differs from the lock, or an original from the kit that was made of it.
 	edited bool
 	// lacksParts means that something of some kit is skipped or withheld.
 	lacksParts bool

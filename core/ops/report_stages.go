@@ -145,7 +145,7 @@ func (r *Report) addPlan(current *plan.Snapshot, next plan.Next, made *plan.Plan
 		r.Files = made.Outputs
 	}
 	r.SetAside, r.PutBack = made.SetAside, made.PutBack
-	r.edited = made.EditedCopy
+	r.edited = made.EditedCopy || made.HasEditedOriginal
 	r.Changed = slices.ContainsFunc(made.Changes, changesContent)
 }
 

@@ -38,6 +38,8 @@ type Status struct {
 	// Outputs counts kit's files, blocks and entries, and Drifted has those that are not as kit wrote them.
 	Outputs int          `json:"outputs"`
 	Drifted []plan.Owned `json:"drifted"`
+	// EditedOriginals has the files that a kit was imported from, and that were edited where they are.
+	EditedOriginals []plan.EditedOriginal `json:"edited_originals,omitempty"`
 	// Conflicted means that the workspace file, the lock or the record has merge markers.
 	Conflicted bool `json:"conflicted"`
 
@@ -53,7 +55,8 @@ type KitStatus struct {
 // Refused reports whether anything has drifted.
 func (s *Status) Refused() bool {
 	hasDrifted := func(k KitStatus) bool { return k.State != Active && k.State != Inactive }
-	return s.Conflicted || len(s.Drifted)+len(s.Missing) > 0 || slices.ContainsFunc(s.Kits, hasDrifted)
+	return s.Conflicted || len(s.Drifted)+len(s.Missing)+len(s.EditedOriginals) > 0 ||
+		slices.ContainsFunc(s.Kits, hasDrifted)
 }
 
 // Status compares one kit, or all if id is "", with the lock and the record. It starts no adapter.
@@ -85,6 +88,9 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 			return nil, err
 		}
 		s.Kits = append(s.Kits, KitStatus{Listed: listed(spec, current.Lock), State: standing})
+		if standing != Unusable {
+			s.EditedOriginals = append(s.EditedOriginals, current.EditedOriginals(loaded.Bundle.Member(spec.ID))...)
+		}
 	}
 	s.Diagnostics.Add(guardsOff(current, id)...)
 	owned, err := current.Survey(func(string) bool { return true })

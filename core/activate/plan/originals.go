@@ -166,9 +166,9 @@ func (o *originals) replace(m *bundle.Member, original packaging.Original, want 
 			return err // it is what kit would write, so it can stay
 		}
 	}
-	if found != original.Hash {
-		o.plan.Warnings.Add(diag.Warnf("this file has changed since kit %q was imported from it, so it stays", m.ID).
-			In(name).WithFix("Carry the change over to the kit's %s, and delete this file.", original.Item))
+	// A file whose edit the kit has too is as good as unchanged. Force sets it aside, which loses nothing either.
+	if found != original.Hash && !isCarriedOver(m, original, found) && (!o.force || o.wanted[name] == nil) {
+		o.keepEdited(m, original, want)
 		return nil
 	}
 	o.staying[name] = true

@@ -45,6 +45,8 @@ type Plan struct {
 	Outputs []Output
 	// SetAside and PutBack list the files that an imported kit came from, which move to and from .kit/originals.
 	SetAside, PutBack []string
+	// HasEditedOriginal means that one of them stays in place, with an edit that its kit lacks.
+	HasEditedOriginal bool
 	// EditedCopy means that an installed copy differs from the lock.
 	EditedCopy bool
 	Warnings   diag.List

@@ -6,40 +6,92 @@ import (
 	"sync"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 )
 
-// scanProject lists the places that hold a project's content, and notes what else lies in the clients' folders.
-func scanProject(
-	w *workspace.Workspace, places *packaging.Places, label string,
-) (files *tree.Tree, unread, faults diag.List) {
+// survey is the first look at a folder. A project can be of any size, so it covers only the places that tell what it is.
+type survey struct {
+	w *workspace.Workspace
+	// label is the folder as the user knows it, and part the folder in it to keep to, or ".".
+	label, part string
+	// destination is the nearest folder that exists above the new kit.
+	destination string
+
+	places *packaging.Places
+	files  *tree.Tree
+	// unread notes what else lies in the clients' folders.
+	unread, faults diag.List
+}
+
+func (s *survey) look() error {
+	s.places = packaging.PlacesOf(state.Profiles(s.w))
 	var mutex sync.Mutex // Folders are listed in parallel.
-	files, faults = installed.ScanOnly(w.Machine, w.Top, label, func(name string) bool {
-		matters := places.MattersToImport(name)
-		if !matters && places.IsPassedOver(name) {
+	s.files, s.faults = installed.ScanOnly(s.w.Machine, s.w.Top, s.label, func(name string) bool {
+		if !s.covers(name) && !paths.Within(s.part, name) {
+			return false
+		}
+		matters := s.places.MattersToImport(name)
+		if !matters && s.places.IsPassedOver(name) {
 			mutex.Lock()
 			defer mutex.Unlock()
-			unread.Add(diag.Warnf(packaging.Unread).In(path.Join(label, name)))
+			s.unread.Add(diag.Warnf(packaging.Unread).In(path.Join(s.label, name)))
 		}
 		return matters
 	})
-	return files, unread.Sorted(), faults
+	if s.files == nil {
+		return s.faults
+	}
+	s.unread = s.unread.Sorted()
+	return nil
 }
 
-// readProject makes a kit of a project's own content, less what an installed kit was made of already.
-func readProject(
-	w *workspace.Workspace, places *packaging.Places, files *tree.Tree, expose packaging.Exposer, id string,
-) (*packaging.Imported, error) {
-	exposures, err := expose(files.Paths())
+func (s *survey) covers(name string) bool { return s.part == "." || paths.Within(name, s.part) }
+
+func (s *survey) hasOwnItems() bool { return s.firstOwnFile() != "" }
+
+// firstOwnFile returns a file of an item in the clients' folders, or "".
+func (s *survey) firstOwnFile() string {
+	for _, f := range s.files.Files {
+		if _, isItem := s.places.ReaderOf(f.Path); isItem {
+			return f.Path
+		}
+	}
+	return ""
+}
+
+// readProject is readOwn with all that the first look has found to say.
+func (s *survey) readProject(id string) (*packaging.Imported, error) {
+	imported, err := s.readOwn(id)
+	if err != nil {
+		return nil, slices.Concat(s.unread, diag.From(err))
+	}
+	// The project that the user has named may itself be one that git ignores.
+	if _, err := installed.Shareable(s.w.Machine, s.files, s.w.Top, s.destination); err != nil {
+		return nil, err
+	}
+	for _, d := range s.faults {
+		d.Severity = diag.Warning // A link to the user's other folders stays, and goes on working.
+		imported.Notes.Add(d)
+	}
+	imported.Notes.Add(s.unread...)
+	return imported, nil
+}
+
+// readOwn makes a kit of a project's own content, less what an installed kit was made of already.
+func (s *survey) readOwn(id string) (*packaging.Imported, error) {
+	w, places, files := s.w, s.places, s.files
+	exposures, err := installed.Exposure(w.Machine, w.Top, s.destination)(files.Paths())
 	if err != nil {
 		return nil, err
 	}
 	// Many projects keep their servers out of git because of the secrets in them, and an import takes those out.
-	isListed := func(name string) bool { return files.File(name) != nil }
-	ignoredServers, err := installed.FilesWithoutOutput(w, slices.DeleteFunc(places.ServerFiles(), isListed))
+	isSettled := func(name string) bool { return files.File(name) != nil || !s.covers(name) }
+	ignoredServers, err := installed.FilesWithoutOutput(w, slices.DeleteFunc(places.ServerFiles(), isSettled))
 	if err != nil {
 		return nil, err
 	}

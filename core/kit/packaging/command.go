@@ -50,7 +50,7 @@ func (r *reader) convertCommand(it *item) error {
 		}
 		it.keepFor(client.Name, slices.DeleteFunc(keys, func(key string) bool { return key == "model" })...)
 	}
-	if it.isTOML() {
+	if it.isTOML() && (!r.copying || strings.TrimSpace(it.doc.Body) == "") {
 		return it.describe()
 	}
 	return nil

@@ -59,6 +59,8 @@ type Imported struct {
 	Adapters []string
 	// OnlyPermissions means that the kit has permission rules, and no other item.
 	OnlyPermissions bool
+	// Discovering is a manifest that finds the items in their folders, where the one in Files lists them.
+	Discovering *tree.File
 }
 
 // IsPublished reports whether a folder offers content to others. If not, it may be a project with content of its own.
@@ -70,6 +72,7 @@ func IsPublished(files *tree.Tree) bool {
 // Import makes a kit of published content. An id replaces the one that the content gives.
 func Import(source *tree.Tree, id string) (*Imported, error) {
 	r := newReader(source)
+	r.copying = true
 	if err := r.read(r.published); err != nil {
 		return nil, err
 	}
@@ -143,6 +146,7 @@ func ImportProject(project Project, id string) (*Imported, error) {
 	source, notes := project.withoutPrivate()
 	r := newReader(source)
 	r.known, r.installedPermissions = project.Places, project.Permissions
+	r.copying = true
 	r.importing, r.imported, r.notes = true, project.Imported, notes
 	if err := r.read(r.inClientFolders); err != nil {
 		return nil, err
@@ -222,7 +226,9 @@ func (r *reader) finishImport(files *tree.Tree, id string, place func(*item) str
 	text := hclwrite.Format(r.manifest(place, verbatim))
 	files = files.With(r.flowFiles...).With(tree.NewFile(manifest.FileName, text, false))
 	onlyPermissions := r.permissions != nil && len(r.items)+len(r.processes) == 0
-	return &Imported{Overlay: r.result(files), OnlyPermissions: onlyPermissions}
+	r.discovers = true
+	discovering := tree.NewFile(manifest.FileName, hclwrite.Format(r.manifest(place, verbatim)), false)
+	return &Imported{Overlay: r.result(files), OnlyPermissions: onlyPermissions, Discovering: discovering}
 }
 
 // projectHook handles a hook in a project's settings, where it goes on running and may use the project's scripts.

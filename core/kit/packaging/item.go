@@ -268,7 +268,9 @@ func (r *reader) claim(kind sdk.Kind, wanted string) string {
 func (r *reader) finish(it *item) (err error) {
 	doc := it.doc
 	if written := doc.String("name"); it.kind == sdk.KindSkill && written != it.name {
-		doc.Set("name", it.name)
+		if written != "" || !r.copying { // kit gives a skill without a name that of its folder.
+			doc.Set("name", it.name)
+		}
 		if written != "" && written != manifest.Slug(it.written) {
 			it.notef("the skill is called after its folder, and not by the name in its frontmatter")
 		}
@@ -284,7 +286,9 @@ func (r *reader) finish(it *item) (err error) {
 			it.skipf("the option %s is a secret, so its value is not put into this text", key)
 		}
 	}
-	if it.changed || doc.Loose || doc.Body != body {
+	if r.copying {
+		it.converted, err = r.textToCopy(it)
+	} else if it.changed || doc.Loose || doc.Body != body {
 		it.converted, err = doc.Bytes()
 	}
 	return err

@@ -82,6 +82,9 @@ func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
 	if verbatim != nil {
 		about = append(about, attribute{"verbatim", quoteList(verbatim)})
 	}
+	if r.discovers {
+		about = append(about, attribute{"discover", "true"})
+	}
 	sections := []string{block("kit "+quote(r.id), about...)}
 	for _, name := range slices.Sorted(maps.Keys(r.variables)) {
 		v := r.variables[name]
@@ -92,6 +95,9 @@ func (r *reader) manifest(place func(*item) string, verbatim []string) []byte {
 	}
 	var items strings.Builder
 	for _, it := range r.items {
+		if r.discovers && place(it) == manifest.DefaultPath(it.kind, it.name) {
+			continue
+		}
 		items.WriteString(blockHeader(it.kind, it.name) + " {")
 		if place := place(it); place != manifest.DefaultPath(it.kind, it.name) {
 			fmt.Fprintf(&items, " path = %s ", quote(place))
