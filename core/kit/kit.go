@@ -36,6 +36,8 @@ type Kit struct {
 	KeptFor string
 	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
 	Data string
+	// Patching is nil unless a workspace has patches for the kit, or its installed copy has some.
+	Patching *Patching
 	// respell gives a text of converted content the names that its items have here. It is nil for any other kit.
 	respell func(string) string
 }

@@ -71,6 +71,9 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 	if err != nil {
 		return err
 	}
+	if err := resolved.Patch(current); err != nil {
+		return err
+	}
 	if !c.options.NoActivate {
 		c.Adapters.Start(resolved.Config.Adapters)
 	}

@@ -106,9 +106,12 @@ func kitState(current *plan.Snapshot, m *bundle.Member) (KitState, error) {
 		return Unusable, nil
 	}
 	if !m.Spec.Link {
-		if pin, err := current.PinOf(m.ID, m.Source); err != nil || pin == nil {
+		if pin, err := current.PinOfKit(m.Kit); err != nil || pin == nil {
 			return Modified, err
 		}
+	}
+	if len(m.Repatched()) > 0 {
+		return Outdated, nil
 	}
 	if len(current.Config.Adapters) == 0 {
 		return Inactive, nil

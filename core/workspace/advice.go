@@ -17,6 +17,7 @@ func Advice(scope sdk.Scope, advice string) string {
 		return advice
 	}
 	scoped := strings.Fields("activate deactivate doctor init inspect install list status trust uninstall update")
+	scoped = append(scoped, "adopt")
 	pieces := strings.Split(advice, "`")
 	// Every second piece stands between backticks.
 	for i := 1; i < len(pieces); i += 2 {

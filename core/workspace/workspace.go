@@ -30,6 +30,9 @@ const (
 	DataDir = "data"
 	// OriginalsDir holds the user's files that an imported kit replaces.
 	OriginalsDir = "originals"
+	// PatchesDir has a folder for each kit with adopted edits, and so has AppliedDir, in KitsDir.
+	PatchesDir = "patches"
+	AppliedDir = ".patched"
 )
 
 // Workspace is a project, or the user's own scope.

@@ -26,7 +26,7 @@ func (b *builder) installedCopy(id string, files *tree.Tree) error {
 	if err != nil {
 		return err
 	}
-	changes, err := b.copyChanges(dir, b.withoutRendered(id, old), files)
+	changes, err := b.copyChanges(dir, b.WithoutRendered(id, old), files)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,8 @@ func (b *builder) installedCopy(id string, files *tree.Tree) error {
 		}
 		if change.Backup && len(files.Files) > 0 && !b.force && !mixed {
 			return diag.Errorf("the installed copy of kit %q was edited by hand", id).In(b.Show(change.Path)).
-				WithFix("Move the edits to the kit's source. %s", workspace.RepairAdvice)
+				WithFix("Run `kit adopt` to keep the edits as patches, and then this command again. %s",
+					workspace.RepairAdvice)
 		}
 		b.plan.Changes = append(b.plan.Changes, change)
 		for parent := path.Dir(change.Path); change.New == nil && parent != b.State; parent = path.Dir(parent) {

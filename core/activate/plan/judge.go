@@ -73,6 +73,7 @@ func (p *planner) report(v verdict, name, what string, wanted bool) {
 	if !v.needsDecision() {
 		return
 	}
+	const adopt = "Run `kit adopt` to keep the edit, and to give it to every client."
 	switch file := p.Show(name); {
 	case v == conflicting:
 		p.faults.Add(diag.Errorf("%s already exists, and kit did not create it", what).In(file).
@@ -80,13 +81,14 @@ func (p *planner) report(v verdict, name, what string, wanted bool) {
 				"or use --force to replace it after a backup."))
 	case v == edited:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, and is kept", what).In(file).
-			WithFix("Make the edit in the kit. %s", workspace.RepairAdvice))
+			WithFix("%s %s", adopt, workspace.RepairAdvice))
 	case wanted:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so its update is held back", what).In(file).
-			WithFix("Make the edit in the kit. %s", workspace.RepairAdvice))
+			WithFix("%s %s", adopt, workspace.RepairAdvice))
 	default:
 		p.plan.Warnings.Add(diag.Warnf("%s was edited by hand, so it is not removed", what).In(file).
-			WithFix("Move or delete it, or use --force to remove it after a backup."))
+			WithFix("Move or delete it, or use --force to remove it after a backup. " +
+				"`kit adopt` keeps an edit only while its item is active."))
 	}
 }
 

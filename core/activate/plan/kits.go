@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,16 +75,19 @@ func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
 	case m.Spec.Link:
 		pin = state.Pin{ID: m.ID, Origin: source.Origin{Source: m.Spec.Source, Plugin: m.Spec.Plugin}, Link: true}
 		if old != nil && !old.Link {
-			err = b.installedCopy(m.ID, &tree.Tree{})
+			err = cmp.Or(b.installedCopy(m.ID, &tree.Tree{}), b.leavePatches(m.ID))
 		}
 	case arrives:
 		pin = state.Pin{ID: m.ID, Origin: origin}
-		pin.Hash, err = m.Source.Sum()
+		pin.Hash, err = m.Unpatched().Sum()
 		if err == nil {
 			err = b.installedCopy(m.ID, m.Source)
 		}
 	default:
 		pin, err = b.stayingPin(m)
+	}
+	if err == nil {
+		err = b.patches(m, arrives)
 	}
 	pin.Version, pin.Processes, pin.Adapters = m.Version, m.Processes, nil
 	pin.Withheld, pin.Permissions, pin.PathRules = m.Spec.Withheld, m.PinnedPermissions(), m.PathRules()
@@ -101,7 +105,7 @@ func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
 
 // stayingPin returns the pin of a kit that stays as it is installed.
 func (b *builder) stayingPin(m *bundle.Member) (state.Pin, error) {
-	pin, err := b.PinOf(m.ID, m.Source)
+	pin, err := b.PinOfKit(m.Kit)
 	if err != nil {
 		return state.Pin{}, err
 	}
@@ -114,7 +118,7 @@ func (b *builder) stayingPin(m *bundle.Member) (state.Pin, error) {
 			b.plan.EditedCopy = true
 			b.plan.Warnings.Add(diag.Warnf("the installed copy of kit %q differs from the lock, and is used as it is",
 				m.ID).In(m.Root).
-				WithFix("Make the edit in the kit's source, and install it again. %s", workspace.RepairAdvice))
+				WithFix("Run `kit adopt` to keep the edit as a patch. %s", workspace.RepairAdvice))
 		}
 	}
 	if pin == nil || !pin.Fits(m.Spec) {
@@ -133,7 +137,7 @@ func (b *builder) leavingKits() error {
 			continue
 		}
 		gone[pin.ID] = true
-		if err := b.installedCopy(pin.ID, &tree.Tree{}); err != nil {
+		if err := cmp.Or(b.installedCopy(pin.ID, &tree.Tree{}), b.leavePatches(pin.ID)); err != nil {
 			return err
 		}
 		b.plan.Kits = append(b.plan.Kits, KitPlan{Old: &pin, CopyChanges: true})

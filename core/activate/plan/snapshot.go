@@ -37,6 +37,8 @@ type Snapshot struct {
 	restored map[string][]byte
 	// mixed holds the kits whose installed copies a merge has spoiled.
 	mixed map[string]bool
+	// revised holds what the command is about to make of some kits' files.
+	revised map[string]*installed.Revision
 }
 
 // Read takes a snapshot. It brings what is stored in line with a home that has moved, and with a merge.
@@ -100,7 +102,7 @@ func (s *Snapshot) LoadInstalled(spec state.Spec) (*installed.Kit, diag.List) {
 	if s.mixed[spec.ID] {
 		return nil, s.mixedCopy(spec.ID)
 	}
-	k, diags := installed.Load(s.Workspace, s.Lock.Apply(spec))
+	k, diags := installed.LoadRevised(s.Workspace, s.Lock.Apply(spec), s.revised[spec.ID])
 	if pin := s.Lock.Pin(spec.ID); k != nil && pin != nil {
 		k.Version = cmp.Or(k.Version, git.VersionOf(pin.Ref))
 	}
@@ -109,15 +111,23 @@ func (s *Snapshot) LoadInstalled(spec state.Spec) (*installed.Kit, diag.List) {
 
 // PinOf returns the pin that an installed copy matches, or nil. A lock with merge markers may offer two.
 func (s *Snapshot) PinOf(id string, files *tree.Tree) (*state.Pin, error) {
-	sum, err := s.withoutRendered(id, files).Sum()
+	p := installed.Unpatch(s.Workspace, id, files)
+	if p.IsEdited {
+		return nil, nil
+	}
+	return s.pinOfUnpatched(id, p.Unpatched)
+}
+
+func (s *Snapshot) pinOfUnpatched(id string, files *tree.Tree) (*state.Pin, error) {
+	sum, err := s.WithoutRendered(id, files).Sum()
 	if i := slices.IndexFunc(s.Lock.Kits, func(p state.Pin) bool { return p.ID == id && p.Hash == sum }); i >= 0 {
 		return &s.Lock.Kits[i], err
 	}
 	return nil, err
 }
 
-// withoutRendered leaves out of an installed copy what an activation has rendered into it.
-func (s *Snapshot) withoutRendered(id string, files *tree.Tree) *tree.Tree {
+// WithoutRendered leaves out of an installed copy what an activation has rendered into it.
+func (s *Snapshot) WithoutRendered(id string, files *tree.Tree) *tree.Tree {
 	dir := s.Path(workspace.KitsDir, id)
 	var rendered []string
 	for _, f := range s.Record.Files {

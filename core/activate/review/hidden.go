@@ -110,7 +110,7 @@ func (c candidate) acceptedText() []hidden.Finding {
 	if k == nil {
 		return nil
 	}
-	if pin, _ := c.current.PinOf(c.ID, k.Source); pin == nil {
+	if pin, _ := c.current.PinOfKit(k.Kit); pin == nil {
 		return nil
 	}
 	old, _ := bundle.Build(c.current.Scope, []*installed.Kit{k})

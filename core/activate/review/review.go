@@ -155,7 +155,7 @@ func (c candidate) isKnown() (bool, error) {
 	if c.pin == nil {
 		return !c.isWidened() && c.arrival.Pinned, nil
 	}
-	sum, err := c.Source.Sum()
+	sum, err := c.Unpatched().Sum()
 	stored := c.current.Stored.Kit(c.ID)
 	unchanged := c.pin.Hash == sum && stored != nil && stored.SameSettings(c.Spec)
 	return !c.isWidened() && (c.arrival.Pinned || unchanged), err

@@ -70,7 +70,7 @@ func (k *Keeper) changedScripts(record Record, pin *state.Pin) ([]string, error)
 	found.Actions, k.changed[pin] = nil, nil
 	if lacking := record.Lacking(found); lacking != nil {
 		k.changed[pin] = lacking[0].Scripts
-	} else if found.content != nil && !record.Scripts[found.key()].hasCopy(pin.Hash) {
+	} else if found.content != nil && !record.Scripts[found.key()].hasCopy(found.content.hash) {
 		k.settled = append(k.settled, found)
 	}
 	return k.changed[pin], nil

@@ -112,20 +112,30 @@ func (r Record) withInstalledScripts(w *workspace.Workspace, pin *state.Pin, k K
 	if pin.Link || !k.mayRunScripts() {
 		return k, nil
 	}
+	hash, err := copyHash(w, pin)
+	if err != nil {
+		return k, err
+	}
 	// In a copy that was accepted, a further file is one that the kit's own programs have made on this machine.
-	if accepted := r.Scripts[k.key()]; accepted.hasCopy(pin.Hash) {
+	if accepted := r.Scripts[k.key()]; accepted.hasCopy(hash) {
 		sums, err := sumsInCopy(w, pin.ID, slices.Sorted(maps.Keys(accepted.Files)))
-		return k.with(&content{hash: pin.Hash, sums: sums}), err
+		return k.with(&content{hash: hash, sums: sums}), err
 	}
 	files, diags := installed.ScanCopy(w, pin.ID)
 	if files == nil {
 		return k, diags.Err()
 	}
-	k, err := k.WithScripts(files)
+	k, err = k.WithScripts(files)
 	if err == nil {
-		k.content.hash = pin.Hash
+		k.content.hash = hash
 	}
 	return k, err
+}
+
+// copyHash tells one installed copy from another. A patch can add a script, so it makes a copy another.
+func copyHash(w *workspace.Workspace, pin *state.Pin) (string, error) {
+	applied, err := installed.ReadPatches(w, installed.AppliedDir(w, pin.ID))
+	return pin.Hash + applied.Sum(), err
 }
 
 // Inherited returns an installed kit's scripts if the user's consent to it is from the first release, which did not

@@ -37,10 +37,17 @@ func ScanCopy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
 }
 
 // Load decodes one installed kit. It is nil if the diagnostics hold an error.
-func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
+func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) { return LoadRevised(w, spec, nil) }
+
+// LoadRevised is [Load] for a kit as it will be after a revision, which may be nil.
+func LoadRevised(w *workspace.Workspace, spec state.Spec, revision *Revision) (*Kit, diag.List) {
 	files, diags := filesOf(w, spec)
 	if diags.HasErrors() {
 		return nil, diags
+	}
+	files, patching, err := asChanged(w, spec, files, revision)
+	if err != nil {
+		return nil, append(diags, diag.From(err)...)
 	}
 	files.Name = spec.ID
 	k, faults := kit.Load(files)
@@ -48,6 +55,7 @@ func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
 	if diags.HasErrors() {
 		return nil, diags
 	}
+	k.Patching = patching
 	installed, faults := Bind(w, k, spec)
 	diags.Add(faults...)
 	if diags.HasErrors() {
