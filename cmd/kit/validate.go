@@ -52,6 +52,9 @@ func (a *app) validate(args []string) (*kit.Summary, error) {
 	if content != nil {
 		faults.Add(installed.CheckFlowDependencies(machine, content, machine.Abs(dir))...)
 	}
+	if content != nil && !installed.IsCopy(machine.Abs(dir)) {
+		faults.Add(content.CheckEvals()...)
+	}
 	diags.Add(faults...)
 	if diags.HasErrors() {
 		return nil, diags

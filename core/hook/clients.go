@@ -46,8 +46,10 @@ func (r *run) isProfileOnly() bool { return clients.Named(r.Adapter) != nil || r
 // profile returns that of the adapter, or nil if it has none.
 func (r *run) profile() *profile.Profile {
 	p := cmp.Or(clients.Named(r.Adapter), r.profileInKit())
-	if pin := state.FindAdapter(r.sites[0].lock.Adapters, r.Adapter); p == nil && pin != nil {
-		return pin.ParseProfile()
+	for _, s := range r.sites {
+		if pin := state.FindAdapter(s.lock.Adapters, r.Adapter); p == nil && pin != nil {
+			return pin.ParseProfile()
+		}
 	}
 	return p
 }

@@ -25,7 +25,9 @@ type runsAt struct {
 	isMute bool
 }
 
-func (r *run) runsAt(s *site) runsAt { return runsAt{run: r, project: s.project, isMute: s.onlyRules} }
+func (r *run) runsAt(s *site) runsAt {
+	return runsAt{run: r, project: s.project, isMute: s.onlyRules || s.w.IsPersonal()}
+}
 
 // steer adds what the runs of all projects say to what the kits' handlers said.
 func (r *run) steer(ctx context.Context, call sdk.HookCall, said sdk.Verdict) sdk.Verdict {
@@ -84,7 +86,7 @@ func (r runsAt) scopeOf(s *flow.Status) sdk.Scope {
 		lock, err := state.ReadLock(w)
 		return err == nil && lock.Pin(id) != nil
 	}
-	if has(r.project) {
+	if slices.ContainsFunc(r.project.Layers(), has) {
 		return sdk.ScopeProject
 	}
 	if user, err := workspace.Global(r.Machine); err == nil && has(user) {

@@ -136,11 +136,13 @@ func (r *run) withoutCall(cause error) (sdk.HookCall, sdk.Verdict) {
 }
 
 // others names the other active adapters. If they cannot be read, a handler may run twice, which is better than never.
-func (r *run) others() []string {
-	config, err := state.ReadConfig(r.home.w)
-	r.note(err)
-	if config == nil {
-		return nil
+func (r *run) others() (names []string) {
+	for _, layer := range r.home.w.Layers() {
+		config, err := state.ReadConfig(layer)
+		r.note(err)
+		if config != nil {
+			names = append(names, config.Adapters...)
+		}
 	}
-	return slices.DeleteFunc(config.Adapters, func(name string) bool { return name == r.Adapter })
+	return slices.DeleteFunc(names, func(name string) bool { return name == r.Adapter })
 }

@@ -106,10 +106,13 @@ func (r *run) question(call sdk.HookCall) sdk.Verdict {
 func (r *run) clientAsks(p *profile.Profile, asked *ruling) bool {
 	s := asked.site
 	b := p.In(s.w.Scope).Permissions
-	if b == nil || b.AsksIn == "" || s.onlyRules || s.w.Scope != sdk.ScopeUser && s != r.home {
+	if b == nil || b.AsksIn == "" || s.onlyRules || s.w.Scope != sdk.ScopeUser && s.project != r.home.project {
 		return false
 	}
 	copyFile := r.clientsFile(p, s.project.Top, b.AsksIn)
+	if own := p.PersonalFiles.Text(b.AsksIn); own != "" && !fileHas(copyFile, profile.AskMark(asked.Rule)) {
+		copyFile = r.clientsFile(p, s.project.Top, own)
+	}
 	if !fileHas(copyFile, profile.AskMark(asked.Rule)) {
 		return false
 	}

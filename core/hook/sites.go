@@ -113,7 +113,19 @@ func (r *run) addSite(top string, onlyRules bool) error {
 	s.lock, s.unreadable = state.ReadLock(s.w)
 	r.sites = append(r.sites, s)
 	r.note(s.unreadable)
+	if s.w.HasPersonal() {
+		r.addPersonalSite(*s)
+	}
 	return nil
+}
+
+// addPersonalSite adds the personal layer of a project's site.
+func (r *run) addPersonalSite(s site) {
+	s.w = s.w.Personal()
+	s.keeper = consent.NewKeeper(s.w)
+	s.lock, s.unreadable = state.ReadRunningLock(s.w)
+	r.sites = append(r.sites, &s)
+	r.note(s.unreadable)
 }
 
 // addEntered adds the nested workspaces that a call goes into, in a client whose own folder never changes.
@@ -146,5 +158,8 @@ func (r *run) addEntered(call sdk.HookCall) {
 
 // isTwinOf reports whether two sites have the kits of one workspace: the user's, or a project's in two worktrees.
 func (s *site) isTwinOf(other *site) bool {
+	if s.w.State != other.w.State {
+		return false
+	}
 	return s.w.Top == other.w.Top || git.InMainCheckout(s.w.Top) == git.InMainCheckout(other.w.Top)
 }

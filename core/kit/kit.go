@@ -115,7 +115,7 @@ func (c *Content) Level() string {
 	switch {
 	case !c.ForAgents():
 		return "K0"
-	case slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Kind == manifest.KindEval }):
+	case len(c.Declared(manifest.KindOf(manifest.KindEval))) > 0:
 		return "K2"
 	}
 	return "K1"

@@ -37,7 +37,7 @@ type Content struct {
 func (k *Kit) Resolve(vars manifest.Values, root string) (*Content, diag.List) {
 	c := &Content{Kit: k, Vars: vars, Root: root, Permissions: slices.Clone(k.Permissions)}
 	data := c.TemplateData()
-	readers, _ := parallel.Map(k.Items, func(declared manifest.Item) (*itemReader, error) {
+	readers, _ := parallel.Map(k.presentItems(), func(declared manifest.Item) (*itemReader, error) {
 		r := &itemReader{kit: c, data: data, item: &Item{Item: declared, isConverted: k.IsConverted()}}
 		r.read()
 		return r, nil

@@ -66,7 +66,7 @@ func (o *Opened) trim(keepsAll bool) {
 	o.Diagnostics = slices.Concat(o.Diagnostics, warnings)
 	o.kit, o.warnings = whole, faults
 	if !keepsAll {
-		o.kit = trim.Kit(whole)
+		o.kit = trim.Evals(trim.Kit(whole))
 	}
 	o.narrow(o.kit.Source, trim.Missing(o.Files, o.kit.Source))
 }

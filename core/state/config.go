@@ -20,6 +20,8 @@ type Config struct {
 	// KeepsInstructionsApart means that share_instructions is false.
 	KeepsInstructionsApart bool
 
+	// KeepsOutputOut means that commit_output is false.
+	KeepsOutputOut bool
 	// Kits is sorted by id.
 	Kits []Spec
 	// Models holds a model's name by role, and then by adapter.

@@ -30,6 +30,7 @@ func (c *Config) parse() diag.List {
 	settings := []string{
 		"format", "requires", "adapters",
 		"share_instructions",
+		"commit_output",
 	}
 	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"))
 	// A file for a newer kit gets only the advice to upgrade, whatever else is in it.
@@ -60,6 +61,9 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 	shares := true
 	body.Get("share_instructions", &shares)
 	c.KeepsInstructionsApart = !shares
+	commits := true
+	body.Get("commit_output", &commits)
+	c.KeepsOutputOut = !commits
 	for _, block := range d.Unique(body.Blocks) {
 		if block.Type == "kit" {
 			c.Kits = append(c.Kits, decodeSpec(d, block))

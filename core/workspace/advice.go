@@ -17,14 +17,5 @@ func Advice(scope sdk.Scope, advice string) string {
 		return advice
 	}
 	scoped := strings.Fields("activate deactivate doctor init inspect install list status trust uninstall update")
-	pieces := strings.Split(advice, "`")
-	// Every second piece stands between backticks.
-	for i := 1; i < len(pieces); i += 2 {
-		words := strings.Fields(pieces[i])
-		isCommand := len(words) > 1 && words[0] == "kit" && slices.Contains(scoped, words[1])
-		if isCommand && !slices.Contains(words, "--global") {
-			pieces[i] += " --global"
-		}
-	}
-	return strings.Join(pieces, "`")
+	return withFlag(advice, "--global", scoped)
 }

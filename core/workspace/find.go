@@ -68,9 +68,12 @@ func Around(dir string) (tops []string) {
 	return tops
 }
 
-// Is reports whether a folder has a workspace file.
+// Is reports whether a folder has a workspace file, the project's or a personal one.
 func Is(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, StateDir, ConfigFile))
+	if err != nil {
+		_, err = os.Stat(filepath.Join(dir, StateDir, PersonalDir, ConfigFile))
+	}
 	return err == nil
 }
 

@@ -53,11 +53,16 @@ func importAgentsFile(j *projector.Job) error {
 	return nil
 }
 
-// writeRule hides a rule for some paths from Copilot, which reads this folder too and has a copy of its own.
+// writeRule hides a rule from Copilot, which reads this folder too and has a copy of its own.
 // The folder above the hidden one lets a person who lists the rules see that there are more.
 func writeRule(j *projector.Job, rule sdk.Rule) error {
-	if len(rule.Paths) > 0 && j.Active("copilot") && !j.IsUser() {
+	switch {
+	case !j.Active("copilot") || j.IsUser():
+	case len(rule.Paths) > 0:
 		return j.WriteRuleAs("by-path/"+hiddenFolder+"/"+rule.Name, rule)
+	case len(j.InstructionFiles) == 0:
+		// A personal rule cannot go into the file that the two would share.
+		return j.WriteRuleAs("always/"+hiddenFolder+"/"+rule.Name, rule)
 	}
 	return j.WriteRule(rule)
 }

@@ -7,6 +7,8 @@ adapter "claude-code" {
   more_homes = [{ name = "claude-state", path = ".", env = "CLAUDE_CONFIG_DIR" }]
   markers    = [".claude", "CLAUDE.md"]
 
+  personal_files = { ".claude/settings.json" = ".claude/settings.local.json" }
+
   shell {
     variables    = ["CLAUDECODE"]
     conversation = "CLAUDE_CODE_SESSION_ID"

@@ -5,6 +5,8 @@ adapter "codex-local" {
   priority = 1
   home     = { name = "codex", path = ".codex", env = "CODEX_HOME" }
 
+  personal_files = { ".codex/rules/kit.rules" = ".codex/rules/kit-personal.rules" }
+
   shell {
     variables    = ["CODEX_THREAD_ID", "CODEX_SANDBOX"]
     conversation = "CODEX_THREAD_ID"
@@ -13,6 +15,7 @@ adapter "codex-local" {
     reads_first      = ["AGENTS.override.md", "AGENTS.md"]
     user_reads_first = ["~/.codex/AGENTS.override.md", "~/.codex/AGENTS.md"]
     own              = "AGENTS.md"
+    personal         = "AGENTS.override.md"
     if_named         = ["CLAUDE.md"]
     fallback_list    = { file = ".codex/config.toml", key = ["project_doc_fallback_filenames"] }
     budget           = 32768

@@ -9,6 +9,8 @@ adapter "copilot" {
     ".github/copilot-instructions.md", ".github/instructions", ".github/agents", ".github/prompts", ".github/skills",
   ]
 
+  personal_files = { ".github/hooks/kit.json" = ".github/hooks/kit-personal.json" }
+
   shell {
     variables    = ["COPILOT_CLI"]
     conversation = "COPILOT_AGENT_SESSION_ID"

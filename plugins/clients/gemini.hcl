@@ -10,6 +10,7 @@ adapter "gemini" {
   instructions {
     reads    = ["GEMINI.md"]
     if_named = ["AGENTS.md", "CLAUDE.md"]
+    personal = "GEMINI.local.md"
     imports  = true
     list     = { file = ".gemini/settings.json", key = ["context", "fileName"] }
   }

@@ -6,10 +6,17 @@ adapter "opencode" {
   more_homes = [{ name = "claude-usual", path = ".claude" }]
   markers    = [".opencode", "opencode.json", "opencode.jsonc"]
 
+  personal_files = {
+    "opencode.json"            = ".opencode/opencode.json"
+    "opencode.jsonc"           = ".opencode/opencode.json"
+    ".opencode/plugins/kit.js" = ".opencode/plugins/kit-personal.js"
+  }
+
   shell { variables = ["OPENCODE"] }
   instructions {
     reads_first      = ["AGENTS.md", "CLAUDE.md"]
     user_reads_first = ["~/.config/opencode/AGENTS.md", "~/.claude/CLAUDE.md"]
+    personal         = ".opencode/AGENTS.personal.md"
     list             = { file = "opencode.json", key = ["instructions"] }
   }
   skills {

@@ -40,6 +40,7 @@ func (d *decoder) check(p *Profile) {
 	d.checkPermissions(p)
 	d.checkImport(p)
 	d.checkPlugin(p)
+	d.checkPersonal(p)
 	if d.faults == nil && len(p.Writes(sdk.ScopeProject))+len(p.Writes(sdk.ScopeUser)) == 0 {
 		const fix = `Add a block such as: skills { reads = [".agents/skills"] }`
 		d.fail("", fix, "the profile has no place for any item")

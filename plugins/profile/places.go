@@ -100,6 +100,12 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 	if s.Hooks != nil && s.Hooks.LocalFile != "" {
 		places = append(places, s.Hooks.LocalIgnoreFile())
 	}
+	if scope == sdk.ScopeProject {
+		places = append(places, Texts(p.PersonalFiles)...)
+	}
+	if scope == sdk.ScopeProject && s.Instructions != nil {
+		places = append(places, s.Instructions.Personal)
+	}
 	places = slices.DeleteFunc(places, func(place string) bool { return place == "" })
 	slices.Sort(places)
 	return slices.Compact(places)

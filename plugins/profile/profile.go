@@ -29,6 +29,9 @@ type Profile struct {
 	// MoreHomes are further folders of the user's in which the client keeps or reads something.
 	MoreHomes []Home   `hcl:"more_homes"`
 	Markers   []string `hcl:"markers"`
+	// PersonalFiles names, for a file that a project commits, another that the client reads beside it.
+	// The personal layer's output goes there.
+	PersonalFiles Object `hcl:"personal_files"`
 
 	// Tools names the client's tools, for agents and for hooks.
 	Tools Tools `hcl:"tools"`
@@ -129,6 +132,8 @@ type Instructions struct {
 	Reading
 	// Own is the file that kit may create, besides AGENTS.md. By default it is the first that the client reads.
 	Own string `hcl:"own"`
+	// Personal is a file that the personal layer may create. It is one of ReadsFirst, or else List is to name it.
+	Personal string `hcl:"personal"`
 	// IfNamed are files that the client reads only if a list below, or an import, names them.
 	IfNamed []string `hcl:"if_named"`
 	// Imports means that "@path" in such a file brings in another.

@@ -12,7 +12,7 @@ import (
 
 // findServer returns the local MCP server KIT.NAME, and its kit.
 func findServer(w *workspace.Workspace, address string) (*state.Pin, *kit.Process, error) {
-	lock, err := state.ReadLock(w)
+	lock, err := state.ReadRunningLock(w)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,6 +50,11 @@ func accepted(w *workspace.Workspace, pin *state.Pin, p *kit.Process) (proc.Comm
 // Serve makes this process the MCP server at an address such as "review.docs". It returns only if that cannot start.
 func Serve(w *workspace.Workspace, address string) error {
 	pin, p, err := findServer(w, address)
+	if err != nil && w.HasPersonal() {
+		if ownPin, own, ownErr := findServer(w.Personal(), address); ownErr == nil {
+			w, pin, p, err = w.Personal(), ownPin, own, nil
+		}
+	}
 	if err != nil {
 		return err
 	}

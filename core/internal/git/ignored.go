@@ -143,13 +143,12 @@ func (f Folder) IgnoredUnder(names ...string) (Ignored, error) {
 func (f Folder) list(repository *Repository, only []string) (Ignored, error) {
 	defer f.watchRules(repository)()
 	var options []string
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
 	for dir := f.Dir; dir != repository.Top; dir = filepath.Dir(dir) {
 		rel, err := filepath.Rel(repository.Top, dir)
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, "--exclude=!/"+escape.Replace(filepath.ToSlash(rel))+"/")
+		options = append(options, "--exclude=!"+IgnorePattern(filepath.ToSlash(rel)+"/"))
 	}
 	out, err := Run(context.Background(), f.Dir, "", slices.Concat(listArguments(), options, []string{"--"}, only)...)
 	if out != "" {

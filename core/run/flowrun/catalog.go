@@ -37,10 +37,10 @@ func Read(w *workspace.Workspace) (*Catalog, error) {
 	return &Catalog{Flows: bundle.Flows(kits), scope: w.Scope, kits: kits}, nil
 }
 
-// scopes yields the project, and then the user's scope, whose kits serve in every project.
+// scopes yields the project, its personal layer, and then the user's scope, whose kits serve in every project.
 func scopes(w *workspace.Workspace) iter.Seq[*workspace.Workspace] {
 	return func(yield func(*workspace.Workspace) bool) {
-		if !yield(w) || w.Scope == sdk.ScopeUser {
+		if !yield(w) || w.Scope == sdk.ScopeUser || w.HasPersonal() && !yield(w.Personal()) {
 			return
 		}
 		if user, err := workspace.Global(w.Machine); err == nil { // without a home there is no such scope

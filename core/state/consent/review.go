@@ -15,6 +15,24 @@ import (
 // Hooks and servers run from the lock, so those are listed even if a kit's files say otherwise or cannot be read.
 // The record is the user's, with the scripts that consent from the first release covers.
 func Review(w *workspace.Workspace, id string) (kits []Kit, record Record, warnings diag.List, err error) {
+	if !w.HasPersonal() {
+		return reviewLayer(w, id)
+	}
+	lock, _ := state.ReadLock(w) // Its fault is reported below.
+	personal, _ := state.ReadLock(w.Personal())
+	if lock.Pin(id) == nil && personal.Pin(id) != nil {
+		return reviewLayer(w.Personal(), id)
+	}
+	kits, record, warnings, err = reviewLayer(w, id)
+	if err != nil || id != "" {
+		return kits, record, warnings, err
+	}
+	own, _, more, err := reviewLayer(w.Personal(), id)
+	own = slices.DeleteFunc(own, func(k Kit) bool { return lock.Pin(k.ID) != nil })
+	return append(kits, own...), record, append(warnings, more...), err
+}
+
+func reviewLayer(w *workspace.Workspace, id string) (kits []Kit, record Record, warnings diag.List, err error) {
 	config, err := state.ReadConfig(w)
 	if err != nil {
 		return nil, record, nil, err

@@ -35,6 +35,7 @@ func (r Record) stored() bool { return r.Workspace != "" }
 
 // Read returns this user's record for a workspace.
 func Read(w *workspace.Workspace) (Record, error) {
+	w = w.Shared() // A project and its personal layer have one record.
 	if w.Scope == sdk.ScopeUser {
 		record, err := fileNamed(w, userFile).Read()
 		if err != nil || record.stored() {
@@ -60,6 +61,7 @@ func otherStateDirs(w *workspace.Workspace, main string) []string {
 
 // update changes the record, while no other process can.
 func update(w *workspace.Workspace, change func(*Record)) error {
+	w = w.Shared()
 	earlier, err := Read(w)
 	if err != nil {
 		return err

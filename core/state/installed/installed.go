@@ -36,6 +36,13 @@ func ScanCopy(w *workspace.Workspace, id string) (*tree.Tree, diag.List) {
 	return tree.Scan(w.FS, place.Path, w.Show(dir))
 }
 
+// IsCopy reports whether an absolute folder is a project's installed copy of a kit.
+func IsCopy(dir string) bool {
+	above := filepath.Dir(dir)
+	_, err := os.Stat(filepath.Join(above, "..", workspace.LockFile))
+	return filepath.Base(above) == workspace.KitsDir && err == nil
+}
+
 // Load decodes one installed kit. It is nil if the diagnostics hold an error.
 func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
 	files, diags := filesOf(w, spec)
@@ -92,7 +99,24 @@ func (k *Kit) Withhold(addresses []string) {
 }
 
 // LoadAll decodes all installed kits, sorted by id. It starts no plugin.
+// The personal layer has the project's kits too, since its own may depend on them.
 func LoadAll(w *workspace.Workspace) ([]*Kit, error) {
+	kits, err := loadLayer(w.Shared())
+	if err != nil || !w.IsPersonal() {
+		return kits, err
+	}
+	own, err := loadLayer(w)
+	return Join(kits, own), err
+}
+
+// Join returns a project's kits with those personal ones whose ids the project does not have, sorted by id.
+func Join(project, personal []*Kit) []*Kit {
+	all := slices.Concat(project, personal)
+	slices.SortStableFunc(all, func(a, b *Kit) int { return strings.Compare(a.ID, b.ID) })
+	return slices.CompactFunc(all, func(a, b *Kit) bool { return a.ID == b.ID })
+}
+
+func loadLayer(w *workspace.Workspace) ([]*Kit, error) {
 	config, err := state.ReadConfig(w)
 	if err != nil {
 		return nil, err

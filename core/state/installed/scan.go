@@ -73,7 +73,7 @@ func ScanOnly(m workspace.Machine, dir, label string, wanted func(name string) b
 func ScanSource(w *workspace.Workspace, source, label string) (*tree.Tree, diag.List) {
 	dir := state.SourceFolder(w, source)
 	files, diags := Scan(w.Machine, dir, label)
-	if files == nil || w.Scope == sdk.ScopeUser {
+	if files == nil || w.Scope == sdk.ScopeUser || w.IsPersonal() {
 		return files, diags
 	}
 	shared, err := Shareable(w.Machine, files, dir, w.Top)

@@ -26,7 +26,7 @@ func (c *Clients) skills(facts map[string]sdk.Fact) *problem {
 			}
 		}
 	}
-	return p.solve()
+	return p.given(c.layer.Skills).solve()
 }
 
 // skillFolders lists the folders from which a client takes skills now.
@@ -78,7 +78,7 @@ func (c *Clients) commands(facts map[string]sdk.Fact) *problem {
 			}
 		}
 	}
-	return p.solve()
+	return p.given(c.layer.Commands).solve()
 }
 
 // takesPlainSkills reports whether a client loses nothing if it gets its commands from another client's skills.
@@ -97,7 +97,7 @@ func (c *Clients) rules(facts map[string]sdk.Fact) *problem {
 			p.readInstructions(r)
 		}
 	}
-	return p.solve()
+	return p.givenRules().solve()
 }
 
 func (p *problem) readInstructions(r *reader) {
@@ -180,5 +180,5 @@ func (c *Clients) servers(facts map[string]sdk.Fact) *problem {
 			r.onlySees(others)
 		}
 	}
-	return p.solve()
+	return p.given(c.layer.Servers).solve()
 }

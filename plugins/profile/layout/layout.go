@@ -18,6 +18,8 @@ type Clients struct {
 	all []*profile.Profile
 	// writes lists, in user scope, what each of them may write to.
 	writes map[*profile.Profile][]string
+	// layer is set for the personal layer.
+	layer Layer
 }
 
 // Of returns the clients with these profiles. moved names the roots that a variable has moved.

@@ -103,6 +103,7 @@ func describeRules(u use, place *sdk.Place) {
 	}
 	place.Size = len(u.facts[place.Path].Text)
 	place.Unlisted, place.CanList = u.self.listed == u.site, u.self.keepsHidden
+	u.describePersonal(place)
 	for _, r := range u.served {
 		place.Pointers = place.Pointers || r.Rules == nil
 		if r.Instructions != nil {

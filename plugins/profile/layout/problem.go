@@ -28,6 +28,8 @@ type site struct {
 	offers []offer
 	// chosen means that it is filled, and undecided that the search has not come to it yet.
 	chosen, undecided bool
+	// extra adds to the cost of filling it.
+	extra int
 }
 
 // offer is an adapter that may fill a site, with the path that it knows the site by.
@@ -58,6 +60,8 @@ type reader struct {
 	// private holds the sites that matter to this client alone, and listed the one that its settings must name.
 	private []*site
 	listed  *site
+	// personal is its own file of instructions in the personal layer, or nil.
+	personal *site
 }
 
 // link is one element of a chain.
@@ -190,7 +194,7 @@ func (r *reader) hidden() (links []link) {
 // AGENTS.md.
 func (r *reader) losesFile() bool {
 	at := r.head(true)
-	if at < 0 || r.chain[at].exists {
+	if at < 0 || r.chain[at].exists || r.chain[at].site == r.personal {
 		return false
 	}
 	for _, l := range r.chain[at+1:] {

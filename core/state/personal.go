@@ -1,0 +1,58 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/internal/linejson"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
+)
+
+// LayerFile, in the personal layer's state folder, holds its [Layer].
+const LayerFile = "layer.json"
+
+const layerFormat = 1
+
+// Layer is how the personal layer stood after the last command, for what its record cannot say.
+type Layer struct {
+	Format int `json:"format"`
+	// Deactivated means that the personal kits reach no client, not even the project's.
+	Deactivated bool `json:"deactivated,omitempty"`
+	// Base is a digest of the project's kits and adapters, on which the layer's output depends.
+	Base string `json:"base,omitempty"`
+	// Copied holds the digest of each file of instructions whose text a personal file repeats, by its path.
+	Copied map[string]string `json:"copied,omitempty"`
+	// Unguarded names the adapters whose clients do not run all guards, for want of an uncommitted place.
+	Unguarded []string `json:"unguarded,omitempty"`
+}
+
+// ReadLayer reads the notes of a personal layer. They are empty if there are none.
+func ReadLayer(w *workspace.Workspace) (Layer, error) {
+	var layer Layer
+	text, err := w.ReadState(LayerFile)
+	if err != nil || text == nil {
+		return layer, err
+	}
+	_, err = linejson.Decode(w.Path(LayerFile), text, &layer, &layer.Format, layerFormat)
+	return layer, withRepairAdvice(w, err, "activate", "It holds nothing that kit cannot work out again.")
+}
+
+// Encode returns the text of the notes.
+func (l Layer) Encode() ([]byte, error) {
+	l.Format = layerFormat
+	return textcodec.IndentedJSON(l)
+}
+
+// ReadRunningLock returns the lock that hooks and servers run from. In the personal layer,
+// that lacks the kits which the project has too, and all kits while the layer is deactivated.
+func ReadRunningLock(w *workspace.Workspace) (*Lock, error) {
+	lock, err := ReadLock(w)
+	if err != nil || !w.IsPersonal() {
+		return lock, err
+	}
+	// Where either cannot be read, a guard that runs in vain is better than one that is off.
+	layer, _ := ReadLayer(w)
+	project, _ := ReadLock(w.Shared())
+	lock.Kits = slices.DeleteFunc(lock.Kits, func(p Pin) bool { return layer.Deactivated || project.Pin(p.ID) != nil })
+	return lock, nil
+}
