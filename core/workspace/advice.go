@@ -16,16 +16,6 @@ func Advice(scope sdk.Scope, advice string) string {
 	if scope != sdk.ScopeUser {
 		return advice
 	}
-	scoped := strings.Fields("activate adopt deactivate doctor init inspect install list search status trust " +
-		"uninstall update")
-	pieces := strings.Split(advice, "`")
-	// Every second piece stands between backticks.
-	for i := 1; i < len(pieces); i += 2 {
-		words := strings.Fields(pieces[i])
-		isCommand := len(words) > 1 && words[0] == "kit" && slices.Contains(scoped, words[1])
-		if isCommand && !slices.Contains(words, "--global") {
-			pieces[i] += " --global"
-		}
-	}
-	return strings.Join(pieces, "`")
+	scoped := "activate adopt deactivate doctor init inspect install list search status trust uninstall update"
+	return withFlag(advice, "--global", strings.Fields(scoped))
 }

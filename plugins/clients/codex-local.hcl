@@ -5,6 +5,8 @@ adapter "codex-local" {
   priority = 1
   home     = { name = "codex", path = ".codex", env = "CODEX_HOME" }
 
+  personal_files = { ".codex/rules/kit.rules" = ".codex/rules/kit-personal.rules" }
+
   shell {
     variables    = ["CODEX_THREAD_ID", "CODEX_SANDBOX"]
     conversation = "CODEX_THREAD_ID"
@@ -14,6 +16,7 @@ adapter "codex-local" {
     user_reads_first = ["~/.codex/AGENTS.override.md", "~/.codex/AGENTS.md"]
     own              = "AGENTS.md"
     if_named         = ["CLAUDE.md", "GEMINI.md", "CODEX.md"]
+    personal         = "AGENTS.override.md"
     fallback_list    = { file = ".codex/config.toml", key = ["project_doc_fallback_filenames"] }
     budget           = 32768
     note             = "so do the longest rules past 32 KiB"

@@ -14,6 +14,7 @@ adapter "gemini" {
     list        = { file = ".gemini/settings.json", key = ["context", "fileName"] }
     nested      = ["GEMINI.md"]
     lists_names = true
+    personal    = "GEMINI.local.md"
   }
   skills {
     reads               = [".agents/skills", ".gemini/skills"]

@@ -20,6 +20,8 @@ type Clients struct {
 	writes map[*profile.Profile][]string
 	// sharing holds how each of them gets the project's instructions. See [Clients.Share].
 	sharing map[*profile.Profile][]sdk.Sharing
+	// layer is set for the personal layer.
+	layer Layer
 }
 
 // Of returns the clients with these profiles. moved names the roots that a variable has moved.
