@@ -13,7 +13,7 @@ import (
 
 const (
 	consentQuestion = "Accept? [y/N] "
-	pickerQuestion  = "Which plugins? Type numbers, names or all, or a word to search for: "
+	pickerQuestion  = "Type numbers, names or all, or a word to search for: "
 	// endedBySignal is the exit status that Go reports for a process that a signal ended.
 	endedBySignal = -1
 )
@@ -100,7 +100,7 @@ func TestTrustAsksForConsent(t *testing.T) {
 	for name, c := range map[string]answerCase{
 		"yes":          {" Yes \n", 0, "You have accepted all of this."},
 		"no":           {"no\n", 1, "no consent was recorded"},
-		"another word": {"yesterday\n", 1, "no consent was recorded"},
+		"another word": {"yesterday\n\n", 1, "no consent was recorded"},
 		"end of input": {ctrlD, 1, "no consent was recorded"},
 		"Ctrl-C":       {ctrlC, endedBySignal, ""},
 	} {
@@ -168,9 +168,9 @@ func TestPickerSearches(t *testing.T) {
 	term := m.onTerminal("install", "../market")
 	// What is shown after an answer starts with the terminal's echo of that answer.
 	for _, step := range []struct{ shown, answer string }{
-		{"  1  papers  Reads documents\n  2  paints  Draws pictures\n  3  music   Plays Songs\n", "PA"},
+		{"Which plugins?\n  1  papers  Reads documents\n  2  paints  Draws pictures\n  3  music   Plays Songs\n", "PA"},
 		{"PA\n  1  papers  Reads documents\n  2  paints  Draws pictures\n", "4"},
-		{"4\nNo plugin matches \"4\".\n", "songs"},
+		{"4\nNothing matches \"4\".\n", "songs"},
 		{"songs\n  3  music  Plays Songs\n", "3"},
 	} {
 		if shown := term.answer(pickerQuestion, step.answer+"\n"); shown != step.shown {

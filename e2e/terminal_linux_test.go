@@ -23,6 +23,9 @@ type terminal struct {
 	// user is the user's end of the terminal, and unread is what kit has printed that no call has returned yet.
 	user   *os.File
 	unread string
+	// fd is user's descriptor, and modes are the terminal's settings before kit started.
+	fd    int
+	modes unix.Termios
 }
 
 func (m machine) check(err error) {
@@ -32,8 +35,17 @@ func (m machine) check(err error) {
 	}
 }
 
-// onTerminal starts kit with a new terminal for all three of its streams.
+// onTerminal starts kit with a new terminal for all three of its streams. That terminal's cursor cannot move.
 func (m machine) onTerminal(args ...string) *terminal {
+	return m.startOnTerminal(m.command(args...), "TERM=dumb")
+}
+
+// onScreen is onTerminal with a terminal on which kit can draw.
+func (m machine) onScreen(args ...string) *terminal {
+	return m.startOnTerminal(m.command(args...), "TERM=xterm", "NO_COLOR=1")
+}
+
+func (m machine) startOnTerminal(cmd *exec.Cmd, env ...string) *terminal {
 	fd, err := unix.Open("/dev/ptmx", unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
 	m.check(err)
 	user := os.NewFile(uintptr(fd), "terminal")
@@ -47,13 +59,17 @@ func (m machine) onTerminal(args ...string) *terminal {
 	m.check(err)
 	defer device.Close()
 
-	cmd := m.command(args...)
-	cmd.Env = append(cmd.Env, "NO_COLOR=1")
+	modes, err := unix.IoctlGetTermios(fd, unix.TCGETS)
+	m.check(err)
+	// Ctrl-C would otherwise discard what kit prints at that moment.
+	modes.Lflag |= unix.NOFLSH
+	m.check(unix.IoctlSetTermios(fd, unix.TCSETS, modes))
+	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = device, device, device
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	m.check(cmd.Start())
 	m.t.Cleanup(func() { _ = cmd.Process.Kill() }) // kit has ended, unless the test failed
-	return &terminal{t: m.t, cmd: cmd, user: user}
+	return &terminal{t: m.t, cmd: cmd, user: user, fd: fd, modes: *modes}
 }
 
 func (term *terminal) read() error {
@@ -78,7 +94,7 @@ func (term *terminal) answer(question, keys string) (shown string) {
 	return shown
 }
 
-// wantEnd waits for kit to end, and checks its exit status and the rest of what it printed.
+// wantEnd waits for kit to end, and checks its exit status, the rest of what it printed, and the terminal's modes.
 func (term *terminal) wantEnd(status int, phrase string) {
 	term.t.Helper()
 	// Reading fails once no process has the terminal open.
@@ -90,6 +106,9 @@ func (term *terminal) wantEnd(status int, phrase string) {
 		term.t.Fatalf("kit did not end. It printed:\n%s", term.unread)
 	}
 	_ = term.cmd.Wait() // the status is checked below
+	if modes, err := unix.IoctlGetTermios(term.fd, unix.TCGETS); err != nil || *modes != term.modes {
+		term.t.Errorf("the terminal's modes are %v (%v), and were %v", modes, err, term.modes)
+	}
 	if got := term.cmd.ProcessState.ExitCode(); got != status || !strings.Contains(term.unread, phrase) {
 		term.t.Errorf("exit status %d, want %d and %q:\n%s", got, status, phrase, term.unread)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kit/kit/cmd/kit/internal/ask"
 	"github.com/kit/kit/cmd/kit/internal/term"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
@@ -33,6 +34,9 @@ type app struct {
 
 	dest, format string
 	global       bool
+
+	// questions is made when it is first needed. See [app.asker].
+	questions ask.Asker
 
 	status int
 	diags  diag.List

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/kit/kit/cmd/kit/internal/ask"
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
@@ -42,18 +39,18 @@ workspace has set already is kept.`,
 	adapters := a.adapterFlag(cmd, "use the adapter `NAME`, and look for no others")
 	yes := cmd.Flags().BoolP("yes", "y", false, "take what was found without being asked")
 	setUp := func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
-		ask := takeProposal
-		if !*yes && a.interactive() {
-			ask = a.askPerson(ctx)
+		var asker ask.Asker
+		if !*yes {
+			asker = a.asker()
 		}
-		return a.setUp(ctx, m, *adapters, options, ask)
+		return a.setUp(ctx, m, *adapters, options, asker)
 	}
 	return a.changing(cmd, &options, setUp)
 }
 
 // setUp fills in what neither the flags nor the workspace have set, and installs the first kit.
 func (a *app) setUp(
-	ctx context.Context, m *ops.Manager, adapters []string, options ops.Options, ask asker,
+	ctx context.Context, m *ops.Manager, adapters []string, options ops.Options, asker ask.Asker,
 ) (*ops.Report, error) {
 	request := resolve.Request{Source: firstKit, Adapters: adapters}
 	config, err := state.ReadConfig(m.Workspace)
@@ -61,7 +58,7 @@ func (a *app) setUp(
 		return nil, err
 	}
 	if len(request.Adapters) == 0 && len(config.Adapters) == 0 {
-		request.Adapters, err = a.chooseAdapters(ctx, m, ask)
+		request.Adapters, err = a.chooseAdapters(ctx, m, asker)
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +72,7 @@ func (a *app) setUp(
 		return m.Activate(ctx, request.Adapters, codex.Name, options)
 	}
 	if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {
-		request.Vars, err = a.chooseTests(m.Workspace, ask)
+		request.Vars, err = a.chooseTests(ctx, m.Workspace, asker)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +89,7 @@ func hasTestCommand(spec *state.Spec) bool {
 }
 
 // chooseAdapters proposes the clients that have files in the project or, if none has, in the user's home.
-func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, ask asker) ([]string, error) {
+func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, asker ask.Asker) ([]string, error) {
 	w := m.Workspace
 	var folders []fs.FS
 	if w.Scope == sdk.ScopeProject {
@@ -106,12 +103,11 @@ func (a *app) chooseAdapters(ctx context.Context, m *ops.Manager, ask asker) ([]
 	if err != nil {
 		return nil, err
 	}
-	answer, err := ask("Adapters", cmp.Or(strings.Join(found, ", "), codex.Name))
-	return strings.Fields(strings.ReplaceAll(answer, ",", " ")), err
+	return askClients(ctx, m, asker, found)
 }
 
-func (a *app) chooseTests(w *workspace.Workspace, ask asker) (map[string]string, error) {
-	command, err := ask("Test command", detect.TestCommand(os.DirFS(w.Top)))
+func (a *app) chooseTests(ctx context.Context, w *workspace.Workspace, asker ask.Asker) (map[string]string, error) {
+	command, err := asker.Line(ctx, "Test command", detect.TestCommand(os.DirFS(w.Top)))
 	if err != nil {
 		return nil, err
 	}
@@ -124,26 +120,6 @@ func (a *app) chooseTests(w *workspace.Workspace, ask asker) (map[string]string,
 		return nil, nil
 	}
 	return map[string]string{testVariable: command}, nil
-}
-
-// asker puts a question, and returns the proposal unless the person types something else.
-type asker func(question, proposal string) (string, error)
-
-// takeProposal is the asker for when nobody is to be asked.
-func takeProposal(_, proposal string) (string, error) { return proposal, nil }
-
-func (a *app) askPerson(ctx context.Context) asker {
-	input := bufio.NewScanner(a.stdin)
-	return func(question, proposal string) (string, error) {
-		fmt.Fprintf(a.stderr, "%s [%s]: ", question, proposal)
-		answered := await(ctx, input.Scan)
-		if answered {
-			return cmp.Or(strings.TrimSpace(input.Text()), proposal), nil
-		}
-		fmt.Fprintln(a.stderr)
-		return "", diag.Errorf("there was no answer, and nothing was written").
-			WithFix("Run `kit init --yes` to take what it finds.")
-	}
 }
 
 // checkAdapterNames refuses a misspelt name as wrong usage, before any more is asked.

@@ -32,7 +32,7 @@ func managed[R any](a *app, do managerWork[R]) work[R] {
 			Program:   options.Self[0],
 		}
 		if a.interactive() {
-			m.Person = person{a}
+			m.Person = person{a, stop}
 			m.Progress = a.stderr
 		}
 		return do(ctx, m, args)

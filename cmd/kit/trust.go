@@ -1,8 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,8 +65,9 @@ func (a *app) trust(w *workspace.Workspace, id string, yes, revoke bool) (*trust
 		showActions(term.New(a.stdout), "%s asks to run:", lacking)
 	}
 	accepted := yes || len(lacking) == 0
-	if !accepted && a.interactive() {
-		accepted = a.confirm("Accept?")
+	if !accepted {
+		// A question that is left unanswered counts as no.
+		accepted, _ = a.asker().YesNo(context.Background(), "Accept?", false)
 	}
 	if accepted {
 		if len(kits) > 0 {
@@ -96,12 +96,4 @@ func showActionList(p *term.Printer, actions []kit.Action) {
 	for _, action := range actions {
 		p.Linef("  %s: %s", action.Name, strings.ReplaceAll(action.Shown, "\n", "\n      "))
 	}
-}
-
-// confirm asks the person at the terminal. Anything but yes is no.
-func (a *app) confirm(question string) bool {
-	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n')
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	return answer == "y" || answer == "yes"
 }

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -126,7 +125,7 @@ func (i *installer) choosePlugins(whole *source.Opened) ([]string, error) {
 	case request.Pick != nil:
 		names, err := request.Pick(market.Plugins)
 		if err == nil && len(names) == 0 {
-			return nil, errors.New("no plugin was chosen")
+			return nil, diag.Errorf("no plugin was chosen")
 		}
 		return names, err
 	}

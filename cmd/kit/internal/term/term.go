@@ -77,7 +77,10 @@ func IsTerminal(stream any) bool {
 }
 
 // Linef prints a formatted line.
-func (p *Printer) Linef(format string, args ...any) {
+func (p *Printer) Linef(format string, args ...any) { fmt.Fprintln(p.out, p.Sprintf(format, args...)) }
+
+// Sprintf formats text for this printer's stream. It makes each argument safe, and gives a [Styled] one its style.
+func (p *Printer) Sprintf(format string, args ...any) string {
 	shown := make([]any, len(args))
 	for i, arg := range args {
 		switch arg := arg.(type) {
@@ -93,7 +96,7 @@ func (p *Printer) Linef(format string, args ...any) {
 			shown[i] = Safe(fmt.Sprint(arg))
 		}
 	}
-	fmt.Fprintln(p.out, fmt.Sprintf(format, shown...))
+	return fmt.Sprintf(format, shown...)
 }
 
 // Text prints text that may have several lines.
@@ -109,10 +112,7 @@ func (p *Printer) Table(rows [][]string) {
 // ClippedTable is [Printer.Table] with each row cut to one line.
 func (p *Printer) ClippedTable(rows [][]string) {
 	for _, line := range align(rows) {
-		if runes := []rune(Safe(line)); len(runes) > p.width {
-			line = string(runes[:p.width-1]) + "…"
-		}
-		p.Text(line)
+		p.Text(Cut(Safe(line), p.width))
 	}
 }
 
@@ -133,14 +133,14 @@ func align(rows [][]string) (lines []string) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], len([]rune(cell)))
+			widths[i] = max(widths[i], Width(Safe(cell)))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
 			if widths[i] > 0 {
-				fmt.Fprintf(&line, "  %-*s", widths[i], strings.ReplaceAll(cell, "\n", " "))
+				line.WriteString("  " + Pad(strings.ReplaceAll(Safe(cell), "\n", " "), widths[i]))
 			}
 		}
 		lines = append(lines, strings.TrimRight(line.String(), " "))
