@@ -34,6 +34,7 @@ type app struct {
 
 	dest, format string
 	global       bool
+	personal     bool
 
 	// questions is made when it is first needed. See [app.asker].
 	questions ask.Asker

@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/profile"
 )
 
 // Kit is a decoded manifest with its files. Its items have not been opened yet.
@@ -36,6 +37,8 @@ type Kit struct {
 	KeptFor string
 	// Data is the folder for the kit's files that outlast an update, as texts name it. It is set in a workspace.
 	Data string
+	// Holders is set for the project's own content. It lists the files that have each item, by its address.
+	Holders map[string][]profile.Holder
 	// Patching is nil unless a workspace has patches for the kit, or its installed copy has some.
 	Patching *Patching
 	// respell gives a text of converted content the names that its items have here. It is nil for any other kit.
@@ -131,4 +134,14 @@ func (c *Content) ForAgents() bool {
 		}
 	}
 	return len(c.Processes) > 0 || slices.ContainsFunc(c.Items, func(item *Item) bool { return item.Doc != nil })
+}
+
+// OriginalOf returns the path in [Kit.Source] of the file that an item's text was read from.
+func (k *Kit) OriginalOf(item *Item) string {
+	if k.Source.File(item.Main.Path) == nil {
+		if original := packaging.OriginalOf(k.Source, item.Main.Path); original != "" {
+			return original
+		}
+	}
+	return item.Main.Path
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/afero"
+
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/diag"
@@ -18,7 +20,6 @@ import (
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
-	"github.com/spf13/afero"
 )
 
 // This file says which guards are not running, and what enforces the permissions in each client.
@@ -70,15 +71,14 @@ func guardsOff(current *plan.Snapshot, id string) diag.List {
 func GuardsOffInSubfolders(w *workspace.Workspace) (warnings diag.List) {
 	config, configErr := state.ReadConfig(w)
 	lock, lockErr := state.ReadLock(w)
-	guardsTools := func(pin state.Pin) bool {
-		isBeforeTool := func(p kit.Process) bool { return p.Event == sdk.PreTool }
-		return pin.Restricts() || slices.ContainsFunc(pin.Processes, isBeforeTool)
-	}
-	if cmp.Or(configErr, lockErr) != nil || w.Scope == sdk.ScopeUser || !slices.ContainsFunc(lock.Kits, guardsTools) {
+	if cmp.Or(configErr, lockErr) != nil || w.Scope == sdk.ScopeUser {
 		return nil
 	}
 	for _, p := range state.Profiles(w) {
 		if !slices.Contains(config.Adapters, p.Name) || p.Hooks == nil || p.Hooks.LocalFile == "" {
+			continue
+		}
+		if !slices.ContainsFunc(lock.Kits, func(pin state.Pin) bool { return guardsToolsIn(pin, p.Name) }) {
 			continue
 		}
 		text, _ := afero.ReadFile(w.FS, p.Hooks.LocalFile) // A file that cannot be read has no entry.
@@ -88,6 +88,17 @@ func GuardsOffInSubfolders(w *workspace.Workspace) (warnings diag.List) {
 		}
 	}
 	return warnings
+}
+
+// guardsToolsIn reports whether kit's hook judges an adapter's calls of tools for a kit.
+func guardsToolsIn(pin state.Pin, adapter string) bool {
+	restricts := func(list manifest.Permissions) bool {
+		return list.Restricts() && !pin.IsNative(sdk.KindPermissions, list.Name, adapter)
+	}
+	isBeforeTool := func(p kit.Process) bool {
+		return p.Event == sdk.PreTool && !pin.IsNative(sdk.KindHook, p.Name, adapter)
+	}
+	return slices.ContainsFunc(pin.Permissions, restricts) || slices.ContainsFunc(pin.Processes, isBeforeTool)
 }
 
 // Enforcement says what makes the deny and ask rules hold in one client.

@@ -69,3 +69,16 @@ func (m *Manager) Uninstall(ctx context.Context, id string, options Options) (*R
 		project: project.Output,
 	}))
 }
+
+// ShareInPlace gives all clients what the project has for some of them, and adds these adapters.
+func (m *Manager) ShareInPlace(ctx context.Context, adapters []string, options Options) (*Report, error) {
+	c := m.newCommand(ctx, options)
+	defer c.close()
+	return c.apply(c.planner(stages{
+		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
+			return resolve.ShareInPlace(current, c.sources, adapters, options.forResolve())
+		},
+		load:    load.Kits,
+		project: project.OutputWithNewFolders,
+	}))
+}

@@ -15,6 +15,8 @@ type Request struct {
 	Plugin string
 	// Link uses the source folder in place.
 	Link bool
+	// InPlace makes the kit of what the project has in its clients' folders. Source is then ".", and Link is set.
+	InPlace bool
 	// Whole copies also the files that no item seems to need.
 	Whole bool
 	// At is where the request is written, if it is.

@@ -90,9 +90,14 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 	var s Spec
 	s.ID, s.At = hcldoc.Label(block)
 	d.Diags.Add(manifest.CheckID(s.ID, s.At)...)
-	body := d.Body(block.Body, []string{
+	settings := []string{
 		"source!", "version", "ref", "plugin", "link", "whole", "no_exec", "vars", "only", "exclude", "rename",
-	})
+	}
+	// The project's own content has no source to speak of.
+	if content, _, _ := block.Body.PartialContent(inPlaceSchema()); content.Attributes["in_place"] != nil {
+		settings = []string{"in_place", "no_exec", "only", "exclude", "rename"}
+	}
+	body := d.Body(block.Body, settings)
 	body.Get("source", &s.Source)
 	// The fault has no line, so that no snippet repeats the secret.
 	if remote, _ := git.ParseRemote(s.Source); remote.HasCredentials() {
@@ -101,6 +106,13 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 	}
 	body.Get("plugin", &s.Plugin)
 	body.Get("link", &s.Link)
+	if body.Get("in_place", &s.InPlace) {
+		s.Source, s.Link = ".", true
+		if !s.InPlace {
+			d.Diags.Add(diag.Errorf("in_place cannot be false").At(body.At("in_place")).
+				WithFix("To stop sharing the project's own files, remove this block."))
+		}
+	}
 	body.Get("whole", &s.Whole)
 	body.Get("no_exec", &s.NoExec)
 	hasVersion := body.Get("version", &s.Version)
@@ -125,4 +137,8 @@ func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {
 		}
 	}
 	return s
+}
+
+func inPlaceSchema() *hcl.BodySchema {
+	return &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "in_place"}}}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 const lockFormat = 1
@@ -51,6 +52,8 @@ type Pin struct {
 	// Permissions and Adapters, the kit's profiles, stand here for the same reasons.
 	Permissions []manifest.Permissions `json:"permissions,omitempty"`
 	Adapters    []AdapterPin           `json:"adapters,omitempty"`
+	// Native names, by an item's address, the adapters whose clients run a hook or enforce a list without kit.
+	Native map[string][]string `json:"native,omitempty"`
 	// PathRules tell a hook when to give the model a rule, in a client that cannot do that itself.
 	PathRules []PathRule `json:"path_rules,omitempty"`
 }
@@ -58,6 +61,13 @@ type Pin struct {
 // Restricts reports whether the kit has a deny or an ask rule.
 func (p Pin) Restricts() bool {
 	return slices.ContainsFunc(p.Permissions, manifest.Permissions.Restricts)
+}
+
+// IsNative reports whether any of some adapters' clients has one of the kit's guards or hooks without kit.
+func (p Pin) IsNative(kind sdk.Kind, name string, adapters ...string) bool {
+	return p.Native != nil && slices.ContainsFunc(p.Native[manifest.Address(kind, name)], func(adapter string) bool {
+		return slices.Contains(adapters, adapter)
+	})
 }
 
 // PathRule is a rule for some paths, under its name in the kit.

@@ -12,7 +12,7 @@ func mergeSpec(base, ours, theirs Spec) (merged Spec, agreed bool) {
 	// These settings only make sense together.
 	sameOrigin := func(a, b Spec) bool {
 		return a.Source == b.Source && a.Version == b.Version && a.Ref == b.Ref &&
-			a.Plugin == b.Plugin && a.Link == b.Link && a.Whole == b.Whole
+			a.Plugin == b.Plugin && a.Link == b.Link && a.Whole == b.Whole && a.InPlace == b.InPlace
 	}
 	var agree [6]bool
 	merged, agree[0] = pick(base, ours, theirs, sameOrigin)

@@ -24,11 +24,12 @@ func (s Spec) settings() []setting {
 		renames[address] = cty.StringVal(name)
 	}
 	return []setting{
-		{"source", cty.StringVal(s.Source)},
+		{"source", when(!s.InPlace, cty.StringVal(s.Source))},
+		{"in_place", when(s.InPlace, cty.True)},
 		{"version", when(s.Version != "", cty.StringVal(s.Version))},
 		{"ref", when(s.Ref != "", cty.StringVal(s.Ref))},
 		{"plugin", when(s.Plugin != "", cty.StringVal(s.Plugin))},
-		{"link", when(s.Link, cty.True)},
+		{"link", when(s.Link && !s.InPlace, cty.True)},
 		{"whole", when(s.Whole, cty.True)},
 		{"no_exec", when(s.NoExec, cty.True)},
 		{"only", when(len(s.Only) > 0, textList(s.Only))},

@@ -83,6 +83,7 @@ adapter "cursor" {
     ignore_file = ".cursorignore"
   }
   import {
+    commands   = [".cursor/commands"]
     rules      = [".cursorrules"]
     agent_keys = []
   }

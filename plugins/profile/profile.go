@@ -100,6 +100,8 @@ type Folder struct {
 	Header Object `hcl:"header"`
 	// Settings gives the type of each key that a kit's author may set. If it is nil, any key passes.
 	Settings *Object `hcl:"settings"`
+	// HidesComments means that a comment in a file's header does not reach the model.
+	HidesComments bool `hcl:"hides_comments"`
 	// Escape lists text that the client would act on in an item, besides any placeholder that is declared.
 	Escape []string `hcl:"escape"`
 }

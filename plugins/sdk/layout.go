@@ -50,6 +50,19 @@ type Placement struct {
 	Twice bool
 	// Misread lists the places that the client reads, and that another adapter may fill in a syntax which it lacks.
 	Misread []string
+	// Groups has the items that the project holds in some client's place already. They have places of their own.
+	Groups []Group
+}
+
+// Group is some items of one kind that lie in the same places already, and where they must go besides.
+type Group struct {
+	// Name tells the group from the others of its kind. It is safe in the name of a block.
+	Name string
+	// Items holds their ids.
+	Items []string
+	// These two are as in [Placement].
+	Places  []Place
+	Misread []string
 }
 
 // Place is a file or a folder from which the client gets items.
@@ -57,6 +70,8 @@ type Place struct {
 	Path string
 	// Writes means that this adapter fills the place. Otherwise another does, and this one calls [Output.Share].
 	Writes bool
+	// Filled means that the place has a group's items already, so that nobody writes them there.
+	Filled bool
 
 	// AsSkills means that several clients take commands from the folder, as skills without placeholders.
 	AsSkills bool
@@ -84,6 +99,8 @@ type Place struct {
 	CanList bool
 	// Personal is a file that git ignores, and that the client reads in place of this one.
 	Personal string
+	// Repeats is the text of the file that this one hides, if a copy of it must go here.
+	Repeats string
 
 	// Plain means that some reader misreads a reference to a variable, so a local server must do without.
 	Plain bool

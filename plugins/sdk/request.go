@@ -106,6 +106,8 @@ type Item struct {
 	// Settings are the author's settings for single adapters: a JSON object by adapter name.
 	// In the object for a built-in adapter, each setting that kit refuses to pass on has the value null.
 	Settings map[string]string
+	// Source is the file to edit, if the item has one.
+	Source string
 }
 
 // ID names the item in output and in losses: "review/skill.review-work", or "./web/AGENTS.md".

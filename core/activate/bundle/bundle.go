@@ -17,6 +17,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/layout"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -31,6 +32,8 @@ type Bundle struct {
 	Skipped []Skipped
 	// OwnKeys lists what is a loss for all clients but one.
 	OwnKeys []OwnKeys
+	// Held lists the items that lie in some client's place already.
+	Held []layout.Held
 	// Profiles holds the adapters that the kits bring.
 	Profiles []*profile.Profile
 
@@ -75,6 +78,9 @@ func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
 	b.Members, _ = parallel.Map(kits, func(k *installed.Kit) (*Member, error) {
 		m := &Member{Spec: k.Spec}
 		m.Content, m.diags = k.Resolve(k.Vars, k.Root)
+		if k.Spec.InPlace {
+			m.skipFaultyItems()
+		}
 		if !m.diags.HasErrors() {
 			m.choose()
 			m.diags.Add(m.Repoint(m.staysBeside)...)
@@ -158,9 +164,13 @@ func (b *builder) claim(m *Member, item sdk.Item, address string) {
 	}
 	const message = "the %s of kit %q and the %s of kit %q are both called %q"
 	const fix = "Give kit %q this setting: rename = { %q = %q }. Or install it with --rename %s=%s."
+	fault := diag.Errorf(message, other.Kind, other.Kit, item.Kind, item.Kit, item.Name)
+	// The project's own item keeps its name in the clients that have it, so the other one must give way.
+	if m.Spec.InPlace && other.Kit != m.ID {
+		m, address = b.Member(other.Kit), manifest.Address(other.Kind, other.Name)
+	}
 	newName := m.ID + "-" + item.Name
-	b.diags.Add(diag.Errorf(message, other.Kind, other.Kit, item.Kind, item.Kit, item.Name).At(m.Spec.At).
-		WithFix(fix, m.ID, address, newName, address, newName))
+	b.diags.Add(fault.At(m.Spec.At).WithFix(fix, m.ID, address, newName, address, newName))
 }
 
 // Member returns the kit with that id, or nil.
@@ -178,6 +188,9 @@ func (m *Member) Fingerprint() (string, error) {
 	declared := []any{m.TemplateData().Vars, m.Spec.Rename, m.Spec.NoExec, m.Processes}
 	for _, p := range m.Permissions {
 		declared = append(declared, p)
+	}
+	if m.Spec.InPlace {
+		declared = append(declared, m.Holders, len(m.Skipped))
 	}
 	settings, err := digest.JSON(declared)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/plugins/sdk"
@@ -64,6 +63,7 @@ func (m *Member) itemOf(kind sdk.Kind, name string) sdk.Item {
 func (b *builder) addPermissions(m *Member) {
 	for _, p := range m.PinnedPermissions() {
 		item := m.itemOf(sdk.KindPermissions, p.Name)
+		b.hold(m, item, manifest.Address(sdk.KindPermissions, p.Name), false)
 		b.Permissions = append(b.Permissions,
 			sdk.Permissions{Item: item, Reason: p.Reason, Deny: p.Deny, Ask: p.Ask, Allow: p.Allow})
 	}
@@ -79,10 +79,16 @@ func (b *builder) addGuardHooks(m *Member) {
 			guards = append(guards, item)
 		}
 	}
-	if i := slices.IndexFunc(m.Processes, func(p kit.Process) bool { return p.IsGuard() }); i >= 0 {
-		guards = append(guards, m.itemOf(sdk.KindHook, m.Processes[i].Name))
+	for _, p := range m.Processes {
+		if p.IsGuard() {
+			guards = append(guards, m.itemOf(sdk.KindHook, p.Name))
+		}
 	}
-	if len(guards) > 0 {
-		b.Hooks = append(b.Hooks, sdk.Hook{Item: guards[0], Event: sdk.SessionStart, WatchesGuards: true})
+	// One guard stands for all, unless a client may have that one without kit.
+	if !m.Spec.InPlace {
+		guards = guards[:min(len(guards), 1)]
+	}
+	for _, guard := range guards {
+		b.Hooks = append(b.Hooks, sdk.Hook{Item: guard, Event: sdk.SessionStart, WatchesGuards: true})
 	}
 }

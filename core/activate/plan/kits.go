@@ -91,6 +91,7 @@ func (b *builder) kit(m *bundle.Member) (*state.Pin, error) {
 	}
 	pin.Version, pin.Processes, pin.Adapters = m.Version, m.Processes, nil
 	pin.Withheld, pin.Permissions, pin.PathRules = m.Spec.Withheld, m.PinnedPermissions(), m.PathRules()
+	pin.Native = m.NativeGuards()
 	for _, a := range m.Profiles() {
 		pin.Adapters = append(pin.Adapters, state.AdapterPin{Name: a.Name, Version: a.Version, Profile: a.Source})
 	}

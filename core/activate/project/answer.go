@@ -97,12 +97,14 @@ func (in Input) prepare(ctx context.Context, served setup) ([]*Answer, error) {
 		if err := in.complete(answer, view, all); err != nil {
 			return nil, err
 		}
+		answer.Request.Bundle = in.Bundle.WithoutNative(answer.Request.Bundle, answer.Name)
 		facts = append(facts, answer.Request.Facts)
 	}
 	arranged, err := askForLayout(view, all, moved, answers)
 	if err != nil {
 		return nil, err
 	}
+	arranged.clients.Hold(in.Bundle.Held)
 	if view.Scope == sdk.ScopeProject && !view.Config.KeepsInstructionsApart {
 		if err := arranged.askForSharing(view); err != nil {
 			return nil, err

@@ -138,6 +138,10 @@ func (in Input) isLinkedSource(name string, items []string) bool {
 	if m == nil || !m.Spec.Link {
 		return false
 	}
+	// Whatever a client has of its own under an item's name is its version of that item.
+	if m.Spec.InPlace {
+		return true
+	}
 	inKit, err := filepath.Rel(w.Machine.GitFolder(state.SourceFolder(w, m.Spec.Source)).Dir, w.Abs(name))
 	return err == nil && slices.ContainsFunc(m.Source.Files, func(f *tree.File) bool {
 		return f.Source() == filepath.ToSlash(inKit)

@@ -44,6 +44,8 @@ type Request struct {
 	Rename        map[string]string
 	// Adapters are activated in the same transaction.
 	Adapters []string
+	// SharesInPlace also adds the kit of the project's own files. See [ShareInPlace].
+	SharesInPlace bool
 	// OnlyLooks means that nothing will be installed, so that any folder will do.
 	OnlyLooks bool
 	// In is a catalog that no workspace file lists. Source is then a name in it.
@@ -62,6 +64,11 @@ func Install(
 	ctx context.Context, current *plan.Snapshot, sources *source.Sources, request Request, options Options,
 ) (*Result, error) {
 	i := &installer{resolver: newResolver(current, sources, options), request: request}
+	if request.SharesInPlace {
+		if err := i.addInPlace(); err != nil {
+			return i.Result, err
+		}
+	}
 	if spec := i.namedByID(); spec != nil {
 		return i.Result, i.change(*spec)
 	}
@@ -180,7 +187,7 @@ func (i *installer) wanted(plugin string) source.Request {
 		wanted.Ref = request.Offer.Ref
 	}
 	for _, old := range i.current.Stored.Kits {
-		if !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
+		if old.InPlace || !i.sources.Same(old.Source, wanted.Source) || plugin != "" && old.Plugin != plugin {
 			continue
 		}
 		if old.Plugin == plugin {

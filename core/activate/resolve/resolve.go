@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/state/installed"
 )
 
 // Result is what a command asks the workspace to become.
@@ -128,6 +129,10 @@ func (r *resolver) read(from *source.Opened) (*Arrival, error) {
 
 // open reads the kit that a spec names: from an origin if one is given, and otherwise the newest in all ranges.
 func (r *resolver) open(spec state.Spec, origin *source.Origin, ranges ...string) (*Arrival, error) {
+	if spec.InPlace {
+		k, faults := installed.ReadInPlace(r.current.Workspace, spec, nil)
+		return &Arrival{Kit: k, Origin: source.Origin{Source: spec.Source}}, faults.Err()
+	}
 	from, err := r.sources.Open(spec.Request, origin, ranges...)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/textfile"
 	"github.com/kit/kit/core/internal/textmerge"
 	"github.com/kit/kit/core/internal/tree"
@@ -54,10 +55,14 @@ func (p *Patch) Apply(f *tree.File) (*tree.File, error) {
 
 func (p *Patch) patched(old version) ([]byte, error) {
 	if p.diff.IsBinary {
-		if old.text != versionOf(p.diff.ReverseBinaryFragment.Data).text {
+		before, err := limit.File.ReadAll(p.File, p.diff.ReverseBinaryFragment.Data())
+		if err != nil {
+			return nil, err
+		}
+		if old.text != versionOf(before).text {
 			return nil, &Misfit{Why: "is not the one that the patch was made for"}
 		}
-		return p.diff.BinaryFragment.Data, nil
+		return limit.File.ReadAll(p.File, p.diff.BinaryFragment.Data())
 	}
 	lines := textmerge.Split(old.text)
 	var changes []textmerge.Change

@@ -4,6 +4,7 @@ package patch
 
 import (
 	"bytes"
+	"compress/zlib"
 	"io/fs"
 	"strings"
 	"unicode/utf8"
@@ -106,7 +107,11 @@ func modeOf(f *tree.File) fs.FileMode {
 }
 
 func literal(data []byte) *gitdiff.BinaryFragment {
-	return &gitdiff.BinaryFragment{Method: gitdiff.BinaryPatchLiteral, Size: int64(len(data)), Data: data}
+	var packed bytes.Buffer
+	w := zlib.NewWriter(&packed)
+	_, _ = w.Write(data) // A buffer takes all.
+	_ = w.Close()
+	return &gitdiff.BinaryFragment{Method: gitdiff.BinaryPatchLiteral, Size: int64(len(data)), RawData: packed.Bytes()}
 }
 
 func hunks(old, now string) ([]*gitdiff.TextFragment, error) {

@@ -241,6 +241,10 @@ func (r *reader) projectHook(p *process) {
 		r.skip("a hook", p.file, diag.Errorf("its command looks as if it holds a secret"))
 		return
 	}
+	if r.inPlace {
+		r.processes = append(r.processes, p)
+		return
+	}
 	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: "+
 		"remove them here, then uncomment them", manifest.FileName)
 	lines := strings.Split(strings.TrimSpace(string(hclwrite.Format([]byte(p.block())))), "\n")

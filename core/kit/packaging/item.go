@@ -217,6 +217,9 @@ func (r *reader) settleNames() {
 		address := manifest.Address(it.kind, wanted)
 		if first := firstByAddress[address]; first == nil {
 			firstByAddress[address] = it
+		} else if r.inPlace {
+			r.joinNamesake(first, it)
+			continue
 		} else if r.project && (isGeneratedFrom(first, it) || r.areTwins(first, it)) {
 			first.twins = append(first.twins, it)
 			continue
@@ -292,4 +295,18 @@ func (r *reader) finish(it *item) (err error) {
 		it.converted, err = doc.Bytes()
 	}
 	return err
+}
+
+// OriginalOf returns the file of a source that a converted skill's SKILL.md was made of, or "".
+func OriginalOf(source *tree.Tree, converted string) string {
+	folder := path.Dir(converted)
+	if file, wasFile := strings.CutSuffix(folder, ".skill"); wasFile && source.File(file) != nil {
+		return file
+	}
+	for _, f := range source.Under(folder) {
+		if path.Dir(f.Path) == folder && isSkillFile(f.Path) {
+			return f.Path
+		}
+	}
+	return ""
 }

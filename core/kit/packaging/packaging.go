@@ -132,6 +132,8 @@ type reader struct {
 	project bool
 	// importing means that the kit is for the project that the content is in.
 	importing bool
+	// inPlace means that the project's files stay where they are, and are read there at each activation.
+	inPlace bool
 	// copying means that the items become the files of a new kit, and discovers that its manifest need not list them.
 	copying, discovers bool
 	// imported holds the servers that are left out, because an installed kit was made of them.

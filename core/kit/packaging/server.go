@@ -132,7 +132,11 @@ func (r *reader) addServer(p *process) {
 	namesakes := r.namesakes[p.written]
 	for _, other := range namesakes {
 		isGenerated := generatorFolder(other.file) != "" && generatorFolder(p.file) == ""
-		if isGenerated || slices.Equal(other.attributes, p.attributes) {
+		isSame := slices.Equal(other.attributes, p.attributes)
+		if r.inPlace && !isSame {
+			r.notef(p.file, differsFromNamesake, "MCP server", p.written, other.file)
+		}
+		if isGenerated || isSame || r.inPlace {
 			other.alsoIn = append(other.alsoIn, p.file)
 			maps.Copy(other.settings, p.settings)
 			return

@@ -1,7 +1,9 @@
 package installed
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,10 +46,15 @@ func IsCopy(dir string) bool {
 }
 
 // Load decodes one installed kit. It is nil if the diagnostics hold an error.
-func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) { return LoadRevised(w, spec, nil) }
+func Load(w *workspace.Workspace, spec state.Spec) (*Kit, diag.List) {
+	return LoadRevised(w, spec, nil)
+}
 
 // LoadRevised is [Load] for a kit as it will be after a revision, which may be nil.
 func LoadRevised(w *workspace.Workspace, spec state.Spec, revision *Revision) (*Kit, diag.List) {
+	if spec.InPlace {
+		return loadInPlace(w, spec, revision)
+	}
 	files, diags := filesOf(w, spec)
 	if diags.HasErrors() {
 		return nil, diags

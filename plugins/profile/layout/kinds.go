@@ -8,7 +8,7 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// Each function here puts what the profiles say of one kind of item into a problem, and solves it.
+// Each function here puts what the profiles say of one kind of item into a problem.
 
 func (c *Clients) skills(facts map[string]sdk.Fact) *problem {
 	p := c.newProblem(facts)
@@ -26,7 +26,7 @@ func (c *Clients) skills(facts map[string]sdk.Fact) *problem {
 			}
 		}
 	}
-	return p.given(c.layer.Skills).solve()
+	return p
 }
 
 // skillFolders lists the folders from which a client takes skills now.
@@ -78,7 +78,7 @@ func (c *Clients) commands(facts map[string]sdk.Fact) *problem {
 			}
 		}
 	}
-	return p.given(c.layer.Commands).solve()
+	return p
 }
 
 // takesPlainSkills reports whether a client loses nothing if it gets its commands from another client's skills.
@@ -97,7 +97,8 @@ func (c *Clients) rules(facts map[string]sdk.Fact) *problem {
 			p.readInstructions(r)
 		}
 	}
-	return p.givenRules().solve()
+	p.keepRulesPersonal()
+	return p
 }
 
 func (p *problem) readInstructions(r *reader) {
@@ -182,5 +183,5 @@ func (c *Clients) servers(facts map[string]sdk.Fact) *problem {
 			r.onlySees(others)
 		}
 	}
-	return p.given(c.layer.Servers).solve()
+	return p
 }

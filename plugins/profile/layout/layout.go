@@ -20,8 +20,10 @@ type Clients struct {
 	writes map[*profile.Profile][]string
 	// sharing holds how each of them gets the project's instructions. See [Clients.Share].
 	sharing map[*profile.Profile][]sdk.Sharing
-	// layer is set for the personal layer.
-	layer Layer
+	// held lists the items that lie in some place already. See [Clients.Hold].
+	held []Held
+	// isCommitted is set for the personal layer. See [Clients.KeepOutOf].
+	isCommitted func(path string) bool
 }
 
 // Of returns the clients with these profiles. moved names the roots that a variable has moved.
@@ -68,6 +70,9 @@ func (c *Clients) Queries() []sdk.FactQuery {
 		const text, noText = true, false
 		if b := client.Instructions; b != nil {
 			ask(text, slices.Concat(b.All(), b.IfNamed)...)
+			if c.isCommitted != nil && b.Personal != "" {
+				ask(text, b.Personal)
+			}
 			for _, setting := range []*profile.Config{b.List, b.FallbackList} {
 				if setting != nil {
 					ask(text, setting.File)
@@ -102,8 +107,8 @@ type Solution struct {
 
 // Solve works out the layout, given the answers to [Clients.Queries] by path.
 func (c *Clients) Solve(facts map[string]sdk.Fact) *Solution {
-	skills, commands := c.skills(facts), c.commands(facts)
-	rules, servers := c.rules(facts), c.servers(facts)
+	skills, commands := c.skills(facts).solve(), c.commands(facts).solve()
+	rules, servers := c.rules(facts).solve(), c.servers(facts).solve()
 	solution := &Solution{For: map[string]*sdk.Layout{}, WithoutSharedSkills: skills.passesOverShared()}
 	for i, client := range c.all {
 		solution.For[client.Name] = &sdk.Layout{
@@ -116,5 +121,6 @@ func (c *Clients) Solve(facts map[string]sdk.Fact) *Solution {
 		}
 	}
 	c.keepManualSkillsTogether(solution)
+	c.addGroups(solution, facts)
 	return solution
 }

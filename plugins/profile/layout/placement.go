@@ -24,14 +24,21 @@ func (p *problem) placement(client int, describe func(use, *sdk.Place)) (placeme
 	placement.Twice = self.copies(sites) > 1
 	placement.Misread = p.misreadBy(client)
 	for _, s := range sites {
+		if s.filled {
+			place := sdk.Place{Path: s.target, Filled: true, Unlisted: self.listed == s, Blocks: s.blocks}
+			placement.Places = append(placement.Places, place)
+			continue
+		}
 		u := use{problem: p, site: s, self: self}
 		for _, r := range p.readers {
 			var memory [8]*site
-			if slices.Contains(r.servedBy(memory[:]), s) {
+			sites := r.servedBy(memory[:])
+			// A client that has the items already should have no say in how they are written.
+			if slices.Contains(sites, s) && (r == self || !slices.ContainsFunc(sites, isFilled)) {
 				u.served = append(u.served, r)
 			}
 		}
-		writer := s.writer(u.served)
+		writer := s.writer(slices.DeleteFunc(slices.Clone(u.served), (*reader).hasFilledSite))
 		u.writer = writer.reader
 		place := sdk.Place{Path: writer.path, Writes: writer.reader == self}
 		if at := self.head(true); at >= 0 && self.chain[at].site == s {
@@ -137,7 +144,7 @@ func describeServers(u use, place *sdk.Place) {
 func (p *problem) misreadBy(client int) (files []string) {
 	r := p.readers[client]
 	for _, s := range r.misreads {
-		if s.chosen {
+		if s.chosen && !s.filled {
 			files = append(files, s.offers[0].path)
 		}
 	}

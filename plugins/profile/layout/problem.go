@@ -21,6 +21,8 @@ type problem struct {
 // site is one file or folder, whichever links lead to it.
 type site struct {
 	target string
+	// paths lists the ways in which the clients know it.
+	paths  []string
 	exists bool
 	// blocks means that it is a file of instructions.
 	blocks bool
@@ -28,6 +30,8 @@ type site struct {
 	offers []offer
 	// chosen means that it is filled, and undecided that the search has not come to it yet.
 	chosen, undecided bool
+	// filled means that it has the items without kit's writing them.
+	filled bool
 	// extra adds to the cost of filling it.
 	extra int
 }
@@ -93,6 +97,9 @@ func (p *problem) site(r *reader, name string) *site {
 	if at < 0 {
 		at = len(p.sites)
 		p.sites = append(p.sites, &site{target: target})
+	}
+	if !slices.Contains(p.sites[at].paths, located) {
+		p.sites[at].paths = append(p.sites[at].paths, located)
 	}
 	p.sites[at].exists = p.sites[at].exists || fact.Exists || fact.Link != ""
 	return p.sites[at]

@@ -176,7 +176,8 @@ func (s *sharer) rootWay(client *profile.Profile) (sdk.Way, string) {
 	switch {
 	case s.canList(client, source):
 		return sdk.ByList, source
-	case hasFallbacks && !strings.Contains(source, "/"):
+	// A client with only a fallback reads one file. If rules must join the text, that cannot be the user's.
+	case hasFallbacks && !strings.Contains(source, "/") && !s.holdsOriginalRules():
 		return sdk.ByFallbackList, source
 	case client.ImportsByRule(false):
 		return sdk.ByImportRule, path.Join(client.Rules.Dir, rootRule+client.Rules.Suffix)

@@ -61,6 +61,8 @@ type Job struct {
 	adapter *Adapter
 	// edited lists the files of settings that have an entry.
 	edited []string
+	// group names the group of items that is being written, and is "" for all other items.
+	group string
 	// lostRules holds the losses of permissions so far, since many rules may share one.
 	lostRules []sdk.Loss
 }
@@ -72,8 +74,8 @@ func (a *Adapter) Project(req *sdk.Request, out *sdk.Output) error {
 	j.Layout = a.layoutOf(req)
 	var faults []error
 	for _, step := range []func(*Job) error{
-		a.Start, (*Job).skills, (*Job).commands, (*Job).agents, (*Job).instructions, (*Job).rules,
-		(*Job).servers, (*Job).keepHiddenServers, (*Job).permissions, (*Job).hooks, a.Finish,
+		a.Start, (*Job).allSkills, (*Job).allCommands, (*Job).agents, (*Job).instructions, (*Job).allRules,
+		(*Job).allServers, (*Job).keepHiddenServers, (*Job).permissions, (*Job).hooks, a.Finish,
 	} {
 		if step != nil {
 			faults = append(faults, step(j))

@@ -35,6 +35,11 @@ type section struct {
 // blocks puts one block for each kit into a file of instructions, or notes that another adapter does.
 func (j *Job) blocks(place sdk.Place) {
 	own := place.Size + markerSize*len(j.Kits)
+	for _, earlier := range j.InstructionFiles {
+		if earlier.Path == place.Path && j.group != "" {
+			own = max(own, earlier.FullSize)
+		}
+	}
 	sections, size := j.sections(place)
 	if place.Budget > 0 {
 		size = j.shrink(place, sections, size, max(place.Budget-own, leastRoom))
@@ -49,13 +54,14 @@ func (j *Job) blocks(place sdk.Place) {
 			items = append(items, sections[start].rule.Item)
 		}
 		text := strings.Join(texts, "\n\n") + "\n"
+		name := strings.TrimSuffix(kit+"."+j.group, ".")
 		if place.Writes {
-			j.Out.Block(place.Path, kit, text, items...)
+			j.Out.Block(place.Path, name, text, items...)
 		} else {
 			j.Out.Share(items...)
 		}
 		if place.Personal != "" {
-			j.Out.LocalBlock(place.Personal, kit, text, items...)
+			j.Out.LocalBlock(place.Personal, name, text, items...)
 		}
 		file.Items = append(file.Items, items...)
 	}
@@ -94,6 +100,9 @@ func (j *Job) keepReading(file InstructionFile) {
 	}
 	switch {
 	case len(file.Hides) == 0:
+	case file.Repeats != "":
+		source := sdk.Sharing{Source: file.Hides[0]}.Item()
+		j.Out.Block(file.Path, instructionsBlock, header.Trim(withoutMarkers(file.Repeats))+"\n", source)
 	case file.CanList:
 		j.addToList(j.Profile.Instructions.List, file.Hides[0], file.Items...)
 	default:
@@ -136,4 +145,13 @@ func (j *Job) shrink(place sdk.Place, sections []section, size, room int) int {
 		}
 	}
 	return size
+}
+
+// withoutMarkers returns a file of instructions without the comments around kit's blocks, which cannot be nested.
+func withoutMarkers(text string) string {
+	isMarker := func(line string) bool {
+		return strings.HasPrefix(line, "<!-- kit:begin ") || strings.HasPrefix(line, "<!-- kit:end ")
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isMarker), "\n")
 }

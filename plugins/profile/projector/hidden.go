@@ -3,6 +3,7 @@ package projector
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/servers"
@@ -17,7 +18,11 @@ func (j *Job) keepHiddenServers() error {
 	if len(j.Servers) == 0 {
 		return nil
 	}
-	for _, place := range j.Layout.Servers.Places {
+	places := j.Layout.Servers.Places
+	if len(j.Layout.Servers.Groups) > 0 {
+		places = j.placesInUse()
+	}
+	for _, place := range places {
 		j.loseIgnoredServers(place.Path)
 		for _, name := range place.Hides {
 			if err := j.repeatServers(j.Profile.RootPath(name), place.Path); err != nil {
@@ -62,4 +67,19 @@ func (j *Job) repeatServers(from, to string) error {
 		j.Entry(sdk.Entry{Path: to, Key: append(slices.Clip(key), name), Default: true}, settings)
 	}
 	return nil
+}
+
+// placesInUse lists each place that some server is written to, once.
+func (j *Job) placesInUse() (places []sdk.Place) {
+	grouped := 0
+	for _, group := range j.Layout.Servers.Groups {
+		grouped += len(group.Items)
+		places = append(places, group.Places...)
+	}
+	if grouped < len(j.Servers) {
+		places = append(places, j.Layout.Servers.Places...)
+	}
+	places = slices.DeleteFunc(places, func(place sdk.Place) bool { return place.Filled })
+	slices.SortStableFunc(places, func(a, b sdk.Place) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(places, func(a, b sdk.Place) bool { return a.Path == b.Path })
 }

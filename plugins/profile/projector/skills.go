@@ -64,7 +64,8 @@ func (j *Job) copySkill(place sdk.Place, skill sdk.Skill, readers []prompt.Spell
 		notes += spellings.Notes(skill.Item, skill.Mentions)
 	}
 	j.Out.CopySkillWithNotes(folder, skill, notes, oldAndNew...)
-	if place.Metadata && !slices.Contains(skill.Files, metadataFile) {
+	// The project's own skills get no file that they can do without.
+	if place.Metadata && !slices.Contains(skill.Files, metadataFile) && (j.group == "" || skill.Manual) {
 		j.Out.Write(folder+"/"+metadataFile, metadata(skill.Item, skill.Manual), skill.Item)
 	}
 }

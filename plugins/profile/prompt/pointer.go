@@ -33,7 +33,7 @@ func Pointer(req *sdk.Request, rule sdk.Rule) string {
 // readable reports whether the rule's source says what its body does: no template, and no ${KIT_ROOT} to resolve.
 func readable(req *sdk.Request, rule sdk.Rule) bool {
 	for _, kit := range req.Kits {
-		if kit.ID == rule.Kit && kit.Root != "" && strings.Contains(rule.Body, kit.Root) {
+		if kit.ID == rule.Kit && len(kit.Root) > len(".") && strings.Contains(rule.Body, kit.Root) {
 			return false
 		}
 	}
