@@ -102,10 +102,7 @@ func (a *app) report(diags diag.List) { a.diags.Add(diags...) }
 
 // finish prints the diagnostics, and the result if it is wanted as JSON, and sets the exit status.
 func (a *app) finish(result any, err error) {
-	diags := append(a.diags, diag.From(err)...).Sorted()
-	for i := range diags {
-		diags[i].Fix = a.inScope(diags[i].Fix)
-	}
+	diags := a.printDiagnostics(append(a.diags, diag.From(err)...))
 	check, isCheck := result.(refusal)
 	_, isUsage := errors.AsType[usageError](err)
 	_, isUnknownAdapter := errors.AsType[ops.UnknownAdapterError](err)
@@ -117,7 +114,6 @@ func (a *app) finish(result any, err error) {
 	case isCheck && check.Refused():
 		a.status = exitRefused
 	}
-	term.New(a.stderr).Diagnostics(diags)
 	if a.format != "json" {
 		return
 	}
@@ -126,6 +122,16 @@ func (a *app) finish(result any, err error) {
 		fmt.Fprintln(a.stderr, "error:", err)
 		a.status = exitFailed
 	}
+}
+
+// printDiagnostics returns them as they were printed: in order, and with advice for the user's scope.
+func (a *app) printDiagnostics(diags diag.List) diag.List {
+	diags = diags.Sorted()
+	for i := range diags {
+		diags[i].Fix = a.inScope(diags[i].Fix)
+	}
+	term.New(a.stderr).Diagnostics(diags)
+	return diags
 }
 
 // outcome is the part that every JSON output has.
@@ -169,10 +175,17 @@ func (a *app) workspace() (*workspace.Workspace, error) {
 		return nil, err
 	case a.global && a.dest != "":
 		return nil, usageError{diag.Errorf("--global and --dest name two different places").WithFix("Use one of them.")}
+	case a.global && a.personal:
+		return nil, usageError{diag.Errorf("--global and --personal name two different places").
+			WithFix("Use --global for all your projects, and --personal for this one.")}
 	case a.global:
 		return workspace.Global(machine)
 	}
-	return workspace.Find(machine, a.dest)
+	w, err := workspace.Find(machine, a.dest)
+	if err != nil || !a.personal {
+		return w, err
+	}
+	return w.Personal(), nil
 }
 
 // inWorkspace adapts a command's work that needs the workspace.
@@ -192,7 +205,19 @@ func (a *app) interactive() bool {
 }
 
 // inScope words advice for the scope that the user has chosen.
-func (a *app) inScope(advice string) string { return workspace.Advice(a.scope(), advice) }
+func (a *app) inScope(advice string) string {
+	if a.personal {
+		return workspace.PersonalAdvice(advice)
+	}
+	return workspace.Advice(a.scope(), advice)
+}
+
+// withPersonal lets a command, and those under it, work on the personal layer.
+func (a *app) withPersonal(cmd *cobra.Command) *cobra.Command {
+	const usage = "work on your own layer, which git ignores"
+	cmd.PersistentFlags().BoolVar(&a.personal, "personal", false, usage)
+	return cmd
+}
 
 func (a *app) scope() sdk.Scope {
 	if a.global {

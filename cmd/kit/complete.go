@@ -12,9 +12,6 @@ import (
 
 func (a *app) completeKits(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if w, err := a.workspace(); err == nil && len(args) == 0 {
-		if a.personal {
-			w = w.Personal()
-		}
 		if config, err := state.ReadConfig(w); err == nil {
 			return config.IDs(), cobra.ShellCompDirectiveNoFileComp
 		}

@@ -218,7 +218,7 @@ func TestEachCommandHasAnExampleThatItAccepts(t *testing.T) {
 		}
 		for _, word := range strings.Fields(cmd.Example) {
 			name, isFlag := strings.CutPrefix(word, "--")
-			if isFlag && !cmd.HasSubCommands() && !cmd.DisableFlagParsing && cmd.Flag(name) == nil {
+			if isFlag && name != "" && !cmd.HasSubCommands() && !cmd.DisableFlagParsing && cmd.Flag(name) == nil {
 				t.Errorf("the example of %s has the unknown flag %s", cmd.CommandPath(), word)
 			}
 		}

@@ -29,30 +29,45 @@ func (a *app) initCommand() *cobra.Command {
 	var options ops.Options
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Set up a project with the builder kit",
-		Long: `Find the clients and the test command in use, install the builder kit and
-activate it. On a terminal, you can change what was found. Whatever the
-workspace has set already is kept.`,
-		Example: "  kit init\n  kit init --adapter claude-code --yes",
+		Short: "Set up a project, and share what it has",
+		Long: `Set up a project for the AI coding tools that its team uses. Each tool gets the
+project's instructions, such as a CLAUDE.md or an AGENTS.md.
+
+With --bare, each also gets the skills, commands, agents, rules, servers, hooks
+and permissions that the project has for any of them. Those files stay where
+they are. Without --bare, kit installs the builder kit, with the test command
+that it finds.
+
+On a terminal, you can change what was found. Whatever the workspace has set
+already is kept.`,
+		Example: "  kit init\n  kit init --bare --adapter claude-code --adapter codex-local --yes",
 		Args:    cobra.NoArgs,
 	}
 	adapters := a.adapterFlag(cmd, "use the adapter `NAME`, and look for no others")
 	yes := cmd.Flags().BoolP("yes", "y", false, "take what was found without being asked")
+	bare := cmd.Flags().Bool("bare", false, "share what the project has, and install no kit")
 	setUp := func(ctx context.Context, m *ops.Manager, _ []string) (*ops.Report, error) {
 		var asker ask.Asker
 		if !*yes {
 			asker = a.asker()
 		}
-		return a.setUp(ctx, m, *adapters, options, asker)
+		if err := checkAdapterNames(m, *adapters); err != nil {
+			return nil, err
+		}
+		chosen, err := a.chooseSetup(ctx, m, *bare, asker)
+		if err != nil {
+			return nil, err
+		}
+		return a.setUp(ctx, m, chosen, *adapters, options, asker)
 	}
 	return a.changing(cmd, &options, setUp)
 }
 
-// setUp fills in what neither the flags nor the workspace have set, and installs the first kit.
+// setUp fills in what neither the flags nor the workspace have set, and makes the chosen setup.
 func (a *app) setUp(
-	ctx context.Context, m *ops.Manager, adapters []string, options ops.Options, asker ask.Asker,
+	ctx context.Context, m *ops.Manager, chosen string, adapters []string, options ops.Options, asker ask.Asker,
 ) (*ops.Report, error) {
-	request := resolve.Request{Source: firstKit, Adapters: adapters}
+	request := resolve.Request{Source: firstKit, Adapters: adapters, SharesInPlace: chosen != builderOnly}
 	config, err := state.ReadConfig(m.Workspace)
 	if err != nil {
 		return nil, err
@@ -63,12 +78,13 @@ func (a *app) setUp(
 			return nil, err
 		}
 	}
-	if err := checkAdapterNames(m, request.Adapters); err != nil {
-		return nil, err
-	}
 	spec := config.Kit(firstKit)
-	if spec != nil && spec.Source != firstKit {
-		// The user has a kit of their own with this id, and it stays.
+	// A kit of the user's own with this id stays.
+	isTaken := spec != nil && spec.Source != firstKit
+	if chosen == sharingOnly || isTaken && request.SharesInPlace {
+		return m.ShareInPlace(ctx, request.Adapters, options)
+	}
+	if isTaken {
 		return m.Activate(ctx, request.Adapters, codex.Name, options)
 	}
 	if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/kit/kit/cmd/kit/internal/ask"
 	"github.com/kit/kit/cmd/kit/internal/term"
-	"github.com/kit/kit/core/kit/packaging"
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/state/consent"
 )
 
@@ -34,16 +34,16 @@ func (p person) Consent(ctx context.Context, kits []consent.Kit) bool {
 	return accepted
 }
 
-func (p person) Pick(ctx context.Context, plugins []packaging.Plugin) ([]string, error) {
+func (p person) Pick(ctx context.Context, noun string, offers []resolve.Option) ([]string, error) {
 	var options []ask.Option
-	for _, plugin := range plugins {
-		options = append(options, ask.Option{Name: plugin.Name, Detail: plugin.Description})
+	for _, offer := range offers {
+		options = append(options, ask.Option{Name: offer.Name, Detail: offer.Description})
 	}
-	names, err := p.asker().Many(ctx, "Which plugins?", options)
+	names, err := p.asker().Many(ctx, "Which "+noun+"s?", options)
 	if errors.Is(err, ask.ErrNoAnswer) {
 		return nil, nil
 	}
-	if len(names) == len(plugins) {
+	if len(names) == len(offers) {
 		// This leaves out a plugin that cannot be installed, and each second name of one.
 		return []string{"all"}, err
 	}

@@ -27,6 +27,8 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	if brief {
 		showReadingInBrief(p, r)
 	}
+	showOwnChanges(p, r)
+	showSharing(p, r)
 	if r.Diff != "" {
 		p.Text(r.Diff)
 	} else if r.DryRun {
@@ -37,6 +39,9 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 		}
 	}
 	a.showOutput(p, r)
+	if r.PersonalChanged {
+		p.Text("Your personal layer was brought up to date too.")
+	}
 	showOriginals(p, r)
 	a.showNewer(p, r.Newer)
 	if r.Backup != "" {
@@ -51,7 +56,7 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 			p.Text(note)
 		}
 	}
-	if !r.DryRun && r.Count(plan.Create) > 0 {
+	if !r.DryRun && r.Count(plan.Create) > 0 && r.Added == "" && r.Adopted == nil {
 		showNext(p, r, brief)
 	}
 }
@@ -104,7 +109,11 @@ func showKitChange(p *term.Printer, k ops.KitChange, dryRun, brief bool) {
 		if k.Source == k.ID {
 			from = "(built in)"
 		}
-		p.Linef("%s %s %s: %s.", verb, name, from, countItems(k.Items))
+		if k.InPlace {
+			showInPlace(p, k)
+		} else {
+			p.Linef("%s %s %s: %s.", verb, name, from, countItems(k.Items))
+		}
 		showRevision(p, k)
 		if brief {
 			showSizeInBrief(p, k)
@@ -194,7 +203,7 @@ func (a *app) showOutput(p *term.Printer, r *ops.Report) {
 	}
 	clients, tally := strings.Join(names, ", "), strings.Join(counts, ", ")
 	switch {
-	case r.DryRun && r.Changed && len(r.Kits) == 0:
+	case r.DryRun && r.Changed && len(r.Kits) == 0 && r.Added == "" && r.Adopted == nil:
 		pending := cmp.Or(tally, "kit's own records need updating")
 		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), pending)
 	case len(names) > 0 && tally == "":
@@ -207,9 +216,9 @@ func (a *app) showOutput(p *term.Printer, r *ops.Report) {
 		p.Linef("%s %s.", term.Green.Of("Deactivated:"), tally)
 	case len(r.Adapters) > 0:
 		// Every adapter failed, and the diagnostics say why.
-	case slices.ContainsFunc(r.Kits, func(k ops.KitChange) bool { return k.Action != ops.Removed }):
+	case r.Added != "" || slices.ContainsFunc(r.Kits, func(k ops.KitChange) bool { return k.Action != ops.Removed }):
 		p.Text(a.inScope("Next: `kit activate --adapter NAME` (`kit adapter list` shows the names)."))
-	case len(r.Kits) == 0:
+	case len(r.Kits)+len(r.Adopted) == 0:
 		p.Text("Nothing to do.")
 	}
 }

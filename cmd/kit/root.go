@@ -18,7 +18,7 @@ func (a *app) root() *cobra.Command {
 	root := parent(&cobra.Command{
 		Use:   "kit",
 		Short: "Install kits of skills, rules and gated flows, and activate them in AI coding tools",
-		Example: `  kit init
+		Example: `  kit init --bare
   kit install ./my-kit
   kit activate --adapter codex-local --adapter claude-code`,
 		Version:       ops.Version(),
@@ -45,20 +45,22 @@ func (a *app) root() *cobra.Command {
 
 	addGroup(root, "Use kits",
 		a.initCommand(),
-		a.installCommand(),
-		a.activateCommand(),
-		a.deactivateCommand(),
-		a.updateCommand(),
-		a.uninstallCommand(),
+		a.withPersonal(a.installCommand()),
+		a.withPersonal(a.addCommand()),
+		a.withPersonal(a.adoptCommand()),
+		a.withPersonal(a.activateCommand()),
+		a.withPersonal(a.deactivateCommand()),
+		a.withPersonal(a.updateCommand()),
+		a.withPersonal(a.uninstallCommand()),
 		a.trustCommand(),
 	)
 	addGroup(root, "See what is there",
 		a.withListViews(a.listCommand()),
 		a.searchCommand(),
-		a.inspectCommand(),
-		a.statusCommand(),
-		a.explainCommand(),
-		a.doctorCommand(),
+		a.withPersonal(a.inspectCommand()),
+		a.withPersonal(a.statusCommand()),
+		a.withPersonal(a.explainCommand()),
+		a.withPersonal(a.doctorCommand()),
 	)
 	addGroup(root, "Do gated work",
 		a.flowCommand(),

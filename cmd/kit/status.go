@@ -23,27 +23,41 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func showListing(p *term.Printer, l *ops.Listing) {
-	var installed, builtin [][]string
-	for _, k := range l.Installed {
-		installed = append(installed, []string{k.ID, k.Version, sourceOf(k)})
+	if len(l.Installed) == 0 {
+		p.Text("No kit is installed here.")
 	}
+	showLayer(p, "Installed:", "Active in:", &ops.Layer{Installed: l.Installed, Adapters: l.Adapters})
+	showLayer(p, "Personal, in this project:", "Personal, also active in:", l.Personal)
+	showLayer(p, "In your user scope:", "Your user scope is active in:", l.User)
+	var builtin [][]string
 	for _, k := range l.Builtin {
 		builtin = append(builtin, []string{k.ID, k.Version, k.Description})
-	}
-	if installed == nil {
-		p.Text("No kit is installed here.")
-	} else {
-		p.Linef("%s", term.Bold.Of("Installed:"))
-		p.Table(installed)
-	}
-	if len(l.Adapters) > 0 {
-		p.Linef("%s %s", term.Bold.Of("Active in:"), strings.Join(l.Adapters, ", "))
 	}
 	p.Linef("%s", term.Bold.Of("Built in:"))
 	p.Table(builtin)
 }
 
+func showLayer(p *term.Printer, kitsTitle, adaptersTitle string, layer *ops.Layer) {
+	if layer == nil {
+		return
+	}
+	var rows [][]string
+	for _, k := range layer.Installed {
+		rows = append(rows, []string{k.ID, k.Version, sourceOf(k)})
+	}
+	if rows != nil {
+		p.Linef("%s", term.Bold.Of(kitsTitle))
+		p.Table(rows)
+	}
+	if len(layer.Adapters) > 0 {
+		p.Linef("%s %s", term.Bold.Of(adaptersTitle), strings.Join(layer.Adapters, ", "))
+	}
+}
+
 func sourceOf(k ops.Listed) string {
+	if k.InPlace {
+		return "the project's own files, in place"
+	}
 	if k.Link {
 		return k.Source + " (linked)"
 	}
@@ -51,7 +65,7 @@ func sourceOf(k ops.Listed) string {
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	return define(a, &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "status [ID]",
 		Short: "Show what has drifted",
 		Long: "Compare the installed kits with the lock, and the output with what kit wrote.\n" +
@@ -59,23 +73,31 @@ func (a *app) statusCommand() *cobra.Command {
 		Example:           "  kit status\n  kit status builder --format json",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeKits,
-	}, managed(a, func(ctx context.Context, m *ops.Manager, args []string) (*ops.Status, error) {
+	}
+	status := func(ctx context.Context, m *ops.Manager, args []string) (*ops.Status, error) {
 		status, err := m.Status(ctx, optionalArg(args))
 		if err != nil {
 			return nil, err
 		}
 		a.report(status.Diagnostics)
 		return status, nil
-	}), a.showStatus)
+	}
+	all := &recursion[ops.Status]{
+		app: a, do: status, show: a.showStatus, empty: ops.NewStatus(),
+		nestedIn: func(s *ops.Status) *[]ops.Nested { return &s.Nested },
+	}
+	return all.define(cmd)
 }
 
 func (a *app) showStatus(p *term.Printer, s *ops.Status) {
-	if len(s.Kits) == 0 {
+	if len(s.Kits)+len(s.Adapters) == 0 {
 		p.Text(a.inScope("No kit is installed here. Run `kit init`, or `kit install SOURCE`."))
 	}
 	advice := map[ops.KitState]string{
 		ops.Outdated: ": it has changed since it was activated, so run `kit activate`",
-		ops.Modified: ": the installed copy differs from the lock, and `kit install --force` restores it",
+		ops.Modified: ": the installed copy differs from the lock. `kit adopt` keeps the edit, " +
+			"and `kit install --force` drops it",
+		ops.Behind:   ": the lock has another version, so run `kit install`",
 		ops.Unusable: ": it is missing or does not load",
 	}
 	var rows [][]string
@@ -92,13 +114,18 @@ func (a *app) showStatus(p *term.Printer, s *ops.Status) {
 			rows = append(rows, []string{string(o.State), o.Path, o.Part})
 		}
 		p.Table(rows)
-		p.Text(a.inScope("`kit activate` writes what is missing, and keeps edits. " +
+		p.Text(a.inScope("`kit activate` writes what is missing. `kit activate --diff` shows the edits, " +
+			"and `kit adopt` gives them to every client. " +
 			"`kit install --force` restores all after a backup."))
 	case len(s.Adapters) > 0:
 		outputs := wording.Count(s.Outputs, "output")
 		p.Linef("Active in %s: %s, none edited or missing.", strings.Join(s.Adapters, ", "), outputs)
 	case len(s.Kits) > 0:
 		p.Text(a.inScope("No adapter is active. Run `kit activate --adapter NAME`."))
+	}
+	if len(s.ChangedInputs) > 0 {
+		p.Linef("%s %s. %s", term.Yellow.Of("Changed since the last activation:"), strings.Join(s.ChangedInputs, ", "),
+			a.inScope("Run `kit activate`."))
 	}
 	showEditedOriginals(p, s.EditedOriginals)
 	for _, missing := range s.Missing {

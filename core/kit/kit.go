@@ -107,6 +107,14 @@ func (k *Kit) RenderedPath(name string) string {
 	return name
 }
 
+// UnrenderedPath undoes [Kit.RenderedPath].
+func (k *Kit) UnrenderedPath(name string) string {
+	if f := k.find(name); f != nil {
+		return f.Path
+	}
+	return name
+}
+
 // find returns the template that yields name, or else the file of that name, or nil.
 func (k *Kit) find(name string) *tree.File {
 	if f := k.Files.File(name + render.Suffix); f != nil && k.IsTemplate(f.Path) {

@@ -36,3 +36,11 @@ func (k *Kit) Repatched() []string {
 	}
 	return k.Patching.Patches.Differing(k.Patching.Applied)
 }
+
+// Copy returns the files of a kit that was loaded from its installed copy, as they are on the disk.
+func (k *Kit) Copy() *tree.Tree {
+	if k.Patching == nil {
+		return k.Source
+	}
+	return k.Patching.Copy
+}

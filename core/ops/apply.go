@@ -37,11 +37,14 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 	if c.options.readOnly() {
 		return c.preview(makePlan)
 	}
-	p := &planned{report: newReport(c.options)}
+	p := &planned{report: NewReport(c.options)}
 	outcome, err := apply.Run(c.ctx, c.Workspace, c.Notify, func() (*apply.Transaction, error) {
 		var err error
 		p, err = makePlan(c.Workspace)
 		if err != nil || p.plan == nil {
+			return nil, err
+		}
+		if err := c.prepare(p); err != nil {
 			return nil, err
 		}
 		p.plan.Changes = append(p.plan.Changes, p.plan.Bookkeeping...)
@@ -64,15 +67,32 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 	report.Backup = outcome.Backup
 	report.Diagnostics.Add(outcome.Warnings...)
 	if p.plan != nil {
-		report.Diagnostics.Add(ignoredByProject(c.Workspace, p.plan.Changes)...)
+		report.Diagnostics.Add(c.checkWithGit(p)...)
 	}
 	report.Diagnostics.Add(c.recordConsent(p.consented)...)
+	if c.Workspace.HasPersonal() && !c.options.NoActivate {
+		c.refreshPersonal(report)
+	}
 	return report, nil
+}
+
+// prepare does what must come before the transaction.
+func (c *command) prepare(p *planned) error {
+	if c.Workspace.IsPersonal() {
+		// Git must not see the output at any moment, whether the transaction goes through or not.
+		if err := apply.Exclude(c.Workspace, append(p.current.Record.Paths(), p.plan.Record.Paths()...)); err != nil {
+			return err
+		}
+	}
+	if p.beforeApply == nil {
+		return nil
+	}
+	return p.beforeApply()
 }
 
 // preview plans, and writes nothing.
 func (c *command) preview(makePlan planner) (*Report, error) {
-	p := &planned{report: newReport(c.options)}
+	p := &planned{report: NewReport(c.options)}
 	err := apply.Read(c.ctx, c.Workspace, c.Notify, func() error {
 		var err error
 		p, err = makePlan(c.Workspace)

@@ -4,17 +4,17 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/activate/review"
 	"github.com/kit/kit/core/diag"
-	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // Person is the user at a terminal.
 type Person interface {
-	// Pick returns the names of the plugins to install.
-	Pick(ctx context.Context, plugins []packaging.Plugin) ([]string, error)
+	// Pick returns the names of the plugins or the skills to install.
+	Pick(ctx context.Context, noun string, offers []resolve.Option) ([]string, error)
 	// Consent asks whether the kits may execute these things.
 	Consent(ctx context.Context, kits []consent.Kit) bool
 }
@@ -31,15 +31,15 @@ func newInterview(person Person) *interview {
 	return &interview{person: person, answers: map[string]bool{}}
 }
 
-// picker returns the function that asks for a marketplace's plugins, or nil if there is nobody to ask.
-func (i *interview) picker(ctx context.Context) func([]packaging.Plugin) ([]string, error) {
+// picker returns the function that asks for plugins or skills, or nil if there is nobody to ask.
+func (i *interview) picker(ctx context.Context) func(string, []resolve.Option) ([]string, error) {
 	if i.person == nil {
 		return nil
 	}
-	return func(plugins []packaging.Plugin) ([]string, error) {
+	return func(noun string, offers []resolve.Option) ([]string, error) {
 		var err error
 		if i.picked == nil {
-			i.picked, err = i.person.Pick(ctx, plugins)
+			i.picked, err = i.person.Pick(ctx, noun, offers)
 		}
 		return i.picked, err
 	}

@@ -55,9 +55,7 @@ func (m *Manager) ContextCosts(ctx context.Context) (*ContextCosts, error) {
 		loaded := load.UsableKits(current)
 		costs.Diagnostics = loaded.Warnings
 		m.Adapters.Define(loaded.Bundle.Profiles)
-		projected, err := project.Output(ctx, project.Input{
-			Adapters: m.Adapters, Current: current, Active: current.Config.Adapters, Bundle: loaded.Bundle,
-		})
+		projected, err := project.Output(ctx, m.projectInput(current, loaded))
 		if err == nil {
 			costs.count(loaded.Bundle, projected.Answers)
 		}

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,15 +10,16 @@ import (
 
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/workspace"
 )
 
-// diff shows the changes to everything but kit's records.
-func diff(current *plan.Snapshot, changes []apply.Change) (string, error) {
+// diff shows the changes to everything but kit's records, and then the edits that were made by hand.
+func diff(current *plan.Snapshot, made *plan.Plan) (string, error) {
 	records := []string{current.Path(workspace.RecordFile), current.Path(workspace.LocalDir, workspace.RecordFile)}
 	byPath := func(a, b apply.Change) int { return strings.Compare(a.Path, b.Path) }
 	var text strings.Builder
-	for _, change := range slices.SortedFunc(slices.Values(changes), byPath) {
+	for _, change := range slices.SortedFunc(slices.Values(made.Changes), byPath) {
 		if slices.Contains(records, change.Path) {
 			continue
 		}
@@ -27,7 +29,27 @@ func diff(current *plan.Snapshot, changes []apply.Change) (string, error) {
 		}
 		text.WriteString(one)
 	}
+	for _, edit := range made.HandEdits {
+		one, err := diffHandEdit(current, edit)
+		if err != nil {
+			return "", err
+		}
+		text.WriteString(one)
+	}
 	return text.String(), nil
+}
+
+func diffHandEdit(current *plan.Snapshot, edit plan.HandEdit) (string, error) {
+	name := current.Show(edit.Path)
+	if edit.Part != nil {
+		name += ", " + edit.Name()
+	}
+	found, foundErr := edit.Found.Read()
+	wanted, wantedErr := cmp.Or(edit.Wanted, tree.NewFile(name, nil, false)).Read()
+	if !edit.Format.HasBlocks() && edit.Part != nil {
+		found, wanted = append(slices.Clip(found), '\n'), append(slices.Clip(wanted), '\n')
+	}
+	return unified(name+" (as kit writes it)", name+" (edited by hand)", wanted, found), cmp.Or(foundErr, wantedErr)
 }
 
 func diffFile(current *plan.Snapshot, change apply.Change) (string, error) {
@@ -43,8 +65,12 @@ func diffFile(current *plan.Snapshot, change apply.Change) (string, error) {
 		to = "b/" + name
 		now, err = change.New.Read()
 	}
+	return unified(from, to, old, now), err
+}
+
+func unified(from, to string, old, now []byte) string {
 	if bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(now, 0) >= 0 {
-		return "Binary files " + from + " and " + to + " differ\n", err
+		return "Binary files " + from + " and " + to + " differ\n"
 	}
-	return udiff.Unified(from, to, string(old), string(now)), err
+	return udiff.Unified(from, to, string(old), string(now))
 }

@@ -46,11 +46,11 @@ func (c *Checkup) block(problem, fix string) {
 func (m *Manager) Doctor(ctx context.Context) (*Checkup, error) {
 	c := &Checkup{Adapters: []string{}, Findings: []Finding{}}
 	return c, m.look(ctx, func(current *plan.Snapshot) error {
-		c.Adapters = append(c.Adapters, current.Config.Adapters...)
+		c.Adapters = append(c.Adapters, current.Active()...)
 		switch {
-		case len(current.Config.Kits) == 0:
+		case len(current.Config.Kits)+len(current.Config.Adapters) == 0:
 			c.block("No kit is installed here.", "Run `kit init`, or `kit install SOURCE`.")
-		case len(current.Config.Adapters) == 0:
+		case len(current.Active()) == 0:
 			c.block("No adapter is active, so no client sees the kits.", "Run `kit activate --adapter NAME`.")
 		default:
 			return m.examine(ctx, current, c)
@@ -61,7 +61,7 @@ func (m *Manager) Doctor(ctx context.Context) (*Checkup, error) {
 
 // examine loads, projects and plans, and then asks each adapter about its client.
 func (m *Manager) examine(ctx context.Context, current *plan.Snapshot, c *Checkup) error {
-	m.Adapters.Start(current.Config.Adapters)
+	m.Adapters.Start(current.Active())
 	loaded, err := load.CompleteKits(current, resolve.Unchanged(current))
 	if err != nil {
 		return err

@@ -103,5 +103,7 @@ func (m *Manager) explain(ctx context.Context, current *plan.Snapshot, owned []p
 // projectInput is what the adapters work from when nothing is to change.
 func (m *Manager) projectInput(current *plan.Snapshot, loaded *load.Result) project.Input {
 	m.Adapters.Define(loaded.Bundle.Profiles)
-	return project.Input{Adapters: m.Adapters, Current: current, Active: current.Config.Adapters, Bundle: loaded.Bundle}
+	return project.Input{
+		Adapters: m.Adapters, Current: current, Config: current.Config, Active: current.Active(), Bundle: loaded.Bundle,
+	}
 }

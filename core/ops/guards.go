@@ -46,7 +46,7 @@ func skipped(current *plan.Snapshot, id string) (warnings diag.List) {
 func guardsOff(current *plan.Snapshot, id string) diag.List {
 	warnings := skipped(current, id)
 	guards := func(pin state.Pin) bool { return (id == "" || id == pin.ID) && (pin.Restricts() || hasGuardHooks(pin)) }
-	if !slices.ContainsFunc(current.Lock.Kits, guards) || len(current.Config.Adapters) == 0 {
+	if !slices.ContainsFunc(current.Lock.Kits, guards) || len(current.Active()) == 0 {
 		return warnings
 	}
 	if _, err := exec.LookPath("kit"); err != nil {
@@ -56,7 +56,7 @@ func guardsOff(current *plan.Snapshot, id string) diag.List {
 	warnings.Add(GuardsOffInSubfolders(current.Workspace)...)
 	var unguarded []string
 	for _, p := range state.Profiles(current.Workspace) {
-		if slices.Contains(current.Config.Adapters, p.Name) && !p.In(current.Scope).RunsGuards() {
+		if slices.Contains(current.Active(), p.Name) && !p.In(current.Scope).RunsGuards() {
 			unguarded = append(unguarded, p.Name)
 		}
 	}

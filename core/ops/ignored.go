@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/activate/apply"
+	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/workspace"
@@ -54,4 +55,32 @@ func ignoredByProject(w *workspace.Workspace, changes []apply.Change) diag.List 
 	slices.Sort(lost)
 	return diag.List{diag.Warnf("git ignores some of the new files, so a clone would lack them").
 		WithFix("If they hold no secret, run `git add -f %s` in %s.", shell.Join(slices.Compact(lost)), w.Top)}
+}
+
+// checkWithGit sees to it, after a transaction, that git has the output or lacks it as the workspace wants.
+func (c *command) checkWithGit(p *planned) diag.List {
+	switch {
+	case c.Workspace.IsPersonal():
+		return asWarnings(apply.Exclude(c.Workspace, p.plan.Record.Paths()))
+	case p.report.keepsOutOfGit:
+		return stillTracked(c.Workspace, p.plan)
+	}
+	return ignoredByProject(c.Workspace, p.plan.Changes)
+}
+
+// stillTracked tells of the output that git goes on tracking, since a new rule in .gitignore does not change that.
+func stillTracked(w *workspace.Workspace, made *plan.Plan) diag.List {
+	if !slices.ContainsFunc(made.Changes, func(change apply.Change) bool { return change.Path == ".gitignore" }) {
+		return nil
+	}
+	generated := []string{w.Path(workspace.KitsDir)}
+	for _, f := range made.Record.Files {
+		generated = append(generated, f.Path)
+	}
+	tracked, _ := w.Machine.GitFolder(w.Top).Tracks(generated...) // Without git there is nothing to tell.
+	if !slices.ContainsFunc(generated, func(name string) bool { return tracked[name] }) {
+		return nil
+	}
+	return diag.List{diag.Warnf("git still tracks the output that was committed before").
+		WithFix("`git ls-files -ci --exclude-from=.gitignore` lists it. Give those files to `git rm --cached`.")}
 }

@@ -203,7 +203,7 @@ func (i *inspector) losses(b *bundle.Bundle, adapters []string) (losses []Loss, 
 		adapters = i.current.Config.Adapters
 	}
 	adapters = slices.Compact(slices.Sorted(slices.Values(adapters)))
-	in := project.Input{Adapters: i.Adapters, Current: i.current, Active: adapters, Bundle: b}
+	in := project.Input{Adapters: i.Adapters, Current: i.current, Config: i.current.Config, Active: adapters, Bundle: b}
 	projected, err := project.OutputWithNewFolders(i.ctx, in)
 	if err != nil {
 		i.result.Diagnostics.Add(diag.Warnf("the losses are not known: %s", diag.From(err)[0].Summary))

@@ -11,7 +11,6 @@ import (
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/diskfs"
-	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -27,11 +26,10 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 		reported[line] = true
 	}
 	// A fresh clone has no such file. There a loss is old if its kit has been activated just as it is now.
-	isActivated := map[string]bool{}
+	wasActivated := map[string]bool{}
 	if stored == nil && len(report.Losses) > 0 {
 		for _, m := range b.Members {
-			hash, _ := m.Fingerprint() // The plan reports a file that cannot be read.
-			isActivated[m.ID] = slices.Contains(current.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
+			wasActivated[m.ID] = isActivated(current, m)
 		}
 	}
 	next := []byte{}
@@ -41,7 +39,7 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 		for _, item := range loss.Items {
 			line := digest.Exact([]byte(loss.Adapter + "\n" + item + "\n" + loss.What + "\n" + loss.Why))[:16] + "\n"
 			next = append(next, line...)
-			if isOld := reported[line] || wasActive && isActivated[kitOf(item)]; !isOld {
+			if isOld := reported[line] || wasActive && wasActivated[kitOf(item)]; !isOld {
 				items = append(items, item)
 			}
 		}

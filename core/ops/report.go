@@ -3,6 +3,7 @@ package ops
 import (
 	"slices"
 
+	"github.com/kit/kit/core/activate/adopt"
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
@@ -30,6 +31,15 @@ type Report struct {
 	PutBack  []string `json:"put_back,omitempty"`
 	// Newer has the updated kits that have a newer version than their range or tag allows.
 	Newer []OutdatedKit `json:"newer,omitempty"`
+	// Instructions has the project's own files of instructions that kit passes on to some client.
+	Instructions []SharedFile `json:"instructions,omitempty"`
+	// Nested has the workspaces within this one that the command has run in too.
+	Nested []Nested `json:"nested,omitempty"`
+	// Adopted has the edits that a kit now keeps, and Added the file that an item was added to.
+	Adopted []adopt.Kept `json:"adopted,omitempty"`
+	Added   string       `json:"added,omitempty"`
+	// PersonalChanged means that a command on a project has changed the output of its personal layer too.
+	PersonalChanged bool `json:"personal_changed,omitempty"`
 	// Backup is the folder that holds what was replaced by force.
 	Backup string `json:"backup,omitempty"`
 	Diff   string `json:"diff,omitempty"`
@@ -43,11 +53,28 @@ type Report struct {
 	NewLosses []Loss `json:"-"`
 
 	check bool
+	// keepsOutOfGit means that git is meant to ignore the output.
+	keepsOutOfGit bool
 	// edited means that an installed copy differs from the lock, or an original from the kit that was made of it.
 	edited bool
 	// lacksParts means that something of some kit is skipped or withheld.
 	lacksParts bool
 }
+
+// SharedFile is a file of instructions, and the adapters whose clients get it through kit.
+type SharedFile struct {
+	Path     string   `json:"path"`
+	Adapters []string `json:"adapters"`
+}
+
+// Nested is how a command has ended in a workspace within another.
+type Nested struct {
+	Path string `json:"path"`
+	// OK means that the command by itself would have exited with status 0 there.
+	OK bool `json:"ok"`
+}
+
+func (n Nested) isRefused() bool { return !n.OK }
 
 // KitAction is what became of a kit.
 type KitAction string
@@ -66,6 +93,7 @@ type KitChange struct {
 	ID       string            `json:"id"`
 	Version  string            `json:"version,omitempty"`
 	Source   string            `json:"source"`
+	InPlace  bool              `json:"in_place,omitempty"`
 	Action   KitAction         `json:"action"`
 	Items    []kit.ItemSummary `json:"items,omitempty"`
 	Executes []kit.Action      `json:"executes,omitempty"`
@@ -112,7 +140,8 @@ type Loss struct {
 	Items   []string `json:"items"`
 }
 
-func newReport(options Options) *Report {
+// NewReport returns the report of a command that has done nothing.
+func NewReport(options Options) *Report {
 	return &Report{
 		DryRun: options.readOnly(), check: options.Check,
 		Kits: []KitChange{}, Adapters: []AdapterState{}, Files: []plan.Output{},
@@ -131,7 +160,7 @@ func (r *Report) Refused() bool {
 		return true
 	}
 	failed := slices.ContainsFunc(r.Adapters, func(a AdapterState) bool { return a.Failed })
-	return failed || r.Count(plan.Held) > 0
+	return failed || r.Count(plan.Held) > 0 || slices.ContainsFunc(r.Nested, Nested.isRefused)
 }
 
 // Count returns the number of files with that action.

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/trim"
+	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -24,18 +26,36 @@ import (
 // addProjection notes what the adapters have said.
 func (r *Report) addProjection(projected *project.Result, b *bundle.Bundle, resolved *resolve.Result) {
 	r.Diagnostics.Add(projected.Diagnostics...)
+	if b != nil {
+		r.Diagnostics.Add(shadowed(b)...)
+	}
 	for _, answer := range projected.Answers {
 		r.Adapters = append(r.Adapters, AdapterState{
 			Name: answer.Name, Client: answer.Description.Client, Usage: usage(answer, resolved.Requested),
 			Failed: answer.Failure != nil,
 		})
 		r.Losses = append(r.Losses, groupLosses(answer)...)
+		r.addSharing(answer)
 	}
 	if givesUpSharedSkills(projected) {
 		r.Notes = append(r.Notes, noSharedSkills)
 	}
 	if len(projected.Answers) > 0 {
 		r.Skipped = append(r.Skipped, b.Skipped...)
+	}
+}
+
+func (r *Report) addSharing(answer *project.Answer) {
+	for _, sharing := range cmp.Or(answer.Request.Layout, &sdk.Layout{}).Instructions {
+		if sharing.Way == sdk.NoWay {
+			continue
+		}
+		at := slices.IndexFunc(r.Instructions, func(f SharedFile) bool { return f.Path == sharing.Source })
+		if at < 0 {
+			at = len(r.Instructions)
+			r.Instructions = append(r.Instructions, SharedFile{Path: sharing.Source})
+		}
+		r.Instructions[at].Adapters = slices.Compact(append(r.Instructions[at].Adapters, answer.Name))
 	}
 }
 
@@ -64,7 +84,13 @@ func usage(answer *project.Answer, requested []string) string {
 }
 
 // addNotes notes what was skipped or changed in reading the kits that are new. If there are none, all was said before.
-func (r *Report) addNotes(arrived []*kit.Kit, loaded *load.Result) {
+func (r *Report) addNotes(current *plan.Snapshot, arrived []*kit.Kit, loaded *load.Result) {
+	for _, m := range cmp.Or(loaded.Bundle, &bundle.Bundle{}).Members {
+		// The project's own files never arrive, and are new whenever they have changed.
+		if m.Spec.InPlace && len(m.Notes) > 0 && !slices.Contains(arrived, m.Kit) && !isActivated(current, m) {
+			arrived = append(slices.Clip(arrived), m.Kit)
+		}
+	}
 	if len(arrived) == 0 {
 		return
 	}
@@ -75,6 +101,12 @@ func (r *Report) addNotes(arrived []*kit.Kit, loaded *load.Result) {
 	for _, k := range arrived {
 		r.Reading.Add(changesOf(k)...)
 	}
+}
+
+// isActivated reports whether the output was made of a kit just as it is now.
+func isActivated(current *plan.Snapshot, m *bundle.Member) bool {
+	hash, _ := m.Fingerprint() // The plan reports a file that cannot be read.
+	return slices.Contains(current.Record.Kits, record.Kit{ID: m.ID, Hash: hash})
 }
 
 // changesOf returns those of a kit's notes that name nothing which it lacks.
@@ -167,7 +199,7 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 		ID: m.ID, Version: m.Version, Source: m.Spec.Source, Action: Updated, Ref: k.New.Ref, Commit: k.New.Commit,
 		Items: m.Summary().Items, LeftOut: m.LeftOut, Findings: audit.Executed(m.Content),
 		Executes: audit.MaskActions(m.Processes, m.ActionsNeedingConsent(k.New.Fetched())),
-		Context:  contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
+		InPlace:  m.Spec.InPlace, Context: contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
 	}
 	switch stored := current.Stored.Kit(m.ID); {
 	case k.Old == nil:

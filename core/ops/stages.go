@@ -38,8 +38,9 @@ type planned struct {
 	consented []consent.Kit
 	// losses is noted once the plan has been applied, unless it is nil.
 	losses []byte
-	// afterApply, if set, is called once the plan has been applied.
-	afterApply func(apply.Outcome)
+	// beforeApply and afterApply may be nil. They are for what lies outside the transaction's reach.
+	beforeApply func() error
+	afterApply  func(apply.Outcome)
 }
 
 // planner plans a command on a workspace. It is called again if someone saves a file before the plan is applied.
@@ -47,7 +48,7 @@ type planner func(*workspace.Workspace) (*planned, error)
 
 func (c *command) planner(s stages) planner {
 	return func(w *workspace.Workspace) (*planned, error) {
-		p := &planned{report: newReport(c.options)}
+		p := &planned{report: NewReport(c.options)}
 		return p, c.runStages(w, s, p)
 	}
 }
@@ -75,7 +76,7 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		return err
 	}
 	if !c.options.NoActivate {
-		c.Adapters.Start(resolved.Config.Adapters)
+		c.Adapters.Start(resolved.Active())
 	}
 
 	// Load: all kits, as one bundle.
@@ -103,7 +104,7 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		return lacked
 	}
 	report.lacksParts = lacked != nil
-	report.addNotes(reviewed.Arrived, loaded)
+	report.addNotes(current, reviewed.Arrived, loaded)
 	p.consented, err = c.seekConsent(reviewed, report)
 	if err != nil {
 		return err
@@ -111,11 +112,12 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 
 	// Project: what each client needs.
 	next := plan.Next{
-		Config: resolved.Config, Bundle: loaded.Bundle, Arriving: resolved.Origins(), Edits: resolved.Edits,
+		Config: resolved.Config, Layer: resolved.Layer, Bundle: loaded.Bundle, Arriving: resolved.Origins(),
+		Edits: resolved.Edits,
 	}
 	if !c.options.NoActivate && !loaded.PutOffActivation {
 		projected, err := s.project(c.ctx, project.Input{
-			Adapters: c.Adapters, Current: current, Active: next.Config.Adapters, Bundle: next.Bundle,
+			Adapters: c.Adapters, Current: current, Config: next.Config, Active: resolved.Active(), Bundle: next.Bundle,
 		})
 		c.Adapters.Dismiss()
 		if err != nil {
@@ -140,9 +142,10 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 			In(w.Show(w.Path(workspace.LockFile)))
 	}
 	p.current, p.plan = current, made
+	report.keepsOutOfGit = current.IsPersonal() || next.Config.KeepsOutputOut
 	report.addPlan(current, next, made, resolved)
 	if c.options.Diff {
-		report.Diff, err = diff(current, made.Changes)
+		report.Diff, err = diff(current, made)
 	}
 	return err
 }

@@ -25,6 +25,8 @@ const (
 	Outdated KitState = "outdated"
 	// Modified kits have an installed copy that differs from the lock.
 	Modified KitState = "modified"
+	// Behind kits have an installed copy of another version, as after a pull where git does not have the copies.
+	Behind KitState = "behind"
 	// Unusable kits are missing, or do not load.
 	Unusable KitState = "unusable"
 )
@@ -40,10 +42,19 @@ type Status struct {
 	Drifted []plan.Owned `json:"drifted"`
 	// EditedOriginals has the files that a kit was imported from, and that were edited where they are.
 	EditedOriginals []plan.EditedOriginal `json:"edited_originals,omitempty"`
+	// ChangedInputs has the files outside the kits that output was made from, and that have changed since.
+	ChangedInputs []string `json:"changed_inputs,omitempty"`
+	// Nested has the workspaces within this one that were looked at too.
+	Nested []Nested `json:"nested,omitempty"`
 	// Conflicted means that the workspace file, the lock or the record has merge markers.
 	Conflicted bool `json:"conflicted"`
 
 	Diagnostics diag.List `json:"-"`
+}
+
+// NewStatus returns the status of a workspace that has nothing.
+func NewStatus() *Status {
+	return &Status{Adapters: []string{}, Missing: []MissingAdapter{}, Kits: []KitStatus{}, Drifted: []plan.Owned{}}
 }
 
 // KitStatus is one kit.
@@ -55,8 +66,8 @@ type KitStatus struct {
 // Refused reports whether anything has drifted.
 func (s *Status) Refused() bool {
 	hasDrifted := func(k KitStatus) bool { return k.State != Active && k.State != Inactive }
-	return s.Conflicted || len(s.Drifted)+len(s.Missing)+len(s.EditedOriginals) > 0 ||
-		slices.ContainsFunc(s.Kits, hasDrifted)
+	return s.Conflicted || len(s.Drifted)+len(s.Missing)+len(s.EditedOriginals)+len(s.ChangedInputs) > 0 ||
+		slices.ContainsFunc(s.Kits, hasDrifted) || slices.ContainsFunc(s.Nested, Nested.isRefused)
 }
 
 // Status compares one kit, or all if id is "", with the lock and the record. It starts no adapter.
@@ -75,10 +86,9 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 		return nil, current.Config.NotInstalled(id)
 	}
 	loaded := load.UsableKits(current)
-	s := &Status{
-		Adapters: append([]string{}, current.Config.Adapters...), Kits: []KitStatus{}, Drifted: []plan.Owned{},
-		Conflicted: current.Conflicted(), Diagnostics: loaded.Warnings, Missing: m.missingAdapters(current, loaded),
-	}
+	s := NewStatus()
+	s.Adapters = append(s.Adapters, current.Active()...)
+	s.Conflicted, s.Diagnostics, s.Missing = current.Conflicted(), loaded.Warnings, m.missingAdapters(current, loaded)
 	for _, spec := range current.Config.Kits {
 		if id != "" && id != spec.ID {
 			continue
@@ -93,6 +103,12 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 		}
 	}
 	s.Diagnostics.Add(guardsOff(current, id)...)
+	var err error
+	if id == "" {
+		if s.ChangedInputs, err = current.ChangedInputs(); err != nil {
+			return nil, err
+		}
+	}
 	owned, err := current.Survey(func(string) bool { return true })
 	isOfKit := func(item string) bool { return strings.HasPrefix(item, id+"/") }
 	for _, o := range owned {
@@ -112,14 +128,18 @@ func kitState(current *plan.Snapshot, m *bundle.Member) (KitState, error) {
 		return Unusable, nil
 	}
 	if !m.Spec.Link {
-		if pin, err := current.PinOfKit(m.Kit); err != nil || pin == nil {
+		pin, err := current.PinOfKit(m.Kit)
+		if pin == nil && current.IsAsLastInstalled(m.ID, m.Copy()) {
+			return Behind, err
+		}
+		if pin == nil {
 			return Modified, err
 		}
 	}
 	if len(m.Repatched()) > 0 {
 		return Outdated, nil
 	}
-	if len(current.Config.Adapters) == 0 {
+	if len(current.Active()) == 0 {
 		return Inactive, nil
 	}
 	hash, err := m.Fingerprint()

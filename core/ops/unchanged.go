@@ -53,7 +53,14 @@ func (c *command) watchAdapters(watched *watch.Watch, adding []string, fallback 
 		return nil // The stages report this.
 	}
 	names := slices.Concat(adding, config.Settled().Adapters)
-	if len(names) == 0 {
+	if c.Workspace.IsPersonal() {
+		project, err := state.ReadConfig(c.Workspace.Shared())
+		if err != nil {
+			return nil
+		}
+		names = append(names, project.Settled().Adapters...)
+	}
+	if len(names) == 0 && fallback != "" {
 		names = []string{fallback}
 	}
 	programs := map[string][]string{}
@@ -67,7 +74,7 @@ func (c *command) watchAdapters(watched *watch.Watch, adding []string, fallback 
 
 // lastReport returns the report in a memo, or nil if it does not answer this command.
 func (c *command) lastReport(encoded []byte, adding []string) *Report {
-	last := memo{Report: newReport(c.options)}
+	last := memo{Report: NewReport(c.options)}
 	if err := json.Unmarshal(encoded, &last); err != nil {
 		return nil
 	}
@@ -120,7 +127,7 @@ func releasesOutput(p *planned) bool {
 func (r *Report) repeated() *Report {
 	again := &Report{
 		Kits: []KitChange{}, Adapters: r.Adapters, Skipped: r.Skipped, Losses: r.Losses, Notes: r.Notes,
-		Files: make([]plan.Output, 0, len(r.Files)),
+		Instructions: r.Instructions, Files: make([]plan.Output, 0, len(r.Files)),
 	}
 	for _, f := range r.Files {
 		if f.Action != plan.Yours {

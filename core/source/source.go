@@ -91,11 +91,11 @@ func (s *Sources) Spell(typed, dir string) (Spelled, error) {
 	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = resolved
 	}
-	return Spelled{Source: spellFolder(w, folder)}, nil
+	return Spelled{Source: SpellFolder(w, folder)}, nil
 }
 
-// spellFolder returns an absolute folder as the workspace file holds it: relative in a project, if it can be.
-func spellFolder(w *workspace.Workspace, folder string) string {
+// SpellFolder returns an absolute folder as the workspace file holds it: relative in a project, if it can be.
+func SpellFolder(w *workspace.Workspace, folder string) string {
 	rel, err := filepath.Rel(w.Top, folder) // This fails for a folder on another drive.
 	if err != nil || w.Scope == sdk.ScopeUser {
 		return filepath.ToSlash(folder)

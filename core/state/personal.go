@@ -18,12 +18,6 @@ type Layer struct {
 	Format int `json:"format"`
 	// Deactivated means that the personal kits reach no client, not even the project's.
 	Deactivated bool `json:"deactivated,omitempty"`
-	// Base is a digest of the project's kits and adapters, on which the layer's output depends.
-	Base string `json:"base,omitempty"`
-	// Copied holds the digest of each file of instructions whose text a personal file repeats, by its path.
-	Copied map[string]string `json:"copied,omitempty"`
-	// Unguarded names the adapters whose clients do not run all guards, for want of an uncommitted place.
-	Unguarded []string `json:"unguarded,omitempty"`
 }
 
 // ReadLayer reads the notes of a personal layer. They are empty if there are none.

@@ -15,6 +15,6 @@ func Advice(scope sdk.Scope, advice string) string {
 	if scope != sdk.ScopeUser {
 		return advice
 	}
-	scoped := "activate adopt deactivate doctor init inspect install list search status trust uninstall update"
+	scoped := "activate add adopt deactivate doctor init inspect install list search status trust uninstall update"
 	return withFlag(advice, "--global", strings.Fields(scoped))
 }

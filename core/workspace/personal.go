@@ -51,7 +51,8 @@ func (w *Workspace) Layers() []*Workspace {
 
 // PersonalAdvice adds --personal to the commands that a text suggests, where they would change the project.
 func PersonalAdvice(advice string) string {
-	return withFlag(advice, "--personal", strings.Fields("activate add deactivate install uninstall update"))
+	const layered = "activate add adopt deactivate doctor inspect install status uninstall update"
+	return withFlag(advice, "--personal", strings.Fields(layered))
 }
 
 // withFlag adds a flag to those of some commands that a text has between backticks, unless they name a layer.

@@ -9,6 +9,10 @@ type Layout struct {
 	Servers Placement
 	// Instructions has the project's own files of instructions that the client does not read by itself.
 	Instructions []Sharing
+	// Personal means that the output is one user's own, and lies on top of the project's.
+	Personal bool
+	// ServedEvents are those for which the project's output already has the client call kit.
+	ServedEvents []Event
 }
 
 // Sharing says how a client gets one of the project's own files of instructions, which stays the user's.

@@ -26,6 +26,8 @@ type Bundle struct {
 	sdk.Bundle
 	// Members has the kits in the order of their ids.
 	Members []*Member
+	// Beneath has the project's kits, if Members are those of its personal layer. The items are those of both.
+	Beneath []*Member
 	// Sources holds the files that each reference stands for.
 	Sources map[sdk.Ref][]Placed
 	// Skipped lists the items that are installed and reach no adapter.
@@ -208,19 +210,32 @@ func (b *Bundle) Source(id string) string {
 	if file, isOfProject := strings.CutPrefix(id, "./"); isOfProject {
 		return file
 	}
-	m := b.Member(path.Dir(id))
-	if m == nil {
+	switch m, item := b.Item(id); {
+	case m == nil:
 		return ""
+	case item == nil && len(m.Holders[path.Base(id)]) > 0:
+		return m.Holders[path.Base(id)][0].Path
+	case item == nil:
+		return m.Root
+	case manifest.KindOf(item.Kind).Form == manifest.MarkdownFile:
+		return path.Join(m.Root, m.OriginalOf(item))
+	default:
+		return path.Join(m.Root, item.Path)
+	}
+}
+
+// Item returns the item with an id, if it is one that has files, and its kit. Either may be nil.
+func (b *Bundle) Item(id string) (*Member, *kit.Item) {
+	m := b.InAnyLayer(path.Dir(id))
+	if m == nil {
+		return nil, nil
 	}
 	for _, item := range m.Items {
 		if manifest.Address(item.Kind, m.NameOf(item.Kind, item.Name)) == path.Base(id) {
-			if manifest.KindOf(item.Kind).Form == manifest.MarkdownFile {
-				return path.Join(m.Root, item.Main.Path)
-			}
-			return path.Join(m.Root, item.Path)
+			return m, item
 		}
 	}
-	return m.Root
+	return m, nil
 }
 
 // ActionsNeedingConsent lists all that the kit does which needs consent. fetched says that the kit came from git.

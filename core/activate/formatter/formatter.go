@@ -102,3 +102,13 @@ func Protect(project Project, parts []plan.Part, owned func() []Owned) []plan.Pa
 func fence(text []byte, off, on string) []byte {
 	return []byte("<!-- " + off + " -->\n\n" + strings.Trim(string(text), "\n") + "\n\n<!-- " + on + " -->\n")
 }
+
+// Unfence returns a block's text without the comments that keep formatters off it.
+func Unfence(text string) string {
+	for _, f := range slices.Backward(formatters()) {
+		if inner, isFenced := strings.CutPrefix(text, "<!-- "+f.off+" -->\n"); isFenced {
+			text = strings.Trim(strings.Replace(inner, "<!-- "+f.on+" -->\n", "", 1), "\n") + "\n"
+		}
+	}
+	return text
+}

@@ -45,7 +45,7 @@ func CompleteKits(current *plan.Snapshot, resolved *resolve.Result) (*Result, er
 // KitsIfPossible never fails, so that a broken kit does not keep anyone from taking its output away.
 // It loads nothing if no adapter is left that would need the kits.
 func KitsIfPossible(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
-	if len(resolved.Config.Adapters) == 0 {
+	if len(resolved.Active()) == 0 {
 		return &Result{}, nil
 	}
 	loaded, err := Kits(current, resolved)
@@ -61,11 +61,10 @@ func KitsIfPossible(current *plan.Snapshot, resolved *resolve.Result) (*Result, 
 
 // UsableKits returns a bundle of the installed kits that load, and each fault of the others as a warning.
 func UsableKits(current *plan.Snapshot) *Result {
-	kits, diags := each(current, resolve.Unchanged(current))
-	b, faults := bundle.Build(current.Scope, kits)
+	b, kits, diags := bundleAll(current, resolve.Unchanged(current))
 	missing, wrong := bundle.CheckDependencies(kits)
 	loaded := &Result{Bundle: b}
-	for _, fault := range slices.Concat(diags, faults, missing, wrong).Only(diag.Error) {
+	for _, fault := range slices.Concat(diags, missing, wrong).Only(diag.Error) {
 		fault.Severity = diag.Warning
 		loaded.Warnings.Add(fault)
 	}
@@ -75,16 +74,30 @@ func UsableKits(current *plan.Snapshot) *Result {
 
 // build bundles all kits, and returns the dependencies that are missing apart from all other faults.
 func build(current *plan.Snapshot, resolved *resolve.Result) (loaded *Result, missing diag.List, err error) {
-	kits, diags := each(current, resolved)
-	b, faults := bundle.Build(current.Scope, kits)
-	diags.Add(faults...)
+	b, kits, diags := bundleAll(current, resolved)
 	if diags.HasErrors() {
 		return &Result{}, nil, diags.Only(diag.Error)
 	}
 	loaded = &Result{Bundle: b, Notes: diags}
 	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
-	missing, faults = bundle.CheckDependencies(kits)
+	missing, faults := bundle.CheckDependencies(kits)
 	return loaded, missing, faults.Err()
+}
+
+// bundleAll bundles the kits that load, and returns them. Those of a personal layer are joined with the project's.
+func bundleAll(current *plan.Snapshot, resolved *resolve.Result) (*bundle.Bundle, []*installed.Kit, diag.List) {
+	kits, diags := each(current, resolved)
+	if current.Project == nil {
+		b, faults := bundle.Build(current.Scope, kits)
+		return b, kits, append(diags, faults...)
+	}
+	beneath, ofProject := each(current.Project, resolve.Unchanged(current.Project))
+	b, faults := bundle.BuildPersonal(beneath, kits)
+	for _, m := range b.Beneath {
+		// The project's own commands give its warnings.
+		faults = slices.DeleteFunc(faults, func(d diag.Diagnostic) bool { return slices.Contains(m.Warnings(), d) })
+	}
+	return b, installed.Join(beneath, kits), slices.Concat(ofProject.Only(diag.Error), diags, faults)
 }
 
 // each returns the kits that load, with their variables bound, and the diagnostics of all.

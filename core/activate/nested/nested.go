@@ -1,4 +1,4 @@
-// Package nested finds the subfolders of a project that have files of instructions.
+// Package nested finds the subfolders of a project that have files of instructions, or workspaces of their own.
 package nested
 
 import (
@@ -63,7 +63,42 @@ func isInstructions(entry fs.DirEntry) bool {
 }
 
 // Folders lists the subfolders that have a file of instructions, sorted. Git may ignore some of those files.
-func Folders(w *workspace.Workspace) (found []string, err error) {
+func Folders(w *workspace.Workspace) ([]string, error) {
+	return search(w, func(names []string) bool {
+		isShared := func(name string) bool { return slices.Contains(clients.NestedInstructions(), name) }
+		return slices.ContainsFunc(names, isShared) && !slices.ContainsFunc(names, endsSearch)
+	})
+}
+
+// Workspaces lists the workspaces within a project at any depth. Another repository's are not among them.
+func Workspaces(w *workspace.Workspace) (all []string, err error) {
+	found, err := search(w, func(names []string) bool {
+		return slices.Contains(names, workspace.StateDir) && !slices.Contains(names, ".git")
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, dir := range found {
+		inner, err := workspace.Find(w.Machine, w.Abs(dir))
+		if err != nil {
+			return nil, err
+		}
+		if workspace.Is(inner.Top) {
+			all = append(all, dir)
+		}
+		deeper, err := Workspaces(inner)
+		if err != nil {
+			return nil, err
+		}
+		for _, sub := range deeper {
+			all = append(all, path.Join(dir, sub))
+		}
+	}
+	return all, nil
+}
+
+// search lists the subfolders whose outline a function picks.
+func search(w *workspace.Workspace, picks func(outline []string) bool) (found []string, err error) {
 	outline := func(dir string) ([]string, error) { return Outline(w.FS, dir), nil }
 	if outliner, isOne := w.FS.(Outliner); isOne {
 		outline = outliner.Outline
@@ -90,9 +125,8 @@ func Folders(w *workspace.Workspace) (found []string, err error) {
 		}
 		var next []string
 		for i, dir := range level {
-			subfolders, hasInstructions := read(w, dir, outlines[i])
-			next = append(next, subfolders...)
-			if hasInstructions && dir != "." {
+			next = append(next, subfolders(w, dir, outlines[i])...)
+			if picks(outlines[i]) && dir != "." {
 				found = append(found, dir)
 			}
 		}
@@ -102,20 +136,17 @@ func Folders(w *workspace.Workspace) (found []string, err error) {
 	return found, nil
 }
 
-// read takes the outline of one folder.
-func read(w *workspace.Workspace, dir string, names []string) (subfolders []string, hasInstructions bool) {
+// subfolders lists those to search next, given a folder's outline.
+func subfolders(w *workspace.Workspace, dir string, names []string) (next []string) {
 	if slices.ContainsFunc(names, endsSearch) {
-		return nil, false
+		return nil
 	}
 	for _, name := range names {
-		switch {
-		case strings.HasSuffix(name, "/"):
-			subfolders = append(subfolders, path.Join(dir, name))
-		case name == gitIgnore:
+		if strings.HasSuffix(name, "/") {
+			next = append(next, path.Join(dir, name))
+		} else if name == gitIgnore {
 			_, _ = w.Machine.Lstat(w.Abs(path.Join(dir, name))) // This puts its rules under watch.
-		default:
-			hasInstructions = true
 		}
 	}
-	return subfolders, hasInstructions
+	return next
 }

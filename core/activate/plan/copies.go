@@ -32,8 +32,9 @@ func (b *builder) installedCopy(id string, files *tree.Tree) error {
 	}
 	// What a merge has mixed is nobody's edit.
 	mixed := b.mixed[id] || pin == nil && hasMarkers(old)
+	isEdited := pin == nil && !b.IsAsLastInstalled(id, old)
 	for _, change := range changes {
-		change.Backup = pin == nil && change.Old != ""
+		change.Backup = isEdited && change.Old != ""
 		if change.Backup && change.New != nil {
 			sum, _ := change.New.Sum() // The digest is known from the comparison.
 			change.Backup = sum != change.Old

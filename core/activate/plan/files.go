@@ -131,7 +131,7 @@ func (p *planner) planFile(s *slot) {
 	if s.content != nil && s.place.Info != nil && s.found == "" {
 		p.replaced = append(p.replaced, name)
 	}
-	v := judge(s.found, s.wanted, hashes)
+	v := judge(s.found, s.wanted, p.withAdopted(hashes, func() string { return name }))
 	if v.needsDecision() && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
 		v = judge(s.found, s.wanted, []string{s.found})
 	}
@@ -140,6 +140,9 @@ func (p *planner) planFile(s *slot) {
 	}
 	v, forced := p.overrule(p.spareSource(v, name, s.origin), s.content != nil)
 	p.report(v, name, "this file", s.content != nil)
+	if v == edited || v == held {
+		p.noteEditedFile(s, hashes)
+	}
 	entry := record.File{Path: name, Hash: s.wanted, Origin: s.origin}
 	action := Unchanged
 	switch v {

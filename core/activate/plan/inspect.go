@@ -4,8 +4,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/state/record"
@@ -15,6 +17,9 @@ import (
 // Fact describes a path as it would be without kit, so that an adapter's answer
 // does not depend on its own earlier output. Link is a path of the workspace.
 func (s *Snapshot) Fact(name string, withText bool) (sdk.Fact, error) {
+	if s.personal != nil {
+		return s.withPersonalAsOwn().Fact(name, withText)
+	}
 	place, err := s.links.Resolve(name)
 	if _, isLink := errors.AsType[*paths.LinkError](err); isLink || err == nil && !s.inRoots(place.Path) {
 		// kit does not follow this link, which is no fault unless an adapter then writes to it.
@@ -99,6 +104,7 @@ func (s *Snapshot) Survey(pick func(path string) bool) ([]Owned, error) {
 	if err != nil {
 		return nil, err
 	}
+	owned = onceEach(owned)
 	files, err := s.recordedShared()
 	if err != nil {
 		return nil, err
@@ -123,4 +129,43 @@ func (s *Snapshot) Survey(pick func(path string) bool) ([]Owned, error) {
 		}
 	}
 	return owned, nil
+}
+
+// onceEach joins the elements for a file that is recorded with several digests. It is intact if it has any of them.
+func onceEach(files []Owned) (distinct []Owned) {
+	index := make(map[string]int, len(files))
+	for _, f := range files {
+		at, isSeen := index[f.Path]
+		if !isSeen {
+			index[f.Path] = len(distinct)
+			distinct = append(distinct, f)
+		} else if f.State == Intact {
+			distinct[at] = f
+		}
+	}
+	return distinct
+}
+
+// inputOf notes a file of the project that output is made from, as the record notes a kit.
+func (s *Snapshot) inputOf(name string) (record.Kit, error) {
+	fact, err := s.Fact(name, true)
+	return record.Kit{ID: "./" + name, Hash: digest.Of([]byte(fact.Text))}, err
+}
+
+// ChangedInputs lists the files of [Want.Inputs] that have changed since the last activation.
+func (s *Snapshot) ChangedInputs() (changed []string, err error) {
+	for _, recorded := range s.Record.Kits {
+		name, isFile := strings.CutPrefix(recorded.ID, "./")
+		if !isFile {
+			continue
+		}
+		now, err := s.inputOf(name)
+		if err != nil {
+			return nil, err
+		}
+		if now != recorded {
+			changed = append(changed, name)
+		}
+	}
+	return changed, nil
 }

@@ -113,6 +113,9 @@ func (b *builder) stayingPin(m *bundle.Member) (state.Pin, error) {
 	if pin == nil && hasMarkers(m.Source) {
 		return state.Pin{}, b.mixedCopy(m.ID)
 	}
+	if pin == nil && b.IsAsLastInstalled(m.ID, m.Copy()) {
+		return state.Pin{}, b.CopyIsBehind(m.ID)
+	}
 	if pin == nil {
 		pin = b.Lock.Pin(m.ID)
 		if pin != nil && !pin.Link {
@@ -133,7 +136,7 @@ func (b *builder) stayingPin(m *bundle.Member) (state.Pin, error) {
 // leavingKits removes the installed copy of each pinned kit that is no longer wanted.
 func (b *builder) leavingKits() error {
 	gone := map[string]bool{}
-	for _, pin := range b.Lock.Kits {
+	for _, pin := range slices.Concat(b.Lock.Kits, b.lastInstalled().Kits) {
 		if b.next.Bundle.Member(pin.ID) != nil || gone[pin.ID] {
 			continue
 		}

@@ -43,6 +43,7 @@ func readRecord(w *workspace.Workspace) (*record.Record, error) {
 		owned.Parts = append(owned.Parts, part)
 	}
 	owned.Shared = append(owned.Shared, local.Shared...)
+	withLastWritten(owned, local)
 	return owned, nil
 }
 
@@ -78,6 +79,9 @@ func copiedOverrides(w *workspace.Workspace, owned *record.Record) *record.Recor
 // localRecord moves the local parts out of the next record, and into their own.
 func (b *builder) localRecord(next *record.Record) error {
 	local := &record.Record{}
+	if b.next.Config.KeepsOutputOut {
+		local.Kits, local.Folders, local.Files = next.Kits, next.Folders, next.Files
+	}
 	var committed []record.Part
 	for _, part := range next.Parts {
 		if part.Local {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kit/kit/core/internal/digest"
@@ -20,7 +21,7 @@ func (b *builder) lock(pins []state.Pin) error {
 		return err
 	}
 	b.plan.Lock = text
-	if err := b.firstAttributes(); err != nil {
+	if err := errors.Join(b.firstAttributes(), b.noteInstalled(text)); err != nil {
 		return err
 	}
 	before := len(b.plan.Changes)
@@ -60,7 +61,7 @@ func (b *builder) adapterPins() (pins []state.AdapterPin) {
 // firstAttributes gives a project's first lock a .gitattributes beside it, unless the user has one there.
 func (b *builder) firstAttributes() error {
 	const name = ".gitattributes"
-	if b.Lock.Text != nil || b.Scope != sdk.ScopeProject {
+	if b.Lock.Text != nil || b.Scope != sdk.ScopeProject || b.IsPersonal() {
 		return nil
 	}
 	own, err := b.ReadState(name)

@@ -39,7 +39,7 @@ type originals struct {
 // outputAroundOriginals is planOutput for a project that may hold originals.
 func (b *builder) outputAroundOriginals(want Want) (*outputPlan, error) {
 	// Without an answer from every adapter, it is not known what replaces what.
-	if b.Scope != sdk.ScopeProject || len(want.Unanswered) > 0 {
+	if b.Scope != sdk.ScopeProject || b.IsPersonal() || len(want.Unanswered) > 0 {
 		return planOutput(b.Snapshot, want, b.force)
 	}
 	o := &originals{builder: b, waiting: &tree.Tree{}, staying: map[string]bool{}}
@@ -83,6 +83,9 @@ func (b *builder) outputAroundOriginals(want Want) (*outputPlan, error) {
 // WithoutReplacedRules returns a view that lacks the rules which this activation will set aside. Such a file may be
 // one that another client reads in place of all others, and that client's rules must not be put into it.
 func (s *Snapshot) WithoutReplacedRules(members []*bundle.Member, active []string) *Snapshot {
+	if s.IsPersonal() {
+		return s
+	}
 	without := *s
 	without.aside = map[string]bool{}
 	isActive := func(adapter string) bool { return slices.Contains(active, adapter) }

@@ -35,14 +35,18 @@ type Output struct {
 	Adapters []string `json:"adapters,omitempty"`
 }
 
+// Changes reports whether the file is written or removed.
+func (o Output) Changes() bool { return o.Action == Create || o.Action == Update || o.Action == Remove }
+
 // outputPlan is what it takes to get from the output as it is to what is wanted.
 type outputPlan struct {
 	apply.Transaction
 	// Record is what kit owns afterwards.
 	Record  *record.Record
 	Outputs []Output
-	// Warnings tell of output that was edited by hand.
-	Warnings diag.List
+	// HandEdits is the output that was edited by hand, and Warnings tell of it.
+	HandEdits []HandEdit
+	Warnings  diag.List
 }
 
 // planner compares the wanted output with the record and with the disk.
@@ -54,6 +58,7 @@ type planner struct {
 
 	unanswered []string
 	force      bool
+	adopted    map[string]string
 	isSource   func(path string, items []string) bool
 	plan       *outputPlan
 	faults     diag.List
@@ -65,10 +70,13 @@ type planner struct {
 func planOutput(current *Snapshot, want Want, force bool) (*outputPlan, error) {
 	p := &planner{
 		Snapshot: current, Record: current.Record, unanswered: want.Unanswered, force: force, isSource: want.IsSource,
-		plan: &outputPlan{Record: &record.Record{}},
+		adopted: want.Adopted, plan: &outputPlan{Record: &record.Record{}},
 	}
 	if err := p.planFiles(want.Files); err != nil {
 		return nil, err
+	}
+	if want.PartsFor != nil {
+		want.Parts = slices.Concat(want.Parts, want.PartsFor(p.plan.Record.Files))
 	}
 	if err := p.planShared(want.Parts); err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ import (
 // Next is what a workspace is to become.
 type Next struct {
 	Config *state.Config
+	Layer  state.Layer
 	// Bundle holds the kits. If it is nil, the installed copies and the lock stay as they are.
 	Bundle *bundle.Bundle
 	// Arriving says where each kit came from that was just read from its source.
@@ -43,6 +44,8 @@ type Plan struct {
 	// Record is what kit owns afterwards, and Outputs has each file that holds output, or did.
 	Record  *record.Record
 	Outputs []Output
+	// HandEdits is the output that someone has changed, and that stays so.
+	HandEdits []HandEdit
 	// SetAside and PutBack list the files that an imported kit came from, which move to and from .kit/originals.
 	SetAside, PutBack []string
 	// HasEditedOriginal means that one of them stays in place, with an edit that its kit lacks.
@@ -68,7 +71,9 @@ func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
 	if next.Want != nil {
 		b.Snapshot = current.WithRoots(next.Want.Roots).WithNewRoots(next.Want.NewRoots)
 	}
-	for _, step := range []func() error{b.kits, b.output, b.workspaceFile, b.homeSources, b.noteStoredFiles} {
+	for _, step := range []func() error{
+		b.kits, b.output, b.workspaceFile, b.personalFiles, b.homeSources, b.noteStoredFiles,
+	} {
 		if err := step(); err != nil {
 			return &Plan{Warnings: b.plan.Warnings}, err
 		}
@@ -78,7 +83,7 @@ func Make(current *Snapshot, next Next, force bool) (*Plan, error) {
 
 // MakeOutput plans the clients' files alone, for a command that only looks.
 func MakeOutput(current *Snapshot, kits *bundle.Bundle, want Want) (*Plan, error) {
-	next := Next{Config: current.Config, Bundle: kits, Want: &want}
+	next := Next{Config: current.Config, Layer: current.Layer, Bundle: kits, Want: &want}
 	current = current.WithRoots(want.Roots).WithNewRoots(want.NewRoots)
 	b := &builder{Snapshot: current, next: next, plan: &Plan{}}
 	return b.plan, b.output()
@@ -89,6 +94,9 @@ func (b *builder) output() error {
 	if b.next.Want == nil {
 		return nil
 	}
+	if err := b.meetOtherLayer(); err != nil {
+		return err
+	}
 	p, err := b.outputAroundOriginals(*b.next.Want)
 	if err != nil {
 		return err
@@ -97,7 +105,7 @@ func (b *builder) output() error {
 	b.plan.Prune = append(b.plan.Prune, p.Prune...)
 	b.plan.Renames = append(b.plan.Renames, p.Renames...)
 	b.plan.Warnings.Add(p.Warnings...)
-	b.plan.Record, b.plan.Outputs = p.Record, p.Outputs
+	b.plan.Record, b.plan.Outputs, b.plan.HandEdits = p.Record, p.Outputs, p.HandEdits
 	p.Record.Kits, err = b.fingerprints()
 	if err != nil {
 		return err
@@ -113,7 +121,7 @@ func (b *builder) fingerprints() (kits []record.Kit, err error) {
 	if len(b.next.Want.Unanswered) > 0 {
 		return slices.Clone(b.Record.Kits), nil
 	}
-	if b.next.Bundle == nil || len(b.next.Config.Adapters) == 0 {
+	if b.next.Bundle == nil || len(b.ActiveWith(b.next.Config, b.next.Layer)) == 0 {
 		return nil, nil
 	}
 	for _, m := range b.next.Bundle.Members {
@@ -122,6 +130,13 @@ func (b *builder) fingerprints() (kits []record.Kit, err error) {
 			return nil, err
 		}
 		kits = append(kits, record.Kit{ID: m.ID, Hash: hash})
+	}
+	for _, name := range b.next.Want.Inputs {
+		input, err := b.inputOf(name)
+		if err != nil {
+			return nil, err
+		}
+		kits = append(kits, input)
 	}
 	return kits, nil
 }

@@ -304,12 +304,15 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	if f.Format.HasBlocks() && found == wanted {
 		hashes = append(hashes, found) // the markers say whose it is
 	}
-	v := judge(found, wanted, hashes)
+	v := judge(found, wanted, p.withAdopted(hashes, part.Place))
 	if v.needsDecision() && (part.Default || part.Header) {
 		v = leave
 	}
 	v, forced := p.overrule(p.spareSource(v, f.Path, part.Origin), slot.want != nil)
 	p.report(v, f.Path, describe(f.Format, &part), slot.want != nil)
+	if v == edited || v == held {
+		p.noteEditedPart(f, part, slot.want, hashes)
+	}
 	outcome.backup = outcome.backup || forced
 	outcome.worst = max(outcome.worst, v)
 	outcome.adapters = union(outcome.adapters, part.Adapters)

@@ -26,7 +26,13 @@ type Snapshot struct {
 	Record *record.Record
 	Move   workspace.Move
 
-	links *paths.Resolver
+	// Project is set for a personal layer, and Layer says how that stands.
+	Project *Snapshot
+	Layer   state.Layer
+
+	// personal is the record of a project's personal layer, or nil.
+	personal *record.Record
+	links    *paths.Resolver
 	// roots confines output in user scope, and moved has those that lie outside the home.
 	roots, moved []string
 	// aside holds the files that count as absent.
@@ -63,7 +69,10 @@ func Read(ctx context.Context, w *workspace.Workspace) (*Snapshot, error) {
 			s = s.WithRoots([]string{root.Path})
 		}
 	}
-	return s, s.settleMerge(ctx)
+	if err := s.settleMerge(ctx); err != nil {
+		return s, err
+	}
+	return s, s.readOtherLayer(ctx)
 }
 
 // WithRoots returns the snapshot with output allowed in more folders, in user scope.
@@ -76,6 +85,13 @@ func (s *Snapshot) WithRoots(dirs []string) *Snapshot {
 		}
 	}
 	return &wider
+}
+
+// WithRevisions returns the snapshot with some kits, by their ids, as a command is about to make them.
+func (s *Snapshot) WithRevisions(revisions map[string]*installed.Revision) *Snapshot {
+	revised := *s
+	revised.revised = revisions
+	return &revised
 }
 
 // WithoutKits returns the snapshot of the same workspace, as if nothing were installed in it.

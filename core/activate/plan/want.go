@@ -21,6 +21,13 @@ type Want struct {
 	// It then stays as it is, in place of their output.
 	IsSource func(path string, items []string) bool
 
+	// Adopted holds the digest of each edit that the kits now have, by its [HandEdit.Key]. It counts as kit's own.
+	Adopted map[string]string
+	// Inputs lists the files outside the kits whose text the output repeats, or depends on.
+	Inputs []string
+	// PartsFor, if set, returns more parts, once it is known which whole files kit will own.
+	PartsFor func(owned []record.File) []Part
+
 	// The rest is for user scope. Roots are the clients' folders, in which output is allowed.
 	Roots []string
 	// Setups are the sets of those folders that are served, and Existing the folders that kit did not make.

@@ -58,6 +58,11 @@ func (in Input) askAll(ctx context.Context, served setup) ([]*Answer, plan.Want,
 		}
 	}
 	calls.Wait()
+	if in.Current.IsPersonal() {
+		if err := in.keepPersonal(answers, wants); err != nil {
+			return nil, plan.Want{}, err
+		}
+	}
 	var all plan.Want
 	var files [][]plan.File
 	for i, want := range wants {
@@ -100,19 +105,18 @@ func (in Input) prepare(ctx context.Context, served setup) ([]*Answer, error) {
 		answer.Request.Bundle = in.Bundle.WithoutNative(answer.Request.Bundle, answer.Name)
 		facts = append(facts, answer.Request.Facts)
 	}
-	arranged, err := askForLayout(view, all, moved, answers)
-	if err != nil {
-		return nil, err
+	if view.IsPersonal() {
+		return answers, in.arrangePersonal(answers)
 	}
+	arranged := newArrangement(view, moved, answers)
 	arranged.clients.Hold(in.Bundle.Held)
-	if view.Scope == sdk.ScopeProject && !view.Config.KeepsInstructionsApart {
-		if err := arranged.askForSharing(view); err != nil {
-			return nil, err
-		}
+	if err := arranged.ask(view, all, !in.Config.KeepsInstructionsApart); err != nil {
+		return nil, err
 	}
 	if err := in.hideIgnored(append(facts, arranged.facts)...); err != nil {
 		return nil, err
 	}
+	arranged.share()
 	arranged.solve(answers)
 	return answers, nil
 }
@@ -148,7 +152,7 @@ func (in Input) ask(ctx context.Context, answer *Answer) (plan.Want, error) {
 	if err != nil {
 		return plan.Want{}, err
 	}
-	answer.Losses = slices.Concat(withheld, unfit, result.Losses, undeclared(answer, result))
+	answer.Losses = slices.Concat(answer.Losses, withheld, unfit, result.Losses, undeclared(answer, result))
 	answer.Losses = append(answer.Losses, othersKeys(answer, in.Bundle.OwnKeys)...)
 	return plan.Want{Files: files, Parts: partsOf(answer, result)}, nil
 }

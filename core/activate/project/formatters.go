@@ -43,23 +43,16 @@ func (in Input) ownedWhole(files []plan.File) []formatter.Owned {
 			own.Files = append(own.Files, m.Source.Files...)
 		}
 	}
-	skills := map[string]bool{}
+	skills := skillFolders{}
 	for _, f := range files {
-		if path.Base(f.Path) == manifest.SkillFile {
-			skills[path.Dir(f.Path)] = true
-		}
+		skills.add(f.Path)
 	}
 	owned, index := []formatter.Owned{own}, map[string]int{}
 	for _, f := range files {
 		if paths.Within(f.Path, own.Path) {
 			continue
 		}
-		unit := f.Path
-		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {
-			if skills[dir] {
-				unit = dir
-			}
-		}
+		unit := skills.unitOf(f.Path)
 		place, _ := in.Current.Resolve(unit) // The plan reports a path that cannot be followed.
 		if _, listed := index[place.Path]; !listed {
 			index[place.Path] = len(owned)
@@ -69,4 +62,24 @@ func (in Input) ownedWhole(files []plan.File) []formatter.Owned {
 		o.Files = append(o.Files, f.Content)
 	}
 	return owned
+}
+
+// skillFolders holds the folders of the output that are skills.
+type skillFolders map[string]bool
+
+func (s skillFolders) add(file string) {
+	if path.Base(file) == manifest.SkillFile {
+		s[path.Dir(file)] = true
+	}
+}
+
+// unitOf returns the outermost skill that a file is in, or else the file.
+func (s skillFolders) unitOf(file string) string {
+	unit := file
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if s[dir] {
+			unit = dir
+		}
+	}
+	return unit
 }

@@ -18,26 +18,31 @@ type arrangement struct {
 	nested []string
 }
 
-// askForLayout looks at the files that the layout depends on. all holds the roots of every active adapter.
-func askForLayout(view *plan.Snapshot, all roots, moved []string, answers []*Answer) (arrangement, error) {
+func newArrangement(view *plan.Snapshot, moved []string, answers []*Answer) *arrangement {
 	var profiles []*profile.Profile
 	for _, answer := range answers {
 		if p := profileOf(view, answer); p != nil {
 			profiles = append(profiles, p)
 		}
 	}
-	a := arrangement{clients: layout.Of(view.Scope, moved, profiles...), facts: map[string]sdk.Fact{}}
+	return &arrangement{clients: layout.Of(view.Scope, moved, profiles...), facts: map[string]sdk.Fact{}}
+}
+
+// ask looks at the files that the layout depends on. all holds the roots of every active adapter.
+func (a *arrangement) ask(view *plan.Snapshot, all roots, sharesInstructions bool) (err error) {
 	if view.Scope != sdk.ScopeUser {
 		all = nil
 	}
 	for _, query := range a.clients.Queries() {
-		fact, err := all.fact(view, all, query)
+		a.facts[query.Path], err = all.fact(view, all, query)
 		if err != nil {
-			return a, err
+			return err
 		}
-		a.facts[query.Path] = fact
 	}
-	return a, nil
+	if view.Scope == sdk.ScopeProject && sharesInstructions {
+		return a.askForSharing(view)
+	}
+	return nil
 }
 
 // askForSharing looks at the project's own instructions too.
@@ -70,11 +75,15 @@ func profileOf(view *plan.Snapshot, answer *Answer) *profile.Profile {
 	return nil
 }
 
-// solve gives each adapter its part of the layout.
-func (a arrangement) solve(answers []*Answer) {
+// share settles how each client gets the project's instructions.
+func (a *arrangement) share() {
 	if a.shares {
 		a.facts = a.clients.Share(a.facts, a.nested)
 	}
+}
+
+// solve gives each adapter its part of the layout.
+func (a *arrangement) solve(answers []*Answer) {
 	solution := a.clients.Solve(a.facts)
 	for _, answer := range answers {
 		answer.Request.Layout = solution.For[answer.Name]

@@ -46,7 +46,8 @@ type Described struct {
 type Input struct {
 	Adapters Adapters
 	Current  *plan.Snapshot
-	// Active names the adapters of the next workspace file.
+	// Config is the next workspace file, and Active names the adapters whose output is wanted.
+	Config *state.Config
 	Active []string
 	// Bundle is nil if the kits did not load. The output of the active adapters then stays as it is.
 	Bundle *bundle.Bundle
@@ -96,9 +97,10 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	}
 	in.addRendered(result)
 	result.Want.IsSource = in.isLinkedSource
-	if in.Current.Scope == sdk.ScopeProject {
+	result.Want.Inputs = in.inputs(result)
+	if in.Current.Scope == sdk.ScopeProject && !in.Current.IsPersonal() {
 		in.dropLinkedLocals(result)
-		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want))
+		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want), in.tellGit(&result.Want))
 	}
 	return result, cmp.Or(err, ctx.Err())
 }
@@ -113,6 +115,28 @@ func (in Input) askForProject(ctx context.Context) (*Result, error) {
 		}
 	}
 	return &Result{Want: want, Answers: answers}, err
+}
+
+// inputs lists the files outside the kits whose change makes the output outdated.
+func (in Input) inputs(result *Result) (files []string) {
+	if project := in.Current.Project; project != nil {
+		files = append(files, project.Path(workspace.RecordFile))
+	}
+	for _, answer := range result.Answers {
+		layout := cmp.Or(answer.Request.Layout, &sdk.Layout{})
+		for _, sharing := range layout.Instructions {
+			if sharing.Way == sdk.ByCopyBlock || sharing.Way == sdk.ByCopyRule {
+				files = append(files, sharing.Source)
+			}
+		}
+		for _, place := range layout.Rules.Places {
+			if place.Repeats != "" {
+				files = append(files, place.Hides[0])
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // addRendered adds what the templates among a kit's docs and assets yield, which goes into its installed copy.
@@ -134,7 +158,7 @@ func (in Input) addRendered(result *Result) {
 // project's own folder of rules does. That client has the item already, and the output must not replace it.
 func (in Input) isLinkedSource(name string, items []string) bool {
 	w := in.Current.Workspace
-	m := in.Bundle.Member(kitOf(items))
+	m := in.Bundle.InAnyLayer(kitOf(items))
 	if m == nil || !m.Spec.Link {
 		return false
 	}

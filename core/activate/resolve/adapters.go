@@ -11,11 +11,14 @@ import (
 // Activate adds adapters. fallback is the one to add if the workspace has none and none is named.
 func Activate(current *plan.Snapshot, adapters []string, fallback string) (*Result, error) {
 	r := Unchanged(current)
-	if len(r.Config.Kits) == 0 && r.Config.Text == nil {
+	r.Layer.Deactivated = false
+	// A personal layer needs no kit of its own to give the project's to one more client.
+	addsClient := current.IsPersonal() && len(adapters) > 0
+	if len(r.Config.Kits) == 0 && r.Config.Text == nil && !addsClient {
 		return nil, diag.Errorf("no kit is installed in %s", current.Name()).
 			WithFix("Run `kit init`, or `kit install SOURCE`.")
 	}
-	if len(adapters)+len(r.Config.Adapters) > 0 {
+	if len(adapters)+len(r.Active()) > 0 {
 		return r, r.addAdapters(adapters)
 	}
 	if !current.FollowsMerge() {
@@ -46,6 +49,15 @@ func (r *Result) setAdapters(names []string) error {
 // Deactivate removes the named adapters, or all if none is named.
 func Deactivate(current *plan.Snapshot, adapters []string) (*Result, error) {
 	r := Unchanged(current)
+	if current.IsPersonal() {
+		r.Layer.Deactivated = r.Layer.Deactivated || len(adapters) == 0 && r.Config.Text != nil
+	}
+	for _, name := range adapters {
+		if !slices.Contains(r.Config.Adapters, name) && slices.Contains(r.Active(), name) {
+			return nil, diag.Errorf("the adapter %q is the project's, not your own", name).
+				WithFix("To take your kits out of all clients, run `kit deactivate`.")
+		}
+	}
 	staying := slices.DeleteFunc(slices.Clone(r.Config.Adapters), func(name string) bool {
 		return len(adapters) == 0 || slices.Contains(adapters, name)
 	})

@@ -100,7 +100,10 @@ func (s *solver) demands() map[string][]demand {
 			continue
 		}
 		for _, dependency := range s.kit(id).Dependencies {
-			demands[dependency.ID] = append(demands[dependency.ID], demand{dependency, s.kit(id)})
+			// A personal kit takes what the project has.
+			if project := s.current.Project; project == nil || project.Config.Kit(dependency.ID) == nil {
+				demands[dependency.ID] = append(demands[dependency.ID], demand{dependency, s.kit(id)})
+			}
 		}
 	}
 	return demands

@@ -28,8 +28,8 @@ type Request struct {
 	Ref, Version string
 	// Plugins names plugins of a marketplace, or is "all".
 	Plugins []string
-	// Pick asks a person which plugins to install. It is nil if there is nobody to ask.
-	Pick func([]packaging.Plugin) ([]string, error)
+	// Pick asks a person which plugins or skills to install. It is nil if there is nobody to ask.
+	Pick func(noun string, offers []Option) ([]string, error)
 	// Link uses a folder in place.
 	Link bool
 	// Whole copies also the files that no item seems to need. A kit that has this setting keeps it.
@@ -64,6 +64,7 @@ func Install(
 	ctx context.Context, current *plan.Snapshot, sources *source.Sources, request Request, options Options,
 ) (*Result, error) {
 	i := &installer{resolver: newResolver(current, sources, options), request: request}
+	i.Layer.Deactivated = false
 	if request.SharesInPlace {
 		if err := i.addInPlace(); err != nil {
 			return i.Result, err
@@ -174,6 +175,9 @@ func (i *installer) install(ctx context.Context) error {
 			return diag.Errorf("%s is no marketplace, so it has no plugin %q", i.request.Source, name).
 				WithFix("Install it without --plugin.")
 		}
+	}
+	if err := i.pickSkills(arrival.Kit); err != nil {
+		return err
 	}
 	return i.addNamed(arrival, wanted)
 }

@@ -123,7 +123,11 @@ func (i *installer) choosePlugins(whole *source.Opened) ([]string, error) {
 	case len(request.Only) > 0 && hasItems(whole.Files):
 		return []string{source.WholeRepository}, nil
 	case request.Pick != nil:
-		names, err := request.Pick(market.Plugins)
+		var offers []Option
+		for _, plugin := range market.Plugins {
+			offers = append(offers, Option{Name: plugin.Name, Description: plugin.Description})
+		}
+		names, err := request.Pick("plugin", offers)
 		if err == nil && len(names) == 0 {
 			return nil, diag.Errorf("no plugin was chosen")
 		}

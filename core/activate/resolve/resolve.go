@@ -35,7 +35,14 @@ type Result struct {
 	// Skipped names the plugins that were asked for with all the others, and that cannot be installed.
 	Skipped  diag.List
 	Warnings diag.List
+	// Layer is how a personal layer is to stand.
+	Layer state.Layer
+
+	current *plan.Snapshot
 }
+
+// Active names the adapters whose output is wanted next.
+func (r *Result) Active() []string { return r.current.ActiveWith(r.Config, r.Layer) }
 
 // Withholding returns the result for loading the kits without some of their items, which are listed by the kit's id.
 func (r *Result) Withholding(items map[string][]string) *Result {
@@ -80,7 +87,7 @@ func (r *Result) Origins() map[string]source.Origin {
 
 // Unchanged is the result for a command that asks for nothing new.
 func Unchanged(current *plan.Snapshot) *Result {
-	return &Result{Config: current.Config, Arrivals: map[string]*Arrival{}}
+	return &Result{Config: current.Config, Arrivals: map[string]*Arrival{}, Layer: current.Layer, current: current}
 }
 
 // Options are the user's flags for the kits that a command brings.
@@ -96,7 +103,6 @@ type Options struct {
 // resolver builds one result.
 type resolver struct {
 	*Result
-	current *plan.Snapshot
 	sources *source.Sources
 	options Options
 }
@@ -104,7 +110,7 @@ type resolver struct {
 func newResolver(current *plan.Snapshot, sources *source.Sources, options Options) *resolver {
 	// A command is resolved again if someone saves a file meanwhile, and must then see that file.
 	sources.Rescan()
-	return &resolver{Result: Unchanged(current), current: current, sources: sources, options: options}
+	return &resolver{Result: Unchanged(current), sources: sources, options: options}
 }
 
 // read makes a kit of a source's files. If it has faults, all of them are reported.

@@ -1,5 +1,7 @@
 package tree
 
+import "errors"
+
 // Changes holds new versions of files, by their paths. A nil file is removed.
 type Changes map[string]*File
 
@@ -19,4 +21,28 @@ func (t *Tree) Changed(changes Changes) *Tree {
 		return listed
 	}
 	return t.Without(isChanged).With(added...)
+}
+
+// ChangesTo returns what it takes to turn the tree into another.
+func (t *Tree) ChangesTo(other *Tree) (Changes, error) {
+	changes := Changes{}
+	for _, f := range t.Files {
+		changes[f.Path] = nil
+	}
+	for _, f := range other.Files {
+		changes[f.Path] = f
+		old := t.File(f.Path)
+		if old == nil {
+			continue
+		}
+		before, beforeErr := old.Sum()
+		after, afterErr := f.Sum()
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return nil, err
+		}
+		if before == after {
+			delete(changes, f.Path)
+		}
+	}
+	return changes, nil
 }

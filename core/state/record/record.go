@@ -53,8 +53,6 @@ type Folder struct {
 type Origin struct {
 	Adapters []string `json:"adapters,omitempty"`
 	Items    []string `json:"items,omitempty"`
-	// Personal means that the output is the personal layer's.
-	Personal bool `json:"personal,omitempty"`
 }
 
 // File is a file that kit owns whole.

@@ -5,8 +5,7 @@ import (
 	"slices"
 )
 
-// Kit owns output under up to three records in a project: the committed one, one for what git ignores in this clone,
-// and the personal layer's. A plan works on them as one.
+// A project and its personal layer have a record each. What follows lets one take account of the other.
 
 // With returns a record that also has the output of another. It keeps its own kits.
 func (r *Record) With(other *Record) *Record {
@@ -47,9 +46,17 @@ func (r *Record) Split(file func(File) bool, part func(Part) bool) (rest, picked
 	return rest, picked
 }
 
-// SplitByPath is [Record.Split] for all that is in the files which a function picks.
-func (r *Record) SplitByPath(picks func(path string) bool) (rest, picked *Record) {
-	return r.Split(func(f File) bool { return picks(f.Path) }, func(p Part) bool { return picks(p.Path) })
+// Owns returns the tests, for [Record.Split], of whether this record has output in the place of a file or a part.
+func (r *Record) Owns() (func(File) bool, func(Part) bool) {
+	whole, shared, parts := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, f := range r.Files {
+		whole[f.Path] = true
+	}
+	for _, p := range r.Parts {
+		shared[p.Path], parts[p.Place()] = true, true
+	}
+	return func(f File) bool { return whole[f.Path] || shared[f.Path] },
+		func(p Part) bool { return whole[p.Path] || parts[p.Place()] }
 }
 
 func (r *Record) foldersInUse() map[string]bool {
@@ -69,4 +76,23 @@ func (r *Record) PathSet() map[string]bool {
 		set[name] = true
 	}
 	return set
+}
+
+// Inheriting returns the record with the folders, files and containers that another has made, where it has no output
+// yet and is to get the wanted. Whichever of the two leaves such a place last then removes it.
+func (r *Record) Inheriting(other, wanted *Record) *Record {
+	made := &Record{}
+	had, needs := r.foldersInUse(), wanted.foldersInUse()
+	for _, folder := range other.Folders {
+		if needs[folder.Path] && !had[folder.Path] {
+			made.Folders = append(made.Folders, folder)
+		}
+	}
+	for _, file := range other.Shared {
+		isSame := func(f Shared) bool { return f.Path == file.Path }
+		if slices.ContainsFunc(wanted.Shared, isSame) && !slices.ContainsFunc(r.Shared, isSame) {
+			made.Shared = append(made.Shared, file)
+		}
+	}
+	return r.With(made)
 }

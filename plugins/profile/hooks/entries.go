@@ -27,6 +27,19 @@ type Use struct {
 	Reply []byte
 }
 
+// Needed returns the hooks of a bundle that count in a client, and those that kit adds for its rules.
+func Needed(p *profile.Profile, items sdk.Bundle) []sdk.Hook {
+	needed := slices.DeleteFunc(slices.Clone(items.Hooks), func(hook sdk.Hook) bool {
+		return hook.WatchesGuards && !p.WarnsAtStart() || hook.Kind == sdk.KindPermissions && !p.RunsGuards()
+	})
+	for _, rule := range items.Rules {
+		if len(rule.Paths) > 0 && p.NeedsRulesFromHook() {
+			needed = append(needed, sdk.Hook{Item: rule.Item, Event: sdk.PostTool})
+		}
+	}
+	return needed
+}
+
 // InUse returns the events that have handlers, in order. It reports what the client cannot do with each.
 func InUse(p *profile.Profile, req *sdk.Request, out *sdk.Output) []Use {
 	var uses []Use

@@ -35,16 +35,14 @@ func (j *Job) hooks() error {
 // uses adds, to the events of the kits' hooks, those that kit needs in this client.
 func (j *Job) uses() []hooks.Use {
 	req := *j.Request
-	req.Hooks = slices.DeleteFunc(slices.Clone(req.Hooks), func(hook sdk.Hook) bool {
-		return hook.WatchesGuards && !j.Profile.WarnsAtStart() ||
-			hook.Kind == sdk.KindPermissions && !j.Profile.RunsGuards()
-	})
-	for _, rule := range j.Rules {
-		if len(rule.Paths) > 0 && j.Profile.NeedsRulesFromHook() {
-			req.Hooks = append(req.Hooks, sdk.Hook{Item: rule.Item, Event: sdk.PostTool})
-		}
-	}
+	req.Hooks = hooks.Needed(j.Profile, j.Bundle)
 	uses := hooks.InUse(j.Profile, &req, j.Out)
+	if j.Layout.Personal {
+		// One call of kit runs the handlers of both layers.
+		return slices.DeleteFunc(uses, func(use hooks.Use) bool {
+			return slices.Contains(j.Layout.ServedEvents, use.Event)
+		})
+	}
 	if !j.IsUser() && slices.ContainsFunc(req.Hooks, watchesGuards) {
 		reply, _ := j.adapter.EncodeVerdict(sdk.HookCall{Event: sdk.SessionStart}, hooks.WithoutKit())
 		uses = append(uses, hooks.WithoutKitUse(uses[0], reply))
@@ -58,7 +56,7 @@ func watchesGuards(hook sdk.Hook) bool { return hook.WatchesGuards }
 func (j *Job) writeLocalGuard(uses []hooks.Use) {
 	b := j.Profile.Hooks
 	at := slices.IndexFunc(uses, func(use hooks.Use) bool { return use.Event == sdk.PreTool })
-	if b.LocalFile == "" || at < 0 || !slices.ContainsFunc(j.Hooks, watchesGuards) {
+	if b.LocalFile == "" || at < 0 || j.Layout.Personal || !slices.ContainsFunc(j.Hooks, watchesGuards) {
 		return
 	}
 	use := uses[at]

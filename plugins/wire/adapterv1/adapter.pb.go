@@ -1017,12 +1017,16 @@ func (x *Request) GetLayout() *Layout {
 }
 
 type Layout struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Skills        *Placement             `protobuf:"bytes,1,opt,name=skills" json:"skills,omitempty"`
-	Commands      *Placement             `protobuf:"bytes,2,opt,name=commands" json:"commands,omitempty"`
-	Rules         *Placement             `protobuf:"bytes,3,opt,name=rules" json:"rules,omitempty"`
-	Servers       *Placement             `protobuf:"bytes,4,opt,name=servers" json:"servers,omitempty"`
-	Instructions  []*Sharing             `protobuf:"bytes,5,rep,name=instructions" json:"instructions,omitempty"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Skills       *Placement             `protobuf:"bytes,1,opt,name=skills" json:"skills,omitempty"`
+	Commands     *Placement             `protobuf:"bytes,2,opt,name=commands" json:"commands,omitempty"`
+	Rules        *Placement             `protobuf:"bytes,3,opt,name=rules" json:"rules,omitempty"`
+	Servers      *Placement             `protobuf:"bytes,4,opt,name=servers" json:"servers,omitempty"`
+	Instructions []*Sharing             `protobuf:"bytes,5,rep,name=instructions" json:"instructions,omitempty"`
+	// The output is one user's own, and lies on top of the project's.
+	Personal bool `protobuf:"varint,6,opt,name=personal" json:"personal,omitempty"`
+	// The events for which the project's output already has the client call kit.
+	ServedEvents  []string `protobuf:"bytes,7,rep,name=served_events,json=servedEvents" json:"served_events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1088,6 +1092,20 @@ func (x *Layout) GetServers() *Placement {
 func (x *Layout) GetInstructions() []*Sharing {
 	if x != nil {
 		return x.Instructions
+	}
+	return nil
+}
+
+func (x *Layout) GetPersonal() bool {
+	if x != nil {
+		return x.Personal
+	}
+	return false
+}
+
+func (x *Layout) GetServedEvents() []string {
+	if x != nil {
+		return x.ServedEvents
 	}
 	return nil
 }
@@ -1191,6 +1209,7 @@ type Placement struct {
 	Places        []*Place               `protobuf:"bytes,1,rep,name=places" json:"places,omitempty"`
 	Twice         bool                   `protobuf:"varint,2,opt,name=twice" json:"twice,omitempty"`
 	Misread       []string               `protobuf:"bytes,3,rep,name=misread" json:"misread,omitempty"`
+	Groups        []*Group               `protobuf:"bytes,4,rep,name=groups" json:"groups,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1246,6 +1265,82 @@ func (x *Placement) GetMisread() []string {
 	return nil
 }
 
+func (x *Placement) GetGroups() []*Group {
+	if x != nil {
+		return x.Groups
+	}
+	return nil
+}
+
+// Items that lie in some client's place already, and so have places of their own.
+type Group struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
+	Items         []string               `protobuf:"bytes,2,rep,name=items" json:"items,omitempty"`
+	Places        []*Place               `protobuf:"bytes,3,rep,name=places" json:"places,omitempty"`
+	Misread       []string               `protobuf:"bytes,4,rep,name=misread" json:"misread,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Group) Reset() {
+	*x = Group{}
+	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Group) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Group) ProtoMessage() {}
+
+func (x *Group) ProtoReflect() protoreflect.Message {
+	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Group.ProtoReflect.Descriptor instead.
+func (*Group) Descriptor() ([]byte, []int) {
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Group) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Group) GetItems() []string {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *Group) GetPlaces() []*Place {
+	if x != nil {
+		return x.Places
+	}
+	return nil
+}
+
+func (x *Group) GetMisread() []string {
+	if x != nil {
+		return x.Misread
+	}
+	return nil
+}
+
 type Place struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path" json:"path,omitempty"`
@@ -1267,13 +1362,15 @@ type Place struct {
 	Shared        bool                   `protobuf:"varint,17,opt,name=shared" json:"shared,omitempty"`
 	NoDefaults    bool                   `protobuf:"varint,18,opt,name=no_defaults,json=noDefaults" json:"no_defaults,omitempty"`
 	IgnoresManual bool                   `protobuf:"varint,19,opt,name=ignores_manual,json=ignoresManual" json:"ignores_manual,omitempty"`
+	Filled        bool                   `protobuf:"varint,20,opt,name=filled" json:"filled,omitempty"`
+	Repeats       string                 `protobuf:"bytes,21,opt,name=repeats" json:"repeats,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1285,7 +1382,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[19]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1298,7 +1395,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{19}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Place) GetPath() string {
@@ -1434,6 +1531,20 @@ func (x *Place) GetIgnoresManual() bool {
 	return false
 }
 
+func (x *Place) GetFilled() bool {
+	if x != nil {
+		return x.Filled
+	}
+	return false
+}
+
+func (x *Place) GetRepeats() string {
+	if x != nil {
+		return x.Repeats
+	}
+	return ""
+}
+
 type Fact struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Exists bool                   `protobuf:"varint,1,opt,name=exists" json:"exists,omitempty"`
@@ -1448,7 +1559,7 @@ type Fact struct {
 
 func (x *Fact) Reset() {
 	*x = Fact{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1460,7 +1571,7 @@ func (x *Fact) String() string {
 func (*Fact) ProtoMessage() {}
 
 func (x *Fact) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[20]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1473,7 +1584,7 @@ func (x *Fact) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fact.ProtoReflect.Descriptor instead.
 func (*Fact) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{20}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Fact) GetExists() bool {
@@ -1529,7 +1640,7 @@ type Bundle struct {
 
 func (x *Bundle) Reset() {
 	*x = Bundle{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1541,7 +1652,7 @@ func (x *Bundle) String() string {
 func (*Bundle) ProtoMessage() {}
 
 func (x *Bundle) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[21]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1554,7 +1665,7 @@ func (x *Bundle) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bundle.ProtoReflect.Descriptor instead.
 func (*Bundle) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{21}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Bundle) GetKits() []*Kit {
@@ -1640,7 +1751,7 @@ type Kit struct {
 
 func (x *Kit) Reset() {
 	*x = Kit{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1652,7 +1763,7 @@ func (x *Kit) String() string {
 func (*Kit) ProtoMessage() {}
 
 func (x *Kit) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[22]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1665,7 +1776,7 @@ func (x *Kit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Kit.ProtoReflect.Descriptor instead.
 func (*Kit) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{22}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Kit) GetId() string {
@@ -1708,17 +1819,19 @@ type Item struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kit   string                 `protobuf:"bytes,1,opt,name=kit" json:"kit,omitempty"`
 	// "skill", "command", "agent", "rule", "doc", "flow", "hook", "mcp" or "permissions".
-	Kind          string            `protobuf:"bytes,2,opt,name=kind" json:"kind,omitempty"`
-	Name          string            `protobuf:"bytes,3,opt,name=name" json:"name,omitempty"`
-	Description   string            `protobuf:"bytes,4,opt,name=description" json:"description,omitempty"`
-	Settings      map[string]string `protobuf:"bytes,5,rep,name=settings" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Kind        string            `protobuf:"bytes,2,opt,name=kind" json:"kind,omitempty"`
+	Name        string            `protobuf:"bytes,3,opt,name=name" json:"name,omitempty"`
+	Description string            `protobuf:"bytes,4,opt,name=description" json:"description,omitempty"`
+	Settings    map[string]string `protobuf:"bytes,5,rep,name=settings" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The file to edit, if the item has one.
+	Source        string `protobuf:"bytes,6,opt,name=source" json:"source,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Item) Reset() {
 	*x = Item{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1730,7 +1843,7 @@ func (x *Item) String() string {
 func (*Item) ProtoMessage() {}
 
 func (x *Item) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[23]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1743,7 +1856,7 @@ func (x *Item) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Item.ProtoReflect.Descriptor instead.
 func (*Item) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{23}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Item) GetKit() string {
@@ -1781,6 +1894,13 @@ func (x *Item) GetSettings() map[string]string {
 	return nil
 }
 
+func (x *Item) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
 type Skill struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	Item         *Item                  `protobuf:"bytes,1,opt,name=item" json:"item,omitempty"`
@@ -1801,7 +1921,7 @@ type Skill struct {
 
 func (x *Skill) Reset() {
 	*x = Skill{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1813,7 +1933,7 @@ func (x *Skill) String() string {
 func (*Skill) ProtoMessage() {}
 
 func (x *Skill) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[24]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1826,7 +1946,7 @@ func (x *Skill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Skill.ProtoReflect.Descriptor instead.
 func (*Skill) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{24}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Skill) GetItem() *Item {
@@ -1920,7 +2040,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1932,7 +2052,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[25]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1945,7 +2065,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{25}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Command) GetItem() *Item {
@@ -2002,7 +2122,7 @@ type Part struct {
 
 func (x *Part) Reset() {
 	*x = Part{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2014,7 +2134,7 @@ func (x *Part) String() string {
 func (*Part) ProtoMessage() {}
 
 func (x *Part) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[26]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2027,7 +2147,7 @@ func (x *Part) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Part.ProtoReflect.Descriptor instead.
 func (*Part) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{26}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Part) GetKind() string {
@@ -2066,7 +2186,7 @@ type Agent struct {
 
 func (x *Agent) Reset() {
 	*x = Agent{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2078,7 +2198,7 @@ func (x *Agent) String() string {
 func (*Agent) ProtoMessage() {}
 
 func (x *Agent) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[27]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2091,7 +2211,7 @@ func (x *Agent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Agent.ProtoReflect.Descriptor instead.
 func (*Agent) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{27}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Agent) GetItem() *Item {
@@ -2157,7 +2277,7 @@ type Rule struct {
 
 func (x *Rule) Reset() {
 	*x = Rule{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2169,7 +2289,7 @@ func (x *Rule) String() string {
 func (*Rule) ProtoMessage() {}
 
 func (x *Rule) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[28]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2182,7 +2302,7 @@ func (x *Rule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rule.ProtoReflect.Descriptor instead.
 func (*Rule) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{28}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Rule) GetItem() *Item {
@@ -2231,7 +2351,7 @@ type Doc struct {
 
 func (x *Doc) Reset() {
 	*x = Doc{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2243,7 +2363,7 @@ func (x *Doc) String() string {
 func (*Doc) ProtoMessage() {}
 
 func (x *Doc) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[29]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2256,7 +2376,7 @@ func (x *Doc) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doc.ProtoReflect.Descriptor instead.
 func (*Doc) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{29}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Doc) GetItem() *Item {
@@ -2291,7 +2411,7 @@ type Flow struct {
 
 func (x *Flow) Reset() {
 	*x = Flow{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2303,7 +2423,7 @@ func (x *Flow) String() string {
 func (*Flow) ProtoMessage() {}
 
 func (x *Flow) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[30]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2316,7 +2436,7 @@ func (x *Flow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Flow.ProtoReflect.Descriptor instead.
 func (*Flow) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{30}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Flow) GetItem() *Item {
@@ -2354,7 +2474,7 @@ type Hook struct {
 
 func (x *Hook) Reset() {
 	*x = Hook{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2366,7 +2486,7 @@ func (x *Hook) String() string {
 func (*Hook) ProtoMessage() {}
 
 func (x *Hook) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[31]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2379,7 +2499,7 @@ func (x *Hook) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hook.ProtoReflect.Descriptor instead.
 func (*Hook) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{31}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Hook) GetItem() *Item {
@@ -2417,7 +2537,7 @@ type Permissions struct {
 
 func (x *Permissions) Reset() {
 	*x = Permissions{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2429,7 +2549,7 @@ func (x *Permissions) String() string {
 func (*Permissions) ProtoMessage() {}
 
 func (x *Permissions) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[32]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2442,7 +2562,7 @@ func (x *Permissions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Permissions.ProtoReflect.Descriptor instead.
 func (*Permissions) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{32}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Permissions) GetItem() *Item {
@@ -2498,7 +2618,7 @@ type Server struct {
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2510,7 +2630,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[33]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2523,7 +2643,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{33}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Server) GetItem() *Item {
@@ -2605,7 +2725,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2617,7 +2737,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[34]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2630,7 +2750,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{34}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Value) GetPieces() []*Piece {
@@ -2652,7 +2772,7 @@ type Piece struct {
 
 func (x *Piece) Reset() {
 	*x = Piece{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2664,7 +2784,7 @@ func (x *Piece) String() string {
 func (*Piece) ProtoMessage() {}
 
 func (x *Piece) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[35]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2677,7 +2797,7 @@ func (x *Piece) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Piece.ProtoReflect.Descriptor instead.
 func (*Piece) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{35}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Piece) GetText() string {
@@ -2722,7 +2842,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2734,7 +2854,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[36]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2747,7 +2867,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{36}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Result) GetFiles() []*File {
@@ -2804,7 +2924,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2816,7 +2936,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[37]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2829,7 +2949,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{37}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *File) GetPath() string {
@@ -2875,7 +2995,7 @@ type Copy struct {
 
 func (x *Copy) Reset() {
 	*x = Copy{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2887,7 +3007,7 @@ func (x *Copy) String() string {
 func (*Copy) ProtoMessage() {}
 
 func (x *Copy) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[38]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2900,7 +3020,7 @@ func (x *Copy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Copy.ProtoReflect.Descriptor instead.
 func (*Copy) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{38}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Copy) GetPath() string {
@@ -2954,7 +3074,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2966,7 +3086,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[39]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2979,7 +3099,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{39}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Block) GetPath() string {
@@ -3045,7 +3165,7 @@ type Entry struct {
 
 func (x *Entry) Reset() {
 	*x = Entry{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3057,7 +3177,7 @@ func (x *Entry) String() string {
 func (*Entry) ProtoMessage() {}
 
 func (x *Entry) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[40]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3070,7 +3190,7 @@ func (x *Entry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Entry.ProtoReflect.Descriptor instead.
 func (*Entry) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{40}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Entry) GetPath() string {
@@ -3154,7 +3274,7 @@ type Loss struct {
 
 func (x *Loss) Reset() {
 	*x = Loss{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3166,7 +3286,7 @@ func (x *Loss) String() string {
 func (*Loss) ProtoMessage() {}
 
 func (x *Loss) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[41]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3179,7 +3299,7 @@ func (x *Loss) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loss.ProtoReflect.Descriptor instead.
 func (*Loss) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{41}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Loss) GetItem() string {
@@ -3216,7 +3336,7 @@ type HookInput struct {
 
 func (x *HookInput) Reset() {
 	*x = HookInput{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3228,7 +3348,7 @@ func (x *HookInput) String() string {
 func (*HookInput) ProtoMessage() {}
 
 func (x *HookInput) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[42]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3241,7 +3361,7 @@ func (x *HookInput) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookInput.ProtoReflect.Descriptor instead.
 func (*HookInput) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{42}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *HookInput) GetEvent() string {
@@ -3320,7 +3440,7 @@ type HookCall struct {
 
 func (x *HookCall) Reset() {
 	*x = HookCall{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3332,7 +3452,7 @@ func (x *HookCall) String() string {
 func (*HookCall) ProtoMessage() {}
 
 func (x *HookCall) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[43]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3345,7 +3465,7 @@ func (x *HookCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HookCall.ProtoReflect.Descriptor instead.
 func (*HookCall) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{43}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *HookCall) GetEvent() string {
@@ -3554,7 +3674,7 @@ type Verdict struct {
 
 func (x *Verdict) Reset() {
 	*x = Verdict{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3566,7 +3686,7 @@ func (x *Verdict) String() string {
 func (*Verdict) ProtoMessage() {}
 
 func (x *Verdict) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[44]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3579,7 +3699,7 @@ func (x *Verdict) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
 func (*Verdict) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{44}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Verdict) GetBlock() bool {
@@ -3647,7 +3767,7 @@ type Exam struct {
 
 func (x *Exam) Reset() {
 	*x = Exam{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3659,7 +3779,7 @@ func (x *Exam) String() string {
 func (*Exam) ProtoMessage() {}
 
 func (x *Exam) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[45]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3672,7 +3792,7 @@ func (x *Exam) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Exam.ProtoReflect.Descriptor instead.
 func (*Exam) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{45}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *Exam) GetRequest() *Request {
@@ -3742,7 +3862,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3754,7 +3874,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[46]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3767,7 +3887,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{46}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *Finding) GetBlocking() bool {
@@ -3801,7 +3921,7 @@ type PlanRelayRequest struct {
 
 func (x *PlanRelayRequest) Reset() {
 	*x = PlanRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3813,7 +3933,7 @@ func (x *PlanRelayRequest) String() string {
 func (*PlanRelayRequest) ProtoMessage() {}
 
 func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[47]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3826,7 +3946,7 @@ func (x *PlanRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayRequest.ProtoReflect.Descriptor instead.
 func (*PlanRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{47}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *PlanRelayRequest) GetAdapter() string {
@@ -3852,7 +3972,7 @@ type PlanRelayResponse struct {
 
 func (x *PlanRelayResponse) Reset() {
 	*x = PlanRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3864,7 +3984,7 @@ func (x *PlanRelayResponse) String() string {
 func (*PlanRelayResponse) ProtoMessage() {}
 
 func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[48]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3877,7 +3997,7 @@ func (x *PlanRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlanRelayResponse.ProtoReflect.Descriptor instead.
 func (*PlanRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{48}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *PlanRelayResponse) GetPlan() *RelayPlan {
@@ -3897,7 +4017,7 @@ type ReadRelayRequest struct {
 
 func (x *ReadRelayRequest) Reset() {
 	*x = ReadRelayRequest{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3909,7 +4029,7 @@ func (x *ReadRelayRequest) String() string {
 func (*ReadRelayRequest) ProtoMessage() {}
 
 func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[49]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3922,7 +4042,7 @@ func (x *ReadRelayRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayRequest.ProtoReflect.Descriptor instead.
 func (*ReadRelayRequest) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{49}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *ReadRelayRequest) GetAdapter() string {
@@ -3948,7 +4068,7 @@ type ReadRelayResponse struct {
 
 func (x *ReadRelayResponse) Reset() {
 	*x = ReadRelayResponse{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3960,7 +4080,7 @@ func (x *ReadRelayResponse) String() string {
 func (*ReadRelayResponse) ProtoMessage() {}
 
 func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[50]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3973,7 +4093,7 @@ func (x *ReadRelayResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRelayResponse.ProtoReflect.Descriptor instead.
 func (*ReadRelayResponse) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{50}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ReadRelayResponse) GetEvent() *RelayEvent {
@@ -3993,7 +4113,7 @@ type RelayTurn struct {
 
 func (x *RelayTurn) Reset() {
 	*x = RelayTurn{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4005,7 +4125,7 @@ func (x *RelayTurn) String() string {
 func (*RelayTurn) ProtoMessage() {}
 
 func (x *RelayTurn) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[51]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4018,7 +4138,7 @@ func (x *RelayTurn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayTurn.ProtoReflect.Descriptor instead.
 func (*RelayTurn) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{51}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *RelayTurn) GetSession() string {
@@ -4048,7 +4168,7 @@ type RelayPlan struct {
 
 func (x *RelayPlan) Reset() {
 	*x = RelayPlan{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4060,7 +4180,7 @@ func (x *RelayPlan) String() string {
 func (*RelayPlan) ProtoMessage() {}
 
 func (x *RelayPlan) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[52]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4073,7 +4193,7 @@ func (x *RelayPlan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayPlan.ProtoReflect.Descriptor instead.
 func (*RelayPlan) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{52}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *RelayPlan) GetProgram() string {
@@ -4121,7 +4241,7 @@ type RelayLine struct {
 
 func (x *RelayLine) Reset() {
 	*x = RelayLine{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4133,7 +4253,7 @@ func (x *RelayLine) String() string {
 func (*RelayLine) ProtoMessage() {}
 
 func (x *RelayLine) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[53]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4146,7 +4266,7 @@ func (x *RelayLine) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayLine.ProtoReflect.Descriptor instead.
 func (*RelayLine) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{53}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *RelayLine) GetText() []byte {
@@ -4178,7 +4298,7 @@ type RelayEvent struct {
 
 func (x *RelayEvent) Reset() {
 	*x = RelayEvent{}
-	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4190,7 +4310,7 @@ func (x *RelayEvent) String() string {
 func (*RelayEvent) ProtoMessage() {}
 
 func (x *RelayEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_adapter_v1_adapter_proto_msgTypes[54]
+	mi := &file_adapter_v1_adapter_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4203,7 +4323,7 @@ func (x *RelayEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RelayEvent.ProtoReflect.Descriptor instead.
 func (*RelayEvent) Descriptor() ([]byte, []int) {
-	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{54}
+	return file_adapter_v1_adapter_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *RelayEvent) GetSession() string {
@@ -4329,13 +4449,15 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12&\n" +
-	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"\x81\x02\n" +
+	"\x05value\x18\x02 \x01(\v2\x10.adapter.v1.FactR\x05value:\x028\x01\"\xc2\x02\n" +
 	"\x06Layout\x12-\n" +
 	"\x06skills\x18\x01 \x01(\v2\x15.adapter.v1.PlacementR\x06skills\x121\n" +
 	"\bcommands\x18\x02 \x01(\v2\x15.adapter.v1.PlacementR\bcommands\x12+\n" +
 	"\x05rules\x18\x03 \x01(\v2\x15.adapter.v1.PlacementR\x05rules\x12/\n" +
 	"\aservers\x18\x04 \x01(\v2\x15.adapter.v1.PlacementR\aservers\x127\n" +
-	"\finstructions\x18\x05 \x03(\v2\x13.adapter.v1.SharingR\finstructions\"\xa9\x01\n" +
+	"\finstructions\x18\x05 \x03(\v2\x13.adapter.v1.SharingR\finstructions\x12\x1a\n" +
+	"\bpersonal\x18\x06 \x01(\bR\bpersonal\x12#\n" +
+	"\rserved_events\x18\a \x03(\tR\fservedEvents\"\xa9\x01\n" +
 	"\aSharing\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x16\n" +
 	"\x06folder\x18\x02 \x01(\tR\x06folder\x12\x10\n" +
@@ -4343,11 +4465,17 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04path\x18\x04 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x05 \x01(\tR\x04text\x12\x1a\n" +
 	"\btriggers\x18\x06 \x03(\tR\btriggers\x12\x18\n" +
-	"\aimports\x18\a \x03(\tR\aimports\"f\n" +
+	"\aimports\x18\a \x03(\tR\aimports\"\x91\x01\n" +
 	"\tPlacement\x12)\n" +
 	"\x06places\x18\x01 \x03(\v2\x11.adapter.v1.PlaceR\x06places\x12\x14\n" +
 	"\x05twice\x18\x02 \x01(\bR\x05twice\x12\x18\n" +
-	"\amisread\x18\x03 \x03(\tR\amisread\"\x85\x04\n" +
+	"\amisread\x18\x03 \x03(\tR\amisread\x12)\n" +
+	"\x06groups\x18\x04 \x03(\v2\x11.adapter.v1.GroupR\x06groups\"v\n" +
+	"\x05Group\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05items\x18\x02 \x03(\tR\x05items\x12)\n" +
+	"\x06places\x18\x03 \x03(\v2\x11.adapter.v1.PlaceR\x06places\x12\x18\n" +
+	"\amisread\x18\x04 \x03(\tR\amisread\"\xb7\x04\n" +
 	"\x05Place\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06writes\x18\x02 \x01(\bR\x06writes\x12\x1b\n" +
@@ -4370,7 +4498,9 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x06shared\x18\x11 \x01(\bR\x06shared\x12\x1f\n" +
 	"\vno_defaults\x18\x12 \x01(\bR\n" +
 	"noDefaults\x12%\n" +
-	"\x0eignores_manual\x18\x13 \x01(\bR\rignoresManual\"x\n" +
+	"\x0eignores_manual\x18\x13 \x01(\bR\rignoresManual\x12\x16\n" +
+	"\x06filled\x18\x14 \x01(\bR\x06filled\x12\x18\n" +
+	"\arepeats\x18\x15 \x01(\tR\arepeats\"x\n" +
 	"\x04Fact\x12\x16\n" +
 	"\x06exists\x18\x01 \x01(\bR\x06exists\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\tR\x04link\x12\x12\n" +
@@ -4394,13 +4524,14 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\tR\aversion\x12 \n" +
 	"\vdescription\x18\x04 \x01(\tR\vdescription\x12\x12\n" +
-	"\x04root\x18\x05 \x01(\tR\x04root\"\xdb\x01\n" +
+	"\x04root\x18\x05 \x01(\tR\x04root\"\xf3\x01\n" +
 	"\x04Item\x12\x10\n" +
 	"\x03kit\x18\x01 \x01(\tR\x03kit\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x04 \x01(\tR\vdescription\x12:\n" +
-	"\bsettings\x18\x05 \x03(\v2\x1e.adapter.v1.Item.SettingsEntryR\bsettings\x1a;\n" +
+	"\bsettings\x18\x05 \x03(\v2\x1e.adapter.v1.Item.SettingsEntryR\bsettings\x12\x16\n" +
+	"\x06source\x18\x06 \x01(\tR\x06source\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd4\x02\n" +
@@ -4661,7 +4792,7 @@ func file_adapter_v1_adapter_proto_rawDescGZIP() []byte {
 	return file_adapter_v1_adapter_proto_rawDescData
 }
 
-var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 62)
+var file_adapter_v1_adapter_proto_msgTypes = make([]protoimpl.MessageInfo, 63)
 var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*DescribeRequest)(nil),       // 0: adapter.v1.DescribeRequest
 	(*DescribeResponse)(nil),      // 1: adapter.v1.DescribeResponse
@@ -4682,136 +4813,139 @@ var file_adapter_v1_adapter_proto_goTypes = []any{
 	(*Layout)(nil),                // 16: adapter.v1.Layout
 	(*Sharing)(nil),               // 17: adapter.v1.Sharing
 	(*Placement)(nil),             // 18: adapter.v1.Placement
-	(*Place)(nil),                 // 19: adapter.v1.Place
-	(*Fact)(nil),                  // 20: adapter.v1.Fact
-	(*Bundle)(nil),                // 21: adapter.v1.Bundle
-	(*Kit)(nil),                   // 22: adapter.v1.Kit
-	(*Item)(nil),                  // 23: adapter.v1.Item
-	(*Skill)(nil),                 // 24: adapter.v1.Skill
-	(*Command)(nil),               // 25: adapter.v1.Command
-	(*Part)(nil),                  // 26: adapter.v1.Part
-	(*Agent)(nil),                 // 27: adapter.v1.Agent
-	(*Rule)(nil),                  // 28: adapter.v1.Rule
-	(*Doc)(nil),                   // 29: adapter.v1.Doc
-	(*Flow)(nil),                  // 30: adapter.v1.Flow
-	(*Hook)(nil),                  // 31: adapter.v1.Hook
-	(*Permissions)(nil),           // 32: adapter.v1.Permissions
-	(*Server)(nil),                // 33: adapter.v1.Server
-	(*Value)(nil),                 // 34: adapter.v1.Value
-	(*Piece)(nil),                 // 35: adapter.v1.Piece
-	(*Result)(nil),                // 36: adapter.v1.Result
-	(*File)(nil),                  // 37: adapter.v1.File
-	(*Copy)(nil),                  // 38: adapter.v1.Copy
-	(*Block)(nil),                 // 39: adapter.v1.Block
-	(*Entry)(nil),                 // 40: adapter.v1.Entry
-	(*Loss)(nil),                  // 41: adapter.v1.Loss
-	(*HookInput)(nil),             // 42: adapter.v1.HookInput
-	(*HookCall)(nil),              // 43: adapter.v1.HookCall
-	(*Verdict)(nil),               // 44: adapter.v1.Verdict
-	(*Exam)(nil),                  // 45: adapter.v1.Exam
-	(*Finding)(nil),               // 46: adapter.v1.Finding
-	(*PlanRelayRequest)(nil),      // 47: adapter.v1.PlanRelayRequest
-	(*PlanRelayResponse)(nil),     // 48: adapter.v1.PlanRelayResponse
-	(*ReadRelayRequest)(nil),      // 49: adapter.v1.ReadRelayRequest
-	(*ReadRelayResponse)(nil),     // 50: adapter.v1.ReadRelayResponse
-	(*RelayTurn)(nil),             // 51: adapter.v1.RelayTurn
-	(*RelayPlan)(nil),             // 52: adapter.v1.RelayPlan
-	(*RelayLine)(nil),             // 53: adapter.v1.RelayLine
-	(*RelayEvent)(nil),            // 54: adapter.v1.RelayEvent
-	nil,                           // 55: adapter.v1.Request.FactsEntry
-	nil,                           // 56: adapter.v1.Item.SettingsEntry
-	nil,                           // 57: adapter.v1.Server.EnvEntry
-	nil,                           // 58: adapter.v1.Server.HeadersEntry
-	nil,                           // 59: adapter.v1.Exam.RootsEntry
-	nil,                           // 60: adapter.v1.Exam.ProjectEntry
-	nil,                           // 61: adapter.v1.Exam.UserEntry
+	(*Group)(nil),                 // 19: adapter.v1.Group
+	(*Place)(nil),                 // 20: adapter.v1.Place
+	(*Fact)(nil),                  // 21: adapter.v1.Fact
+	(*Bundle)(nil),                // 22: adapter.v1.Bundle
+	(*Kit)(nil),                   // 23: adapter.v1.Kit
+	(*Item)(nil),                  // 24: adapter.v1.Item
+	(*Skill)(nil),                 // 25: adapter.v1.Skill
+	(*Command)(nil),               // 26: adapter.v1.Command
+	(*Part)(nil),                  // 27: adapter.v1.Part
+	(*Agent)(nil),                 // 28: adapter.v1.Agent
+	(*Rule)(nil),                  // 29: adapter.v1.Rule
+	(*Doc)(nil),                   // 30: adapter.v1.Doc
+	(*Flow)(nil),                  // 31: adapter.v1.Flow
+	(*Hook)(nil),                  // 32: adapter.v1.Hook
+	(*Permissions)(nil),           // 33: adapter.v1.Permissions
+	(*Server)(nil),                // 34: adapter.v1.Server
+	(*Value)(nil),                 // 35: adapter.v1.Value
+	(*Piece)(nil),                 // 36: adapter.v1.Piece
+	(*Result)(nil),                // 37: adapter.v1.Result
+	(*File)(nil),                  // 38: adapter.v1.File
+	(*Copy)(nil),                  // 39: adapter.v1.Copy
+	(*Block)(nil),                 // 40: adapter.v1.Block
+	(*Entry)(nil),                 // 41: adapter.v1.Entry
+	(*Loss)(nil),                  // 42: adapter.v1.Loss
+	(*HookInput)(nil),             // 43: adapter.v1.HookInput
+	(*HookCall)(nil),              // 44: adapter.v1.HookCall
+	(*Verdict)(nil),               // 45: adapter.v1.Verdict
+	(*Exam)(nil),                  // 46: adapter.v1.Exam
+	(*Finding)(nil),               // 47: adapter.v1.Finding
+	(*PlanRelayRequest)(nil),      // 48: adapter.v1.PlanRelayRequest
+	(*PlanRelayResponse)(nil),     // 49: adapter.v1.PlanRelayResponse
+	(*ReadRelayRequest)(nil),      // 50: adapter.v1.ReadRelayRequest
+	(*ReadRelayResponse)(nil),     // 51: adapter.v1.ReadRelayResponse
+	(*RelayTurn)(nil),             // 52: adapter.v1.RelayTurn
+	(*RelayPlan)(nil),             // 53: adapter.v1.RelayPlan
+	(*RelayLine)(nil),             // 54: adapter.v1.RelayLine
+	(*RelayEvent)(nil),            // 55: adapter.v1.RelayEvent
+	nil,                           // 56: adapter.v1.Request.FactsEntry
+	nil,                           // 57: adapter.v1.Item.SettingsEntry
+	nil,                           // 58: adapter.v1.Server.EnvEntry
+	nil,                           // 59: adapter.v1.Server.HeadersEntry
+	nil,                           // 60: adapter.v1.Exam.RootsEntry
+	nil,                           // 61: adapter.v1.Exam.ProjectEntry
+	nil,                           // 62: adapter.v1.Exam.UserEntry
 }
 var file_adapter_v1_adapter_proto_depIdxs = []int32{
 	10, // 0: adapter.v1.DescribeResponse.adapters:type_name -> adapter.v1.Adapter
 	15, // 1: adapter.v1.ProjectRequest.request:type_name -> adapter.v1.Request
-	36, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
-	42, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
-	43, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
-	43, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
-	44, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
-	45, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
-	46, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
+	37, // 2: adapter.v1.ProjectResponse.result:type_name -> adapter.v1.Result
+	43, // 3: adapter.v1.DecodeHookRequest.input:type_name -> adapter.v1.HookInput
+	44, // 4: adapter.v1.DecodeHookResponse.call:type_name -> adapter.v1.HookCall
+	44, // 5: adapter.v1.EncodeVerdictRequest.call:type_name -> adapter.v1.HookCall
+	45, // 6: adapter.v1.EncodeVerdictRequest.verdict:type_name -> adapter.v1.Verdict
+	46, // 7: adapter.v1.DiagnoseRequest.exam:type_name -> adapter.v1.Exam
+	47, // 8: adapter.v1.DiagnoseResponse.findings:type_name -> adapter.v1.Finding
 	11, // 9: adapter.v1.Adapter.description:type_name -> adapter.v1.Description
 	14, // 10: adapter.v1.Adapter.examines:type_name -> adapter.v1.FactQuery
 	12, // 11: adapter.v1.Description.support:type_name -> adapter.v1.Support
 	13, // 12: adapter.v1.Description.roots:type_name -> adapter.v1.Root
 	14, // 13: adapter.v1.Description.facts:type_name -> adapter.v1.FactQuery
-	55, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
-	21, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
+	56, // 14: adapter.v1.Request.facts:type_name -> adapter.v1.Request.FactsEntry
+	22, // 15: adapter.v1.Request.bundle:type_name -> adapter.v1.Bundle
 	16, // 16: adapter.v1.Request.layout:type_name -> adapter.v1.Layout
 	18, // 17: adapter.v1.Layout.skills:type_name -> adapter.v1.Placement
 	18, // 18: adapter.v1.Layout.commands:type_name -> adapter.v1.Placement
 	18, // 19: adapter.v1.Layout.rules:type_name -> adapter.v1.Placement
 	18, // 20: adapter.v1.Layout.servers:type_name -> adapter.v1.Placement
 	17, // 21: adapter.v1.Layout.instructions:type_name -> adapter.v1.Sharing
-	19, // 22: adapter.v1.Placement.places:type_name -> adapter.v1.Place
-	22, // 23: adapter.v1.Bundle.kits:type_name -> adapter.v1.Kit
-	24, // 24: adapter.v1.Bundle.skills:type_name -> adapter.v1.Skill
-	25, // 25: adapter.v1.Bundle.commands:type_name -> adapter.v1.Command
-	27, // 26: adapter.v1.Bundle.agents:type_name -> adapter.v1.Agent
-	28, // 27: adapter.v1.Bundle.rules:type_name -> adapter.v1.Rule
-	29, // 28: adapter.v1.Bundle.docs:type_name -> adapter.v1.Doc
-	30, // 29: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
-	31, // 30: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
-	33, // 31: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
-	32, // 32: adapter.v1.Bundle.permissions:type_name -> adapter.v1.Permissions
-	56, // 33: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
-	23, // 34: adapter.v1.Skill.item:type_name -> adapter.v1.Item
-	26, // 35: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
-	23, // 36: adapter.v1.Command.item:type_name -> adapter.v1.Item
-	26, // 37: adapter.v1.Command.body:type_name -> adapter.v1.Part
-	23, // 38: adapter.v1.Agent.item:type_name -> adapter.v1.Item
-	23, // 39: adapter.v1.Rule.item:type_name -> adapter.v1.Item
-	23, // 40: adapter.v1.Doc.item:type_name -> adapter.v1.Item
-	23, // 41: adapter.v1.Flow.item:type_name -> adapter.v1.Item
-	23, // 42: adapter.v1.Hook.item:type_name -> adapter.v1.Item
-	23, // 43: adapter.v1.Permissions.item:type_name -> adapter.v1.Item
-	23, // 44: adapter.v1.Server.item:type_name -> adapter.v1.Item
-	34, // 45: adapter.v1.Server.command:type_name -> adapter.v1.Value
-	57, // 46: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
-	34, // 47: adapter.v1.Server.url:type_name -> adapter.v1.Value
-	58, // 48: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
-	35, // 49: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
-	37, // 50: adapter.v1.Result.files:type_name -> adapter.v1.File
-	38, // 51: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
-	39, // 52: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
-	40, // 53: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
-	41, // 54: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
-	15, // 55: adapter.v1.Exam.request:type_name -> adapter.v1.Request
-	59, // 56: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
-	60, // 57: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
-	61, // 58: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
-	51, // 59: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
-	52, // 60: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
-	53, // 61: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
-	54, // 62: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
-	20, // 63: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
-	34, // 64: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
-	34, // 65: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
-	0,  // 66: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
-	2,  // 67: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
-	4,  // 68: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
-	6,  // 69: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
-	8,  // 70: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
-	47, // 71: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
-	49, // 72: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
-	1,  // 73: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
-	3,  // 74: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
-	5,  // 75: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
-	7,  // 76: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
-	9,  // 77: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
-	48, // 78: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
-	50, // 79: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
-	73, // [73:80] is the sub-list for method output_type
-	66, // [66:73] is the sub-list for method input_type
-	66, // [66:66] is the sub-list for extension type_name
-	66, // [66:66] is the sub-list for extension extendee
-	0,  // [0:66] is the sub-list for field type_name
+	20, // 22: adapter.v1.Placement.places:type_name -> adapter.v1.Place
+	19, // 23: adapter.v1.Placement.groups:type_name -> adapter.v1.Group
+	20, // 24: adapter.v1.Group.places:type_name -> adapter.v1.Place
+	23, // 25: adapter.v1.Bundle.kits:type_name -> adapter.v1.Kit
+	25, // 26: adapter.v1.Bundle.skills:type_name -> adapter.v1.Skill
+	26, // 27: adapter.v1.Bundle.commands:type_name -> adapter.v1.Command
+	28, // 28: adapter.v1.Bundle.agents:type_name -> adapter.v1.Agent
+	29, // 29: adapter.v1.Bundle.rules:type_name -> adapter.v1.Rule
+	30, // 30: adapter.v1.Bundle.docs:type_name -> adapter.v1.Doc
+	31, // 31: adapter.v1.Bundle.flows:type_name -> adapter.v1.Flow
+	32, // 32: adapter.v1.Bundle.hooks:type_name -> adapter.v1.Hook
+	34, // 33: adapter.v1.Bundle.servers:type_name -> adapter.v1.Server
+	33, // 34: adapter.v1.Bundle.permissions:type_name -> adapter.v1.Permissions
+	57, // 35: adapter.v1.Item.settings:type_name -> adapter.v1.Item.SettingsEntry
+	24, // 36: adapter.v1.Skill.item:type_name -> adapter.v1.Item
+	27, // 37: adapter.v1.Skill.as_command:type_name -> adapter.v1.Part
+	24, // 38: adapter.v1.Command.item:type_name -> adapter.v1.Item
+	27, // 39: adapter.v1.Command.body:type_name -> adapter.v1.Part
+	24, // 40: adapter.v1.Agent.item:type_name -> adapter.v1.Item
+	24, // 41: adapter.v1.Rule.item:type_name -> adapter.v1.Item
+	24, // 42: adapter.v1.Doc.item:type_name -> adapter.v1.Item
+	24, // 43: adapter.v1.Flow.item:type_name -> adapter.v1.Item
+	24, // 44: adapter.v1.Hook.item:type_name -> adapter.v1.Item
+	24, // 45: adapter.v1.Permissions.item:type_name -> adapter.v1.Item
+	24, // 46: adapter.v1.Server.item:type_name -> adapter.v1.Item
+	35, // 47: adapter.v1.Server.command:type_name -> adapter.v1.Value
+	58, // 48: adapter.v1.Server.env:type_name -> adapter.v1.Server.EnvEntry
+	35, // 49: adapter.v1.Server.url:type_name -> adapter.v1.Value
+	59, // 50: adapter.v1.Server.headers:type_name -> adapter.v1.Server.HeadersEntry
+	36, // 51: adapter.v1.Value.pieces:type_name -> adapter.v1.Piece
+	38, // 52: adapter.v1.Result.files:type_name -> adapter.v1.File
+	39, // 53: adapter.v1.Result.copies:type_name -> adapter.v1.Copy
+	40, // 54: adapter.v1.Result.blocks:type_name -> adapter.v1.Block
+	41, // 55: adapter.v1.Result.entries:type_name -> adapter.v1.Entry
+	42, // 56: adapter.v1.Result.losses:type_name -> adapter.v1.Loss
+	15, // 57: adapter.v1.Exam.request:type_name -> adapter.v1.Request
+	60, // 58: adapter.v1.Exam.roots:type_name -> adapter.v1.Exam.RootsEntry
+	61, // 59: adapter.v1.Exam.project:type_name -> adapter.v1.Exam.ProjectEntry
+	62, // 60: adapter.v1.Exam.user:type_name -> adapter.v1.Exam.UserEntry
+	52, // 61: adapter.v1.PlanRelayRequest.turn:type_name -> adapter.v1.RelayTurn
+	53, // 62: adapter.v1.PlanRelayResponse.plan:type_name -> adapter.v1.RelayPlan
+	54, // 63: adapter.v1.ReadRelayRequest.line:type_name -> adapter.v1.RelayLine
+	55, // 64: adapter.v1.ReadRelayResponse.event:type_name -> adapter.v1.RelayEvent
+	21, // 65: adapter.v1.Request.FactsEntry.value:type_name -> adapter.v1.Fact
+	35, // 66: adapter.v1.Server.EnvEntry.value:type_name -> adapter.v1.Value
+	35, // 67: adapter.v1.Server.HeadersEntry.value:type_name -> adapter.v1.Value
+	0,  // 68: adapter.v1.AdapterService.Describe:input_type -> adapter.v1.DescribeRequest
+	2,  // 69: adapter.v1.AdapterService.Project:input_type -> adapter.v1.ProjectRequest
+	4,  // 70: adapter.v1.AdapterService.DecodeHook:input_type -> adapter.v1.DecodeHookRequest
+	6,  // 71: adapter.v1.AdapterService.EncodeVerdict:input_type -> adapter.v1.EncodeVerdictRequest
+	8,  // 72: adapter.v1.AdapterService.Diagnose:input_type -> adapter.v1.DiagnoseRequest
+	48, // 73: adapter.v1.AdapterService.PlanRelay:input_type -> adapter.v1.PlanRelayRequest
+	50, // 74: adapter.v1.AdapterService.ReadRelay:input_type -> adapter.v1.ReadRelayRequest
+	1,  // 75: adapter.v1.AdapterService.Describe:output_type -> adapter.v1.DescribeResponse
+	3,  // 76: adapter.v1.AdapterService.Project:output_type -> adapter.v1.ProjectResponse
+	5,  // 77: adapter.v1.AdapterService.DecodeHook:output_type -> adapter.v1.DecodeHookResponse
+	7,  // 78: adapter.v1.AdapterService.EncodeVerdict:output_type -> adapter.v1.EncodeVerdictResponse
+	9,  // 79: adapter.v1.AdapterService.Diagnose:output_type -> adapter.v1.DiagnoseResponse
+	49, // 80: adapter.v1.AdapterService.PlanRelay:output_type -> adapter.v1.PlanRelayResponse
+	51, // 81: adapter.v1.AdapterService.ReadRelay:output_type -> adapter.v1.ReadRelayResponse
+	75, // [75:82] is the sub-list for method output_type
+	68, // [68:75] is the sub-list for method input_type
+	68, // [68:68] is the sub-list for extension type_name
+	68, // [68:68] is the sub-list for extension extendee
+	0,  // [0:68] is the sub-list for field type_name
 }
 
 func init() { file_adapter_v1_adapter_proto_init() }
@@ -4825,7 +4959,7 @@ func file_adapter_v1_adapter_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_adapter_v1_adapter_proto_rawDesc), len(file_adapter_v1_adapter_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   62,
+			NumMessages:   63,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -86,12 +86,7 @@ func (c *Watch) refresh(entries []statcache.Entry) (changed bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		same := e.Signature == now
-		// What appears in a folder does not matter if nobody has listed it.
-		if e.Mode.IsDir() && !e.Listed {
-			same = same || e.Mode == now.Mode && e.Inode == now.Inode && c.keepsOutline(e)
-		}
-		if !same {
+		if !c.isSame(e, now) {
 			changed = true
 			e.Sum = ""
 		}
@@ -99,6 +94,27 @@ func (c *Watch) refresh(entries []statcache.Entry) (changed bool, err error) {
 		e.Listed = false
 	}
 	return changed, nil
+}
+
+func (c *Watch) isSame(e *statcache.Entry, now statcache.Signature) bool {
+	if e.Signature == now {
+		return true
+	}
+	// What appears in a folder does not matter if nobody has listed it.
+	return e.Mode.IsDir() && !e.Listed && e.Mode == now.Mode && e.Inode == now.Inode && c.keepsOutline(e)
+}
+
+// HasChanged reports whether anything that was looked at through [Watch.Workspace] has changed since.
+func (c *Watch) HasChanged() bool {
+	for _, e := range c.entries {
+		if !e.used {
+			continue
+		}
+		if now, err := c.lstat(e.Path); err != nil || !c.isSame(e.Entry, now) {
+			return true
+		}
+	}
+	return c.blind
 }
 
 func (c *Watch) lstat(name string) (statcache.Signature, error) {

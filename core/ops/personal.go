@@ -1,0 +1,62 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/activate/load"
+	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/activate/project"
+	"github.com/kit/kit/core/activate/resolve"
+	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/workspace"
+)
+
+// refreshPersonal fits the personal layer to the project as a command has left it. That is a transaction of
+// its own, since a fault in one user's kits must not keep the project from changing.
+func (c *command) refreshPersonal(report *Report) {
+	layer := *c.Manager
+	layer.Workspace = c.Workspace.Personal()
+	own := layer.newCommand(c.ctx, Options{})
+	defer own.close()
+	refreshed, err := own.apply(own.unlessUnchanged(nil, "", own.planner(stages{
+		resolve: func(current *plan.Snapshot) (*resolve.Result, error) { return resolve.Unchanged(current), nil },
+		load:    load.Kits,
+		project: project.Output,
+	})))
+	warnings := asWarnings(err)
+	if err != nil {
+		warnings.Add(diag.Warnf("your personal layer is left as it was").WithFix("Run `kit activate` once that is mended."))
+	} else {
+		report.PersonalChanged = slices.ContainsFunc(refreshed.Files, plan.Output.Changes)
+		warnings = refreshed.Diagnostics
+		for _, loss := range refreshed.NewLosses {
+			warnings.Add(diag.Warnf("of your personal layer, %s loses %s: %s", loss.Adapter, loss.What, loss.Why).
+				WithDetail("This concerns %s.", loss.Concerns()))
+		}
+	}
+	for _, warning := range warnings {
+		warning.Fix = workspace.PersonalAdvice(warning.Fix)
+		report.Diagnostics.Add(warning)
+	}
+}
+
+// asWarnings is for an error that comes after the command has done its work.
+func asWarnings(err error) diag.List {
+	warnings := slices.Clone(diag.From(err))
+	for i := range warnings {
+		warnings[i].Severity = diag.Warning
+	}
+	return warnings
+}
+
+// shadowed warns of each personal kit that gives way to a kit of the project.
+func shadowed(b *bundle.Bundle) (warnings diag.List) {
+	for _, m := range b.Members {
+		if b.IsBeneath(m.ID) {
+			warnings.Add(diag.Warnf("your kit %q is not used, since the project has one of that id", m.ID).
+				WithFix("Run `kit uninstall %s`.", m.ID))
+		}
+	}
+	return warnings
+}
