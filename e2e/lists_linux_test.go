@@ -9,7 +9,8 @@ import (
 const (
 	escape, arrowDown, arrowLeft = "\x1b", "\x1b[B", "\x1b[D"
 	// listHelp is in the last line of a list.
-	listHelp = "Type to filter."
+	listHelp      = "Type to filter."
+	setupQuestion = "What should kit set up?"
 )
 
 func (m machine) wantInWorkspaceFile(phrases ...string) {
@@ -28,7 +29,11 @@ func TestInitListsTheClients(t *testing.T) {
 	m.Write("Cargo.toml", "")
 	m.Write("src/lib.rs", "#[test]\n")
 	term := m.onScreen("init")
-	shown := term.answer(listHelp, "gemini \r")
+	intro := term.answer(setupQuestion, "only builder\r")
+	if !strings.Contains(intro, "This project has AGENTS.md") {
+		t.Errorf("init does not say what it has found:\n%s", intro)
+	}
+	shown := term.answer("Space chooses", "gemini \r")
 	if !strings.Contains(shown, "(found)\n  [x] Cursor ") || !strings.Contains(shown, "\n  [ ] Claude Code ") {
 		t.Errorf("the list is:\n%s", shown)
 	}
@@ -47,6 +52,28 @@ func TestPickerFiltersAsOneTypes(t *testing.T) {
 	m.wantPlugins("paints", "music")
 }
 
+func TestInitOffersToShare(t *testing.T) {
+	m := newMachine(t)
+	m.Write(".claude/commands/ship.md", "Ship it.\n")
+	term := m.onScreen("init", "--adapter", "gemini")
+	term.answer(setupQuestion, "\r")
+	term.wantEnd(0, "Shared from where they are, as kit existing: 1 command.")
+	if strings.Contains(m.Read(".kit/workspace.hcl"), "builder") {
+		t.Error("builder was installed")
+	}
+}
+
+func TestPickerOffersTheSkillsOfACollection(t *testing.T) {
+	m := newMachine(t)
+	for _, name := range []string{"draw", "paint", "sing", "write"} {
+		m.Write("../skills/"+name+"/SKILL.md", "---\ndescription: Can "+name+".\n---\nDo it.\n")
+	}
+	term := m.onScreen("install", "../skills")
+	term.answer(listHelp, "sing \r")
+	term.wantEnd(0, "Which skills? sing\n")
+	m.wantInWorkspaceFile(`only = ["skill.sing"]`)
+}
+
 func TestLeavingAQuestionChangesNothing(t *testing.T) {
 	questions := map[string]func(machine) (*terminal, string){
 		"list": func(m machine) (*terminal, string) {
@@ -54,7 +81,9 @@ func TestLeavingAQuestionChangesNothing(t *testing.T) {
 			return m.onScreen("install", "../market"), listHelp
 		},
 		"line": func(m machine) (*terminal, string) {
-			return m.onScreen("init", "--adapter", "cursor"), "Test command"
+			term := m.onScreen("init", "--adapter", "cursor")
+			term.answer(setupQuestion, arrowDown+"\r")
+			return term, "Test command"
 		},
 		"yes or no": func(m machine) (*terminal, string) {
 			return m.onScreen("install", m.publishGreeter()), consentQuestion

@@ -29,6 +29,9 @@ any other kit it becomes a patch in .kit/patches, which outlasts an update.`,
 	return a.changing(cmd, &options, adopt)
 }
 
+// isOwnChange reports whether a command has added an item or kept an edit. Its user needs no word on the setup.
+func isOwnChange(r *ops.Report) bool { return r.Added != "" || r.Adopted != nil }
+
 // showOwnChanges says which of the user's own files have taken an item or an edit.
 func showOwnChanges(p *term.Printer, r *ops.Report) {
 	added, kept := "Added to %s.", "Kept the edit of %s in %s."

@@ -48,7 +48,8 @@ func (a *app) chooseSetup(ctx context.Context, m *ops.Manager, isBare bool, aske
 		}
 		return builderOnly, nil
 	}
-	p.Text("kit gives all your AI coding tools the same setup. `kit deactivate` takes out all that it writes.")
+	p.Text("kit gives all your AI coding tools the same setup.")
+	p.Text("`kit deactivate` takes out all that it writes for them.")
 	has := slices.Clone(found.Instructions)
 	if len(found.Items) > 0 {
 		has = append(has, countItems(found.Items))
@@ -60,7 +61,7 @@ func (a *app) chooseSetup(ctx context.Context, m *ops.Manager, isBare bool, aske
 		return sharingOnly, nil
 	}
 	if has == nil || isShared {
-		p.Text("It will install builder, a kit of flows for features and fixes whose gates run your tests.")
+		p.Text("It will install builder: flows for features and fixes, gated by your tests.")
 		return builderOnly, nil
 	}
 	return asker.One(ctx, "What should kit set up?", []ask.Option{
@@ -72,7 +73,7 @@ func (a *app) chooseSetup(ctx context.Context, m *ops.Manager, isBare bool, aske
 
 func showInPlace(p *term.Printer, k ops.KitChange) {
 	if len(k.Items) == 0 {
-		p.Text("Whatever is put into one tool's folders is shared with the others at each `kit activate`.")
+		p.Text("What you put into one tool's folders reaches the others at each `kit activate`.")
 		return
 	}
 	p.Linef("Shared from where they are, as kit %s: %s.", term.Bold.Of(k.ID), countItems(k.Items))
@@ -80,7 +81,7 @@ func showInPlace(p *term.Printer, k ops.KitChange) {
 
 // showSharing says which tools get the project's instructions through kit, when that is new.
 func showSharing(p *term.Printer, r *ops.Report) {
-	if len(r.Instructions) == 0 || r.Count(plan.Create) == 0 || r.Added != "" || r.Adopted != nil {
+	if len(r.Instructions) == 0 || r.Count(plan.Create) == 0 || isOwnChange(r) {
 		return
 	}
 	var files, adapters []string

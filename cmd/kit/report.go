@@ -52,11 +52,11 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 		p.Linef("This is in brief. %s has the detail.", a.inspectHint(kitsWithDetail(r)))
 	}
 	for _, note := range r.Notes {
-		if r.Count(plan.Create)+r.Count(plan.Remove) > 0 {
+		if r.Count(plan.Create)+r.Count(plan.Remove) > 0 && !isOwnChange(r) {
 			p.Text(note)
 		}
 	}
-	if !r.DryRun && r.Count(plan.Create) > 0 && r.Added == "" && r.Adopted == nil {
+	if !r.DryRun && r.Count(plan.Create) > 0 && !isOwnChange(r) {
 		showNext(p, r, brief)
 	}
 }
@@ -203,7 +203,7 @@ func (a *app) showOutput(p *term.Printer, r *ops.Report) {
 	}
 	clients, tally := strings.Join(names, ", "), strings.Join(counts, ", ")
 	switch {
-	case r.DryRun && r.Changed && len(r.Kits) == 0 && r.Added == "" && r.Adopted == nil:
+	case r.DryRun && r.Changed && len(r.Kits) == 0 && !isOwnChange(r):
 		pending := cmp.Or(tally, "kit's own records need updating")
 		p.Linef("%s %s. Nothing was written.", term.Yellow.Of("Out of date:"), pending)
 	case len(names) > 0 && tally == "":

@@ -78,8 +78,8 @@ func (c *command) findEdits(current *plan.Snapshot, typed []string) (*adopt.Adop
 	if err != nil {
 		return nil, err
 	}
-	if failures := projected.Diagnostics.Only(diag.Error); failures != nil {
-		return nil, failures
+	if err := projected.Diagnostics.Only(diag.Error).Err(); err != nil {
+		return nil, err
 	}
 	made, err := plan.MakeOutput(current, loaded.Bundle, projected.Want)
 	if err != nil {

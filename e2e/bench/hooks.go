@@ -65,9 +65,7 @@ func hooks(scratch string) {
 	for i := range 100_000 {
 		write(fmt.Sprintln(i), p.dir, "src", fmt.Sprint(i/100), fmt.Sprint(i%100)+".txt")
 	}
-	p.run("git", "add", ".")
-	p.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0",
-		"commit", "-qm", "Add files")
+	p.commit()
 	p.run("sync")
 	stop.name = "Stop hook, active run, 100,000 files"
 	show(11, stop, trial{name: "`git status` there", args: []string{"git", "status"}})

@@ -54,6 +54,13 @@ func newProject(scratch string) project {
 
 func (p project) run(program string, args ...string) sample { return p.feed("", program, args...) }
 
+// commit commits all files.
+func (p project) commit() {
+	p.run("git", "add", ".")
+	p.run("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0",
+		"commit", "-qm", "Add files")
+}
+
 // feed runs a program with the given input. It must succeed.
 func (p project) feed(input, program string, args ...string) sample {
 	log := must(os.Create(filepath.Join(p.home, "output")))

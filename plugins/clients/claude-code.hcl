@@ -25,6 +25,7 @@ adapter "claude-code" {
   }
   rules {
     dir               = ".claude/rules"
+    hides_comments    = true
     paths_key         = "paths"
     needs_description = true
     import            = "@%s"
@@ -40,6 +41,7 @@ adapter "claude-code" {
   }
   commands {
     dir             = ".claude/commands"
+    hides_comments  = true
     dialect         = "claude"
     supports        = ["argument-hint", "allowed-tools", "disable-model-invocation"]
     offers_to_model = true
@@ -60,13 +62,14 @@ adapter "claude-code" {
   }
   server_tool = "mcp__%s__%s"
   agents {
-    dir         = ".claude/agents"
-    tools_as    = "text"
-    denied_key  = "disallowedTools"
-    empty_tools = "none"
-    turns_key   = "maxTurns"
-    models      = ["claude-", "sonnet", "opus", "haiku"]
-    note        = "a pattern such as Bash(git *) grants the whole tool, under the usual permissions"
+    dir            = ".claude/agents"
+    hides_comments = true
+    tools_as       = "text"
+    denied_key     = "disallowedTools"
+    empty_tools    = "none"
+    turns_key      = "maxTurns"
+    models         = ["claude-", "sonnet", "opus", "haiku"]
+    note           = "a pattern such as Bash(git *) grants the whole tool, under the usual permissions"
   }
   mcp {
     file             = ".mcp.json"

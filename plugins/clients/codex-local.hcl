@@ -36,6 +36,7 @@ adapter "codex-local" {
   }
   agents {
     dir             = ".codex/agents"
+    hides_comments  = true
     form            = "toml"
     prompt_key      = "developer_instructions"
     shortest_prompt = 1

@@ -50,10 +50,11 @@ adapter "copilot" {
   }
   server_tool = "%s/%s"
   agents {
-    dir         = ".github/agents"
-    suffix      = ".agent.md"
-    empty_tools = "none"
-    models      = ["gpt-"]
+    dir            = ".github/agents"
+    hides_comments = true
+    suffix         = ".agent.md"
+    empty_tools    = "none"
+    models         = ["gpt-"]
     # Without this, always-on rules do not reach a subagent.
     header = { include-custom-instructions = true }
 

@@ -22,10 +22,11 @@ adapter "gemini" {
     twice               = "warns of it at each start"
   }
   commands {
-    dir      = ".gemini/commands"
-    form     = "toml"
-    dialect  = "gemini"
-    settings = {}
+    dir            = ".gemini/commands"
+    hides_comments = true
+    form           = "toml"
+    dialect        = "gemini"
+    settings       = {}
   }
   tools = {
     Read = "read_file", Write = "write_file", Edit = "replace", Glob = ["glob", "list_directory"],
@@ -35,6 +36,7 @@ adapter "gemini" {
   server_tool = "mcp_%s_%s"
   agents {
     dir             = ".gemini/agents"
+    hides_comments  = true
     empty_tools     = "none"
     all_servers     = "mcp_*"
     turns_key       = "max_turns"

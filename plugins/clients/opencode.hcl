@@ -30,10 +30,11 @@ adapter "opencode" {
   }
   # A model without a provider loads, and then fails each call. One setting of the wrong type stops the whole project.
   commands {
-    dir      = ".opencode/commands"
-    dialect  = "opencode"
-    models   = ["*/"]
-    settings = { agent = "text", model = "text", variant = "text", subtask = "flag" }
+    dir            = ".opencode/commands"
+    hides_comments = true
+    dialect        = "opencode"
+    models         = ["*/"]
+    settings       = { agent = "text", model = "text", variant = "text", subtask = "flag" }
   }
   tools = {
     Read            = "read", Write = "edit", Edit = "edit", Glob = ["glob", "list"], Grep = "grep", Bash = "bash",
@@ -42,10 +43,11 @@ adapter "opencode" {
   }
   server_tool = "%s_%s"
   agents {
-    dir       = ".opencode/agents"
-    tools_key = "permission"
-    turns_key = "steps"
-    models    = ["*/"]
+    dir            = ".opencode/agents"
+    hides_comments = true
+    tools_key      = "permission"
+    turns_key      = "steps"
+    models         = ["*/"]
     # These run opencode's conversations. A file of the same name would make one a subagent.
     reserved = ["build", "plan", "title", "summary", "compaction"]
     settings = {

@@ -99,6 +99,8 @@ func TestTheKindsOfTheSDKAreThoseThatReachAdapters(t *testing.T) {
 			inTable = append(inTable, kind.Name)
 		}
 	}
+	// The project's instructions are in no kit.
+	inTable = append(inTable, sdk.KindInstructions)
 	inSDK := sdkKinds(t)
 	slices.Sort(inTable)
 	slices.Sort(inSDK)

@@ -11,7 +11,8 @@ import (
 )
 
 // gitAttributes keeps git from changing the line ends of installed scripts.
-const gitAttributes = "kits/** -text\noriginals/** -text\n"
+// It also has a pull request fold what kit makes, but for the lock, which says what the kits run.
+const gitAttributes = "kits/** -text linguist-generated\noriginals/** -text\nactivation.json linguist-generated\n"
 
 // lock plans the next lock.
 func (b *builder) lock(pins []state.Pin) error {

@@ -94,7 +94,10 @@ func (s *Snapshot) settleLock(ctx context.Context, merge *git.Merge) error {
 		if files == nil {
 			continue
 		}
-		sum, _ := s.WithoutRendered(pin.ID, installed.Unpatch(s.Workspace, pin.ID, files).Unpatched).Sum()
+		if p, err := installed.Unpatch(s.Workspace, pin.ID, files); err == nil {
+			files = p.Unpatched
+		}
+		sum, _ := s.WithoutRendered(pin.ID, files).Sum()
 		if sum == pin.Hash && !s.isPinned(pin.ID, sum) || s.Lock.Pin(pin.ID) == nil {
 			s.Lock.Kits = append(s.Lock.Kits, pin)
 			s.Lock.Conflicted = true

@@ -304,6 +304,11 @@ func (p *planner) planPart(f *sharedFile, slot *partSlot, outcome *sharedOutcome
 	if f.Format.HasBlocks() && found == wanted {
 		hashes = append(hashes, found) // the markers say whose it is
 	}
+	if slot.want != nil && slot.want.IsKits != nil {
+		if value, _, _ := f.doc.Get(part.Address()); slot.want.IsKits(value) {
+			hashes = append(hashes, found)
+		}
+	}
 	v := judge(found, wanted, p.withAdopted(hashes, part.Place))
 	if v.needsDecision() && (part.Default || part.Header) {
 		v = leave

@@ -127,9 +127,9 @@ func (s *Snapshot) LoadInstalled(spec state.Spec) (*installed.Kit, diag.List) {
 
 // PinOf returns the pin that an installed copy matches, or nil. A lock with merge markers may offer two.
 func (s *Snapshot) PinOf(id string, files *tree.Tree) (*state.Pin, error) {
-	p := installed.Unpatch(s.Workspace, id, files)
-	if p.IsEdited {
-		return nil, nil
+	p, err := installed.Unpatch(s.Workspace, id, files)
+	if err != nil || p.IsEdited {
+		return nil, err
 	}
 	return s.pinOfUnpatched(id, p.Unpatched)
 }

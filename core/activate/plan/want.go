@@ -52,4 +52,6 @@ type Part struct {
 	record.Part
 	Format splice.Format
 	Value  []byte
+	// IsKits, if set, reports whether a value that the record does not know has nothing in it but what kit writes.
+	IsKits func(value []byte) bool
 }

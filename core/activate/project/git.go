@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,11 +17,13 @@ import (
 // generatedBlock names kit's block in .gitattributes and in .gitignore.
 const generatedBlock = "generated"
 
-// tellGit marks the installed copies and the whole files of the output as generated, which folds them
-// in a pull request. Where the workspace keeps its output out of git, it has git ignore them instead.
+const generatedMark = " linguist-generated\n"
+
+// tellGit marks the whole files of the output as generated, which folds them in a pull request.
+// Where the workspace keeps its output out of git, it has git ignore them instead, and the installed copies too.
 func (in Input) tellGit(want *plan.Want) error {
 	file, line := ".gitattributes", func(name string) string {
-		return git.AttributesPattern(name) + " linguist-generated\n"
+		return git.AttributesPattern(name) + generatedMark
 	}
 	if in.Config.KeepsOutputOut {
 		file, line = ".gitignore", func(name string) string { return git.IgnorePattern(name) + "\n" }
@@ -37,18 +40,21 @@ func (in Input) tellGit(want *plan.Want) error {
 		if text.Len() == 0 {
 			return nil
 		}
-		if !in.Config.KeepsOutputOut {
-			text.WriteString(line(in.Current.Path(workspace.RecordFile)))
-		}
 		part := record.Part{Path: file, Key: []string{generatedBlock}, Origin: record.Origin{Adapters: in.Active}}
-		return []plan.Part{{Part: part, Format: splice.Lines, Value: []byte(text.String())}}
+		return []plan.Part{{Part: part, Format: splice.Lines, Value: []byte(text.String()), IsKits: hasOnlyMarks}}
 	}
 	return nil
 }
 
+// hasOnlyMarks lets kit replace a block that a merge has put together from two of its own.
+func hasOnlyMarks(block []byte) bool {
+	return bytes.Count(block, []byte(generatedMark)) == bytes.Count(block, []byte("\n")) && len(block) > 0
+}
+
 // generated lists the files and the folders that kit can make again, sorted. A folder's name ends in a slash.
 func (in Input) generated(owned []record.File) (names []string) {
-	if slices.ContainsFunc(in.Bundle.Members, func(m *bundle.Member) bool { return !m.Spec.Link }) {
+	isCopy := func(m *bundle.Member) bool { return !m.Spec.Link }
+	if in.Config.KeepsOutputOut && slices.ContainsFunc(in.Bundle.Members, isCopy) {
 		names = append(names, in.Current.Path(workspace.KitsDir)+"/")
 	}
 	skills := skillFolders{}

@@ -75,7 +75,11 @@ func installedVersion(current *plan.Snapshot, id string) *tree.Tree {
 	if pin, _ := current.PinOf(id, files); pin == nil {
 		return nil
 	}
-	return installed.Unpatch(current.Workspace, id, files).Unpatched
+	p, err := installed.Unpatch(current.Workspace, id, files)
+	if err != nil {
+		return nil
+	}
+	return p.Unpatched
 }
 
 // carry returns the new version of a file with a patch made. base is the version that was installed, or nil.

@@ -105,7 +105,7 @@ func (p *patcher) replace(start, end int, f Field, old *yaml.Node) error {
 		value.Style, value.LineComment = old.Style, old.LineComment
 	}
 	mapping := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{keyNode(f.Key), value}}
-	encoded, err := yaml.Dump(mapping, yaml.WithIndent(2), yaml.WithLineWidth(-1))
+	encoded, err := yaml.Dump(mapping, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
 	p.lines = slices.Replace(p.lines, start, end, p.withLineEnds(string(encoded)))
 	return err
 }

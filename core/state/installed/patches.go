@@ -49,8 +49,12 @@ func ReadPatches(w *workspace.Workspace, dir string) (patch.Set, error) {
 }
 
 // Unpatch takes the applied patches out of an installed copy. It leaves Patches and Stored unset.
-func Unpatch(w *workspace.Workspace, id string, files *tree.Tree) *kit.Patching {
-	applied, err := ReadPatches(w, AppliedDir(w, id))
+func Unpatch(w *workspace.Workspace, id string, files *tree.Tree) (*kit.Patching, error) {
+	stored, err := ScanPatches(w, AppliedDir(w, id))
+	if err != nil {
+		return nil, err
+	}
+	applied, err := patch.Read(stored)
 	p := &kit.Patching{Copy: files, Applied: applied, IsEdited: err != nil}
 	undone := tree.Changes{}
 	for name, one := range applied {
@@ -61,7 +65,7 @@ func Unpatch(w *workspace.Workspace, id string, files *tree.Tree) *kit.Patching 
 		}
 	}
 	p.Unpatched = files.Changed(undone)
-	return p
+	return p, nil
 }
 
 // asChanged returns a kit's files with the workspace's patches, and then with a revision, which may be nil.
@@ -83,7 +87,10 @@ func withPatches(w *workspace.Workspace, id string, files *tree.Tree) (*tree.Tre
 	if err != nil {
 		return nil, nil, err
 	}
-	p := Unpatch(w, id, files)
+	p, err := Unpatch(w, id, files)
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(stored)+len(p.Applied) == 0 && !p.IsEdited {
 		return files, nil, nil
 	}

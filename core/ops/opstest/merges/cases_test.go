@@ -215,7 +215,9 @@ func TestAdviceForADamagedFileWorks(t *testing.T) {
 	for file, command := range map[string]string{recordFile: "activate", lockFile: "install"} {
 		t.Run(file, func(t *testing.T) {
 			p := activated(t)
-			want := p.Tree(".", recordFile)
+			// Without the record, files that are as kit would write them count as the user's, and lose their marks.
+			const marks = ".gitattributes"
+			want := p.Tree(".", recordFile, marks)
 			p.Write(file, p.Read(file)[:100])
 			p.wantRefusal("delete it and run `kit " + command + " --force`")
 			p.Remove(file)
@@ -225,7 +227,7 @@ func TestAdviceForADamagedFileWorks(t *testing.T) {
 				p.Must(p.activate(ops.Options{Force: true}))
 			}
 			p.wantSettled()
-			if diff := want.Diff(p.Tree(".", recordFile)); diff != "" {
+			if diff := want.Diff(p.Tree(".", recordFile, marks)); diff != "" {
 				t.Errorf("the files differ:\n%s", diff)
 			}
 		})

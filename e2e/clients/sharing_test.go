@@ -1,0 +1,99 @@
+//go:build clients && unix
+
+package clients
+
+import (
+	"fmt"
+	"path"
+	"testing"
+)
+
+const (
+	sixClients = "--adapter=claude-code,codex-local,gemini,copilot,opencode,cursor"
+	rootText   = "Answer in Welsh."
+	nestedText = "The web folder speaks Breton."
+)
+
+func TestEachClientGetsTheProjectsInstructionsOnce(t *testing.T) {
+	for _, file := range []string{"CLAUDE.md", "AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"} {
+		t.Run(path.Base(file), func(t *testing.T) {
+			eachClient(t, func(t *testing.T, client *Client) {
+				p := NewProject(t)
+				p.Write(file, rootText+"\n")
+				p.Kit("init", "--bare", sixClients)
+				session := client.Run(p, Prompt("Begin."))
+				wantNoComplaints(t, session)
+				wantTimes(t, 1, session.Text(), rootText)
+			})
+		})
+	}
+}
+
+func TestEachClientGetsNestedInstructionsWhenItWorksThere(t *testing.T) {
+	for _, file := range []string{"CLAUDE.md", "AGENTS.md"} {
+		t.Run(file, func(t *testing.T) {
+			eachClient(t, func(t *testing.T, client *Client) {
+				p := NewProject(t)
+				p.Write(file, rootText+"\n")
+				p.Write("web/"+file, nestedText+"\n")
+				p.Write("web/page.txt", "A page.\n")
+				p.Kit("init", "--bare", sixClients)
+				p.Kit("add", "rule", "small", "--text", alwaysOnRule)
+				session := client.Run(p, Prompt("Begin.", Read(p.Dir+"/web/page.txt")))
+				wantTimes(t, 1, session.Text(), rootText, nestedText, alwaysOnRule)
+			})
+		})
+	}
+}
+
+func TestEachClientGetsWhatTheProjectHasForOne(t *testing.T) {
+	eachClient(t, func(t *testing.T, client *Client) {
+		p := NewProject(t)
+		p.Write("CLAUDE.md", rootText+"\n")
+		p.Write(".claude/rules/small.md", "Keep each commit small.\n")
+		p.Write(".claude/skills/sort-bugs/SKILL.md", "---\nname: sort-bugs\ndescription: Sorts bugs\n---\nSort them.\n")
+		p.Write(".claude/agents/helper.md", "---\nname: helper\ndescription: Helps\n---\nLend a hand.\n")
+		p.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [{"hooks": [
+			{"type": "command", "command": "echo ran >>\"$HOME/hook.log\""}]}]}}`)
+		p.Kit("init", "--bare", sixClients)
+		session := client.Run(p, Prompt("Begin.", Shell("true")))
+		wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.")
+		wantListedOnce(t, "skill", session.Skills, "sort-bugs")
+		wantListedOnce(t, "agent", session.Agents, "helper")
+		wantTimes(t, 1, p.Read(p.Home+"/hook.log"), "ran")
+	})
+}
+
+func TestEachClientGetsBothLayersOnce(t *testing.T) {
+	for _, isProjects := range []bool{true, false} {
+		t.Run(fmt.Sprint("the project has the client: ", isProjects), func(t *testing.T) {
+			eachClient(t, func(t *testing.T, client *Client) {
+				p := NewProject(t)
+				p.Write("CLAUDE.md", rootText+"\n")
+				for _, other := range All() {
+					if other != client || isProjects {
+						p.Kit("init", "--bare", "--adapter", other.Adapter)
+					}
+				}
+				p.Kit("add", "rule", "small", "--text", "Keep each commit small.")
+				p.Kit("add", "skill", "sort-bugs")
+				p.Kit("add", "deny", "Bash(touch ours)", "--reason", "The team forbids this")
+				p.Must("git", "add", ".")
+
+				p.Kit("activate", "--personal", "--adapter", client.Adapter)
+				p.Kit("add", "rule", "name", "--text", "Call me Captain.", "--personal")
+				p.Kit("add", "skill", "my-notes", "--personal")
+				p.Kit("add", "deny", "Bash(touch mine)", "--personal")
+				if changed := p.Must("git", "ls-files", "--modified", "--others", "--exclude-standard"); changed != "" {
+					t.Errorf("git sees the personal layer:\n%s", changed)
+				}
+				session := client.Run(p, Prompt("Begin.", Shell("env touch ours"), Shell("env touch mine"), Shell("touch free")))
+				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.", "Call me Captain.")
+				wantListedOnce(t, "skill", session.Skills, "sort-bugs", "my-notes")
+				files := p.Must("ls")
+				wantTimes(t, 1, files, "free")
+				wantTimes(t, 0, files, "ours", "mine")
+			})
+		})
+	}
+}
