@@ -105,7 +105,8 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 	s.Diagnostics.Add(guardsOff(current, id)...)
 	var err error
 	if id == "" {
-		if s.ChangedInputs, err = current.ChangedInputs(); err != nil {
+		s.ChangedInputs, err = current.ChangedInputs()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -163,7 +163,8 @@ func (a *Adoption) reviseCopy(m *bundle.Member) error {
 	}
 	files, pinned := current.WithoutRendered(m.ID, m.Source), current.WithoutRendered(m.ID, m.Unpatched())
 	if pin == nil {
-		if pinned, err = a.pinnedFiles(m, files, isEdited); err != nil {
+		pinned, err = a.pinnedFiles(m, files, isEdited)
+		if err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,8 @@ func (a *Adoption) Check(want *plan.Want) error {
 		var data []byte
 		if read := next[e.edit.Key()]; read != nil {
 			var err error
-			if data, err = read(); err != nil {
+			data, err = read()
+			if err != nil {
 				return err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/header"
 	"github.com/kit/kit/plugins/profile/prompt"
 	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
@@ -61,6 +62,9 @@ func (m *Member) keepRendered(item *kit.Item) {
 func bodyOf(item *kit.Item) string { return strings.TrimLeft(item.Doc.Body, "\n") }
 
 func (b *builder) addCommand(item *kit.Item, common sdk.Item) {
+	// Clients list a command by its description. Its own first words say more than any that kit could make up.
+	const room = 100
+	common.Description = cmp.Or(common.Description, header.Shorten(item.Doc.FirstLine(), room))
 	b.Commands = append(b.Commands, sdk.Command{
 		Item:         common,
 		Body:         content.ParseCommand(bodyOf(item)),

@@ -1,12 +1,12 @@
 package project
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/activate/plan"
+	"github.com/kit/kit/core/internal/conflict"
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/splice"
@@ -48,7 +48,11 @@ func (in Input) tellGit(want *plan.Want) error {
 
 // hasOnlyMarks lets kit replace a block that a merge has put together from two of its own.
 func hasOnlyMarks(block []byte) bool {
-	return bytes.Count(block, []byte(generatedMark)) == bytes.Count(block, []byte("\n")) && len(block) > 0
+	if sides := conflict.Split(block); sides != nil {
+		block = slices.Concat(sides.Ours, sides.Theirs)
+	}
+	isOther := func(line string) bool { return !strings.HasSuffix(line, strings.TrimSpace(generatedMark)) }
+	return !slices.ContainsFunc(strings.Split(strings.TrimSpace(string(block)), "\n"), isOther)
 }
 
 // generated lists the files and the folders that kit can make again, sorted. A folder's name ends in a slash.

@@ -38,7 +38,8 @@ func (in Input) arrangePersonal(answers []*Answer) error {
 	for _, file := range project.Record.Shared {
 		if fact, isAsked := a.facts[file.Path]; isAsked && file.Format.HasBlocks() {
 			withBlocks[file.Path] = fact
-			if a.facts[file.Path], err = project.Fact(file.Path, true); err != nil {
+			a.facts[file.Path], err = project.Fact(file.Path, true)
+			if err != nil {
 				return err
 			}
 		}

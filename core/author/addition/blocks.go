@@ -95,7 +95,8 @@ func (r Rules) Changes(files *tree.Tree) ([]*tree.File, error) {
 	return editManifest(files, func(text string) (string, error) {
 		file, faults := hclsyntax.ParseConfig([]byte(text), files.Show(manifest.FileName), hcl.InitialPos)
 		var d hcldoc.Decoder
-		if d.Add(faults); faults.HasErrors() {
+		d.Add(faults)
+		if faults.HasErrors() {
 			return "", d.Diags
 		}
 		var names []string

@@ -146,7 +146,8 @@ func Merge(base, ours, theirs *tree.File) (*tree.File, error) {
 	var versions [3]version
 	for i, f := range []*tree.File{base, ours, theirs} {
 		var err error
-		if versions[i], err = read(f); err != nil {
+		versions[i], err = read(f)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -101,7 +101,8 @@ func merge(base, ours, theirs []string, settle func(place) (string, bool)) (stri
 			text = p.with(p.theirs)
 		case p.theirs != nil && text != p.with(p.theirs):
 			var ok bool
-			if text, ok = settle(p); !ok {
+			text, ok = settle(p)
+			if !ok {
 				return "", &p
 			}
 		}

@@ -97,6 +97,16 @@ func (d *Document) Untouched() bool {
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
 
+// FirstLine returns the first words of the body, without the marks of a heading, a quote or a list.
+func (d *Document) FirstLine() string {
+	for line := range strings.Lines(d.Body) {
+		if words := strings.Trim(line, "#>*- \t\n"); words != "" {
+			return words
+		}
+	}
+	return ""
+}
+
 // Field returns the field of that name, or nil.
 func (d *Document) Field(key string) *Field {
 	if i := slices.IndexFunc(d.Fields, func(f Field) bool { return f.Key == key }); i >= 0 {

@@ -178,12 +178,7 @@ func (it *item) describe() error {
 	const longest = 1024
 	description := it.doc.String("description")
 	if description == "" {
-		for line := range strings.Lines(it.doc.Body) {
-			description = strings.Trim(line, "#>*- \t\n")
-			if description != "" {
-				break
-			}
-		}
+		description = it.doc.FirstLine()
 		if description == "" {
 			return diag.Errorf("it has no description and no text")
 		}

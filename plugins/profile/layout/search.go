@@ -70,7 +70,7 @@ func (p *problem) sortSites() (common []*site) {
 			all = append(all, l.site)
 		}
 		for _, s := range slices.Concat(all, r.sees, r.listable) {
-			if len(s.offers) > 0 && !s.chosen && !slices.Contains(known[i], s) {
+			if len(s.offers) > 0 && !slices.Contains(known[i], s) {
 				known[i] = append(known[i], s)
 				concerns[s]++
 			}
