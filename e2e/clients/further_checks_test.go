@@ -55,8 +55,9 @@ func (c *conversation) checkRules() {
 	isAttached := !c.loses("fixture/rule.note-style", "attaching a rule by path")
 	c.wantIf(isAttached, last, pathRule)
 	// A client that attaches the rule also sees the pointer, if it shares AGENTS.md with one that does not.
+	// One that gets it from kit's hook keeps the pointer, for people who have no kit.
 	if !isAttached || c.how.alone {
-		c.wantIf(!isAttached, last, pointer)
+		c.wantIf(!isAttached || c.client.profile().NeedsRulesFromHook(), last, pointer)
 	}
 }
 
