@@ -31,7 +31,7 @@ func (r *Report) addProjection(projected *project.Result, b *bundle.Bundle, reso
 	}
 	for _, answer := range projected.Answers {
 		r.Adapters = append(r.Adapters, AdapterState{
-			Name: answer.Name, Client: answer.Description.Client, Usage: usage(answer, resolved.Requested),
+			Name: answer.Name, Client: answer.Description.Client, Usage: usage(answer, b, resolved.Requested),
 			Failed: answer.Failure != nil,
 		})
 		r.Losses = append(r.Losses, groupLosses(answer)...)
@@ -68,7 +68,7 @@ func givesUpSharedSkills(projected *project.Result) bool {
 
 // usage says what to type in a client, with a name that it now knows. It is "" if there is none.
 // If the user has named kits, the name is one of theirs.
-func usage(answer *project.Answer, requested []string) string {
+func usage(answer *project.Answer, all *bundle.Bundle, requested []string) string {
 	b, withheld := answer.Request.Bundle, answer.Withheld()
 	var items []sdk.Item
 	for _, f := range b.Flows {
@@ -76,6 +76,11 @@ func usage(answer *project.Answer, requested []string) string {
 	}
 	items = slices.Concat(items, sdk.ItemsOf(b.Commands), sdk.ItemsOf(b.Skills))
 	for _, item := range items {
+		// A client that reads the project's own command from a subfolder has a name of its own for it.
+		m := all.InAnyLayer(item.Kit)
+		if m != nil && m.Spec.InPlace && !strings.Contains(item.Source, "/"+item.Name) {
+			continue
+		}
 		if !withheld[item.ID()] && (len(requested) == 0 || slices.Contains(requested, item.Kit)) {
 			return strings.ReplaceAll(answer.Description.Usage, "NAME", item.Name)
 		}

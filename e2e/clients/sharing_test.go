@@ -39,6 +39,10 @@ func TestEachClientGetsNestedInstructionsWhenItWorksThere(t *testing.T) {
 				p.Write("web/page.txt", "A page.\n")
 				p.Kit("init", "--bare", sixClients)
 				p.Kit("add", "rule", "small", "--text", alwaysOnRule)
+				// Codex has its own way with these files: it loads those above the folder where it is started.
+				if client == Codex && file == "AGENTS.md" {
+					p.StartDir = p.Dir + "/web"
+				}
 				session := client.Run(p, Prompt("Begin.", Read(p.Dir+"/web/page.txt")))
 				wantTimes(t, 1, session.Text(), rootText, nestedText, alwaysOnRule)
 			})

@@ -2,6 +2,7 @@ package packaging
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
@@ -63,11 +64,19 @@ func (r *reader) findIn(at *place) {
 
 func (r *reader) findHooksIn(at *place) {
 	r.pluginHookFile(at.client, at.path)
+	var others []string
 	for _, f := range r.source.Under(at.path) {
 		if path.Ext(f.Path) == ".json" {
 			r.pluginHookFile(at.client, f.Path)
 		} else {
-			r.noteUnread(f.Path)
+			others = append(others, f.Path)
+		}
+	}
+	for _, name := range others {
+		// A hook that is shared in place runs its script from where that is.
+		runs := func(p *process) bool { return strings.Contains(p.block(), name) }
+		if !r.inPlace || !slices.ContainsFunc(r.processes, runs) {
+			r.noteUnread(name)
 		}
 	}
 }
