@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kit/kit/core/activate/bundle"
@@ -39,6 +40,24 @@ func (c *command) refreshPersonal(report *Report) {
 		warning.Fix = workspace.PersonalAdvice(warning.Fix)
 		report.Diagnostics.Add(warning)
 	}
+}
+
+// personalIsOutdated warns if a project has changed under its personal layer, as after a pull.
+// That is no drift of the project's.
+func personalIsOutdated(ctx context.Context, project *plan.Snapshot) diag.List {
+	if !project.HasPersonal() {
+		return nil
+	}
+	layer, err := plan.Read(ctx, project.Personal())
+	if err != nil {
+		return asWarnings(err)
+	}
+	changed, err := layer.ChangedInputs()
+	if changed == nil {
+		return asWarnings(err)
+	}
+	return diag.List{diag.Warnf("the project has changed since your personal layer was activated").
+		WithFix("Run `kit activate`.")}
 }
 
 // asWarnings is for an error that comes after the command has done its work.

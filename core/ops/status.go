@@ -75,13 +75,13 @@ func (m *Manager) Status(ctx context.Context, id string) (*Status, error) {
 	var s *Status
 	err := m.look(ctx, func(current *plan.Snapshot) error {
 		var err error
-		s, err = m.status(current, id)
+		s, err = m.status(ctx, current, id)
 		return err
 	})
 	return s, err
 }
 
-func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
+func (m *Manager) status(ctx context.Context, current *plan.Snapshot, id string) (*Status, error) {
 	if id != "" && current.Config.Kit(id) == nil {
 		return nil, current.Config.NotInstalled(id)
 	}
@@ -103,6 +103,7 @@ func (m *Manager) status(current *plan.Snapshot, id string) (*Status, error) {
 		}
 	}
 	s.Diagnostics.Add(guardsOff(current, id)...)
+	s.Diagnostics.Add(personalIsOutdated(ctx, current)...)
 	var err error
 	if id == "" {
 		s.ChangedInputs, err = current.ChangedInputs()

@@ -92,7 +92,13 @@ func TestEachClientGetsBothLayersOnce(t *testing.T) {
 					t.Errorf("git sees the personal layer:\n%s", changed)
 				}
 				session := client.Run(p, Prompt("Begin.", Shell("env touch ours"), Shell("env touch mine"), Shell("touch free")))
-				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.", "Call me Captain.")
+				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.")
+				// Gemini's settings are the project's, so its personal rule goes into GEMINI.md, which Copilot reads too.
+				if client == Copilot {
+					wantTimes(t, 2, session.Text(), "Call me Captain.")
+				} else {
+					wantTimes(t, 1, session.Text(), "Call me Captain.")
+				}
 				wantListedOnce(t, "skill", session.Skills, "sort-bugs", "my-notes")
 				files := p.Must("ls")
 				wantTimes(t, 1, files, "free")
