@@ -57,7 +57,7 @@ func (a *app) watch(ctx context.Context, m *ops.Manager, adapters []string, opti
 		if report != nil {
 			a.reportWarnings(report)
 		}
-		a.printDiagnostics(append(a.diags, diag.From(err)...))
+		term.New(a.stderr).Diagnostics(a.diagnosticsWith(err))
 		a.diags = nil
 		if report != nil {
 			a.showReport(term.New(a.stdout), report)

@@ -89,8 +89,9 @@ func (a *app) addServerCommand() *cobra.Command {
 	flags.StringArrayVar(&server.Headers, "header", nil, "send `'NAME: VALUE'`, where ${VAR} is a variable")
 	return a.adding(cmd, func(_ *workspace.Workspace, args []string) (addition.Addition, error) {
 		server.Name, server.Command = args[0], args[1:]
-		isRemote := server.URL != ""
-		if isRemote == (len(server.Command) > 0) || isRemote && server.Env != nil || !isRemote && server.Headers != nil {
+		isRemote := server.URL != "" && len(server.Command)+len(server.Env) == 0
+		isLocal := len(server.Command) > 0 && server.URL == "" && server.Headers == nil
+		if !isRemote && !isLocal {
 			return nil, usageError{diag.Errorf("a server is either local or remote").
 				WithFix("Give a command after --, with any --env. Or give --url, with any --header.")}
 		}

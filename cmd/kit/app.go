@@ -102,7 +102,8 @@ func (a *app) report(diags diag.List) { a.diags.Add(diags...) }
 
 // finish prints the diagnostics, and the result if it is wanted as JSON, and sets the exit status.
 func (a *app) finish(result any, err error) {
-	diags := a.printDiagnostics(append(a.diags, diag.From(err)...))
+	diags := a.diagnosticsWith(err)
+	term.New(a.stderr).Diagnostics(diags)
 	check, isCheck := result.(refusal)
 	_, isUsage := errors.AsType[usageError](err)
 	_, isUnknownAdapter := errors.AsType[ops.UnknownAdapterError](err)
@@ -124,13 +125,12 @@ func (a *app) finish(result any, err error) {
 	}
 }
 
-// printDiagnostics returns them as they were printed: in order, and with advice for the user's scope.
-func (a *app) printDiagnostics(diags diag.List) diag.List {
-	diags = diags.Sorted()
+// diagnosticsWith returns those so far and those of an error, in order, and with advice for the user's scope.
+func (a *app) diagnosticsWith(err error) diag.List {
+	diags := append(a.diags, diag.From(err)...).Sorted()
 	for i := range diags {
 		diags[i].Fix = a.inScope(diags[i].Fix)
 	}
-	term.New(a.stderr).Diagnostics(diags)
 	return diags
 }
 

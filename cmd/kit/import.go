@@ -87,5 +87,6 @@ func showEditedOriginals(p *term.Printer, edited []plan.EditedOriginal) {
 		rows = append(rows, []string{e.Path, "is not in " + e.Copy})
 	}
 	p.Table(rows)
-	p.Text("For all clients to get an edit, carry it over to the kit's file, delete the original, and run `kit activate`.")
+	p.Text("For all clients to get an edit, carry it over to the kit's file, " +
+		"delete the original, and run `kit activate`.")
 }

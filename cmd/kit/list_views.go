@@ -112,7 +112,8 @@ func showContextCosts(p *term.Printer, costs *ops.ContextCosts) {
 	for _, item := range costs.Items {
 		if item.Tokens > 0 {
 			address := manifest.Address(item.Kind, item.Name)
-			items = append(items, []string{fmt.Sprintf("%6d", item.Tokens), address, item.Kit, whereCostly(item, costs)})
+			tokens := fmt.Sprintf("%6d", item.Tokens)
+			items = append(items, []string{tokens, address, item.Kit, whereCostly(item, costs)})
 		}
 	}
 	if items != nil {

@@ -73,7 +73,8 @@ func checkNameIsFree(current *plan.Snapshot, item sdk.Item) error {
 	b, key := load.UsableKits(current).Bundle, manifest.KindOf(item.Kind).NameKey(item.Name)
 	for _, other := range b.Items() {
 		if kind := manifest.KindOf(other.Kind); kind.Namespace != "" && kind.NameKey(other.Name) == key {
-			return diag.Errorf("kit %q has the %s %q already", other.Kit, other.Kind, other.Name).In(b.Source(other.ID())).
+			return diag.Errorf("kit %q has the %s %q already", other.Kit, other.Kind, other.Name).
+				In(b.Source(other.ID())).
 				WithFix("Edit that, or choose another name.")
 		}
 	}

@@ -88,7 +88,9 @@ func (c *command) findEdits(current *plan.Snapshot, typed []string) (*adopt.Adop
 	adoption, err := adopt.Make(adopt.Input{
 		Current: current, Bundle: loaded.Bundle, HandEdits: made.HandEdits,
 		IsChosen: func(name string) bool {
-			return chosen == nil || slices.ContainsFunc(chosen, func(dir string) bool { return paths.Within(name, dir) })
+			return chosen == nil || slices.ContainsFunc(chosen, func(dir string) bool {
+				return paths.Within(name, dir)
+			})
 		},
 		Pinned: func(id string) (*tree.Tree, error) { return resolve.PinnedFiles(current, c.sources, id) },
 	})

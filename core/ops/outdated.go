@@ -180,7 +180,8 @@ func (c *command) addLatest(k *OutdatedKit, spec state.Spec, tag string, demands
 	return nil
 }
 
-// notingNewer makes an update's report name the releases that it may not take. The repositories have been asked by then.
+// notingNewer makes an update's report name the releases that it may not take.
+// The repositories have been asked by then.
 func (c *command) notingNewer(ids []string, update planner) planner {
 	return func(w *workspace.Workspace) (*planned, error) {
 		p, err := update(w)

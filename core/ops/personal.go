@@ -27,7 +27,8 @@ func (c *command) refreshPersonal(report *Report) {
 	})))
 	warnings := asWarnings(err)
 	if err != nil {
-		warnings.Add(diag.Warnf("your personal layer is left as it was").WithFix("Run `kit activate` once that is mended."))
+		warnings.Add(diag.Warnf("your personal layer is left as it was").
+			WithFix("Run `kit activate` once that is mended."))
 	} else {
 		report.PersonalChanged = slices.ContainsFunc(refreshed.Files, plan.Output.Changes)
 		warnings = refreshed.Diagnostics

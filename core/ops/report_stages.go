@@ -204,7 +204,8 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 		ID: m.ID, Version: m.Version, Source: m.Spec.Source, Action: Updated, Ref: k.New.Ref, Commit: k.New.Commit,
 		Items: m.Summary().Items, LeftOut: m.LeftOut, Findings: audit.Executed(m.Content),
 		Executes: audit.MaskActions(m.Processes, m.ActionsNeedingConsent(k.New.Fetched())),
-		InPlace:  m.Spec.InPlace, Context: contextOf(m), Withheld: m.Spec.Withheld, Environment: environmentOf(m.Content),
+		InPlace:  m.Spec.InPlace, Context: contextOf(m), Withheld: m.Spec.Withheld,
+		Environment: environmentOf(m.Content),
 	}
 	switch stored := current.Stored.Kit(m.ID); {
 	case k.Old == nil:

@@ -8,7 +8,7 @@ import (
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
-// LayerFile, in the personal layer's state folder, holds its [Layer].
+// LayerFile holds a personal layer's [Layer], in its state folder.
 const LayerFile = "layer.json"
 
 const layerFormat = 1

@@ -8,8 +8,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PersonalDir, in a project's state folder, is the state folder of the personal layer: one user's own kits and
-// adapters in that project. It has a workspace file, a lock, a record and installed copies, as the project has.
+// PersonalDir is the state folder of the personal layer, within the project's. That layer is one user's own kits
+// and adapters. It has a workspace file, a lock, a record and installed copies, as the project has.
 const PersonalDir = "personal"
 
 // Personal returns a project's personal layer, which need not exist.

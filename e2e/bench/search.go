@@ -30,6 +30,7 @@ func search(scratch string) {
 	p.run("kit", "search", "review")
 	header("With a catalog of 5,000 items", "ms", "of `kit version`")
 	compare(p, 21, trial{name: "`kit version`", args: []string{"kit", "version"}},
-		trial{name: "A search with one hit", args: []string{"kit", "search", "area249", "topic19"}, want: "skill-249-19"},
+		trial{name: "A search with one hit", args: []string{"kit", "search", "area249", "topic19"},
+			want: "skill-249-19"},
 		trial{name: "A search that all items match", args: []string{"kit", "search", "review"}, want: "kit install"})
 }

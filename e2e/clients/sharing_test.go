@@ -91,9 +91,11 @@ func TestEachClientGetsBothLayersOnce(t *testing.T) {
 				if changed := p.Must("git", "ls-files", "--modified", "--others", "--exclude-standard"); changed != "" {
 					t.Errorf("git sees the personal layer:\n%s", changed)
 				}
-				session := client.Run(p, Prompt("Begin.", Shell("env touch ours"), Shell("env touch mine"), Shell("touch free")))
+				session := client.Run(p, Prompt("Begin.", Shell("env touch ours"), Shell("env touch mine"),
+					Shell("touch free")))
 				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.")
-				// Gemini's settings are the project's, so its personal rule goes into GEMINI.md, which Copilot reads too.
+				// Gemini's settings are the project's, so its personal rule goes into GEMINI.md, which
+				// Copilot reads too.
 				if client == Copilot {
 					wantTimes(t, 2, session.Text(), "Call me Captain.")
 				} else {

@@ -10,7 +10,8 @@ func (d *decoder) checkPersonal(p *Profile) {
 	for _, field := range p.PersonalFiles {
 		own := p.PersonalFiles.Text(field.Key)
 		d.projectPaths("personal_files", field.Key, own)
-		if own == "" || own == field.Key || !p.Owns(own) || path.Ext(own) == "" || FormatOf(own) != FormatOf(field.Key) {
+		if own == "" || own == field.Key || !p.Owns(own) || path.Ext(own) == "" ||
+			FormatOf(own) != FormatOf(field.Key) {
 			d.fail("personal_files", "Name another file of the same format, in the client's own folder.",
 				"%q cannot stand in for %s", own, field.Key)
 		}

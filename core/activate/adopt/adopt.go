@@ -185,7 +185,8 @@ func (a *Adoption) pinnedFiles(m *bundle.Member, files *tree.Tree, isEdited bool
 	if pinned == nil {
 		return nil, diag.Errorf("%s no longer has the files of kit %q that the lock pins, so your edit cannot be told "+
 			"from them", m.Spec.Source, m.ID).In(m.Root).
-			WithFix("Run `kit update %s --force`, which keeps a backup. Then make the edit anew, and run `kit adopt`.", m.ID)
+			WithFix("Run `kit update %s --force`, which keeps a backup. Then make the edit anew, and run `kit adopt`.",
+				m.ID)
 	}
 	patches, err := patch.Between(pinned, files)
 	for _, name := range patches.Differing(cmp.Or(m.Patching, &kit.Patching{}).Patches) {

@@ -18,7 +18,9 @@ func InPlace() state.Spec {
 }
 
 // ShareInPlace adds that kit, unless the workspace has it, and some adapters.
-func ShareInPlace(current *plan.Snapshot, sources *source.Sources, adapters []string, options Options) (*Result, error) {
+func ShareInPlace(
+	current *plan.Snapshot, sources *source.Sources, adapters []string, options Options,
+) (*Result, error) {
 	r := newResolver(current, sources, options)
 	if err := r.addInPlace(); err != nil {
 		return nil, err

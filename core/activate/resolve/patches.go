@@ -94,7 +94,8 @@ func carry(id string, p *patch.Patch, base, upstream *tree.Tree) (*tree.File, er
 	// With nothing to merge from, the patch's own lines must tell whether it fits, or is made already.
 	patched, err := p.Apply(theirs)
 	undone, undoErr := p.Reverse().Apply(theirs)
-	if undoErr == nil && (err != nil || undone != nil && undone.Size < theirs.Size) {
+	fits, canBeUndone := err == nil, undoErr == nil
+	if canBeUndone && (!fits || undone != nil && undone.Size < theirs.Size) {
 		return theirs, nil
 	}
 	return patched, installed.Unfit(err, id, p)

@@ -52,7 +52,8 @@ func Read(w *workspace.Workspace, typed string) (*tree.Tree, error) {
 	name := w.Machine.Abs(typed)
 	info, err := os.Stat(name)
 	if err != nil {
-		return nil, diag.Errorf("cannot read this: %v", errors.Unwrap(err)).In(typed).WithFix("Name a file that exists.")
+		return nil, diag.Errorf("cannot read this: %v", errors.Unwrap(err)).In(typed).
+			WithFix("Name a file that exists.")
 	}
 	if info.IsDir() {
 		files, faults := installed.ScanSource(w, name, typed)

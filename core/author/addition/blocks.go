@@ -145,7 +145,9 @@ func (r Rules) addTo(text string, block *hclsyntax.Block) (string, bool) {
 		return "", false
 	}
 	missing := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool {
-		return slices.ContainsFunc(list.Exprs, func(element hclsyntax.Expression) bool { return literal(element) == rule })
+		return slices.ContainsFunc(list.Exprs, func(element hclsyntax.Expression) bool {
+			return literal(element) == rule
+		})
 	})
 	last, added := list.Exprs[len(list.Exprs)-1].Range().End, ""
 	if last.Line == list.Range().End.Line {

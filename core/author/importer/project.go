@@ -14,7 +14,8 @@ import (
 	"github.com/kit/kit/core/workspace"
 )
 
-// survey is the first look at a folder. A project can be of any size, so it covers only the places that tell what it is.
+// survey is the first look at a folder.
+// A project can be of any size, so it covers only the places that tell what it is.
 type survey struct {
 	w *workspace.Workspace
 	// label is the folder as the user knows it, and part the folder in it to keep to, or ".".

@@ -23,5 +23,6 @@ func AttributesPattern(name string) string {
 
 // escapeGlob also keeps a name on one line, whatever it holds.
 func escapeGlob(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?", "\r", "?", "\t", "?").Replace(name)
+	escapes := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?", "\r", "?", "\t", "?")
+	return escapes.Replace(name)
 }

@@ -29,5 +29,6 @@ func (m *Misfit) Sides(ours, theirs string) string {
 	if m.Lines == nil {
 		return ""
 	}
-	return Quote("Before, it had", m.Lines.Base) + "\n" + Quote(ours, m.Lines.Ours) + "\n" + Quote(theirs, m.Lines.Theirs)
+	before := Quote("Before, it had", m.Lines.Base)
+	return before + "\n" + Quote(ours, m.Lines.Ours) + "\n" + Quote(theirs, m.Lines.Theirs)
 }

@@ -29,7 +29,9 @@ func (s Set) Paths() []string { return slices.Sorted(maps.Keys(s)) }
 func (s Set) Differing(other Set) []string {
 	names := slices.Concat(s.Paths(), other.Paths())
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return s[name].Diff() == other[name].Diff() })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return s[name].Diff() == other[name].Diff()
+	})
 }
 
 // Sum is a digest of the patches. It is "" if there are none.

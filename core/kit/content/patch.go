@@ -49,7 +49,9 @@ type patcher struct {
 
 func newPatcher(original []byte) *patcher {
 	text := strings.TrimPrefix(string(original), "\ufeff")
-	p := &patcher{mark: string(original[:len(original)-len(text)]), lines: slices.Collect(strings.Lines(text)), end: "\n"}
+	p := &patcher{
+		mark: string(original[:len(original)-len(text)]), lines: slices.Collect(strings.Lines(text)), end: "\n",
+	}
 	if len(p.lines) > 0 && strings.HasSuffix(p.lines[0], "\r\n") {
 		p.end = "\r\n"
 	}

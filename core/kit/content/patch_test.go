@@ -27,10 +27,12 @@ func TestAPatchChangesOnlyTheLinesThatMust(t *testing.T) {
 			"\ufeff---\r\nname: 'new' # mine\r\nx: a: b\r\n---\r\nText\r\n",
 		},
 		"the body alone": {
-			"---\r\nx:  [a,b]\r\n---\r\nOld\r\n", func(d *Document) { d.Body = "New\n" }, "---\r\nx:  [a,b]\r\n---\r\nNew\r\n",
+			"---\r\nx:  [a,b]\r\n---\r\nOld\r\n", func(d *Document) { d.Body = "New\n" },
+			"---\r\nx:  [a,b]\r\n---\r\nNew\r\n",
 		},
-		"no frontmatter":   {"Text\n", rename, "---\nname: \"new\"\n---\nText\n"},
-		"the last key":     {"---\r\napplyTo: x\r\n---\r\nText\r\n", func(d *Document) { d.Delete("applyTo") }, "Text\r\n"},
+		"no frontmatter": {"Text\n", rename, "---\nname: \"new\"\n---\nText\n"},
+		"the last key": {"---\r\napplyTo: x\r\n---\r\nText\r\n", func(d *Document) { d.Delete("applyTo") },
+			"Text\r\n"},
 		"an anchor in use": {"---\nname: &n old\nx: *n\n---\n", rename, "---\nname: \"new\"\nx: old\n---\n"},
 		"one line":         {"---\n{name: old, x: 1}\n---\n", rename, "---\nname: \"new\"\nx: 1\n---\n"},
 	} {

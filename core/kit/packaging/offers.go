@@ -24,7 +24,8 @@ func KitFolders(files *tree.Tree) (folders []string) {
 	for _, f := range files.Files {
 		for _, name := range manifests {
 			dir, isManifest := strings.CutSuffix(f.Path, "/"+name)
-			if isManifest && !slices.ContainsFunc(strings.Split(dir, "/"), offersNothing) && HasManifest(files.Sub(dir)) {
+			if isManifest && !slices.ContainsFunc(strings.Split(dir, "/"), offersNothing) &&
+				HasManifest(files.Sub(dir)) {
 				found[dir] = true
 			}
 		}

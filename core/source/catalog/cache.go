@@ -79,7 +79,8 @@ func Load(ctx context.Context, sources *source.Sources, place Place, freshness F
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(sources.Git.Cache, "catalogs", digest.Exact([]byte(identity + "\x00" + place.Ref))[:32]+".json")
+	key := digest.Exact([]byte(identity + "\x00" + place.Ref))[:32]
+	file := filepath.Join(sources.Git.Cache, "catalogs", key+".json")
 	known, checked := readStored(file)
 	// A folder is looked at each time, since that needs no network.
 	isRemote := !source.IsFolder(identity)

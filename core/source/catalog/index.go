@@ -67,7 +67,8 @@ func (e *Entry) spellings() []string {
 	return names
 }
 
-// Find returns the entry that a name means. The user knows the catalog as label, and typed is how they name a key in it.
+// Find returns the entry that a name means.
+// The user knows the catalog as label, and typed is how they name a key in it.
 func (x *Index) Find(name, label string, typed func(key string) string) (*Entry, error) {
 	var keys, meant []string
 	var found *Entry

@@ -80,7 +80,9 @@ func (r *reader) collection(files *tree.Tree) {
 	}
 	inKit := map[string]bool{}
 	for _, item := range content.Items {
-		inKit[item.Address()] = slices.ContainsFunc(folders, func(dir string) bool { return paths.Within(item.Path, dir) })
+		inKit[item.Address()] = slices.ContainsFunc(folders, func(dir string) bool {
+			return paths.Within(item.Path, dir)
+		})
 	}
 	entries := entriesOf(Entry{Kind: KindKit}, content, faults)
 	items := slices.DeleteFunc(entries[1:], func(e Entry) bool { return inKit[e.Item()] })

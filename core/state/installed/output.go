@@ -60,7 +60,9 @@ func workspacesAround(m workspace.Machine, dir string, nested []string) (found [
 	}
 	for _, top := range tops {
 		if fsys, err := m.Open(top); err == nil {
-			w := &workspace.Workspace{Machine: m, Scope: sdk.ScopeProject, FS: fsys, Top: top, State: workspace.StateDir}
+			w := &workspace.Workspace{
+				Machine: m, Scope: sdk.ScopeProject, FS: fsys, Top: top, State: workspace.StateDir,
+			}
 			found = append(found, w.Layers()...)
 		}
 	}

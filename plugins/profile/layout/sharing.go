@@ -94,8 +94,8 @@ func (s *sharer) give(client *profile.Profile, folder string, way sdk.Way, at st
 	text := strings.ReplaceAll(userfile.AsClientsRead(s.facts[source].Text), "\r\n", "\n")
 	sharing := sdk.Sharing{Source: source, Folder: folder, Way: way, Path: at, Text: text}
 	if importsFiles(strings.TrimPrefix(source, folder+"/")) {
-		isPage := func(name string) bool { return path.Ext(name) == ".md" }
-		sharing.Imports = slices.DeleteFunc(userfile.Imports(source, text), func(name string) bool { return !isPage(name) })
+		isNoPage := func(name string) bool { return path.Ext(name) != ".md" }
+		sharing.Imports = slices.DeleteFunc(userfile.Imports(source, text), isNoPage)
 	}
 	if way == sdk.ByCopyBlock {
 		for _, other := range s.all {
