@@ -1,11 +1,13 @@
 package adopt
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/tree"
 )
 
 // expectation is an edit that was carried back, with the texts before and after it.
@@ -16,25 +18,21 @@ type expectation struct {
 
 // Check refuses each edit that the output of the changed kits does not show. That output is about to replace it.
 func (a *Adoption) Check(want *plan.Want) error {
-	next := map[string]func() ([]byte, error){}
+	next := map[string]*tree.File{}
 	for _, f := range want.Files {
 		place, _ := a.in.Current.Resolve(f.Path) // The plan reports a path that cannot be followed.
-		next[place.Path] = f.Content.Read
+		next[place.Path] = f.Content
 	}
 	for _, part := range want.Parts {
 		place, _ := a.in.Current.Resolve(part.Path)
 		part.Path = place.Path
-		next[part.Place()] = func() ([]byte, error) { return part.Value, nil }
+		next[part.Place()] = tree.NewFile(part.Path, part.Value, false)
 	}
 	var faults diag.List
 	for _, e := range a.expected {
-		var data []byte
-		if read := next[e.edit.Key()]; read != nil {
-			var err error
-			data, err = read()
-			if err != nil {
-				return err
-			}
+		data, err := cmp.Or(next[e.edit.Key()], tree.NewFile(e.edit.Path, nil, false)).Read()
+		if err != nil {
+			return err
 		}
 		if line := e.lostLine(asText(data)); line != "" {
 			faults.Add(a.refuse(e.edit, "its source cannot say it in the client's own words").

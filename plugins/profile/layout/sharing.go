@@ -97,14 +97,15 @@ func (s *sharer) give(client *profile.Profile, folder string, way sdk.Way, at st
 		isNoPage := func(name string) bool { return path.Ext(name) != ".md" }
 		sharing.Imports = slices.DeleteFunc(userfile.Imports(source, text), isNoPage)
 	}
-	if way == sdk.ByCopyBlock {
+	switch way {
+	case sdk.ByCopyBlock:
 		for _, other := range s.all {
 			if s.reads(other, at) {
 				sharing.Triggers = append(sharing.Triggers, other.Instructions.Escape...)
 			}
 		}
 		s.facts[at] = sdk.Fact{Exists: true, Text: text}
-	} else if way == sdk.ByImportBlock {
+	case sdk.ByImportBlock:
 		s.facts[at] = sdk.Fact{Exists: true}
 	}
 	s.ways[client] = append(s.ways[client], sharing)
