@@ -69,7 +69,12 @@ func (a *app) watch(ctx context.Context, m *ops.Manager, adapters []string, opti
 	}
 	tell(report, nil)
 	term.New(a.stdout).Text("Watching for changes. Press Ctrl-C to stop.")
-	m.Watch(ctx, options, tell)
+	m.Watch(ctx, options, func(report *ops.Report, err error) {
+		if report != nil {
+			report.DropHints()
+		}
+		tell(report, err)
+	})
 	return nil
 }
 

@@ -70,6 +70,9 @@ func (a *app) addTextCommand(kind sdk.Kind, short, example string) *cobra.Comman
 		if *from != "" {
 			item.From, err = addition.Read(w, *from)
 		}
+		if item.From != nil {
+			a.report(item.From.LeftOut)
+		}
 		return item, err
 	})
 }
@@ -87,13 +90,16 @@ func (a *app) addServerCommand() *cobra.Command {
 	flags.StringArrayVar(&server.Env, "env", nil, "pass on each user's variable `NAME`, or set NAME=VALUE")
 	flags.StringVar(&server.URL, "url", "", "use the remote server at `URL`")
 	flags.StringArrayVar(&server.Headers, "header", nil, "send `'NAME: VALUE'`, where ${VAR} is a variable")
-	return a.adding(cmd, func(_ *workspace.Workspace, args []string) (addition.Addition, error) {
+	return a.adding(cmd, func(w *workspace.Workspace, args []string) (addition.Addition, error) {
 		server.Name, server.Command = args[0], args[1:]
 		isRemote := server.URL != "" && len(server.Command)+len(server.Env) == 0
 		isLocal := len(server.Command) > 0 && server.URL == "" && server.Headers == nil
 		if !isRemote && !isLocal {
 			return nil, usageError{diag.Errorf("a server is either local or remote").
 				WithFix("Give a command after --, with any --env. Or give --url, with any --header.")}
+		}
+		if w.IsCommitted() {
+			return server, server.CheckSecrets()
 		}
 		return server, nil
 	})

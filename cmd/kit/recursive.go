@@ -49,6 +49,7 @@ func (r *recursion[R]) run(w *workspace.Workspace, args []string) (*R, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.report(nested.Unsearched(w, folders))
 	root := r.empty
 	var faults diag.List
 	if folders == nil || workspace.Is(w.Top) {

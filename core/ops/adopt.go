@@ -31,6 +31,7 @@ func (m *Manager) Adopt(ctx context.Context, typed []string, options Options) (*
 					return nil, err
 				}
 				resolved = resolve.Unchanged(current)
+				resolved.Warnings = adoption.Warnings
 				// An edited script needs consent again.
 				resolved.Edits, resolved.Confirmed = adoption.Edits, slices.Collect(maps.Keys(adoption.Revisions))
 				return resolved, nil
@@ -54,6 +55,10 @@ func (m *Manager) Adopt(ctx context.Context, typed []string, options Options) (*
 		})(w)
 		if err == nil {
 			p.report.Adopted = adoption.Kept
+			// A new file in kit's folder looks like a stray to the kit of the project's own files.
+			p.report.Reading = slices.DeleteFunc(p.report.Reading, func(note diag.Diagnostic) bool {
+				return adoption.Adopted[note.File] != ""
+			})
 			p.beforeApply = func() error { return apply.Outside(adoption.Outside) }
 		}
 		return p, err
@@ -66,7 +71,7 @@ func (c *command) findEdits(current *plan.Snapshot, typed []string) (*adopt.Adop
 	for _, name := range typed {
 		place, err := current.Rel(current.Machine.Abs(name))
 		if err != nil {
-			return nil, err
+			return nil, notEdited(name)
 		}
 		chosen = append(chosen, place)
 	}
@@ -100,9 +105,12 @@ func (c *command) findEdits(current *plan.Snapshot, typed []string) (*adopt.Adop
 	for i, dir := range chosen {
 		isUnder := func(kept adopt.Kept) bool { return paths.Within(kept.Path, current.Show(dir)) }
 		if !slices.ContainsFunc(adoption.Kept, isUnder) {
-			return nil, diag.Errorf("no file of kit's was edited here").In(typed[i]).
-				WithFix("`kit status` lists what was edited.")
+			return nil, notEdited(typed[i])
 		}
 	}
 	return adoption, nil
+}
+
+func notEdited(typed string) error {
+	return diag.Errorf("no file of kit's was edited here").In(typed).WithFix("`kit status` lists what was edited.")
 }

@@ -157,7 +157,13 @@ func (c *client) ruleLength(rule sdk.Rule) (length int) {
 		return loss.Item == rule.ID() && loss.What == prompt.RuleTextLost
 	})
 	hasPointers := false
-	for _, place := range c.request.Layout.Rules.Places {
+	places := c.request.Layout.Rules.Places
+	for _, group := range c.request.Layout.Rules.Groups {
+		if slices.Contains(group.Items, rule.ID()) {
+			places = group.Places
+		}
+	}
+	for _, place := range places {
 		hasPointers = hasPointers || place.Blocks && place.Pointers
 		switch {
 		case place.Blocks && (isShortened || place.Pointers && !isAlwaysOn):

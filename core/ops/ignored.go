@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/secret"
@@ -17,7 +18,7 @@ import (
 
 // ignoredByProject names the new files that a rule such as "dist/" would keep from every clone.
 // The rule is the user's and may guard a secret, so kit does not override it.
-func ignoredByProject(w *workspace.Workspace, changes []apply.Change) diag.List {
+func ignoredByProject(w *workspace.Workspace, changes []apply.Change, before *record.Record) diag.List {
 	var created []string
 	tops := map[string]bool{}
 	for _, change := range changes {
@@ -38,7 +39,7 @@ func ignoredByProject(w *workspace.Workspace, changes []apply.Change) diag.List 
 			WithDetail("%s", cause.Detail)}
 	}
 	originals := w.Path(workspace.OriginalsDir)
-	var lost []string
+	var lost, folders []string
 	for _, name := range created {
 		switch cover := ignored.Covering(name); {
 		case cover == "" || secret.IsPersonalFile(name):
@@ -47,14 +48,31 @@ func ignoredByProject(w *workspace.Workspace, changes []apply.Change) diag.List 
 			lost = append(lost, cover)
 		case paths.Within(name, originals):
 			lost = append(lost, originals)
+		case !paths.Within(name, w.State):
+			folders = append(folders, cover)
 		}
 	}
-	if lost == nil {
+	warnings := firstInIgnored(folders, before)
+	if lost != nil {
+		slices.Sort(lost)
+		warnings.Add(diag.Warnf("git ignores some of the new files, so a clone would lack them").
+			WithFix("If they hold no secret, run `git add -f %s` in %s.", shell.Join(slices.Compact(lost)), w.Top))
+	}
+	return warnings
+}
+
+// firstInIgnored tells, once, of each ignored folder that output has come to.
+func firstInIgnored(folders []string, before *record.Record) diag.List {
+	slices.Sort(folders)
+	folders = slices.DeleteFunc(slices.Compact(folders), func(folder string) bool {
+		return slices.ContainsFunc(before.Paths(), func(name string) bool { return paths.Within(name, folder) })
+	})
+	if len(folders) == 0 {
 		return nil
 	}
-	slices.Sort(lost)
-	return diag.List{diag.Warnf("git ignores some of the new files, so a clone would lack them").
-		WithFix("If they hold no secret, run `git add -f %s` in %s.", shell.Join(slices.Compact(lost)), w.Top)}
+	return diag.List{diag.Warnf("git ignores %s, so a clone lacks the output there", strings.Join(folders, ", ")).
+		WithDetail("`kit activate --check` fails in a clone until someone has activated it.").
+		WithFix("Narrow that rule in .gitignore, or have everyone run `kit install` after a clone or a pull.")}
 }
 
 // checkWithGit sees to it, after a transaction, that git has the output or lacks it as the workspace wants.
@@ -65,7 +83,7 @@ func (c *command) checkWithGit(p *planned) diag.List {
 	case p.report.keepsOutOfGit:
 		return stillTracked(c.Workspace, p.plan)
 	}
-	return ignoredByProject(c.Workspace, p.plan.Changes)
+	return ignoredByProject(c.Workspace, p.plan.Changes, p.current.Record)
 }
 
 // stillTracked tells of the output that git goes on tracking, since a new rule in .gitignore does not change that.

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 		wasActive := stored == nil && current.Record.HasOutputOf(loss.Adapter)
 		var items []string
 		for _, item := range loss.Items {
-			line := digest.Exact([]byte(loss.Adapter + "\n" + item + "\n" + loss.What + "\n" + loss.Why))[:16] + "\n"
+			line := lineFor(loss.Adapter, item, loss.What, loss.Why)
 			next = append(next, line...)
 			if isOld := reported[line] || wasActive && wasActivated[kitOf(item)]; !isOld {
 				items = append(items, item)
@@ -48,10 +49,28 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 			report.NewLosses = append(report.NewLosses, loss)
 		}
 	}
+	// The project's own files never arrive, so each note on them is given when it is new.
+	for _, m := range cmp.Or(b, &bundle.Bundle{}).Members {
+		if !m.Spec.InPlace {
+			continue
+		}
+		for _, note := range m.Notes {
+			line := lineFor(note.File, note.Summary)
+			next = append(next, line...)
+			isOld := reported[line] || stored == nil && isActivated(current, m) || slices.Contains(report.Reading, note)
+			if !isOld {
+				report.Reading.Add(note)
+			}
+		}
+	}
 	if bytes.Equal(next, stored) {
 		return nil
 	}
 	return next
+}
+
+func lineFor(parts ...string) string {
+	return digest.Exact([]byte(strings.Join(parts, "\n")))[:16] + "\n"
 }
 
 // noteLosses stores what [command.sortOutLosses] has returned.

@@ -163,6 +163,14 @@ func (r *Report) Refused() bool {
 	return failed || r.Count(plan.Held) > 0 || slices.ContainsFunc(r.Nested, Nested.isRefused)
 }
 
+// DropHints takes out what helps only the first time: the notes on the layout, and what to type in each client.
+func (r *Report) DropHints() {
+	r.Notes, r.Instructions = nil, nil
+	for i := range r.Adapters {
+		r.Adapters[i].Usage = ""
+	}
+}
+
 // Count returns the number of files with that action.
 func (r *Report) Count(action plan.Action) (n int) {
 	for _, f := range r.Files {

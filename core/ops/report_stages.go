@@ -89,13 +89,7 @@ func usage(answer *project.Answer, all *bundle.Bundle, requested []string) strin
 }
 
 // addNotes notes what was skipped or changed in reading the kits that are new. If there are none, all was said before.
-func (r *Report) addNotes(current *plan.Snapshot, arrived []*kit.Kit, loaded *load.Result) {
-	for _, m := range cmp.Or(loaded.Bundle, &bundle.Bundle{}).Members {
-		// The project's own files never arrive, and are new whenever they have changed.
-		if m.Spec.InPlace && len(m.Notes) > 0 && !slices.Contains(arrived, m.Kit) && !isActivated(current, m) {
-			arrived = append(slices.Clip(arrived), m.Kit)
-		}
-	}
+func (r *Report) addNotes(arrived []*kit.Kit, loaded *load.Result) {
 	if len(arrived) == 0 {
 		return
 	}

@@ -104,7 +104,7 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 		return lacked
 	}
 	report.lacksParts = lacked != nil
-	report.addNotes(current, reviewed.Arrived, loaded)
+	report.addNotes(reviewed.Arrived, loaded)
 	p.consented, err = c.seekConsent(reviewed, report)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kit/kit/core/internal/linejson"
+	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
@@ -49,4 +50,19 @@ func ReadRunningLock(w *workspace.Workspace) (*Lock, error) {
 	project, _ := ReadLock(w.Shared())
 	lock.Kits = slices.DeleteFunc(lock.Kits, func(p Pin) bool { return layer.Deactivated || project.Pin(p.ID) != nil })
 	return lock, nil
+}
+
+// ReadOwnedRecord is [ReadRecord], less what a personal layer has lost to git. A pull replaces an ignored
+// file without a word, and what git tracks is the project's from then on.
+func ReadOwnedRecord(w *workspace.Workspace) (*record.Record, error) {
+	owned, err := ReadRecord(w)
+	if err != nil || !w.IsPersonal() {
+		return owned, err
+	}
+	tracked, err := w.Machine.GitFolder(w.Top).Tracks(owned.Paths()...)
+	owned, _ = owned.Split(
+		func(f record.File) bool { return tracked[f.Path] },
+		func(p record.Part) bool { return tracked[p.Path] },
+	)
+	return owned, err
 }

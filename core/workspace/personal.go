@@ -22,6 +22,9 @@ func (w *Workspace) Personal() *Workspace {
 // IsPersonal reports whether the workspace is a project's personal layer.
 func (w *Workspace) IsPersonal() bool { return w.Scope == sdk.ScopeProject && w.State != StateDir }
 
+// IsCommitted reports whether git is meant to have the workspace's files, so that nothing private may go there.
+func (w *Workspace) IsCommitted() bool { return w.Scope == sdk.ScopeProject && !w.IsPersonal() }
+
 // Shared returns the project that a personal layer lies on. Any other workspace is returned as it is.
 func (w *Workspace) Shared() *Workspace {
 	if !w.IsPersonal() {
@@ -34,7 +37,7 @@ func (w *Workspace) Shared() *Workspace {
 
 // HasPersonal reports whether the workspace is a project with a personal layer.
 func (w *Workspace) HasPersonal() bool {
-	if w.Scope != sdk.ScopeProject || w.IsPersonal() {
+	if !w.IsCommitted() {
 		return false
 	}
 	_, err := w.FS.Stat(w.Personal().Path(ConfigFile))

@@ -54,6 +54,7 @@ func TestEachClientGetsWhatTheProjectHasForOne(t *testing.T) {
 	eachClient(t, func(t *testing.T, client *Client) {
 		p := NewProject(t)
 		p.Write("CLAUDE.md", rootText+"\n")
+		p.Write("web/CLAUDE.md", nestedText+"\n")
 		p.Write(".claude/rules/small.md", "Keep each commit small.\n")
 		p.Write(".claude/skills/sort-bugs/SKILL.md", "---\nname: sort-bugs\ndescription: Sorts bugs\n---\nSort them.\n")
 		p.Write(".claude/agents/helper.md", "---\nname: helper\ndescription: Helps\n---\nLend a hand.\n")

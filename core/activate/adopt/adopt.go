@@ -42,8 +42,9 @@ type Adoption struct {
 	// Edits change the linked kits in the workspace, and Outside the others, by their absolute paths.
 	Edits, Outside []apply.Change
 	// Adopted is for [plan.Want.Adopted].
-	Adopted map[string]string
-	Kept    []Kept
+	Adopted  map[string]string
+	Kept     []Kept
+	Warnings diag.List
 
 	in Input
 	// changed holds the new version of each file of a kit, by the kit's id.

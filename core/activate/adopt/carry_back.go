@@ -129,12 +129,28 @@ func (a *Adoption) merge(edit plan.HandEdit, m *bundle.Member, source *tree.File
 		return err
 	}
 	merged, conflict := textmerge.Words(written, found, asText(old))
+	// The rest of an edit may follow from a part of it, as a description does from a first line. Check sees to that.
+	if conflict != nil {
+		if part := fittingPart(written, found, asText(old)); part != written {
+			merged, conflict = textmerge.Words(written, part, asText(old))
+		}
+	}
 	if conflict != nil {
 		misfit := patch.Misfit{Lines: conflict}
 		return a.refuse(edit, "it changes text that its source does not have in that form").
 			WithDetail("%s", misfit.Sides("Your edit has", "The source has"))
 	}
 	return a.change(m, source.WithContent(textfile.SaveLike(old, merged)), edit.Path)
+}
+
+// fittingPart returns written with those of the changes in found that can be made in the source.
+func fittingPart(written, found, source string) string {
+	lines := textmerge.Split(written)
+	with := func(changes ...textmerge.Change) string { return textmerge.Apply(lines, 0, len(lines), changes) }
+	return with(slices.DeleteFunc(textmerge.Diff(lines, textmerge.Split(found)), func(change textmerge.Change) bool {
+		_, conflict := textmerge.Words(written, with(change), source)
+		return conflict != nil
+	})...)
 }
 
 // carryBackBlock gives each change in a block to the rule in whose lines it is.

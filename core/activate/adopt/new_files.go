@@ -4,12 +4,14 @@ import (
 	"path"
 
 	"github.com/kit/kit/core/activate/bundle"
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/secret"
 )
 
 // takeNewFiles adds to each skill the files that someone has put into its folder in a client.
@@ -67,6 +69,11 @@ func (a *Adoption) takeNewFile(m *bundle.Member, skill *kit.Item, dir string, fi
 	data, err := file.Read()
 	if err != nil {
 		return err
+	}
+	if secret.IsPersonalFile(name) || secret.MayHoldKey(name) && secret.HoldsKey(data) {
+		a.Warnings.Add(diag.Warnf("left out: such a file usually holds one person's keys or settings").
+			In(a.in.Current.Show(edited)))
+		return nil
 	}
 	a.Adopted[edited] = digest.Of(data)
 	return a.change(m, tree.NewFile(name, data, file.Executable), edited)

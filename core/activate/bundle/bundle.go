@@ -192,7 +192,7 @@ func (m *Member) Fingerprint() (string, error) {
 		declared = append(declared, p)
 	}
 	if m.Spec.InPlace {
-		declared = append(declared, m.Holders, len(m.Skipped))
+		declared = append(declared, m.Holders)
 	}
 	settings, err := digest.JSON(declared)
 	if err != nil {

@@ -2,6 +2,7 @@
 package nested
 
 import (
+	"context"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/clients"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 const (
@@ -149,4 +151,18 @@ func subfolders(w *workspace.Workspace, dir string, names []string) (next []stri
 		}
 	}
 	return next
+}
+
+// Unsearched warns of each workspace that git has in a project, and that is not among those which were found.
+func Unsearched(w *workspace.Workspace, found []string) (warnings diag.List) {
+	const file = "/" + workspace.StateDir + "/" + workspace.ConfigFile
+	// Outside a repository git fails, and has nothing to add.
+	listed, _ := git.Run(context.Background(), w.Top, "", "ls-files", "-z", "--", "*"+file)
+	for name := range strings.SplitSeq(listed, "\x00") {
+		if dir, isOne := strings.CutSuffix(name, file); isOne && !slices.Contains(found, dir) {
+			warnings.Add(diag.Warnf("this workspace is passed over, since such a folder often holds samples").In(dir).
+				WithFix("Run the command for it with --dest %s.", shell.Quote(dir)))
+		}
+	}
+	return warnings
 }

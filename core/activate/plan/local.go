@@ -23,7 +23,7 @@ const localRecordFile = workspace.LocalDir + "/" + workspace.RecordFile
 
 // readRecord returns all that kit owns in this clone.
 func readRecord(w *workspace.Workspace) (*record.Record, error) {
-	owned, err := state.ReadRecord(w)
+	owned, err := state.ReadOwnedRecord(w)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // gitAttributes keeps git from changing the line ends of installed scripts.
@@ -62,7 +61,7 @@ func (b *builder) adapterPins() (pins []state.AdapterPin) {
 // firstAttributes gives a project's first lock a .gitattributes beside it, unless the user has one there.
 func (b *builder) firstAttributes() error {
 	const name = ".gitattributes"
-	if b.Lock.Text != nil || b.Scope != sdk.ScopeProject || b.IsPersonal() {
+	if b.Lock.Text != nil || !b.IsCommitted() {
 		return nil
 	}
 	own, err := b.ReadState(name)

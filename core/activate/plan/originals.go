@@ -15,7 +15,6 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // A kit that was imported from a project replaces the files that it came from, or
@@ -39,7 +38,7 @@ type originals struct {
 // outputAroundOriginals is planOutput for a project that may hold originals.
 func (b *builder) outputAroundOriginals(want Want) (*outputPlan, error) {
 	// Without an answer from every adapter, it is not known what replaces what.
-	if b.Scope != sdk.ScopeProject || b.IsPersonal() || len(want.Unanswered) > 0 {
+	if !b.IsCommitted() || len(want.Unanswered) > 0 {
 		return planOutput(b.Snapshot, want, b.force)
 	}
 	o := &originals{builder: b, waiting: &tree.Tree{}, staying: map[string]bool{}}

@@ -17,7 +17,7 @@ import (
 func (s *Snapshot) readOtherLayer(ctx context.Context) (err error) {
 	if s.HasPersonal() {
 		// The personal layer's own commands report a record that cannot be read.
-		if personal, err := state.ReadRecord(s.Personal()); err == nil {
+		if personal, err := state.ReadOwnedRecord(s.Personal()); err == nil {
 			s.personal, _ = personal.Split(s.Record.Owns())
 		}
 		return nil

@@ -2,11 +2,14 @@ package plan
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/kit/kit/core/internal/conflict"
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/internal/splice"
+	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/state/record"
 )
 
@@ -160,4 +163,27 @@ func mergeUsersText(base, ours, theirs side) (merged side, ok bool) {
 	merged.text, merged.Made = users, nil
 	merged.users, merged.err = merged.usersText()
 	return merged, merged.err == nil
+}
+
+// asSettled adds to a revision of the project's own files, which may be nil, the user's text of each shared file
+// that a merge has left to settle.
+func (s *Snapshot) asSettled(revision *installed.Revision) (*installed.Revision, error) {
+	changes := tree.Changes{}
+	for _, shared := range s.Record.Shared {
+		if text, _, _ := s.Read(shared.Path); !conflict.Marked(text) && s.settled[shared.Path] == nil {
+			continue
+		}
+		fact, err := s.Fact(shared.Path, true)
+		if err != nil {
+			return nil, err
+		}
+		changes[shared.Path] = nil
+		if fact.Exists {
+			changes[shared.Path] = tree.NewFile(shared.Path, []byte(fact.Text), false)
+		}
+	}
+	if revision != nil {
+		maps.Copy(changes, revision.Changes)
+	}
+	return &installed.Revision{Changes: changes}, nil
 }

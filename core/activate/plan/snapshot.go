@@ -118,7 +118,15 @@ func (s *Snapshot) LoadInstalled(spec state.Spec) (*installed.Kit, diag.List) {
 	if s.mixed[spec.ID] {
 		return nil, s.mixedCopy(spec.ID)
 	}
-	k, diags := installed.LoadRevised(s.Workspace, s.Lock.Apply(spec), s.revised[spec.ID])
+	revision := s.revised[spec.ID]
+	if spec.InPlace && s.Conflicted() {
+		var err error
+		revision, err = s.asSettled(revision)
+		if err != nil {
+			return nil, diag.From(err)
+		}
+	}
+	k, diags := installed.LoadRevised(s.Workspace, s.Lock.Apply(spec), revision)
 	if pin := s.Lock.Pin(spec.ID); k != nil && pin != nil {
 		k.Version = cmp.Or(k.Version, git.VersionOf(pin.Ref))
 	}

@@ -134,14 +134,18 @@ func (in Input) committed(answers []*Answer, names []string) (map[string]bool, e
 			present = append(present, name)
 		}
 	}
-	tracked, trackedErr := view.Machine.GitFolder(view.Top).Tracks(present...)
+	// Git still has a file that was just deleted, and would commit whatever takes its place.
+	tracked, trackedErr := view.Machine.GitFolder(view.Top).Tracks(names...)
+	for _, name := range names {
+		committed[name] = committed[name] || tracked[name]
+	}
 	ignored, ignoredErr := view.Ignores(present)
 	for _, name := range present {
 		fact, err := view.Fact(name, false)
 		if err != nil {
 			return nil, err
 		}
-		committed[name] = tracked[name] || fact.Exists && !ignored[name] && !isPersonalFile(answers, name)
+		committed[name] = committed[name] || fact.Exists && !ignored[name] && !isPersonalFile(answers, name)
 	}
 	return committed, errors.Join(trackedErr, ignoredErr)
 }
@@ -158,7 +162,7 @@ func isPersonalFile(answers []*Answer, name string) bool {
 // keepPersonal moves each adapter's output to its client's personal files.
 // What would still change a committed file is dropped, as a loss.
 func (in Input) keepPersonal(answers []*Answer, wants []plan.Want) error {
-	var names []string
+	var names, wholeFiles []string
 	for i, answer := range answers {
 		if err := in.moveToPersonalFiles(answer, &wants[i]); err != nil {
 			return err
@@ -166,16 +170,25 @@ func (in Input) keepPersonal(answers []*Answer, wants []plan.Want) error {
 		for _, part := range wants[i].Parts {
 			names = append(names, part.Path)
 		}
+		for _, f := range wants[i].Files {
+			place, _ := in.Current.Resolve(f.Path) // The plan reports a path that cannot be followed.
+			wholeFiles = append(wholeFiles, cmp.Or(place.Path, f.Path))
+		}
 	}
 	slices.Sort(names)
 	committed, err := in.committed(answers, slices.Compact(names))
 	if err != nil {
 		return err
 	}
+	tracked, err := in.Current.Machine.GitFolder(in.Current.Top).Tracks(wholeFiles...)
+	if err != nil {
+		return err
+	}
 	isProjectsFile, isProjectsPart := in.Current.Project.Record.Owns()
 	for i, answer := range answers {
 		wants[i].Files = slices.DeleteFunc(wants[i].Files, func(f plan.File) bool {
-			isTaken := isProjectsFile(record.File{Path: f.Path})
+			place, _ := in.Current.Resolve(f.Path)
+			isTaken := tracked[place.Path] || isProjectsFile(record.File{Path: place.Path})
 			if isTaken {
 				answer.loseToProject(f.Path, f.Items)
 			}

@@ -98,7 +98,7 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	in.addRendered(result)
 	result.Want.IsSource = in.isLinkedSource
 	result.Want.Inputs = in.inputs(result)
-	if in.Current.Scope == sdk.ScopeProject && !in.Current.IsPersonal() {
+	if in.Current.IsCommitted() {
 		in.dropLinkedLocals(result)
 		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want), in.tellGit(&result.Want))
 	}

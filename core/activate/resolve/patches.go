@@ -28,8 +28,12 @@ func (r *Result) Patch(current *plan.Snapshot) error {
 
 func (a *Arrival) patch(current *plan.Snapshot, id string) error {
 	w, upstream := current.Workspace, a.Kit.Source
-	stored, err := installed.ReadPatches(w, installed.PatchesDir(w, id))
-	if err != nil || len(stored) == 0 {
+	patchFiles, err := installed.ScanPatches(w, installed.PatchesDir(w, id))
+	if err != nil {
+		return err
+	}
+	wanted, stored, err := patch.ReadSettling(patchFiles, upstream)
+	if err != nil || len(wanted) == 0 {
 		return err
 	}
 	p := &kit.Patching{Unpatched: upstream, Stored: stored}
@@ -39,12 +43,12 @@ func (a *Arrival) patch(current *plan.Snapshot, id string) error {
 		return err
 	}
 	pin := current.Lock.Pin(id)
-	p.Rewrites = !a.Pinned && (pin == nil || pin.Hash != sum)
+	p.Rewrites = !a.Pinned && (pin == nil || pin.Hash != sum) || len(wanted) > len(stored)
 	base := installedVersion(current, id)
 	changes := tree.Changes{}
 	var faults diag.List
-	for _, name := range stored.Paths() {
-		changes[name], err = carry(id, stored[name], base, upstream)
+	for _, name := range wanted.Paths() {
+		changes[name], err = carry(id, wanted[name], base, upstream)
 		faults.Add(diag.From(err)...)
 	}
 	if faults != nil {

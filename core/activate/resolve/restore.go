@@ -98,8 +98,11 @@ func (r *resolver) pinFor(spec state.Spec) *state.Pin {
 
 // restore fetches a kit unless its installed copy is as the lock pins it.
 func (r *resolver) restore(spec state.Spec) error {
-	if pin := r.pinFor(spec); pin != nil && !pin.Link {
-		if files, _ := installed.ScanCopy(r.current.Workspace, spec.ID); files != nil {
+	w := r.current.Workspace
+	// A patch with a merge conflict is settled on the files as they come from their source.
+	_, patchesErr := installed.ReadPatches(w, installed.PatchesDir(w, spec.ID))
+	if pin := r.pinFor(spec); pin != nil && !pin.Link && patchesErr == nil {
+		if files, _ := installed.ScanCopy(w, spec.ID); files != nil {
 			matching, err := r.current.PinOf(spec.ID, files)
 			if err != nil || matching != nil && matching.Fits(spec) {
 				return err

@@ -7,14 +7,13 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/hcldoc"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/secret"
 )
 
 // literalTokens refuses a key that is about to be written into a project's committed files for the first time.
 // A key in a kit from git is not refused, since it is in a repository already.
 func (c candidate) literalTokens() (faults diag.List) {
-	if c.current.Scope != sdk.ScopeProject {
+	if !c.current.IsCommitted() {
 		return nil
 	}
 	const fix = `Keep it in the environment, and refer to it as env("NAME") in the kit, or as $NAME in a shell command.`

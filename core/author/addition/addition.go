@@ -62,6 +62,16 @@ func Read(w *workspace.Workspace, typed string) (*tree.Tree, error) {
 	if err := limit.File.Check(typed, info.Size()); err != nil {
 		return nil, err
 	}
+	if w.IsCommitted() {
+		ignored, err := w.Machine.GitFolder(filepath.Dir(name)).Ignores(info.Name())
+		if err != nil {
+			return nil, err
+		}
+		if ignored[info.Name()] {
+			return nil, diag.Errorf("git ignores this file, and a copy of it would be committed").In(typed).
+				WithFix("For you alone, add it with --personal. To share it, copy it to where git does not ignore it.")
+		}
+	}
 	data, err := os.ReadFile(name)
 	return tree.New(filepath.Dir(typed), tree.NewFile(info.Name(), data, false)), err
 }

@@ -98,8 +98,7 @@ func (s Set) add(file string, data []byte) error {
 	}
 	if conflict.Marked(data) {
 		return diag.Errorf("this patch has a merge conflict").In(file).
-			WithFix("Take one side, as with `git checkout --ours`, and run `kit install`. " +
-				"Then make the other side's edit again, and run `kit adopt`.")
+			WithFix("Run `kit install`, which joins the two sides if it can.")
 	}
 	diffs, note, err := gitdiff.Parse(bytes.NewReader(data))
 	if err == nil && len(diffs) == 0 {

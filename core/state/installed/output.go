@@ -29,7 +29,7 @@ func withoutOutput(m workspace.Machine, files *tree.Tree, dir string, nested []s
 		if !mayHold {
 			continue
 		}
-		owned, err := state.ReadRecord(w)
+		owned, err := state.ReadOwnedRecord(w)
 		if err != nil {
 			return nil, err
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/kit/kit/core/kit/packaging"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // Scan lists the files of the kit in an absolute folder, which the user knows as label.
@@ -73,7 +72,7 @@ func ScanOnly(m workspace.Machine, dir, label string, wanted func(name string) b
 func ScanSource(w *workspace.Workspace, source, label string) (*tree.Tree, diag.List) {
 	dir := state.SourceFolder(w, source)
 	files, diags := Scan(w.Machine, dir, label)
-	if files == nil || w.Scope == sdk.ScopeUser || w.IsPersonal() {
+	if files == nil || !w.IsCommitted() {
 		return files, diags
 	}
 	shared, err := Shareable(w.Machine, files, dir, w.Top)

@@ -260,12 +260,20 @@ func (s *sharer) shareNested(client *profile.Profile, folder string) {
 	case client.NeedsNestedFromHook():
 		s.give(client, folder, sdk.ByHook, "")
 		// The setting serves the client when it is started in that folder.
-		if _, hasFallbacks := s.setting(b.FallbackList); hasFallbacks {
+		if _, hasFallbacks := s.setting(b.FallbackList); hasFallbacks && !s.wouldHideAtRoot(client, name) {
 			s.give(client, folder, sdk.ByFallbackList, name)
 		}
 	default:
 		s.give(client, folder, sdk.NoWay, "")
 	}
+}
+
+// wouldHideAtRoot reports whether a further fallback, which holds in every folder, could take the place of the one
+// that the client is given at the root.
+func (s *sharer) wouldHideAtRoot(client *profile.Profile, name string) bool {
+	return s.exists(name) && slices.ContainsFunc(s.ways[client], func(other sdk.Sharing) bool {
+		return other.Folder == "." && other.Way == sdk.ByFallbackList && other.Path != name
+	})
 }
 
 // pointedAt lists the files at the root that the sharing has made a client read, and those that it reads for want

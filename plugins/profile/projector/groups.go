@@ -53,6 +53,7 @@ func inGroups[T any](j *Job, list *[]T, items []sdk.Item, placement *sdk.Placeme
 		isFilled := len(open) < len(group.Places)
 		if isFilled {
 			j.useFilled(group, members)
+			j.reportCopies(open, members)
 		}
 		if len(members) > 0 && (!isFilled || writesAny(open)) {
 			faults = append(faults, write())
@@ -72,6 +73,18 @@ func (j *Job) useFilled(group sdk.Group, items []sdk.Item) {
 		default:
 			for _, item := range items {
 				j.addToList(j.Profile.Instructions.List, item.Source, item)
+			}
+		}
+	}
+}
+
+// reportCopies tells of the rules that a client has already, and gets again from a file that others need them in.
+func (j *Job) reportCopies(open []sdk.Place, items []sdk.Item) {
+	for _, place := range open {
+		for i, item := range items {
+			if place.Blocks && len(j.Rules[i].Paths) == 0 {
+				j.Out.Lose(item, "getting a rule only once",
+					"the client has the rule, and also reads "+place.Path+", which has a copy for other clients")
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package addition
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,59 +17,6 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/plugins/sdk"
 )
-
-// Server is an MCP server.
-type Server struct {
-	Name    string
-	Command []string
-	// Env holds NAME for a variable of the user's, or NAME=VALUE.
-	Env []string
-	URL string
-	// Headers holds each as "Name: value". In a value, ${NAME} is a variable of the user's.
-	Headers []string
-}
-
-// Item implements [Addition].
-func (s Server) Item() sdk.Item { return sdk.Item{Kind: sdk.KindServer, Name: s.Name} }
-
-// Changes implements [Addition].
-func (s Server) Changes(files *tree.Tree) ([]*tree.File, error) {
-	var env, headers []string
-	for _, variable := range s.Env {
-		name, value, hasValue := strings.Cut(variable, "=")
-		expression := "env(" + hcldoc.Quote(name) + ")"
-		if hasValue {
-			expression = hcldoc.Quote(value)
-		}
-		env = append(env, hcldoc.Quote(name)+" = "+expression)
-	}
-	for _, header := range s.Headers {
-		name, value, hasValue := strings.Cut(header, ":")
-		if !hasValue {
-			return nil, diag.Errorf("a header is written as `Name: value`")
-		}
-		headers = append(headers, hcldoc.Quote(strings.TrimSpace(name))+" = "+withVariables(strings.TrimSpace(value)))
-	}
-	lines := []string{"command = [" + strings.Join(quoteAll(s.Command), ", ") + "]"}
-	if s.URL != "" {
-		lines = []string{"url = " + hcldoc.Quote(s.URL)}
-	}
-	if env != nil {
-		lines = append(lines, "env = { "+strings.Join(env, ", ")+" }")
-	}
-	if headers != nil {
-		lines = append(lines, "headers = { "+strings.Join(headers, ", ")+" }")
-	}
-	return editManifest(files, func(text string) (string, error) {
-		return withBlock(text, sdk.KindServer, s.Name, lines), nil
-	})
-}
-
-// withVariables spells a text in which ${NAME} is a variable, and all else is text.
-func withVariables(text string) string {
-	variable := regexp.MustCompile(`\$(\$\{)([A-Za-z_]\w*)\}`)
-	return variable.ReplaceAllString(hcldoc.Quote(text), `${1}env("${2}")}`)
-}
 
 func quoteAll(texts []string) (quoted []string) {
 	for _, text := range texts {
@@ -99,13 +45,17 @@ func (r Rules) Changes(files *tree.Tree) ([]*tree.File, error) {
 		if faults.HasErrors() {
 			return "", d.Diags
 		}
+		blocks := slices.DeleteFunc(file.Body.(*hclsyntax.Body).Blocks, func(b *hclsyntax.Block) bool {
+			return b.Type != manifest.KindOf(sdk.KindPermissions).Block
+		})
+		missing, err := r.withoutKnown(blocks)
+		if err != nil || len(missing.Rules) == 0 {
+			return text, err
+		}
 		var names []string
-		for _, block := range file.Body.(*hclsyntax.Body).Blocks {
-			if block.Type != manifest.KindOf(sdk.KindPermissions).Block {
-				continue
-			}
-			names = append(names, block.Labels...)
-			if edited, fits := r.addTo(text, block); fits {
+		for _, b := range blocks {
+			names = append(names, b.Labels...)
+			if edited, fits := missing.addTo(text, b); fits {
 				return edited, nil
 			}
 		}
@@ -117,8 +67,36 @@ func (r Rules) Changes(files *tree.Tree) ([]*tree.File, error) {
 		if r.Reason != "" {
 			lines = append(lines, "reason = "+hcldoc.Quote(r.Reason))
 		}
-		return withBlock(text, sdk.KindPermissions, name, append(lines, r.attribute())), nil
+		added := block(sdk.KindPermissions, name, append(lines, missing.attribute()))
+		return strings.TrimRight(text, "\n") + "\n\n" + added, nil
 	})
+}
+
+// withoutKnown leaves out the rules that their list has already, and refuses one that a stricter list overrides.
+func (r Rules) withoutKnown(blocks hclsyntax.Blocks) (Rules, error) {
+	lists := []string{"deny", "ask", "allow"}
+	for _, name := range lists[:slices.Index(lists, r.List)+1] {
+		for _, known := range rulesIn(blocks, name) {
+			if name != r.List && slices.Contains(r.Rules, known) {
+				return r, diag.Errorf("%s is among the kit's %s rules, which beat %s", known, name, r.List).
+					WithFix("Take it out of that list in the kit's %s first.", manifest.FileName)
+			}
+			r.Rules = slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool { return rule == known })
+		}
+	}
+	return r, nil
+}
+
+func rulesIn(blocks hclsyntax.Blocks, list string) (rules []string) {
+	for _, b := range blocks {
+		if attribute := b.Body.Attributes[list]; attribute != nil {
+			elements, _ := hcl.ExprList(attribute.Expr) // The kit reports a value that is no list.
+			for _, element := range elements {
+				rules = append(rules, literal(element))
+			}
+		}
+	}
+	return rules
 }
 
 func (r Rules) attribute() string {
@@ -126,50 +104,45 @@ func (r Rules) attribute() string {
 }
 
 // addTo puts the rules into a block, and leaves its other bytes alone. It reports whether the block is one for them.
-func (r Rules) addTo(text string, block *hclsyntax.Block) (string, bool) {
+func (r Rules) addTo(text string, b *hclsyntax.Block) (string, bool) {
 	reason := ""
-	if attribute := block.Body.Attributes["reason"]; attribute != nil {
+	if attribute := b.Body.Attributes["reason"]; attribute != nil {
 		reason = literal(attribute.Expr)
 	}
-	isOneLine := block.OpenBraceRange.Start.Line == block.CloseBraceRange.Start.Line
-	attribute := block.Body.Attributes[r.List]
+	isOneLine := b.OpenBraceRange.Start.Line == b.CloseBraceRange.Start.Line
+	attribute := b.Body.Attributes[r.List]
 	if reason != r.Reason || attribute == nil && isOneLine {
 		return "", false
 	}
 	if attribute == nil {
-		at := block.CloseBraceRange.Start.Byte
+		at := b.CloseBraceRange.Start.Byte
 		return text[:at] + "  " + r.attribute() + "\n" + text[at:], true
 	}
 	list, isList := attribute.Expr.(*hclsyntax.TupleConsExpr)
 	if !isList || len(list.Exprs) == 0 {
 		return "", false
 	}
-	missing := slices.DeleteFunc(slices.Clone(r.Rules), func(rule string) bool {
-		return slices.ContainsFunc(list.Exprs, func(element hclsyntax.Expression) bool {
-			return literal(element) == rule
-		})
-	})
 	last, added := list.Exprs[len(list.Exprs)-1].Range().End, ""
 	if last.Line == list.Range().End.Line {
-		for _, rule := range quoteAll(missing) {
+		for _, rule := range quoteAll(r.Rules) {
 			added += ", " + rule
 		}
 		return text[:last.Byte] + added + text[last.Byte:], true
 	}
 	// The last rule keeps its line, which may end in a comment.
-	for _, rule := range quoteAll(missing) {
+	for _, rule := range quoteAll(r.Rules) {
 		added += "    " + rule + ",\n"
 	}
 	closing := strings.LastIndex(text[:list.Range().End.Byte], "\n") + 1
 	between := text[last.Byte:closing]
-	if added != "" && !strings.HasPrefix(strings.TrimSpace(between), ",") {
+	if !strings.HasPrefix(strings.TrimSpace(between), ",") {
 		between = "," + between
 	}
 	return text[:last.Byte] + between + added + text[closing:], true
 }
 
 // literal returns the value of an expression if that is a plain text, and otherwise "".
-func literal(expression hclsyntax.Expression) string {
+func literal(expression hcl.Expression) string {
 	if template, isText := expression.(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
 		value, _ := template.Value(nil)
 		return value.AsString()
@@ -177,10 +150,10 @@ func literal(expression hclsyntax.Expression) string {
 	return ""
 }
 
-// withBlock returns a manifest with one more block at its end.
-func withBlock(text string, kind sdk.Kind, name string, lines []string) string {
-	block := manifest.KindOf(kind).Block + " " + hcldoc.Quote(name) + " {\n" + strings.Join(lines, "\n") + "\n}\n"
-	return strings.TrimRight(text, "\n") + "\n\n" + string(hclwrite.Format([]byte(block)))
+// block prints a block of a manifest.
+func block(kind sdk.Kind, name string, lines []string) string {
+	text := manifest.KindOf(kind).Block + " " + hcldoc.Quote(name) + " {\n" + strings.Join(lines, "\n") + "\n}\n"
+	return string(hclwrite.Format([]byte(text)))
 }
 
 // editManifest changes the text of a kit's manifest, which keeps its encoding and its line ends.
