@@ -2,6 +2,7 @@ package ops
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -88,7 +89,8 @@ func (c *command) checkWithGit(p *planned) diag.List {
 
 // stillTracked tells of the output that git goes on tracking, since a new rule in .gitignore does not change that.
 func stillTracked(w *workspace.Workspace, made *plan.Plan) diag.List {
-	if !slices.ContainsFunc(made.Changes, func(change apply.Change) bool { return change.Path == ".gitignore" }) {
+	isListing := func(change apply.Change) bool { return path.Base(change.Path) == ".gitignore" }
+	if !slices.ContainsFunc(made.Changes, isListing) {
 		return nil
 	}
 	generated := []string{w.Path(workspace.KitsDir)}
@@ -100,5 +102,6 @@ func stillTracked(w *workspace.Workspace, made *plan.Plan) diag.List {
 		return nil
 	}
 	return diag.List{diag.Warnf("git still tracks the output that was committed before").
-		WithFix("`git ls-files -ci --exclude-from=.gitignore` lists it. Give those files to `git rm --cached`.")}
+		WithFix("`git ls-files -ci --exclude-per-directory=.gitignore` lists it. " +
+			"Give those files to `git rm --cached`.")}
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,29 +22,47 @@ const generatedMark = " linguist-generated\n"
 
 // tellGit marks the whole files of the output as generated, which folds them in a pull request.
 // Where the workspace keeps its output out of git, it has git ignore them instead, and the installed copies too.
-func (in Input) tellGit(want *plan.Want) error {
+func (in Input) tellGit(want *plan.Want) {
 	file, line := ".gitattributes", func(name string) string {
 		return git.AttributesPattern(name) + generatedMark
 	}
 	if in.Config.KeepsOutputOut {
 		file, line = ".gitignore", func(name string) string { return git.IgnorePattern(name) + "\n" }
 	}
-	// Git reads neither file through a link.
-	if isLink, err := in.Current.Linked(file); err != nil || isLink {
-		return err
-	}
-	want.PartsFor = func(owned []record.File) []plan.Part {
-		var text strings.Builder
-		for _, name := range in.generated(owned) {
-			text.WriteString(line(name))
+	want.PartsFor = func(owned []record.File) (parts []plan.Part) {
+		for dir, names := range byListing(in.generated(owned)) {
+			listing := path.Join(dir, file)
+			// Git reads neither file through a link, and the plan reports one that cannot be looked at.
+			if isLink, _ := in.Current.Linked(listing); isLink {
+				continue
+			}
+			var text strings.Builder
+			for _, name := range names {
+				text.WriteString(line(name))
+			}
+			part := record.Part{Path: listing, Key: []string{generatedBlock}}
+			part.Adapters = in.Active
+			parts = append(parts, plan.Part{
+				Part: part, Format: splice.Lines, Value: []byte(text.String()), IsKits: hasOnlyMarks,
+			})
 		}
-		if text.Len() == 0 {
-			return nil
-		}
-		part := record.Part{Path: file, Key: []string{generatedBlock}, Origin: record.Origin{Adapters: in.Active}}
-		return []plan.Part{{Part: part, Format: splice.Lines, Value: []byte(text.String()), IsKits: hasOnlyMarks}}
+		return parts
 	}
-	return nil
+}
+
+// byListing sorts paths by the folder whose file is to list them. Git tries each line at the root on every
+// file of the project, so a long list is divided among the clients' folders.
+func byListing(names []string) map[string][]string {
+	const mostAtRoot = 200
+	listings := map[string][]string{}
+	for _, name := range names {
+		dir, rest, _ := strings.Cut(name, "/")
+		if len(names) <= mostAtRoot || rest == "" {
+			dir, rest = ".", name
+		}
+		listings[dir] = append(listings[dir], rest)
+	}
+	return listings
 }
 
 // hasOnlyMarks lets kit replace a block that a merge has put together from two of its own.

@@ -100,7 +100,8 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	result.Want.Inputs = in.inputs(result)
 	if in.Current.IsCommitted() {
 		in.dropLinkedLocals(result)
-		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want), in.tellGit(&result.Want))
+		in.tellGit(&result.Want)
+		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want))
 	}
 	return result, cmp.Or(err, ctx.Err())
 }

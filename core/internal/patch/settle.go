@@ -33,7 +33,8 @@ func ReadSettling(files, changed *tree.Tree) (all, stored Set, err error) {
 func (s Set) addBoth(file string, ourText, theirText []byte, changed *tree.Tree) error {
 	const fix = "Take one side, as with `git checkout --ours`, and run `kit install`. " +
 		"Then make the other side's edit again, and run `kit adopt`."
-	unsettled := diag.Errorf("this patch has a merge conflict, and its two sides cannot be joined").In(file).WithFix(fix)
+	unsettled := diag.Errorf("this patch has a merge conflict, and its two sides cannot be joined").In(file).
+		WithFix(fix)
 	ours, theirs := Set{}, Set{}
 	if ours.add(file, ourText) != nil || theirs.add(file, theirText) != nil {
 		return unsettled
