@@ -105,17 +105,16 @@ func search(w *workspace.Workspace, picks func(outline []string) bool) (found []
 	if outliner, isOne := w.FS.(Outliner); isOne {
 		outline = outliner.Outline
 	}
-	var ignored git.Ignored
 	seen := 0
 	for level := []string{"."}; len(level) > 0; {
-		seen += len(level)
-		if folder := w.Machine.GitFolder(w.Top); seen > manyFolders && ignored == nil && folder.Repository() != nil {
-			ignored, err = folder.IgnoredUnder()
+		if len(level) > manyFolders {
+			ignored, err := w.Machine.GitFolder(w.Top).Ignores(level...)
 			if err != nil {
 				return nil, err
 			}
+			level = slices.DeleteFunc(level, func(dir string) bool { return ignored[dir] })
 		}
-		level = slices.DeleteFunc(level, func(dir string) bool { return ignored.Covering(dir) != "" })
+		seen += len(level)
 		if seen > mostFolders {
 			return nil, diag.Errorf("the project has over %d folders to search for instructions", mostFolders).
 				WithFix("Have git ignore those that are not yours, or set share_instructions = false in %s.",

@@ -1,6 +1,9 @@
 package git
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // IgnorePattern returns the line of an ignore file that matches just one path under that file's folder.
 // A path that ends in a slash is a folder.
@@ -22,7 +25,8 @@ func AttributesPattern(name string) string {
 }
 
 // escapeGlob also keeps a name on one line, whatever it holds.
-func escapeGlob(name string) string {
-	escapes := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?", "\r", "?", "\t", "?")
-	return escapes.Replace(name)
-}
+func escapeGlob(name string) string { return globEscapes().Replace(name) }
+
+var globEscapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?", "\r", "?", "\t", "?")
+})
