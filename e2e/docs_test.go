@@ -134,7 +134,7 @@ func TestTheManualsOtherCommandsExist(t *testing.T) {
 }
 
 func TestTheManualsHCLIsValid(t *testing.T) {
-	ofWorkspace := regexp.MustCompile(`(?m)^(adapters|model )|^kit ".*" {\n  source`)
+	ofWorkspace := regexp.MustCompile(`(?m)^(adapters|model |catalog )|^kit ".*" {\n  (source|in_place)`)
 	eachPage(t, func(t *testing.T, _, _ string, examples []example) {
 		for _, e := range examples {
 			if e.language != "hcl" {

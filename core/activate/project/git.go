@@ -57,7 +57,7 @@ func byListing(names []string) map[string][]string {
 	listings := map[string][]string{}
 	for _, name := range names {
 		dir, rest, _ := strings.Cut(name, "/")
-		if len(names) <= mostAtRoot || rest == "" {
+		if len(names) <= mostAtRoot || rest == "" || dir == workspace.StateDir {
 			dir, rest = ".", name
 		}
 		listings[dir] = append(listings[dir], rest)

@@ -39,7 +39,7 @@ func TestTheSearchFindsTheBestLayoutForBuiltInClients(t *testing.T) {
 			facts[query.Path] = sdk.Fact{Exists: random.IntN(4) == 0}
 		}
 		for _, p := range []*problem{c.skills(facts), c.commands(facts), c.rules(facts), c.servers(facts)} {
-			common := p.sortSites()
+			common := p.solve().sortSites()
 			chosen := slices.DeleteFunc(slices.Clone(common), func(s *site) bool { return !s.chosen })
 			mark(p.sites, false)
 			for _, r := range p.readers {
