@@ -79,8 +79,7 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 // prepare does what must come before the transaction.
 func (c *command) prepare(p *planned) error {
 	if c.Workspace.IsPersonal() {
-		// Git must not see the output at any moment, whether the transaction goes through or not.
-		if err := apply.Exclude(c.Workspace, append(p.current.Record.Paths(), p.plan.Record.Paths()...)); err != nil {
+		if err := hidePersonal(c.Workspace, p.current.Record, p.plan.Record); err != nil {
 			return err
 		}
 	}

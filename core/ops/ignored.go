@@ -78,13 +78,21 @@ func firstInIgnored(folders []string, before *record.Record) diag.List {
 
 // checkWithGit sees to it, after a transaction, that git has the output or lacks it as the workspace wants.
 func (c *command) checkWithGit(p *planned) diag.List {
-	switch {
-	case c.Workspace.IsPersonal():
-		return asWarnings(apply.Exclude(c.Workspace, p.plan.Record.Paths()))
-	case p.report.keepsOutOfGit:
-		return stillTracked(c.Workspace, p.plan)
+	w := c.Workspace
+	if w.IsPersonal() {
+		return asWarnings(apply.Exclude(w, toExclude(p.plan.Record)))
 	}
-	return ignoredByProject(c.Workspace, p.plan.Changes, p.current.Record)
+	var warnings diag.List
+	if w.HasPersonal() {
+		warnings = asWarnings(unhideTaken(w))
+	}
+	if p.report.keepsOutOfGit {
+		return append(warnings, stillTracked(w, p.plan)...)
+	}
+	if hidden := hiddenByAnother(w, p.plan.Record); hidden != nil {
+		return append(warnings, hidden...)
+	}
+	return append(warnings, ignoredByProject(w, p.plan.Changes, p.current.Record)...)
 }
 
 // stillTracked tells of the output that git goes on tracking, since a new rule in .gitignore does not change that.
@@ -94,14 +102,15 @@ func stillTracked(w *workspace.Workspace, made *plan.Plan) diag.List {
 		return nil
 	}
 	generated := []string{w.Path(workspace.KitsDir)}
-	for _, f := range made.Record.Files {
-		generated = append(generated, f.Path)
+	for _, unit := range record.Units(made.Record.Files) {
+		generated = append(generated, strings.TrimSuffix(unit, "/"))
 	}
 	tracked, _ := w.Machine.GitFolder(w.Top).Tracks(generated...) // Without git there is nothing to tell.
-	if !slices.ContainsFunc(generated, func(name string) bool { return tracked[name] }) {
+	generated = slices.DeleteFunc(generated, func(name string) bool { return !tracked[name] })
+	if len(generated) == 0 {
 		return nil
 	}
+	slices.Sort(generated)
 	return diag.List{diag.Warnf("git still tracks the output that was committed before").
-		WithFix("`git ls-files -ci --exclude-per-directory=.gitignore` lists it. " +
-			"Give those files to `git rm --cached`.")}
+		WithFix("Run `git rm -rq --cached %s` in %s.", shell.Join(generated), w.Top)}
 }

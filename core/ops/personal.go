@@ -20,11 +20,11 @@ func (c *command) refreshPersonal(report *Report) {
 	layer.Workspace = c.Workspace.Personal()
 	own := layer.newCommand(c.ctx, Options{})
 	defer own.close()
-	refreshed, err := own.apply(own.unlessUnchanged(nil, "", own.planner(stages{
+	refreshed, err := own.apply(own.planner(stages{
 		resolve: func(current *plan.Snapshot) (*resolve.Result, error) { return resolve.Unchanged(current), nil },
 		load:    load.Kits,
 		project: project.Output,
-	})))
+	}))
 	warnings := asWarnings(err)
 	if err != nil {
 		warnings.Add(diag.Warnf("your personal layer is left as it was").
@@ -43,22 +43,28 @@ func (c *command) refreshPersonal(report *Report) {
 	}
 }
 
-// personalIsOutdated warns if a project has changed under its personal layer, as after a pull.
-// That is no drift of the project's.
-func personalIsOutdated(ctx context.Context, project *plan.Snapshot) diag.List {
-	if !project.HasPersonal() {
-		return nil
+// personalWarnings tells of what is amiss between a project, its personal layer and git. None of it is drift.
+func personalWarnings(ctx context.Context, current *plan.Snapshot) diag.List {
+	if current.IsPersonal() {
+		return misseen(current)
 	}
-	layer, err := plan.Read(ctx, project.Personal())
+	var warnings diag.List
+	if !current.Config.KeepsOutputOut {
+		warnings = hiddenByAnother(current.Workspace, current.Record)
+	}
+	if !current.HasPersonal() {
+		return warnings
+	}
+	layer, err := plan.Read(ctx, current.Personal())
 	if err != nil {
-		return asWarnings(err)
+		return append(warnings, asWarnings(err)...)
 	}
 	changed, err := layer.ChangedInputs()
-	if changed == nil {
-		return asWarnings(err)
+	if changed != nil {
+		warnings.Add(diag.Warnf("the project has changed since your personal layer was activated").
+			WithFix("Run `kit activate`."))
 	}
-	return diag.List{diag.Warnf("the project has changed since your personal layer was activated").
-		WithFix("Run `kit activate`.")}
+	return slices.Concat(warnings, asWarnings(err), misseen(layer))
 }
 
 // asWarnings is for an error that comes after the command has done its work.

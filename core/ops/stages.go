@@ -142,7 +142,7 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 			In(w.Show(w.Path(workspace.LockFile)))
 	}
 	p.current, p.plan = current, made
-	report.keepsOutOfGit = current.IsPersonal() || next.Config.KeepsOutputOut
+	report.keepsOutOfGit = next.Config.KeepsOutputOut
 	report.addPlan(current, next, made, resolved)
 	if c.options.Diff {
 		report.Diff, err = diff(current, made)

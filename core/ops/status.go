@@ -103,7 +103,7 @@ func (m *Manager) status(ctx context.Context, current *plan.Snapshot, id string)
 		}
 	}
 	s.Diagnostics.Add(guardsOff(current, id)...)
-	s.Diagnostics.Add(personalIsOutdated(ctx, current)...)
+	s.Diagnostics.Add(personalWarnings(ctx, current)...)
 	var err error
 	if id == "" {
 		s.ChangedInputs, err = current.ChangedInputs()

@@ -29,7 +29,8 @@ type memo struct {
 func (c *command) unlessUnchanged(adding []string, fallback string, activation planner) planner {
 	return func(w *workspace.Workspace) (*planned, error) {
 		watched := watch.Start(w, c.Program)
-		if watched == nil {
+		// A personal layer is checked against git each time.
+		if watched == nil || w.IsPersonal() {
 			return activation(w)
 		}
 		if report := c.lastReport(watched.Memo(), adding); report != nil {
@@ -53,14 +54,7 @@ func (c *command) watchAdapters(watched *watch.Watch, adding []string, fallback 
 		return nil // The stages report this.
 	}
 	names := slices.Concat(adding, config.Settled().Adapters)
-	if c.Workspace.IsPersonal() {
-		project, err := state.ReadConfig(c.Workspace.Shared())
-		if err != nil {
-			return nil
-		}
-		names = append(names, project.Settled().Adapters...)
-	}
-	if len(names) == 0 && fallback != "" {
+	if len(names) == 0 {
 		names = []string{fallback}
 	}
 	programs := map[string][]string{}

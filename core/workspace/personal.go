@@ -20,7 +20,9 @@ func (w *Workspace) Personal() *Workspace {
 }
 
 // IsPersonal reports whether the workspace is a project's personal layer.
-func (w *Workspace) IsPersonal() bool { return w.Scope == sdk.ScopeProject && w.State != StateDir }
+func (w *Workspace) IsPersonal() bool {
+	return w.Scope == sdk.ScopeProject && w.State == StateDir+"/"+PersonalDir
+}
 
 // IsCommitted reports whether git is meant to have the workspace's files, so that nothing private may go there.
 func (w *Workspace) IsCommitted() bool { return w.Scope == sdk.ScopeProject && !w.IsPersonal() }

@@ -65,6 +65,14 @@ func (w *Workspace) Path(elements ...string) string {
 	return path.Join(w.State, path.Join(elements...))
 }
 
+// Local returns the workspace with the folder for this clone alone as its state folder,
+// so that the record and the lock which lie there can be read.
+func (w *Workspace) Local() *Workspace {
+	local := *w
+	local.State = w.Path(LocalDir)
+	return &local
+}
+
 // Abs returns the absolute path of a path in FS.
 func (w *Workspace) Abs(rel string) string { return filepath.Join(w.Top, filepath.FromSlash(rel)) }
 

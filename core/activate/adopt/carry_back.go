@@ -237,6 +237,9 @@ func (a *Adoption) refuse(edit plan.HandEdit, why string) diag.Diagnostic {
 	if len(edit.Items) == 0 {
 		return fault.WithFix("Put your own lines outside kit's block. " + rest)
 	}
+	if len(edit.Items) > 1 {
+		return fault.WithFix("Make it in the item's own file, which `kit explain %s` names. %s", fault.File, rest)
+	}
 	source, m := a.in.Bundle.Source(edit.Items[0]), a.in.Bundle.InAnyLayer(path.Dir(edit.Items[0]))
 	switch {
 	case source == "":

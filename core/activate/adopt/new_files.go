@@ -42,19 +42,19 @@ func (a *Adoption) takeNewFiles() error {
 	return nil
 }
 
-// newFiles lists the chosen files in a folder that are not kit's. As in any source, private files do not count.
+// newFiles lists the chosen files in a folder that are not kit's. As in any source, ignored files do not count.
 func (a *Adoption) newFiles(dir string, owned map[string]bool) ([]*tree.File, error) {
 	w := a.in.Current.Workspace
 	isOld := func(f *tree.File) bool {
 		name := path.Join(dir, f.Path)
 		return owned[name] || !a.in.IsChosen(name)
 	}
-	// Most folders have no new file, and to learn which files are private takes a call of git.
+	// Most folders have no new file, and to learn which files are ignored takes a call of git.
 	all, _ := tree.Scan(w.FS, dir, dir)
 	if all == nil || len(all.Without(isOld).Files) == 0 {
 		return nil, nil
 	}
-	files, faults := installed.ScanSource(w, w.Abs(dir), w.Show(dir))
+	files, faults := installed.Scan(w.Machine, w.Abs(dir), w.Show(dir))
 	if faults.HasErrors() {
 		return nil, faults
 	}

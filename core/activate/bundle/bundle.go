@@ -72,10 +72,16 @@ type Skipped struct {
 
 // Build resolves the kits, which are sorted by id. It leaves their dependencies to [CheckDependencies].
 func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
+	return build(scope, kits, func(m *Member) bool { return m.Spec.InPlace })
+}
+
+// build is [Build]. keepsNames picks the kits to whose items another's must give way.
+func build(scope sdk.Scope, kits []*installed.Kit, keepsNames func(*Member) bool) (*Bundle, diag.List) {
 	b := &builder{
-		Bundle: &Bundle{Sources: map[sdk.Ref][]Placed{}, skillBodies: map[sdk.Ref]string{}},
-		scope:  scope,
-		names:  map[string]sdk.Item{},
+		keepsNames: keepsNames,
+		Bundle:     &Bundle{Sources: map[sdk.Ref][]Placed{}, skillBodies: map[sdk.Ref]string{}},
+		scope:      scope,
+		names:      map[string]sdk.Item{},
 	}
 	b.Members, _ = parallel.Map(kits, func(k *installed.Kit) (*Member, error) {
 		m := &Member{Spec: k.Spec}
@@ -103,7 +109,8 @@ func Build(scope sdk.Scope, kits []*installed.Kit) (*Bundle, diag.List) {
 
 type builder struct {
 	*Bundle
-	scope sdk.Scope
+	scope      sdk.Scope
+	keepsNames func(*Member) bool
 	// names holds the item that has each name, by its [manifest.Kind.NameKey].
 	names map[string]sdk.Item
 	diags diag.List
@@ -168,7 +175,7 @@ func (b *builder) claim(m *Member, item sdk.Item, address string) {
 	const fix = "Give kit %q this setting: rename = { %q = %q }. Or install it with --rename %s=%s."
 	fault := diag.Errorf(message, other.Kind, other.Kit, item.Kind, item.Kit, item.Name)
 	// The project's own item keeps its name in the clients that have it, so the other one must give way.
-	if m.Spec.InPlace && other.Kit != m.ID {
+	if b.keepsNames(m) && other.Kit != m.ID {
 		m, address = b.Member(other.Kit), manifest.Address(other.Kind, other.Name)
 	}
 	newName := m.ID + "-" + item.Name

@@ -11,7 +11,9 @@ import (
 // BuildPersonal is [Build] for a personal layer. Its kits and the project's are resolved together,
 // since a client gets both. A personal kit gives way to a project's kit of the same id.
 func BuildPersonal(project, personal []*installed.Kit) (*Bundle, diag.List) {
-	b, diags := Build(sdk.ScopeProject, installed.Join(project, personal))
+	b, diags := build(sdk.ScopeProject, installed.Join(project, personal), func(m *Member) bool {
+		return slices.ContainsFunc(project, func(k *installed.Kit) bool { return k.ID == m.ID })
+	})
 	joined := *b
 	b.Members = nil
 	for _, k := range project {

@@ -131,6 +131,9 @@ func (p *planner) planFile(s *slot) {
 	if s.content != nil && s.place.Info != nil && s.found == "" {
 		p.replaced = append(p.replaced, name)
 	}
+	if !slices.Contains(hashes, s.found) {
+		hashes = writtenHere(s.recorded)
+	}
 	v := judge(s.found, s.wanted, p.withAdopted(hashes, func() string { return name }))
 	if v.needsDecision() && len(hashes) > 1 && p.conflictOfOwn(s.place, hashes) {
 		v = judge(s.found, s.wanted, []string{s.found})

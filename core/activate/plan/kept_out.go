@@ -26,9 +26,7 @@ func (s *Snapshot) lastInstalled() *state.Lock {
 	if !s.Config.KeepsOutputOut {
 		return &state.Lock{}
 	}
-	local := *s.Workspace
-	local.State = s.Path(workspace.LocalDir)
-	lock, err := state.ReadLock(&local)
+	lock, err := state.ReadLock(s.Local())
 	if err != nil {
 		return &state.Lock{} // An old copy then counts as edited, so nothing is lost.
 	}
@@ -63,9 +61,50 @@ func withLastWritten(owned, local *record.Record) {
 	}
 	for _, f := range local.Files {
 		if hashes[f.Path] != f.Hash {
+			f.Local = true
 			owned.Files = append(owned.Files, f)
 		}
 	}
 	owned.Kits = local.Kits
 	owned.Folders = append(owned.Folders, local.Folders...)
+}
+
+// writtenHere returns the digests that a file may have been edited from. If a pull has brought another,
+// only that of this clone counts.
+func writtenHere(recorded []record.File) (hashes []string) {
+	for _, f := range recorded {
+		if f.Local {
+			return []string{f.Hash}
+		}
+		hashes = append(hashes, f.Hash)
+	}
+	return hashes
+}
+
+// splitHeld divides the files of the next record. An edit that holds an update back is this clone's matter alone,
+// so the committed list has what is wanted, and the local one what was last written.
+func (b *builder) splitHeld(files []record.File) (committed, local []record.File, err error) {
+	edits := map[string]HandEdit{}
+	for _, edit := range b.plan.HandEdits {
+		edits[edit.Key()] = edit
+	}
+	for _, f := range files {
+		edit, isEdited := edits[f.Path]
+		here := f
+		if isEdited {
+			here.Hash = edit.Written[0]
+		}
+		local = append(local, here)
+		if isEdited && edit.Wanted == nil {
+			continue
+		}
+		if isEdited {
+			f.Hash, err = edit.Wanted.Sum()
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		committed = append(committed, f)
+	}
+	return committed, local, nil
 }

@@ -80,7 +80,12 @@ func copiedOverrides(w *workspace.Workspace, owned *record.Record) *record.Recor
 func (b *builder) localRecord(next *record.Record) error {
 	local := &record.Record{}
 	if b.next.Config.KeepsOutputOut {
-		local.Kits, local.Folders, local.Files = next.Kits, next.Folders, next.Files
+		var err error
+		local.Kits, local.Folders = next.Kits, next.Folders
+		next.Files, local.Files, err = b.splitHeld(next.Files)
+		if err != nil {
+			return err
+		}
 	}
 	var committed []record.Part
 	for _, part := range next.Parts {

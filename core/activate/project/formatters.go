@@ -1,12 +1,10 @@
 package project
 
 import (
-	"path"
-
 	"github.com/kit/kit/core/activate/formatter"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/internal/paths"
-	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/core/state/record"
 )
 
 // keepFormattersOff adds to the wanted output what keeps the project's formatters from changing it.
@@ -43,16 +41,16 @@ func (in Input) ownedWhole(files []plan.File) []formatter.Owned {
 			own.Files = append(own.Files, m.Source.Files...)
 		}
 	}
-	skills := skillFolders{}
+	skills := record.SkillFolders{}
 	for _, f := range files {
-		skills.add(f.Path)
+		skills.Add(f.Path)
 	}
 	owned, index := []formatter.Owned{own}, map[string]int{}
 	for _, f := range files {
 		if paths.Within(f.Path, own.Path) {
 			continue
 		}
-		unit := skills.unitOf(f.Path)
+		unit := skills.UnitOf(f.Path)
 		place, _ := in.Current.Resolve(unit) // The plan reports a path that cannot be followed.
 		if _, listed := index[place.Path]; !listed {
 			index[place.Path] = len(owned)
@@ -62,24 +60,4 @@ func (in Input) ownedWhole(files []plan.File) []formatter.Owned {
 		o.Files = append(o.Files, f.Content)
 	}
 	return owned
-}
-
-// skillFolders holds the folders of the output that are skills.
-type skillFolders map[string]bool
-
-func (s skillFolders) add(file string) {
-	if path.Base(file) == manifest.SkillFile {
-		s[path.Dir(file)] = true
-	}
-}
-
-// unitOf returns the outermost skill that a file is in, or else the file.
-func (s skillFolders) unitOf(file string) string {
-	unit := file
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if s[dir] {
-			unit = dir
-		}
-	}
-	return unit
 }

@@ -74,23 +74,16 @@ func hasOnlyMarks(block []byte) bool {
 	return !slices.ContainsFunc(strings.Split(strings.TrimSpace(string(block)), "\n"), isOther)
 }
 
-// generated lists the files and the folders that kit can make again, sorted. A folder's name ends in a slash.
+// generated lists the files and the folders that kit can make again. A folder's name ends in a slash.
 func (in Input) generated(owned []record.File) (names []string) {
 	isCopy := func(m *bundle.Member) bool { return !m.Spec.Link }
 	if in.Config.KeepsOutputOut && slices.ContainsFunc(in.Bundle.Members, isCopy) {
 		names = append(names, in.Current.Path(workspace.KitsDir)+"/")
 	}
-	skills := skillFolders{}
-	for _, f := range owned {
-		skills.add(f.Path)
-	}
-	for _, f := range owned {
-		if unit := skills.unitOf(f.Path); skills[unit] && !paths.Within(unit, in.Current.State) {
-			names = append(names, unit+"/")
-		} else if !paths.Within(unit, in.Current.State) {
+	for _, unit := range record.Units(owned) {
+		if !paths.Within(unit, in.Current.State) {
 			names = append(names, unit)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }

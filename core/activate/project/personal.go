@@ -14,6 +14,7 @@ import (
 	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/profile/layout"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/secret"
 )
 
 // In a personal layer, the project's adapters get only the personal items, and the user's own adapters get all.
@@ -29,7 +30,7 @@ func (in Input) arrangePersonal(answers []*Answer) error {
 	if err := a.ask(view, nil, !project.Config.KeepsInstructionsApart); err != nil {
 		return err
 	}
-	committed, err := in.committed(answers, slices.Collect(maps.Keys(a.facts)))
+	committed, err := in.committed(slices.Collect(maps.Keys(a.facts)))
 	if err != nil {
 		return err
 	}
@@ -116,7 +117,7 @@ func (in Input) heldByProject() []layout.Held {
 }
 
 // committed picks the files that git has, or would take with the next commit.
-func (in Input) committed(answers []*Answer, names []string) (map[string]bool, error) {
+func (in Input) committed(names []string) (map[string]bool, error) {
 	view := in.Current
 	committed := map[string]bool{}
 	for _, f := range view.Project.Record.Files {
@@ -145,18 +146,11 @@ func (in Input) committed(answers []*Answer, names []string) (map[string]bool, e
 		if err != nil {
 			return nil, err
 		}
-		committed[name] = committed[name] || fact.Exists && !ignored[name] && !isPersonalFile(answers, name)
+		// If the layer has made a file and someone has written to it, git ignores it only because of the layer.
+		isIgnored := ignored[name] && !view.Record.HasCreated(name)
+		committed[name] = committed[name] || fact.Exists && !isIgnored && !secret.IsPersonalFile(name)
 	}
 	return committed, errors.Join(trackedErr, ignoredErr)
-}
-
-// isPersonalFile reports whether some client has a file for one user's own settings.
-func isPersonalFile(answers []*Answer, name string) bool {
-	return slices.ContainsFunc(answers, func(answer *Answer) bool {
-		p := answer.Description.Profile
-		return p != nil && (slices.Contains(profile.Texts(p.PersonalFiles), name) ||
-			p.Instructions != nil && p.Instructions.Personal == name)
-	})
 }
 
 // keepPersonal moves each adapter's output to its client's personal files.
@@ -176,7 +170,7 @@ func (in Input) keepPersonal(answers []*Answer, wants []plan.Want) error {
 		}
 	}
 	slices.Sort(names)
-	committed, err := in.committed(answers, slices.Compact(names))
+	committed, err := in.committed(slices.Compact(names))
 	if err != nil {
 		return err
 	}

@@ -66,6 +66,29 @@ func (e *Exclusions) Exists() bool {
 	return bytes.Contains(data, fmt.Appendf(nil, sectionLine, e.own.worktree, e.own.folder))
 }
 
+// Lists returns those of the folder's paths that the block covers, whichever worktree it does so for.
+func (e *Exclusions) Lists(names []string) (listed []string) {
+	data, _ := os.ReadFile(e.File) // A file that cannot be read lists nothing.
+	_, block, hasBlock := strings.Cut(string(data), "kit:begin "+excludeBlock)
+	if !hasBlock {
+		return nil
+	}
+	block, _, _ = strings.Cut(block, "kit:end "+excludeBlock)
+	lines := map[string]bool{}
+	for line := range strings.Lines(block) {
+		lines[strings.TrimRight(line, "/\r\n")] = true
+	}
+	for _, name := range names {
+		for at := path.Join(e.own.folder, name); at != "."; at = path.Dir(at) {
+			if lines[IgnorePattern(at)] {
+				listed = append(listed, name)
+				break
+			}
+		}
+	}
+	return listed
+}
+
 // Set makes the section list just these paths of the folder. Without any the section goes, and with the last
 // section the block. The caller keeps other kits from changing the file meanwhile.
 func (e *Exclusions) Set(names []string) error {

@@ -71,6 +71,7 @@ func (r *reader) hook(site hookSite, value json.RawMessage) {
 	}
 	name := r.claim(sdk.KindHook, manifest.Slug(string(event)))
 	p := &process{kind: sdk.KindHook, name: name, file: site.file, site: site, event: event}
+	p.line = strings.Join(append([]string{cmp.Or(h.Command, h.Bash, h.Exec)}, h.Args...), " ")
 	p.set("event", quote(string(event)))
 	r.setForm(p, site)
 	setFilters(p, site, h)

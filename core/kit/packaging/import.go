@@ -242,7 +242,7 @@ func (r *reader) projectHook(p *process) {
 		return
 	}
 	if r.inPlace {
-		r.processes = append(r.processes, p)
+		r.addUnlessRepeated(p)
 		return
 	}
 	r.notef(p.file, "the hooks are in %s as comments, since they would run twice: "+

@@ -3,7 +3,10 @@ package packaging
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
@@ -62,6 +65,31 @@ func (r *reader) joinNamesake(first, later *item) {
 	}
 	first.twins = append(first.twins, later)
 }
+
+// addUnlessRepeated adds a hook, unless another client's file runs the same command on that event.
+// Each of those clients then keeps its own entry, and gets no other.
+func (r *reader) addUnlessRepeated(hook *process) {
+	isRepeated := false
+	for _, first := range r.processes {
+		isSame := hook.line != "" && first.event == hook.event && plainCommand(first) == plainCommand(hook)
+		if isSame && first.file != hook.file {
+			first.alsoIn, isRepeated = append(first.alsoIn, hook.file), true
+		}
+	}
+	if !isRepeated {
+		r.processes = append(r.processes, hook)
+	}
+}
+
+// plainCommand returns a hook's command without quotes, and without each client's way to name the project's folder.
+func plainCommand(hook *process) string {
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(hook.line)
+	return startOfPath().ReplaceAllString(unquoted, "$1")
+}
+
+var startOfPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^| )(\.|\$\{[^ /]*\}|\$\w+|\$\(git rev-parse --show-toplevel\))/`)
+})
 
 func (r *reader) holders() map[string][]profile.Holder {
 	holders := map[string][]profile.Holder{}

@@ -12,7 +12,7 @@ type process struct {
 	name, file string
 	// written is a server's name in its file.
 	written string
-	// alsoIn lists the other files that have the same server.
+	// alsoIn lists the other files that have the same server, or the same hook.
 	alsoIn     []string
 	attributes []attribute
 	// settings holds the HCL for a server's further keys, by the adapter that gets them.
@@ -21,6 +21,8 @@ type process struct {
 	site  hookSite
 	event sdk.Event
 	tools []string
+	// line is a hook's command as it was written.
+	line string
 }
 
 func (p *process) set(name, expression string) {

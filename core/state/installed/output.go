@@ -63,7 +63,7 @@ func workspacesAround(m workspace.Machine, dir string, nested []string) (found [
 			w := &workspace.Workspace{
 				Machine: m, Scope: sdk.ScopeProject, FS: fsys, Top: top, State: workspace.StateDir,
 			}
-			found = append(found, w.Layers()...)
+			found = append(append(found, w.Layers()...), w.Local())
 		}
 	}
 	if _, err := m.Lstat(filepath.Join(m.Home, workspace.RecordFile)); err == nil {

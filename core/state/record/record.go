@@ -59,6 +59,8 @@ type Origin struct {
 type File struct {
 	Path string `json:"path"`
 	Hash string `json:"hash"`
+	// Local means that this clone has written the file so, and that the committed record says otherwise.
+	Local bool `json:"-"`
 	Origin
 }
 
@@ -130,6 +132,11 @@ func (r *Record) Encode() ([]byte, error) {
 	linejson.List(w, "shared", r.Shared)
 	linejson.List(w, "parts", r.Parts)
 	return w.Bytes()
+}
+
+// HasCreated reports whether a shared file did not exist before kit put its parts there.
+func (r *Record) HasCreated(name string) bool {
+	return slices.ContainsFunc(r.Shared, func(f Shared) bool { return f.Path == name && f.Created })
 }
 
 // HasOutputOf reports whether the record has output of an adapter.
