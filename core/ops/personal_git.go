@@ -36,7 +36,7 @@ func hidePersonal(w *workspace.Workspace, before, after *record.Record) error {
 	seen, err := seenByGit(w, after.Paths())
 	if err == nil && seen != nil {
 		err = diag.Errorf("git would commit your personal output: %s", wording.Some(seen, namedPaths)).
-			WithDetail("A line with ! in a .gitignore takes it in, and kit's list in .git/info/exclude cannot outrank that.").
+			WithDetail("A line with ! in a .gitignore takes it in, and outranks kit's list in .git/info/exclude.").
 			WithFix("Narrow that line, or keep such items in your user scope, with --global.")
 	}
 	if err != nil {
@@ -99,7 +99,7 @@ func misseen(layer *plan.Snapshot) diag.List {
 	}
 	for _, file := range layer.Record.Shared {
 		if fact, _ := layer.Fact(file.Path, false); fact.Exists && file.Created && !secret.IsPersonalFile(file.Path) {
-			warnings.Add(diag.Warnf("git does not see what you have written here, since your personal layer made the file").
+			warnings.Add(diag.Warnf("git does not see what you have written here: your personal layer made the file").
 				In(file.Path).WithFix("Run `kit activate --personal`, which gives the file up."))
 		}
 	}
