@@ -29,6 +29,18 @@ func TestEachClientGetsTheProjectsInstructionsOnce(t *testing.T) {
 	}
 }
 
+func TestFurtherClientsGetTheProjectsInstructionsOnce(t *testing.T) {
+	for _, client := range Further() {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			p := NewProjectFor(t, client)
+			p.Write("CLAUDE.md", rootText+"\n")
+			p.Kit("init", "--bare", sixClients, "--adapter", client.Adapter)
+			wantTimes(t, 1, client.Run(p, Prompt("Begin the work.")).Text(), rootText)
+		})
+	}
+}
+
 func TestEachClientGetsNestedInstructionsWhenItWorksThere(t *testing.T) {
 	for _, file := range []string{"CLAUDE.md", "AGENTS.md"} {
 		t.Run(file, func(t *testing.T) {

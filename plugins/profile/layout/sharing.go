@@ -186,7 +186,8 @@ func (s *sharer) rootWay(client *profile.Profile) (sdk.Way, string) {
 	// A file is private if kit shares no file of that name, so that no other client takes it for its own.
 	isPrivate := func(name string) bool { return !slices.Contains(clients.NestedInstructions(), name) }
 	own := slices.IndexFunc(b.All(), func(name string) bool {
-		return (name == b.Own || client.Owns(name)) && isPrivate(name) && !s.facts[name].Folder
+		isOwn := name == b.Own || client.Owns(name) || slices.Contains(client.Markers, name)
+		return isOwn && isPrivate(name) && !s.facts[name].Folder
 	})
 	switch {
 	case own >= 0 && b.Imports:
