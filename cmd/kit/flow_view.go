@@ -64,10 +64,7 @@ func (a *app) flowListCommand() *cobra.Command {
 				list.Runs = append(list.Runs, entry)
 			}
 		}
-		for i := range faults {
-			faults[i].Severity = diag.Warning
-		}
-		a.report(faults)
+		a.report(faults.AsWarnings())
 		return list, nil
 	}), showFlowList)
 }

@@ -22,7 +22,10 @@ func hostOptions(w *workspace.Workspace) host.Options {
 	options := host.Options{Self: []string{self, serveAdapters}, Builtins: clients.Names(), Home: w.Machine.Home}
 	options.Lock = func() *state.Lock {
 		lock, _ := state.ReadLock(w) // The commands that need the lock report its faults.
-		if project, err := state.ReadLock(w.Shared()); w.IsPersonal() && lock != nil && err == nil {
+		if lock == nil || !w.IsPersonal() {
+			return lock
+		}
+		if project, err := state.ReadLock(w.Shared()); err == nil {
 			lock.Adapters = append(lock.Adapters, project.Adapters...)
 		}
 		return lock

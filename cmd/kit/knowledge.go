@@ -101,10 +101,7 @@ func (a *app) knowledgeGraphCommand(flags *storeFlags) *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		for _, fault := range g.Unreadable {
-			fault.Severity = diag.Warning
-			a.report(diag.List{fault})
-		}
+		a.report(g.Unreadable.AsWarnings())
 		return g, nil
 	}), func(p *term.Printer, g *knowledge.Graph) {
 		if a.format == "mermaid" {

@@ -126,6 +126,15 @@ func (l List) Only(s Severity) List {
 	return only
 }
 
+// AsWarnings returns a copy in which each error is a warning, for a command that goes on in spite of them.
+func (l List) AsWarnings() List {
+	warnings := slices.Clone(l)
+	for i := range warnings {
+		warnings[i].Severity = Warning
+	}
+	return warnings
+}
+
 // Sorted returns the list by file and line, without repeats.
 func (l List) Sorted() List {
 	return slices.Compact(slices.SortedStableFunc(slices.Values(l), func(a, b Diagnostic) int {

@@ -39,10 +39,7 @@ func List(ctx context.Context, options Options) ([]Listed, diag.List, error) {
 		if errors.Is(err, ErrSandboxed) {
 			return nil, nil, err
 		}
-		for _, fault := range diag.From(err) {
-			fault.Severity = diag.Warning
-			warnings.Add(fault)
-		}
+		warnings.Add(diag.From(err).AsWarnings()...)
 	}
 	return list, warnings, nil
 }

@@ -64,9 +64,13 @@ func ignoredByProject(w *workspace.Workspace, changes []apply.Change, before *re
 
 // firstInIgnored tells, once, of each ignored folder that output has come to.
 func firstInIgnored(folders []string, before *record.Record) diag.List {
+	if folders == nil {
+		return nil
+	}
+	output := before.Paths()
 	slices.Sort(folders)
 	folders = slices.DeleteFunc(slices.Compact(folders), func(folder string) bool {
-		return slices.ContainsFunc(before.Paths(), func(name string) bool { return paths.Within(name, folder) })
+		return slices.ContainsFunc(output, func(name string) bool { return paths.Within(name, folder) })
 	})
 	if len(folders) == 0 {
 		return nil
@@ -80,13 +84,13 @@ func firstInIgnored(folders []string, before *record.Record) diag.List {
 func (c *command) checkWithGit(p *planned) diag.List {
 	w := c.Workspace
 	if w.IsPersonal() {
-		return asWarnings(apply.Exclude(w, toExclude(p.plan.Record)))
+		return diag.From(apply.Exclude(w, toExclude(p.plan.Record))).AsWarnings()
 	}
 	var warnings diag.List
 	if w.HasPersonal() {
-		warnings = asWarnings(unhideTaken(w))
+		warnings = diag.From(unhideTaken(w)).AsWarnings()
 	}
-	if p.report.keepsOutOfGit {
+	if p.keepsOutOfGit {
 		return append(warnings, stillTracked(w, p.plan)...)
 	}
 	if hidden := hiddenByAnother(w, p.plan.Record); hidden != nil {

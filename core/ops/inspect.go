@@ -151,10 +151,7 @@ func (i *inspector) takeSource(request resolve.Request) error {
 		}
 	}
 	missing, wrong := bundle.CheckDependencies(i.kits)
-	for _, fault := range slices.Concat(missing, wrong, bundle.CheckPlugins(i.kits)) {
-		fault.Severity = diag.Warning
-		i.result.Diagnostics.Add(fault)
-	}
+	i.result.Diagnostics.Add(slices.Concat(missing, wrong, bundle.CheckPlugins(i.kits)).AsWarnings()...)
 	return nil
 }
 

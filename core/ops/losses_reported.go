@@ -51,13 +51,14 @@ func (c *command) sortOutLosses(current *plan.Snapshot, b *bundle.Bundle, report
 	}
 	// The project's own files never arrive, so each note on them is given when it is new.
 	for _, m := range cmp.Or(b, &bundle.Bundle{}).Members {
-		if !m.Spec.InPlace {
+		if !m.Spec.InPlace || len(m.Notes) == 0 {
 			continue
 		}
+		wasNoted := stored == nil && isActivated(current, m)
 		for _, note := range m.Notes {
 			line := lineFor(note.File, note.Summary)
 			next = append(next, line...)
-			isOld := reported[line] || stored == nil && isActivated(current, m) || slices.Contains(report.Reading, note)
+			isOld := reported[line] || wasNoted || slices.Contains(report.Reading, note)
 			if !isOld {
 				report.Reading.Add(note)
 			}

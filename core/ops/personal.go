@@ -8,7 +8,6 @@ import (
 	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
-	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/workspace"
 )
@@ -21,11 +20,11 @@ func (c *command) refreshPersonal(report *Report) {
 	own := layer.newCommand(c.ctx, Options{})
 	defer own.close()
 	refreshed, err := own.apply(own.planner(stages{
-		resolve: func(current *plan.Snapshot) (*resolve.Result, error) { return resolve.Unchanged(current), nil },
+		resolve: resolveNothing,
 		load:    load.Kits,
 		project: project.Output,
 	}))
-	warnings := asWarnings(err)
+	warnings := diag.From(err).AsWarnings()
 	if err != nil {
 		warnings.Add(diag.Warnf("your personal layer is left as it was").
 			WithFix("Run `kit activate` once that is mended."))
@@ -57,23 +56,14 @@ func personalWarnings(ctx context.Context, current *plan.Snapshot) diag.List {
 	}
 	layer, err := plan.Read(ctx, current.Personal())
 	if err != nil {
-		return append(warnings, asWarnings(err)...)
+		return append(warnings, diag.From(err).AsWarnings()...)
 	}
 	changed, err := layer.ChangedInputs()
 	if changed != nil {
 		warnings.Add(diag.Warnf("the project has changed since your personal layer was activated").
 			WithFix("Run `kit activate`."))
 	}
-	return slices.Concat(warnings, asWarnings(err), misseen(layer))
-}
-
-// asWarnings is for an error that comes after the command has done its work.
-func asWarnings(err error) diag.List {
-	warnings := slices.Clone(diag.From(err))
-	for i := range warnings {
-		warnings[i].Severity = diag.Warning
-	}
-	return warnings
+	return slices.Concat(warnings, diag.From(err).AsWarnings(), misseen(layer))
 }
 
 // shadowed warns of each personal kit that gives way to a kit of the project.

@@ -78,12 +78,16 @@ func hiddenByAnother(w *workspace.Workspace, owned *record.Record) diag.List {
 	if list == nil || !w.IsCommitted() {
 		return nil
 	}
+	covers := list.Covers()
+	if covers == nil {
+		return nil
+	}
 	committed, _ := owned.Split(func(record.File) bool { return false }, func(p record.Part) bool { return p.Local })
-	listed := list.Lists(committed.Paths())
+	listed := slices.DeleteFunc(committed.Paths(), func(name string) bool { return !covers(name) })
 	tracked, err := folder.Tracks(listed...)
 	hidden := slices.DeleteFunc(listed, func(name string) bool { return tracked[name] })
 	if err != nil || len(hidden) == 0 {
-		return asWarnings(err)
+		return diag.From(err).AsWarnings()
 	}
 	return diag.List{diag.Warnf("git ignores some of the project's output, since a personal layer has files of "+
 		"those names in another worktree").WithFix("Run `git add -f %s` in %s.", shell.Join(hidden), w.Top)}
@@ -92,7 +96,7 @@ func hiddenByAnother(w *workspace.Workspace, owned *record.Record) diag.List {
 // misseen warns if git sees some of a personal layer's output, or does not see the user's own text in one of its files.
 func misseen(layer *plan.Snapshot) diag.List {
 	seen, err := seenByGit(layer.Workspace, layer.Record.Paths())
-	warnings := asWarnings(err)
+	warnings := diag.From(err).AsWarnings()
 	if seen != nil {
 		warnings.Add(diag.Warnf("git would commit your personal output: %s", wording.Some(seen, namedPaths)).
 			WithFix("Run `kit activate --personal`."))

@@ -53,8 +53,6 @@ type Report struct {
 	NewLosses []Loss `json:"-"`
 
 	check bool
-	// keepsOutOfGit means that git is meant to ignore the output.
-	keepsOutOfGit bool
 	// edited means that an installed copy differs from the lock, or an original from the kit that was made of it.
 	edited bool
 	// lacksParts means that something of some kit is skipped or withheld.

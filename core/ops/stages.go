@@ -27,6 +27,11 @@ type stages struct {
 	project func(context.Context, project.Input) (*project.Result, error)
 }
 
+// resolveNothing is the first stage of a command that takes the installed kits as they are.
+func resolveNothing(current *plan.Snapshot) (*resolve.Result, error) {
+	return resolve.Unchanged(current), nil
+}
+
 // planned is what the first five stages come to.
 type planned struct {
 	// report is what to tell the user. After an error, it has the warnings that were found until then.
@@ -34,6 +39,8 @@ type planned struct {
 	// current and plan are nil after an error, and if the last activation's report still holds.
 	current *plan.Snapshot
 	plan    *plan.Plan
+	// keepsOutOfGit means that git is meant to ignore the output.
+	keepsOutOfGit bool
 	// consented is recorded once the plan has been applied.
 	consented []consent.Kit
 	// losses is noted once the plan has been applied, unless it is nil.
@@ -142,7 +149,7 @@ func (c *command) runStages(w *workspace.Workspace, s stages, p *planned) error 
 			In(w.Show(w.Path(workspace.LockFile)))
 	}
 	p.current, p.plan = current, made
-	report.keepsOutOfGit = next.Config.KeepsOutputOut
+	p.keepsOutOfGit = next.Config.KeepsOutputOut
 	report.addPlan(current, next, made, resolved)
 	if c.options.Diff {
 		report.Diff, err = diff(current, made)

@@ -5,9 +5,7 @@ import (
 	"time"
 
 	"github.com/kit/kit/core/activate/load"
-	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
-	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/ops/internal/watch"
 )
 
@@ -47,7 +45,7 @@ func (m *Manager) lookForWork(ctx context.Context, options Options) (_ *watch.Wa
 	c := looking.newCommand(ctx, options)
 	defer c.close()
 	report, err := c.preview(c.planner(stages{
-		resolve: func(current *plan.Snapshot) (*resolve.Result, error) { return resolve.Unchanged(current), nil },
+		resolve: resolveNothing,
 		load:    load.CompleteKits,
 		project: project.Output,
 	}))

@@ -63,11 +63,9 @@ func (p Pin) Restricts() bool {
 	return slices.ContainsFunc(p.Permissions, manifest.Permissions.Restricts)
 }
 
-// IsNative reports whether any of some adapters' clients has one of the kit's guards or hooks without kit.
-func (p Pin) IsNative(kind sdk.Kind, name string, adapters ...string) bool {
-	return p.Native != nil && slices.ContainsFunc(p.Native[manifest.Address(kind, name)], func(adapter string) bool {
-		return slices.Contains(adapters, adapter)
-	})
+// IsNative reports whether an adapter's client has one of the kit's guards or hooks without kit.
+func (p Pin) IsNative(kind sdk.Kind, name, adapter string) bool {
+	return p.Native != nil && slices.Contains(p.Native[manifest.Address(kind, name)], adapter)
 }
 
 // PathRule is a rule for some paths, under its name in the kit.

@@ -28,8 +28,7 @@ type Result struct {
 // Kits fails if a kit does not load. A dependency that is missing is only a warning, since it may be installed next.
 func Kits(current *plan.Snapshot, resolved *resolve.Result) (*Result, error) {
 	loaded, missing, err := build(current, resolved)
-	for _, fault := range missing {
-		fault.Severity = diag.Warning
+	for _, fault := range missing.AsWarnings() {
 		loaded.Warnings.Add(fault.WithFix("%s Until then nothing is activated.", fault.Fix))
 		loaded.PutOffActivation = true
 	}
@@ -64,10 +63,7 @@ func UsableKits(current *plan.Snapshot) *Result {
 	b, kits, diags := bundleAll(current, resolve.Unchanged(current))
 	missing, wrong := bundle.CheckDependencies(kits)
 	loaded := &Result{Bundle: b}
-	for _, fault := range slices.Concat(diags, missing, wrong).Only(diag.Error) {
-		fault.Severity = diag.Warning
-		loaded.Warnings.Add(fault)
-	}
+	loaded.Warnings.Add(slices.Concat(diags, missing, wrong).Only(diag.Error).AsWarnings()...)
 	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
 	return loaded
 }

@@ -157,8 +157,9 @@ func (in Input) committed(names []string) (map[string]bool, error) {
 // What would still change a committed file is dropped, as a loss.
 func (in Input) keepPersonal(answers []*Answer, wants []plan.Want) error {
 	var names, wholeFiles []string
+	hashes := hashesOf(in.Current.Project.Record)
 	for i, answer := range answers {
-		if err := in.moveToPersonalFiles(answer, &wants[i]); err != nil {
+		if err := moveToPersonalFiles(answer, &wants[i], hashes); err != nil {
 			return err
 		}
 		for _, part := range wants[i].Parts {
@@ -199,18 +200,23 @@ func (in Input) keepPersonal(answers []*Answer, wants []plan.Want) error {
 	return nil
 }
 
+// hashesOf holds the hash of each file and each part of a record, by its place.
+func hashesOf(owned *record.Record) map[string]string {
+	hashes := map[string]string{}
+	for _, f := range owned.Files {
+		hashes[f.Path] = f.Hash
+	}
+	for _, part := range owned.Parts {
+		hashes[part.Place()] = part.Hash
+	}
+	return hashes
+}
+
 // moveToPersonalFiles also drops what the project's output has just so, since the client needs that only once.
-func (in Input) moveToPersonalFiles(answer *Answer, want *plan.Want) error {
+func moveToPersonalFiles(answer *Answer, want *plan.Want, hashes map[string]string) error {
 	var own profile.Object
 	if p := answer.Description.Profile; p != nil {
 		own = p.PersonalFiles
-	}
-	hashes := map[string]string{}
-	for _, f := range in.Current.Project.Record.Files {
-		hashes[f.Path] = f.Hash
-	}
-	for _, part := range in.Current.Project.Record.Parts {
-		hashes[part.Place()] = part.Hash
 	}
 	var moved plan.Want
 	for _, f := range want.Files {

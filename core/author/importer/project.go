@@ -75,10 +75,7 @@ func (s *survey) readProject(id string) (*packaging.Imported, error) {
 	if _, err := installed.Shareable(s.w.Machine, s.files, s.w.Top, s.destination); err != nil {
 		return nil, err
 	}
-	for _, d := range s.faults {
-		d.Severity = diag.Warning // A link to the user's other folders stays, and goes on working.
-		imported.Notes.Add(d)
-	}
+	imported.Notes.Add(s.faults.AsWarnings()...) // A link to the user's other folders stays, and goes on working.
 	imported.Notes.Add(s.unread...)
 	return imported, nil
 }

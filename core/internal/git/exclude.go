@@ -66,8 +66,9 @@ func (e *Exclusions) Exists() bool {
 	return bytes.Contains(data, fmt.Appendf(nil, sectionLine, e.own.worktree, e.own.folder))
 }
 
-// Lists returns those of the folder's paths that the block covers, whichever worktree it does so for.
-func (e *Exclusions) Lists(names []string) (listed []string) {
+// Covers returns the test of whether the block covers one of the folder's paths, whichever worktree it does so for.
+// It is nil if the file has no block.
+func (e *Exclusions) Covers() func(name string) bool {
 	data, _ := os.ReadFile(e.File) // A file that cannot be read lists nothing.
 	_, block, hasBlock := strings.Cut(string(data), "kit:begin "+excludeBlock)
 	if !hasBlock {
@@ -78,15 +79,14 @@ func (e *Exclusions) Lists(names []string) (listed []string) {
 	for line := range strings.Lines(block) {
 		lines[strings.TrimRight(line, "/\r\n")] = true
 	}
-	for _, name := range names {
+	return func(name string) bool {
 		for at := path.Join(e.own.folder, name); at != "."; at = path.Dir(at) {
 			if lines[IgnorePattern(at)] {
-				listed = append(listed, name)
-				break
+				return true
 			}
 		}
+		return false
 	}
-	return listed
 }
 
 // Set makes the section list just these paths of the folder. Without any the section goes, and with the last

@@ -31,10 +31,7 @@ func Adapters(
 		if errors.Is(err, host.ErrSandboxed) {
 			return nil, nil, err
 		}
-		for _, fault := range diag.From(err) {
-			fault.Severity = diag.Warning
-			warnings.Add(fault)
-		}
+		warnings.Add(diag.From(err).AsWarnings()...)
 		if scope == sdk.ScopeProject || len(about.Roots) > 0 {
 			markers[name] = about.Markers
 		}

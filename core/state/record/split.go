@@ -69,15 +69,6 @@ func (r *Record) foldersInUse() map[string]bool {
 	return used
 }
 
-// PathSet holds the files that hold output.
-func (r *Record) PathSet() map[string]bool {
-	set := make(map[string]bool, len(r.Files)+len(r.Shared))
-	for _, name := range r.Paths() {
-		set[name] = true
-	}
-	return set
-}
-
 // Inheriting returns the record with the folders, files and containers that another has made, where it has no output
 // yet and is to get the wanted. Whichever of the two leaves such a place last then removes it.
 func (r *Record) Inheriting(other, wanted *Record) *Record {
