@@ -134,7 +134,7 @@ func (r *run) isIdle() bool {
 	mayEnter := r.Event == sdk.PreTool && r.Scope != sdk.ScopeUser && r.isProfileOnly()
 	isJudged := r.Event == sdk.PreTool && r.hasRules()
 	return !mayEnter && !isJudged && len(r.handlers()) == 0 && !r.hasLate() &&
-		!r.hasPathRules() && !r.givesInstructions() && !slices.ContainsFunc(r.sites, hasWork)
+		!r.hasPathRules() && !r.givesInstructions() && !r.givesNamedRules() && !slices.ContainsFunc(r.sites, hasWork)
 }
 
 func (r *run) decide(ctx context.Context, adapter Translator) (sdk.HookCall, sdk.Verdict, error) {
@@ -201,6 +201,9 @@ func (r *run) judge(ctx context.Context, call sdk.HookCall) sdk.Verdict {
 	}
 	if r.givesInstructions() {
 		verdict = join(verdict, r.nestedInstructions(call))
+	}
+	if r.givesNamedRules() {
+		verdict = join(verdict, r.namedRules(call))
 	}
 	verdict = r.steer(ctx, call, join(verdict, r.runHandlers(ctx, call)))
 	if verdict.UpdatedInput != "" {

@@ -57,9 +57,10 @@ func (r *run) newRules(call sdk.HookCall, s *site, pin *state.Pin, files []strin
 	r.note(err)
 	var texts []string
 	for _, rule := range pin.PathRules {
-		if slices.Contains(topics, prefix+rule.Name) && bodies[rule.Name] != "" {
+		at := slices.IndexFunc(bodies, func(text installed.RuleText) bool { return text.Name == rule.Name })
+		if slices.Contains(topics, prefix+rule.Name) && at >= 0 && bodies[at].Body != "" {
 			heading := "Follow this rule for the files that match " + strings.Join(rule.Paths, " or ") + ":"
-			texts = append(texts, heading, bodies[rule.Name])
+			texts = append(texts, heading, bodies[at].Body)
 		}
 	}
 	return paragraphs(texts...)

@@ -81,6 +81,28 @@ func TestEachClientGetsWhatTheProjectHasForOne(t *testing.T) {
 	})
 }
 
+func TestEachClientGetsTheProjectsOwnRuleOnce(t *testing.T) {
+	for file, head := range map[string]string{
+		".github/instructions/small.instructions.md": "---\napplyTo: '**'\n---\n",
+		".cursor/rules/small.mdc":                    "---\nalwaysApply: true\n---\n",
+		".claude/rules/small.md":                     "",
+		".agent/rules/small.md":                      "---\ntrigger: always_on\n---\n",
+	} {
+		for _, instructions := range []string{"README.md", "AGENTS.md"} {
+			t.Run(file+" beside "+instructions, func(t *testing.T) {
+				eachClient(t, func(t *testing.T, client *Client) {
+					p := NewProject(t)
+					p.Write(instructions, rootText+"\n")
+					p.Write(file, head+alwaysOnRule+"\n")
+					p.Kit("init", "--bare", sixClients)
+					wantTimes(t, 0, p.Read(p.Dir+"/"+instructions), alwaysOnRule)
+					wantTimes(t, 1, client.Run(p, Prompt("Begin.")).Text(), alwaysOnRule)
+				})
+			})
+		}
+	}
+}
+
 func TestEachClientGetsBothLayersOnce(t *testing.T) {
 	for _, isProjects := range []bool{true, false} {
 		t.Run(fmt.Sprint("the project has the client: ", isProjects), func(t *testing.T) {
@@ -106,14 +128,7 @@ func TestEachClientGetsBothLayersOnce(t *testing.T) {
 				}
 				session := client.Run(p, Prompt("Begin.", Shell("env touch ours"), Shell("env touch mine"),
 					Shell("touch free")))
-				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.")
-				// Gemini's settings are the project's, so its personal rule goes into GEMINI.md, which
-				// Copilot reads too.
-				if client == Copilot {
-					wantTimes(t, 2, session.Text(), "Call me Captain.")
-				} else {
-					wantTimes(t, 1, session.Text(), "Call me Captain.")
-				}
+				wantTimes(t, 1, session.Text(), rootText, "Keep each commit small.", "Call me Captain.")
 				wantListedOnce(t, "skill", session.Skills, "sort-bugs", "my-notes")
 				files := p.Must("ls")
 				wantTimes(t, 1, files, "free")

@@ -56,12 +56,15 @@ func importAgentsFile(j *projector.Job) error {
 // writeRule hides a rule from Copilot, which reads this folder too and has a copy of its own.
 // The folder above the hidden one lets a person who lists the rules see that there are more.
 func writeRule(j *projector.Job, rule sdk.Rule) error {
+	hasText := func(file projector.InstructionFile) bool {
+		return slices.ContainsFunc(file.Items, func(item sdk.Item) bool { return item.ID() == rule.ID() })
+	}
 	switch {
 	case !j.Active("copilot") || j.IsUser():
 	case len(rule.Paths) > 0:
 		return j.WriteRuleAs("by-path/"+hiddenFolder+"/"+rule.Name, rule)
-	case len(j.InstructionFiles) == 0:
-		// A personal rule cannot go into the file that the two would share.
+	case !slices.ContainsFunc(j.InstructionFiles, hasText):
+		// A personal rule, or one of the project's own, cannot go into the file that the two would share.
 		return j.WriteRuleAs("always/"+hiddenFolder+"/"+rule.Name, rule)
 	}
 	return j.WriteRule(rule)

@@ -30,6 +30,7 @@ adapter "claude-code" {
     needs_description = true
     import            = "@%s"
     nested            = true
+    can_hide          = true
   }
   skills {
     reads     = [".claude/skills"]

@@ -172,6 +172,8 @@ type Rules struct {
 	Import string `hcl:"import"`
 	// Nested means that the client reads Dir in a subfolder too, once it works there.
 	Nested bool `hcl:"nested"`
+	// CanHide means that the adapter's Go code keeps a rule in Dir from the other clients that look there.
+	CanHide bool `hcl:"can_hide"`
 }
 
 // ListForm is how a list is written in a header.

@@ -105,6 +105,10 @@ type Place struct {
 	Personal string
 	// Repeats is the text of the file that this one hides, if a copy of it must go here.
 	Repeats string
+	// NamesRules means that the file says to read each always-on rule, and has no copy of its text.
+	NamesRules bool
+	// ImportedBy is a file that must bring this one in, since the client would not read it otherwise.
+	ImportedBy string
 
 	// Plain means that some reader misreads a reference to a variable, so a local server must do without.
 	Plain bool

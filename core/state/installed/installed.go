@@ -146,8 +146,11 @@ func loadLayer(w *workspace.Workspace) ([]*Kit, error) {
 	})
 }
 
+// RuleText is what a rule says. File is its source, from the root of the workspace.
+type RuleText struct{ Name, File, Body string }
+
 // RuleTexts returns the body of each rule of one installed kit, by the rule's name in the kit.
-func RuleTexts(w *workspace.Workspace, lock *state.Lock, id string) (map[string]string, error) {
+func RuleTexts(w *workspace.Workspace, lock *state.Lock, id string) ([]RuleText, error) {
 	config, err := state.ReadConfig(w)
 	if err != nil || config.Kit(id) == nil {
 		return nil, err
@@ -157,10 +160,11 @@ func RuleTexts(w *workspace.Workspace, lock *state.Lock, id string) (map[string]
 		return nil, diags
 	}
 	content, diags := k.Resolve(k.Vars, k.Root)
-	texts := map[string]string{}
+	var texts []RuleText
 	for _, item := range content.Items {
 		if item.Kind == sdk.KindRule {
-			texts[item.Name] = strings.TrimSpace(item.Doc.Body)
+			file := path.Join(k.Root, k.OriginalOf(item))
+			texts = append(texts, RuleText{Name: item.Name, File: file, Body: strings.TrimSpace(item.Doc.Body)})
 		}
 	}
 	return texts, diags.Err()

@@ -139,9 +139,35 @@ func (p *problem) fill(h Held) *problem {
 			}
 		}
 	}
+	if h.Kind == sdk.KindRule && !h.IsForPaths && h.Files[0].IsOriginal {
+		p.avoidCopies()
+	}
 	return p
 }
 
-func isFilled(s *site) bool { return s.filled }
+// avoidCopies keeps the text of the project's own rules out of the instructions that people have written, and out of
+// any file from which a client would get it a second time.
+func (p *problem) avoidCopies() {
+	for _, s := range p.sites {
+		wouldRepeat := func(r *reader) bool { return r.hasFilledSite() && r.looksAt(s) }
+		s.namesRules = s.blocks && !s.filled &&
+			(s.exists && !p.isMadeBySharing(s.target) || slices.ContainsFunc(p.readers, wouldRepeat))
+	}
+	isHidden := func(s *site) bool {
+		return !s.blocks && len(s.offers) == 1 && s.offers[0].reader.Rules.CanHide
+	}
+	for _, r := range p.readers {
+		r.sees = slices.DeleteFunc(r.sees, isHidden)
+	}
+}
+
+func (r *reader) looksAt(s *site) bool {
+	isLink := func(l link) bool { return l.site == s }
+	return slices.Contains(r.serves, s) || slices.Contains(r.sees, s) || slices.ContainsFunc(r.chain, isLink)
+}
+
+func isFilled(s *site) bool   { return s.filled }
+func namesRules(s *site) bool { return s.namesRules }
+func hasText(s *site) bool    { return !s.namesRules }
 
 func (r *reader) hasFilledSite() bool { return slices.ContainsFunc(r.servedBy(nil), isFilled) }

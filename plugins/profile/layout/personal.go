@@ -52,7 +52,10 @@ func (p *problem) mayList(r *reader) bool {
 
 func (p *problem) offerPersonalFile(r *reader) {
 	b := r.Instructions
-	if b == nil || b.Personal == "" || !slices.Contains(b.ReadsFirst, b.Personal) && !p.mayList(r) {
+	if b == nil || b.Personal == "" {
+		return
+	}
+	if !slices.Contains(b.ReadsFirst, b.Personal) && !p.mayList(r) && p.personalImporter(r) == "" {
 		return
 	}
 	r.personal = p.offer(r, b.Personal)
@@ -63,12 +66,27 @@ func (p *problem) offerPersonalFile(r *reader) {
 	}
 }
 
+// personalImporter returns a file that the client reads, that git does not have and that can bring in another, or "".
+func (p *problem) personalImporter(r *reader) string {
+	b := r.Instructions
+	if !b.Imports || len(b.Reads) == 0 || p.isCommitted(b.Reads[0]) {
+		return ""
+	}
+	return b.Reads[0]
+}
+
 // describePersonal says how a client comes to read its personal file, and what that file hides from it.
 func (u use) describePersonal(place *sdk.Place) {
 	if u.site != u.self.personal {
 		return
 	}
-	place.Unlisted = !slices.Contains(u.self.Instructions.ReadsFirst, place.Path)
+	switch {
+	case slices.Contains(u.self.Instructions.ReadsFirst, place.Path):
+	case u.mayList(u.self):
+		place.Unlisted = true
+	default:
+		place.ImportedBy = u.personalImporter(u.self)
+	}
 	if at := slices.IndexFunc(place.Hides, func(name string) bool { return u.facts[name].Exists }); at >= 0 {
 		place.Hides = place.Hides[at : at+1]
 		place.Repeats = userfile.AsClientsRead(u.facts[place.Hides[0]].Text)

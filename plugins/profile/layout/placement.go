@@ -108,7 +108,7 @@ func describeRules(u use, place *sdk.Place) {
 	if !place.Blocks {
 		return
 	}
-	place.Size = len(u.facts[place.Path].Text)
+	place.Size, place.NamesRules = len(u.facts[place.Path].Text), u.site.namesRules
 	place.Unlisted, place.CanList = u.self.listed == u.site, u.self.keepsHidden
 	u.describePersonal(place)
 	for _, r := range u.served {

@@ -32,6 +32,8 @@ type site struct {
 	chosen, undecided bool
 	// filled means that it has the items without kit's writing them.
 	filled bool
+	// namesRules means that it would get only the names of some rules, which is the last resort for a client.
+	namesRules bool
 	// extra adds to the cost of filling it.
 	extra int
 }
@@ -163,6 +165,9 @@ func (r *reader) servedBy(list []*site) []*site {
 		take(r.chain[at].site)
 	}
 	take(r.listed)
+	if slices.ContainsFunc(list, hasText) {
+		return slices.DeleteFunc(list, namesRules)
+	}
 	return list
 }
 
@@ -170,7 +175,7 @@ func (r *reader) servedBy(list []*site) []*site {
 func (r *reader) copies(served []*site) int {
 	count := len(served)
 	for _, s := range r.sees {
-		if s.chosen && !slices.Contains(served, s) {
+		if s.chosen && !s.namesRules && !slices.Contains(served, s) {
 			count++
 		}
 	}

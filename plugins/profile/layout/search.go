@@ -10,6 +10,8 @@ const (
 	costUnserved  = 1_000_000_000
 	costLostFile  = 10_000_000
 	costDuplicate = 100_000
+	// costNamesOnly is for a client that is told to read a rule, and does not get its text.
+	costNamesOnly = 30_000
 	// costGoingWithout is for a client that could get commands only where others would get them a second time.
 	costGoingWithout = 10_000
 	// costListing is for naming a file in a client's settings. Such a setting often replaces the user's own.
@@ -153,6 +155,8 @@ func (r *reader) cost() (cost int) {
 	case !r.needed:
 		// It has no such items, so any that it sees is one too many.
 		return copies * costDuplicate
+	case len(served) > 0 && served[0].namesRules:
+		cost += costNamesOnly
 	case len(served) > 0 || r.mayYetBeServed():
 	case r.optional:
 		cost += costGoingWithout

@@ -291,3 +291,15 @@ func (c *Clients) pointedAt(client *profile.Profile) (named, fallbacks []string)
 	}
 	return named, fallbacks
 }
+
+// isMadeBySharing reports whether a file is there only because kit puts the project's instructions into it.
+func (c *Clients) isMadeBySharing(file string) bool {
+	for _, ways := range c.sharing {
+		for _, sharing := range ways {
+			if sharing.Path == file && (sharing.Way == sdk.ByCopyBlock || sharing.Way == sdk.ByImportBlock) {
+				return true
+			}
+		}
+	}
+	return false
+}

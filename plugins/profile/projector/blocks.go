@@ -76,6 +76,9 @@ func (j *Job) sections(place sdk.Place) (sections []section, size int) {
 	for _, rule := range j.Rules {
 		var text string
 		switch {
+		case len(rule.Paths) == 0 && place.NamesRules:
+			text = prompt.Reminder(rule.Source)
+			j.completeFromHook(rule)
 		case len(rule.Paths) == 0:
 			text = RuleText(rule)
 		case place.Pointers:
@@ -93,10 +96,23 @@ func (j *Job) sections(place sdk.Place) (sections []section, size int) {
 	return sections, size
 }
 
+// completeFromHook has kit's hook give the text of a rule that the client's file only names.
+func (j *Job) completeFromHook(rule sdk.Rule) {
+	if !j.Profile.NeedsNamedRulesFromHook() {
+		j.Out.Lose(rule.Item, prompt.RuleTextLost, "the client reads only the project's instructions, "+
+			"so the model is told there to open the rule")
+		return
+	}
+	j.Hooks = append(slices.Clip(j.Hooks), sdk.Hook{Item: rule.Item, Event: sdk.SessionStart})
+}
+
 // keepReading sees to it that the client reads a file with rules, and also the user's files that this one hides.
 func (j *Job) keepReading(file InstructionFile) {
 	if file.Unlisted {
 		j.addToList(j.Profile.Instructions.List, file.Path, file.Items...)
+	}
+	if file.ImportedBy != "" {
+		j.Out.Block(file.ImportedBy, j.shortID()+"-personal", "@./"+file.Path+"\n", file.Items...)
 	}
 	switch {
 	case len(file.Hides) == 0:

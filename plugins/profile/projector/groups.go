@@ -82,7 +82,7 @@ func (j *Job) useFilled(group sdk.Group, items []sdk.Item) {
 func (j *Job) reportCopies(open []sdk.Place, items []sdk.Item) {
 	for _, place := range open {
 		for i, item := range items {
-			if place.Blocks && len(j.Rules[i].Paths) == 0 {
+			if place.Blocks && !place.NamesRules && len(j.Rules[i].Paths) == 0 {
 				j.Out.Lose(item, "getting a rule only once",
 					"the client has the rule, and also reads "+place.Path+", which has a copy for other clients")
 			}

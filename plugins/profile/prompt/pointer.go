@@ -30,6 +30,16 @@ func Pointer(req *sdk.Request, rule sdk.Rule) string {
 	return when + ", read " + Code(rule.File) + " and follow it."
 }
 
+// Reminder returns a sentence that tells the model to read an always-on rule. Some who see it have the text too.
+func Reminder(file string) string {
+	return "Before you start on any task, read " + Code(file) + reminderEnd
+}
+
+const reminderEnd = " and follow it, unless you have its text already."
+
+// HasReminder reports whether a text has some [Reminder].
+func HasReminder(text string) bool { return strings.Contains(text, reminderEnd) }
+
 // readable reports whether the rule's source says what its body does: no template, and no ${KIT_ROOT} to resolve.
 func readable(req *sdk.Request, rule sdk.Rule) bool {
 	for _, kit := range req.Kits {

@@ -1364,6 +1364,8 @@ type Place struct {
 	IgnoresManual bool                   `protobuf:"varint,19,opt,name=ignores_manual,json=ignoresManual" json:"ignores_manual,omitempty"`
 	Filled        bool                   `protobuf:"varint,20,opt,name=filled" json:"filled,omitempty"`
 	Repeats       string                 `protobuf:"bytes,21,opt,name=repeats" json:"repeats,omitempty"`
+	NamesRules    bool                   `protobuf:"varint,22,opt,name=names_rules,json=namesRules" json:"names_rules,omitempty"`
+	ImportedBy    string                 `protobuf:"bytes,23,opt,name=imported_by,json=importedBy" json:"imported_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1541,6 +1543,20 @@ func (x *Place) GetFilled() bool {
 func (x *Place) GetRepeats() string {
 	if x != nil {
 		return x.Repeats
+	}
+	return ""
+}
+
+func (x *Place) GetNamesRules() bool {
+	if x != nil {
+		return x.NamesRules
+	}
+	return false
+}
+
+func (x *Place) GetImportedBy() string {
+	if x != nil {
+		return x.ImportedBy
 	}
 	return ""
 }
@@ -4475,7 +4491,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05items\x18\x02 \x03(\tR\x05items\x12)\n" +
 	"\x06places\x18\x03 \x03(\v2\x11.adapter.v1.PlaceR\x06places\x12\x18\n" +
-	"\amisread\x18\x04 \x03(\tR\amisread\"\xb7\x04\n" +
+	"\amisread\x18\x04 \x03(\tR\amisread\"\xf9\x04\n" +
 	"\x05Place\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06writes\x18\x02 \x01(\bR\x06writes\x12\x1b\n" +
@@ -4500,7 +4516,11 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"noDefaults\x12%\n" +
 	"\x0eignores_manual\x18\x13 \x01(\bR\rignoresManual\x12\x16\n" +
 	"\x06filled\x18\x14 \x01(\bR\x06filled\x12\x18\n" +
-	"\arepeats\x18\x15 \x01(\tR\arepeats\"x\n" +
+	"\arepeats\x18\x15 \x01(\tR\arepeats\x12\x1f\n" +
+	"\vnames_rules\x18\x16 \x01(\bR\n" +
+	"namesRules\x12\x1f\n" +
+	"\vimported_by\x18\x17 \x01(\tR\n" +
+	"importedBy\"x\n" +
 	"\x04Fact\x12\x16\n" +
 	"\x06exists\x18\x01 \x01(\bR\x06exists\x12\x12\n" +
 	"\x04link\x18\x02 \x01(\tR\x04link\x12\x12\n" +
