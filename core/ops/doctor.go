@@ -82,7 +82,10 @@ func (m *Manager) examine(ctx context.Context, current *plan.Snapshot, c *Checku
 			Problem: noSharedSkills, Fix: "Activate an adapter for each such tool that your team uses.",
 		})
 	}
-	for _, answer := range projected.Answers {
+	for i, answer := range projected.Answers {
+		if i == 0 {
+			c.Findings = append(c.Findings, findingsOf(answer.LayoutNotes)...)
+		}
 		findings, failure := project.Diagnose(ctx, m.Adapters, current.Workspace, answer)
 		for _, fault := range diag.From(failure) {
 			findings = append(findings, sdk.Finding{Blocking: true, Problem: fault.Summary, Fix: fault.Fix})
@@ -129,4 +132,13 @@ func (c *Checkup) checkCommands(machine workspace.Machine, b *bundle.Bundle) {
 			c.Findings = append(c.Findings, Finding{Problem: problem, Fix: fix})
 		}
 	}
+}
+
+// findingsOf takes the last sentence of each note for its fix.
+func findingsOf(notes []string) (findings []Finding) {
+	for _, note := range notes {
+		at := strings.LastIndex(note, ". ") + 1
+		findings = append(findings, Finding{Problem: note[:at], Fix: strings.TrimSpace(note[at:])})
+	}
+	return findings
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/activate/project"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/clients"
 )
 
 // refreshPersonal fits the personal layer to the project as a command has left it. That is a transaction of
@@ -39,6 +40,38 @@ func (c *command) refreshPersonal(report *Report) {
 	for _, warning := range warnings {
 		warning.Fix = workspace.PersonalAdvice(warning.Fix)
 		report.Diagnostics.Add(warning)
+	}
+	if err == nil && c.hasGivenUpInstructions(refreshed) {
+		c.activateAgain(report)
+	}
+}
+
+// hasGivenUpInstructions reports whether a file of instructions that the personal layer made is the project's now.
+func (c *command) hasGivenUpInstructions(refreshed *Report) bool {
+	var left []string
+	for _, f := range refreshed.Files {
+		if !f.Changes() || !slices.Contains(clients.SharedInstructions(), f.Path) {
+			continue
+		}
+		if _, err := c.Workspace.FS.Stat(f.Path); err == nil {
+			left = append(left, f.Path)
+		}
+	}
+	if left == nil {
+		return false
+	}
+	seen, _ := seenByGit(c.Workspace, left) // If git fails, `kit status` tells what is out of date.
+	return seen != nil
+}
+
+// activateAgain fits the project's output to a file that git hid when the command began.
+func (c *command) activateAgain(report *Report) {
+	again := c.newCommand(c.ctx, Options{})
+	defer again.close()
+	later, err := again.apply(again.planner(stages{resolve: resolveNothing, load: load.Kits, project: project.Output}))
+	report.Diagnostics.Add(diag.From(err).AsWarnings()...)
+	if err == nil {
+		report.Files, report.Notes = later.Files, later.Notes
 	}
 }
 

@@ -41,6 +41,7 @@ func (r *Report) addProjection(projected *project.Result, b *bundle.Bundle, reso
 		r.Notes = append(r.Notes, noSharedSkills)
 	}
 	if len(projected.Answers) > 0 {
+		r.Notes = append(r.Notes, projected.Answers[0].LayoutNotes...)
 		r.Skipped = append(r.Skipped, b.Skipped...)
 	}
 }

@@ -5,6 +5,7 @@ package clients
 import (
 	"fmt"
 	"path"
+	"strings"
 	"testing"
 )
 
@@ -35,8 +36,9 @@ func TestFurtherClientsGetTheProjectsInstructionsOnce(t *testing.T) {
 			t.Parallel()
 			p := NewProjectFor(t, client)
 			p.Write("CLAUDE.md", rootText+"\n")
+			p.Write(".claude/rules/small.md", alwaysOnRule+"\n")
 			p.Kit("init", "--bare", sixClients, "--adapter", client.Adapter)
-			wantTimes(t, 1, client.Run(p, Prompt("Begin the work.")).Text(), rootText)
+			wantTimes(t, 1, client.Run(p, Prompt("Begin the work.")).Text(), rootText, alwaysOnRule)
 		})
 	}
 }
@@ -101,6 +103,37 @@ func TestEachClientGetsTheProjectsOwnRuleOnce(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestNoClientGetsAgainWhatTheProjectRepeats(t *testing.T) {
+	const cursors = "---\nalwaysApply: true\n---\n" + alwaysOnRule + "\n"
+	for name, files := range map[string]map[string]string{
+		"imported": {"CLAUDE.md": rootText + "\n@.clinerules/a.md\n", ".clinerules/a.md": alwaysOnRule},
+		"imported in vain":  {"CLAUDE.md": rootText + "\n@.cursor/rules/a.mdc\n", ".cursor/rules/a.mdc": cursors},
+		"in AGENTS.md":      {"AGENTS.md": rootText + "\n" + alwaysOnRule, ".cursor/rules/a.mdc": cursors},
+		"under other names": {".claude/rules/b.md": alwaysOnRule, ".cursor/rules/a.mdc": cursors},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachClient(t, func(t *testing.T, client *Client) {
+				p := NewProject(t)
+				for file, text := range files {
+					p.Write(file, text)
+				}
+				p.Kit("init", "--bare", sixClients)
+				wantTimes(t, 1, client.Run(p, Prompt("Begin.")).Text(), alwaysOnRule)
+			})
+		})
+	}
+}
+
+func TestCodexGetsALongRuleWhole(t *testing.T) {
+	t.Parallel()
+	p := NewProject(t)
+	filler := strings.Repeat("Keep each function small, and name it well.\n", 250)
+	p.Write("AGENTS.md", rootText+"\n")
+	p.Write(".claude/rules/long.md", filler+alwaysOnRule+"\n"+filler)
+	p.Kit("init", "--bare", sixClients)
+	wantTimes(t, 1, Codex.Run(p, Prompt("Begin.")).Text(), alwaysOnRule)
 }
 
 func TestEachClientGetsBothLayersOnce(t *testing.T) {

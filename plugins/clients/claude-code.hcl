@@ -20,6 +20,7 @@ adapter "claude-code" {
     reads_first         = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"]
     own                 = ".claude/CLAUDE.md"
     imports             = true
+    skips_imports       = [".mdc"]
     nested              = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"]
     nested_follows_root = true
   }

@@ -73,6 +73,11 @@ adapter "codex-local" {
       post_tool     = "PostToolUse", stop = "Stop", subagent_start = "SubagentStart",
       subagent_stop = "SubagentStop", pre_compact = "PreCompact", session_end = "SessionEnd",
     }
+    # These two carry the text of rules. Without the setting, Codex cuts out the middle of all past 2,500 tokens.
+    event_entries = {
+      session_start = { hooks = [{ type = "command", command = "COMMAND", additionalContextLimit = 0 }] }
+      post_tool     = { hooks = [{ type = "command", command = "COMMAND", additionalContextLimit = 0 }] }
+    }
   }
   # An allow rule would let its command out of the sandbox, so kit writes none.
   permissions {

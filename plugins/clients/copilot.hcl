@@ -17,10 +17,11 @@ adapter "copilot" {
   }
   # The cloud agent reads neither GEMINI.md nor Claude Code's rules.
   instructions {
-    scope     = "project"
-    reads     = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]
-    also_sees = ["GEMINI.md"]
-    nested    = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
+    scope        = "project"
+    reads        = ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]
+    also_sees    = ["GEMINI.md"]
+    sees_imports = true
+    nested       = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]
   }
   rules {
     dir       = ".github/instructions"

@@ -12,6 +12,7 @@ adapter "kilo" {
   instructions {
     reads_first      = ["AGENTS.md", "CLAUDE.md"]
     user_reads_first = ["~/.config/kilo/AGENTS.md", "~/.claude/CLAUDE.md"]
+    also_lists       = "opencode.json"
     # Kilo drops a project's file that has such text, and fills it in elsewhere.
     escape = ["{env:", "{file:"]
     nested = ["AGENTS.md", "CLAUDE.md"]

@@ -140,6 +140,12 @@ type Instructions struct {
 	IfNamed []string `hcl:"if_named"`
 	// Imports means that "@path" in such a file brings in another.
 	Imports bool `hcl:"imports"`
+	// SkipsImports lists the endings of the files that the client does not bring in.
+	SkipsImports []string `hcl:"skips_imports"`
+	// SeesImports means that some of the client's programs follow "@path" in the files of Reads, and others do not.
+	SeesImports bool `hcl:"sees_imports"`
+	// AlsoLists is another client's file of settings. This client reads the files that it names too.
+	AlsoLists string `hcl:"also_lists"`
 	// Escape lists text that the client would act on in such a file. It is broken up for all who read that file.
 	Escape []string `hcl:"escape"`
 	// Budget is how many bytes of a project's instructions the client reads.

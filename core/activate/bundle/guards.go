@@ -63,7 +63,7 @@ func (m *Member) itemOf(kind sdk.Kind, name string) sdk.Item {
 func (b *builder) addPermissions(m *Member) {
 	for _, p := range m.PinnedPermissions() {
 		item := m.itemOf(sdk.KindPermissions, p.Name)
-		b.hold(m, item, manifest.Address(sdk.KindPermissions, p.Name), false)
+		b.hold(m, item, manifest.Address(sdk.KindPermissions, p.Name), nil)
 		b.Permissions = append(b.Permissions,
 			sdk.Permissions{Item: item, Reason: p.Reason, Deny: p.Deny, Ask: p.Ask, Allow: p.Allow})
 	}

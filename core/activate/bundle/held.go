@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/layout"
 	"github.com/kit/kit/plugins/sdk"
@@ -12,11 +13,19 @@ import (
 
 // This file is about the project's own items, which some clients have without kit.
 
-// hold notes the files that have an item already, if there are any.
-func (b *builder) hold(m *Member, item sdk.Item, address string, isForPaths bool) {
-	if holders := m.Holders[address]; holders != nil {
-		b.Held = append(b.Held, layout.Held{Item: item, IsForPaths: isForPaths, Files: holders})
+// hold notes the files that have an item already, if there are any. source is nil for a hook or a server.
+func (b *builder) hold(m *Member, item sdk.Item, address string, source *kit.Item) {
+	held := layout.Held{Item: item, Files: m.Holders[address]}
+	if held.Files == nil {
+		return
 	}
+	if item.Kind == sdk.KindRule {
+		held.IsForPaths = len(source.Globs()) > 0
+	}
+	if item.Kind == sdk.KindRule && !held.IsForPaths {
+		held.Text = source.Doc.Body
+	}
+	b.Held = append(b.Held, held)
 }
 
 // NativeGuards names, for each hook and list of permissions, the adapters whose clients have it without kit.

@@ -31,7 +31,7 @@ func (b *builder) addItem(m *Member, item *kit.Item) {
 		m.keepRendered(item)
 	}
 	b.claim(m, common, item.Address())
-	b.hold(m, common, item.Address(), item.Kind == sdk.KindRule && len(item.Globs()) > 0)
+	b.hold(m, common, item.Address(), item)
 	if !manifest.KindOf(item.Kind).ReachesAdapters {
 		b.Skipped = append(b.Skipped, Skipped{common.ID(), path.Join(m.Root, item.Path)})
 		return
@@ -188,7 +188,7 @@ func place(item *kit.Item) []Placed {
 func (b *builder) addProcess(m *Member, p kit.Process) {
 	common := sdk.Item{Kit: m.ID, Kind: p.Kind, Name: m.NameOf(p.Kind, p.Name), Description: p.Description}
 	b.claim(m, common, p.Address())
-	b.hold(m, common, p.Address(), false)
+	b.hold(m, common, p.Address(), nil)
 	switch p.Kind {
 	case sdk.KindHook:
 		b.Hooks = append(b.Hooks, sdk.Hook{Item: common, Event: p.Event})

@@ -27,6 +27,8 @@ type Answer struct {
 	Losses  []sdk.Loss
 	// GivesUpSharedSkills means that the layout has put no skills into .agents/skills, though a client reads it.
 	GivesUpSharedSkills bool
+	// LayoutNotes is the same in all answers. See [layout.Solution].
+	LayoutNotes []string
 	// Failure is the adapter's fault. Its recorded output then stays as it is.
 	Failure error
 

@@ -87,6 +87,7 @@ func (a *arrangement) solve(answers []*Answer) {
 	solution := a.clients.Solve(a.facts)
 	for _, answer := range answers {
 		answer.Request.Layout = solution.For[answer.Name]
+		answer.LayoutNotes = solution.Notes
 		answer.GivesUpSharedSkills = solution.WithoutSharedSkills && len(answer.Request.Skills) > 0
 	}
 }

@@ -66,6 +66,21 @@ func (r *reader) joinNamesake(first, later *item) {
 	first.twins = append(first.twins, later)
 }
 
+// sameRuleAmong returns the rule of which a later one is another client's copy, whatever its name, or nil.
+func (r *reader) sameRuleAmong(earlier []*item, later *item) *item {
+	if !r.inPlace || later.kind != sdk.KindRule {
+		return nil
+	}
+	for _, first := range earlier {
+		isElsewhere := first.kind == sdk.KindRule && first.home != later.home
+		if isElsewhere && strings.TrimSpace(first.doc.Body) == strings.TrimSpace(later.doc.Body) &&
+			slices.Equal(first.doc.List("paths", ",\n"), later.doc.List("paths", ",\n")) {
+			return first
+		}
+	}
+	return nil
+}
+
 // addUnlessRepeated adds a hook, unless another client's file runs the same command on that event.
 // Each of those clients then keeps its own entry, and gets no other.
 func (r *reader) addUnlessRepeated(hook *process) {

@@ -210,6 +210,10 @@ func (r *reader) settleNames() {
 	for _, it := range r.items {
 		wanted := nameFor(it)
 		address := manifest.Address(it.kind, wanted)
+		if first := r.sameRuleAmong(named, it); first != nil {
+			first.twins = append(first.twins, it)
+			continue
+		}
 		if first := firstByAddress[address]; first == nil {
 			firstByAddress[address] = it
 		} else if r.inPlace {

@@ -19,6 +19,8 @@ type Held struct {
 	// IsForPaths means that it is a rule for some paths.
 	IsForPaths bool
 	Files      []profile.Holder
+	// Text is what an always-on rule says.
+	Text string
 }
 
 // Hold tells the layout of the items that lie in some place already.
@@ -56,6 +58,10 @@ func (c *Clients) addGroups(solution *Solution, facts map[string]sdk.Fact) {
 		}
 		for _, g := range kind.problem(facts).groups(kind.name) {
 			solved := kind.problem(facts).fill(g.first).solve()
+			if guests := solved.guestsOfLists(); guests != nil {
+				g.first.Files = slices.Concat(g.first.Files, guests)
+				solved = kind.problem(facts).fill(g.first).solve()
+			}
 			for i, client := range c.all {
 				own, placement := solved.placement(i, kind.describe), kind.in(solution.For[client.Name])
 				placement.Groups = append(placement.Groups,
@@ -72,7 +78,7 @@ func (p *problem) groups(kind sdk.Kind) (groups []*group) {
 		if h.Kind != kind {
 			continue
 		}
-		h.Files = p.placesOf(h.Files)
+		h.Files = p.placesOf(slices.Concat(h.Files, p.throughInstructions(h)))
 		name := groupName(h)
 		if byName[name] == nil {
 			byName[name] = &group{name: name, first: h}
@@ -87,16 +93,20 @@ func (p *problem) groups(kind sdk.Kind) (groups []*group) {
 func (p *problem) placesOf(files []profile.Holder) (places []profile.Holder) {
 	for _, file := range files {
 		holds := func(place string) bool { return file.Path == place || strings.HasPrefix(file.Path, place+"/") }
-		at := slices.IndexFunc(p.sites, func(s *site) bool {
-			return holds(s.target) || slices.ContainsFunc(s.paths, holds)
-		})
-		if at >= 0 {
-			file.Path = p.sites[at].target
-		} else {
-			file.Path = cmp.Or(file.Reader, "other")
+		var targets []string
+		for _, s := range p.sites {
+			if holds(s.target) || slices.ContainsFunc(s.paths, holds) {
+				targets = append(targets, s.target)
+			}
 		}
-		if !slices.Contains(places, file) {
-			places = append(places, file)
+		if targets == nil {
+			targets = []string{cmp.Or(file.Reader, "other")}
+		}
+		for _, target := range targets {
+			place := profile.Holder{Path: target, Reader: file.Reader, IsOriginal: file.IsOriginal}
+			if !slices.Contains(places, place) {
+				places = append(places, place)
+			}
 		}
 	}
 	return places

@@ -110,7 +110,7 @@ func (p *problem) readInstructions(r *reader) {
 	named, fallbacks = slices.Concat(named, sharedNames), slices.Concat(fallbacks, sharedFallbacks)
 	if b.Imports {
 		for _, file := range b.Reads {
-			named = append(named, userfile.Imports(file, p.facts[file].Text)...)
+			named = append(named, p.importsOf(r, file)...)
 		}
 	}
 	// A file that the user has taken the trouble to name is the one that they keep their instructions in.

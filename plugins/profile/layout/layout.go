@@ -20,6 +20,8 @@ type Clients struct {
 	writes map[*profile.Profile][]string
 	// sharing holds how each of them gets the project's instructions. See [Clients.Share].
 	sharing map[*profile.Profile][]sdk.Sharing
+	// rootSource is the file at the root that is shared, or "".
+	rootSource string
 	// held lists the items that lie in some place already. See [Clients.Hold].
 	held []Held
 	// isCommitted is set for the personal layer. See [Clients.KeepOutOf].
@@ -103,6 +105,8 @@ type Solution struct {
 	// WithoutSharedSkills means that no skills go to .agents/skills, though some client would get them there
 	// if it were alone. Tools for which no adapter is active then miss them.
 	WithoutSharedSkills bool
+	// Notes tells of the project's texts that only a person can settle.
+	Notes []string
 }
 
 // Solve works out the layout, given the answers to [Clients.Queries] by path.
@@ -122,5 +126,6 @@ func (c *Clients) Solve(facts map[string]sdk.Fact) *Solution {
 	}
 	c.keepManualSkillsTogether(solution)
 	c.addGroups(solution, facts)
+	solution.Notes = c.notes(facts)
 	return solution
 }

@@ -49,7 +49,7 @@ func (c *Clients) Share(facts map[string]sdk.Fact, nested []string) map[string]s
 			}
 		}
 	}
-	c.sharing = s.ways
+	c.sharing, c.rootSource = s.ways, s.sources["."]
 	return s.facts
 }
 

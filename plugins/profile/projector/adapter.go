@@ -118,9 +118,13 @@ func (j *Job) loseAll(items []sdk.Item) {
 	}
 	kind := items[0].Kind
 	why := "the client takes no " + pluralOf(kind) + " from files"
-	if whereIs(j.adapter.Profile.In(sdk.ScopeProject), kind) != "" {
+	isInProjects := whereIs(j.adapter.Profile.In(sdk.ScopeProject), kind) != ""
+	switch {
+	case isInProjects && j.Layout.Personal:
+		why = "the project commits each file from which the client takes " + pluralOf(kind) + ", so add yours with --global"
+	case isInProjects:
 		why = "the client takes " + pluralOf(kind) + " only from a project"
-	} else if whereIs(j.adapter.Profile.In(sdk.ScopeUser), kind) != "" {
+	case whereIs(j.adapter.Profile.In(sdk.ScopeUser), kind) != "":
 		why = "the client takes " + pluralOf(kind) + " only from your home, so install their kit with --global"
 	}
 	for _, item := range items {
