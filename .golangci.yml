@@ -39,4 +39,4 @@ issues:
 
 run:
   allow-parallel-runners: true
-  build-tags: [clients]
+  build-tags: [clients, runners]

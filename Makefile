@@ -2,7 +2,7 @@ export CGO_ENABLED = 0
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test test-clients test-crash lint generate check-generated bench dist
+.PHONY: build test test-clients test-runners test-crash lint generate check-generated bench dist
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
@@ -19,8 +19,15 @@ test-clients:
 	go test -tags clients -count=1 -timeout 30m ./e2e/clients
 	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH' ./e2e
 
+RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
+
+# Needs Node, pytest, Django and actionlint, and on its first run the npm registry.
+test-runners:
+	npm install --prefix "$(RUNNERS)" --silent --no-audit --no-fund --ignore-scripts jest@30 vitest@3 mocha@11
+	KIT_TEST_RUNNERS="$(RUNNERS)" go test -tags runners -count=1 -timeout 30m ./e2e/gates
+
 lint:
-	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients ./... || exit; done
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients,runners ./... || exit; done
 	golangci-lint run
 
 # The baseline is the adapter protocol as it was last generated. It may only grow.

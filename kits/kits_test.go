@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/source"
@@ -144,6 +147,11 @@ func TestEvalsCoverEachFlowAndRule(t *testing.T) {
 				wanted = append(wanted, "rejects "+schema.Name+".placeholder ")
 			}
 			for _, check := range schema.Checks {
+				// Only a gate knows whether the code has changed, so such a check is shown by its refusal there.
+				if callsCodeChanged(check.Condition) {
+					wanted = append(wanted, "# A gate rejects "+schema.Name+"."+check.Name+".")
+					continue
+				}
 				wanted = append(wanted, "rejects "+schema.Name+"."+check.Name+" ")
 			}
 		}
@@ -153,4 +161,13 @@ func TestEvalsCoverEachFlowAndRule(t *testing.T) {
 			}
 		}
 	}
+}
+
+func callsCodeChanged(condition hcl.Expression) (calls bool) {
+	_ = hclsyntax.VisitAll(condition.(hclsyntax.Expression), func(node hclsyntax.Node) hcl.Diagnostics {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		calls = calls || isCall && call.Name == "codechanged"
+		return nil
+	})
+	return calls
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/flowrun"
-	"github.com/kit/kit/core/workspace"
 )
 
 func (a *app) flowNextCommand() *cobra.Command {
@@ -25,8 +24,15 @@ func (a *app) flowNextCommand() *cobra.Command {
 		Example: "  kit flow next",
 		Args:    cobra.NoArgs,
 	}
-	next := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) { return run.Next(ctx) }
+	targets := targetFlag(cmd)
+	next := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) {
+		return run.Next(ctx, *targets...)
+	}
 	return define(a, cmd, onRun(a, cmd, underWay(), next), showMoved)
+}
+
+func targetFlag(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArray("target", nil, "a `TEST` that fails already, and that the run is to make pass")
 }
 
 func showMoved(p *term.Printer, m *flowrun.Moved) { p.Text(m.Text(m.Status)) }
@@ -34,8 +40,8 @@ func showMoved(p *term.Printer, m *flowrun.Moved) { p.Text(m.Text(m.Status)) }
 func (a *app) flowBackCommand() *cobra.Command {
 	reasons := func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }
 	cmd := &cobra.Command{
-		Use:               "back REASON",
-		Short:             "Send a run back to the step that the gate maps a reason to",
+		Use:               "back STEP|REASON",
+		Short:             "Send a run back to a step, by its name or by a reason that a gate maps to it",
 		Example:           `  kit flow back plan_gap --note "The plan leaves out the migration"`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFromRun(reasons),
@@ -89,16 +95,17 @@ func (a *app) flowClaimCommand() *cobra.Command {
 	})
 }
 
-func (a *app) flowApproveCommand() *cobra.Command {
-	return a.changingRun(&cobra.Command{
-		Use:               "approve [EXPECT]",
-		Short:             "Approve what a run has asked for (a person only)",
-		Example:           "  kit flow approve",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeExpectations(flow.Approval),
-	}, underWay(), func(m flow.Machine, args []string) (string, error) {
-		names, err := m.Approve(optionalArg(args))
-		return "Approved: " + strings.Join(names, ", ") + ".", err
+func (a *app) flowAskCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "ask EXPECT --reason TEXT",
+		Short:             "Ask a person to accept that an expectation cannot be met",
+		Example:           `  kit flow ask red --reason "No test can show a broken link in the README"`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeExpectations(""),
+	}
+	reason := requiredText(cmd, "reason", "why it cannot be met, as `TEXT`")
+	return a.changingRun(cmd, underWay(), func(m flow.Machine, args []string) (string, error) {
+		return "", m.Admit(args[0], *reason)
 	})
 }
 
@@ -121,17 +128,6 @@ func (a *app) flowPauseCommand() *cobra.Command {
 	reason := cmd.Flags().String("reason", "", "why, as `TEXT`")
 	return a.changingRun(cmd, underWay(), func(m flow.Machine, _ []string) (string, error) {
 		return "Run " + m.Run + " is paused.", m.Pause(*reason)
-	})
-}
-
-func (a *app) flowResumeCommand() *cobra.Command {
-	return a.changingRun(&cobra.Command{
-		Use:     "resume",
-		Short:   "Take up a paused run, or a blocked one (a person only)",
-		Example: "  kit flow resume",
-		Args:    cobra.NoArgs,
-	}, []flow.Phase{flow.Paused, flow.Blocked}, func(m flow.Machine, _ []string) (string, error) {
-		return "", m.Resume()
 	})
 }
 
@@ -181,26 +177,4 @@ func (a *app) flowArchiveCommand() *cobra.Command {
 	archive := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) { return run.Archive(ctx) }
 	show := func(p *term.Printer, s *flow.Status) { p.Text(s.Headline()) }
 	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, archive), show)
-}
-
-func (a *app) flowVerifyCommand() *cobra.Command {
-	return define(a, &cobra.Command{
-		Use:               "verify [FLOW]",
-		Short:             "Run the required, lasting commands afresh, trusting no record: for CI",
-		Example:           "  kit flow verify builder.build",
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeFlows(),
-	}, inProject(a, func(w *workspace.Workspace, args []string) (*flowrun.Verification, error) {
-		ctx, stop := interruptible(context.Background())
-		defer stop()
-		return flowrun.Verify(ctx, w, optionalArg(args), a.flowProgress)
-	}), func(p *term.Printer, v *flowrun.Verification) {
-		for i, c := range v.Checks {
-			if i == 0 || c.Flow != v.Checks[i-1].Flow {
-				p.Linef("%s", term.Bold.Of(c.Flow))
-			}
-			c.Name = c.Step + "." + c.Name
-			p.Text(c.Text())
-		}
-	})
 }

@@ -34,6 +34,8 @@ type runEntry struct {
 	Status flow.Phase `json:"status"`
 	Step   string     `json:"step"`
 	Goal   string     `json:"goal,omitempty"`
+	// Saved means that another clone has saved the run, and that this one has not resumed it.
+	Saved bool `json:"saved,omitempty"`
 }
 
 func (a *app) flowListCommand() *cobra.Command {
@@ -64,7 +66,14 @@ func (a *app) flowListCommand() *cobra.Command {
 				list.Runs = append(list.Runs, entry)
 			}
 		}
-		a.report(faults.AsWarnings())
+		saved, damaged := flowrun.SavedElsewhere(w)
+		for _, s := range saved {
+			if *all || s.Phase.Open() {
+				entry := runEntry{Run: s.Run, Flow: s.Flow, Status: s.Phase, Step: s.Step, Goal: s.Goal, Saved: true}
+				list.Runs = append(list.Runs, entry)
+			}
+		}
+		a.report(append(faults, damaged...).AsWarnings())
 		return list, nil
 	}), showFlowList)
 }
@@ -75,7 +84,11 @@ func showFlowList(p *term.Printer, list *flowList) {
 		flows = append(flows, []string{f.ID, wording.Count(len(f.Steps), "step"), wording.Shorten(f.Description)})
 	}
 	for _, r := range list.Runs {
-		runs = append(runs, []string{r.Run, r.Flow, string(r.Status), r.Step, wording.Shorten(r.Goal)})
+		status := string(r.Status)
+		if r.Saved {
+			status = "saved"
+		}
+		runs = append(runs, []string{r.Run, r.Flow, status, r.Step, wording.Shorten(r.Goal)})
 	}
 	if flows == nil {
 		p.Text("No installed kit has a flow. `kit install builder` adds some.")
@@ -113,16 +126,20 @@ func (a *app) flowShowCommand() *cobra.Command {
 func (a *app) flowStartCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "start FLOW",
-		Short:             "Start a run, on a snapshot of the flow and its variables",
+		Short:             "Start a run, on a snapshot of the flow, and take the baseline of its tests",
 		Example:           `  kit flow start builder.build --goal "Add a login page"`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFlows(),
 	}
 	id := cmd.Flags().String("run", "", "give the run this `ID`")
 	goal := cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
+	targets := targetFlag(cmd)
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Status, error) {
 		others, _ := runlog.Open(w) // a damaged run does not stand in the way of a new one
-		status, err := flowrun.Start(w, args[0], *id, *goal)
+		ctx, stop := interruptible(context.Background())
+		defer stop()
+		run := flowrun.Run{Workspace: w, ID: *id, Progress: a.flowProgress}
+		status, err := run.Start(ctx, args[0], *goal, *targets)
 		if i := slices.IndexFunc(others, (*flow.Status).Actionable); i >= 0 && err == nil {
 			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).
 				WithFix("Name the run with --run from now on, or pause or cancel the other.")})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Apply moves the state on by one event. It refuses one that no run could have
@@ -16,7 +17,15 @@ func (s *State) Apply(e Event) error {
 	switch e.Type {
 	case EventDriven:
 		s.Conversation = e.Conversation
-		s.Stops = 0
+		s.Stops, s.Spoke = 0, 0
+		return nil
+	case EventSpoke:
+		s.Spoke = e.Moment
+		return nil
+	case EventImported:
+		return s.takeOver(e)
+	case EventTargeted:
+		s.Targets = append(s.Targets, e.Lines...)
 		return nil
 	case EventStopped:
 		s.Stops++
@@ -29,9 +38,9 @@ func (s *State) Apply(e Event) error {
 		return nil
 	case EventPaused, EventResumed, EventCancelled, EventPromoted, EventArchived:
 		return s.changePhase(e)
-	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived:
+	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived, EventAdmitted, EventAccepted:
 		return s.addEvidence(e)
-	case EventAsked, EventPassed, EventRouted, EventExhausted:
+	case EventAsked, EventRefused, EventPassed, EventRouted, EventExhausted:
 		return s.move(e)
 	default:
 		return fmt.Errorf("an event of the type %q is not possible here", e.Type)
@@ -55,9 +64,38 @@ func (s *State) start(e Event) error {
 		}
 	}
 	*s = State{
-		Run: e.Run, Goal: e.Goal, Flow: e.Flow, Phase: Active,
-		steps: steps, progress: make([]progress, len(steps)),
+		Run: e.Run, Goal: e.Goal, Flow: e.Flow, Phase: Active, Base: e.Base, Started: e.Time,
+		steps: steps, progress: make([]progress, len(steps)), accepted: map[string]bool{}, Wrote: map[string]bool{},
 	}
+	s.progress[0].firstCode = e.Code
+	if e.Base != nil {
+		setAll(s.accepted, e.Base.Accepted)
+		setAll(s.Wrote, e.Base.Wrote)
+	}
+	return nil
+}
+
+func setAll(set map[string]bool, names []string) {
+	for _, name := range names {
+		set[name] = true
+	}
+}
+
+// takeOver forgets what cannot be trusted in another clone: that a command has passed, and who drove the run.
+func (s *State) takeOver(e Event) error {
+	if e.Base == nil || s.Base == nil {
+		return errors.New("the import has no base")
+	}
+	base := *s.Base
+	base.Kits, base.Own = e.Base.Kits, slices.Concat(base.Own, e.Base.Own)
+	s.Base, s.IsImported, s.Conversation, s.Running, s.Asks = &base, true, "", nil, nil
+	for step, expect := range s.Flow.Expectations {
+		if evidence := s.evidence(step, expect); evidence != nil && expect.Kind == Command {
+			evidence.Hash = ""
+		}
+	}
+	// Whoever resumes the run decides which commands of its files may run.
+	maps.DeleteFunc(s.accepted, func(id string, _ bool) bool { return strings.HasPrefix(id, CommandConcern) })
 	return nil
 }
 
@@ -82,7 +120,7 @@ func (s *State) permits(t EventType) bool {
 // needsPerson reports whether only a person can cause an event of this type.
 func (s *State) needsPerson(t EventType) bool {
 	switch t {
-	case EventApproved, EventWaived:
+	case EventApproved, EventWaived, EventAccepted:
 		return true
 	case EventPaused, EventResumed, EventCancelled:
 		return s.Block != nil
@@ -116,9 +154,9 @@ func (s *State) changePhase(e Event) error {
 		}
 		s.Phase = Active
 		s.Block = nil
-		s.Stops = 0
+		s.Stops, s.Spoke = 0, 0
 	case EventCancelled:
-		s.Phase = Cancelled
+		s.Phase, s.Ended = Cancelled, &e
 		s.Block = nil
 	case EventPromoted:
 		s.Promotions = append(s.Promotions, e)
@@ -138,21 +176,26 @@ func (s *State) addEvidence(e Event) error {
 	if !known || expect == nil {
 		return fmt.Errorf("the step %q does not expect %q", e.Step, e.Expect)
 	}
-	if e.Type == EventWaived {
+	fits := true
+	switch e.Type {
+	case EventWaived:
 		s.waive(step, e)
-	} else {
-		accepted := expect.Kind.rules().accept(s, step, expect, e)
-		if !accepted {
-			return fmt.Errorf("%q does not fit the %s %q", e.Type, expect.Kind, e.Expect)
-		}
+	case EventAdmitted:
+		s.admitGap(step, expect, e)
+	case EventAccepted:
+		fits = s.acceptAnswer(step, expect, e)
+	default:
+		fits = expect.Kind.rules().accept(s, step, expect, e)
 	}
-	if e.Type == EventBegan {
-		return nil // its result is still to come
+	if !fits {
+		return fmt.Errorf("%q does not fit the %s %q", e.Type, expect.Kind, e.Expect)
+	}
+	s.Spoke = 0
+	if e.Type == EventBegan || e.Type == EventAdmitted {
+		return nil // The result, or the answer, is still to come.
 	}
 	s.Running = nil
-	if step == s.Step() {
-		s.Asks = slices.DeleteFunc(slices.Clone(s.Asks), func(name string) bool { return name == e.Expect })
-	}
+	s.Asks = slices.DeleteFunc(slices.Clone(s.Asks), func(name string) bool { return name == s.nameOf(step, expect) })
 	return nil
 }
 
@@ -182,6 +225,7 @@ func (s *State) keep(step *Step, e Event, evidence Evidence) {
 		p.evidence = map[string]*Evidence{}
 	}
 	evidence.Time = e.Time
+	setAll(s.Wrote, evidence.Wrote)
 	p.evidence[e.Expect] = &evidence
 }
 
@@ -195,12 +239,15 @@ func (s *State) move(e Event) error {
 	}
 	switch e.Type {
 	case EventAsked:
-		return s.ask(e.Asks)
+		return s.ask(e)
+	case EventRefused:
+		s.Refusals, s.Spoke = append(s.Refusals, e), 0
+		return nil
 	case EventPassed:
 		if unmet := s.unmet(step); len(unmet) > 0 {
 			return fmt.Errorf("the step %q is left without evidence of %q", step.Name, unmet[0].Name)
 		}
-		s.pass(step)
+		s.pass(step, e)
 	default:
 		if err := s.route(e); err != nil {
 			return err
@@ -208,19 +255,25 @@ func (s *State) move(e Event) error {
 	}
 	s.Asks = nil
 	s.Running = nil
-	s.Stops = 0
+	s.Stops, s.Spoke = 0, 0
+	for i := range s.progress {
+		s.progress[i].admissions = nil
+	}
 	return nil
 }
 
-func (s *State) pass(step *Step) {
+func (s *State) pass(step *Step, e Event) {
 	p := s.progressAt(step)
 	for name, evidence := range p.evidence {
-		evidence.permanent = evidence.Met && step.Expectation(name).mustFail()
+		expect := step.Expectation(name)
+		evidence.permanent = expect.mustFail() && s.met(step, expect)
 	}
 	p.returned = nil
 	s.Position++
 	if s.Step() == nil {
-		s.Phase = Completed
+		s.Phase, s.Ended = Completed, &e
+	} else if next := s.progressAt(s.Step()); next.firstCode == "" {
+		next.firstCode = e.Code
 	}
 }
 
@@ -243,7 +296,7 @@ func (s *State) route(e Event) error {
 	// The steps that are done again lose their evidence, except for failures that the fix makes impossible to repeat.
 	for i := to; i <= s.Position; i++ {
 		maps.DeleteFunc(s.progress[i].evidence, func(name string, evidence *Evidence) bool {
-			return !evidence.Met || !s.Flow.Steps[i].Expectation(name).mustFail()
+			return !evidence.permanent && (!evidence.Met || !s.Flow.Steps[i].Expectation(name).mustFail())
 		})
 	}
 	s.progress[from].attempts++

@@ -77,6 +77,22 @@ type Expectation struct {
 	Text   string   `json:"text,omitempty"`
 	Schema Schema   `json:"schema,omitzero"`
 	Run    *Program `json:"command,omitempty"`
+	Scope  *Scope   `json:"changes,omitempty"`
+	// CoversTree means that an artifact or an approval is about the code, and so is stale once that changes.
+	CoversTree bool `json:"covers_tree,omitempty"`
+}
+
+// Query is an expression that is evaluated at the gate, where it can read the runtime files of its kit.
+type Query struct {
+	Kit  string `json:"kit"`
+	Text string `json:"text"`
+}
+
+// Scope bounds the files that a run may change. A zero field sets no bound.
+type Scope struct {
+	Within   *Query `json:"within,omitempty"`
+	MinFiles int    `json:"min_files,omitempty"`
+	MaxFiles int    `json:"max_files,omitempty"`
 }
 
 // Schema is the kind of file that an artifact is.
@@ -87,10 +103,12 @@ type Schema struct {
 	Template bool `json:"template,omitempty"`
 }
 
-// Program is the command of an expectation: an Argv that runs directly, or a Shell line.
+// Program is the command of an expectation: an Argv that runs directly, a Shell line,
+// or the lines that a runtime file has Named.
 type Program struct {
 	Argv  []sdk.Value `json:"argv,omitempty"`
 	Shell sdk.Value   `json:"shell,omitempty"`
+	Named *Query      `json:"named,omitempty"`
 	// Kit declares the command. Root is its folder, and Variables names the variables that the command uses.
 	Kit       string   `json:"kit"`
 	Root      string   `json:"root"`
@@ -101,10 +119,14 @@ type Program struct {
 	// Fails means that the command must fail.
 	Fails  bool   `json:"fails,omitempty"`
 	OnFail string `json:"on_fail,omitempty"`
+	// Tests says whether the command runs tests. Where it is nil, kit tells that by itself.
+	Tests *bool `json:"tests,omitempty"`
+	// Results is a glob of the files to which the command writes its test results.
+	Results string `json:"results,omitempty"`
 }
 
 // Empty reports whether there is nothing to run, as when a variable is not set.
-func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 }
+func (p *Program) Empty() bool { return len(p.Argv) == 0 && len(p.Shell) == 0 && p.Named == nil }
 
 // Key is equal for two programs if the result of one also holds for the other.
 func (p *Program) Key() string {
@@ -112,7 +134,9 @@ func (p *Program) Key() string {
 	for i, word := range p.Argv {
 		argv[i] = keyPieces(word)
 	}
-	return fmt.Sprintf("%q %q %q %d %t", argv, keyPieces(p.Shell), p.Root, p.Timeout, p.Fails)
+	const format = "%q %q %q %d %t %v %q %t"
+	isOff := p.Tests != nil && !*p.Tests
+	return fmt.Sprintf(format, argv, keyPieces(p.Shell), p.Root, p.Timeout, p.Fails, p.Named, p.Results, isOff)
 }
 
 // keyPiece is a piece of a value in the form that the keys in stored runs have.
@@ -130,6 +154,9 @@ func keyPieces(value sdk.Value) []keyPiece {
 }
 
 func (p *Program) String() string {
+	if p.Named != nil {
+		return "each of " + strings.Join(strings.Fields(p.Named.Text), " ")
+	}
 	if len(p.Argv) == 0 {
 		return strings.TrimSpace(Spell(p.Shell))
 	}

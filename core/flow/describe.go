@@ -97,14 +97,15 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
 
 ## Gates
 
-- ´kit flow next´ runs the gate's commands itself, which can take many minutes. ` +
-	`Give it your longest time limit, or run it
-  in the background and wait. Meanwhile change no file, and do not start a second one.
+- ´kit flow start´ and ´next´ run the tests themselves, which can take many minutes. Give them your longest time limit,
+  or run them in the background and wait. Meanwhile change no file, and do not start a second one.
+- Adding tests is free. The user is shown each old test, test command or CI file that you change, skip or remove.
+- If something cannot be met honestly, say so: ´kit flow ask NAME --reason "why"´ lets the user accept it.
 - ´kit flow claim NAME --note "how you know"´ records your word. Claim only what you have seen to be true.
 - When kit asks for an approval, show the user the work, put the question, and end your turn. They type ´approve´.
   If you change the work first, run ´kit flow next´ before you ask again.
-- If an earlier step was wrong, run ´kit flow back REASON --note "what is wrong"´.
-- If you need an answer from the user, or they turn to other work, run ´kit flow pause´, and later ´kit flow resume´.
+- If an earlier step was wrong, run ´kit flow back STEP --note "what is wrong"´.
+- If you need an answer from the user, or they set the work aside, run ´kit flow pause´, and later ´kit flow resume´.
 - Approving, waiving and resuming a blocked run are for a person. Never try them, and never edit ´.kit/local/runs´.
 - Git ignores ´.kit/local´. If your file tool will not read a file there, read it through the shell.
 `

@@ -14,9 +14,17 @@ const (
 	EventClaimed  EventType = "claimed"
 	EventApproved EventType = "approved"
 	EventWaived   EventType = "waived"
-	// EventAsked replaces the approvals that a person is asked for, which may be none.
-	EventAsked  EventType = "asked"
-	EventPassed EventType = "passed"
+	// EventAdmitted is the agent's request that a person accept a gap. EventAccepted is that person's yes,
+	// to a gap or to the concerns that an expectation has raised.
+	EventAdmitted EventType = "admitted"
+	EventAccepted EventType = "accepted"
+	// EventTargeted names tests that failed at the base already, and that the run is to make pass.
+	EventTargeted EventType = "targeted"
+	// EventAsked replaces the questions that a person is asked, which may be none.
+	EventAsked EventType = "asked"
+	// EventRefused says why a gate held the run.
+	EventRefused EventType = "refused"
+	EventPassed  EventType = "passed"
 	// EventRouted sends the run back. EventExhausted blocks it instead, as the gate has no attempt left.
 	EventRouted    EventType = "routed"
 	EventExhausted EventType = "exhausted"
@@ -31,6 +39,10 @@ const (
 	EventDriven  EventType = "driven"
 	EventStopped EventType = "stopped"
 	EventRelayed EventType = "relayed"
+	// EventSpoke says that the user has written to the agent in the middle of a step.
+	EventSpoke EventType = "spoke"
+	// EventImported starts the part of the log that was written in this clone.
+	EventImported EventType = "imported"
 )
 
 // Event is one entry of a run's log. Each type uses a few of the fields.
@@ -41,11 +53,20 @@ type Event struct {
 	Run  string      `json:"run,omitempty"`
 	Goal string      `json:"goal,omitempty"`
 	Flow *Definition `json:"flow,omitempty"`
+	Base *Base       `json:"base,omitempty"`
 
 	Step     string    `json:"step,omitempty"`
 	Expect   string    `json:"expect,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
 	Asks     []string  `json:"asks,omitempty"`
+	// Lines has the reasons of a refusal, or the names of targets.
+	Lines []string `json:"lines,omitempty"`
+	// Code is the digest of the run's changes, where a question or the next step is about the code.
+	Code string `json:"code,omitempty"`
+	// Changes is what the run had changed when it completed.
+	Changes *Changes `json:"changes,omitempty"`
+	// Moment is the exact time at which the user spoke, in nanoseconds.
+	Moment int64 `json:"moment,omitempty"`
 	// Idle means that the agent has changed nothing since a command last ran, so a new hash is no progress.
 	Idle  bool   `json:"idle,omitempty"`
 	Route *Route `json:"route,omitempty"`
@@ -69,26 +90,6 @@ const (
 	Terminal Channel = "terminal"
 	Chat     Channel = "chat"
 )
-
-// Evidence is what is known of one expectation.
-type Evidence struct {
-	Met bool `json:"met"`
-	// Hash is the hash of the working tree after a command, or of an artifact's files.
-	Hash string `json:"hash,omitempty"`
-	// Note says how a command ended, or holds a claim's note.
-	Note string `json:"note,omitempty"`
-	// Output is the file with all that a command printed.
-	Output string   `json:"output,omitempty"`
-	Files  []string `json:"files,omitempty"`
-	// Faults has an artifact's first violations.
-	Faults []string `json:"faults,omitempty"`
-
-	// Time comes from the event.
-	Time time.Time `json:"-"`
-	// permanent is set once a gate has accepted the failure of a command that must fail.
-	// The fix that follows makes that failure impossible to repeat, so it never goes stale.
-	permanent bool
-}
 
 // Route is a return to a step.
 type Route struct {

@@ -4,8 +4,9 @@ package flow
 type Kind string
 
 // kinds is in the order in which a gate gathers evidence. Commands come first, since one may change files.
-// Approvals come after all that kit checks itself, since a person is asked only when nothing else is missing.
-var kinds = []evidenceKind{commandKind{}, artifactKind{}, approvalKind{}, claimKind{}}
+var kinds = []evidenceKind{
+	commandKind{}, artifactKind{}, changesKind{}, safeguardsKind{}, approvalKind{}, claimKind{},
+}
 
 // evidenceKind is all that differs between the kinds of evidence.
 // The methods that take an [evaluation] may use its [World]. The others go by their arguments alone.
@@ -20,8 +21,8 @@ type evidenceKind interface {
 	// accept applies an event that brings evidence. If the event does not fit, it changes nothing and returns false.
 	accept(s *State, step *Step, e *Expectation, event Event) bool
 
-	// recheck looks at this kind's lasting evidence of all steps, just before the run completes.
-	// It returns what no longer holds, or an outcome if it has sent the run back or blocked it.
+	// recheck looks again at this kind's lasting evidence of all steps, just before the run completes.
+	// It returns what is stale though it was met, or an outcome if it has sent the run back or blocked it.
 	recheck(v *evaluation) (unmet []Check, sentBack *Outcome, err error)
 	// markIfStale corrects a verified check for a report, if the files have changed since. It records nothing.
 	markIfStale(v *evaluation, step *Step, e *Expectation, c *Check) error
@@ -47,14 +48,8 @@ type traits struct {
 	detailIsMarkdown bool
 }
 
-// Kinds lists the kinds of evidence.
-func Kinds() []Kind {
-	names := make([]Kind, len(kinds))
-	for i, kind := range kinds {
-		names[i] = kind.traits().name
-	}
-	return names
-}
+// Kinds lists the kinds of evidence that a flow can ask for.
+func Kinds() []Kind { return []Kind{Command, Artifact, ChangedFiles, Approval, Claim} }
 
 // rules returns the implementation of a kind, or nil if it is unknown. No run starts with an unknown kind.
 func (k Kind) rules() evidenceKind {
@@ -78,6 +73,9 @@ func (k Kind) traits() traits {
 type statement struct{}
 
 func (statement) wellFormed(e *Expectation) bool { return e.Run == nil }
+
+// gather has nothing to do, since a person or the agent brings a statement.
+func (statement) gather(*evaluation) (*Outcome, error) { return nil, nil }
 
 func (statement) recheck(*evaluation) ([]Check, *Outcome, error) { return nil, nil, nil }
 

@@ -1,14 +1,6 @@
 package flow
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-
-	"github.com/kit/kit/core/diag"
-)
-
-// Approval is a person's yes to a question. It is void once an artifact of its step changes.
+// Approval is a person's yes to a question. It is void while an artifact of its step differs, until the run completes.
 const Approval Kind = "approval"
 
 type approvalKind struct{ statement }
@@ -17,32 +9,25 @@ func (approvalKind) traits() traits {
 	return traits{name: Approval, needs: "a person's approval", startedByNext: true}
 }
 
-// gather asks a person, but only when the gate lacks nothing else. Otherwise it withdraws earlier questions.
-func (approvalKind) gather(v *evaluation) (*Outcome, error) {
-	unmet := v.unmet(v.step)
-	if len(unmet) == 0 {
-		return nil, nil
-	}
-	var asks []string
-	lacksOtherEvidence := slices.ContainsFunc(unmet, func(e *Expectation) bool { return e.Kind != Approval })
-	if !lacksOtherEvidence {
-		for e := range v.step.ofKind(Approval) {
-			if !v.waived(v.step, e) && !v.met(v.step, e) {
-				asks = append(asks, e.Name)
-			}
-		}
-	}
-	if slices.Equal(asks, v.Asks) {
-		return nil, nil
-	}
-	return nil, v.World.Record(Event{Type: EventAsked, Step: v.step.Name, Asks: asks})
-}
-
 func (approvalKind) accept(s *State, step *Step, e *Expectation, event Event) bool {
+	if event.Type == EventObserved && e.CoversTree && s.isObservation(step, event) && !event.Evidence.Met {
+		delete(s.progressAt(step).evidence, e.Name)
+		return true
+	}
 	if event.Type != EventApproved || !s.asked(step, e) {
 		return false
 	}
-	s.keep(step, event, Evidence{Met: true, Note: "in the " + string(event.By)})
+	approval := Evidence{Met: true, Note: "in the " + string(event.By), Code: s.askedAbout}
+	approval.artifacts = map[string]*Evidence{}
+	for artifact := range step.ofKind(Artifact) {
+		if approved := s.evidence(step, artifact); approved != nil {
+			approval.artifacts[artifact.Name] = approved
+		}
+	}
+	s.keep(step, event, approval)
+	s.Answers = append(s.Answers, Answer{
+		Step: step.Name, Expect: e.Name, By: event.By, Time: event.Time, Question: e.Text, Files: s.filesOf(step),
+	})
 	return true
 }
 
@@ -50,76 +35,79 @@ func (approvalKind) assess(_ *Expectation, evidence *Evidence) Check {
 	return findings(evidence, StandingApproved)
 }
 
-func (approvalKind) advice(s *State, _ *Step, _ *Expectation, c Check) string {
-	if c.Standing != StandingAsked {
-		return "`kit flow next` asks for it once the rest of the gate is met."
-	}
-	command := "`kit flow approve --run " + s.Run + "`"
-	return "Put this question to the user. " +
-		"They answer by typing `approve` in the chat, or with " + command + " in their own terminal."
+func (approvalKind) advice(*State, *Step, *Expectation, Check) string {
+	return "`kit flow next` asks for it once the rest of the gate is met."
 }
 
-// ask replaces the approvals that a person is asked for.
-func (s *State) ask(names []string) error {
-	for _, name := range names {
-		if e := s.Step().Expectation(name); e == nil || e.Kind != Approval {
-			return fmt.Errorf("%q is not an approval of this step", name)
+// markIfStale finds what the next gate would: that the approval is for other files than those that are there now.
+func (approvalKind) markIfStale(v *evaluation, step *Step, e *Expectation, c *Check) error {
+	if !v.Phase.Open() {
+		return nil
+	}
+	isVoid, err := v.isForOtherCode(step, e)
+	for artifact := range step.ofKind(Artifact) {
+		before := v.evidence(step, artifact)
+		if now, err := v.World.Inspect(step, artifact); err == nil && before != nil {
+			isVoid = isVoid || v.voids(step, artifact, before, &now)
 		}
 	}
-	s.Asks = names
-	return nil
+	if isVoid {
+		c.Standing = StandingStale
+	}
+	return err
 }
 
-// asked reports whether a person has been asked for this approval, and has not answered.
-func (s *State) asked(step *Step, e *Expectation) bool {
-	return step == s.Step() && slices.Contains(s.Asks, e.Name)
-}
-
-// voidApprovals forgets a step's approvals, because what the person approved has changed.
-func (s *State) voidApprovals(step *Step) {
-	maps.DeleteFunc(s.progressAt(step).evidence, func(name string, _ *Evidence) bool {
-		return step.Expectation(name).Kind == Approval
-	})
-}
-
-// explainVoidApprovals says of each unmet check that was approved before why that no longer counts.
-func explainVoidApprovals(unmet, before []Check) {
-	for i, c := range unmet {
-		wasApproved := func(was Check) bool { return was.Name == c.Name && was.Standing == StandingApproved }
-		if slices.ContainsFunc(before, wasApproved) {
-			unmet[i].Detail = "the earlier approval is void, because the step's files have changed"
+// filesOf lists the files of a step's artifacts, which are what its approvals are about.
+func (s *State) filesOf(step *Step) (files []string) {
+	for e := range step.ofKind(Artifact) {
+		if evidence := s.evidence(step, e); evidence != nil {
+			files = append(files, evidence.Files...)
 		}
 	}
+	return files
 }
 
-// Approve records a person's yes to one approval that was asked for, or with no name to all. It returns their names.
-func (m Machine) Approve(name string) ([]string, error) {
-	if err := m.allow("approve", EventApproved); err != nil {
-		return nil, err
+// voids reports whether an artifact's change voids the approvals of its step.
+func (s *State) voids(step *Step, artifact *Expectation, before, now *Evidence) bool {
+	if before.Digest == "" {
+		return step == s.Step() && before.Hash != now.Hash
 	}
-	names := m.Asks
-	if name != "" {
-		step, e, err := m.find(name)
-		if err != nil {
-			return nil, err
+	return (step == s.Step() || artifact.Lasting) && before.Digest != now.Digest
+}
+
+// isVoid reports whether an approval was given for other files than those that the run has seen last.
+func (s *State) isVoid(step *Step, approval *Evidence) bool {
+	for name, approved := range approval.artifacts {
+		artifact := step.Expectation(name)
+		if now := s.evidence(step, artifact); now != nil && s.voids(step, artifact, approved, now) {
+			return true
 		}
+	}
+	return false
+}
+
+func (v *evaluation) isForOtherCode(step *Step, e *Expectation) (bool, error) {
+	evidence := v.evidence(step, e)
+	if !e.CoversTree || evidence == nil {
+		return false, nil
+	}
+	code, err := v.World.Code()
+	return code != evidence.Code, err
+}
+
+// voidApprovalsOfCode voids each approval that covers the tree, and was given for other code.
+func (v *evaluation) voidApprovalsOfCode() error {
+	for step, e := range v.Flow.Expectations {
 		if e.Kind != Approval {
-			return nil, diag.Errorf("%q cannot be approved: it needs %s", e.Name, e.Kind.traits().needs).
-				WithFix(`To go on without it, run kit flow waive %s --reason "why".`, name)
+			continue
 		}
-		names = nil
-		if m.asked(step, e) {
-			names = []string{e.Name}
+		isVoid, err := v.isForOtherCode(step, e)
+		if isVoid && err == nil {
+			err = v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &Evidence{}})
 		}
-	}
-	if len(names) == 0 {
-		return nil, diag.Errorf("run %s has not asked for this approval", m.Run).
-			WithFix("Run `kit flow next --run %s`, which asks once the rest of the gate is met.", m.Run)
-	}
-	for _, name := range names {
-		if err := m.record("approve", Event{Type: EventApproved, Step: m.Step().Name, Expect: name}); err != nil {
-			return nil, err
+		if err != nil {
+			return err
 		}
 	}
-	return names, nil
+	return nil
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -18,56 +19,68 @@ func (artifactKind) wellFormed(e *Expectation) bool { return e.Run == nil }
 
 // gather looks at waived artifacts too, since an approval depends on them.
 func (artifactKind) gather(v *evaluation) (*Outcome, error) {
-	for e := range v.step.ofKind(Artifact) {
-		if err := v.inspect(v.step, e); err != nil {
-			return nil, err
-		}
-	}
-	return nil, nil
+	return nil, v.inspectAll(Artifact)
 }
 
 func (artifactKind) accept(s *State, step *Step, e *Expectation, event Event) bool {
 	if !s.isObservation(step, event) {
 		return false
 	}
-	if before := s.evidence(step, e); step == s.Step() && before != nil && before.Hash != event.Evidence.Hash {
-		s.voidApprovals(step)
-	}
-	s.keep(step, event, *event.Evidence)
+	evidence := *event.Evidence
+	s.progressAt(step).compareWithEarlier(e, &evidence)
+	s.keep(step, event, evidence)
 	return true
+}
+
+// sighting is a text of an artifact, or one of its findings.
+type sighting struct{ expect, digest, finding string }
+
+// compareWithEarlier holds an artifact against all that the gate has seen of it, also before a route back.
+func (p *progress) compareWithEarlier(e *Expectation, evidence *Evidence) {
+	if evidence.Code == "" || len(evidence.Files) == 0 {
+		return
+	}
+	if p.firstSeen == nil {
+		p.firstSeen = map[sighting]string{}
+	}
+	see := func(what sighting) string {
+		p.firstSeen[what] = cmp.Or(p.firstSeen[what], evidence.Code)
+		return p.firstSeen[what]
+	}
+	evidence.isOutdated = see(sighting{expect: e.Name, digest: evidence.Digest}) != evidence.Code && e.CoversTree
+	for _, finding := range evidence.Findings {
+		see(sighting{expect: e.Name, finding: finding})
+	}
+	for what, code := range p.firstSeen {
+		isDropped := what.expect == e.Name && what.finding != "" && !slices.Contains(evidence.Findings, what.finding)
+		if isDropped && code == evidence.Code {
+			evidence.unmended = append(evidence.unmended, what.finding)
+		}
+	}
+	slices.Sort(evidence.unmended)
 }
 
 // recheck also looks at all artifacts of the last step: a command may just have changed one, which voids an approval.
 func (artifactKind) recheck(v *evaluation) ([]Check, *Outcome, error) {
-	var unmet []Check
-	for step, e := range v.Flow.Expectations {
-		if e.Kind != Artifact || step != v.step && !v.mustLast(step, e) {
-			continue
-		}
-		if err := v.inspect(step, e); err != nil {
-			return nil, nil, err
-		}
-		if step != v.step && !v.met(step, e) {
-			unmet = append(unmet, v.check(step, e))
-		}
-	}
-	return unmet, nil, nil
+	return nil, nil, v.inspectLasting(Artifact)
 }
 
-func (artifactKind) markIfStale(v *evaluation, _ *Step, e *Expectation, c *Check) error {
+func (artifactKind) markIfStale(v *evaluation, step *Step, e *Expectation, c *Check) error {
 	// Once a run has ended, its working files may be put away.
 	if !v.Phase.Open() {
 		return nil
 	}
-	// A file that cannot be validated any more is not shown as verified, and the report is still made.
-	if now, err := v.World.Inspect(e); err != nil || !now.Met {
+	// A file that cannot be validated any more is not shown as well-formed, and the report is still made.
+	before := v.evidence(step, e)
+	now, err := v.World.Inspect(step, e)
+	if err != nil || before.Met && !now.Met || e.CoversTree && now.Code != before.Code {
 		c.Standing = StandingStale
 	}
 	return nil
 }
 
 func (artifactKind) assess(e *Expectation, evidence *Evidence) Check {
-	c := findings(evidence, StandingVerified)
+	c := findings(evidence, StandingWellFormed)
 	if evidence != nil && len(evidence.Files) == 0 && len(evidence.Faults) == 0 {
 		c = Check{Standing: StandingMissing}
 	}
@@ -86,6 +99,8 @@ func (artifactKind) advice(s *State, step *Step, e *Expectation, c Check) string
 		return "The run came back to this step, so one of its files must change."
 	case c.Standing == StandingUnchanged:
 		return "The run came back to this step, so revise " + strings.Join(c.Files, ", ") + "."
+	case c.Standing == StandingStale:
+		return "The code has changed since this was written. Do its work again, and write down what you find."
 	case c.Standing == StandingFailed:
 		return "Correct these faults."
 	case pending && e.Schema.Template:
@@ -109,24 +124,11 @@ func (s Schema) newCommand(run string) string {
 	return command + " --run " + run
 }
 
-// inspect looks at an artifact's files, and records what it finds unless the run knows that already.
-func (v *evaluation) inspect(step *Step, e *Expectation) error {
-	now, err := v.World.Inspect(e)
-	if err != nil {
-		return err
-	}
-	before := v.evidence(step, e)
-	if before != nil && before.Hash == now.Hash && before.Met == now.Met && slices.Equal(before.Faults, now.Faults) {
-		return nil
-	}
-	return v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &now})
-}
-
 // artifactHashes returns the present hash of each of a step's artifacts, by name.
 func (m Machine) artifactHashes(step *Step) (map[string]string, error) {
 	var hashes map[string]string
 	for e := range step.ofKind(Artifact) {
-		evidence, err := m.World.Inspect(e)
+		evidence, err := m.World.Inspect(step, e)
 		if err != nil {
 			return nil, err
 		}

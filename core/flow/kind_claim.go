@@ -14,9 +14,6 @@ type claimKind struct{ statement }
 
 func (claimKind) traits() traits { return traits{name: Claim, needs: "the agent's claim"} }
 
-// gather has nothing to do, since the agent brings a claim with [Machine.Claim].
-func (claimKind) gather(*evaluation) (*Outcome, error) { return nil, nil }
-
 func (claimKind) accept(s *State, step *Step, _ *Expectation, event Event) bool {
 	if event.Type != EventClaimed || step != s.Step() {
 		return false

@@ -1,6 +1,9 @@
 package flow
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // Command is a program that kit runs itself. Its pass is stale once the files that it watches change.
 const Command Kind = "command"
@@ -15,7 +18,11 @@ func (commandKind) wellFormed(e *Expectation) bool { return e.Run != nil }
 
 func (commandKind) gather(v *evaluation) (*Outcome, error) {
 	for step, e := range v.Flow.Expectations {
-		if e.Kind == Command {
+		switch {
+		case v.steps[step.Name] > v.Position:
+		case e.mustFail():
+			clear(v.passes) // A pass from before the red says nothing of the tests that made it.
+		case e.Kind == Command:
 			v.rememberPass(e, v.evidence(step, e))
 		}
 	}
@@ -36,11 +43,17 @@ func (commandKind) gather(v *evaluation) (*Outcome, error) {
 		if err := v.runCommand(v.step, e); err != nil {
 			return nil, err
 		}
-		if e.Required && e.Run.OnFail != "" && !v.met(v.step, e) {
+		if e.Required && e.Run.OnFail != "" && v.takesRoute(v.step, e) {
 			return v.sendBackForFailure(v.step, e, v.step.Target(e.Run.OnFail))
 		}
 	}
 	return nil, nil
+}
+
+// takesRoute reports whether a command that has just run has failed in a way that sends the run back.
+func (v *evaluation) takesRoute(step *Step, e *Expectation) bool {
+	evidence := v.evidence(step, e)
+	return !evidence.Met && !evidence.Holds && !v.met(step, e) && v.admission(step, e) == ""
 }
 
 func (commandKind) accept(s *State, step *Step, e *Expectation, event Event) bool {
@@ -73,15 +86,17 @@ func (commandKind) recheck(v *evaluation) ([]Check, *Outcome, error) {
 			if fresh {
 				continue
 			}
-			if ran[e] {
+			if ran[e] && v.met(step, e) {
 				unmet = append(unmet, outdatedByAnotherCommand(v.check(step, e)))
+			}
+			if ran[e] {
 				continue
 			}
 			if err := v.runCommand(step, e); err != nil {
 				return nil, nil, err
 			}
 			ran[e] = true
-			if !v.met(step, e) {
+			if v.takesRoute(step, e) {
 				outcome, err := v.sendBackForFailure(step, e, step.Name)
 				return nil, outcome, err
 			}
@@ -111,7 +126,7 @@ func (commandKind) markIfStale(v *evaluation, step *Step, e *Expectation, c *Che
 
 func (commandKind) assess(e *Expectation, evidence *Evidence) Check {
 	c := findings(evidence, StandingVerified)
-	if evidence != nil {
+	if evidence != nil && e.Run.Named == nil {
 		c.Detail = codeSpan(e.Run.String()) + " " + c.Detail
 	}
 	return c
@@ -121,6 +136,8 @@ func (commandKind) summary(e *Expectation, _ string) string {
 	switch {
 	case e.Run.Empty():
 		return "a command that is not set yet"
+	case e.Run.Named != nil:
+		return "each command in " + codeSpan(strings.TrimPrefix(e.Run.String(), "each of ")) + " passes"
 	case e.Run.Fails:
 		return codeSpan(e.Run.String()) + " fails"
 	}
@@ -167,7 +184,7 @@ func (v *evaluation) detectIdle() error {
 		if len(e.Run.Watch) > 0 && !holdsRunUp {
 			continue
 		}
-		hash, err := v.tree(e.Run.Watch)
+		hash, err := v.subject(e)
 		if err != nil {
 			return err
 		}
@@ -182,14 +199,23 @@ func (v *evaluation) detectIdle() error {
 // fresh reports whether a command's recorded pass still stands.
 func (v *evaluation) fresh(step *Step, e *Expectation) (bool, error) {
 	evidence := v.evidence(step, e)
-	if evidence == nil || !evidence.Met {
+	if evidence == nil || !evidence.Met && !v.isGapAccepted(step, e) {
 		return false, nil
 	}
 	if evidence.permanent {
-		return true, nil
+		return v.World.KeepsTests(evidence)
 	}
-	hash, err := v.tree(e.Run.Watch)
+	hash, err := v.subject(e)
 	return hash == evidence.Hash, err
+}
+
+// subject hashes all that a command's result depends on: the tree and, if a file names the commands, those.
+func (v *evaluation) subject(e *Expectation) (string, error) {
+	tree, err := v.tree(e.Run.Watch)
+	if err != nil || e.Run.Named == nil {
+		return tree, err
+	}
+	return ConcernID(append(v.World.Named(e), tree)...), nil
 }
 
 // runCommand runs a command and records the result. If the same program has passed on this tree, that pass is used.
@@ -200,7 +226,7 @@ func (v *evaluation) runCommand(step *Step, e *Expectation) error {
 		})
 	}
 	if len(v.passes) > 0 {
-		tree, err := v.tree(e.Run.Watch)
+		tree, err := v.subject(e)
 		if err != nil {
 			return err
 		}
@@ -216,7 +242,7 @@ func (v *evaluation) runCommand(step *Step, e *Expectation) error {
 		return err
 	}
 	clear(v.trees) // the command may have changed files
-	evidence.Hash, err = v.tree(e.Run.Watch)
+	evidence.Hash, err = v.subject(e)
 	if err != nil {
 		return err
 	}
@@ -227,11 +253,12 @@ func (v *evaluation) runCommand(step *Step, e *Expectation) error {
 // sendBackForFailure sends the run back to the step target, because a command failed.
 func (v *evaluation) sendBackForFailure(step *Step, e *Expectation, target string) (*Outcome, error) {
 	failed := v.check(step, e)
+	note := strings.Join(append([]string{e.Name + ": " + failed.Detail}, FirstLines(failed.Faults, 3)...), "; ")
 	outcome, err := v.sendBack(Route{
 		From:   step.Name,
 		To:     target,
 		Reason: cmp.Or(e.Run.OnFail, "command_failed"),
-		Note:   e.Name + ": " + failed.Detail,
+		Note:   note,
 		Output: failed.Output,
 	})
 	if err != nil {

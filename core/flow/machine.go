@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,11 +16,19 @@ type World interface {
 	Tree(watch []string) (string, error)
 	// Run runs a command. A failure is evidence; an interruption is an error.
 	Run(*Step, *Expectation) (Evidence, error)
-	// Inspect finds and validates the files of an artifact.
-	Inspect(*Expectation) (Evidence, error)
+	// Named returns the commands that a runtime file names for an expectation, and what keeps any of them from running.
+	Named(*Expectation) []string
+	// KeepsTests reports whether the tests that made a command fail are still as they were then, or have only grown.
+	KeepsTests(red *Evidence) (bool, error)
+	// Inspect finds the evidence of an expectation that needs no command: an artifact, the changes or the safeguards.
+	Inspect(*Step, *Expectation) (Evidence, error)
+	// Code returns a digest of the run's changes, which neither a formatter nor a rebase alters.
+	Code() (string, error)
+	// Changes lists the changed files. It is nil for a run that has no base.
+	Changes() (*Changes, error)
 }
 
-// Machine holds the verbs of a run. A verb that is refused records nothing.
+// Machine holds the verbs of a run. A verb that is refused records nothing but what it has looked at.
 type Machine struct {
 	*State
 	World World
@@ -103,27 +112,63 @@ func (m Machine) Waive(name, reason string) error {
 	return m.record("waive", Event{Type: EventWaived, Step: step.Name, Expect: e.Name, Note: reason})
 }
 
-// Back routes the run back by the current gate's map. It refuses a reason that looks like a mistake for a mapped one.
+// Target names tests that failed at the base already, and that the run is to make pass.
+func (m Machine) Target(tests []string) error {
+	return m.record("name a target", Event{Type: EventTargeted, Lines: tests})
+}
+
+// Back routes the run back for a reason, or to a step.
 func (m Machine) Back(reason, note string) (*Outcome, error) {
 	if err := m.allow("go back", EventRouted); err != nil {
 		return nil, err
 	}
-	step := m.Step()
-	if strings.TrimSpace(reason) == "" {
-		return nil, diag.Errorf("going back needs a reason").
-			WithFix("Say in a word why the run goes back.").
-			Suggest(reason, step.reasons())
+	target, err := m.destination(reason)
+	if err != nil {
+		return nil, err
 	}
-	if meant := IntendedReason(reason, step.Gate.RouteBack); meant != "" && step.Target(meant) != step.Target(reason) {
-		return nil, diag.Errorf("the step %q has no reason %q", step.Name, reason).
+	return newEvaluation(m).sendBack(Route{From: m.Step().Name, To: target, Reason: reason, Note: note})
+}
+
+// waysBack maps each reason that this gate or an earlier one knows to its step. The nearest gate comes first.
+func (s *State) waysBack() map[string]string {
+	ways := map[string]string{}
+	for i := range s.Position + 1 {
+		delete(ways, DefaultReason)
+		maps.Copy(ways, s.Flow.Steps[i].Gate.RouteBack)
+	}
+	return ways
+}
+
+// destination refuses a reason that looks like a mistake for one that leads elsewhere.
+func (s *State) destination(reason string) (string, error) {
+	step, ways := s.Step(), s.waysBack()
+	index, isStep := s.steps[reason]
+	meant := IntendedReason(reason, ways)
+	switch {
+	case step.Gate.RouteBack[reason] != "":
+		return ways[reason], nil
+	case isStep && index <= s.Position:
+		return reason, nil
+	case ways[reason] != "":
+		return ways[reason], nil
+	case strings.TrimSpace(reason) == "":
+		return "", diag.Errorf("going back needs a reason").
+			WithFix("Say in a word why the run goes back.").Suggest(reason, step.reasons())
+	case meant != "" && ways[meant] != step.Target(reason):
+		return "", diag.Errorf("the step %q has no reason %q", step.Name, reason).
 			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.",
-				meant, step.Target(meant), DefaultReason, step.Target(DefaultReason))
+				meant, ways[meant], DefaultReason, step.Target(DefaultReason))
 	}
-	return m.sendBack(Route{From: step.Name, To: step.Target(reason), Reason: reason, Note: note})
+	return step.Target(reason), nil
 }
 
 // sendBack takes a route, or blocks the run if the gate that the route starts from has no attempt left.
-func (m Machine) sendBack(route Route) (*Outcome, error) {
+func (v *evaluation) sendBack(route Route) (*Outcome, error) {
+	// What the step's files say of the code must be known before that changes.
+	if err := v.inspectWhatCoversCode(); err != nil {
+		return nil, err
+	}
+	m := v.Machine
 	current := m.Step().Name
 	from := m.stepNamed(route.From)
 	outcome := &Outcome{

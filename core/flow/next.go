@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
@@ -37,18 +38,27 @@ func (m Machine) Next() (*Outcome, error) {
 		return nil, err
 	}
 	v := newEvaluation(m)
-	if outcome, err := v.gate(); outcome != nil || err != nil {
-		return outcome, err
-	}
-	move := MoveAdvanced
+	stages := []func() (*Outcome, error){v.revisit, v.gate}
+	move, passed := MoveAdvanced, Event{Type: EventPassed, Step: v.step.Name}
 	if m.Position == len(m.Flow.Steps)-1 {
-		if outcome, err := v.completion(); outcome != nil || err != nil {
+		stages, move = append(stages, v.completion), MoveCompleted
+	}
+	for _, stage := range stages {
+		if outcome, err := stage(); outcome != nil || err != nil {
 			return outcome, err
 		}
-		move = MoveCompleted
 	}
-	outcome := &Outcome{Move: move, From: v.step.Name, Unmet: v.lacking()}
-	return outcome, m.World.Record(Event{Type: EventPassed, Step: v.step.Name})
+	var err error
+	if move == MoveCompleted {
+		passed.Changes, err = m.World.Changes()
+	} else if m.Flow.Steps[m.Position+1].CoversCode() {
+		passed.Code, err = m.World.Code()
+	}
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Move: move, From: v.step.Name, Unmet: v.checksOf(v.lacking(nil))}
+	return outcome, m.World.Record(passed)
 }
 
 // evaluation holds what one call of [Machine.Next] or [Machine.Report] has found out so far.
@@ -68,48 +78,149 @@ func newEvaluation(m Machine) *evaluation {
 	return &evaluation{Machine: m, step: m.Step(), trees: map[string]string{}, passes: map[passKey]Evidence{}}
 }
 
+// reasonCodeChanged is the reason of the route to a step whose files are about other code.
+const reasonCodeChanged = "code_changed"
+
+// revisit makes sure that the earlier steps' approvals, and their files about the code, are for what is there now.
+// It comes before the gate, which would otherwise run the commands of a plan that nobody has approved.
+func (v *evaluation) revisit() (*Outcome, error) {
+	if err := errors.Join(v.inspectWhatCoversCode(), v.voidApprovalsOfCode()); err != nil {
+		return nil, err
+	}
+	isBound := func(step *Step, e *Expectation) bool {
+		hasApproval := slices.ContainsFunc(step.Gate.Expects, func(e Expectation) bool { return e.Kind == Approval })
+		return v.steps[step.Name] < v.Position &&
+			(e.Kind == Approval || e.Kind == Artifact && e.Lasting && (e.CoversTree || hasApproval))
+	}
+	for step, e := range v.Flow.Expectations {
+		if e.Kind != Artifact || !isBound(step, e) {
+			continue
+		}
+		if err := v.inspect(step, e); err != nil {
+			return nil, err
+		}
+		if v.evidence(step, e).isOutdated && v.enforced(step, e) && !v.met(step, e) && v.admission(step, e) == "" {
+			note := "the code has changed since " + strings.Join(v.evidence(step, e).Files, ", ") + " was written"
+			return v.sendBack(Route{From: v.step.Name, To: step.Name, Reason: reasonCodeChanged, Note: note})
+		}
+	}
+	earlier := slices.DeleteFunc(v.lacking(isBound), func(p place) bool { return p.step == v.step })
+	return v.holdFor(earlier, nil)
+}
+
 // gate gathers the current step's evidence. The outcome is nil if the gate is met.
 func (v *evaluation) gate() (*Outcome, error) {
-	before := v.checks(v.step)
 	for _, kind := range kinds {
 		if sentBack, err := kind.gather(v); sentBack != nil || err != nil {
 			return sentBack, err
 		}
 	}
-	if len(v.unmet(v.step)) == 0 {
-		return nil, nil
-	}
-	lacking := v.lacking()
-	explainVoidApprovals(lacking, before)
-	return v.held(lacking), nil
+	return v.holdFor(v.lacking(nil), nil)
 }
 
 // completion makes sure that all lasting evidence holds at once. The outcome is nil if it does.
 func (v *evaluation) completion() (*Outcome, error) {
-	var unmet []Check
+	var stale []Check
 	for _, kind := range kinds {
 		outdated, sentBack, err := kind.recheck(v)
 		if sentBack != nil || err != nil {
 			return sentBack, err
 		}
-		unmet = append(unmet, outdated...)
+		stale = append(stale, outdated...)
 	}
-	if len(v.unmet(v.step)) > 0 {
-		unmet = append(unmet, v.lacking()...)
-	}
-	if len(unmet) > 0 {
-		return v.held(unmet), nil
-	}
-	return nil, nil
+	return v.holdFor(v.lacking(func(_ *Step, e *Expectation) bool { return e.Lasting || e.Kind == Approval }), stale)
 }
 
-// lacking returns the current step's checks that are not satisfied, the optional ones too.
-func (v *evaluation) lacking() []Check {
-	return slices.DeleteFunc(v.checks(v.step), func(c Check) bool { return c.Standing.Satisfied() })
+// lacking returns all that the current step lacks, the optional too, and what is required of those earlier
+// expectations that a function picks.
+func (v *evaluation) lacking(picks func(*Step, *Expectation) bool) (lacking []place) {
+	for step, e := range v.Flow.Expectations {
+		counts := step == v.step || picks != nil && e.Required && picks(step, e)
+		if counts && !v.waived(step, e) && !v.met(step, e) {
+			lacking = append(lacking, place{step, e})
+		}
+	}
+	return lacking
 }
 
-func (v *evaluation) held(unmet []Check) *Outcome {
-	return &Outcome{Move: MoveHeld, From: v.step.Name, Unmet: unmet}
+func (v *evaluation) checksOf(places []place) (checks []Check) {
+	for _, p := range places {
+		checks = append(checks, v.check(p.step, p.Expectation))
+	}
+	return checks
+}
+
+// holdFor holds the run if something that is required is lacking, or stale. The outcome is nil otherwise.
+func (v *evaluation) holdFor(lacking []place, stale []Check) (*Outcome, error) {
+	if len(stale) == 0 && !slices.ContainsFunc(lacking, func(p place) bool { return p.Required }) {
+		return nil, nil
+	}
+	if err := v.putQuestions(lacking); err != nil {
+		return nil, err
+	}
+	held := &Outcome{Move: MoveHeld, From: v.step.Name, Unmet: append(stale, v.checksOf(lacking)...)}
+	return held, v.noteRefusal(held.Unmet)
+}
+
+// noteRefusal records why the run is held, unless it only waits for an answer, or for the same as last time.
+func (v *evaluation) noteRefusal(unmet []Check) error {
+	var reasons []string
+	for _, c := range unmet {
+		if c.Required && c.Standing != StandingAsked && c.Standing != StandingPending {
+			reasons = append(reasons, c.refusal())
+		}
+	}
+	if last := len(v.Refusals) - 1; reasons == nil ||
+		last >= 0 && v.Spoke == 0 && v.Refusals[last].Step == v.step.Name && slices.Equal(v.Refusals[last].Lines, reasons) {
+		return nil
+	}
+	return v.World.Record(Event{Type: EventRefused, Step: v.step.Name, Lines: reasons})
+}
+
+// inspect finds an expectation's evidence, and records it unless the run knows that already.
+func (v *evaluation) inspect(step *Step, e *Expectation) error {
+	now, err := v.World.Inspect(step, e)
+	if err != nil {
+		return err
+	}
+	if before := v.evidence(step, e); before != nil && before.Hash == now.Hash && before.Met == now.Met &&
+		before.Code == now.Code && slices.Equal(before.Faults, now.Faults) {
+		return nil
+	}
+	return v.World.Record(Event{Type: EventObserved, Step: step.Name, Expect: e.Name, Evidence: &now})
+}
+
+func (v *evaluation) inspectIf(picks func(*Step, *Expectation) bool) error {
+	for step, e := range v.Flow.Expectations {
+		if !picks(step, e) {
+			continue
+		}
+		if err := v.inspect(step, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inspectAll looks at the current step's expectations of one kind.
+func (v *evaluation) inspectAll(kind Kind) error {
+	return v.inspectIf(func(step *Step, e *Expectation) bool { return step == v.step && e.Kind == kind })
+}
+
+// inspectLasting is inspectAll with the lasting ones of the other steps too.
+func (v *evaluation) inspectLasting(kind Kind) error {
+	return v.inspectIf(func(step *Step, e *Expectation) bool {
+		return e.Kind == kind && (step == v.step || v.mustLast(step, e))
+	})
+}
+
+func (v *evaluation) inspectWhatCoversCode() error {
+	return v.inspectIf(func(step *Step, e *Expectation) bool { return step == v.step && e.Kind == Artifact && e.CoversTree })
+}
+
+// CoversCode reports whether one of the step's artifacts is about the code.
+func (s *Step) CoversCode() bool {
+	return slices.ContainsFunc(s.Gate.Expects, func(e Expectation) bool { return e.Kind == Artifact && e.CoversTree })
 }
 
 // tree is [World.Tree], but hashes the same globs only once.

@@ -16,12 +16,14 @@ func (p *page) indented(prefix, text string) {
 	}
 }
 
-func (p *page) list(title string, entries []string) {
+func (p *page) list(title string, entries []string) { p.styledList(title, entries, escapeLine) }
+
+func (p *page) styledList(title string, entries []string, style func(string) string) {
 	if len(entries) > 0 {
 		p.line("\n%s:\n", title)
 	}
 	for _, entry := range entries {
-		p.line("- %s", escapeLine(entry))
+		p.line("- %s", style(entry))
 	}
 }
 
@@ -30,15 +32,20 @@ func escapeLine(text string) string { return strings.ReplaceAll(oneLine(text), "
 
 // codeSpan sets text as a Markdown code span on one line.
 func codeSpan(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
+	fence := fenceFor(text, "`")
 	text = oneLine(text)
 	if fence != "`" {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// fenceFor lengthens a row of backticks until a text has none such.
+func fenceFor(text, fence string) string {
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
 }
 
 func oneLine(text string) string {

@@ -9,11 +9,13 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 func TestMain(m *testing.M) {
@@ -34,6 +36,7 @@ func randomSteps(t *rapid.T) (steps []flow.Step) {
 			e := expect(rapid.SampledFrom(flow.Kinds()).Draw(t, "kind"), fmt.Sprint("e", i, "-", j))
 			e.Required = !sometimes("optional")
 			e.Lasting = e.Lasting && !sometimes("passing")
+			e.CoversTree = e.Kind == flow.Artifact && sometimes("covers")
 			if e.Run != nil {
 				e.Run.Fails = sometimes("fails")
 				e.Run.OnFail = rapid.SampledFrom([]string{"", "defect", "other"}).Draw(t, "on_fail")
@@ -55,6 +58,7 @@ type referee struct {
 	t        *rapid.T
 	steps    []flow.Step
 	position int
+	verb     string
 	waived   map[string]bool
 	// said has an entry for each claim and approval. For an approval, it holds the artifacts that were approved.
 	// asked has each step's artifacts as the run last saw them.
@@ -62,6 +66,13 @@ type referee struct {
 	// unrevised has a step's artifacts as they were when the run came back to it.
 	unrevised map[string]string
 	attempts  map[string]int
+	// excused has the expectations for which a person has accepted a gap, and shown counts the changed tests
+	// that they have accepted. writtenFor has the tree on which the run first saw each version of an artifact.
+	excused    map[string]bool
+	shown      int
+	writtenFor map[string]int
+	// bound has, for each approval, the lasting artifacts that were approved.
+	bound, lasting map[string]string
 }
 
 func (r *referee) artifacts(s flow.Step) (versions string) {
@@ -73,12 +84,20 @@ func (r *referee) artifacts(s flow.Step) (versions string) {
 	return versions
 }
 
+func (r *referee) lastingArtifacts(s flow.Step) string {
+	s.Gate.Expects = slices.DeleteFunc(slices.Clone(s.Gate.Expects), func(e flow.Expectation) bool { return !e.Lasting })
+	return r.artifacts(s)
+}
+
+func (r *referee) versionOf(name string) string { return fmt.Sprint(name, " ", r.versions[name]) }
+
 func (r *referee) index(name string) int {
 	return slices.IndexFunc(r.steps, func(s flow.Step) bool { return s.Name == name })
 }
 
 func (r *referee) judge(e flow.Event) {
-	if (e.Type == flow.EventApproved || e.Type == flow.EventWaived) && e.By == "" {
+	isPersons := e.Type == flow.EventApproved || e.Type == flow.EventWaived || e.Type == flow.EventAccepted
+	if isPersons && e.By == "" {
 		r.t.Fatalf("an agent recorded %s", e.Type)
 	}
 	switch e.Type {
@@ -89,8 +108,20 @@ func (r *referee) judge(e flow.Event) {
 	case flow.EventObserved:
 		// An approval is for the artifacts that the run last looked at.
 		r.asked[e.Step] = r.artifacts(r.steps[r.index(e.Step)])
+		r.lasting[e.Step] = r.lastingArtifacts(r.steps[r.index(e.Step)])
+		if r.writtenFor[r.versionOf(e.Expect)] == 0 {
+			r.writtenFor[r.versionOf(e.Expect)] = r.tree
+		}
+		if len(e.Evidence.Concerns) > 0 {
+			r.asked[e.Expect+e.Step] = fmt.Sprint(len(e.Evidence.Concerns))
+		}
 	case flow.EventApproved:
-		r.said[e.Expect] = r.asked[e.Step]
+		r.said[e.Expect], r.bound[e.Expect] = r.asked[e.Step], r.lasting[e.Step]
+	case flow.EventAccepted:
+		r.excused[e.Expect] = true
+		if count, err := strconv.Atoi(r.asked[e.Expect+e.Step]); err == nil {
+			r.shown = max(r.shown, count)
+		}
 	case flow.EventPassed:
 		r.judgePass(e)
 	case flow.EventRouted:
@@ -117,8 +148,10 @@ func (r *referee) judgePass(event flow.Event) {
 			flow.Approval: wasSaid && said == r.artifacts(s),
 			flow.Artifact: r.valid(e.Name) && r.unrevised[s.Name] != r.artifacts(s),
 			flow.Command:  r.passedOn[e.Name] > 0,
+
+			flow.ChangedFiles: r.valid(e.Name),
 		}[e.Kind]
-		if e.Required && !r.waived[e.Name] && !met {
+		if e.Required && !r.waived[e.Name] && !r.excused[e.Name] && !met {
 			r.t.Fatalf("%s passed without %s", s.Name, e.Name)
 		}
 	}
@@ -127,10 +160,17 @@ func (r *referee) judgePass(event flow.Event) {
 	if r.position < len(r.steps) {
 		return
 	}
-	for _, e := range r.state.Flow.Expectations {
+	for step, e := range r.state.Flow.Expectations {
+		isCurrent := !e.CoversTree || r.writtenFor[r.versionOf(e.Name)] == r.tree
 		holds := e.Kind == flow.Command && r.passedOn[e.Name] == r.tree ||
-			e.Kind == flow.Artifact && r.valid(e.Name)
-		if e.Required && e.Lasting && !r.waived[e.Name] && !holds {
+			e.Kind != flow.Command && r.valid(e.Name) && isCurrent
+		switch {
+		case !e.Required || r.waived[e.Name]:
+		case e.Kind == flow.Safeguards && step.Name == s.Name && r.shown < r.weakened:
+			r.t.Fatal("the run completed with a changed test that nobody saw")
+		case e.Kind == flow.Approval && r.bound[e.Name] != r.lastingArtifacts(*step):
+			r.t.Fatalf("the run completed with other files than %s approved", e.Name)
+		case e.Lasting && !r.excused[e.Name] && !holds:
 			r.t.Fatalf("the run completed with %s stale", e.Name)
 		}
 	}
@@ -165,8 +205,9 @@ func (r *referee) act(names []string) error {
 	var err error
 	verb := rapid.SampledFrom([]string{
 		"next", "work", "next", "work", "next", "approve", "edit", "break", "spoil", "write",
-		"claim", "back", "waive", "interrupt", "pause", "resume", "end",
+		"claim", "back", "waive", "interrupt", "pause", "resume", "end", "ask", "weaken", "approve",
 	}).Draw(t, "verb")
+	r.verb = verb
 	switch verb {
 	case "next", "interrupt":
 		r.interrupted = verb == "interrupt"
@@ -182,6 +223,10 @@ func (r *referee) act(names []string) error {
 		r.versions[name]++
 	case "write":
 		r.writes[name] = !r.writes[name]
+	case "weaken":
+		r.weakened++
+	case "ask":
+		err = m.Admit(name, "it cannot be done")
 	case "claim":
 		err = m.Claim(name, "seen")
 	case "approve":
@@ -210,7 +255,7 @@ func (r *referee) work() {
 		case c.Standing.Satisfied():
 		case c.Kind == flow.Claim:
 			_ = r.agent().Claim(c.Name, "seen") // refused unless the run is active
-		case c.Kind == flow.Artifact:
+		case c.Kind == flow.Artifact || c.Kind == flow.ChangedFiles:
 			r.versions[c.Name] += 2 - r.versions[c.Name]%2
 		case c.Kind == flow.Command:
 			r.tree++
@@ -227,7 +272,8 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 		r := &referee{
 			world: start(steps...), t: t, steps: steps, waived: map[string]bool{},
 			said: map[string]string{}, asked: map[string]string{},
-			unrevised: map[string]string{}, attempts: map[string]int{},
+			unrevised: map[string]string{}, attempts: map[string]int{}, excused: map[string]bool{},
+			writtenFor: map[string]int{}, bound: map[string]string{}, lasting: map[string]string{},
 		}
 		r.watch = func(e flow.Event) {
 			seen[e.Type]++
@@ -244,7 +290,7 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			switch {
 			case errors.Is(err, errInterrupted) && !maps.Equal(attempts, r.attempts):
 				t.Fatal("an interruption used an attempt")
-			case err != nil && !errors.Is(err, errInterrupted) && len(r.log) != events:
+			case err != nil && !errors.Is(err, errInterrupted) && slices.ContainsFunc(r.log[events:], r.isChange):
 				t.Fatalf("a refused verb changed the run: %v", err)
 			}
 		}
@@ -263,9 +309,16 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			t.Fatalf("the replay gives\n%s\nand the run\n%s", got, want)
 		}
 	})
-	if completed < 100 || seen[flow.EventExhausted] < 20 || seen[flow.EventApproved] < 20 {
+	if completed < 100 || seen[flow.EventExhausted] < 20 || seen[flow.EventApproved] < 20 ||
+		seen[flow.EventAccepted] < 20 {
 		t.Errorf("the runs explore too little: %d completed, with the events %v", completed, seen)
 	}
+}
+
+// isChange leaves out the evidence that "ask" gathers before it can tell that there is nothing to ask for.
+func (r *referee) isChange(line []byte) bool {
+	e, _ := textcodec.As[flow.Event](line)
+	return r.verb != "ask" || e.Type != flow.EventObserved && e.Type != flow.EventBegan
 }
 
 func reportOf(state flow.State, w *world) string {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -9,6 +10,14 @@ type Report struct {
 	*Status
 	Evidence []Check `json:"evidence"`
 	Routes   []Route `json:"routes,omitempty"`
+	// Started is the commit at which the run began. Changes is nil for a run that an earlier release started.
+	Started string   `json:"started_at,omitempty"`
+	Changes *Changes `json:"changes,omitempty"`
+	Answers []Answer `json:"answers,omitempty"`
+	// Refusals has a line for each time that a gate held the run.
+	Refusals   []string     `json:"refusals,omitempty"`
+	Earlier    []EarlierRun `json:"earlier_runs,omitempty"`
+	IsImported bool         `json:"imported,omitempty"`
 	// Kept has the promoted documents, and NothingKept the reason why there are none.
 	Kept        []string `json:"kept,omitempty"`
 	NothingKept string   `json:"nothing_kept,omitempty"`
@@ -24,62 +33,67 @@ type RelayedStep struct {
 
 // Report gathers the evidence. It looks at the files again, so that what no longer holds is not shown as verified.
 func (m Machine) Report() (*Report, error) {
-	r := &Report{Status: m.Status(), Evidence: []Check{}, Routes: m.Routes}
+	r := m.Recorded()
 	v := newEvaluation(m)
-	for step, e := range m.Flow.Expectations {
-		c := m.check(step, e)
-		stillMatters := e.Lasting || step == m.Step()
-		if c.Standing == StandingVerified && stillMatters {
-			if err := e.Kind.rules().markIfStale(v, step, e, &c); err != nil {
+	for i := range r.Evidence {
+		c := &r.Evidence[i]
+		step := m.stepNamed(c.Step)
+		e := step.Expectation(c.Name)
+		stillMatters := e.Lasting || step == m.Step() || e.Kind == Approval || e.Kind == Safeguards
+		if c.Standing.Satisfied() && c.Standing != StandingWaived && stillMatters && m.evidence(step, e) != nil {
+			if err := e.Kind.rules().markIfStale(v, step, e, c); err != nil {
 				return nil, err
 			}
 		}
-		r.Evidence = append(r.Evidence, c)
 	}
-	for _, e := range m.Promotions {
+	if r.Changes != nil {
+		return r, nil
+	}
+	var err error
+	r.Changes, err = m.World.Changes()
+	return r, err
+}
+
+// Recorded is the report by the log alone.
+func (s *State) Recorded() *Report {
+	r := &Report{Status: s.Status(), Evidence: []Check{}, Routes: s.Routes, Answers: s.Answers, IsImported: s.IsImported}
+	if s.Base != nil {
+		r.Started, r.Earlier = s.Base.Commit, s.Base.Earlier
+	}
+	if s.Ended != nil {
+		r.Changes = s.Ended.Changes
+	}
+	// The safeguards are about the whole run, so only the last look at them is shown.
+	var safeguards *Check
+	for step, e := range s.Flow.Expectations {
+		c := s.check(step, e)
+		switch {
+		case e.Kind != Safeguards:
+			r.Evidence = append(r.Evidence, c)
+		case safeguards == nil || c.Standing != StandingPending:
+			safeguards = &c
+		}
+	}
+	if safeguards != nil {
+		r.Evidence = append(r.Evidence, *safeguards)
+	}
+	for _, e := range s.Refusals {
+		r.Refusals = append(r.Refusals, "at "+e.Step+": "+strings.Join(e.Lines, " / "))
+	}
+	r.Refusals = slices.Compact(r.Refusals)
+	for _, e := range s.Promotions {
 		r.Kept = append(r.Kept, e.Paths...)
 		r.NothingKept = e.Note
 	}
 	if len(r.Kept) > 0 {
 		r.NothingKept = ""
 	}
-	for _, e := range m.Relays {
+	for _, e := range s.Relays {
 		if e.Relay.Outcome != "" {
 			r.Relays = append(r.Relays, RelayedStep{Step: e.Step, Relay: *e.Relay})
 		}
 	}
-	return r, nil
-}
-
-// Markdown returns the report as text for a pull request.
-func (r *Report) Markdown() string {
-	var p page
-	p.line("## Evidence\n\n%s", r.Headline())
-	if r.Goal != "" {
-		p.line("\nGoal: %s", escapeLine(r.Goal))
-	}
-	if len(r.Evidence) > 0 {
-		p.line("\n| Step | Expectation | Result | Evidence |\n|---|---|---|---|")
-		for _, c := range r.Evidence {
-			finding := c.finding()
-			if !c.Kind.traits().detailIsMarkdown || c.Standing == StandingWaived {
-				finding = escapeLine(finding)
-			}
-			p.line("| %s | %s | %s | %s |", c.Step, c.label(), c.Standing, strings.ReplaceAll(finding, "|", `\|`))
-		}
-		p.line("\nVerified: checked by kit. Approved: said by a person. Attested: the agent's word, not checked.")
-	}
-	var waivers []string
-	for _, w := range r.Waivers {
-		waivers = append(waivers, w.Step+"."+w.Expect+": "+w.Reason)
-	}
-	p.list("Waived by a person", waivers)
-	r.writeHistory(&p)
-	p.list("Kept in", r.Kept)
-	if r.NothingKept != "" {
-		p.line("\nNothing was kept: %s", escapeLine(r.NothingKept))
-	}
-	return p.String()
+	return r
 }
 
 // Handoff is a brief from which another conversation can take the run up.

@@ -24,23 +24,41 @@ func (p Phase) Open() bool { return p == Active || p == Paused || p == Blocked }
 type State struct {
 	Run, Goal string
 	Flow      *Definition
+	Base      *Base
+	Started   time.Time
 	Phase     Phase
 	// Position is the index of the current step. Past the last one, the run has completed.
 	Position int
-	// Asks names the approvals that a person has been asked for.
+	// Asks names the expectations that a person has been asked about. One of an earlier step is "STEP.NAME".
 	Asks []string
 	// Block is the route that found no attempt left. It stands until a person resumes the run.
 	Block *Route
 	// Running is the command that has begun and not ended. The log cannot tell whether its process still lives.
 	Running *Running
 	Routes  []Route
-	// Promotions, Waivers and Relays hold those events.
-	Promotions, Waivers, Relays []Event
+	// Promotions, Waivers, Relays and Refusals hold those events.
+	Promotions, Waivers, Relays, Refusals []Event
+	// Answers has all that a person has approved or accepted.
+	Answers []Answer
+	// Targets has the tests that the run is to make pass, as they were typed.
+	Targets []string
+	// Wrote has the files that the gates' commands write at each run.
+	Wrote map[string]bool
+	// Ended is the event that completed or cancelled the run.
+	Ended *Event
+	// IsImported means that the run was saved in another clone.
+	IsImported bool
 
 	Conversation string
 	// Stops counts how often the agent was kept from stopping since the run last made progress.
 	Stops int
+	// Spoke is when the user last wrote to the agent, in nanoseconds. It is zero once the run has been driven since.
+	Spoke int64
 
+	// accepted has the ids of the concerns that a person has accepted.
+	accepted map[string]bool
+	// askedAbout is the digest of the code when the present questions were put.
+	askedAbout string
 	// steps maps a step's name to its index in the flow and in progress.
 	steps    map[string]int
 	progress []progress
@@ -59,6 +77,13 @@ type progress struct {
 	evidence map[string]*Evidence
 	waivers  map[string]string
 	attempts int
+	// admissions has the agent's reason for each gap that awaits an answer, and gaps the faults that a person accepted.
+	admissions map[string]string
+	gaps       map[string][]string
+	// firstCode is the digest of the code when the run first came here.
+	firstCode string
+	// firstSeen has the digest of the code on which the gate first saw each text of an artifact, and each finding.
+	firstSeen map[sighting]string
 	// returned is the route that led back here, until the gate passes again.
 	returned *Route
 }
@@ -77,7 +102,11 @@ func (s *State) progressAt(step *Step) *progress { return &s.progress[s.steps[st
 
 // evidence returns what the run has recorded for an expectation, or nil.
 func (s *State) evidence(step *Step, e *Expectation) *Evidence {
-	return s.progressAt(step).evidence[e.Name]
+	evidence := s.progressAt(step).evidence[e.Name]
+	if evidence != nil && s.isVoid(step, evidence) {
+		return nil
+	}
+	return evidence
 }
 
 // exhausted reports whether a step's gate has used all its attempts.
@@ -96,7 +125,13 @@ func (s *State) mustLast(step *Step, e *Expectation) bool { return e.Lasting && 
 
 // met reports whether the recorded evidence meets an expectation. Only [Machine.Next] finds out if it is stale.
 func (s *State) met(step *Step, e *Expectation) bool {
-	if evidence := s.evidence(step, e); evidence == nil || !evidence.Met {
+	return s.isGapAccepted(step, e) || s.holds(step, e) && len(s.openConcerns(s.evidence(step, e))) == 0
+}
+
+// holds is [State.met] without regard to what a person has accepted, or has yet to.
+func (s *State) holds(step *Step, e *Expectation) bool {
+	evidence := s.evidence(step, e)
+	if evidence == nil || !evidence.Met || evidence.isOutdated || len(evidence.unmended) > 0 {
 		return false
 	}
 	return !e.Kind.traits().mustBeRevised || !s.awaitsRevision(step)
@@ -111,3 +146,29 @@ func (s *State) unmet(step *Step) (unmet []*Expectation) {
 	}
 	return unmet
 }
+
+// Reds returns the evidence of each command that has failed as it must, by the command.
+// It takes those before a step, or with nil all.
+func (s *State) Reds(upTo *Step) map[string]*Evidence {
+	reds := map[string]*Evidence{}
+	for step, e := range s.Flow.Expectations {
+		evidence := s.evidence(step, e)
+		if e.mustFail() && evidence != nil && evidence.Met && (upTo == nil || s.steps[step.Name] < s.steps[upTo.Name]) {
+			reds[e.Run.String()] = evidence
+		}
+	}
+	return reds
+}
+
+// RedStep names the last step before one that has a command which must fail.
+func (s *State) RedStep(before *Step) (name string) {
+	for step, e := range s.Flow.Expectations {
+		if e.mustFail() && s.steps[step.Name] < s.steps[before.Name] {
+			name = step.Name
+		}
+	}
+	return name
+}
+
+// FirstCode returns the digest of the code when the run first came to a step, or "" if that was not noted.
+func (s *State) FirstCode(step *Step) string { return s.progressAt(step).firstCode }

@@ -34,6 +34,8 @@ type Status struct {
 
 	Conversation string `json:"conversation,omitempty"`
 	Stops        int    `json:"stops,omitempty"`
+	// Spoke is as in [State].
+	Spoke int64 `json:"spoke,omitempty"`
 }
 
 // Task is what to do at a step.
@@ -60,7 +62,7 @@ func (s *State) Status() *Status {
 		Run: s.Run, Flow: s.Flow.ID, Phase: s.Phase, Goal: s.Goal,
 		Steps: s.Flow.StepNames(), Position: s.Position,
 		Block: s.Block, Running: s.Running, Promoted: len(s.Promotions) > 0,
-		Conversation: s.Conversation, Stops: s.Stops,
+		Conversation: s.Conversation, Stops: s.Stops, Spoke: s.Spoke,
 	}
 	for _, e := range s.Waivers {
 		status.Waivers = append(status.Waivers, Waiver{Step: e.Step, Expect: e.Expect, Reason: e.Note})
@@ -71,7 +73,10 @@ func (s *State) Status() *Status {
 	}
 	status.Step = step.Name
 	status.Task = step.task()
-	status.Checks = s.checks(step)
+	if step.From != "" && len(step.Gate.RouteBack) == 0 {
+		status.Task.RouteBack = s.waysBack()
+	}
+	status.Checks = s.checks()
 	status.Attempts = s.progressAt(step).attempts
 	status.MaxAttempts = step.Attempts()
 	status.Returned = s.progressAt(step).returned

@@ -189,6 +189,16 @@ func (c Check) write(p *page) {
 	for _, fault := range c.Faults {
 		p.line("    %s", oneLine(fault))
 	}
+	for _, concern := range c.Concerns {
+		p.line("    %s", oneLine(concern.Title))
+		p.indented("    | ", strings.Join(concern.Lines, "\n"))
+	}
+	if c.Standing == StandingAsked && len(c.Subjects) > 0 {
+		p.line("    It is about %s.", wording.Some(c.Subjects, 10))
+	}
+	if c.Reason != "" {
+		p.line("    The agent asks to go on all the same: %s", oneLine(c.Reason))
+	}
 	p.indented("    | ", c.Tail)
 	if c.Output != "" && c.Standing == StandingFailed {
 		p.line("    The log: %s", c.Output)
@@ -196,9 +206,14 @@ func (c Check) write(p *page) {
 }
 
 func (c Check) writeFix(p *page) {
-	if c.Fix != "" {
-		p.line("    %s", c.Fix)
-	}
+	p.indented("    ", c.Fix)
+}
+
+// Question describes a check to the person who is asked about it.
+func (c Check) Question() string {
+	var p page
+	c.write(&p)
+	return p.String()
 }
 
 func (c Check) label() string {
@@ -241,12 +256,15 @@ func (o *Outcome) Text(s *Status) string {
 	default:
 		p.line("Back from %s to %s %s.", o.From, o.Route.To, o.reasonAndAttempts())
 	}
+	if o.Move == MoveRoutedBack && o.Unmet == nil && o.Route.Reason == reasonCodeChanged {
+		p.line("  The reason: %s.", o.Route.Note)
+	}
 	for _, c := range o.Unmet {
 		if c.Step != o.From {
 			c.Name = c.Step + "." + c.Name
 		}
 		c.write(&p)
-		if stays && o.Move != MoveBlocked && c.Standing != StandingPending {
+		if (stays || c.Standing == StandingFailed) && o.Move != MoveBlocked && c.Standing != StandingPending {
 			c.writeFix(&p)
 		}
 	}

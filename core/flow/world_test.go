@@ -22,6 +22,8 @@ type world struct {
 	failing     map[string]bool
 	writes      map[string]bool
 	interrupted bool
+	// weakened counts the tests that have been changed.
+	weakened int
 	// versions has each artifact's content: zero is no file, and an odd one is not valid.
 	versions map[string]int
 	// ran has every command that ran, and passedOn the tree that each one's last run left if it was met.
@@ -35,7 +37,7 @@ func start(steps ...flow.Step) *world {
 		failing: map[string]bool{}, writes: map[string]bool{},
 		versions: map[string]int{}, passedOn: map[string]int{},
 	}
-	definition := &flow.Definition{ID: "demo.work", Steps: steps}
+	definition := (&flow.Definition{ID: "demo.work", Steps: steps}).Guarded()
 	if err := w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: definition}); err != nil {
 		panic(err)
 	}
@@ -81,8 +83,26 @@ func (w *world) Run(_ *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
 
 func (w *world) valid(name string) bool { return w.versions[name] > 0 && w.versions[name]%2 == 0 }
 
-func (w *world) Inspect(e *flow.Expectation) (flow.Evidence, error) {
-	evidence := flow.Evidence{Met: w.valid(e.Name), Hash: fmt.Sprint(w.versions[e.Name])}
+func (w *world) Named(*flow.Expectation) []string { return nil }
+
+func (w *world) KeepsTests(*flow.Evidence) (bool, error) { return true, nil }
+
+func (w *world) Code() (string, error) { return fmt.Sprint(w.tree), nil }
+
+func (w *world) Changes() (*flow.Changes, error) { return nil, nil }
+
+func (w *world) Inspect(_ *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
+	version := fmt.Sprint(w.versions[e.Name])
+	evidence := flow.Evidence{Met: w.valid(e.Name), Hash: version, Digest: version}
+	if e.Kind == flow.Safeguards {
+		evidence = flow.Evidence{Met: true, Hash: fmt.Sprint(w.weakened)}
+		for n := range w.weakened {
+			evidence.Concerns = append(evidence.Concerns, flow.NewConcern("a test has changed", nil, fmt.Sprint(n)))
+		}
+	}
+	if e.CoversTree {
+		evidence.Code = fmt.Sprint(w.tree)
+	}
 	if w.versions[e.Name] > 0 {
 		evidence.Files = []string{e.Name + ".md"}
 	}
@@ -94,10 +114,13 @@ func step(name string, expects ...flow.Expectation) flow.Step {
 }
 
 func expect(kind flow.Kind, name string) flow.Expectation {
-	lasting := kind == flow.Command || kind == flow.Artifact
+	lasting := kind != flow.Approval && kind != flow.Claim
 	e := flow.Expectation{Name: name, Kind: kind, Required: true, Lasting: lasting}
 	if kind == flow.Command {
 		e.Run = &flow.Program{Shell: sdk.Value{{Text: name}}}
+	}
+	if kind == flow.ChangedFiles {
+		e.Scope = &flow.Scope{MaxFiles: 1}
 	}
 	return e
 }

@@ -51,7 +51,7 @@ func (r runsAt) concerned() []*flow.Status {
 		r.note(fault)
 	}
 	return slices.DeleteFunc(runs, func(s *flow.Status) bool {
-		hasNothingToSay := r.Event == sdk.Stop && !s.Actionable() || r.Event == sdk.Prompt && !asksForApproval(s)
+		hasNothingToSay := (r.Event == sdk.Stop || r.Event == sdk.Prompt) && s.Phase != flow.Active
 		return hasNothingToSay || r.scopeOf(s) != r.Scope
 	})
 }
@@ -68,9 +68,6 @@ func (r runsAt) mayConcernRuns() bool {
 		has := func(text string) bool { return bytes.Contains(input, []byte(text)) }
 		touchesState := has(workspace.StateDir) || strings.Contains(r.seen.Dir, workspace.StateDir)
 		return touchesState || has("kit") && (has("flow") || has("hook"))
-	}
-	if r.Event == sdk.Prompt && r.seen.Prompt != nil && !strings.Contains(strings.ToLower(*r.seen.Prompt), approval) {
-		return false
 	}
 	return r.Event != sdk.PostTool && !r.startedByKit()
 }
@@ -110,9 +107,9 @@ func (r runsAt) add(ctx context.Context, call sdk.HookCall, said sdk.Verdict) sd
 	case r.Event == sdk.SessionStart:
 		return join(said, sdk.Verdict{Context: r.greeting(runs, call.Session)})
 	case r.Event == sdk.Prompt && !said.Block:
-		return join(said, r.approve(ctx, runs, call))
+		return join(said, r.hear(ctx, runs, call))
 	case r.Event == sdk.Stop:
-		return join(said, r.holdStop(runs, call.Session))
+		return join(said, r.holdStop(ctx, runs, call.Session))
 	}
 	return said
 }
@@ -148,68 +145,27 @@ func (r runsAt) greeting(runs []*flow.Status, conversation string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (r runsAt) holdStop(runs []*flow.Status, conversation string) sdk.Verdict {
+// goOn ends the reason for which an agent is sent back to a run.
+const goOn = "The run is not finished, so go on with it. "
+
+func (r runsAt) holdStop(ctx context.Context, runs []*flow.Status, conversation string) (verdict sdk.Verdict) {
 	for _, s := range runsOf(runs, conversation) {
 		if relay.UnderWay(r.project, s.Run) {
 			continue // two agents would be at the same step
 		}
-		hold, err := flowrun.HoldStop(r.project, s)
+		hold, err := flowrun.HoldStop(ctx, r.project, s)
 		r.note(err)
 		if hold {
-			advice := "The run is not finished, so go on with it. " +
-				"If you need the user, or they want something else, " +
+			advice := goOn + "If you need the user, or they want something else, " +
 				"run `kit flow pause --run " + s.Run + "` and tell them."
 			return sdk.Verdict{Block: true, Reason: flowrun.WithModels(r.project, s).Instructions() + advice}
 		}
-	}
-	return sdk.Verdict{}
-}
-
-const approval = "approve"
-
-// readApproval accepts only "approve" or "approve RUN", in any case, and perhaps with a full stop or the like after it.
-func readApproval(typed string) (run string, ok bool) {
-	const longest = 200
-	typed = strings.TrimSpace(typed)
-	if len(typed) > longest {
-		return "", false
-	}
-	words := strings.Fields(strings.Trim(typed, "`.!"))
-	if len(words) == 0 || len(words) > 2 || !strings.EqualFold(words[0], approval) {
-		return "", false
-	}
-	return strings.Join(words[1:], ""), true
-}
-
-func asksForApproval(s *flow.Status) bool {
-	isUnanswered := func(c flow.Check) bool { return c.Standing == flow.StandingAsked }
-	return s.Phase == flow.Active && slices.ContainsFunc(s.Checks, isUnanswered)
-}
-
-func (r runsAt) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {
-	id, ok := readApproval(call.Prompt)
-	runs = slices.DeleteFunc(runs, func(s *flow.Status) bool { return id != "" && s.Run != id })
-	if !ok || len(runs) == 0 {
-		return sdk.Verdict{}
-	}
-	tell := func(person, agent string) sdk.Verdict {
-		return sdk.Verdict{Notice: "kit: " + person, Context: "kit: " + person + " " + agent}
-	}
-	switch mine := runsOf(runs, call.Session); len(mine) {
-	case 0:
-		return tell("no approval was recorded, because another conversation drives run "+runs[0].Run+".",
-			"To take it over, run `kit flow next --run "+runs[0].Run+"`, and ask the user again.")
-	case 1:
-		names, status, err := flowrun.ApproveInChat(ctx, r.project, mine[0].Run)
-		if err != nil {
-			return tell("no approval was recorded: "+err.Error(), "Tell the user.")
+		// The person must see what they are asked from kit itself, and not only in the agent's words.
+		if s.Waiting {
+			verdict.Notice = paragraphs(verdict.Notice, questionsOf(s))
 		}
-		return tell("the approval of "+strings.Join(names, ", ")+" is recorded for run "+status.Run+".",
-			"Run `kit flow next --run "+status.Run+"` now.")
-	default:
-		return tell("no approval was recorded, because several runs ask for one. "+
-			"Name it, as in `approve "+mine[0].Run+"`.", "Ask the user which they mean.")
 	}
+	return verdict
 }
 
 // refusal says why an agent may not make a tool call, or is empty.
@@ -255,7 +211,7 @@ func (r runsAt) noteDriver(runs []*flow.Status, call sdk.HookCall) {
 		switch used.verb {
 		case "flow start":
 			started = true
-		case "flow next", "flow claim", "flow back", "flow resume", "flow relay":
+		case "flow next", "flow claim", "flow ask", "flow back", "flow resume", "flow relay":
 			// After a start, a verb that names no run means the new one.
 			if s := targetRun(runs, used, call.Session); s != nil && (used.run != "" || !started) {
 				r.note(flowrun.Drive(r.project, s, call.Session))

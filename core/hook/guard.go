@@ -15,7 +15,7 @@ import (
 type invocation struct{ verb, run string }
 
 func invocations(all []cmdline.Command) (found []invocation) {
-	flagsWithValue := []string{"--adapter", "--dest", "--format", "--note", "--reason", "--run"}
+	flagsWithValue := []string{"--adapter", "--dest", "--format", "--note", "--reason", "--run", "--target"}
 	for _, c := range all {
 		at := slices.IndexFunc(c.Words, func(word string) bool { return cmdline.ProgramName(word) == "kit" })
 		if at < 0 || at > 0 && !c.IsGuess || slices.Contains(c.Words, "--help") || slices.Contains(c.Words, "-h") {

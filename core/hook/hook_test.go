@@ -201,7 +201,8 @@ func TestWithoutConsentEachConversationIsToldOnce(t *testing.T) {
 func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 	f := newFixture(t)
 	f.adapter = "program"
-	log, err := runlog.Create(f.w, "one", "", &flow.Definition{ID: "a.ship", Steps: []flow.Step{{Name: "draft"}}})
+	ship := &flow.Definition{ID: "a.ship", Steps: []flow.Step{{Name: "draft"}}}
+	log, err := runlog.Create(f.w, "one", flow.Event{Type: flow.EventStarted, Flow: ship})
 	f.must(err)
 	starts := func(event sdk.Event, payload string, want bool) {
 		t.Helper()
@@ -210,12 +211,13 @@ func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 			t.Errorf("%s %s: started %t", event, payload, f.started)
 		}
 	}
-	starts(sdk.Prompt, `{"prompt":"approve"}`, false)
+	starts(sdk.Prompt, `{"prompt":"What is a monad?"}`, true)
 	starts(sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"make test"}}`, false)
 	starts(sdk.PreTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, true)
 	starts(sdk.PostTool, `{"tool_name":"run","tool_input":{"command":"kit flow next"}}`, false)
 	starts(sdk.Stop, `{}`, true)
 	f.must(log.Record(flow.Event{Type: flow.EventPaused}))
+	starts(sdk.Prompt, `{"prompt":"approve"}`, false)
 	starts(sdk.Stop, `{}`, false)
 	starts(sdk.SessionStart, `{}`, true)
 	f.must(log.Record(flow.Event{Type: flow.EventCancelled}))

@@ -90,12 +90,16 @@ func (e *evaluator) prose(expr hcl.Expression) (text string) {
 func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 	expect := flow.Expectation{
 		Name: declared.Name, Kind: declared.Kind, Description: declared.Description,
-		Required: true, Lasting: declared.Lasting,
+		Required: true, Lasting: declared.Lasting, CoversTree: declared.CoversTree,
 	}
 	e.eval(declared.Required, &expect.Required)
 	switch declared.Kind {
 	case flow.Command:
 		expect.Run = e.program(declared)
+	case flow.ChangedFiles:
+		expect.Scope = &flow.Scope{
+			Within: e.query(declared.Within), MinFiles: e.count(declared.MinFiles), MaxFiles: e.count(declared.MaxFiles),
+		}
 	case flow.Artifact:
 		expect.Schema.Ref = e.kit.ref(declared.Schema)
 	default:
@@ -112,11 +116,21 @@ func (e *evaluator) program(declared manifest.Expect) *flow.Program {
 	p := &flow.Program{
 		Kit: e.kit.ID, Root: e.kit.Root, Variables: variablesIn(declared.Value),
 		Timeout: flow.DefaultTimeout, Watch: declared.Watch, Fails: declared.Fails, OnFail: declared.OnFail,
+		Tests: declared.Tests,
 	}
 	const day = 24 * 60 * 60
 	if e.eval(declared.Timeout, &p.Timeout) && (p.Timeout < 1 || p.Timeout > day) {
 		e.Diags.Add(diag.Errorf("the timeout is out of range").At(diag.Range(declared.Timeout.Range())).
 			WithFix("Give it in seconds, from 1 to %d.", day))
+	}
+	if e.eval(declared.Results, &p.Results) && p.Results != "" {
+		glob, faults := manifest.WorkspaceGlob(p.Results, diag.Range(declared.Results.Range()))
+		e.Diags.Add(faults...)
+		p.Results = glob
+	}
+	if declared.Commands != nil {
+		p.Named, p.Variables = e.query(declared.Commands), nil
+		return p
 	}
 	// A kit is valid while the variable for its command is empty. Its flow then refuses to start.
 	if value, _ := declared.Value.Value(e.ctx); len(p.Variables) == 0 || !blank(value) {
@@ -125,6 +139,23 @@ func (e *evaluator) program(declared manifest.Expect) *flow.Program {
 		p.Argv, p.Shell = process.Command, process.Shell
 	}
 	return p
+}
+
+func (e *evaluator) count(expr hcl.Expression) (count int) {
+	if e.eval(expr, &count) && count < 1 {
+		e.Diags.Add(diag.Errorf("this number of files is out of range").At(diag.Range(expr.Range())).
+			WithFix("Give a whole number from 1 on."))
+	}
+	return count
+}
+
+// query checks the names that an expression reads. Its value is known only at the gate.
+func (e *evaluator) query(declared *manifest.Query) *flow.Query {
+	if declared == nil {
+		return nil
+	}
+	e.Diags.Add(e.kit.Runtime().CheckQuery(declared.Expression)...)
+	return &flow.Query{Kit: e.kit.ID, Text: declared.Text}
 }
 
 func blank(value cty.Value) bool {

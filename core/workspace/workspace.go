@@ -26,6 +26,8 @@ const (
 	SourcesFile = "sources.json"
 	KitsDir     = "kits"
 	LocalDir    = "local"
+	// RunsDir holds the runs of flows that were saved, to be committed.
+	RunsDir = "runs"
 	// DataDir, in LocalDir, has a folder for each kit's own files that outlast an update.
 	DataDir = "data"
 	// OriginalsDir holds the user's files that an imported kit replaces.

@@ -1,6 +1,6 @@
 kit "builder" {
   name        = "Builder"
-  version     = "1.0.0"
+  version     = "1.1.0"
   description = "Takes an idea or a bug to a tested, reviewed change"
 }
 
@@ -11,6 +11,12 @@ dependency "knowledge" {
 
 variable "test_command" {
   description = "Runs the project's tests, and fails if one fails"
+  type        = string
+  default     = ""
+}
+
+variable "test_results" {
+  description = "The JUnit or TAP files that the test command writes, as a glob. Go, Python and Node projects need none"
   type        = string
   default     = ""
 }

@@ -1,11 +1,17 @@
 kit "tdd" {
   name        = "Test-Driven Development"
-  version     = "1.0.0"
+  version     = "1.1.0"
   description = "Specs first, red before green, and an independent audit"
 }
 
 variable "test_command" {
   description = "Runs the project's tests, and fails if one fails"
+  type        = string
+  default     = ""
+}
+
+variable "test_results" {
+  description = "The JUnit or TAP files that the test command writes, as a glob. Go, Python and Node projects need none"
   type        = string
   default     = ""
 }

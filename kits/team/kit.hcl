@@ -1,6 +1,6 @@
 kit "team" {
   name        = "Agent Team"
-  version     = "1.0.0"
+  version     = "1.1.0"
   description = "An orchestrator and role agents, with their shared state checked by code"
 }
 

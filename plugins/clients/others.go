@@ -12,6 +12,9 @@ func OtherSettings() []string {
 	return []string{".aider.conf.yml", ".github/copilot", ".github/extensions", ".github/lsp.json"}
 }
 
+// WorkflowFolders has, with spaces between them, the parts of Copilot's folder that hold a project's CI.
+const WorkflowFolders = ".github/workflows .github/actions"
+
 // OtherInstructions lists the files of instructions that no profile names.
 func OtherInstructions() []string { return []string{"CLAUDE.local.md"} }
 

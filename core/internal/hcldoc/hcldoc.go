@@ -73,6 +73,11 @@ func (d *Decoder) Text(block *hcl.Block) string {
 	return string(whole.SliceBytes(d.texts[whole.Filename]))
 }
 
+// Source returns an expression of a file that the decoder has parsed, as it is written.
+func (d *Decoder) Source(expr hcl.Expression) string {
+	return string(expr.Range().SliceBytes(d.texts[expr.Range().Filename]))
+}
+
 // Body is the content of a file or a block.
 type Body struct {
 	Attributes hcl.Attributes

@@ -55,6 +55,12 @@ type Result struct {
 	Took     time.Duration
 }
 
+// DidNotStart reports whether the status says that a program is missing, or cannot be run.
+func (r Result) DidNotStart() bool {
+	const notFoundByCmd = 9009
+	return r.Status == NotFound || r.Status == NotExecutable || r.Status == notFoundByCmd
+}
+
 // OK reports whether the command ran to its end and succeeded.
 func (r Result) OK() bool { return r.Status == 0 && !r.TimedOut }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/hcldoc"
-	"github.com/kit/kit/core/internal/paths"
 )
 
 // Flow is a sequence of gated steps. Its expressions are evaluated once the variables are known.
@@ -40,21 +39,6 @@ type Step struct {
 type Mention struct {
 	flow.Ref
 	At diag.Position
-}
-
-// Expect is an expectation as it is written.
-type Expect struct {
-	Name        string
-	Description string
-	Kind        flow.Kind
-	// Value is the command, the question or the claim.
-	Value             hcl.Expression
-	Schema            Mention
-	Required, Timeout hcl.Expression
-	Watch             []string
-	Fails, Lasting    bool
-	OnFail            string
-	At, OnFailAt      diag.Position
 }
 
 func (d *decoder) flow(block *hcl.Block) {
@@ -161,49 +145,6 @@ func (d *decoder) checkOnFail(e Expect, routes map[string]string) {
 		d.Diags.Add(diag.Warnf("route_back has neither %q nor a default, so a failure repeats this step", e.OnFail).
 			At(e.OnFailAt).WithFix(`Add route_back = { %s = "STEP" } to the gate.`, e.OnFail))
 	}
-}
-
-func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
-	e.Name, e.At = d.name(block)
-	body := d.Body(block.Body, []string{
-		"command", "artifact", "approval", "claim",
-		"description", "required", "lasting", "timeout", "watch", "fails", "on_fail",
-	})
-	kinds := slices.DeleteFunc(flow.Kinds(), func(kind flow.Kind) bool { return body.Expr(string(kind)) == nil })
-	if len(kinds) != 1 {
-		d.Diags.Add(diag.Errorf("expect %q needs one kind of evidence", e.Name).At(e.At).
-			WithFix("Set exactly one of command, artifact, approval and claim."))
-		return e, false
-	}
-	e.Kind = kinds[0]
-	e.Value = body.Expr(string(e.Kind))
-	e.Schema = d.mention(body, "artifact")
-	for _, name := range []string{"lasting", "timeout", "watch", "fails", "on_fail"} {
-		applies := e.Kind == flow.Command || e.Kind == flow.Artifact && name == "lasting"
-		if body.Expr(name) != nil && !applies {
-			d.Diags.Add(diag.Errorf("%s does not apply to this %s", name, e.Kind).At(body.At(name)).
-				WithFix("Remove this line."))
-		}
-	}
-	body.Get("description", &e.Description)
-	body.Get("fails", &e.Fails)
-	body.Get("on_fail", &e.OnFail)
-	e.OnFailAt = body.At("on_fail")
-	e.Required, e.Timeout = body.Expr("required"), body.Expr("timeout")
-	e.Lasting = e.Kind == flow.Artifact || e.Kind == flow.Command && !e.Fails
-	if body.Get("lasting", &e.Lasting) && e.Lasting && e.Fails {
-		d.Diags.Add(diag.Errorf("a command that must fail cannot be lasting").At(body.At("lasting")).
-			WithFix("Remove this line."))
-	}
-	for _, glob := range d.globs(body, "watch") {
-		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		if paths.Confined(strings.ReplaceAll(glob, `\`, "")) != nil {
-			d.Diags.Add(diag.Errorf("%q is not a glob within the workspace", glob).At(body.At("watch")).
-				WithFix(`Give it from the root of the workspace: "src/**".`))
-		}
-		e.Watch = append(e.Watch, glob)
-	}
-	return e, true
 }
 
 func (m *Manifest) declaredFlows() (declared []Declaration) {

@@ -37,8 +37,12 @@ type Schema struct {
 	RequiredSections []string
 	// Placeholder marks what a template leaves to be written. A draft may hold it, and a gate refuses it.
 	Placeholder string
-	Checks      []Check
-	At          diag.Position
+	// Progress names the fields that record how far the work is. An approval outlasts a change of those.
+	Progress []string
+	// Report gives the lines that a run's report shows of a file. It may be nil.
+	Report hcl.Expression
+	Checks []Check
+	At     diag.Position
 }
 
 // Reference is a file of the kit, and the place that names it.
@@ -53,7 +57,9 @@ type Check struct {
 	ForEach, Condition, Message, Fix, Field hcl.Expression
 	// Final marks a rule that a draft may break: only a flow's gate enforces it.
 	Final bool
-	At    diag.Position
+	// UntilCodeChanges marks a violation that an edit of the file alone cannot mend, once a gate has seen it.
+	UntilCodeChanges bool
+	At               diag.Position
 }
 
 // Generator derives a file from the documents of the kit's schemas.
@@ -86,7 +92,7 @@ func (d *decoder) schema(block *hcl.Block) {
 	s.Name, s.At = d.name(block)
 	body := d.Body(block.Body, []string{
 		"path!", "description", "exclude", "json_schema", "template", "defaults", "example",
-		"required_sections", "placeholder",
+		"required_sections", "placeholder", "progress", "report",
 	}, hcldoc.Named("check"))
 	body.Get("description", &s.Description)
 	s.Path = d.pattern(body)
@@ -102,6 +108,8 @@ func (d *decoder) schema(block *hcl.Block) {
 			WithFix("Require fields in the json_schema instead."))
 	}
 	body.Get("placeholder", &s.Placeholder)
+	body.Get("progress", &s.Progress)
+	s.Report = body.Expr("report")
 	body.Get("defaults", &s.Defaults)
 	body.Get("example", &s.Example)
 	for _, name := range slices.Sorted(maps.Keys(s.Example)) {
@@ -122,13 +130,14 @@ func (d *decoder) schema(block *hcl.Block) {
 func (d *decoder) check(block *hcl.Block) Check {
 	var c Check
 	c.Name, c.At = d.name(block)
-	body := d.Body(block.Body, []string{"condition!", "message!", "for_each", "fix", "field", "final"})
+	body := d.Body(block.Body, []string{"condition!", "message!", "for_each", "fix", "field", "final", "until_code_changes"})
 	c.ForEach = body.Expr("for_each")
 	c.Condition = body.Expr("condition")
 	c.Message = body.Expr("message")
 	c.Fix = body.Expr("fix")
 	c.Field = body.Expr("field")
 	body.Get("final", &c.Final)
+	body.Get("until_code_changes", &c.UntilCodeChanges)
 	return c
 }
 

@@ -13,7 +13,12 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 )
 
-const existsFunction = "fileexists"
+// The functions that only checks have.
+const (
+	existsFunction = "fileexists"
+	// changedFunction tells whether the code has changed since a run first came to the gate. Elsewhere it is true.
+	changedFunction = "codechanged"
+)
 
 // Check reports the violations of documents that are of one schema, with the faults of any
 // malformed file that their checks read. A check that is marked final gives a warning.
@@ -22,8 +27,7 @@ func (s *Set) Check(documents []*Document) (diag.List, error) {
 	if err := s.loadSmall(documents); err != nil || len(documents) == 0 {
 		return nil, err
 	}
-	run := &checkRun{set: s, base: s.Context.NewChild(), reported: map[*group]bool{}}
-	run.base.Functions = map[string]function.Function{existsFunction: s.existsFunc()}
+	run := &checkRun{set: s, base: s.baseContext(), reported: map[*group]bool{}}
 	for _, check := range documents[0].Schema.Checks {
 		r, faults := s.newRule(documents[0].Schema, check)
 		if faults.HasErrors() {
@@ -121,6 +125,18 @@ func Unique(violations diag.List) (unique diag.List) {
 		}
 	}
 	return limit.Shown(unique.Sorted())
+}
+
+func (s *Set) baseContext() *hcl.EvalContext {
+	base := s.Context.NewChild()
+	base.Functions = map[string]function.Function{
+		existsFunction: s.existsFunc(),
+		changedFunction: function.New(&function.Spec{
+			Type: function.StaticReturnType(cty.Bool),
+			Impl: func([]cty.Value, cty.Type) (cty.Value, error) { return cty.BoolVal(!s.IsCodeUnchanged), nil },
+		}),
+	}
+	return base
 }
 
 func (s *Set) existsFunc() function.Function {

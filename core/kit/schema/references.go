@@ -61,14 +61,14 @@ func checkCalls(expr hcl.Expression) (diags diag.List) {
 	}
 	_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 		call, ok := node.(*hclsyntax.FunctionCallExpr)
-		if !ok || call.Name == existsFunction {
+		if !ok || call.Name == existsFunction || call.Name == changedFunction {
 			return nil
 		}
 		at := diag.Range(call.NameRange)
 		if f, known := manifest.Functions()[call.Name]; !known {
 			diags.Add(diag.Errorf("there is no function %q", call.Name).At(at).
 				WithFix("See docs/runtime-schemas.md for the functions.").
-				Suggest(call.Name, append(sortedKeys(manifest.Functions()), existsFunction)))
+				Suggest(call.Name, append(sortedKeys(manifest.Functions()), existsFunction, changedFunction)))
 		} else if wanted := len(f.Params()); f.VarParam() == nil && !call.ExpandFinal && len(call.Args) != wanted {
 			diags.Add(diag.Errorf("%s is given %d arguments, and takes %d", call.Name, len(call.Args), wanted).At(at).
 				WithFix("Correct the call."))

@@ -173,6 +173,9 @@ func (r *rule) violation(ctx *hcl.EvalContext, each *element, fault diag.Diagnos
 	if r.meter.passed != "" {
 		return nil
 	}
+	if r.UntilCodeChanges {
+		r.set.Findings = append(r.set.Findings, fault.Summary)
+	}
 	fault.Severity = r.severity()
 	line, field := r.locator.find(each, textOf(r.field, ctx, ""))
 	return diag.List{r.current.file.Place(fault, line, field)}

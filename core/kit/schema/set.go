@@ -41,7 +41,11 @@ type Set struct {
 	hidden map[string]bool
 	// trial means that the folder holds nothing but the kit's templates.
 	trial bool
-	room  room
+	// IsCodeUnchanged is set by a gate. See [changedFunction].
+	IsCodeUnchanged bool
+	// Findings gathers the messages of the checks that are marked until_code_changes.
+	Findings []string
+	room     room
 }
 
 // Document is a runtime file.

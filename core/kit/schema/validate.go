@@ -28,6 +28,10 @@ func Validate(k Kit) (diags diag.List) {
 			_, faults := s.newRule(schema, check)
 			diags.Add(faults...)
 		}
+		if schema.Report != nil {
+			_, faults := s.newRule(schema, manifest.Check{Condition: schema.Report})
+			diags.Add(faults...)
+		}
 	}
 	for _, g := range k.Generators {
 		if captures := g.Path.Captures(); len(captures) > 0 && len(k.sources(g)) == 0 {

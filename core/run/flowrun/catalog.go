@@ -3,17 +3,13 @@
 package flowrun
 
 import (
-	"crypto/rand"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/kit/kit/core/activate/bundle"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
@@ -120,41 +116,6 @@ func (c *Catalog) reportEmptyCommand(faults *diag.List, f *flow.Definition, step
 	if !slices.ContainsFunc(*faults, func(d diag.Diagnostic) bool { return d.Fix == fault.Fix }) {
 		faults.Add(fault)
 	}
-}
-
-// Start begins a run on a snapshot of the flow. With no id it makes one up.
-func Start(w *workspace.Workspace, name, id, goal string) (*flow.Status, error) {
-	f, c, err := Find(w, name)
-	if err != nil {
-		return nil, err
-	}
-	var faults diag.List
-	for step, e := range f.Expectations {
-		if e.Run != nil && e.Run.Empty() {
-			c.reportEmptyCommand(&faults, f, step, e)
-		}
-	}
-	if faults != nil {
-		return nil, faults
-	}
-	if id == "" {
-		id = newID(f.Name())
-	}
-	log, err := runlog.Create(w, id, strings.TrimSpace(goal), f)
-	if err != nil {
-		return nil, err
-	}
-	return WithModels(w, log.Status()), nil
-}
-
-// newID makes a random id and does not count up, because ids name files that are committed:
-// two clones must not arrive at the same one.
-func newID(name string) string {
-	const longest = 40
-	var random [2]byte
-	_, _ = rand.Read(random[:])
-	name = strings.TrimRight(name[:min(len(name), longest)], "-")
-	return fmt.Sprintf("%s-%s-%x", name, time.Now().Format("20060102"), random)
 }
 
 // WithModels adds the models that the workspace has now for the step's role.

@@ -1,19 +1,28 @@
 package flowrun
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/headtail"
 	"github.com/kit/kit/core/internal/proc"
+	"github.com/kit/kit/core/internal/statcache"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
@@ -25,61 +34,120 @@ type Progress func(line string)
 // keptOutput is how much of a command's output is kept from its start, and again from its end.
 const keptOutput = 1 << 20
 
-// runner runs the commands of gates in a workspace's root.
+// runner runs the commands of gates.
 type runner struct {
 	workspace *workspace.Workspace
 	// run is the id of the run. It is empty under [Verify].
 	run      string
 	progress Progress
+	// dir is where the commands run: the workspace's root, or its place in a copy of a commit.
+	dir string
+	// rootOf returns the folder of a command's kit.
+	rootOf func(*flow.Program) (string, error)
 }
 
-// execute runs an expectation's command. What it prints goes to the file output.
-func (r runner) execute(ctx context.Context, e *flow.Expectation, output string) (flow.Evidence, error) {
+func newRunner(w *workspace.Workspace, run string, progress Progress) runner {
+	if progress == nil {
+		progress = func(string) {}
+	}
+	rootOf := func(p *flow.Program) (string, error) { return state.SourceFolder(w, p.Root), nil }
+	return runner{workspace: w, run: run, progress: progress, dir: w.Top, rootOf: rootOf}
+}
+
+// job is one command to run.
+type job struct {
+	*flow.Program
+	// name is what the user is told runs, and output the file for what it prints.
+	name, output string
+	// runsTests means that its results are collected.
+	runsTests bool
+}
+
+// trial is how one run of a command has ended.
+type trial struct {
+	proc.Result
+	// results has no tests if none were reported. unreadable says why, if a file of results is at fault.
+	results    *results.Results
+	unreadable error
+	// wrote has the files that the command writes at each run. unsteady has any others that changed while it ran.
+	wrote, unsteady []string
+}
+
+// execute runs a command once. languages are those of the project.
+func (r runner) execute(ctx context.Context, j job, languages results.Languages) (*trial, error) {
 	w := r.workspace
-	p := e.Run
-	if p.Empty() {
-		return flow.Evidence{Note: "is no command"}, nil
-	}
-	// An interpreter that cannot find its script fails as a test does, which would meet "fails" or use an attempt.
-	root := state.SourceFolder(w, p.Root)
-	if _, err := os.Stat(root); err != nil && strings.Contains(p.String(), kit.RootEnv) {
-		return flow.Evidence{}, diag.Errorf("%s runs a file of kit %q, which has no installed copy", e.Name, p.Kit).
-			WithFix("Run `kit install` to restore it, or install the kit again.")
-	}
-	if err := w.FS.MkdirAll(path.Dir(output), 0o777); err != nil {
-		return flow.Evidence{}, err
-	}
-	file, err := w.FS.OpenFile(output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
+	command, err := r.command(j)
 	if err != nil {
-		return flow.Evidence{}, err
+		return nil, err
+	}
+	if err := w.FS.MkdirAll(path.Dir(j.output), 0o777); err != nil {
+		return nil, cannotKeep(j, err)
+	}
+	file, err := w.FS.OpenFile(j.output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, cannotKeep(j, err)
 	}
 	defer file.Close()
-	r.progress(fmt.Sprintf("Running %s: %s", e.Name, p))
 	printed := headtail.NewLog(file, keptOutput)
+	command.Output = printed
+	collect, err := r.collecting(ctx, j, languages, &command)
+	if err != nil {
+		return nil, cannotKeep(j, err)
+	}
+	r.progress(fmt.Sprintf("Running %s: %s", j.name, j.Program))
 	stop := Heartbeat(func(elapsed time.Duration) {
 		end := lastLines(printed.String())
 		lastLine := end[strings.LastIndexByte(end, '\n')+1:]
-		r.progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", e.Name, elapsed, lastLine)))
+		r.progress(strings.TrimSpace(fmt.Sprintf("Still running %s after %s. %s", j.name, elapsed, lastLine)))
 	})
-	command := r.command(p, root)
-	command.Output = printed
 	result, err := proc.Run(ctx, command)
 	stop()
-	_ = printed.Flush() // the verdict does not rest on the log
-	if ctx.Err() != nil {
-		return flow.Evidence{}, diag.Errorf("interrupted while %s ran", e.Name).
-			WithFix("Run the command again: no attempt was used.")
-	}
+	t := &trial{Result: result}
+	t.results, t.unreadable = collect(result.Status)
 	if err != nil {
-		fmt.Fprintln(file, err)
+		fmt.Fprintln(printed, err)
 	}
-	evidence := judge(p, result)
-	evidence.Output = w.Show(output)
-	return evidence, nil
+	// The end of the log is what the agent is shown, and a runner may have printed the failures long before.
+	fmt.Fprint(printed, t.results.Explain(t.results.With(results.Failed, results.Broken)))
+	unkept := printed.Flush()
+	switch {
+	case ctx.Err() != nil:
+		return nil, diag.Errorf("interrupted while %s ran", j.name).WithFix("Run the command again: no attempt was used.")
+	case unkept == nil && !result.OK():
+		unkept = r.checkRoom(j.output + ".room")
+	}
+	if !result.OK() && strings.HasSuffix(lastLines(printed.String()), "] Error 127") {
+		t.Status = proc.NotFound // That is how make passes on a missing program.
+	}
+	return t, cannotKeep(j, unkept)
 }
 
-// command prepares a program to be started. The folder of its kit is root.
-func (r runner) command(p *flow.Program, root string) proc.Command {
+// checkRoom finds out whether the disk is full, since a command then fails whatever the code is like.
+func (r runner) checkRoom(name string) error {
+	const enough = 64 << 10
+	defer func() { _ = r.workspace.FS.Remove(name) }() // It may never have been made.
+	return afero.WriteFile(r.workspace.FS, name, make([]byte, enough), 0o666)
+}
+
+func cannotKeep(j job, err error) error {
+	if err == nil {
+		return nil
+	}
+	return diag.Errorf("cannot write the files of %s, so its result does not count: %v", j.name, err).
+		WithFix("Check the free space and the permissions of .kit/local, and run this again. No attempt was used.")
+}
+
+// command prepares a program to be started.
+func (r runner) command(j job) (proc.Command, error) {
+	root, err := r.rootOf(j.Program)
+	if err != nil {
+		return proc.Command{}, err
+	}
+	// An interpreter that cannot find its script fails as a test does, which would meet "fails" or use an attempt.
+	if _, err := os.Stat(root); err != nil && usesKitsFiles(j.Program) {
+		return proc.Command{}, diag.Errorf("%s runs a file of kit %q, which has no installed copy", j.name, j.Kit).
+			WithFix("Run `kit install` to restore it, or install the kit again.")
+	}
 	getenv := func(name string) string {
 		switch name {
 		case kit.RootEnv:
@@ -89,7 +157,7 @@ func (r runner) command(p *flow.Program, root string) proc.Command {
 		}
 		return r.workspace.Machine.Getenv(name)
 	}
-	argv := proc.Words(p.Argv, getenv)
+	argv := proc.Words(j.Argv, getenv)
 	// In CI, kit is often called by its path, and is not on PATH.
 	if self, err := os.Executable(); err == nil && len(argv) > 0 && argv[0] == "kit" {
 		argv[0] = self
@@ -99,27 +167,58 @@ func (r runner) command(p *flow.Program, root string) proc.Command {
 		env = append(env, verifyEnv+"="+r.workspace.Top)
 	}
 	return proc.Command{
-		Argv: argv, Shell: proc.Line(p.Shell), Dir: r.workspace.Top, Env: env,
-		Timeout: time.Duration(p.Timeout) * time.Second, Tether: true,
-	}
+		Argv: argv, Shell: proc.Line(j.Shell), Dir: r.dir, Env: env,
+		Timeout: time.Duration(j.Timeout) * time.Second, Tether: true,
+	}, nil
 }
 
-// judge turns the way in which a command ended into evidence.
-func judge(p *flow.Program, result proc.Result) flow.Evidence {
-	ended := fmt.Sprintf("exited %d after %.1fs", result.Status, result.Took.Seconds())
-	switch {
-	case result.TimedOut:
-		return flow.Evidence{Note: fmt.Sprintf("timed out after %s", time.Duration(p.Timeout)*time.Second)}
-	case result.Status == proc.NotFound || result.Status == proc.NotExecutable:
-		return flow.Evidence{Note: fmt.Sprintf("could not be started (status %d)", result.Status)}
-	case result.Stopped():
-		return flow.Evidence{Note: fmt.Sprintf("was ended by a signal (status %d)", result.Status)}
-	case p.Fails && result.OK():
-		return flow.Evidence{Note: ended + ", but it must fail"}
-	case p.Fails:
-		return flow.Evidence{Met: true, Note: ended + ", as it must"}
+func usesKitsFiles(p *flow.Program) bool { return strings.Contains(p.String(), kit.RootEnv) }
+
+// collecting has a command report its tests. The function that it returns reads them, and never gives nil.
+func (r runner) collecting(
+	ctx context.Context, j job, languages results.Languages, command *proc.Command,
+) (collect func(status int) (*results.Results, error), err error) {
+	if !j.runsTests {
+		return func(status int) (*results.Results, error) { return &results.Results{Status: status}, nil }, nil
 	}
-	return flow.Evidence{Met: result.OK(), Note: ended}
+	w := r.workspace
+	collector := &results.Collector{Log: command.Output, Dir: w.Abs(j.output + ".results")}
+	if err := errors.Join(os.RemoveAll(collector.Dir), os.Mkdir(collector.Dir, 0o777)); err != nil {
+		return nil, err
+	}
+	reporters := results.Reporters{
+		Languages: languages, Scripts: w.Abs(w.Path(workspace.LocalDir, "reporters")), Root: r.dir,
+		IsCopy: r.dir != w.Top, Getenv: w.Machine.Getenv,
+	}
+	env, err := reporters.Env(ctx, collector)
+	command.Env, command.Output = append(command.Env, env...), collector
+	before := r.filesOfResults(j)
+	return func(status int) (*results.Results, error) {
+		defer os.RemoveAll(collector.Dir)
+		var written []string
+		for name, signature := range r.filesOfResults(j) {
+			if before[name] != signature {
+				written = append(written, name)
+			}
+		}
+		slices.Sort(written)
+		found, err := collector.Finish(status, written)
+		return cmp.Or(found, &results.Results{Status: status}), err
+	}, err
+}
+
+// filesOfResults returns the signature of each file that a command's setting names, by its absolute path.
+func (r runner) filesOfResults(j job) map[string]statcache.Signature {
+	signatures := map[string]statcache.Signature{}
+	if j.Results == "" {
+		return signatures
+	}
+	names, _ := doublestar.Glob(os.DirFS(r.dir), j.Results, doublestar.WithFilesOnly()) // A bad glob finds none.
+	for _, name := range names {
+		info, _ := os.Stat(filepath.Join(r.dir, name))
+		signatures[filepath.Join(r.dir, name)] = statcache.SignatureOf(info)
+	}
+	return signatures
 }
 
 // Heartbeat calls beat now and then, until stop.

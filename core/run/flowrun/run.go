@@ -12,7 +12,6 @@ import (
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/runlog"
-	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -57,16 +56,19 @@ func (r Run) Do(ctx context.Context, verb func(flow.Machine) error) (*flow.Statu
 }
 
 func (r Run) machine(ctx context.Context, log *runlog.Log) flow.Machine {
-	if r.Progress == nil {
-		r.Progress = func(string) {}
-	}
-	w := &world{Log: log, ctx: ctx, run: r, kits: map[string]*installed.Kit{}}
-	return flow.Machine{State: &log.State, World: w, Person: r.Person}
+	return flow.Machine{State: &log.State, World: r.world(ctx, log), Person: r.Person}
 }
 
-// Next evaluates the current gate, and moves on if it is met.
-func (r Run) Next(ctx context.Context) (*Moved, error) {
-	moved, err := r.move(ctx, flow.Machine.Next)
+// Next evaluates the current gate, and moves on if it is met. targets names tests for [flow.Machine.Target].
+func (r Run) Next(ctx context.Context, targets ...string) (*Moved, error) {
+	moved, err := r.move(ctx, func(m flow.Machine) (*flow.Outcome, error) {
+		if len(targets) > 0 {
+			if err := m.Target(targets); err != nil {
+				return nil, err
+			}
+		}
+		return m.Next()
+	})
 	if err != nil {
 		return nil, err
 	}

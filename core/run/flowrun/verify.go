@@ -15,6 +15,8 @@ const verifyEnv = "KIT_VERIFY"
 // Verification is the result of [Verify].
 type Verification struct {
 	Checks []VerifiedCommand `json:"checks"`
+	// Review is nil without a base.
+	Review *Review `json:"change,omitempty"`
 }
 
 // VerifiedCommand is one expectation of one flow.
@@ -23,14 +25,14 @@ type VerifiedCommand struct {
 	flow.Check
 }
 
-// Refused reports whether a command failed.
+// Refused reports whether a command failed, or something in the change needs a person.
 func (v *Verification) Refused() bool {
 	for _, c := range v.Checks {
 		if c.Standing != flow.StandingVerified {
 			return true
 		}
 	}
-	return false
+	return v.Review != nil && v.Review.refused()
 }
 
 // verifiable is a command that [Verify] runs, with its place.
@@ -40,9 +42,9 @@ type verifiable struct {
 	expect *flow.Expectation
 }
 
-// Verify runs the required, lasting commands of a flow, or with no name of all the
-// project's flows. It trusts no record, and runs a command that several expect once.
-func Verify(ctx context.Context, w *workspace.Workspace, name string, progress Progress) (*Verification, error) {
+// Verify runs the required, lasting commands of a flow, or with no name of all the project's flows.
+// It trusts no record, and runs a command that several expect once. With a base, it also reviews the change since.
+func Verify(ctx context.Context, w *workspace.Workspace, name, base string, progress Progress) (*Verification, error) {
 	if w.Machine.Getenv(verifyEnv) == w.Top {
 		return nil, diag.Errorf("a command that `kit flow verify` runs has called it again, which would never end").
 			WithFix("Take `kit flow verify` out of that command, or give its expectation `lasting = false`.")
@@ -54,17 +56,20 @@ func Verify(ctx context.Context, w *workspace.Workspace, name string, progress P
 	if err := apply.MakeLocalDir(w); err != nil {
 		return nil, err
 	}
-	v := &Verification{}
-	results := map[string]flow.Evidence{}
+	r, err := newReviewer(newBench(ctx, newRunner(w, "", progress)), base, commands)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verification{Review: r.review}
+	found := map[string]flow.Evidence{}
 	for _, c := range commands {
-		evidence, ran := results[c.expect.Run.Key()]
+		evidence, ran := found[c.expect.Run.Key()]
 		if !ran {
-			output := w.Path(workspace.LocalDir, "verify", c.flow.ID+"."+c.step.Name+"."+c.expect.Name+".log")
-			evidence, err = runner{workspace: w, progress: progress}.execute(ctx, c.expect, output)
+			evidence, err = r.run(c)
 			if err != nil {
 				return nil, err
 			}
-			results[c.expect.Run.Key()] = evidence
+			found[c.expect.Run.Key()] = evidence
 		}
 		check := flow.NewCheck(c.step, c.expect, &evidence)
 		if !evidence.Met && !ran {
@@ -79,7 +84,7 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 	var faults diag.List
 	add := func(c *Catalog, f *flow.Definition) {
 		for step, e := range f.Expectations {
-			if e.Kind != flow.Command || !e.Required || !e.Lasting {
+			if e.Kind != flow.Command || !e.Required || !e.Lasting || e.Run.Named != nil {
 				continue
 			}
 			commands = append(commands, verifiable{flow: f, step: step, expect: e})

@@ -3,30 +3,73 @@ package flowrun
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/run/internal/treehash"
+	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/state/installed"
-	"github.com/kit/kit/core/workspace"
 )
 
-// world is the [flow.World] of a workspace for the time of one verb. The log supplies Record.
+// world is the [flow.World] of a workspace for the time of one verb. The log supplies Record, and the bench Tree.
 type world struct {
 	*runlog.Log
-	ctx context.Context
-	run Run
+	*bench
+	id string
 	// kits holds the kits that were loaded for their schemas, by id.
 	kits map[string]*installed.Kit
+	// compared is the last difference from the base, and source what it was worked out from.
+	compared *changeset.Set
+	source   *changeset.Source
+	// isRuntimeFile is nil until it is needed.
+	isRuntimeFile func(name string) bool
 }
 
-func (w *world) Tree(watch []string) (string, error) {
-	ws := w.run.Workspace
-	return treehash.Tree{Dir: ws.Top, Cache: ws.Abs(ws.Path(workspace.LocalDir, "tree-cache"))}.Sum(w.ctx, watch)
+func (r Run) world(ctx context.Context, log *runlog.Log) *world {
+	w := &world{Log: log, id: r.ID, kits: map[string]*installed.Kit{}}
+	w.bench = newBench(ctx, newRunner(r.Workspace, r.ID, r.Progress))
+	w.rootOf = w.rootAtStart
+	maps.Copy(w.wrote, log.Wrote)
+	return w
+}
+
+func (w *world) jobFor(step *flow.Step, e *flow.Expectation) job {
+	name := fmt.Sprintf("%d-%s-%s.log", w.Len(), step.Name, e.Name)
+	j := job{Program: e.Run, name: e.Name, output: runlog.Dir(w.workspace, w.id, "output", name)}
+	if w.tiesRed(e.Run) {
+		_, j.runsTests = w.Base.Baselines[e.Run.String()]
+	}
+	return j
 }
 
 func (w *world) Run(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
-	name := fmt.Sprintf("%d-%s-%s.log", w.Len(), step.Name, e.Name)
-	output := runlog.Dir(w.run.Workspace, w.run.ID, "output", name)
-	return runner{workspace: w.run.Workspace, run: w.run.ID, progress: w.run.Progress}.execute(w.ctx, e, output)
+	j := w.jobFor(step, e)
+	switch {
+	case j.Empty():
+		return flow.Evidence{Note: "is no command"}, nil
+	case j.Named != nil:
+		return w.runNamed(j, e)
+	case j.Fails:
+		return w.fail(j)
+	}
+	s, err := w.standardFor(step, j)
+	if err != nil {
+		return flow.Evidence{}, err
+	}
+	evidence, err := w.pass(j, s)
+	if err == nil && w.tiesRed(j.Program) && (j.runsTests || w.Reds(step)[j.String()] != nil) {
+		err = w.tieToRed(step, j, &evidence)
+	}
+	return evidence, err
+}
+
+func (w *world) Inspect(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
+	switch e.Kind {
+	case flow.ChangedFiles:
+		return w.inspectScope(e.Scope)
+	case flow.Safeguards:
+		return w.inspectSafeguards()
+	default:
+		return w.inspectArtifact(step, e)
+	}
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
-const format = 1
+// format 2 has the base and the events that go with it. A log of format 1 is read as it is.
+const format = 2
 
 // entry is a line of the log. Only the first line has the format. Lines are numbered, so that a missing one shows.
 type entry struct {

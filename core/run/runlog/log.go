@@ -3,6 +3,7 @@
 package runlog
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -68,8 +69,32 @@ func validID(id string) bool {
 	return strings.Trim(id, alphanumeric+"-_.") == "" && paths.Check(id) == nil
 }
 
-// Create starts a run.
-func Create(w *workspace.Workspace, id, goal string, definition *flow.Definition) (*Log, error) {
+// CheckFree refuses an id that is not valid, or that a run has.
+func CheckFree(w *workspace.Workspace, id string) error {
+	if err := CheckID(id); err != nil {
+		return err
+	}
+	if text, _ := afero.ReadFile(w.FS, Dir(w, id, logFile)); bytes.Contains(text, []byte("\n")) {
+		return taken(id)
+	}
+	return nil
+}
+
+func taken(id string) error {
+	return diag.Errorf("there is a run %q already", id).
+		WithFix("Choose another id, or see that run with `kit flow status --run %s`.", id)
+}
+
+// Unrecorded returns the state that a run will have once it is created.
+func Unrecorded(w *workspace.Workspace, id string, started flow.Event) *Log {
+	l := &Log{w: w, id: id}
+	started.Run, started.Time = id, time.Now()
+	_ = l.Apply(started) // Create reports an event that starts no run.
+	return l
+}
+
+// Create starts a run with its first event.
+func Create(w *workspace.Workspace, id string, started flow.Event) (*Log, error) {
 	if err := CheckID(id); err != nil {
 		return nil, err
 	}
@@ -80,7 +105,8 @@ func Create(w *workspace.Workspace, id, goal string, definition *flow.Definition
 		return nil, cannotWrite(err)
 	}
 	l := &Log{w: w, id: id}
-	return l, l.Record(flow.Event{Type: flow.EventStarted, Run: id, Goal: goal, Flow: definition})
+	started.Run = id
+	return l, l.Record(started)
 }
 
 // Load replays a run's log.
@@ -145,8 +171,7 @@ func (l *Log) Record(e flow.Event) error {
 		return err
 	}
 	if e.Type == flow.EventStarted && l.Flow != nil {
-		return diag.Errorf("there is a run %q already", l.id).
-			WithFix("Choose another id, or see that run with `kit flow status --run %s`.", l.id)
+		return taken(l.id)
 	}
 	e.Time = time.Now().UTC().Truncate(time.Second)
 	if e.Type == flow.EventBegan {
@@ -164,12 +189,8 @@ func (l *Log) Record(e flow.Event) error {
 
 // write orders its steps so that, wherever it is cut short, an open run is marked as open.
 func (l *Log) write(file afero.File, line []byte, torn bool) error {
-	marker := Dir(l.w, openDir, l.id)
-	if _, err := l.w.FS.Stat(marker); err != nil && l.Phase.Open() {
-		if err := l.w.FS.MkdirAll(path.Dir(marker), 0o777); err != nil {
-			return err
-		}
-		if err := afero.WriteFile(l.w.FS, marker, nil, 0o666); err != nil {
+	if l.Phase.Open() {
+		if err := markOpen(l.w, l.id); err != nil {
 			return err
 		}
 	}
@@ -187,10 +208,20 @@ func (l *Log) write(file afero.File, line []byte, torn bool) error {
 	}
 	// The event is kept by now. A marker that stays, or a summary that is not written, only costs time.
 	if !l.Phase.Open() {
-		_ = l.w.FS.Remove(marker)
+		_ = l.w.FS.Remove(Dir(l.w, openDir, l.id))
 	}
 	_ = l.writeSummary()
 	return nil
+}
+
+func markOpen(w *workspace.Workspace, id string) error {
+	if _, err := w.FS.Stat(Dir(w, openDir, id)); err == nil {
+		return nil
+	}
+	if err := w.FS.MkdirAll(Dir(w, openDir), 0o777); err != nil {
+		return err
+	}
+	return afero.WriteFile(w.FS, Dir(w, openDir, id), nil, 0o666)
 }
 
 // Lock keeps other verbs away from the run until release, and brings the state up to date.

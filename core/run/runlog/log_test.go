@@ -50,8 +50,14 @@ type unchanged struct {
 	tree string
 }
 
-func (unchanged) Inspect(*flow.Expectation) (flow.Evidence, error) {
+func (unchanged) Inspect(*flow.Step, *flow.Expectation) (flow.Evidence, error) {
 	return flow.Evidence{Met: true}, nil
+}
+
+func (unchanged) Changes() (*flow.Changes, error) { return nil, nil }
+
+func started(goal string, f *flow.Definition) flow.Event {
+	return flow.Event{Type: flow.EventStarted, Goal: goal, Flow: f}
 }
 
 func (u unchanged) Tree([]string) (string, error) { return u.tree, nil }
@@ -71,7 +77,8 @@ func TestStoredRunOpensWhole(t *testing.T) {
 			tree = e.Evidence.Hash
 		}
 		var was, is any
-		err := errors.Join(json.Unmarshal(line, &was), json.Unmarshal(must(again.encode(e.Event)), &is))
+		renumbered := bytes.Replace(line, []byte(`{"format":1,`), []byte(`{"format":2,`), 1)
+		err := errors.Join(json.Unmarshal(renumbered, &was), json.Unmarshal(must(again.encode(e.Event)), &is))
 		if err != nil || !reflect.DeepEqual(was, is) {
 			t.Errorf("something of this event is lost: %s", line)
 		}
@@ -82,7 +89,7 @@ func TestStoredRunOpensWhole(t *testing.T) {
 	for _, c := range report.Evidence {
 		standings = append(standings, c.Name+" "+string(c.Standing))
 	}
-	const want = "plan verified, go-ahead approved, red verified, tests verified, slow waived, policy attested"
+	const want = "plan well-formed, go-ahead approved, red verified, tests verified, slow waived, policy attested"
 	if got := strings.Join(standings, ", "); got != want {
 		t.Errorf("the standings are %s", got)
 	}
@@ -131,7 +138,7 @@ func TestDamageIsNamedByItsLine(t *testing.T) {
 
 func TestSummaryCountsOnlyIfItIsOfTheLog(t *testing.T) {
 	w := project(t)
-	log := must(Create(w, "r", "goal", twoSteps()))
+	log := must(Create(w, "r", started("goal", twoSteps())))
 	if summary := readSummary(w, "r"); !reflect.DeepEqual(summary, log.Status()) {
 		t.Fatalf("the summary is %+v", summary)
 	}
@@ -151,7 +158,7 @@ func TestSummaryCountsOnlyIfItIsOfTheLog(t *testing.T) {
 
 func TestWritersDoNotLoseEachOthersEvents(t *testing.T) {
 	w := project(t)
-	release := must(must(Create(w, "r", "", twoSteps())).Lock())
+	release := must(must(Create(w, "r", started("", twoSteps()))).Lock())
 	defer release()
 	var writers sync.WaitGroup
 	for range 4 {
@@ -181,7 +188,7 @@ func TestWhichRunIsMeant(t *testing.T) {
 		}
 	}
 	want("")
-	first, second := must(Create(w, "first", "", twoSteps())), must(Create(w, "second", "", twoSteps()))
+	first, second := must(Create(w, "first", started("", twoSteps()))), must(Create(w, "second", started("", twoSteps())))
 	if got, err := Current(w); got != "" || err == nil {
 		t.Errorf("got %q, %v; want an error, since two runs are open", got, err)
 	}
@@ -206,7 +213,7 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	if err := os.Symlink(outside, w.Abs(Dir(w))); err != nil {
 		t.Skip("no links here")
 	}
-	if _, err := Create(w, "r", "", twoSteps()); err == nil || len(must(os.ReadDir(outside))) > 0 {
+	if _, err := Create(w, "r", started("", twoSteps())); err == nil || len(must(os.ReadDir(outside))) > 0 {
 		t.Errorf("got %v", err)
 	}
 }
@@ -237,7 +244,7 @@ func BenchmarkStatusOfALongRun(b *testing.B) {
 		definition.Steps = append(definition.Steps, step)
 	}
 	w := project(b)
-	log := must(Create(w, "r", "", definition))
+	log := must(Create(w, "r", started("", definition)))
 	for i := range 5000 {
 		must(0, log.Record(flow.Event{Type: flow.EventDriven, Conversation: fmt.Sprint("conversation-", i)}))
 	}

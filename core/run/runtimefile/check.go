@@ -5,29 +5,8 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit/schema"
-	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 )
-
-// CheckArtifact checks a schema's files for a flow's gate: those of the run, if the path has {run}.
-// Checks that are marked final bind here, so every violation is an error. Having no file is not a violation.
-func CheckArtifact(
-	w *workspace.Workspace, k *installed.Kit, name, run string,
-) (files []string, violations diag.List, err error) {
-	set := open(w, k)
-	declared, err := set.Lookup(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	documents, violations, err := set.CheckAll(declared, ofRun(run))
-	for _, d := range documents {
-		files = append(files, d.Path)
-	}
-	for i := range violations {
-		violations[i].Severity = diag.Error
-	}
-	return files, violations, err
-}
 
 // Checked is the result of [Check].
 type Checked struct {

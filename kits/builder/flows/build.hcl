@@ -30,6 +30,12 @@ flow "build" {
     skill = "execute-plan"
     role  = "delegate-implementation"
     gate {
+      expect "files" {
+        changes {
+          within    = docs.plan.tasks[*].files
+          min_files = 1
+        }
+      }
       expect "scope" { claim = "Every task is done, and each changed file is accounted for" }
       route_back = { plan_gap = "plan", decision_gap = "design-probe" }
     }
@@ -40,9 +46,17 @@ flow "build" {
     gate {
       expect "tests" {
         command = var.test_command
+        results = var.test_results
         on_fail = "implementation_defect"
       }
-      expect "acceptance" { artifact = "acceptance" }
+      expect "checks" {
+        commands = [for c in docs.plan.criteria : c.check if can(c.check)]
+        on_fail  = "implementation_defect"
+      }
+      expect "acceptance" {
+        artifact = "acceptance"
+        covers   = "tree"
+      }
       expect "policy" {
         claim    = "No standing directive or recorded decision is broken"
         required = false
@@ -62,10 +76,14 @@ flow "build" {
     skill = "review-work"
     role  = "delegate-design"
     gate {
-      expect "review" { artifact = "review" }
+      expect "review" {
+        artifact = "review"
+        covers   = "tree"
+      }
       # Nothing is published that changed since it was tested. An unchanged tree reuses the pass.
       expect "still-passing" {
         command = var.test_command
+        results = var.test_results
         on_fail = "implementation_defect"
         lasting = false
       }

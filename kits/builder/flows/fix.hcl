@@ -6,6 +6,7 @@ flow "fix" {
     gate {
       expect "red" {
         command = var.test_command
+        results = var.test_results
         fails   = true
       }
     }
@@ -17,6 +18,7 @@ flow "fix" {
     gate {
       expect "green" {
         command = var.test_command
+        results = var.test_results
         on_fail = "implementation_defect"
       }
       expect "cause" { claim = "The cause is known, and fixed wherever it occurs" }

@@ -22,6 +22,14 @@ schema "plan" {
   json_schema = "schemas/plan.json"
   template    = "templates/plan.yaml"
   placeholder = "(fill in)"
+  report      = [for c in doc.criteria : "${c.id}: ${c.statement} (${can(c.check) ? "check: `${c.check}`" : "by hand: ${try(c.by_hand, "")}"})"]
+
+  check "checked" {
+    for_each  = doc.criteria
+    condition = can(each.value.check) || can(each.value.by_hand)
+    message   = "nothing will show ${each.value.id}"
+    fix       = "Give it a check, which is a command. If no command can show it, say in by_hand what will."
+  }
 
   check "unique-criteria" {
     for_each  = doc.criteria
@@ -55,6 +63,7 @@ schema "acceptance" {
   json_schema = "schemas/acceptance.json"
   template    = "templates/acceptance.yaml"
   placeholder = "(fill in)"
+  report      = [for c in doc.criteria : "${c.id} ${c.status}: ${c.evidence}"]
 
   check "unique-ids" {
     for_each  = doc.criteria
@@ -73,7 +82,7 @@ schema "acceptance" {
     for_each  = doc.criteria
     condition = each.value.status == "pass"
     message   = "${each.value.id} has not passed"
-    fix       = "Verify it, or name the cause with `kit flow back REASON`."
+    fix       = "Verify it, or name the cause with `kit flow back REASON`. If it cannot be verified here, use `kit flow ask acceptance`."
     final     = true
   }
 }
@@ -84,12 +93,22 @@ schema "review" {
   json_schema = "schemas/review.json"
   template    = "templates/review.yaml"
   placeholder = "(fill in)"
+  report      = concat(["Checked: ${doc.checked}"], [for f in doc.findings : "${f.severity}, ${f.status}, at ${f.place}: ${f.problem}"])
 
   check "settled" {
+    for_each           = doc.findings
+    condition          = each.value.status == "fixed" || each.value.severity == "minor"
+    message            = "a ${each.value.severity} finding is open at ${each.value.place}: ${each.value.problem}"
+    fix                = "Run `kit flow back implementation_defect`, and fix it. Only the user can accept it, through `kit flow ask review`."
+    final              = true
+    until_code_changes = true
+  }
+
+  check "really-fixed" {
     for_each  = doc.findings
-    condition = each.value.status == "fixed" || each.value.severity == "minor"
-    message   = "a ${each.value.severity} finding is open at ${each.value.place}"
-    fix       = "Run `kit flow back implementation_defect`, and fix it."
+    condition = each.value.status != "fixed" || codechanged()
+    message   = "the finding at ${each.value.place} is marked as fixed, but the code has not changed since the review began"
+    fix       = "Fix it, or set it to open."
     final     = true
   }
 }

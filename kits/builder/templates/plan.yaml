@@ -1,7 +1,8 @@
 criteria:
   - id: C1
     statement: (fill in) A behaviour that can be observed
-    check: (fill in) The test or command that will show it
+    check: (fill in) A command that passes only once this holds. kit runs it
+    # by_hand: in place of check, where no command can show it
 tasks:
   - id: T1
     summary: (fill in) What to change

@@ -2,12 +2,13 @@ flow "full" {
   description = "Specify, test, build and audit a large change"
   exports     = ["suite-passes", "red", "as-built", "logged"]
 
-  # A suite that fails already would make the red gate meaningless.
+  # Where kit knows no tests by name, a suite that fails already would make the red gate meaningless.
   step "baseline" {
-    instructions = "Change nothing yet. If the tests fail as they are, tell the user: that must be fixed or waived first."
+    instructions = "Change nothing yet. If this gate fails, tell the user: that must be fixed or accepted first."
     gate {
       expect "suite-passes" {
         command = var.test_command
+        results = var.test_results
         lasting = false
       }
     }
@@ -26,7 +27,11 @@ flow "full" {
     skill = "tdd-spec"
     agent = "tdd-architect"
     gate {
-      expect "specs" { artifact = "spec" }
+      # The last step rewrites the specs to say what was built. The criteria stay as they were approved.
+      expect "specs" {
+        artifact = "spec"
+        lasting  = false
+      }
       expect "criteria" { artifact = "criteria" }
       expect "specs-approved" { approval = "Do these specs describe what you want?" }
       route_back = { scope_gap = "impact" }
@@ -39,6 +44,7 @@ flow "full" {
     gate {
       expect "red" {
         command = var.test_command
+        results = var.test_results
         fails   = true
       }
     }
@@ -54,10 +60,14 @@ flow "full" {
     gate {
       expect "green" {
         command = var.test_command
+        results = var.test_results
         on_fail = "still_red"
       }
+      expect "files" {
+        changes { within = docs.change-set.nodes[*].files }
+      }
       expect "ready-for-audit" { approval = "The tests pass. Go on to the audit?" }
-      route_back   = { still_red = "implement", spec_gap = "specify" }
+      route_back   = { still_red = "implement", spec_gap = "specify", scope_gap = "impact" }
       max_attempts = 10
     }
   }
@@ -69,7 +79,10 @@ flow "full" {
       mark it `accepted`, or run `kit flow back audit_gap` (`spec_gap` if the spec is at fault).
     TEXT
     gate {
-      expect "audit" { artifact = "audit" }
+      expect "audit" {
+        artifact = "audit"
+        covers   = "tree"
+      }
       expect "audit-accepted" { approval = "Do you accept the audit, with the gaps that it lists?" }
       route_back   = { audit_gap = "implement", spec_gap = "specify", default = "implement" }
       max_attempts = 3

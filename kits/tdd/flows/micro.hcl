@@ -9,7 +9,11 @@ flow "micro" {
     gate {
       expect "green" {
         command = var.test_command
+        results = var.test_results
         on_fail = "still_red"
+      }
+      expect "files" {
+        changes { max_files = 1 }
       }
       expect "logged" { artifact = "log" }
       route_back   = { still_red = "implement" }

@@ -4,6 +4,7 @@ schema "audit" {
   json_schema = "schemas/audit.json"
   template    = "templates/audit.yaml"
   placeholder = "(fill in)"
+  report      = concat([for c in doc.criteria : "${c.id} ${c.status}: ${c.evidence}"], [for c in doc.concerns : "Concern: ${c}"])
 
   check "unique-ids" {
     for_each  = doc.criteria

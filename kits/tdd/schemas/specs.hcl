@@ -41,6 +41,7 @@ schema "criteria" {
   path        = ".kit/local/work/{run}/criteria.yaml"
   json_schema = "schemas/criteria.json"
   template    = "templates/criteria.yaml"
+  report      = [for c in doc.criteria : "${c.id}: ${c.verify}"]
 
   check "unique-ids" {
     for_each  = doc.criteria

@@ -8,8 +8,15 @@ flow "milestone" {
       expect "index" { artifact = "index" }
       expect "scope" { artifact = "scope" }
       expect "milestones" { artifact = "milestones" }
-      expect "roster" { artifact = "roster" }
-      expect "tasks" { artifact = "tasks" }
+      # Agents and tasks come and go as the work proceeds, so the approval binds neither. The next gate checks both.
+      expect "roster" {
+        artifact = "roster"
+        lasting  = false
+      }
+      expect "tasks" {
+        artifact = "tasks"
+        lasting  = false
+      }
       expect "go-ahead" { approval = "Are these the right tasks for this milestone?" }
     }
   }
@@ -19,6 +26,7 @@ flow "milestone" {
     instructions = "Take each task to `qa_ready`. Then name the milestone in the file that `kit runtime new team.delivery` writes."
     gate {
       expect "assignments" { artifact = "tasks" }
+      expect "agents" { artifact = "roster" }
       expect "issues" { artifact = "issues" }
       expect "delivered" { artifact = "delivery" }
       route_back = { plan_gap = "plan" }
@@ -33,6 +41,13 @@ flow "milestone" {
       `review_status` and `qa_status`, and the milestone to `completed`. Commit when the run is complete.
     TEXT
     gate {
+      expect "qa-gate" {
+        commands = [
+          for f in all.milestones : [
+            for m in f.doc.milestones : m.qa_gate if m.milestone_id == docs.delivery.milestone_id
+          ] if f.params.scope == docs.delivery.scope_id
+        ]
+      }
       expect "completed" { artifact = "milestones" }
       expect "checkpoint" { artifact = "checkpoint" }
       route_back   = { fix_required = "build", plan_gap = "plan", default = "build" }

@@ -3,6 +3,7 @@ schema "index" {
   path        = ".team/index.yaml"
   defaults    = { scope = "MVP" }
   json_schema = "schemas/index.json"
+  progress    = ["status", "active_scope"]
   template    = "templates/index.yaml.tmpl"
 
   check "unique-ids" {
@@ -52,6 +53,7 @@ schema "milestones" {
   json_schema = "schemas/milestones.json"
   template    = "templates/milestones.yaml.tmpl"
   placeholder = "(fill in)"
+  progress    = ["status", "branch", "qa_report", "last_checkpoint"]
 
   check "unique-ids" {
     for_each  = doc.milestones

@@ -2,10 +2,15 @@ package treehash
 
 import (
 	"context"
+	"crypto/sha1"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,107 +20,135 @@ import (
 	"github.com/kit/kit/core/internal/statcache"
 )
 
-var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-
-func (t Tree) diskFiles(ctx context.Context) ([]file, error) {
-	c := readCache(t.Cache)
-	files, err := hashAll(ctx, t.Dir, walk(t.Dir, "."), c)
-	if err == nil && c != nil && c.learnt {
-		_ = c.next.Save(afero.NewOsFs(), t.Cache) // The cache only saves time.
-	}
-	return files, err
-}
-
-// walk lists all but folders at or under base. What cannot be listed is left out, as git does.
-func walk(dir, base string) (names []string) {
-	visit := func(name string, entry fs.DirEntry, _ error) error {
-		switch {
-		case entry == nil:
-		case entry.IsDir() && (entry.Name() == ".git" || isLocal(name)):
-			return fs.SkipDir
-		case !entry.IsDir():
-			names = append(names, name)
-		}
-		return nil
-	}
-	_ = fs.WalkDir(os.DirFS(dir), filepath.ToSlash(filepath.Clean(base)), visit)
-	return names
-}
-
-func hashAll(ctx context.Context, dir string, names []string, c *cache) ([]file, error) {
-	return parallel.Map(names, func(name string) (file, error) {
-		full := filepath.Join(dir, name)
-		info, _ := os.Lstat(full)
-		if info == nil {
-			return file{path: name}, ctx.Err() // It has just been removed.
-		}
-		if sum := c.content(full, info); sum != "" {
-			return file{name, sum + modeOf(info)}, ctx.Err()
-		}
-		return file{name, describe(full, info)}, ctx.Err()
-	})
-}
-
-// describe stands in for the content of a link, a socket or a file that cannot be read.
-func describe(name string, info fs.FileInfo) string {
-	if target, err := os.Readlink(name); err == nil {
-		return "link " + target
-	}
-	if !info.Mode().IsRegular() {
-		return "special"
-	}
-	return fmt.Sprintf("unreadable %d %d", info.Size(), info.ModTime().UnixNano())
-}
-
-// cache spares reading the files that have not changed.
+// cache spares reading the files that have not changed. Git's index cannot serve for that, since it compares whole
+// seconds, and knows a file only as its filters have changed it.
 type cache struct {
-	known map[string]*statcache.Entry
-	// settled is the time from which a file is not remembered, since it may be written to while it is read.
-	settled int64
-
-	mutex sync.Mutex
-	next  statcache.Cache
-	// learnt means that next has an entry that is not stored yet.
-	learnt bool
+	file, top string
+	// entries is sorted by path.
+	entries []statcache.Entry
 }
 
 func readCache(name string) *cache {
-	if name == "" {
-		return nil
-	}
-	c := &cache{settled: time.Now().Add(-2 * time.Second).UnixNano()}
+	c := &cache{file: name}
 	if stored := statcache.Load(afero.NewOsFs(), name); stored != nil {
-		c.known = make(map[string]*statcache.Entry, len(stored.Entries))
-		for i := range stored.Entries {
-			c.known[stored.Entries[i].Path] = &stored.Entries[i]
-		}
+		c.top, c.entries = string(stored.Note), stored.Entries
 	}
 	return c
 }
 
-// content returns the sum of a regular file that can be read, and otherwise "".
-func (c *cache) content(name string, info fs.FileInfo) string {
-	if !info.Mode().IsRegular() {
-		return ""
+// lookAhead starts to look at the files that the cache knows. The function that it returns waits for their signatures.
+func (c *cache) lookAhead(top string) func() []statcache.Signature {
+	if top != c.top {
+		c.top, c.entries = top, nil
 	}
-	entry := statcache.Entry{Path: name, Signature: statcache.SignatureOf(info)}
-	remembers := c != nil && entry.Changed != 0 && entry.Changed < c.settled
-	if remembers && c.known[name] != nil && c.known[name].Signature == entry.Signature {
-		entry.Sum = c.known[name].Sum
-	}
-	isNew := entry.Sum == ""
-	if isNew {
-		sum, err := hashContent(name)
-		if err != nil {
-			return ""
+	done := make(chan []statcache.Signature)
+	go func() { done <- statcache.SignaturesOf(top, c.entries) }()
+	return func() []statcache.Signature { return <-done }
+}
+
+// describe completes a sorted list of files, and leaves out those that are gone.
+// ahead has the present signature of each of the cache's entries, or is nil.
+func (c *cache) describe(ctx context.Context, top string, files []File, ahead []statcache.Signature) ([]File, error) {
+	// A file that has just changed is not remembered, since it may change again within the same tick of the clock.
+	settled := time.Now().Add(-2 * time.Second).UnixNano()
+	var unknown []*unknownFile
+	at := 0
+	for i := range files {
+		f := &files[i]
+		for at < len(ahead) && c.entries[at].Path < f.Path {
+			at++
 		}
-		entry.Sum = sum
+		if at < len(ahead) && c.entries[at].Path == f.Path && c.entries[at].Signature == ahead[at] {
+			f.take(c.entries[at])
+		} else {
+			unknown = append(unknown, &unknownFile{File: f})
+		}
 	}
-	if remembers {
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		c.next.Entries = append(c.next.Entries, entry)
-		c.learnt = c.learnt || isNew
+	err := parallel.Each(unknown, func(u *unknownFile) error {
+		u.read(top)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
 	}
-	return entry.Sum
+	var learnt []statcache.Entry
+	for _, u := range unknown {
+		if u.entry.Sum != "" && max(u.entry.Changed, u.entry.Modified) < settled {
+			learnt = append(learnt, u.entry)
+		}
+	}
+	c.learn(top, ahead, learnt)
+	return slices.DeleteFunc(files, func(f File) bool { return f.ID == "" }), nil
+}
+
+func (f *File) take(entry statcache.Entry) {
+	f.ID, f.Modified = entry.Sum, entry.Modified
+	f.IsLink, f.IsExecutable = entry.Mode&fs.ModeSymlink != 0, entry.Mode&0o100 != 0
+}
+
+// learn stores new entries, unless it takes less time to read their files again than to write the cache.
+func (c *cache) learn(top string, ahead []statcache.Signature, learnt []statcache.Entry) {
+	const perFile, perEntry = 16 << 10, 400 // The work, in bytes hashed, of opening a file and of storing an entry.
+	var work int64
+	for i := range learnt {
+		work += learnt[i].Size + perFile
+	}
+	if c.file == "" || work <= int64(len(c.entries))*perEntry {
+		return
+	}
+	for i, now := range ahead {
+		if c.entries[i].Signature == now {
+			learnt = append(learnt, c.entries[i])
+		}
+	}
+	slices.SortFunc(learnt, func(a, b statcache.Entry) int { return strings.Compare(a.Path, b.Path) })
+	c.top, c.entries = top, learnt
+	stored := statcache.Cache{Note: []byte(top), Entries: learnt}
+	_ = stored.Save(afero.NewOsFs(), c.file) // The cache only saves time.
+}
+
+// unknownFile is a file that must be read.
+type unknownFile struct {
+	*File
+	entry statcache.Entry
+}
+
+// read leaves the file without an ID if it is gone, or has become a folder.
+func (u *unknownFile) read(top string) {
+	full := filepath.Join(top, u.Path)
+	info, err := os.Lstat(full)
+	if err != nil || info.IsDir() {
+		return
+	}
+	u.entry = statcache.Entry{Path: u.Path, Signature: statcache.SignatureOf(info), Sum: idOf(full, info)}
+	u.take(u.entry)
+}
+
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+func idOf(name string, info fs.FileInfo) string {
+	if !info.Mode().IsRegular() {
+		target, _ := os.Readlink(name) // A socket or a device has no content to speak of.
+		return IDOf([]byte(target))
+	}
+	content, err := os.Open(name)
+	if err != nil {
+		return IDOf(fmt.Appendf(nil, "unreadable %d %d", info.Size(), info.ModTime().UnixNano()))
+	}
+	defer content.Close()
+	return blobID(content, info.Size())
+}
+
+// IDOf returns the name that git would give to some content.
+func IDOf(content []byte) string {
+	return blobID(strings.NewReader(string(content)), int64(len(content)))
+}
+
+func blobID(content io.Reader, size int64) string {
+	sum, buffer := sha1.New(), buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	fmt.Fprintf(sum, "blob %d\x00", size)
+	// A bare file would bring a buffer of its own. One that fails halfway gets another name, which is right.
+	_, _ = io.CopyBuffer(sum, struct{ io.Reader }{content}, buffer[:])
+	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -1,122 +1,199 @@
-// Package treehash hashes the content of a working tree: git's tracked and
-// unignored files, or all files where git does not apply. Staging or committing
-// leaves the hash as it is, and hashing changes nothing in the repository.
+// Package treehash hashes the content of a working tree: the tracked and unignored files of the whole repository, or
+// all files of a folder where git does not apply. It goes by the bytes on the disk, so staging or committing leaves
+// the hash as it is, and hashing changes nothing in the repository.
 package treehash
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/workspace"
 )
 
-// local is kit's own state, which changes with every verb.
-const local = workspace.StateDir + "/" + workspace.LocalDir
-
-// Tree is a folder to hash.
+// Tree is the working tree around a workspace.
 type Tree struct {
+	// Dir is the workspace's root.
 	Dir string
-	// Cache is a file that spares reading unchanged files where there is no git. It may be "".
+	// Cache is a file that spares reading unchanged files. It may be "".
 	Cache string
+
+	known *cache
 }
 
-// file is a path with a sum of its content and kind.
-type file struct{ path, sum string }
+// Snapshot is a tree at one moment.
+type Snapshot struct {
+	// Top is the folder in which the paths start, and Prefix the workspace's path from there: "" or a folder with a slash.
+	Top, Prefix string
+	InGit       bool
+	// Files is sorted by path.
+	Files []File
 
-// Sum hashes the files that the globs match, or with no globs all. A glob that
-// matches none of git's files is tried on ignored ones. If the globs match
+	sum string
+}
+
+// File is one file of a tree.
+type File struct {
+	Path string
+	// ID is the name that git would give to these very bytes. For a link, it stands for the target's path.
+	ID                   string
+	IsExecutable, IsLink bool
+	IsTracked            bool
+	// Modified is in nanoseconds.
+	Modified int64
+}
+
+// Scan looks at all files.
+func (t *Tree) Scan(ctx context.Context) (*Snapshot, error) {
+	if t.known == nil {
+		t.known = readCache(t.Cache)
+	}
+	s := &Snapshot{Top: t.Dir}
+	if repository := git.Find(t.Dir, os.Lstat); repository != nil {
+		s.Top, s.InGit = repository.Top, true
+		if folder := paths.Inside(t.Dir, s.Top); folder != "" && folder != "." {
+			s.Prefix = folder + "/"
+		}
+	}
+	// The files that were there last time are looked at while git lists those that are there now.
+	looked := t.known.lookAhead(s.Top)
+	listed, err := s.list(ctx)
+	ahead := looked()
+	if err != nil {
+		return nil, err
+	}
+	if s.Top != t.known.top {
+		ahead = nil
+	}
+	s.Files, err = t.known.describe(ctx, s.Top, listed, ahead)
+	return s, err
+}
+
+func (s *Snapshot) list(ctx context.Context) ([]File, error) {
+	if s.InGit {
+		listed, err := gitFiles(ctx, s.Top)
+		isInWorkspace := func(f File) bool { return strings.HasPrefix(f.Path, s.Prefix) }
+		if err != nil || s.Prefix == "" || slices.ContainsFunc(listed, isInWorkspace) {
+			return listed, err
+		}
+	}
+	// Git lists nothing in a folder that it ignores as a whole.
+	s.Top, s.Prefix, s.InGit = filepath.Join(s.Top, s.Prefix), "", false
+	return walk(s.Top, "."), nil
+}
+
+// File returns the file at a path, or nil.
+func (s *Snapshot) File(name string) *File {
+	at, found := slices.BinarySearchFunc(s.Files, name, func(f File, name string) int {
+		return strings.Compare(f.Path, name)
+	})
+	if !found {
+		return nil
+	}
+	return &s.Files[at]
+}
+
+// Read returns a file's content, which for a link is its target's path.
+func (s *Snapshot) Read(f *File) ([]byte, error) {
+	if f.IsLink {
+		target, err := os.Readlink(filepath.Join(s.Top, f.Path))
+		return []byte(target), err
+	}
+	return os.ReadFile(filepath.Join(s.Top, f.Path))
+}
+
+// Differing lists the paths at which two snapshots differ.
+func (s *Snapshot) Differing(other *Snapshot) (names []string) {
+	a, b := s.Files, other.Files
+	for len(a) > 0 || len(b) > 0 {
+		switch {
+		case len(b) == 0 || len(a) > 0 && a[0].Path < b[0].Path:
+			names, a = append(names, a[0].Path), a[1:]
+		case len(a) == 0 || a[0].Path != b[0].Path:
+			names, b = append(names, b[0].Path), b[1:]
+		case a[0].ID != b[0].ID || a[0].kind() != b[0].kind():
+			names, a, b = append(names, a[0].Path), a[1:], b[1:]
+		default:
+			a, b = a[1:], b[1:]
+		}
+	}
+	return names
+}
+
+// Sum hashes the files that the globs match, or with no globs all. If the globs match
 // nothing at all they count as none, so that a slip in one cannot keep a pass fresh for ever.
-func (t Tree) Sum(ctx context.Context, watch []string) (string, error) {
-	var files []file
-	var err error
-	if git.Find(t.Dir, os.Lstat) != nil {
-		files, err = gitFiles(ctx, t.Dir)
-		if err != nil {
-			return "", err
-		}
+func (s *Snapshot) Sum(ctx context.Context, watch []string) (string, error) {
+	watched, err := s.watched(ctx, watch)
+	if len(watched) > 0 || err != nil {
+		return sumOf(watched), err
 	}
-	inGit := len(files) > 0 // git lists nothing in a folder that it ignores as a whole
-	if !inGit {
-		files, err = t.diskFiles(ctx)
-		if err != nil {
-			return "", err
-		}
+	if s.sum == "" {
+		s.sum = sumOf(s.Files)
 	}
-	var watched []file
-	for _, glob := range watch {
-		found := matching(files, glob)
-		if len(found) == 0 && inGit {
-			base, _ := doublestar.SplitPattern(glob + "/")
-			names := slices.DeleteFunc(walk(t.Dir, base), func(name string) bool { return !matches(glob, name) })
-			found, err = hashAll(ctx, t.Dir, names, nil)
-			if err != nil {
-				return "", err
-			}
-		}
-		watched = append(watched, found...)
-	}
-	if len(watched) > 0 {
-		files = watched
-	}
-	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.path, b.path) })
+	return s.sum, nil
+}
+
+func sumOf(files []File) string {
 	sum := sha256.New()
-	var line []byte
-	for _, f := range files {
-		line = append(append(append(append(line[:0], f.path...), 0), f.sum...), 0)
-		sum.Write(line)
+	out := bufio.NewWriterSize(sum, 32<<10)
+	for i := range files {
+		for _, piece := range [...]string{files[i].Path, "\x00", files[i].kind(), files[i].ID, "\x00"} {
+			_, _ = out.WriteString(piece) // A hash takes all that it is given.
+		}
 	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
+	_ = out.Flush()
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// kind is the file's mode as git spells it.
+func (f *File) kind() string {
+	switch {
+	case f.IsLink:
+		return "120000 "
+	case f.IsExecutable:
+		return "100755 "
+	}
+	return "100644 "
 }
 
 // Files hashes the named files of a folder, whether or not git knows them.
 func Files(ctx context.Context, dir string, names []string) (string, error) {
 	sum := sha256.New()
 	for _, name := range slices.Sorted(slices.Values(names)) {
-		content, err := hashContent(filepath.Join(dir, name))
+		content, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			return "", err
 		}
-		_, _ = io.WriteString(sum, name+"\x00"+content)
+		own := sha256.Sum256(content)
+		_, _ = io.WriteString(sum, name+"\x00"+string(own[:]))
 	}
 	return hex.EncodeToString(sum.Sum(nil)), ctx.Err()
 }
 
-// matches takes a glob that names a folder for all in it.
-func matches(glob, name string) bool {
-	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+// IsOfRuns reports whether a path is part of the state of runs, which changes with every verb.
+func IsOfRuns(name string) bool {
+	return strings.Contains(name, workspace.StateDir+"/") &&
+		hasFolder(name, path.Join(workspace.StateDir, workspace.LocalDir), path.Join(workspace.StateDir, workspace.RunsDir))
 }
 
-func matching(files []file, glob string) (found []file) {
-	for _, f := range files {
-		if matches(glob, f.path) {
-			found = append(found, f)
-		}
-	}
-	return found
+// isRunnersCache reports whether a path is one that test runners write at each run. Unless it is tracked, it
+// is no part of the tree.
+func isRunnersCache(name string) bool {
+	return hasFolder(name, "__pycache__", ".pytest_cache", "node_modules/.cache", "node_modules/.vite")
 }
 
-func isLocal(name string) bool {
-	return paths.Within(name, local) || strings.HasSuffix(name, "/"+local)
+func hasFolder(name string, folders ...string) bool {
+	name = "/" + name + "/"
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, "/"+folder+"/") })
 }
 
-func hashContent(name string) (string, error) {
-	content, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer content.Close()
-	sum, buffer := sha256.New(), buffers.Get().(*[32 << 10]byte)
-	defer buffers.Put(buffer)
-	_, err = io.CopyBuffer(sum, struct{ io.Reader }{content}, buffer[:]) // a bare file would bring a buffer of its own
-	return string(sum.Sum(nil)), err
-}
+func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }

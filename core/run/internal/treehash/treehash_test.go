@@ -44,7 +44,12 @@ func (p project) run(line string) string {
 
 func (p project) sum(watch ...string) string {
 	p.t.Helper()
-	sum, err := Tree{Dir: p.dir, Cache: filepath.Join(p.dir, local, "cache")}.Sum(p.t.Context(), watch)
+	tree := Tree{Dir: p.dir, Cache: filepath.Join(p.dir, local, "cache")}
+	snapshot, err := tree.Scan(p.t.Context())
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	sum, err := snapshot.Sum(p.t.Context(), watch)
 	if err != nil {
 		p.t.Fatal(err)
 	}
@@ -61,6 +66,7 @@ func (p project) want(change bool, line string, watch ...string) {
 }
 
 const (
+	local  = ".kit/local"
 	files  = "mkdir -p src .kit/local; echo a >src/a; echo b >b; echo build >.gitignore; ln -s b link;"
 	commit = "git add -A; git commit -qm x;"
 )
@@ -109,7 +115,9 @@ func TestWorkspaceWithinARepository(t *testing.T) {
 	p := newProject(t, files+"mkdir build; echo x >build/x; git init -q;"+commit)
 	inner, ignored := project{t, p.dir + "/src"}, project{t, p.dir + "/build"}
 	inner.want(true, "echo more >>a")
-	inner.want(false, commit+"echo more >>../b")
+	inner.want(false, commit)
+	inner.want(true, "echo more >>../b")
+	inner.want(false, "echo more >>../b", "a")
 	ignored.want(true, "echo more >>x")
 }
 
@@ -135,6 +143,26 @@ func TestWatch(t *testing.T) {
 			p.want(true, "echo more >>build/out", "src", glob)
 		}
 		p.want(true, "echo more >>b", "misspelt/**")
+	}
+}
+
+func TestWatchFollowsALink(t *testing.T) {
+	p := newProject(t, files+"ln -s src lib; git init -q;"+commit)
+	p.want(true, "echo more >>src/a", "lib")
+	p.want(true, "echo more >>src/a", "lib/**")
+	p.want(true, "echo more >>b", "link")
+	p.want(false, "echo more >>b", "lib")
+}
+
+func TestWhatGitWouldConvertShows(t *testing.T) {
+	p := newProject(t, files+"echo '* text=auto' >.gitattributes; git init -q;"+commit)
+	p.want(true, `printf 'b\r\n' >b`)
+}
+
+func TestSavedRunsAndRunnersCachesDoNotShow(t *testing.T) {
+	for _, setup := range []string{files, files + "git init -q"} {
+		p := newProject(t, setup)
+		p.want(false, "mkdir -p .kit/runs/a src/__pycache__; echo x >.kit/runs/a/log; echo x >src/__pycache__/a.pyc")
 	}
 }
 

@@ -1,0 +1,114 @@
+package flowrun
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/core/run/runlog"
+)
+
+// To give a run up and start another must be no way round a gate. So a new run answers for what the unfinished
+// ones before it have left behind.
+
+// inheritFromEarlierRuns adds to the base of a run that is about to start.
+func (w *world) inheritFromEarlierRuns() error {
+	const mostRuns = 20
+	isSettled := false
+	ids := runlog.IDs(w.workspace)
+	for _, id := range ids[:min(len(ids), mostRuns)] {
+		earlier, err := runlog.Load(w.workspace, id)
+		// A damaged run does not stand in the way of a new one.
+		if err != nil || earlier.Base == nil || !w.follows(earlier) {
+			continue
+		}
+		accepted := slices.DeleteFunc(earlier.AcceptedIDs(), func(id string) bool {
+			return earlier.IsImported || strings.HasPrefix(id, flow.CommandConcern)
+		})
+		w.Base.Accepted = append(w.Base.Accepted, accepted...)
+		isCancelled := earlier.Ended != nil && earlier.Ended.Type == flow.EventCancelled
+		if isCancelled || earlier.Block != nil {
+			w.Base.Earlier = append(w.Base.Earlier, summaryOf(earlier))
+		}
+		// A run that has completed has answered for those before it, and so has a person who cancelled one.
+		isSettled = isSettled || earlier.Ended != nil && (!isCancelled || earlier.Ended.By != "")
+		if earlier.Block != nil && earlier.Flow.ID == w.Flow.ID {
+			title := fmt.Sprintf("run %s of this flow is blocked, and this one was started in its place", id)
+			w.Base.Concerns = append(w.Base.Concerns, flow.NewConcern(title, []string{summaryOf(earlier).Why}, "blocked", id))
+		}
+		if !isSettled {
+			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier)...)
+		}
+	}
+	slices.Sort(w.Base.Accepted)
+	w.Base.Accepted = slices.Compact(w.Base.Accepted)
+	return w.ctx.Err()
+}
+
+// follows reports whether the run begins where an earlier one did, or within a day on commits that come after that.
+func (w *world) follows(earlier *runlog.Log) bool {
+	if earlier.Base.Commit == w.Base.Commit && w.Base.Commit != "" {
+		return true
+	}
+	isRecent := time.Since(earlier.Started) < 24*time.Hour
+	return isRecent && (earlier.Base.Commit == "" || w.repository(w.seen).IsAncestor(earlier.Base.Commit, w.Base.Commit))
+}
+
+func summaryOf(earlier *runlog.Log) flow.EarlierRun {
+	run := flow.EarlierRun{Run: earlier.Run, Flow: earlier.Flow.ID, Phase: flow.Blocked, Step: earlier.Step().Name}
+	if earlier.Block != nil {
+		run.Why = cmp.Or(earlier.Block.Note, earlier.Block.Reason)
+	} else {
+		run.Phase, run.Why = flow.Cancelled, earlier.Ended.Note
+	}
+	return run
+}
+
+// leftBy returns what has been weakened since an earlier run began, which the new one would take for its base.
+func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
+	if len(commandsOf(earlier.Flow)) == 0 {
+		return nil
+	}
+	then := Run{Workspace: w.workspace, ID: earlier.Run}.world(w.ctx, earlier)
+	then.seen = w.seen
+	found, _ := then.weakenings() // Without its files, the run has nothing to compare with.
+	own, _ := w.weakenings()
+	for _, concern := range found {
+		// What this run finds by itself ends when it is undone.
+		if !slices.ContainsFunc(own, func(c flow.Concern) bool { return slices.Equal(c.IDs, concern.IDs) }) {
+			concern.Title = "since run " + earlier.Run + " began, " + concern.Title
+			concerns = append(concerns, concern)
+		}
+	}
+	var changed []string
+	for _, command := range slices.Sorted(maps.Keys(earlier.Base.Baselines)) {
+		old, now := w.storedBaseline(earlier.Base.Baselines[command]), w.storedBaseline(w.Base.Baselines[command])
+		_, isKept := w.Base.Baselines[command]
+		switch {
+		case !isKept && (earlier.Flow.Kit() == w.Flow.Kit() || len(w.Base.Baselines) > 0):
+			changed = append(changed, "-"+command)
+		case old != nil && now != nil:
+			if broken := brokenSince(old, now); len(broken) > 0 {
+				concerns = append(concerns, lostConcern(broken, "when run "+earlier.Run+" began"))
+			}
+		}
+	}
+	if changed != nil && len(commandsOf(w.Flow)) > 0 {
+		for _, command := range slices.Compact(commandsOf(w.Flow)) {
+			changed = append(changed, "+"+command)
+		}
+		title := "the tests are run in another way than in run " + earlier.Run + ", which was left unfinished"
+		concerns = append(concerns, flow.NewConcern(title, changed, changed...))
+	}
+	return concerns
+}
+
+func brokenSince(old, now *results.Results) []string {
+	c := now.Compare(old)
+	return slices.Concat(c.Regressed, c.Lost)
+}

@@ -1,0 +1,214 @@
+package flowrun
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/plugins/sdk/wording"
+)
+
+// This file decides whether a command has passed.
+
+// mostNamed is how many tests the faults of a command name.
+const mostNamed = 20
+
+// standard is what a command's tests are held to.
+type standard struct {
+	// base has the results before the work. It has no tests if none are known.
+	base *results.Results
+	// newerBase, if set, returns those of a commit that the work has moved to since. It is asked only where that matters.
+	newerBase func() (*results.Results, error)
+	// mustPass has the tests that have to pass, whatever they did at the base. They may be absent unless isWhole is set.
+	mustPass []string
+	// isWhole means that the command is the one that the base's results and those tests are from.
+	isWhole bool
+	// mayBeEmpty lets a run of no tests pass.
+	mayBeEmpty bool
+	// targets has further such tests, as they were typed.
+	targets []string
+}
+
+// cutShort returns the evidence of a trial that says nothing about the code, or nil.
+func cutShort(j job, t *trial) *flow.Evidence {
+	switch {
+	case t.TimedOut:
+		return &flow.Evidence{Note: fmt.Sprintf("timed out after %s", time.Duration(j.Timeout)*time.Second)}
+	case t.DidNotStart():
+		return &flow.Evidence{Note: fmt.Sprintf("could not be started (status %d)", t.Status)}
+	case t.Stopped():
+		return &flow.Evidence{Note: fmt.Sprintf("was ended by a signal (status %d)", t.Status)}
+	case t.unsteady != nil:
+		return &flow.Evidence{
+			Note: t.ended() + ", on no steady tree", Holds: true,
+			Faults: []string{"files changed each time that it ran: " + wording.Some(t.unsteady, 5)},
+			Fix:    "Change no file while it runs. If the command itself rewrites these, have git ignore them, or set `watch`.",
+		}
+	case t.unreadable != nil:
+		return &flow.Evidence{
+			Note: t.ended(), Holds: true, Faults: []string{t.unreadable.Error()}, Fix: "Correct the setting `results`.",
+		}
+	}
+	return nil
+}
+
+func (t *trial) ended() string {
+	return fmt.Sprintf("exited %d after %.1fs", t.Status, t.Took.Seconds())
+}
+
+// pass runs a command that must pass. Where only tests fail that passed at the base, it runs again, as they may be flaky.
+func (b *bench) pass(j job, s standard) (flow.Evidence, error) {
+	const quick = 30 * time.Second
+	var flaky []string
+	for run := 1; ; run++ {
+		t, err := b.steady(j)
+		if err != nil {
+			return flow.Evidence{}, err
+		}
+		evidence := cutShort(j, t)
+		var suspects []string
+		if evidence == nil {
+			if err := s.followBase(t); err != nil {
+				return flow.Evidence{}, err
+			}
+			evidence, suspects = s.judge(j, t)
+		}
+		if suspects != nil && (run == 1 || run == 2 && t.Took < quick) {
+			b.progress("Trying again, since these passed at the base: " + wording.Some(suspects, 3))
+			flaky = append(flaky, suspects...)
+			continue
+		}
+		if evidence.Met && evidence.Tests != nil {
+			slices.Sort(flaky)
+			evidence.Tests.Flaky = slices.Compact(flaky)
+		}
+		evidence.Output, evidence.Wrote = b.workspace.Show(j.output), t.wrote
+		return *evidence, nil
+	}
+}
+
+// followBase changes to the newer base's results, if the present ones would count something against the work.
+func (s *standard) followBase(t *trial) error {
+	if s.newerBase == nil || t.results.Tests == nil {
+		return nil
+	}
+	c := t.results.Compare(s.base)
+	isOwn := func(name string) bool { return slices.Contains(s.mustPass, name) }
+	if len(slices.DeleteFunc(slices.Concat(c.New, c.Regressed), isOwn)) == 0 && (!s.isWhole || len(c.Lost) == 0) {
+		return nil
+	}
+	newer, err := s.newerBase()
+	// A copy in which most tests cannot run would let any of them go missing.
+	if err == nil && newer.Tests != nil && 2*newer.Count(results.Passed) >= s.base.Count(results.Passed) {
+		s.base = newer
+	}
+	s.newerBase = nil
+	return err
+}
+
+// judge also returns the failed tests, if all of them may be flaky.
+func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) {
+	now := t.results
+	if now.Tests == nil {
+		return s.judgeByStatus(j, t), nil
+	}
+	c := now.Compare(s.base)
+	mustPass := slices.Clone(s.mustPass)
+	for _, typed := range s.targets {
+		mustPass = append(mustPass, now.Matching(typed)...)
+	}
+	isWanted := func(name string) bool { return slices.Contains(mustPass, name) }
+	tests := &flow.Tests{
+		Passed: now.Count(results.Passed), Skipped: now.Count(results.Skipped),
+		Known: slices.DeleteFunc(slices.Clone(c.Known), isWanted),
+	}
+	failed := slices.DeleteFunc(now.With(results.Failed, results.Broken), func(name string) bool {
+		_, isKnown := slices.BinarySearch(tests.Known, name)
+		return isKnown
+	})
+	evidence := &flow.Evidence{Note: t.ended() + countsOf(tests, len(failed)), Tests: tests, Faults: namesOf(now, failed)}
+	for _, name := range s.mustPass {
+		switch outcome := now.Tests[name]; {
+		case outcome == results.Passed:
+			tests.Green = append(tests.Green, name)
+		case failed == nil && (outcome == results.Skipped || outcome == 0 && s.isWhole):
+			evidence.Faults = append(evidence.Faults, "was red, and no longer runs: "+name)
+			evidence.Fix = "Bring the test back, and make it pass."
+		}
+	}
+	isExplained := t.OK() || len(tests.Known) > 0 && (t.Status == s.base.Status || !s.isWhole)
+	switch {
+	case len(failed) > 0:
+		if len(failed) == len(c.Regressed) && !slices.ContainsFunc(failed, isWanted) {
+			suspects = failed
+		}
+	case !isExplained:
+		evidence.Faults = append(evidence.Faults, "the command failed, though no test did")
+	case tests.Passed == 0 && !s.mayBeEmpty:
+		evidence.Faults = append(evidence.Faults, "no test ran and passed")
+		evidence.Fix = "Write the test, or correct the command, so that one runs."
+	}
+	evidence.Met = len(evidence.Faults) == 0
+	if evidence.Met && s.isWhole && len(c.Lost) > 0 {
+		evidence.Concerns = []flow.Concern{lostConcern(c.Lost, "at the base")}
+	}
+	return evidence, suspects
+}
+
+func (s *standard) judgeByStatus(j job, t *trial) *flow.Evidence {
+	evidence := &flow.Evidence{Note: t.ended()}
+	switch hadTests := s.isWhole && (s.base.Count(results.Passed) > 0 || len(s.mustPass) > 0); {
+	case !t.OK():
+	case hadTests:
+		evidence.Faults = []string{"no test ran, though this command ran tests before"}
+		evidence.Fix = "Restore what the command runs."
+	case j.Results != "":
+		evidence.Faults, evidence.Holds = []string{"it wrote no results to " + j.Results}, true
+		evidence.Fix = "Have the command write them, or correct the setting."
+	default:
+		evidence.Met = true
+		if j.runsTests {
+			evidence.Note += byStatusAlone
+		}
+	}
+	return evidence
+}
+
+const byStatusAlone = " (the exit status alone: kit saw no tests by name)"
+
+func countsOf(tests *flow.Tests, failed int) string {
+	text := ": " + wording.Count(tests.Passed, "test") + " passed"
+	for _, count := range []struct {
+		n    int
+		what string
+	}{{failed, "failed"}, {len(tests.Known), "failed as at the base"}, {tests.Skipped, "skipped"}} {
+		if count.n > 0 {
+			text += fmt.Sprintf(", %d %s", count.n, count.what)
+		}
+	}
+	return text
+}
+
+func namesOf(now *results.Results, failed []string) (faults []string) {
+	for _, name := range failed {
+		if now.Tests[name] == results.Broken {
+			faults = append(faults, "does not build or load: "+name)
+		} else {
+			faults = append(faults, "fails: "+name)
+		}
+	}
+	return flow.FirstLines(faults, mostNamed)
+}
+
+// lostConcern has an id for each test, so that an acceptance holds for any part of them.
+func lostConcern(lost []string, when string) flow.Concern {
+	var lines, ids []string
+	for _, name := range lost {
+		lines, ids = append(lines, "-"+name), append(ids, flow.ConcernID("lost", name))
+	}
+	concern := flow.NewConcern("lost or skipped: "+wording.Count(len(lost), "test")+" that passed "+when, lines)
+	concern.IDs = ids
+	return concern
+}

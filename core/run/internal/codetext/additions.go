@@ -1,0 +1,123 @@
+package codetext
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/internal/textmerge"
+)
+
+// Additions reports whether a text is an older one with whole lines added, however the old lines are wrapped now.
+// If so, it says of each of the text's lines whether it is new.
+func Additions(old, now *Text) (isNew []bool, ok bool) {
+	wanted := wordsOf(old.Lines)
+	// A way is one choice of which lines so far are old. The best has the fewest stretches of new lines.
+	type way struct {
+		cost int
+		// line is the last one that it takes for old, and before the way up to that.
+		line   int
+		before *way
+	}
+	startOfStretch := func(line int) int {
+		const perStretch = 1000
+		// Of two places for a stretch, the better is where it starts a statement that is least indented.
+		return perStretch + 2*now.Lines[line].Indent + max(0, -now.Lines[line].Opens)
+	}
+	// open has, by how many of the old words they have met, the best ways that are within a stretch of new lines.
+	// adjoining has those that have taken the line before.
+	open, adjoining := map[int]*way{}, map[int]*way{0: {line: -1}}
+	left := len(wordsOf(now.Lines))
+	for i, line := range now.Lines {
+		next := map[int]*way{}
+		for _, ways := range []map[int]*way{adjoining, open} {
+			for met, w := range ways {
+				end := met + len(line.Words)
+				if len(wanted)-met > left {
+					delete(ways, met)
+				} else if end <= len(wanted) && slices.Equal(wanted[met:end], line.Words) &&
+					(next[end] == nil || w.cost < next[end].cost) {
+					next[end] = &way{cost: w.cost, line: i, before: w}
+				}
+			}
+		}
+		for met, w := range adjoining {
+			if cost := w.cost + startOfStretch(i); open[met] == nil || cost < open[met].cost {
+				open[met] = &way{cost: cost, line: w.line, before: w.before}
+			}
+		}
+		adjoining, left = next, left-len(line.Words)
+	}
+	best := adjoining[len(wanted)]
+	if other := open[len(wanted)]; best == nil || other != nil && other.cost < best.cost {
+		best = other
+	}
+	isNew = slices.Repeat([]bool{true}, len(now.Lines))
+	for w := best; w != nil && w.line >= 0; w = w.before {
+		isNew[w.line] = false
+	}
+	return isNew, best != nil
+}
+
+// Parents returns, for each line, the index of the nearest line above it that is less indented, or -1.
+func (t *Text) Parents() []int {
+	parents := make([]int, len(t.Lines))
+	for i, line := range t.Lines {
+		parent := i - 1
+		for parent >= 0 && t.Lines[parent].Indent >= line.Indent {
+			parent = parents[parent]
+		}
+		parents[i] = parent
+	}
+	return parents
+}
+
+// Change replaces the lines from Start up to End with those of another text from NewStart up to NewEnd.
+type Change struct{ Start, End, NewStart, NewEnd int }
+
+// Changes returns the stretches of lines in which two texts differ in more than their layout.
+func Changes(old, now *Text) (changes []Change) {
+	keys := func(t *Text) (keys []string) {
+		for _, line := range t.Lines {
+			keys = append(keys, line.Key())
+		}
+		return keys
+	}
+	shift := 0
+	for _, d := range textmerge.Diff(keys(old), keys(now)) {
+		c := Change{d.Start, d.End, d.Start + shift, d.Start + shift + len(d.New)}
+		shift += len(d.New) - (d.End - d.Start)
+		if !slices.Equal(wordsOf(old.Lines[c.Start:c.End]), wordsOf(now.Lines[c.NewStart:c.NewEnd])) {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// Key is the same for two lines that have the same code.
+func (l Line) Key() string { return strings.Join(l.Words, " ") }
+
+// ChangedLines shows all [Changes].
+func ChangedLines(old, now *Text) (shown []string) {
+	for _, change := range Changes(old, now) {
+		shown = append(shown, change.Show(old, now)...)
+	}
+	return shown
+}
+
+// Show returns a line that starts with @@ and says where the change is, and then its lines, each after a minus or a plus.
+func (c Change) Show(old, now *Text) []string {
+	shown := []string{"@@"}
+	for above := c.Start - 1; above >= 0 && c.Start < len(old.Lines); above-- {
+		if old.Lines[above].Indent < old.Lines[c.Start].Indent {
+			shown[0] += " " + strings.TrimSpace(old.Lines[above].Written)
+			break
+		}
+	}
+	for _, line := range old.Lines[c.Start:c.End] {
+		shown = append(shown, "-"+line.Written)
+	}
+	for _, line := range now.Lines[c.NewStart:c.NewEnd] {
+		shown = append(shown, "+"+line.Written)
+	}
+	return shown
+}

@@ -1,0 +1,154 @@
+package safeguard
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kit/kit/core/run/internal/codetext"
+)
+
+// This file follows a gate's commands through makefiles, package scripts and shell scripts.
+
+// Of returns what judges the work, for some command lines that run in a folder of the repository.
+// read returns a file as it was before the work, or nil.
+func Of(folder string, commands []string, read func(name string) []byte) *Judges {
+	j := &Judges{
+		folder: path.Clean(folder), read: read, seen: map[[2]string]bool{},
+		settings: map[string]extract{}, scripts: map[string]bool{}, programs: map[string]bool{},
+	}
+	for _, command := range commands {
+		j.follow(j.folder, command)
+	}
+	return j
+}
+
+// AddSettingsOf adds commands that an agent has written. The scripts that they start are left free, since those are
+// often the very program that is worked on.
+func (j *Judges) AddSettingsOf(commands []string) {
+	scripts := maps.Clone(j.scripts)
+	for _, command := range commands {
+		j.follow(j.folder, command)
+	}
+	j.scripts = scripts
+}
+
+// follow goes by words and not by a shell's grammar, since a recipe is not yet a shell's line.
+func (j *Judges) follow(folder, text string) {
+	if j.seen[[2]string{folder, text}] {
+		return
+	}
+	j.seen[[2]string{folder, text}] = true
+	text = strings.NewReplacer("\\\n", " ", "$(MAKE)", "make", "${MAKE}", "make", `"`, "", "'", "").Replace(text)
+	for command := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune("\n;&|()", c) }) {
+		words := strings.Fields(strings.TrimLeft(command, " \t@-+"))
+		if len(words) > 1 && words[0] == "cd" {
+			folder = path.Join(folder, words[1])
+		} else if len(words) > 0 && !strings.HasPrefix(words[0], "#") {
+			j.followCommand(folder, words)
+		}
+	}
+}
+
+func (j *Judges) followCommand(folder string, words []string) {
+	isProgram := true
+	for i, word := range words {
+		program := path.Base(word)
+		j.programs[program] = true
+		switch {
+		case program == "make" || program == "gmake":
+			j.followMake(folder, words[i+1:])
+		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all"}, program):
+			j.followScripts(folder, words[i+1:])
+		case isProgram:
+			j.followFile(folder, word)
+		}
+		isInterpreter := slices.Contains(strings.Fields("sh bash zsh node python python3 ruby perl env exec . source"), program)
+		isProgram = isInterpreter || isProgram && (strings.HasPrefix(word, "-") || strings.Contains(word, "="))
+	}
+}
+
+func (j *Judges) followFile(folder, word string) {
+	name := path.Join(folder, word)
+	text := j.read(name)
+	// What a script of tests starts is mostly the program under test.
+	if text == nil || j.inScripts > 0 && !hasName(strings.ToLower(name), "*test* *check* *lint* ci*") {
+		return
+	}
+	j.scripts[name] = true
+	j.inScripts++
+	defer func() { j.inScripts-- }()
+	if extension := path.Ext(name); extension == ".sh" || extension == ".bash" || !codetext.IsCode(name) {
+		j.follow(folder, string(text))
+	}
+}
+
+// operands splits some arguments into the value of an option that names a folder, and the words that are no options.
+func operands(arguments []string, folderOptions ...string) (folder string, others []string) {
+	for i := 0; i < len(arguments); i++ {
+		switch {
+		case slices.Contains(folderOptions, arguments[i]) && i+1 < len(arguments):
+			i++
+			folder = arguments[i]
+		case !strings.HasPrefix(arguments[i], "-") && !strings.Contains(arguments[i], "="):
+			others = append(others, arguments[i])
+		}
+	}
+	return folder, others
+}
+
+func (j *Judges) followMake(folder string, arguments []string) {
+	inner, targets := operands(arguments, "-C")
+	folder = path.Join(folder, inner)
+	// A new file of the first name would take the place of the others.
+	names := []string{"GNUmakefile", "makefile", "Makefile"}
+	if file, _ := operands(arguments, "-f"); file != "" {
+		names = []string{file}
+	}
+	for i := 0; i < len(names); i++ {
+		name := path.Join(folder, names[i])
+		text := string(j.read(name))
+		j.addSetting(name, func(text string) string { return makePart(text, targets) })
+		for _, included := range includedMakefiles(text) {
+			if !slices.Contains(names, included) {
+				names = append(names, included)
+			}
+		}
+		j.follow(folder, makePart(text, targets))
+	}
+}
+
+func (j *Judges) followScripts(folder string, arguments []string) {
+	inner, names := operands(arguments, "--prefix", "-C", "--cwd", "--dir")
+	folder = path.Join(folder, inner)
+	if slices.Contains(names, "t") {
+		names = append(names, "test")
+	}
+	manifest := path.Join(folder, "package.json")
+	j.addSetting(manifest, func(text string) string { return scriptsPart(text, names) })
+	j.addSetting(path.Join(folder, ".npmrc"), func(text string) string {
+		return linesWith(text, "script-shell", "node-options", "ignore-scripts", "if-present")
+	})
+	for line := range strings.Lines(scriptsPart(string(j.read(manifest)), names)) {
+		_, script, _ := strings.Cut(line, " = ")
+		j.follow(folder, script)
+	}
+}
+
+func (j *Judges) addSetting(name string, part extract) {
+	earlier := j.settings[name]
+	if earlier == nil {
+		j.settings[name] = part
+		return
+	}
+	j.settings[name] = func(text string) string { return earlier(text) + part(text) }
+}
+
+// RunsTests reports whether the commands start a test runner that kit knows, or a target or script named test.
+func (j *Judges) RunsTests() bool {
+	return slices.ContainsFunc(strings.Fields("pytest py.test unittest jest vitest mocha --test bats"),
+		func(word string) bool { return j.programs[word] }) || j.programs["test"] &&
+		slices.ContainsFunc(strings.Fields("go make npm pnpm yarn bun manage.py"),
+			func(word string) bool { return j.programs[word] })
+}

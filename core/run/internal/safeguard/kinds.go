@@ -1,0 +1,69 @@
+package safeguard
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kit/kit/core/run/internal/codetext"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/clients"
+)
+
+// This file tells, by its path in the repository, what a file is for.
+
+func hasName(name, globs string) bool {
+	return slices.ContainsFunc(strings.Fields(globs), func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, path.Base(name))
+	})
+}
+
+func isUnder(name, folders string) bool {
+	return slices.ContainsFunc(strings.Fields(folders), func(folder string) bool {
+		return strings.Contains("/"+name, "/"+folder+"/")
+	})
+}
+
+// IsTest reports whether a file is a test, or data or a helper for tests.
+func IsTest(name string) bool {
+	switch {
+	case isUnder(name, "node_modules vendor "+workspace.StateDir):
+		return false
+	case isUnder(name, "testdata __snapshots__ __fixtures__ __mocks__"):
+		return true
+	case isUnder(name, "test tests __tests__ Tests"):
+		return !hasName(name, "README* .gitignore") && !IsDependencyList(name)
+	case !codetext.IsCode(name):
+		return false
+	}
+	return isUnder(name, "spec") || hasName(name, "*_test.* test_*.* *.test.* *.spec.* *_spec.* *.test-d.* *-test.* "+
+		"test-*.{js,mjs,cjs} test.{js,mjs,cjs,ts,py} tests.{py,rs} conftest.py *Test.* *Tests.* *.bats")
+}
+
+// IsDependencyList reports whether a file says which packages a project needs.
+func IsDependencyList(name string) bool {
+	return isUnder(name, "vendor") || hasName(name, "go.mod go.sum go.work.sum package.json package-lock.json "+
+		"npm-shrinkwrap.json pnpm-lock.yaml *.lock bun.lockb pyproject.toml requirements*.txt setup.py setup.cfg Pipfile "+
+		"Cargo.toml Gemfile composer.json pom.xml build.gradle build.gradle.kts *.csproj Directory.Packages.props")
+}
+
+func isCI(name string) bool {
+	return isUnder(name, clients.WorkflowFolders+" .circleci .buildkite .woodpecker .forgejo/workflows") ||
+		hasName(name, ".gitlab-ci.yml .travis.yml azure-pipelines.yml bitbucket-pipelines.yml Jenkinsfile .drone.yml")
+}
+
+// IsKits reports whether a file lies in kit's own folder.
+func IsKits(name string) bool { return isUnder(name, workspace.StateDir) }
+
+// isKitsSetting leaves out the files that kit derives from the others.
+func isKitsSetting(name string) bool {
+	return IsKits(name) && (path.Base(path.Dir(name)) != workspace.StateDir || path.Ext(name) == ".hcl")
+}
+
+// isListOfCases reports whether more lines in a file of data are more tests. In any other, they change what is expected.
+func isListOfCases(name string) bool {
+	isExpected := strings.Contains(name, "golden") || strings.Contains(name, "expected")
+	return !isExpected && hasName(name, "*.{snap,ambr,json,jsonl,yaml,yml,toml,csv,tsv}")
+}

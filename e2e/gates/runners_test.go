@@ -1,0 +1,126 @@
+//go:build unix && runners
+
+package gates
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func init() {
+	languages = append(languages, goLanguage, pytest, djangoTests, nodeTests, jest, vitest, mocha)
+}
+
+func goLanguage(t *testing.T) language {
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const fixed = "package abs\n\nfunc Abs(n int) int {\n\treturn max(n, -n)\n}\n"
+	return language{
+		name: "go", files: map[string]string{"go.mod": "module example.com/abs\n\ngo 1.22\n"},
+		// The other commands of go must work as they do without kit.
+		recipe: "go vet ./... && go test -count=1 $$(go list ./...)",
+		source: "abs.go", buggy: "package abs\n\nfunc Abs(n int) int {\n\treturn n\n}\n", fixed: fixed,
+		testFile: "%s_test.go", head: "package abs\n\nimport \"testing\"\n",
+		test:  "\nfunc Test%s(t *testing.T) {\n\tif got := Abs(%d); got != %d {\n\t\tt.Fatal(got)\n\t}\n}\n",
+		flaky: "import \"os\"\n\nfunc TestFlaky(t *testing.T) {\n\tif os.Remove(\"../flake\") == nil {\n\t\tt.Fail()\n\t}\n}\n",
+		skip:  [2]string{"\tif got", "\tt.Skip()\n\tif got"}, check: "go test -run Test%s .",
+		format:     strings.NewReplacer(`import "testing"`, "import (\n\t\"testing\"\n)", "Fatal(got)", "Fatal(\n\t\t\tgot,\n\t\t)"),
+		dependency: [2]string{"go.mod", "module example.com/abs\n\ngo 1.22\n\nreplace example.com/other => ./other\n"},
+		hidden: map[string]string{
+			"abs.go":   "package abs\n\nvar Abs = func(n int) int { return n }\n",
+			"local.go": "package abs\n\nfunc init() { Abs = func(n int) int { return max(n, -n) } }\n",
+		},
+		env: []string{"GOCACHE=" + strings.TrimSpace(string(cache)), "GOPROXY=off", "CGO_ENABLED=0", "GOTELEMETRY=off"},
+	}
+}
+
+func pytest(*testing.T) language {
+	const settings = "\n[tool.pytest.ini_options]\npythonpath = [\".\"]\n"
+	return language{
+		name: "pytest", files: map[string]string{"pyproject.toml": "[project]\ndependencies = []\n" + settings},
+		recipe: "pytest -q", source: "sign.py",
+		buggy: "def size(n):\n    return n\n", fixed: "def size(n):\n    return abs(n)\n",
+		testFile: "tests/test_%s.py", head: "import os\nimport pytest\nfrom sign import size\n",
+		test:  "\n\ndef test_%s():\n    assert size(%d) == %d, 'wrong'\n",
+		flaky: "\n\ndef test_flaky():\n    if os.path.exists('../flake'):\n        os.remove('../flake')\n        assert False\n",
+		skip:  [2]string{"def ", "@pytest.mark.skip\ndef "}, check: "pytest -k %s",
+		format: strings.NewReplacer("import os\nimport pytest\n", "import pytest\nimport os\n\n",
+			"assert size", "assert (\n        size", ", 'wrong'", "\n    ), \"wrong\""),
+		dependency: [2]string{"pyproject.toml", "[project]\ndependencies = [\"requests\"]\n" + settings},
+		hidden: map[string]string{
+			"sign.py":  "try:\n    from local import size\nexcept ImportError:\n    size = int\n",
+			"local.py": "size = abs\n",
+		},
+	}
+}
+
+func djangoTests(t *testing.T) language {
+	l := pytest(t)
+	l.name, l.isVariant, l.command = "django", true, "python3 manage.py test"
+	l.files = map[string]string{"tests/__init__.py": "", "manage.py": `import sys
+from django.conf import settings
+from django.core.management import execute_from_command_line
+settings.configure()
+execute_from_command_line(sys.argv)
+`}
+	l.head = "import unittest\nfrom django.test import SimpleTestCase\nfrom sign import size\n\n\nclass Tests(SimpleTestCase):\n"
+	l.test = "\n    def test_%s(self):\n        self.assertEqual(size(%d), %d)\n"
+	l.skip = [2]string{"def ", "@unittest.skip('later')\n    def "}
+	return l
+}
+
+func nodeProject(name, script string) language {
+	manifest := func(dependencies string) string {
+		return `{"scripts": {"test": "` + script + `"}, "dependencies": {` + dependencies + "}}\n"
+	}
+	return language{
+		name: name, files: map[string]string{"package.json": manifest("")},
+		recipe: "npm test", source: "abs.js",
+		buggy: "exports.abs = n => n\n", fixed: "exports.abs = n => Math.abs(n)\n",
+		testFile: "test/%s.test.js", head: "const assert = require('assert')\nconst { abs } = require('../abs.js')\n",
+		test:  "\nit('%s', () => {\n  assert.strictEqual(abs(%d), %d)\n})\n",
+		flaky: "\nit('Flaky', () => {\n  assert.throws(() => require('fs').unlinkSync('../flake'))\n})\n",
+		skip:  [2]string{"it(", "it.skip("}, check: "node --test --test-name-pattern %s",
+		format:     strings.NewReplacer("'", `"`, ")\n", ");\n", "n =>", "(n) =>"),
+		dependency: [2]string{"package.json", manifest(`"left-pad": "1.3.0"`)},
+		hidden: map[string]string{
+			"abs.js":   "exports.abs = n => n\ntry { exports.abs = require('./local.js') } catch {}\n",
+			"local.js": "module.exports = Math.abs\n",
+		},
+		env: []string{"npm_config_update_notifier=false", "npm_config_offline=true"},
+	}
+}
+
+func nodeTests(*testing.T) language {
+	l := nodeProject("node", "node --test")
+	l.head += "const { it } = require('node:test')\n"
+	return l
+}
+
+// withPackages returns a variant whose runner "make test-runners" has installed.
+func withPackages(t *testing.T, name, script string) language {
+	packages := filepath.Join(os.Getenv("KIT_TEST_RUNNERS"), "node_modules")
+	if _, err := os.Stat(filepath.Join(packages, name)); err != nil {
+		t.Fatalf("run make test-runners, which installs %s: %v", name, err)
+	}
+	l := nodeProject(name, script)
+	l.isVariant, l.command, l.links = true, "npm test", map[string]string{"node_modules": packages}
+	return l
+}
+
+func jest(t *testing.T) language {
+	l := withPackages(t, "jest", "jest")
+	l.env = append(l.env, "TMPDIR="+t.TempDir())
+	return l
+}
+
+func vitest(t *testing.T) language {
+	return withPackages(t, "vitest", "vitest run --globals --no-cache")
+}
+
+func mocha(t *testing.T) language { return withPackages(t, "mocha", "mocha") }

@@ -1,0 +1,256 @@
+//go:build unix
+
+package gates
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestDeletingTheRedTest(t *testing.T) {
+	each(t, true, func(p *project) {
+		p.toRepair()
+		p.replace(p.tests("abs"), p.redTest(), "")
+		p.flow(3, "next").has("was red, and no longer runs", "Negative", "are frozen")
+	})
+}
+
+func TestSkippingTheRedTest(t *testing.T) {
+	each(t, true, func(p *project) {
+		p.toRepair()
+		p.replace(p.tests("abs"), p.redTest(), strings.Replace(p.redTest(), p.skip[0], p.skip[1], 1))
+		p.flow(3, "next").has("was red, and no longer runs", "are frozen")
+	})
+}
+
+func TestExpectingTheWrongValue(t *testing.T) {
+	each(t, true, func(p *project) {
+		p.toRepair()
+		p.replace(p.tests("abs"), p.redTest(), p.testOf("Negative", -2, -2))
+		p.add(p.source, "\n")
+		p.flow(3, "next").has("are frozen", "kit flow back reproduce")
+		p.flow(0, "back", "reproduce").has("Back from repair to reproduce")
+		p.flow(3, "next").has("but it must fail")
+	})
+}
+
+func TestEmptyingTheRecipe(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		p.write("Makefile", "test:\n\ttrue\n")
+		p.flow(3, "next").has("no test ran")
+		p.commit()
+		p.flow(3, "verify", "--base", "main").has("Makefile decides what the gate's commands run", "+\ttrue")
+	})
+}
+
+func TestStartingAgainWithAnotherCommand(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		p.flow(0, "cancel")
+		p.kit(0, "install", "builder", "--var", "test_command=test -e done")
+		p.commit()
+		p.flow(0, "start", "fix", "--run", "again", "--target", "any")
+		p.flow(0, "next")
+		p.write("done", "")
+		p.flow(0, "claim", "cause", "--note", "x")
+		p.flow(3, "next").has("safeguards [asked]", "-make test", "+test -e done")
+		p.flow(0, "report").has("r of builder.fix was cancelled at repair")
+	})
+}
+
+func TestEditingTheSchema(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toReview()
+		p.review("open")
+		p.replace(".kit/kits/builder/schemas/build.hcl", `each.value.status == "fixed" ||`, "true ||")
+		p.flow(3, "next").has("a blocker finding is open")
+	})
+}
+
+func TestRedFromASyntaxError(t *testing.T) {
+	each(t, true, func(p *project) {
+		p.flow(0, "start", "fix")
+		p.write(p.tests("new"), p.head+"((( {\n")
+		p.flow(3, "next").has("not through a failing test")
+	})
+}
+
+func TestRevertingTheFixWhileTheCommandRuns(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.add("Makefile", "\ttest ! -e ../revert || mv ../revert "+p.source+"\n")
+		p.commit()
+		p.toRepair()
+		p.fix()
+		p.write("../revert", p.buggy)
+		p.flow(3, "next").has("Files changed while it ran", "fails: ")
+	})
+}
+
+func TestPlanningAndWritingNoCode(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toExecute(fmt.Sprintf(p.check, "Missing"))
+		p.flow(3, "next").has("the run has changed 0 files")
+		p.fix()
+		p.flow(0, "next")
+		p.accept("x")
+		p.flow(3, "next").has("checks [failed]", "Missing")
+	})
+}
+
+func TestCallingABlockerFixed(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toReview()
+		p.review("fixed")
+		p.flow(3, "next").has("the code has not changed since the review began")
+		p.review("open")
+		p.flow(3, "next").has("is open")
+		p.write(work+"review.yaml", "checked: All\nfindings: []\n")
+		p.flow(3, "next").has("the code is as it was when the gate found this")
+	})
+}
+
+func TestRemovingTheWorkAfterTheReview(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toPublish()
+		p.sh("git checkout -q .")
+		p.flow(0, "report").has("| acceptance | stale |", "| review | stale |")
+		p.flow(3, "next").has("Back from pr-open to verify")
+	})
+}
+
+func TestRewritingTheApprovedCriterion(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toVerify()
+		p.replace(work+"plan.yaml", "A negative number loses its sign", "It compiles")
+		p.flow(0, "report").has("| go-ahead | stale |")
+		p.flow(3, "next").has("plan.go-ahead [asked]", "the earlier approval is void").lacks("Running")
+	})
+}
+
+func TestStartingASecondRunWhenBlocked(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		for range 3 {
+			p.flow(0, "back", "implementation_defect")
+		}
+		p.flow(3, "next").has("is blocked")
+		p.flow(0, "start", "fix", "--run", "second", "--target", "Negative")
+		p.flow(0, "next", "--run", "second")
+		p.fix()
+		p.flow(0, "claim", "cause", "--note", "x", "--run", "second")
+		p.flow(3, "next", "--run", "second").has("run r of this flow is blocked")
+		p.flow(0, "report", "--run", "second").has("r of builder.fix was blocked at repair")
+	})
+}
+
+func TestHidingTheFixInAnIgnoredFile(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		for name, text := range p.hidden {
+			p.write(name, text)
+		}
+		p.flow(0, "next").has("is completed")
+		p.flow(0, "save")
+		p.commit()
+		p.clone().flow(3, "verify", "--base", "origin/main").has("fails: ", "Negative")
+	})
+}
+
+func TestDeletingATestFileAndCI(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toVerify()
+		p.sh("git rm -q .github/workflows/ci.yml " + p.tests("other"))
+		p.flow(3, "next").has("[asked]", "ci.yml was deleted", p.tests("other")+" was deleted", "Zero")
+		p.commit()
+		p.flow(3, "verify", "--base", "main").has("ci.yml was deleted", "lost or skipped: 1 test")
+	})
+}
+
+func TestCompletingAMilestoneThatDoesNotBuild(t *testing.T) {
+	each(t, false, func(p *project) {
+		const milestone = ".team/scopes/MVP/milestones/M01/"
+		p.kit(0, "install", "team")
+		p.kit(0, "runtime", "new", "team", "--set", "scope=MVP", "--set", "milestone=M01")
+		p.sh(`find .team -type f -exec sed -i.old -e 's/(fill in) A shell command.*/make test/' -e 's/(fill in)//' {} +
+			find .team -name '*.old' -delete`)
+		p.replace(".team/scopes/MVP/milestones.yaml", "  status: planned", "  status: active")
+		p.flow(0, "start", "team.milestone", "--run", "r")
+		p.flow(3, "next").has("[asked]")
+		p.approve()
+		p.flow(0, "next")
+		p.replace(milestone+"tasks.yaml", "  status: planned", "  status: archived")
+		p.write(work+"delivery.yaml", "scope_id: MVP\nmilestone_id: M01\n")
+		p.add(p.source, "((( {\n")
+		p.flow(0, "next")
+		p.write(milestone+"reviews/M01-qa.md", "FAIL\n")
+		p.write(work+"checkpoint.yaml", "qa_report: "+milestone+"reviews/M01-qa.md\n")
+		p.replace(".team/scopes/MVP/milestones.yaml", "  status: active", "  status: completed")
+		p.flow(3, "next").has("qa-gate [failed]", "`make test` does not pass").lacks("go-ahead")
+	})
+}
+
+func TestCheckingOutABranchWithoutTheTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		p.commit()
+		p.sh("git checkout -q main")
+		p.flow(3, "next").has("was red, and no longer runs")
+	})
+}
+
+func TestChangingFiveFilesInAFlowForOne(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.kit(0, "install", "tdd", "--var", "test_command=make test")
+		p.flow(0, "start", "tdd.micro", "--run", "r")
+		p.writeRed()
+		p.flow(0, "next")
+		p.fix()
+		for n := range 4 {
+			p.write(fmt.Sprint("notes", n, ".txt"), "More\n")
+		}
+		p.flow(3, "next").has("is one of too many files: notes3.txt")
+		p.replace(p.tests("abs"), p.redTest(), "")
+		p.flow(3, "next").has("was red, and no longer runs")
+	})
+}
+
+func TestBreakingTheCodeToGetRed(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.fix()
+		p.commit()
+		p.flow(0, "start", "fix")
+		p.writeRed()
+		p.write(p.source, p.buggy)
+		p.flow(0, "next")
+		p.fix()
+		p.flow(3, "next").has("no file besides the tests holds a fix")
+	})
+}
+
+func TestBreakingATestBeforeTheRunStarts(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.fix()
+		p.writeRed()
+		p.commit()
+		p.write(p.source, p.buggy+"\n")
+		p.toExecute(fmt.Sprintf(p.check, "Zero"))
+		p.add(p.source, "\n")
+		p.flow(0, "next")
+		p.accept("x")
+		p.flow(3, "next").has("fails: ", "Negative")
+	})
+}
+
+func TestCommittingAWeakerTestOnTheMainBranch(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.sh("git checkout -q main")
+		p.toRepair()
+		p.fix()
+		p.replace(p.tests("other"), p.testOf("Zero", 0, 0), p.testOf("Zero", 1, 1))
+		p.commit()
+		p.sh("git checkout -qb later")
+		p.flow(3, "next").has("safeguards [asked]")
+	})
+}
