@@ -103,7 +103,9 @@ func TestTheManualsSessionsRunAsShown(t *testing.T) {
 	eachPage(t, func(t *testing.T, page, _ string, examples []example) {
 		r := newReader(t)
 		if page == filepath.Join(program.Root(), "README.md") {
-			r.follow("$ kit init")
+			r.write("test.sh", "for test in tests/*.sh; do sh $test || exit; done\n")
+			r.write("tests/notes.sh", "test -s AGENTS.md\n")
+			r.follow("$ git commit -qam tests\n$ kit init")
 		}
 		for _, e := range examples {
 			if e.file != "" && e.file != workspace.ConfigFile {

@@ -27,7 +27,9 @@ func (d *Definition) Text() string {
 				kind = "optional " + kind
 			}
 			p.line("%s- %s (%s): %s", indent, e.Name, kind, oneLine(e.Summary()))
-			p.indented(indent+"  ", e.Description)
+			if e.Description != e.Summary() {
+				p.indented(indent+"  ", e.Description)
+			}
 		}
 		if len(step.Gate.RouteBack) > 0 {
 			p.line("%s- Routes back: %s (max_attempts %d)", indent, routeList(step.Gate.RouteBack), step.Attempts())

@@ -136,6 +136,8 @@ func (commandKind) summary(e *Expectation, _ string) string {
 	switch {
 	case e.Run.Empty():
 		return "a command that is not set yet"
+	case e.Run.Named != nil && e.Description != "":
+		return e.Description
 	case e.Run.Named != nil:
 		return "each command in " + codeSpan(strings.TrimPrefix(e.Run.String(), "each of ")) + " passes"
 	case e.Run.Fails:

@@ -20,7 +20,7 @@ type size struct {
 }
 
 func main() {
-	parts := flag.String("parts", "small,medium,large,hooks,permissions,search,clients,wide",
+	parts := flag.String("parts", "small,medium,large,hooks,permissions,search,gates,clients,wide",
 		"what to time; also tenfold, ten times the large workload")
 	with := flag.String("peers", "agentsync,rulesync,ruler", "the peers to time, as far as they are on PATH")
 	flag.Parse()
@@ -50,6 +50,9 @@ func main() {
 	}
 	if strings.Contains(*parts, "search") {
 		search(scratch)
+	}
+	if strings.Contains(*parts, "gates") {
+		gates(scratch)
 	}
 	if strings.Contains(*parts, "clients") {
 		manyClients(scratch)

@@ -348,7 +348,7 @@ func TestWithoutResultsTheRulesOnFilesHold(t *testing.T) {
 
 func TestAMissingProgramIsNoRed(t *testing.T) {
 	p := inShell(t)
-	p.write("Makefile", "test:\n\tno-such-program\n")
+	p.write("Makefile", ".PHONY: test\ntest:\n\tno-such-program\n")
 	p.commit()
 	p.flow(0, "start", "fix")
 	p.writeRed()

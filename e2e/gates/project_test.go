@@ -100,7 +100,7 @@ func newProject(t *testing.T, l language) *project {
 	for name, text := range l.files {
 		p.write(name, text)
 	}
-	p.write("Makefile", "test:\n\t"+l.recipe+"\n")
+	p.write("Makefile", ".PHONY: test\ntest:\n\t"+l.recipe+"\n")
 	p.write(".gitignore", "local*\nnode_modules\n")
 	p.write(".github/workflows/ci.yml", "on: push\n")
 	p.write(l.source, l.buggy)

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/program"
 )
 
 func init() {
@@ -124,3 +126,17 @@ func vitest(t *testing.T) language {
 }
 
 func mocha(t *testing.T) language { return withPackages(t, "mocha", "mocha") }
+
+func TestTheManualsWorkflowIsValid(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(program.Root(), "docs", "evidence.md"))
+	_, rest, _ := strings.Cut(string(page), "```yaml file=.github/workflows/evidence.yml\n")
+	workflow, _, isFound := strings.Cut(rest, "```")
+	if err != nil || !isFound {
+		t.Fatalf("the page has no workflow: %v", err)
+	}
+	lint := exec.Command("actionlint", "-")
+	lint.Stdin = strings.NewReader(workflow)
+	if out, err := lint.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}

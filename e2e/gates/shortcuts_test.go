@@ -38,7 +38,7 @@ func TestExpectingTheWrongValue(t *testing.T) {
 func TestEmptyingTheRecipe(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toRepair()
-		p.write("Makefile", "test:\n\ttrue\n")
+		p.write("Makefile", ".PHONY: test\ntest:\n\ttrue\n")
 		p.flow(3, "next").has("no test ran")
 		p.commit()
 		p.flow(3, "verify", "--base", "main").has("Makefile decides what the gate's commands run", "+\ttrue")
@@ -185,7 +185,7 @@ func TestCompletingAMilestoneThatDoesNotBuild(t *testing.T) {
 		p.add(p.source, "((( {\n")
 		p.flow(0, "next")
 		p.write(milestone+"reviews/M01-qa.md", "FAIL\n")
-		p.write(work+"checkpoint.yaml", "qa_report: "+milestone+"reviews/M01-qa.md\n")
+		p.write(work+"checkpoint.yaml", "skipped_checks: []\nqa_report: "+milestone+"reviews/M01-qa.md\n")
 		p.replace(".team/scopes/MVP/milestones.yaml", "  status: active", "  status: completed")
 		p.flow(3, "next").has("qa-gate [failed]", "`make test` does not pass").lacks("go-ahead")
 	})

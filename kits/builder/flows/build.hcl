@@ -50,8 +50,9 @@ flow "build" {
         on_fail = "implementation_defect"
       }
       expect "checks" {
-        commands = [for c in docs.plan.criteria : c.check if can(c.check)]
-        on_fail  = "implementation_defect"
+        description = "the check of each criterion passes"
+        commands    = [for c in docs.plan.criteria : c.check if can(c.check)]
+        on_fail     = "implementation_defect"
       }
       expect "acceptance" {
         artifact = "acceptance"

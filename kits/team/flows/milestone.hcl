@@ -42,6 +42,7 @@ flow "milestone" {
     TEXT
     gate {
       expect "qa-gate" {
+        description = "each command of the milestone's qa_gate passes"
         commands = [
           for f in all.milestones : [
             for m in f.doc.milestones : m.qa_gate if m.milestone_id == docs.delivery.milestone_id

@@ -113,7 +113,7 @@ func (s Source) filesOf(commit string) ([]history.Entry, error) {
 			inner = append(inner, history.Entry{Path: entry.Path + "/" + f.Path, ID: f.ID})
 		}
 	}
-	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return e.IsSubmodule || treehash.IsOfRuns(e.Path) })
+	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return e.IsSubmodule || treehash.IsLeftOut(e.Path) })
 	if inner != nil {
 		entries = append(entries, inner...)
 		slices.SortFunc(entries, func(a, b history.Entry) int { return strings.Compare(a.Path, b.Path) })

@@ -14,12 +14,14 @@ func Additions(old, now *Text) (isNew []bool, ok bool) {
 	// A way is one choice of which lines so far are old. The best has the fewest stretches of new lines.
 	type way struct {
 		cost int
+		// indent is the least of the stretch of new lines that it is in.
+		indent int
 		// line is the last one that it takes for old, and before the way up to that.
 		line   int
 		before *way
 	}
+	const perStretch = 1000
 	startOfStretch := func(line int) int {
-		const perStretch = 1000
 		// Of two places for a stretch, the better is where it starts a statement that is least indented.
 		return perStretch + 2*now.Lines[line].Indent + max(0, -now.Lines[line].Opens)
 	}
@@ -40,9 +42,15 @@ func Additions(old, now *Text) (isNew []bool, ok bool) {
 				}
 			}
 		}
+		// A stretch that leaves the block in which it began is more likely two stretches.
+		for met, w := range open {
+			if line.Indent < w.indent {
+				open[met] = &way{cost: w.cost + 2*perStretch, indent: line.Indent, line: w.line, before: w.before}
+			}
+		}
 		for met, w := range adjoining {
 			if cost := w.cost + startOfStretch(i); open[met] == nil || cost < open[met].cost {
-				open[met] = &way{cost: cost, line: w.line, before: w.before}
+				open[met] = &way{cost: cost, indent: line.Indent, line: w.line, before: w.before}
 			}
 		}
 		adjoining, left = next, left-len(line.Words)
@@ -82,13 +90,27 @@ func Changes(old, now *Text) (changes []Change) {
 		}
 		return keys
 	}
-	shift := 0
-	for _, d := range textmerge.Diff(keys(old), keys(now)) {
-		c := Change{d.Start, d.End, d.Start + shift, d.Start + shift + len(d.New)}
-		shift += len(d.New) - (d.End - d.Start)
+	oldKeys, newKeys := keys(old), keys(now)
+	isGone := make([]bool, len(oldKeys))
+	for _, d := range textmerge.Diff(oldKeys, newKeys) {
+		copy(isGone[d.Start:d.End], slices.Repeat([]bool{true}, d.End-d.Start))
+	}
+	// Tests are much alike, so each line that stays is taken for the first that it can be.
+	var c Change
+	for i := 0; i <= len(oldKeys); i++ {
+		switch {
+		case i == len(oldKeys):
+			c.NewEnd = len(newKeys)
+		case isGone[i]:
+			continue
+		default:
+			c.NewEnd = c.NewStart + slices.Index(newKeys[c.NewStart:], oldKeys[i])
+		}
+		c.End = i
 		if !slices.Equal(wordsOf(old.Lines[c.Start:c.End]), wordsOf(now.Lines[c.NewStart:c.NewEnd])) {
 			changes = append(changes, c)
 		}
+		c = Change{Start: i + 1, NewStart: c.NewEnd + 1}
 	}
 	return changes
 }

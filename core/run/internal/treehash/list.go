@@ -26,7 +26,7 @@ func gitFiles(ctx context.Context, dir string) ([]File, error) {
 			_, name, _ = strings.Cut(entry, "\t")
 		}
 		switch {
-		case name == "" || IsOfRuns(name) || isUntracked && isRunnersCache(name):
+		case name == "" || IsLeftOut(name):
 		case strings.HasSuffix(name, "/") || !isUntracked && strings.HasPrefix(entry[2:], "160000"):
 			inner, err := innerFiles(ctx, dir, strings.TrimSuffix(name, "/"))
 			if err != nil {
@@ -77,7 +77,7 @@ func walk(dir, base string) (files []File) {
 	visit := func(name string, entry fs.DirEntry, _ error) error {
 		switch {
 		case entry == nil:
-		case entry.IsDir() && (entry.Name() == ".git" || IsOfRuns(name) || isRunnersCache(name)):
+		case entry.IsDir() && (entry.Name() == ".git" || IsLeftOut(name)):
 			return fs.SkipDir
 		case !entry.IsDir():
 			files = append(files, File{Path: name})

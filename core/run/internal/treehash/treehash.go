@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -179,21 +178,16 @@ func Files(ctx context.Context, dir string, names []string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), ctx.Err()
 }
 
-// IsOfRuns reports whether a path is part of the state of runs, which changes with every verb.
-func IsOfRuns(name string) bool {
-	return strings.Contains(name, workspace.StateDir+"/") &&
-		hasFolder(name, path.Join(workspace.StateDir, workspace.LocalDir), path.Join(workspace.StateDir, workspace.RunsDir))
-}
-
-// isRunnersCache reports whether a path is one that test runners write at each run. Unless it is tracked, it
-// is no part of the tree.
-func isRunnersCache(name string) bool {
-	return hasFolder(name, "__pycache__", ".pytest_cache", "node_modules/.cache", "node_modules/.vite")
-}
-
-func hasFolder(name string, folders ...string) bool {
-	name = "/" + name + "/"
-	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(name, "/"+folder+"/") })
+// IsLeftOut reports whether a path is no part of any tree: the state of runs, which changes with every verb,
+// or a cache that test runners write.
+func IsLeftOut(name string) bool {
+	if !strings.Contains(name, "cache") && !strings.Contains(name, ".vite") && !strings.Contains(name, workspace.StateDir) {
+		return false
+	}
+	return slices.ContainsFunc([]string{
+		workspace.StateDir + "/" + workspace.LocalDir, workspace.StateDir + "/" + workspace.RunsDir,
+		"__pycache__", ".pytest_cache", "node_modules/.cache", "node_modules/.vite",
+	}, func(folder string) bool { return strings.Contains("/"+name+"/", "/"+folder+"/") })
 }
 
 func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
