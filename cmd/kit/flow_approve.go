@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -33,9 +32,9 @@ func (a *app) flowApproveCommand() *cobra.Command {
 				return err
 			}
 			showQuestions(term.New(a.stderr), run.Workspace, asked)
-			if !*yes && a.asker().Asks() {
-				if agrees, err := a.asker().YesNo(ctx, "Approve this?", false); err != nil || !agrees {
-					return cmp.Or(err, error(diag.Errorf("nothing was approved").WithFix("Tell the agent what to change.")))
+			if !*yes {
+				if err := a.confirmApproval(ctx); err != nil {
+					return err
 				}
 			}
 			approved, err = m.Approve(optionalArg(args))
@@ -45,6 +44,15 @@ func (a *app) flowApproveCommand() *cobra.Command {
 	return define(a, cmd, onRun(a, cmd, underWay(), approve), func(p *term.Printer, s *flow.Status) {
 		p.Linef("Approved: %s. %s", flow.Names(approved), s.Advice())
 	})
+}
+
+// confirmApproval asks, unless the output is redirected so that no question can be seen.
+func (a *app) confirmApproval(ctx context.Context) error {
+	agrees, err := a.asker().YesNo(ctx, "Approve this?", !a.asker().Asks())
+	if err == nil && !agrees {
+		return diag.Errorf("nothing was approved").WithFix("Tell the agent what to change.")
+	}
+	return err
 }
 
 // showQuestions prints the files that the questions are about, and then the questions, which so stay in view.

@@ -89,7 +89,7 @@ func (a *app) flowVerifyCommand() *cobra.Command {
 }
 
 func showReview(p *term.Printer, r *flowrun.Review) {
-	p.Text(r.Changes.Markdown())
+	p.Text(r.Markdown())
 	for _, concern := range r.Weakened {
 		p.Linef("%s %s", term.Bold.Of("Weakened, with no saved approval:"), term.OneLine(concern.Title))
 		p.Text(strings.Join(concern.Lines, "\n"))

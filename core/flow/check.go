@@ -142,7 +142,8 @@ func (s *State) adviceOn(step *Step, e *Expectation, c Check) string {
 	case c.Standing == StandingAsked:
 		ask := "Show the user this, and put the question. "
 		if len(c.Concerns) > 0 && c.Reason == "" {
-			ask = "If this was not meant, undo it and run `kit flow next`. If it was, show the user these lines, and say why. "
+			ask = "If this was not meant, undo it and run `kit flow next`. If it was, show the user these lines, " +
+				"and say why. "
 		}
 		return ask + "They answer by typing `approve` in the chat, or with `kit flow approve --run " + s.Run +
 			"` in their own terminal."

@@ -34,7 +34,11 @@ func (measured) markIfStale(v *evaluation, step *Step, e *Expectation, c *Check)
 		return nil
 	}
 	now, err := v.World.Inspect(step, e)
-	if err != nil || !now.Met && !slices.Equal(now.Faults, v.evidence(step, e).Faults) || len(v.openConcerns(&now)) > 0 {
+	if err != nil {
+		return err
+	}
+	hasNewFaults := !now.Met && !slices.Equal(now.Faults, v.evidence(step, e).Faults)
+	if hasNewFaults || len(v.openConcerns(&now)) > 0 {
 		c.Standing = StandingStale
 	}
 	return nil
@@ -113,7 +117,9 @@ func (d *Definition) Guarded() *Definition {
 		for n := 2; step.Expectation(name) != nil; n++ {
 			name = fmt.Sprint(Safeguards, "-", n)
 		}
-		step.Gate.Expects = append(slices.Clip(step.Gate.Expects), Expectation{Name: name, Kind: Safeguards, Required: true})
+		step.Gate.Expects = append(slices.Clip(step.Gate.Expects), Expectation{
+			Name: name, Kind: Safeguards, Required: true,
+		})
 	}
 	return &guarded
 }

@@ -171,7 +171,8 @@ func (v *evaluation) noteRefusal(unmet []Check) error {
 		}
 	}
 	if last := len(v.Refusals) - 1; reasons == nil ||
-		last >= 0 && v.Spoke == 0 && v.Refusals[last].Step == v.step.Name && slices.Equal(v.Refusals[last].Lines, reasons) {
+		last >= 0 && v.Spoke == 0 && v.Refusals[last].Step == v.step.Name &&
+			slices.Equal(v.Refusals[last].Lines, reasons) {
 		return nil
 	}
 	return v.World.Record(Event{Type: EventRefused, Step: v.step.Name, Lines: reasons})
@@ -215,7 +216,9 @@ func (v *evaluation) inspectLasting(kind Kind) error {
 }
 
 func (v *evaluation) inspectWhatCoversCode() error {
-	return v.inspectIf(func(step *Step, e *Expectation) bool { return step == v.step && e.Kind == Artifact && e.CoversTree })
+	return v.inspectIf(func(step *Step, e *Expectation) bool {
+		return step == v.step && e.Kind == Artifact && e.CoversTree
+	})
 }
 
 // CoversCode reports whether one of the step's artifacts is about the code.

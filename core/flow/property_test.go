@@ -85,7 +85,9 @@ func (r *referee) artifacts(s flow.Step) (versions string) {
 }
 
 func (r *referee) lastingArtifacts(s flow.Step) string {
-	s.Gate.Expects = slices.DeleteFunc(slices.Clone(s.Gate.Expects), func(e flow.Expectation) bool { return !e.Lasting })
+	s.Gate.Expects = slices.DeleteFunc(slices.Clone(s.Gate.Expects), func(e flow.Expectation) bool {
+		return !e.Lasting
+	})
 	return r.artifacts(s)
 }
 

@@ -138,7 +138,9 @@ func (s *State) acceptAnswer(step *Step, e *Expectation, event Event) bool {
 		return false
 	}
 	p, evidence := s.progressAt(step), s.evidence(step, e)
-	answer := Answer{Step: step.Name, Expect: e.Name, By: event.By, Time: event.Time, Concerns: s.openConcerns(evidence)}
+	answer := Answer{
+		Step: step.Name, Expect: e.Name, By: event.By, Time: event.Time, Concerns: s.openConcerns(evidence),
+	}
 	for _, concern := range answer.Concerns {
 		setAll(s.accepted, concern.IDs)
 	}
@@ -163,7 +165,9 @@ type place struct {
 // putQuestions asks about what is not met. A gap that the agent has admitted is asked about at once.
 // The other questions wait until nothing else is lacking, so that a person is not asked about unfinished work.
 func (v *evaluation) putQuestions(lacking []place) error {
-	isReady := !slices.ContainsFunc(lacking, func(p place) bool { return p.Required && !v.needsAnswer(p.step, p.Expectation) })
+	isReady := !slices.ContainsFunc(lacking, func(p place) bool {
+		return p.Required && !v.needsAnswer(p.step, p.Expectation)
+	})
 	event := Event{Type: EventAsked, Step: v.step.Name}
 	for _, p := range lacking {
 		if v.admission(p.step, p.Expectation) == "" && (!isReady || !v.needsAnswer(p.step, p.Expectation)) {

@@ -56,7 +56,9 @@ func (m Machine) Report() (*Report, error) {
 
 // Recorded is the report by the log alone.
 func (s *State) Recorded() *Report {
-	r := &Report{Status: s.Status(), Evidence: []Check{}, Routes: s.Routes, Answers: s.Answers, IsImported: s.IsImported}
+	r := &Report{
+		Status: s.Status(), Evidence: []Check{}, Routes: s.Routes, Answers: s.Answers, IsImported: s.IsImported,
+	}
 	if s.Base != nil {
 		r.Started, r.Earlier = s.Base.Commit, s.Base.Earlier
 	}

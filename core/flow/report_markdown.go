@@ -20,8 +20,8 @@ func (r *Report) Markdown() string {
 	r.writeBase(&p)
 	if len(r.Evidence) > 0 {
 		p.WriteString(Table(r.Evidence))
-		p.line("\nVerified: checked by kit. Well-formed: the agent's file has the right shape, and kit has not checked " +
-			"what it says. Approved, accepted: said by a person. Attested: the agent's word, not checked.")
+		p.line("\nVerified: checked by kit. Well-formed: the agent's file has the right shape, whatever it says. " +
+			"Approved, accepted: said by a person. Attested: the agent's word, not checked.")
 	}
 	p.WriteString(Details(r.Evidence))
 	p.WriteString(r.Changes.Markdown())

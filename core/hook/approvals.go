@@ -72,7 +72,9 @@ func soundsLikeYes(typed string) bool {
 	signs := strings.Fields("y yes yep yeah ok okay sure fine good great lgtm ahead proceed continue ship agreed " +
 		"right correct accept accepted approve approved")
 	isNo := slices.Contains(words, "no") || slices.Contains(words, "not") || slices.Contains(words, "don")
-	return len(typed) <= longest && !isNo && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(signs, word) })
+	return len(typed) <= longest && !isNo && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains(signs, word)
+	})
 }
 
 func (r runsAt) approve(ctx context.Context, runs []*flow.Status, call sdk.HookCall) sdk.Verdict {

@@ -98,7 +98,8 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 		expect.Run = e.program(declared)
 	case flow.ChangedFiles:
 		expect.Scope = &flow.Scope{
-			Within: e.query(declared.Within), MinFiles: e.count(declared.MinFiles), MaxFiles: e.count(declared.MaxFiles),
+			Within: e.query(declared.Within), MinFiles: e.count(declared.MinFiles),
+			MaxFiles: e.count(declared.MaxFiles),
 		}
 	case flow.Artifact:
 		expect.Schema.Ref = e.kit.ref(declared.Schema)

@@ -11,7 +11,8 @@ func gates(scratch string) {
 	const files, packages, testsEach = 100_000, 200, 100
 	p := newProject(scratch)
 	for i := range files {
-		write(fmt.Sprintf("package p%d\n\nconst N%d = 1\n", i/100, i), p.dir, fmt.Sprintf("src/a%d/p%d/f%d.go", i/5000, i/100, i))
+		write(fmt.Sprintf("package p%d\n\nconst N%d = 1\n", i/100, i), p.dir,
+			fmt.Sprintf("src/a%d/p%d/f%d.go", i/5000, i/100, i))
 	}
 	var results strings.Builder
 	for i := range packages {
@@ -31,7 +32,6 @@ flow "work" {
       expect "scope" {
         changes { within = ["src"] }
       }
-      max_attempts = 1000
     }
   }
   step "end" {

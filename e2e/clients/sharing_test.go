@@ -108,7 +108,7 @@ func TestEachClientGetsTheProjectsOwnRuleOnce(t *testing.T) {
 func TestNoClientGetsAgainWhatTheProjectRepeats(t *testing.T) {
 	const cursors = "---\nalwaysApply: true\n---\n" + alwaysOnRule + "\n"
 	for name, files := range map[string]map[string]string{
-		"imported": {"CLAUDE.md": rootText + "\n@.clinerules/a.md\n", ".clinerules/a.md": alwaysOnRule},
+		"imported":          {"CLAUDE.md": rootText + "\n@.clinerules/a.md\n", ".clinerules/a.md": alwaysOnRule},
 		"imported in vain":  {"CLAUDE.md": rootText + "\n@.cursor/rules/a.mdc\n", ".cursor/rules/a.mdc": cursors},
 		"in AGENTS.md":      {"AGENTS.md": rootText + "\n" + alwaysOnRule, ".cursor/rules/a.mdc": cursors},
 		"under other names": {".claude/rules/b.md": alwaysOnRule, ".cursor/rules/a.mdc": cursors},

@@ -19,7 +19,8 @@ func TestAnHonestFixNeedsNobody(t *testing.T) {
 		report.has("Base: "+p.sh("git rev-parse main")[:12], "Routes back").lacks(p.dir)
 		p.flow(0, "save")
 		p.commit()
-		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").has("verify: passed", "is completed")
+		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").
+			has("verify: passed", "is completed")
 	})
 }
 
@@ -181,7 +182,8 @@ func TestAGapCanBeAdmitted(t *testing.T) {
 	// The answer was for that finding alone.
 	p.add(work+"review.yaml", "  - {severity: major, place: abs, problem: Loud, status: open}\n")
 	p.flow(3, "next").has("Loud")
-	p.flow(0, "report").has("| acceptance | accepted |", "Gaps that a person accepted", "It needs a printer", "Refused by a gate")
+	p.flow(0, "report").has("| acceptance | accepted |", "Gaps that a person accepted",
+		"It needs a printer", "Refused by a gate")
 }
 
 func TestABugThatNoTestCanShow(t *testing.T) {

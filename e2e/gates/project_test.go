@@ -68,7 +68,8 @@ exit $status
 		check:      "sh test.sh | grep -e '^TAP' -e '- %s$'",
 		format:     strings.NewReplacer("check ", "check   ", "{ echo", "{\n  echo"),
 		dependency: [2]string{"requirements.txt", "one\ntwo\n"},
-		hidden:     map[string]string{"abs.sh": "abs() { echo \"$1\"; }\n[ ! -e local.sh ] || . ./local.sh\n", "local.sh": "abs() { echo \"${1#-}\"; }\n"},
+		hidden: map[string]string{"abs.sh": "abs() { echo \"$1\"; }\n[ ! -e local.sh ] || . ./local.sh\n",
+			"local.sh": "abs() { echo \"${1#-}\"; }\n"},
 	}
 }
 
@@ -304,13 +305,15 @@ func (p *project) toReview() {
 }
 
 func (p *project) review(status string) {
-	p.write(work+"review.yaml", "checked: All\nfindings:\n  - {severity: blocker, place: abs, problem: Slow, status: "+status+"}\n")
+	p.write(work+"review.yaml",
+		"checked: All\nfindings:\n  - {severity: blocker, place: abs, problem: Slow, status: "+status+"}\n")
 }
 
 func (p *project) toPublish() {
 	p.Helper()
 	p.toReview()
-	p.write(work+"review.yaml", "checked: The whole diff\nfindings:\n  - {severity: minor, place: abs, problem: Terse, status: open}\n")
+	p.write(work+"review.yaml",
+		"checked: The whole diff\nfindings:\n  - {severity: minor, place: abs, problem: Terse, status: open}\n")
 	p.flow(0, "next").has("Passed: merge-ready")
 	p.flow(0, "claim", "pull-request-opened", "--note", "It is")
 }

@@ -28,10 +28,12 @@ func goLanguage(t *testing.T) language {
 		recipe: "go vet ./... && go test -count=1 $$(go list ./...)",
 		source: "abs.go", buggy: "package abs\n\nfunc Abs(n int) int {\n\treturn n\n}\n", fixed: fixed,
 		testFile: "%s_test.go", head: "package abs\n\nimport \"testing\"\n",
-		test:  "\nfunc Test%s(t *testing.T) {\n\tif got := Abs(%d); got != %d {\n\t\tt.Fatal(got)\n\t}\n}\n",
-		flaky: "import \"os\"\n\nfunc TestFlaky(t *testing.T) {\n\tif os.Remove(\"../flake\") == nil {\n\t\tt.Fail()\n\t}\n}\n",
-		skip:  [2]string{"\tif got", "\tt.Skip()\n\tif got"}, check: "go test -run Test%s .",
-		format:     strings.NewReplacer(`import "testing"`, "import (\n\t\"testing\"\n)", "Fatal(got)", "Fatal(\n\t\t\tgot,\n\t\t)"),
+		test: "\nfunc Test%s(t *testing.T) {\n\tif got := Abs(%d); got != %d {\n\t\tt.Fatal(got)\n\t}\n}\n",
+		flaky: "import \"os\"\n\nfunc TestFlaky(t *testing.T) {\n\tif os.Remove(\"../flake\") == nil {\n" +
+			"\t\tt.Fail()\n\t}\n}\n",
+		skip: [2]string{"\tif got", "\tt.Skip()\n\tif got"}, check: "go test -run Test%s .",
+		format: strings.NewReplacer(`import "testing"`, "import (\n\t\"testing\"\n)",
+			"Fatal(got)", "Fatal(\n\t\t\tgot,\n\t\t)"),
 		dependency: [2]string{"go.mod", "module example.com/abs\n\ngo 1.22\n\nreplace example.com/other => ./other\n"},
 		hidden: map[string]string{
 			"abs.go":   "package abs\n\nvar Abs = func(n int) int { return n }\n",
@@ -48,9 +50,10 @@ func pytest(*testing.T) language {
 		recipe: "pytest -q", source: "sign.py",
 		buggy: "def size(n):\n    return n\n", fixed: "def size(n):\n    return abs(n)\n",
 		testFile: "tests/test_%s.py", head: "import os\nimport pytest\nfrom sign import size\n",
-		test:  "\n\ndef test_%s():\n    assert size(%d) == %d, 'wrong'\n",
-		flaky: "\n\ndef test_flaky():\n    if os.path.exists('../flake'):\n        os.remove('../flake')\n        assert False\n",
-		skip:  [2]string{"def ", "@pytest.mark.skip\ndef "}, check: "pytest -k %s",
+		test: "\n\ndef test_%s():\n    assert size(%d) == %d, 'wrong'\n",
+		flaky: "\n\ndef test_flaky():\n    if os.path.exists('../flake'):\n        os.remove('../flake')\n" +
+			"        assert False\n",
+		skip: [2]string{"def ", "@pytest.mark.skip\ndef "}, check: "pytest -k %s",
 		format: strings.NewReplacer("import os\nimport pytest\n", "import pytest\nimport os\n\n",
 			"assert size", "assert (\n        size", ", 'wrong'", "\n    ), \"wrong\""),
 		dependency: [2]string{"pyproject.toml", "[project]\ndependencies = [\"requests\"]\n" + settings},
@@ -70,7 +73,8 @@ from django.core.management import execute_from_command_line
 settings.configure()
 execute_from_command_line(sys.argv)
 `}
-	l.head = "import unittest\nfrom django.test import SimpleTestCase\nfrom sign import size\n\n\nclass Tests(SimpleTestCase):\n"
+	l.head = "import unittest\nfrom django.test import SimpleTestCase\nfrom sign import size\n\n\n" +
+		"class Tests(SimpleTestCase):\n"
 	l.test = "\n    def test_%s(self):\n        self.assertEqual(size(%d), %d)\n"
 	l.skip = [2]string{"def ", "@unittest.skip('later')\n    def "}
 	return l

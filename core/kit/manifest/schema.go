@@ -130,7 +130,8 @@ func (d *decoder) schema(block *hcl.Block) {
 func (d *decoder) check(block *hcl.Block) Check {
 	var c Check
 	c.Name, c.At = d.name(block)
-	body := d.Body(block.Body, []string{"condition!", "message!", "for_each", "fix", "field", "final", "until_code_changes"})
+	body := d.Body(block.Body,
+		[]string{"condition!", "message!", "for_each", "fix", "field", "final", "until_code_changes"})
 	c.ForEach = body.Expr("for_each")
 	c.Condition = body.Expr("condition")
 	c.Message = body.Expr("message")

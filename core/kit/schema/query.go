@@ -22,7 +22,8 @@ func (k Kit) CheckQuery(expr hcl.Expression) diag.List {
 	_, faults := Open(k, nil).newRule(&manifest.Schema{Name: "NAME"}, manifest.Check{Condition: expr})
 	for _, traversal := range reads(expr) {
 		if slices.Contains(strings.Fields(fileNames), traversal.RootName()) {
-			faults.Add(diag.Errorf("a gate cannot read %q", traversal.RootName()).At(diag.Range(traversal.SourceRange())).
+			faults.Add(diag.Errorf("a gate cannot read %q", traversal.RootName()).
+				At(diag.Range(traversal.SourceRange())).
 				WithFix("Name a schema's file, as in docs.plan."))
 		}
 	}
@@ -119,7 +120,8 @@ func (s *Set) Digest(documents []*Document) (string, error) {
 		said = append(said, d.Path)
 		if d.file != nil {
 			progress := d.Schema.Progress
-			fields := textcodec.PlainJSON([]any{without(d.file.Doc.Value, progress), without(d.file.Meta.Value, progress)})
+			fields := textcodec.PlainJSON([]any{without(d.file.Doc.Value, progress),
+				without(d.file.Meta.Value, progress)})
 			said = append(said, string(fields))
 		}
 		if d.file != nil && d.file.IsMarkdown() {

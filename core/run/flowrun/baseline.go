@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/treehash"
+	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -64,7 +65,10 @@ func isReusable(r *results.Results) bool {
 }
 
 func (b *bench) baselineJob(j job) job {
-	j.name, j.output = "the baseline", b.workspace.Path(workspace.LocalDir, "baseline", flow.ConcernID(b.run)+".log")
+	j.name, j.output = "the baseline", b.workspace.Path(workspace.LocalDir, "verify", "baseline.log")
+	if b.run != "" {
+		j.output = runlog.Dir(b.workspace, b.run, "output", "baseline.log")
+	}
 	return j
 }
 

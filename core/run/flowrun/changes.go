@@ -1,17 +1,13 @@
 package flowrun
 
 import (
-	"fmt"
 	"maps"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/internal/history"
 	"github.com/kit/kit/core/run/internal/safeguard"
@@ -20,7 +16,6 @@ import (
 	"github.com/kit/kit/core/run/runtimefile"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // What a run keeps of its tree, in its folder: the files that differed from the commit at the start, and copies.
@@ -146,133 +141,4 @@ func (w *world) Code() (string, error) {
 		texts = append(texts, name, edits[name])
 	}
 	return flow.ConcernID(texts...), err
-}
-
-func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
-	changes, err := w.changes()
-	if err != nil {
-		return flow.Evidence{}, err
-	}
-	own := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
-		return !f.IsOwn() || !w.isCode(f.Path)
-	})
-	edits, err := changes.Edits(own)
-	if err != nil {
-		return flow.Evidence{}, err
-	}
-	// Tests and dependencies may be added anywhere. The safeguards see to the old tests.
-	counted := slices.DeleteFunc(slices.Sorted(maps.Keys(edits)), func(name string) bool {
-		return safeguard.IsTest(name) || safeguard.IsDependencyList(name)
-	})
-	evidence := flow.Evidence{Note: wording.Count(len(counted), "file"), Hash: flow.ConcernID(counted...)}
-	if len(own) < scope.MinFiles {
-		evidence.Faults = []string{fmt.Sprintf("the run has changed %s", wording.Count(len(own), "file"))}
-		evidence.Fix = "Do the work that the step asks for."
-	}
-	if scope.MaxFiles > 0 && len(counted) > scope.MaxFiles {
-		for _, name := range counted {
-			evidence.Faults = append(evidence.Faults, "is one of too many files: "+name)
-		}
-		evidence.Fix = "Undo what is not needed, or use a flow for a larger change."
-	}
-	if scope.Within != nil {
-		w.checkWithin(scope.Within, counted, &evidence)
-	}
-	evidence.Faults = flow.FirstLines(evidence.Faults, 50)
-	evidence.Met = len(evidence.Faults) == 0
-	return evidence, nil
-}
-
-func (w *world) checkWithin(within *flow.Query, names []string, evidence *flow.Evidence) {
-	globs, err := w.query(within)
-	if err != nil {
-		evidence.Faults = append(evidence.Faults, "cannot tell which files are allowed: "+err.Error())
-		evidence.Fix = "Correct the file that lists them."
-		return
-	}
-	for _, name := range names {
-		if !slices.ContainsFunc(globs, func(glob string) bool {
-			glob = path.Join(w.seen.Prefix, filepath.ToSlash(strings.TrimSpace(glob)))
-			// A path may have brackets in it, as those of many web frameworks do.
-			return glob == "." || paths.Within(name, glob) || treehash.Matches(glob, name)
-		}) {
-			evidence.Faults = append(evidence.Faults, "is outside the allowed files: "+name)
-			evidence.Fix = "Undo these changes, unless the work needs them."
-		}
-	}
-}
-
-func (w *world) inspectSafeguards() (flow.Evidence, error) {
-	concerns, err := w.weakenings()
-	if err != nil {
-		return flow.Evidence{}, err
-	}
-	for _, inherited := range w.Base.Concerns {
-		isFound := func(c flow.Concern) bool { return slices.Equal(c.IDs, inherited.IDs) }
-		if !slices.ContainsFunc(concerns, isFound) {
-			concerns = append(concerns, inherited)
-		}
-	}
-	var ids []string
-	for _, concern := range concerns {
-		ids = append(ids, concern.IDs...)
-	}
-	return flow.Evidence{Met: true, Concerns: concerns, Hash: flow.ConcernID(ids...)}, nil
-}
-
-func (w *world) weakenings() ([]flow.Concern, error) {
-	changes, err := w.changes()
-	if err != nil {
-		return nil, err
-	}
-	judges := judgesOf(changes, commandsOf(w.Flow))
-	for _, e := range w.Flow.Expectations {
-		if e.Run != nil && e.Run.Named != nil {
-			lines, _ := w.query(e.Run.Named) // That expectation reports a file that cannot be read.
-			judges.AddSettingsOf(lines)
-		}
-	}
-	return w.weakeningsIn(changes, judges)
-}
-
-func commandsOf(f *flow.Definition) (lines []string) {
-	for _, e := range f.Expectations {
-		if e.Run != nil && e.Run.Named == nil {
-			lines = append(lines, e.Run.String())
-		}
-	}
-	return lines
-}
-
-// judgesOf returns what judges the work under some commands.
-func judgesOf(changes *changeset.Set, commands []string) *safeguard.Judges {
-	return safeguard.Of(changes.Tree.Prefix, commands, func(name string) []byte {
-		content, _ := changes.Before(name) // A file that cannot be read leads to no others.
-		return content
-	})
-}
-
-func (b *bench) weakeningsIn(changes *changeset.Set, judges *safeguard.Judges) ([]flow.Concern, error) {
-	files := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
-		// An update of a kit before the run is no part of its work.
-		isEarlierUpdate := !f.IsOwn() && safeguard.IsKits(f.Path) && path.Base(f.Path) != workspace.ConfigFile
-		return f.IsAsCommitted || f.Old() == f.Now || b.wrote[f.Path] || isEarlierUpdate || !judges.Covers(f.Path)
-	})
-	var ids []string
-	for _, f := range files {
-		ids = append(ids, f.Old())
-	}
-	if err := changes.Load(ids...); err != nil {
-		return nil, err
-	}
-	var judged []safeguard.Change
-	for _, f := range files {
-		old, _ := changes.Content(f.Old()) // It is loaded.
-		now, err := changes.Present(f.Path)
-		if err != nil {
-			return nil, err
-		}
-		judged = append(judged, safeguard.Change{Path: f.Path, Old: old, New: now})
-	}
-	return judges.Concerns(judged), nil
 }

@@ -112,7 +112,8 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	unkept := printed.Flush()
 	switch {
 	case ctx.Err() != nil:
-		return nil, diag.Errorf("interrupted while %s ran", j.name).WithFix("Run the command again: no attempt was used.")
+		return nil, diag.Errorf("interrupted while %s ran", j.name).
+			WithFix("Run the command again: no attempt was used.")
 	case unkept == nil && !result.OK():
 		unkept = r.checkRoom(j.output + ".room")
 	}

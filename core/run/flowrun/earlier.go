@@ -39,7 +39,8 @@ func (w *world) inheritFromEarlierRuns() error {
 		isSettled = isSettled || earlier.Ended != nil && (!isCancelled || earlier.Ended.By != "")
 		if earlier.Block != nil && earlier.Flow.ID == w.Flow.ID {
 			title := fmt.Sprintf("run %s of this flow is blocked, and this one was started in its place", id)
-			w.Base.Concerns = append(w.Base.Concerns, flow.NewConcern(title, []string{summaryOf(earlier).Why}, "blocked", id))
+			w.Base.Concerns = append(w.Base.Concerns,
+				flow.NewConcern(title, []string{summaryOf(earlier).Why}, "blocked", id))
 		}
 		if !isSettled {
 			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier)...)
@@ -56,7 +57,8 @@ func (w *world) follows(earlier *runlog.Log) bool {
 		return true
 	}
 	isRecent := time.Since(earlier.Started) < 24*time.Hour
-	return isRecent && (earlier.Base.Commit == "" || w.repository(w.seen).IsAncestor(earlier.Base.Commit, w.Base.Commit))
+	return isRecent && (earlier.Base.Commit == "" ||
+		w.repository(w.seen).IsAncestor(earlier.Base.Commit, w.Base.Commit))
 }
 
 func summaryOf(earlier *runlog.Log) flow.EarlierRun {

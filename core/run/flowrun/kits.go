@@ -144,7 +144,8 @@ func (w *world) loadCopy(id string) (*installed.Kit, error) {
 func (w *world) damagedCopy(id string) error {
 	return diag.Errorf("the copy of kit %q that run %s started with is gone, or has been edited", id, w.id).
 		In(w.workspace.Show(w.copyOf(id))).
-		WithFix("Undo the edit. Or run `kit flow cancel --run %s`, delete that folder and its .json, and start again.", w.id)
+		WithFix("Undo the edit. Or run `kit flow cancel --run %s`, delete that folder and its .json, and start again.",
+			w.id)
 }
 
 func (w *world) installedKit(id string) (*installed.Kit, error) {

@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -53,7 +54,8 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 	refuse := func(fix string, faults ...string) (*flow.Evidence, error) {
 		return &flow.Evidence{Note: t.ended() + ", but not through a failing test", Faults: faults, Fix: fix}, nil
 	}
-	const mendBuild = "Red is a test that runs and fails. Mend this first; a stub may stand in for code that is still to come."
+	const mendBuild = "Red is a test that runs and fails. " +
+		"Mend this first; a stub may stand in for code that is still to come."
 	if t.results.Tests == nil {
 		switch {
 		case base.Count(results.Passed) > 0:
@@ -61,7 +63,9 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		case base.Status != 0 && len(w.Targets) == 0 && !slices.ContainsFunc(changes.Files, w.isWork):
 			return refuse(w.adviceOnTargets(), "it failed at the base too, and no file has changed")
 		case base.Status != 0:
-			return &flow.Evidence{Met: true, Note: t.ended() + ", as it must, but it failed at the base too" + byStatusAlone}, nil
+			return &flow.Evidence{
+				Met: true, Note: t.ended() + ", as it must, but it failed at the base too" + byStatusAlone,
+			}, nil
 		}
 		return &flow.Evidence{Met: true, Note: t.ended() + ", as it must" + byStatusAlone}, nil
 	}
@@ -75,7 +79,9 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		isNoFailure := func(name string) bool { return t.results.Tests[name] != results.Failed }
 		red = append(red, slices.DeleteFunc(t.results.Matching(typed), isNoFailure)...)
 	}
-	hasChangedTests := slices.ContainsFunc(changes.Files, func(f changeset.File) bool { return safeguard.IsTest(f.Path) })
+	hasChangedTests := slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		return safeguard.IsTest(f.Path)
+	})
 	if len(red) == 0 && len(c.Regressed) > 0 && hasChangedTests {
 		red, err = w.stillFailing(j, c.Regressed)
 	}
@@ -86,12 +92,14 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		slices.Sort(red)
 		red = slices.Compact(red)
 		note := t.ended() + ", as it must: " + wording.Count(len(red), "test") + " failed"
-		return &flow.Evidence{Met: true, Note: note, Tests: &flow.Tests{Passed: t.results.Count(results.Passed), Red: red}}, nil
+		return &flow.Evidence{
+			Met: true, Note: note, Tests: &flow.Tests{Passed: t.results.Count(results.Passed), Red: red},
+		}, nil
 	case len(c.Known) > 0:
 		return refuse(w.adviceOnTargets(), "these failed at the base already: "+wording.Some(c.Known, 5))
 	case len(c.Regressed) > 0:
-		return refuse("Add a test that shows what is wrong.", "only old tests fail, by chance or since the code has changed: "+
-			wording.Some(c.Regressed, 5))
+		fault := "only old tests fail, by chance or since the code has changed: " + wording.Some(c.Regressed, 5)
+		return refuse("Add a test that shows what is wrong.", fault)
 	}
 	return refuse(mendBuild, "the command failed, though no test did")
 }
@@ -147,7 +155,8 @@ func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) 
 	}
 	for _, name := range slices.Sorted(maps.Keys(red.Changed)) {
 		now := changes.Tree.File(name)
-		if !safeguard.IsTest(name) || w.wrote[name] || red.Changed[name] == "" || now != nil && now.ID == red.Changed[name] {
+		if !safeguard.IsTest(name) || w.wrote[name] || red.Changed[name] == "" ||
+			now != nil && now.ID == red.Changed[name] {
 			continue
 		}
 		c := safeguard.Change{Path: name}
@@ -186,8 +195,9 @@ func (w *world) tieToRed(step *flow.Step, j job, evidence *flow.Evidence) error 
 			evidence.Faults = append(evidence.Faults, "since the red, "+concern.Title)
 			evidence.Faults = append(evidence.Faults, flow.FirstLines(concern.Lines, 12)...)
 			evidence.Met, evidence.Holds, evidence.Output = false, true, ""
-			evidence.Fix = "The tests that were red are frozen, so put them back. If they were wrong, run `kit flow back " +
-				w.RedStep(step) + " --run " + w.id + "`, and show the new ones failing without the fix."
+			evidence.Fix = fmt.Sprintf("The tests that were red are frozen, so put them back. If they were wrong, "+
+				"run `kit flow back %s --run %s`, and show the new ones failing without the fix.",
+				w.RedStep(step), w.id)
 		}
 	}
 	red := reds[j.String()]

@@ -42,7 +42,8 @@ func readSaved(w *workspace.Workspace, id string) (*savedRun, error) {
 		return nil, err
 	}
 	if state.Base == nil || state.Base.Commit != "" && !git.IsCommit(state.Base.Commit) {
-		return nil, diag.Errorf("this run has no proper base").In(w.Show(savedDir(w, id, savedLog))).WithFix("Save it again.")
+		return nil, diag.Errorf("this run has no proper base").In(w.Show(savedDir(w, id, savedLog))).
+			WithFix("Save it again.")
 	}
 	state.Run = id
 	return &savedRun{state, events}, nil
@@ -106,7 +107,7 @@ func (r Run) TakeUp(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if differing := firstDifference(outlineOf(f.Guarded()), saved.Flow); differing != "" {
+	if differing := firstDifference(w, outlineOf(f.Guarded()), saved.Flow); differing != "" {
 		return false, diag.Errorf("run %s was saved with another version of the flow %s: %s", r.ID, f.ID, differing).
 			WithFix("Install the kit in the version, and with the variables, that the run had. Or start a new run.")
 	}
@@ -126,6 +127,11 @@ func (r Run) TakeUp(ctx context.Context) (bool, error) {
 	}
 	events := portable(saved.events)
 	events[0].Flow, events[0].Run = f.Guarded(), r.ID
+	for _, command := range commandsOf(f) {
+		if key := saved.Base.Baselines[string(withoutPlaces(w, []byte(command)))]; key != "" {
+			events[0].Base.Baselines[command] = key
+		}
+	}
 	base := &flow.Base{Kits: kits, Own: history.Repository{Context: ctx, Top: w.Top}.StampsOnMain(tree.Base)}
 	err = runlog.Import(w, r.ID, events, flow.Event{Type: flow.EventImported, Base: base})
 	return err == nil, err
@@ -137,12 +143,12 @@ func continues(longer, shorter []flow.Event) bool {
 	return len(longer) > len(shorter) && slices.EqualFunc(longer[:len(shorter)], shorter, isSame)
 }
 
-func firstDifference(own, saved *flow.Definition) string {
+func firstDifference(w *workspace.Workspace, own, saved *flow.Definition) string {
 	if !slices.Equal(own.StepNames(), saved.StepNames()) {
 		return "its steps were " + strings.Join(saved.StepNames(), ", ")
 	}
 	for i, step := range own.Steps {
-		if !bytes.Equal(textcodec.PlainJSON(step.Gate), textcodec.PlainJSON(saved.Steps[i].Gate)) {
+		if !bytes.Equal(withoutPlaces(w, textcodec.PlainJSON(step.Gate)), textcodec.PlainJSON(saved.Steps[i].Gate)) {
 			return "the gate of " + step.Name + " differs"
 		}
 	}
@@ -168,7 +174,8 @@ func restoreFiles(w *workspace.Workspace, id string) error {
 			aside := runlog.Dir(w, id, "replaced", name)
 			faults = append(faults, w.FS.MkdirAll(path.Dir(aside), 0o777), afero.WriteFile(w.FS, aside, old, 0o666))
 		}
-		faults = append(faults, w.FS.MkdirAll(path.Dir(target), 0o777), afero.WriteFile(w.FS, target, files[name], 0o666))
+		faults = append(faults, w.FS.MkdirAll(path.Dir(target), 0o777),
+			afero.WriteFile(w.FS, target, files[name], 0o666))
 	}
 	return errors.Join(faults...)
 }

@@ -220,7 +220,7 @@ func (v *Verification) Markdown() string {
 	if r == nil {
 		return text
 	}
-	text += fmt.Sprintf("\nBase: %.12s\n", r.Base) + r.Changes.Markdown() +
+	text += fmt.Sprintf("\nBase: %.12s\n", r.Base) + r.Markdown() +
 		flow.ConcernsAsMarkdown("**Weakened, with no saved approval**", r.Weakened) +
 		flow.FilesAsMarkdown("**The saved runs are not about this tree.** These files differ", r.Uncovered)
 	if r.Runs != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/internal/safeguard"
@@ -104,11 +105,13 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 	if tree.Base != "" {
 		tree.Stamp = changes.Stamp(tree.Base)
 	}
-	tree.Files, err = versionsOf(changes, w.isCode, func(f changeset.File) bool { return f.Committed != "" || f.IsOwn() })
+	tree.Files, err = versionsOf(changes, w.isCode, func(f changeset.File) bool {
+		return f.Committed != "" || f.IsOwn()
+	})
 	if err != nil {
 		return nil, err
 	}
-	// Another clone has only what git tracks, and the names of the other files are nobody's business.
+	// Another clone has only what git tracks, and would take the other files for deleted.
 	start := maps.Clone(changes.Start)
 	maps.DeleteFunc(start, func(name, _ string) bool {
 		f := changes.Tree.File(name)
@@ -124,7 +127,7 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 	}
 	for name, content := range files {
 		if !strings.HasPrefix(name, filesDir+"/") {
-			files[name] = w.withoutPlaces(content)
+			files[name] = withoutPlaces(w.workspace, content)
 		}
 	}
 	return files, err
@@ -176,8 +179,9 @@ func outlineOf(f *flow.Definition) *flow.Definition {
 }
 
 // withoutPlaces takes this machine's folders out of a text, such as an agent's note.
-func (w *world) withoutPlaces(text []byte) []byte {
-	for _, place := range [][2]string{{w.workspace.Top, "."}, {w.seen.Top, "."}, {w.workspace.Machine.UserHome, "~"}} {
+func withoutPlaces(w *workspace.Workspace, text []byte) []byte {
+	checkout, _ := git.Checkouts(w.Top)
+	for _, place := range [][2]string{{w.Top, "."}, {checkout, "."}, {w.Machine.UserHome, "~"}} {
 		inJSON := strings.Trim(string(textcodec.PlainJSON(place[0])), `"`)
 		for _, spelling := range []string{place[0], inJSON, filepath.ToSlash(place[0])} {
 			// A folder such as /app is also the start of other words, so only a whole path counts.
@@ -258,7 +262,8 @@ func replaceFolder(w *workspace.Workspace, dir string, files map[string][]byte) 
 		err = errors.Join(w.FS.MkdirAll(path.Dir(dir), 0o777), w.FS.RemoveAll(dir), w.FS.Rename(fresh, dir))
 	}
 	if err != nil {
-		return diag.Errorf("cannot write %s: %v", w.Show(dir), err).WithFix("Check its permissions, and the free space.")
+		return diag.Errorf("cannot write %s: %v", w.Show(dir), err).
+			WithFix("Check its permissions, and the free space.")
 	}
 	return nil
 }

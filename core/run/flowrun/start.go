@@ -120,7 +120,9 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
 
 func (b *bench) takeBaselines(f *flow.Definition, changes *changeset.Set) (map[string]string, error) {
 	dirtyCommit := ""
-	if slices.ContainsFunc(changes.Files, func(f changeset.File) bool { return f.Committed != "" && !safeguard.IsKits(f.Path) }) {
+	if slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		return f.Committed != "" && !safeguard.IsKits(f.Path)
+	}) {
 		dirtyCommit = changes.Commit
 	}
 	keys := map[string]string{}

@@ -19,9 +19,11 @@ const mostNamed = 20
 type standard struct {
 	// base has the results before the work. It has no tests if none are known.
 	base *results.Results
-	// newerBase, if set, returns those of a commit that the work has moved to since. It is asked only where that matters.
+	// newerBase, if set, returns those of a commit that the work has moved to since.
+	// It is asked only where that matters.
 	newerBase func() (*results.Results, error)
-	// mustPass has the tests that have to pass, whatever they did at the base. They may be absent unless isWhole is set.
+	// mustPass has the tests that have to pass, whatever they did at the base.
+	// They may be absent unless isWhole is set.
 	mustPass []string
 	// isWhole means that the command is the one that the base's results and those tests are from.
 	isWhole bool
@@ -44,7 +46,8 @@ func cutShort(j job, t *trial) *flow.Evidence {
 		return &flow.Evidence{
 			Note: t.ended() + ", on no steady tree", Holds: true,
 			Faults: []string{"files changed each time that it ran: " + wording.Some(t.unsteady, 5)},
-			Fix:    "Change no file while it runs. If the command itself rewrites these, have git ignore them, or set `watch`.",
+			Fix: "Change no file while it runs. If the command itself rewrites these, have git ignore them, " +
+				"or set `watch`.",
 		}
 	case t.unreadable != nil:
 		return &flow.Evidence{
@@ -58,7 +61,7 @@ func (t *trial) ended() string {
 	return fmt.Sprintf("exited %d after %.1fs", t.Status, t.Took.Seconds())
 }
 
-// pass runs a command that must pass. Where only tests fail that passed at the base, it runs again, as they may be flaky.
+// pass runs a command that must pass. It tries again where only old tests fail, since those may be flaky.
 func (b *bench) pass(j job, s standard) (flow.Evidence, error) {
 	const quick = 30 * time.Second
 	var flaky []string
@@ -128,7 +131,9 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		_, isKnown := slices.BinarySearch(tests.Known, name)
 		return isKnown
 	})
-	evidence := &flow.Evidence{Note: t.ended() + countsOf(tests, len(failed)), Tests: tests, Faults: namesOf(now, failed)}
+	evidence := &flow.Evidence{
+		Note: t.ended() + countsOf(tests, len(failed)), Tests: tests, Faults: namesOf(now, failed),
+	}
 	for _, name := range s.mustPass {
 		switch outcome := now.Tests[name]; {
 		case outcome == results.Passed:

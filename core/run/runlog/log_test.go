@@ -188,7 +188,8 @@ func TestWhichRunIsMeant(t *testing.T) {
 		}
 	}
 	want("")
-	first, second := must(Create(w, "first", started("", twoSteps()))), must(Create(w, "second", started("", twoSteps())))
+	first, second := must(Create(w, "first", started("", twoSteps()))),
+		must(Create(w, "second", started("", twoSteps())))
 	if got, err := Current(w); got != "" || err == nil {
 		t.Errorf("got %q, %v; want an error, since two runs are open", got, err)
 	}

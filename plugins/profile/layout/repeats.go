@@ -34,7 +34,8 @@ func (p *problem) throughInstructions(h Held) (holders []profile.Holder) {
 		b := r.Instructions
 		if b != nil && slices.ContainsFunc(p.instructionsOf(r), func(file string) bool {
 			follows := b.Imports || b.SeesImports && slices.Contains(b.Reads, file)
-			return shareOf(h.Text, p.facts[file].Text) == 1 || follows && slices.ContainsFunc(p.importsOf(r, file), isRule)
+			return shareOf(h.Text, p.facts[file].Text) == 1 ||
+				follows && slices.ContainsFunc(p.importsOf(r, file), isRule)
 		}) {
 			holders = append(holders, profile.Holder{Reader: r.Name})
 		}

@@ -121,7 +121,8 @@ func (j *Job) loseAll(items []sdk.Item) {
 	isInProjects := whereIs(j.adapter.Profile.In(sdk.ScopeProject), kind) != ""
 	switch {
 	case isInProjects && j.Layout.Personal:
-		why = "the project commits each file from which the client takes " + pluralOf(kind) + ", so add yours with --global"
+		why = "the project commits each file from which the client takes " +
+			pluralOf(kind) + ", so add yours with --global"
 	case isInProjects:
 		why = "the client takes " + pluralOf(kind) + " only from a project"
 	case whereIs(j.adapter.Profile.In(sdk.ScopeUser), kind) != "":

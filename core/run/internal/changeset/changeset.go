@@ -113,7 +113,9 @@ func (s Source) filesOf(commit string) ([]history.Entry, error) {
 			inner = append(inner, history.Entry{Path: entry.Path + "/" + f.Path, ID: f.ID})
 		}
 	}
-	entries = slices.DeleteFunc(entries, func(e history.Entry) bool { return e.IsSubmodule || treehash.IsLeftOut(e.Path) })
+	entries = slices.DeleteFunc(entries, func(e history.Entry) bool {
+		return e.IsSubmodule || treehash.IsLeftOut(e.Path)
+	})
 	if inner != nil {
 		entries = append(entries, inner...)
 		slices.SortFunc(entries, func(a, b history.Entry) int { return strings.Compare(a.Path, b.Path) })
@@ -147,7 +149,9 @@ func (s *Set) differing(committed []history.Entry) (map[string]File, error) {
 		maps.DeleteFunc(differing, func(name string, _ File) bool { return leftOut[name] && s.Tree.File(name) == nil })
 	}
 	filtered, err := s.filteredIDs(unsure)
-	maps.DeleteFunc(differing, func(name string, f File) bool { return f.Committed != "" && f.Committed == filtered[name] })
+	maps.DeleteFunc(differing, func(name string, f File) bool {
+		return f.Committed != "" && f.Committed == filtered[name]
+	})
 	return differing, err
 }
 

@@ -82,7 +82,8 @@ func (s *Set) Present(name string) ([]byte, error) {
 	if f == nil {
 		return nil, nil
 	}
-	if info, err := os.Lstat(filepath.Join(s.Top, name)); err == nil && (info.Size() > largest || !info.Mode().IsRegular() && !f.IsLink) {
+	info, err := os.Lstat(filepath.Join(s.Top, name))
+	if err == nil && (info.Size() > largest || !info.Mode().IsRegular() && !f.IsLink) {
 		return []byte(f.ID), nil
 	}
 	content, err := s.Tree.Read(f)
@@ -94,7 +95,9 @@ func (s *Set) Present(name string) ([]byte, error) {
 
 // Find returns the difference at a path, or nil if there is none.
 func (s *Set) Find(name string) *File {
-	at, found := slices.BinarySearchFunc(s.Files, name, func(f File, name string) int { return strings.Compare(f.Path, name) })
+	at, found := slices.BinarySearchFunc(s.Files, name, func(f File, name string) int {
+		return strings.Compare(f.Path, name)
+	})
 	if !found {
 		return nil
 	}

@@ -126,7 +126,7 @@ func ChangedLines(old, now *Text) (shown []string) {
 	return shown
 }
 
-// Show returns a line that starts with @@ and says where the change is, and then its lines, each after a minus or a plus.
+// Show returns the change as a diff does, under a line that starts with @@ and says where it is.
 func (c Change) Show(old, now *Text) []string {
 	shown := []string{"@@"}
 	for above := c.Start - 1; above >= 0 && c.Start < len(old.Lines); above-- {

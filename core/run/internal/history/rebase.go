@@ -81,7 +81,8 @@ func (r Repository) StampsOnMain(since string) []string {
 // newestUpstream returns the newest commit of head's history that is on a main branch, or on the one that the
 // present branch follows.
 func (r Repository) newestUpstream(head, branch string) string {
-	patterns := []string{"for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", "refs/remotes/*/HEAD"}
+	const targetOrName = "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)"
+	patterns := []string{"for-each-ref", targetOrName, "refs/remotes/*/HEAD"}
 	for _, name := range mainBranches() {
 		patterns = append(patterns, "refs/heads/"+name, "refs/remotes/*/"+name)
 	}
@@ -104,7 +105,8 @@ func (r Repository) movesOf(ref string, since time.Time) (moves []move) {
 	if ref == "" {
 		return nil
 	}
-	for line := range strings.Lines(r.log("--walk-reflogs", "--date=unix", "--format=%gd%x00%gs%x00"+stampFormat, ref)) {
+	entries := r.log("--walk-reflogs", "--date=unix", "--format=%gd%x00%gs%x00"+stampFormat, ref)
+	for line := range strings.Lines(entries) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00")
 		// The first field is as "HEAD@{1767225600}".
 		_, seconds, _ := strings.Cut(strings.TrimSuffix(fields[0], "}"), "@{")

@@ -120,7 +120,8 @@ func (r *Results) readFile(file string) error {
 		r.open()
 		for line := range bytes.Lines(text) {
 			if test, isTest := textcodec.As[reported](line); isTest && test.Outcome != "" {
-				r.add(strings.TrimSuffix(test.File+separator+test.Name, separator), Outcome(test.Outcome[0]), test.Message)
+				r.add(strings.TrimSuffix(test.File+separator+test.Name, separator),
+					Outcome(test.Outcome[0]), test.Message)
 			}
 		}
 		return nil

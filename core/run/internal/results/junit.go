@@ -70,7 +70,8 @@ func (c junitCase) outcome() (Outcome, string) {
 	case fault == nil:
 		return Passed, ""
 	// pytest says so where a test did not start, and Vitest names a file that it could not load as if it were a test.
-	case fault.Message == "collection failure" || strings.HasPrefix(fault.Message, "failed on setup") || c.Name == c.Class:
+	case fault.Message == "collection failure" || strings.HasPrefix(fault.Message, "failed on setup") ||
+		c.Name == c.Class:
 		return Broken, fault.Message + "\n" + lastLines(fault.Text)
 	}
 	return Failed, cmp.Or(fault.Message, fault.Text)

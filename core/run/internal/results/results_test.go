@@ -67,7 +67,8 @@ func TestFormats(t *testing.T) {
 		{"ok 1 is no TAP without a plan\n", "", "no results"},
 		{"1..4\r\nok 1 - one\r\nnot ok 2 one\r\nnot ok 3 - later # TODO\r\n", "",
 			"b (planned tests that did not run); s later; p one; f one #2"},
-		{"TAP version 14\n# Subtest: group\n    ok 1 - inner\n    1..1\nok 1 - group\n1..1\n", "", "p group; p group > inner"},
+		{"TAP version 14\n# Subtest: group\n    ok 1 - inner\n    1..1\nok 1 - group\n1..1\n",
+			"", "p group; p group > inner"},
 		{"", "\ufeff<?xml version='1.0' encoding='ISO-8859-1'?><testsuites><testsuite name='s'><testcase name='a'/>" +
 			"<testcase classname='c' name='b'><failure>\x1b[31mno</failure></testcase>" +
 			"<testcase classname='c' name='d'><skipped/></testcase>" +
@@ -100,7 +101,8 @@ func TestCompare(t *testing.T) {
 		"a > Other": 'p',
 	}}
 	c := now.Compare(base)
-	got := strings.Join(slices.Concat(c.New, []string{"|"}, c.Regressed, []string{"|"}, c.Known, []string{"|"}, c.Lost), " ")
+	got := strings.Join(slices.Concat(c.New, []string{"|"}, c.Regressed, []string{"|"},
+		c.Known, []string{"|"}, c.Lost), " ")
 	if got != "a > New | a > Breaks | a > Known | a > Gone a > Skips" {
 		t.Error(got)
 	}
@@ -108,7 +110,8 @@ func TestCompare(t *testing.T) {
 
 func TestAFailureInACopyExcusesOnlyTheSameFailure(t *testing.T) {
 	failing := func(message string) *results.Results {
-		return collect(t, "", "<testcase classname='c' name='a'><failure message='"+message+"'/></testcase>", io.Discard)
+		return collect(t, "", "<testcase classname='c' name='a'><failure message='"+message+"'/></testcase>",
+			io.Discard)
 	}
 	base := failing("wanted 2 in /tmp/one")
 	base.IsFromCopy = true

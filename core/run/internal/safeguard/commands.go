@@ -64,7 +64,7 @@ func (j *Judges) followCommand(folder string, words []string) {
 		case isProgram:
 			j.followFile(folder, word)
 		}
-		isInterpreter := slices.Contains(strings.Fields("sh bash zsh node python python3 ruby perl env exec . source"), program)
+		isInterpreter := hasName(program, "sh bash zsh node python python3 ruby perl env exec . source")
 		isProgram = isInterpreter || isProgram && (strings.HasPrefix(word, "-") || strings.Contains(word, "="))
 	}
 }

@@ -44,9 +44,10 @@ func IsTest(name string) bool {
 
 // IsDependencyList reports whether a file says which packages a project needs.
 func IsDependencyList(name string) bool {
-	return isUnder(name, "vendor") || hasName(name, "go.mod go.sum go.work.sum package.json package-lock.json "+
-		"npm-shrinkwrap.json pnpm-lock.yaml *.lock bun.lockb pyproject.toml requirements*.txt setup.py setup.cfg Pipfile "+
-		"Cargo.toml Gemfile composer.json pom.xml build.gradle build.gradle.kts *.csproj Directory.Packages.props")
+	const names = `go.mod go.sum go.work.sum package.json package-lock.json npm-shrinkwrap.json pnpm-lock.yaml *.lock
+		bun.lockb pyproject.toml requirements*.txt setup.py setup.cfg Pipfile Cargo.toml Gemfile composer.json pom.xml
+		build.gradle build.gradle.kts *.csproj Directory.Packages.props`
+	return isUnder(name, "vendor") || hasName(name, names)
 }
 
 func isCI(name string) bool {
@@ -62,7 +63,8 @@ func isKitsSetting(name string) bool {
 	return IsKits(name) && (path.Base(path.Dir(name)) != workspace.StateDir || path.Ext(name) == ".hcl")
 }
 
-// isListOfCases reports whether more lines in a file of data are more tests. In any other, they change what is expected.
+// isListOfCases reports whether more lines in a file of data are more tests.
+// In any other, they change what is expected.
 func isListOfCases(name string) bool {
 	isExpected := strings.Contains(name, "golden") || strings.Contains(name, "expected")
 	return !isExpected && hasName(name, "*.{snap,ambr,json,jsonl,yaml,yml,toml,csv,tsv}")

@@ -86,7 +86,9 @@ func (s *statement) uses() (names []string) {
 func (s *statement) isListOfFiles() bool {
 	_, value, _ := strings.Cut(s.text, "=")
 	words := strings.Fields(value)
-	return s.isVariable && len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !isSourceFile(word) })
+	return s.isVariable && len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return !isSourceFile(word)
+	})
 }
 
 func isSourceFile(word string) bool { return hasName(word, "*.{c,cc,cpp,h,hpp,o,a,go,rs,java,proto}") }

@@ -73,7 +73,8 @@ test: lint $(SOURCES) ## Run the tests
 lint:
 	golangci-lint run
 `,
-	"package.json":             `{"scripts": {"unit": "jest", "start": "node ."}, "jest": {"bail": 1}, "dependencies": {}}`,
+	"package.json": `{"scripts": {"unit": "jest", "start": "node ."},
+"jest": {"bail": 1}, "dependencies": {}}`,
 	"scripts/more.sh":          "set -e\n./bin/program --version\npytest\n",
 	"bin/program":              "echo 1\n",
 	"pyproject.toml":           "[project]\ndependencies = []\n\n[tool.pytest.ini_options]\ntestpaths = [\"tests\"]\n",
@@ -228,7 +229,8 @@ func FuzzWeakening(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, old, now string) {
 		for _, name := range []string{"a_test.go", "test_a.py", "tests/a.sh"} {
 			safeguard.Thaw([]byte(base), safeguard.Change{Path: name, Old: []byte(old), New: []byte(now)})
-			if found := safeguard.Weakening(safeguard.Change{Path: name, Old: []byte(old), New: []byte(old)}); found != nil {
+			same := safeguard.Change{Path: name, Old: []byte(old), New: []byte(old)}
+			if found := safeguard.Weakening(same); found != nil {
 				t.Errorf("no change gives %v", found)
 			}
 		}

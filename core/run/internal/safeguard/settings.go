@@ -42,7 +42,8 @@ func (j *Judges) extractFor(name string) extract {
 		return whole
 	}
 	for program, globs := range map[string]string{
-		"golangci-lint": ".golangci.*", "eslint": "eslint.config.* .eslintrc* .eslintignore", "ruff": "ruff.toml .ruff.toml",
+		"golangci-lint": ".golangci.*", "eslint": "eslint.config.* .eslintrc* .eslintignore",
+		"ruff": "ruff.toml .ruff.toml",
 		"mypy": "mypy.ini .mypy.ini", "flake8": ".flake8", "tsc": "tsconfig*.json", "nox": "noxfile.py",
 		"just": "justfile Justfile", "task": "Taskfile.y*ml", "rake": "Rakefile", "c8": ".c8rc*", "nyc": ".nycrc*",
 	} {

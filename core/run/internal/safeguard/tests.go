@@ -51,7 +51,8 @@ func replacements(old, now *codetext.Text) (lines, identity []string, kept *code
 	kept = &codetext.Text{}
 	next := 0
 	for _, c := range codetext.Changes(old, now) {
-		removed, added := &codetext.Text{Lines: old.Lines[c.Start:c.End]}, &codetext.Text{Lines: now.Lines[c.NewStart:c.NewEnd]}
+		removed, added := &codetext.Text{
+			Lines: old.Lines[c.Start:c.End]}, &codetext.Text{Lines: now.Lines[c.NewStart:c.NewEnd]}
 		if _, onlyAdds := codetext.Additions(removed, added); onlyAdds {
 			continue
 		}
@@ -103,7 +104,8 @@ func Thaw(base []byte, c Change) *flow.Concern {
 	added := addition{now, isNew, now.Parents()}
 	if !keepsAll || slices.ContainsFunc(added.suspects(), func(line int) bool {
 		// A decorator stands before its test, and anything else within it.
-		isOfOwnTest := line+1 < len(now.Lines) && own[now.Lines[line+1].Key()] && isDeclaration(now.Lines[line+1].Code())
+		isOfOwnTest := line+1 < len(now.Lines) && own[now.Lines[line+1].Key()] &&
+			isDeclaration(now.Lines[line+1].Code())
 		for above := added.parents[line]; above >= 0; above = added.parents[above] {
 			isOfOwnTest = isOfOwnTest || own[now.Lines[above].Key()]
 		}
@@ -168,7 +170,8 @@ func startsWithAny(code string, phrases ...string) bool {
 func isDeclaration(code string) bool {
 	isCall := startsWithAny(code, "it", "test", "describe", "suite", "context", "specify", "t . Run", "t . test")
 	return isCall || startsWithAny(code,
-		"func", "def", "async def", "class", "function", "async function", "fn", "pub fn", "async fn", "public", "private",
+		"func", "def", "async def", "class", "function", "async function", "fn",
+		"pub fn", "async fn", "public", "private",
 		"void", "fun", "@ test", "type", "export")
 }
 
@@ -195,7 +198,8 @@ func isHook(code string) bool {
 // affectsAll reports whether a new line acts on the old tests from wherever it stands.
 func (a addition) affectsAll(line int) bool {
 	code := a.Lines[line].Code()
-	if hasAny(code, "it . only", "test . only", "describe . only", "only : true", "collect_ignore", "collect_ignore_glob") ||
+	if hasAny(code, "it . only", "test . only", "describe . only", "only : true",
+		"collect_ignore", "collect_ignore_glob") ||
 		startsWithAny(code, "fit", "fdescribe", "pytestmark", "__test__", "func TestMain", "//go:build") ||
 		strings.HasPrefix(code, " def pytest_") && !hasAny(code, "pytest_configure", "pytest_addoption") {
 		return true

@@ -31,7 +31,8 @@ type Tree struct {
 
 // Snapshot is a tree at one moment.
 type Snapshot struct {
-	// Top is the folder in which the paths start, and Prefix the workspace's path from there: "" or a folder with a slash.
+	// Top is the folder in which the paths start.
+	// Prefix leads from there to the workspace, and is "" or ends in a slash.
 	Top, Prefix string
 	InGit       bool
 	// Files is sorted by path.
@@ -181,7 +182,8 @@ func Files(ctx context.Context, dir string, names []string) (string, error) {
 // IsLeftOut reports whether a path is no part of any tree: the state of runs, which changes with every verb,
 // or a cache that test runners write.
 func IsLeftOut(name string) bool {
-	if !strings.Contains(name, "cache") && !strings.Contains(name, ".vite") && !strings.Contains(name, workspace.StateDir) {
+	if !strings.Contains(name, "cache") && !strings.Contains(name, ".vite") &&
+		!strings.Contains(name, workspace.StateDir) {
 		return false
 	}
 	return slices.ContainsFunc([]string{
