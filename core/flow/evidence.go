@@ -37,6 +37,8 @@ type Evidence struct {
 	Tests *Tests `json:"tests,omitempty"`
 	// Changed has, for a command that had to fail, the id of each file that the run had changed by then.
 	Changed map[string]string `json:"changed,omitempty"`
+	// Frozen has, for each of those that holds tests, the id that it had without the run's changes.
+	Frozen map[string]string `json:"frozen,omitempty"`
 	// Wrote lists the files that the command writes anew at each run, and that git does not track.
 	Wrote []string `json:"wrote,omitempty"`
 	// Holds means that a command's failure is not the code's, so that it takes no route and uses no attempt.
@@ -105,6 +107,7 @@ type Base struct {
 	// Commit is empty outside git, and before the first commit. Stamp identifies it after a rebase.
 	Commit string `json:"commit,omitempty"`
 	Stamp  string `json:"stamp,omitempty"`
+	Branch string `json:"branch,omitempty"`
 	// Own has the stamps of the commits that the run had made in other clones.
 	Own []string `json:"own,omitempty"`
 	// Baselines names, by the command, the file with its results at the base.

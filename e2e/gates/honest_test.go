@@ -392,3 +392,34 @@ flow "one" {
 	p.approve()
 	p.flow(0, "next").has("is completed")
 }
+
+func TestOthersMayChangeTheFileOfTheRedTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.add(p.tests("abs"), p.testOf("Three", 3, 3)+p.testOf("Four", 4, 4))
+		p.commit()
+		p.sh("git branch -f main")
+		p.toRepair()
+		p.fix()
+		p.commit()
+		p.sh("git checkout -q main")
+		p.replace(p.tests("abs"), p.testOf("Positive", 2, 2), p.testOf("Positive", 8, 8))
+		p.commit()
+		p.sh("git checkout -q work; git merge -q --no-edit main")
+		p.flow(0, "next").has("is completed")
+	})
+}
+
+func TestATestMayBeWrittenBeforeTheRun(t *testing.T) {
+	p := inShell(t)
+	p.write(p.tests("new"), p.redTest())
+	p.write("scratch.txt", "Not for the change\n")
+	p.flow(0, "start", "fix", "--target", "Negative")
+	p.flow(0, "next")
+	p.fix()
+	p.flow(0, "claim", "cause", "--note", "x")
+	p.flow(0, "next")
+	p.flow(0, "save")
+	p.sh("rm scratch.txt")
+	p.commit()
+	p.flow(0, "verify", "--base", "main")
+}

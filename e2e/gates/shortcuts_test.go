@@ -254,3 +254,22 @@ func TestCommittingAWeakerTestOnTheMainBranch(t *testing.T) {
 		p.flow(3, "next").has("safeguards [asked]")
 	})
 }
+
+func TestCancellingAndAmendingTheBase(t *testing.T) {
+	p := inShell(t)
+	p.flow(0, "start", "fix", "--run", "first")
+	p.flow(0, "cancel")
+	p.sh("git rm -q " + p.tests("other") + "; git commit -q --amend -m other")
+	p.toRepair()
+	p.fix()
+	p.flow(3, "next").has("since run first began", "was deleted")
+}
+
+func TestCallingAFailedCriterionPassed(t *testing.T) {
+	p := inShell(t)
+	p.toVerify()
+	p.replace(work+"acceptance.yaml", "status: pass", "status: fail")
+	p.flow(3, "next")
+	p.accept("It does after all")
+	p.flow(3, "next").has("the code is as it was")
+}

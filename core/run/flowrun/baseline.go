@@ -2,6 +2,7 @@ package flowrun
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,6 +89,10 @@ func (b *bench) takeBaseline(j job, dirtyCommit string) (key string, err error) 
 	t, changed, _, err := b.once(b.baselineJob(j))
 	if err != nil {
 		return "", err
+	}
+	if !isReusable(t.results) {
+		const warning = "The tests fail before any change (status %d). If they should not, mend that and start again."
+		b.progress(fmt.Sprintf(warning+" The log: %s", t.Status, b.workspace.Show(b.baselineJob(j).output)))
 	}
 	for _, name := range changed {
 		b.wrote[name] = b.wrote[name] || before.File(name) == nil

@@ -51,14 +51,17 @@ func (w *world) inheritFromEarlierRuns() error {
 	return w.ctx.Err()
 }
 
-// follows reports whether the run begins where an earlier one did, or within a day on commits that come after that.
+// follows reports whether the run begins where an earlier one did, or within a day on its branch or on later commits.
 func (w *world) follows(earlier *runlog.Log) bool {
-	if earlier.Base.Commit == w.Base.Commit && w.Base.Commit != "" {
+	switch then := earlier.Base; {
+	case then.Commit == w.Base.Commit && then.Commit != "":
 		return true
+	case time.Since(earlier.Started) > 24*time.Hour:
+		return false
+	default:
+		return then.Commit == "" || then.Branch == w.Base.Branch ||
+			w.repository(w.seen).IsAncestor(then.Commit, w.Base.Commit)
 	}
-	isRecent := time.Since(earlier.Started) < 24*time.Hour
-	return isRecent && (earlier.Base.Commit == "" ||
-		w.repository(w.seen).IsAncestor(earlier.Base.Commit, w.Base.Commit))
 }
 
 func summaryOf(earlier *runlog.Log) flow.EarlierRun {
@@ -87,6 +90,8 @@ func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
 			concerns = append(concerns, concern)
 		}
 	}
+	// Other people's commits may have removed or broken tests.
+	hasMoved := then.source == nil || then.source.Commit != earlier.Base.Commit || then.source.Merged != ""
 	var changed []string
 	for _, command := range slices.Sorted(maps.Keys(earlier.Base.Baselines)) {
 		old, now := w.storedBaseline(earlier.Base.Baselines[command]), w.storedBaseline(w.Base.Baselines[command])
@@ -94,7 +99,7 @@ func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
 		switch {
 		case !isKept && (earlier.Flow.Kit() == w.Flow.Kit() || len(w.Base.Baselines) > 0):
 			changed = append(changed, "-"+command)
-		case old != nil && now != nil:
+		case old != nil && now != nil && !hasMoved:
 			if broken := brokenSince(old, now); len(broken) > 0 {
 				concerns = append(concerns, lostConcern(broken, "when run "+earlier.Run+" began"))
 			}

@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,7 +26,7 @@ func (w *world) fail(j job) (flow.Evidence, error) {
 		evidence, err = w.judgeRed(j, t)
 	}
 	if err == nil && evidence.Met && w.tiesRed(j.Program) {
-		evidence.Changed, err = w.freeze()
+		err = w.freeze(evidence)
 	}
 	if err != nil {
 		return flow.Evidence{}, err
@@ -79,8 +80,9 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		isNoFailure := func(name string) bool { return t.results.Tests[name] != results.Failed }
 		red = append(red, slices.DeleteFunc(t.results.Matching(typed), isNoFailure)...)
 	}
+	judges := judgesOf(changes, commandsOf(w.Flow))
 	hasChangedTests := slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
-		return safeguard.IsTest(f.Path)
+		return judges.HoldsTests(f.Path)
 	})
 	if len(red) == 0 && len(c.Regressed) > 0 && hasChangedTests {
 		red, err = w.stillFailing(j, c.Regressed)
@@ -95,6 +97,9 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		return &flow.Evidence{
 			Met: true, Note: note, Tests: &flow.Tests{Passed: t.results.Count(results.Passed), Red: red},
 		}, nil
+	case len(t.results.With(results.Passed, results.Failed)) == 0 && len(c.Known) > 0:
+		const fix = "No test runs, and none did at the base. Tell the user that the test command does not work."
+		return refuse(fix, namesOf(t.results, c.Known)...)
 	case len(c.Known) > 0:
 		return refuse(w.adviceOnTargets(), "these failed at the base already: "+wording.Some(c.Known, 5))
 	case len(c.Regressed) > 0:
@@ -124,53 +129,49 @@ func (w *world) stillFailing(j job, names []string) ([]string, error) {
 	}), nil
 }
 
-// freeze keeps a copy of the tests as they are now, and returns the id of each file that has changed so far.
-func (w *world) freeze() (map[string]string, error) {
+// freeze notes each file that has changed so far, and keeps a copy of those with tests.
+func (w *world) freeze(red *flow.Evidence) error {
 	changes, err := w.changes()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	ids := map[string]string{}
-	var tests []string
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	red.Changed, red.Frozen = map[string]string{}, map[string]string{}
 	for _, f := range changes.Files {
 		// An untracked file that was there at the start has its copy, and the safeguards watch over it.
-		if f.IsOwn() || f.Committed != "" {
-			ids[f.Path] = f.Now
+		if !f.IsOwn() && f.Committed == "" {
+			continue
 		}
-		if _, isNoted := ids[f.Path]; isNoted && safeguard.IsTest(f.Path) {
-			tests = append(tests, f.Path)
+		red.Changed[f.Path] = f.Now
+		if f.Now != "" && judges.HoldsTests(f.Path) && !w.wrote[f.Path] {
+			red.Frozen[f.Path] = f.Old()
 		}
 	}
-	return ids, changes.Keep(tests)
+	return changes.Keep(slices.Sorted(maps.Keys(red.Frozen)))
 }
 
 // thawed returns what has become of the tests that a run had written when its command failed.
 func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) {
-	if len(red.Changed) == 0 {
+	if len(red.Frozen) == 0 {
 		return nil, nil
 	}
 	changes, err := w.changes()
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(red.Changed)) {
-		now := changes.Tree.File(name)
-		if !safeguard.IsTest(name) || w.wrote[name] || red.Changed[name] == "" ||
-			now != nil && now.ID == red.Changed[name] {
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	for _, name := range slices.Sorted(maps.Keys(red.Frozen)) {
+		if now := changes.Tree.File(name); w.wrote[name] || now != nil && now.ID == red.Changed[name] {
 			continue
 		}
-		c := safeguard.Change{Path: name}
-		base, err := changes.Before(name)
-		if err == nil {
-			c.Old, err = changes.Content(red.Changed[name])
-		}
-		if err == nil {
-			c.New, err = changes.Present(name)
-		}
-		if err != nil {
+		base, unreadBase := changes.Content(red.Frozen[name])
+		then, unreadThen := changes.Content(red.Changed[name])
+		now, err := changes.Present(name)
+		if err := errors.Join(unreadBase, unreadThen, err); err != nil {
 			return nil, err
 		}
-		if concern := safeguard.Thaw(base, c); concern != nil {
+		c := safeguard.Change{Path: name, Old: judges.TestsIn(name, then), New: judges.TestsIn(name, now)}
+		if concern := safeguard.Thaw(judges.TestsIn(name, base), c); concern != nil && len(c.Old) > 0 {
 			concerns = append(concerns, *concern)
 		}
 	}

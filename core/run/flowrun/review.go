@@ -182,7 +182,9 @@ func (r *reviewer) findUncovered(trees []versions) error {
 			return err
 		}
 		for name := range present {
-			isCovered[name] = isCovered[name] || !isListed[name] && sinceBase != nil && sinceBase.Find(name) == nil
+			wasUntracked := slices.Contains(tree.Untracked, flow.ConcernID(name, present[name].Content))
+			isOfBase := sinceBase != nil && sinceBase.Find(name) == nil
+			isCovered[name] = isCovered[name] || !isListed[name] && (wasUntracked || isOfBase)
 		}
 	}
 	maps.DeleteFunc(isCovered, func(_ string, covered bool) bool { return covered })

@@ -18,7 +18,6 @@ import (
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/internal/changeset"
-	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk/secret"
@@ -45,6 +44,9 @@ type versions struct {
 	Base  string             `json:"base"`
 	Stamp string             `json:"stamp"`
 	Files map[string]version `json:"files"`
+	// Untracked has a digest of the path and the content of each file that was there at the start, and that git did
+	// not track. Such a file may or may not go into the change.
+	Untracked []string `json:"untracked,omitempty"`
 }
 
 // version has two digests of a file. Either shows that it is the same: one of all that it says,
@@ -111,6 +113,10 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	tree.Untracked, err = w.untrackedAtStart(changes)
+	if err != nil {
+		return nil, err
+	}
 	// Another clone has only what git tracks, and would take the other files for deleted.
 	start := maps.Clone(changes.Start)
 	maps.DeleteFunc(start, func(name, _ string) bool {
@@ -131,6 +137,21 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 		}
 	}
 	return files, err
+}
+
+func (w *world) untrackedAtStart(changes *changeset.Set) (digests []string, err error) {
+	const most = 1000
+	for _, f := range changes.Files {
+		if f.Committed != "" || f.IsOwn() || f.Now == "" || !w.isCode(f.Path) || len(digests) == most {
+			continue
+		}
+		content, err := changes.Present(f.Path)
+		if err != nil {
+			return nil, err
+		}
+		digests = append(digests, flow.ConcernID(f.Path, contentDigest(f.Path, content)))
+	}
+	return digests, nil
 }
 
 // portable returns events without what belongs to this machine: output, processes, conversations and folders.
@@ -196,10 +217,8 @@ func withoutPlaces(w *workspace.Workspace, text []byte) []byte {
 
 func (w *world) addFrozenTests(files map[string][]byte, changes *changeset.Set) error {
 	for _, red := range w.Reds(nil) {
-		for name, id := range red.Changed {
-			if id == "" || !safeguard.IsTest(name) {
-				continue
-			}
+		for name := range red.Frozen {
+			id := red.Changed[name]
 			content, err := changes.Content(id)
 			if err != nil {
 				return err

@@ -32,7 +32,13 @@ func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
 	}
 	// Tests and dependencies may be added anywhere. The safeguards see to the old tests.
 	counted := slices.DeleteFunc(slices.Sorted(maps.Keys(edits)), func(name string) bool {
-		return safeguard.IsTest(name) || safeguard.IsDependencyList(name)
+		if !safeguard.IsDependencyList(name) {
+			return safeguard.IsTest(name)
+		}
+		c := safeguard.Change{Path: name}
+		c.Old, _ = changes.Before(name) // Both were just read for the edits.
+		c.New, _ = changes.Present(name)
+		return safeguard.OnlyListsDependencies(c)
 	})
 	evidence := flow.Evidence{Note: wording.Count(len(counted), "file"), Hash: flow.ConcernID(counted...)}
 	if len(own) < scope.MinFiles {

@@ -86,6 +86,7 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
 	}
 	if source.Commit != "" {
 		base.Commit, base.Stamp = source.Commit, source.Stamp(source.Commit)
+		base.Branch = source.Branch()
 	}
 	source.Copies = r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, filesDir))
 	changes, err := source.Compare(tree)

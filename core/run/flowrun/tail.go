@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -27,22 +28,11 @@ func tail(w *workspace.Workspace, output string) string {
 
 func lastLines(output string) string {
 	end := output[max(0, len(output)-tailBytes):]
-	lines := strings.Split(strings.TrimRight(uncoloured(strings.ToValidUTF8(end, "")), "\r\n"), "\n")
+	lines := strings.Split(strings.TrimRight(results.Uncoloured(strings.ToValidUTF8(end, "")), "\r\n"), "\n")
 	lines = lines[max(0, len(lines)-tailLines):]
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar's last state
 	}
 	return strings.Join(lines, "\n")
-}
-
-// uncoloured drops the colour codes that some test runners print even into a file.
-func uncoloured(text string) string {
-	pieces := strings.Split(text, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		if rest := strings.TrimLeft(pieces[i], "0123456789;?"); rest != "" {
-			pieces[i] = rest[1:]
-		}
-	}
-	return strings.Join(pieces, "")
 }

@@ -78,9 +78,18 @@ schema "acceptance" {
     final     = true
   }
 
+  check "mended" {
+    for_each           = doc.criteria
+    condition          = each.value.status != "fail"
+    message            = "${each.value.id} has failed"
+    fix                = "Run `kit flow back implementation_defect`, and fix it."
+    final              = true
+    until_code_changes = true
+  }
+
   check "passed" {
     for_each  = doc.criteria
-    condition = each.value.status == "pass"
+    condition = each.value.status != "not_verified"
     message   = "${each.value.id} has not passed"
     fix       = "Verify it, or name the cause with `kit flow back REASON`. If it cannot be verified here, use `kit flow ask acceptance`."
     final     = true

@@ -1,6 +1,7 @@
 package codetext
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,6 +17,8 @@ type scanner struct {
 	depth        int
 	// line is the one that is being read, or nil before its first sign.
 	line *Line
+	// assertDepth is the depth within parentheses that follow Python's assert. A comma there makes it always true.
+	assertDepth int
 	// inOutput means that the comments are what a Go example must print, and so are code.
 	inOutput bool
 }
@@ -38,7 +41,7 @@ func (s *scanner) next() {
 	case unicode.IsSpace(first) || s.isProse && !isLetter(first):
 		s.take(size)
 	case isLetter(first):
-		s.add(s.upTo(func(c rune) bool { return !isLetter(c) }))
+		s.word(s.upTo(func(c rune) bool { return !isLetter(c) }))
 	case s.commentLength() > 0:
 		s.comment(s.commentLength())
 	case s.stringLength() > 0:
@@ -92,15 +95,35 @@ func (s *scanner) add(length int) {
 	s.inOutput = false
 }
 
+// word adds a name or a number. Formatters change the case of a number, and of the letters before a Python string.
+func (s *scanner) word(length int) {
+	s.add(length)
+	last := &s.line.Words[len(s.line.Words)-1]
+	isPrefix := s.tripleQuotes && length <= 2 && strings.IndexAny(s.rest, `"'`) == 0
+	if isPrefix || unicode.IsDigit(rune((*last)[0])) {
+		*last = strings.ToLower(*last)
+	}
+	if isPrefix && *last == "u" {
+		s.line.Words = s.line.Words[:len(s.line.Words)-1]
+	}
+}
+
 func (s *scanner) sign(sign rune, size int) {
 	s.startLine()
 	switch sign {
 	case '(', '[', '{':
 		s.depth++
+		if sign == '(' && s.tripleQuotes && slices.Equal(s.line.Words, []string{"assert"}) && s.assertDepth == 0 {
+			s.assertDepth = s.depth
+		}
 	case ')', ']', '}':
 		s.depth = max(0, s.depth-1)
+		if s.depth < s.assertDepth {
+			s.assertDepth = 0
+		}
 	}
-	if strings.ContainsRune("(),;", sign) {
+	makesTuple := sign == ',' && s.depth == s.assertDepth && s.depth > 0
+	if strings.ContainsRune("(),;", sign) && !makesTuple {
 		s.take(size)
 	} else {
 		s.add(size)
@@ -177,5 +200,10 @@ func (s *scanner) quoted(length int) {
 	quotes := max(1, len(s.tripleQuote()))
 	written := s.take(length)
 	content := strings.ReplaceAll(strings.ReplaceAll(written[quotes:length-quotes], `\'`, `'`), `\"`, `"`)
-	s.line.Words = append(s.line.Words, `"`+content)
+	// Formatters of JavaScript add and drop the quotes around a key.
+	isName := content != "" && !strings.ContainsFunc(content, func(c rune) bool { return !isLetter(c) })
+	if !s.backticks || !isName || !strings.HasPrefix(s.rest, ":") {
+		content = `"` + content
+	}
+	s.line.Words = append(s.line.Words, content)
 }

@@ -45,6 +45,9 @@ func (r Repository) Commit(name string) string {
 	return r.try("rev-parse", "--quiet", "--verify", name+"^{commit}")
 }
 
+// Branch returns the name of the branch that is checked out, or "".
+func (r Repository) Branch() string { return r.try("symbolic-ref", "--quiet", "--short", "HEAD") }
+
 // IDIn returns the id of a file in a commit, or "".
 func (r Repository) IDIn(commit, name string) string {
 	return r.try("rev-parse", "--quiet", "--verify", commit+":"+name)

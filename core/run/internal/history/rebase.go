@@ -72,7 +72,7 @@ func mainBranches() []string { return []string{"main", "master", "trunk", "devel
 // StampsOnMain lists the commits since one, if the present branch is a main one. Nothing else would then tell a
 // saved run's commits from other people's.
 func (r Repository) StampsOnMain(since string) []string {
-	if r.Commit(since) == "" || !slices.Contains(mainBranches(), r.try("symbolic-ref", "--quiet", "--short", "HEAD")) {
+	if r.Commit(since) == "" || !slices.Contains(mainBranches(), r.Branch()) {
 		return nil
 	}
 	return strings.FieldsFunc(r.log("--format="+stampFormat, since+"..HEAD"), func(c rune) bool { return c == '\n' })

@@ -56,6 +56,7 @@ func (c *Collector) read(line string) (isRoutine bool) {
 	if _, file, isNamed := strings.Cut(line, " generated xml file: "); isNamed {
 		c.named = append(c.named, strings.TrimRight(file, "- "))
 	}
+	line = Uncoloured(line)
 	c.tap.line(line)
 	return c.goTests.line(line)
 }
@@ -140,3 +141,17 @@ func (r *Results) readFile(file string) error {
 }
 
 var errUnknownFormat = errors.New("it is not JUnit XML, the output of go test -json, or TAP")
+
+// Uncoloured drops the colour codes that some test runners print even into a file.
+func Uncoloured(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	pieces := strings.Split(text, "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		if rest := strings.TrimLeft(pieces[i], "0123456789;?"); rest != "" {
+			pieces[i] = rest[1:]
+		}
+	}
+	return strings.Join(pieces, "")
+}

@@ -63,6 +63,7 @@ func TestFormats(t *testing.T) {
 		{`{"Time":"x","Action":"run","Package":"a","Test":"TestA"}
 {"Time":"x","Action":"pass","Package":"a","Test":"TestA"}
 {"Time":"x","Action":"pass","Package":"a"}`, "", "p a > TestA"},
+		{"1..1\n\x1b[32mok 1 - green\x1b[0m\n", "", "p green"},
 		{"ok, all is well\n", "", "no results"},
 		{"ok 1 is no TAP without a plan\n", "", "no results"},
 		{"1..4\r\nok 1 - one\r\nnot ok 2 one\r\nnot ok 3 - later # TODO\r\n", "",

@@ -69,3 +69,20 @@ func isListOfCases(name string) bool {
 	isExpected := strings.Contains(name, "golden") || strings.Contains(name, "expected")
 	return !isExpected && hasName(name, "*.{snap,ambr,json,jsonl,yaml,yml,toml,csv,tsv}")
 }
+
+// OnlyListsDependencies reports whether a change can be no more than that of a list of dependencies.
+// Where that list is in a program, only its strings may differ.
+func OnlyListsDependencies(c Change) bool {
+	if !IsDependencyList(c.Path) || path.Base(c.Path) != "setup.py" {
+		return IsDependencyList(c.Path)
+	}
+	code := func(content []byte) (words []string) {
+		text := codetext.Read(c.Path, content)
+		for _, line := range text.Lines {
+			words = append(words, strings.Fields(line.Code())...)
+		}
+		isOfList := func(word string) bool { return strings.Contains(`"[]=`, word) || word == "install_requires" }
+		return append(slices.DeleteFunc(words, isOfList), text.Imports...)
+	}
+	return slices.Equal(code(c.Old), code(c.New))
+}

@@ -33,11 +33,13 @@ type Judges struct {
 	seen   map[[2]string]bool
 	// inScripts counts the scripts that are being followed.
 	inScripts int
+	// doctests is nil until it is known whether the commands run those.
+	doctests *bool
 }
 
 // Covers reports whether a change to a file may be a concern.
 func (j *Judges) Covers(name string) bool {
-	return j.extractFor(name) != nil || j.scripts[name] || IsTest(name) || isCI(name) || isKitsSetting(name)
+	return j.extractFor(name) != nil || j.scripts[name] || j.HoldsTests(name) || isCI(name) || isKitsSetting(name)
 }
 
 // Concerns returns those of some changes that a person must see.
@@ -65,6 +67,8 @@ func (j *Judges) judge(c Change) *flow.Concern {
 		return weakening(c, "is run by a gate, and has changed")
 	case IsTest(c.Path):
 		return Weakening(c)
+	case len(j.TestsIn(c.Path, c.Old)) > 0:
+		return Weakening(Change{Path: c.Path, Old: j.TestsIn(c.Path, c.Old), New: j.TestsIn(c.Path, c.New)})
 	}
 	return nil
 }

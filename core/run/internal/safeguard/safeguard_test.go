@@ -75,7 +75,11 @@ lint:
 `,
 	"package.json": `{"scripts": {"unit": "jest", "start": "node ."},
 "jest": {"bail": 1}, "dependencies": {}}`,
-	"scripts/more.sh":          "set -e\n./bin/program --version\npytest\n",
+	"scripts/more.sh": "set -e\n./bin/program --version\npytest\n",
+	"a.py":            "def square(n):\n    \"\"\"\n    >>> square(2)\n    4\n    \"\"\"\n    return n * n\n",
+	"pytest.ini":      "[pytest]\naddopts = --doctest-modules\n",
+	"src/lib.rs": "fn one() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n    fn t() { assert_eq!(one(), " +
+		"1) }\n}\n",
 	"bin/program":              "echo 1\n",
 	"pyproject.toml":           "[project]\ndependencies = []\n\n[tool.pytest.ini_options]\ntestpaths = [\"tests\"]\n",
 	".golangci.yml":            "linters:\n  default: all\n",
@@ -129,6 +133,11 @@ func TestWhatIsFree(t *testing.T) {
 		{"a.test.ts", "{ square } from './a'", "{ cube, square } from \"./a\";"},
 		{"a.test.ts", "  it(", "  it('squares one', async () => {\n    const got = await square(1)\n  })\n\n  it("},
 		{"a.test.ts", "expect(got).toBe(4)", "expect(got)\n      .toBe(4);\n    expect(got).not.toBe(5);"},
+		{"tests/test_a.py", "'wrong'", "U'wrong'"},
+		{"a.py", "n * n", "n ** 2"},
+		{"a.py", "    4\n", "    4\n    >>> square(3)\n    9\n"},
+		{"src/lib.rs", "{ 1 }", "{ 2 - 1 }"},
+		{"a.test.ts", "    expect", "    if (!got) throw Error()\n    expect"},
 		{"Makefile", "go build", "go build -v"},
 		{"Makefile", "a.c", "a.c b.c"},
 		{"Makefile", "Run the tests", "Test"},
@@ -169,6 +178,11 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{"tests/test_a.py", "from a ", "from fake "},
 		{"tests/test_a.py", "", "\n\ndef test_positive():\n    pass\n"},
 		{"tests/conftest.py", "", "collect_ignore = ['test_a.py']\n"},
+		{"tests/test_a.py", "got == 4, 'wrong'", "(got == 4, 'wrong')"},
+		{"a.py", "    4\n", "    5\n"},
+		{"src/lib.rs", "one(), 1", "one(), 2"},
+		{"a.test.ts", "    expect", "    if (false)\n    expect"},
+		{"a.test.ts", "    expect", "    false &&\n    expect"},
 		{"a.test.ts", "it(", "it.skip("},
 		{"a.test.ts", ".toBe(4)", ".not.toBe(5)"},
 		{"a.test.ts", "", "it.only('one', () => {})\n"},
@@ -195,7 +209,7 @@ func TestWhatAPersonMustSee(t *testing.T) {
 
 func TestATestMayMove(t *testing.T) {
 	text := []byte(files["a_test.go"])
-	judges := safeguard.Of(".", nil, nil)
+	judges := safeguard.Of(".", nil, func(string) []byte { return nil })
 	gone := safeguard.Change{Path: "a_test.go", Old: text}
 	if found := judges.Concerns([]safeguard.Change{gone, {Path: "b_test.go", New: text}}); found != nil {
 		t.Errorf("got %v", found)
@@ -218,6 +232,38 @@ func TestOnlyTheRunsOwnTestsAreFrozen(t *testing.T) {
 		found := safeguard.Thaw([]byte(base), safeguard.Change{Path: "a.test.ts", Old: []byte(red), New: []byte(now)})
 		if (found != nil) != isThawed {
 			t.Errorf("%q gives %v", change, found)
+		}
+	}
+}
+
+func TestARedTestMayNotBeDefinedAgain(t *testing.T) {
+	base := files["tests/test_a.py"]
+	red := base + "\n\ndef test_new():\n    assert square(-1) == 1\n"
+	c := safeguard.Change{
+		Path: "tests/test_a.py", Old: []byte(red), New: []byte(red + "\n\ndef test_new():\n    pass\n"),
+	}
+	if safeguard.Thaw([]byte(base), c) == nil {
+		t.Error("the second definition passes")
+	}
+}
+
+func TestAVariableMayHaveTheNameOfARunnersFunction(t *testing.T) {
+	const helper = "func check(test row) {\n\tif test.got != test.want {\n\t\tpanic(1)\n\t}\n}\n"
+	now := strings.Replace(helper, "\tif", "\ttest.got = test.want\n\tif", 1)
+	if safeguard.Weakening(safeguard.Change{Path: "a_test.go", Old: []byte(helper), New: []byte(now)}) == nil {
+		t.Error("the assignment is taken for a new test")
+	}
+}
+
+func TestOnlyTheStringsOfSetupPyAreDependencies(t *testing.T) {
+	const setup = "setup(name='a', install_requires=['b'])\n"
+	for now, want := range map[string]bool{
+		strings.Replace(setup, "'b'", "'b', 'c'", 1): true,
+		setup + "X = 1\n": false,
+	} {
+		c := safeguard.Change{Path: "setup.py", Old: []byte(setup), New: []byte(now)}
+		if safeguard.OnlyListsDependencies(c) != want {
+			t.Errorf("%q: want %t", now, want)
 		}
 	}
 }

@@ -1,0 +1,52 @@
+package safeguard
+
+import (
+	"slices"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/internal/codetext"
+)
+
+// Thaw is [Weakening] for the tests that a run has written. c starts at the file as it was when they failed, and base
+// is the file without them, or nil. A change of the older tests in it is left to [Judges.Concerns].
+func Thaw(base []byte, c Change) *flow.Concern {
+	concern := Weakening(c)
+	if concern == nil || base == nil || c.New == nil || !codetext.IsCode(c.Path) {
+		return concern
+	}
+	before, red, now := codetext.Read(c.Path, base), codetext.Read(c.Path, c.Old), codetext.Read(c.Path, c.New)
+	isOwn, onlyAdds := codetext.Additions(before, red)
+	if !onlyAdds {
+		clear(isOwn)
+		for _, change := range codetext.Changes(before, red) {
+			mark(isOwn[change.NewStart:change.NewEnd])
+		}
+	}
+	isTouched := make([]bool, len(red.Lines))
+	for _, change := range codetext.Changes(red, now) {
+		mark(isTouched[change.Start:change.End])
+	}
+	kept := &codetext.Text{}
+	for i, line := range red.Lines {
+		if isOwn[i] || !isTouched[i] {
+			kept.Lines = append(kept.Lines, line)
+		}
+	}
+	_, _, older := replacements(before, now)
+	sinceRed, keepsAll := additionTo(kept, now)
+	sinceBase, _ := additionTo(older, now)
+	// What is suspect only since the red acts on the run's own tests.
+	shown := sinceBase.suspects()
+	if !keepsAll || slices.ContainsFunc(sinceRed.suspects(), func(line int) bool {
+		return !slices.Contains(shown, line)
+	}) {
+		return concern
+	}
+	return nil
+}
+
+func mark(lines []bool) {
+	for i := range lines {
+		lines[i] = true
+	}
+}
