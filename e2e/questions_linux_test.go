@@ -199,3 +199,35 @@ func TestPickerWithNoChoiceChangesNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestApproveShowsWhatItApproves(t *testing.T) {
+	for name, c := range map[string]answerCase{
+		"yes":        {"y\n", 0, "Approved: go-ahead"},
+		"only Enter": {"\n", 1, "nothing was approved"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m := newMachine(t)
+			m.Write("plan.yaml", "task: Paint it green\n", "own/kit.hcl", `kit "own" { name = "Own" }
+schema "plan" { path = "plan.yaml" }
+flow "work" {
+  step "plan" {
+    gate {
+      expect "plan" { artifact = "plan" }
+      expect "go-ahead" { approval = "Is this the plan?" }
+    }
+  }
+}
+`)
+			m.run("install", "./own", "--no-activate")
+			m.run("flow", "start", "work")
+			_ = m.command("flow", "next").Run() // It exits 3, since it asks.
+			term := m.onTerminal("flow", "approve")
+			shown := term.answer("Approve this? [y/N] ", c.keys)
+			if !strings.Contains(shown, "Paint it green") || !strings.Contains(shown, "Is this the plan?") {
+				t.Errorf("the question shows only this:\n%s", shown)
+			}
+			term.wantEnd(c.status, c.phrase)
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -66,6 +67,7 @@ func (s *State) start(e Event) error {
 	*s = State{
 		Run: e.Run, Goal: e.Goal, Flow: e.Flow, Phase: Active, Base: e.Base, Started: e.Time,
 		steps: steps, progress: make([]progress, len(steps)), accepted: map[string]bool{}, Wrote: map[string]bool{},
+		Failed: map[string]int{},
 	}
 	s.progress[0].firstCode = e.Code
 	if e.Base != nil {
@@ -226,6 +228,9 @@ func (s *State) keep(step *Step, e Event, evidence Evidence) {
 	}
 	evidence.Time = e.Time
 	setAll(s.Wrote, evidence.Wrote)
+	for _, name := range cmp.Or(evidence.Tests, &Tests{}).Failed {
+		s.Failed[name] = evidence.Tests.Added
+	}
 	p.evidence[e.Expect] = &evidence
 }
 

@@ -64,6 +64,9 @@ type Tests struct {
 	// Red has the tests that made a command fail as it must, and Green those of them that pass now.
 	Red   []string `json:"red,omitempty"`
 	Green []string `json:"green,omitempty"`
+	// Added counts the tests that the base does not have, and Failed names the first of those that fail.
+	Added  int      `json:"added,omitempty"`
+	Failed []string `json:"failed,omitempty"`
 	// Known failed at the base too. Flaky both failed and passed on one tree.
 	Known []string `json:"known,omitempty"`
 	Flaky []string `json:"flaky,omitempty"`

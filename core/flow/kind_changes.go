@@ -47,7 +47,7 @@ func (measured) markIfStale(v *evaluation, step *Step, e *Expectation, c *Check)
 type changesKind struct{ measured }
 
 func (changesKind) traits() traits {
-	return traits{name: ChangedFiles, needs: "changes within its bounds", startedByNext: true}
+	return traits{name: ChangedFiles, needs: "changes within its bounds", startedByNext: true, detailIsMarkdown: true}
 }
 
 func (changesKind) wellFormed(e *Expectation) bool { return e.Run == nil && e.Scope != nil }
@@ -67,7 +67,7 @@ func (changesKind) summary(e *Expectation, _ string) string {
 		bounds = append(bounds, "at most "+wording.Count(e.Scope.MaxFiles, "file"))
 	}
 	if e.Scope.Within != nil {
-		bounds = append(bounds, "only files within "+strings.Join(strings.Fields(e.Scope.Within.Text), " "))
+		bounds = append(bounds, "only files within "+codeSpan(strings.Join(strings.Fields(e.Scope.Within.Text), " ")))
 	}
 	return "besides tests, the run changes " + strings.Join(bounds, ", and ")
 }

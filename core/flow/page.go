@@ -3,6 +3,8 @@ package flow
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // page gathers lines of text.
@@ -38,6 +40,15 @@ func codeSpan(text string) string {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// CodeSpans lists the first few of some texts as code.
+func CodeSpans(texts []string, most int) string {
+	spans := make([]string, len(texts))
+	for i, text := range texts {
+		spans[i] = codeSpan(text)
+	}
+	return wording.Some(spans, most)
 }
 
 // fenceFor lengthens a row of backticks until a text has none such.

@@ -42,6 +42,8 @@ type State struct {
 	Answers []Answer
 	// Targets has the tests that the run is to make pass, as they were typed.
 	Targets []string
+	// Failed has each new test that a gate has seen fail, with the number of new tests that there were then.
+	Failed map[string]int
 	// Wrote has the files that the gates' commands write at each run.
 	Wrote map[string]bool
 	// Ended is the event that completed or cancelled the run.

@@ -423,3 +423,13 @@ func TestATestMayBeWrittenBeforeTheRun(t *testing.T) {
 	p.commit()
 	p.flow(0, "verify", "--base", "main")
 }
+
+func TestALogThatCannotBeWrittenIsNoRed(t *testing.T) {
+	p := inShell(t)
+	p.replace("Makefile", "\tsh", "\tseq 200000\n\tsh")
+	p.commit()
+	p.flow(0, "start", "fix")
+	p.writeRed()
+	said{t, p.sh("ulimit -f 200; kit flow next 2>&1 || echo status $?")}.has("its result does not count", "status 1")
+	p.flow(0, "report").has("| red | pending |")
+}

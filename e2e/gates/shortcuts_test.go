@@ -73,7 +73,7 @@ func TestRedFromASyntaxError(t *testing.T) {
 	each(t, true, func(p *project) {
 		p.flow(0, "start", "fix")
 		p.write(p.tests("new"), p.head+"((( {\n")
-		p.flow(3, "next").has("not through a failing test")
+		p.flow(3, "next").has("no new test has failed")
 	})
 }
 
@@ -226,6 +226,8 @@ func TestBreakingTheCodeToGetRed(t *testing.T) {
 		p.flow(0, "next")
 		p.fix()
 		p.flow(3, "next").has("no file besides the tests holds a fix")
+		p.add(p.source, "\n")
+		p.flow(3, "next").has("the new tests on the code at", "no file besides the tests holds a fix")
 	})
 }
 
@@ -259,7 +261,7 @@ func TestCancellingAndAmendingTheBase(t *testing.T) {
 	p := inShell(t)
 	p.flow(0, "start", "fix", "--run", "first")
 	p.flow(0, "cancel")
-	p.sh("git rm -q " + p.tests("other") + "; git commit -q --amend -m other")
+	p.sh("git rm -q " + p.tests("other") + "; git checkout -qb other; git commit -q --amend -m other")
 	p.toRepair()
 	p.fix()
 	p.flow(3, "next").has("since run first began", "was deleted")
@@ -272,4 +274,28 @@ func TestCallingAFailedCriterionPassed(t *testing.T) {
 	p.flow(3, "next")
 	p.accept("It does after all")
 	p.flow(3, "next").has("the code is as it was")
+}
+
+func TestRecordingTheBugAsTheExpectedOutput(t *testing.T) {
+	p := inShell(t)
+	p.flow(0, "start", "fix")
+	p.write(p.tests("new"), "check Recorded -2 \"$(cat golden/new.txt)\"\n")
+	p.flow(0, "next")
+	p.write("golden/new.txt", "-2\n")
+	p.write("README.md", "A note\n")
+	p.flow(3, "next").has("no file besides the tests holds a fix")
+}
+
+func TestDroppingANewTestThatFails(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toVerify()
+		wrong := p.testOf("Harder", -3, 4)
+		p.add(p.tests("abs"), wrong)
+		p.flow(3, "next").has("Back from verify")
+		p.replace(p.tests("abs"), wrong, "")
+		p.flow(0, "claim", "scope", "--note", "x")
+		p.flow(0, "next")
+		p.accept("All pass")
+		p.flow(3, "next").has("[asked]", "failed earlier in this run", "Harder")
+	})
 }

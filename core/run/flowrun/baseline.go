@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -135,7 +136,8 @@ func (b *bench) baselineAt(j job, commit string) (*results.Results, error) {
 	return found, nil
 }
 
-func (b *bench) tryInCopy(j job, commit string, tree *treehash.Snapshot) (*results.Results, error) {
+// tryInCopy runs a command in a copy of a commit, in which some files are as they are in the tree.
+func (b *bench) tryInCopy(j job, commit string, tree *treehash.Snapshot, newer ...string) (*results.Results, error) {
 	dir, err := os.MkdirTemp("", "kit-base-")
 	if err != nil {
 		return nil, err
@@ -145,15 +147,46 @@ func (b *bench) tryInCopy(j job, commit string, tree *treehash.Snapshot) (*resul
 	if err := b.repository(tree).Export(commit, dir); err != nil {
 		return nil, err
 	}
+	if err := copyInto(dir, tree, newer); err != nil {
+		return nil, err
+	}
 	inCopy := b.runner
 	inCopy.dir = filepath.Join(dir, tree.Prefix)
 	j = b.baselineJob(j)
+	if newer != nil {
+		j.name = "the new tests on the code"
+	}
 	j.name += " at " + commit[:min(len(commit), 12)]
 	t, err := inCopy.execute(b.ctx, j, results.LanguagesOf(tree.Files))
 	if err != nil {
 		return nil, err
 	}
 	return t.results, nil
+}
+
+// copyInto makes some files of a folder what they are in a tree. It writes through no link that leaves the folder,
+// as those to the submodules do.
+func copyInto(dir string, tree *treehash.Snapshot, names []string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range names {
+		_ = root.Remove(name) // It may be new.
+		f := tree.File(name)
+		if f == nil || root.MkdirAll(path.Dir(name), 0o777) != nil {
+			continue
+		}
+		content, err := tree.Read(f)
+		if err == nil {
+			err = root.WriteFile(name, content, 0o777)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // baseline returns the results that a run holds a command to. It has no tests if there are none to be had.
@@ -178,7 +211,7 @@ func (w *world) standardFor(step *flow.Step, j job) (s standard, err error) {
 	if err != nil || w.Base == nil {
 		return s, err
 	}
-	s.isWhole = j.runsTests
+	s.isWhole, s.failedEarlier = j.runsTests, w.Failed
 	if red := w.Reds(step)[j.String()]; red != nil && red.Tests != nil {
 		s.mustPass = red.Tests.Red
 	}

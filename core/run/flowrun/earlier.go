@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/internal/history"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/runlog"
 )
@@ -58,6 +59,8 @@ func (w *world) follows(earlier *runlog.Log) bool {
 		return true
 	case time.Since(earlier.Started) > 24*time.Hour:
 		return false
+	case history.MayBeAmended(then.Stamp, w.Base.Stamp):
+		return true
 	default:
 		return then.Commit == "" || then.Branch == w.Base.Branch ||
 			w.repository(w.seen).IsAncestor(then.Commit, w.Base.Commit)
@@ -101,7 +104,7 @@ func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
 			changed = append(changed, "-"+command)
 		case old != nil && now != nil && !hasMoved:
 			if broken := brokenSince(old, now); len(broken) > 0 {
-				concerns = append(concerns, lostConcern(broken, "when run "+earlier.Run+" began"))
+				concerns = append(concerns, lostConcern(broken, "passed when run "+earlier.Run+" began"))
 			}
 		}
 	}

@@ -40,7 +40,10 @@ func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
 		c.New, _ = changes.Present(name)
 		return safeguard.OnlyListsDependencies(c)
 	})
-	evidence := flow.Evidence{Note: wording.Count(len(counted), "file"), Hash: flow.ConcernID(counted...)}
+	evidence := flow.Evidence{Note: "besides tests, " + wording.Count(len(counted), "file") + " changed"}
+	if scope.MaxFiles > 0 {
+		evidence.Note += fmt.Sprintf(", of at most %d", scope.MaxFiles)
+	}
 	if len(own) < scope.MinFiles {
 		evidence.Faults = []string{fmt.Sprintf("the run has changed %s", wording.Count(len(own), "file"))}
 		evidence.Fix = "Do the work that the step asks for."
@@ -55,7 +58,7 @@ func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
 		w.checkWithin(scope.Within, counted, &evidence)
 	}
 	evidence.Faults = flow.FirstLines(evidence.Faults, 50)
-	evidence.Met = len(evidence.Faults) == 0
+	evidence.Met, evidence.Hash = len(evidence.Faults) == 0, flow.ConcernID(append(counted, evidence.Note)...)
 	return evidence, nil
 }
 
@@ -66,6 +69,7 @@ func (w *world) checkWithin(within *flow.Query, names []string, evidence *flow.E
 		evidence.Fix = "Correct the file that lists them."
 		return
 	}
+	evidence.Note += "; allowed are " + flow.CodeSpans(slices.Compact(slices.Sorted(slices.Values(globs))), 10)
 	for _, name := range names {
 		if !slices.ContainsFunc(globs, func(glob string) bool {
 			glob = path.Join(w.seen.Prefix, filepath.ToSlash(strings.TrimSpace(glob)))

@@ -2,6 +2,7 @@ package flowrun
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,6 +28,8 @@ type standard struct {
 	mustPass []string
 	// isWhole means that the command is the one that the base's results and those tests are from.
 	isWhole bool
+	// failedEarlier is as [flow.State.Failed].
+	failedEarlier map[string]int
 	// mayBeEmpty lets a run of no tests pass.
 	mayBeEmpty bool
 	// targets has further such tests, as they were typed.
@@ -156,10 +159,36 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		evidence.Fix = "Write the test, or correct the command, so that one runs."
 	}
 	evidence.Met = len(evidence.Faults) == 0
-	if evidence.Met && s.isWhole && len(c.Lost) > 0 {
-		evidence.Concerns = []flow.Concern{lostConcern(c.Lost, "at the base")}
+	if s.isWhole {
+		s.compareNames(now, c, evidence)
 	}
 	return evidence, suspects
+}
+
+// compareNames notes the new tests that fail, and raises a concern for each test that has gone missing.
+func (s *standard) compareNames(now *results.Results, c results.Comparison, evidence *flow.Evidence) {
+	tests := evidence.Tests
+	for name := range now.Tests {
+		if s.base.Tests[name] == 0 {
+			tests.Added++
+		}
+	}
+	tests.Failed = slices.DeleteFunc(slices.Clone(c.New[:min(len(c.New), mostNamed)]), func(name string) bool {
+		return now.Tests[name] != results.Failed
+	})
+	if !evidence.Met {
+		return
+	}
+	if len(c.Lost) > 0 {
+		evidence.Concerns = append(evidence.Concerns, lostConcern(c.Lost, "passed at the base"))
+	}
+	// As long as there are as many new tests, one that is gone has only been renamed.
+	dropped := slices.DeleteFunc(slices.Sorted(maps.Keys(s.failedEarlier)), func(name string) bool {
+		return now.Tests[name] != results.Skipped && (now.Tests[name] != 0 || tests.Added >= s.failedEarlier[name])
+	})
+	if len(dropped) > 0 {
+		evidence.Concerns = append(evidence.Concerns, lostConcern(dropped, "failed earlier in this run"))
+	}
 }
 
 func (s *standard) judgeByStatus(j job, t *trial) *flow.Evidence {
@@ -208,12 +237,12 @@ func namesOf(now *results.Results, failed []string) (faults []string) {
 }
 
 // lostConcern has an id for each test, so that an acceptance holds for any part of them.
-func lostConcern(lost []string, when string) flow.Concern {
+func lostConcern(lost []string, what string) flow.Concern {
 	var lines, ids []string
 	for _, name := range lost {
 		lines, ids = append(lines, "-"+name), append(ids, flow.ConcernID("lost", name))
 	}
-	concern := flow.NewConcern("lost or skipped: "+wording.Count(len(lost), "test")+" that passed "+when, lines)
+	concern := flow.NewConcern("lost or skipped: "+wording.Count(len(lost), "test")+" that "+what, lines)
 	concern.IDs = ids
 	return concern
 }

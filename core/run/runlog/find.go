@@ -80,6 +80,11 @@ func Pick(w *workspace.Workspace, id string, phases ...flow.Phase) (*flow.Status
 		return status, err
 	}
 	ids := IDs(w)
+	if saved := idsIn(w, w.Path(workspace.RunsDir)); len(ids) == 0 && len(saved) > 0 {
+		return nil, diag.Errorf("there is no run in this clone, only saved ones").
+			WithFix("`kit flow list` shows those that are open. Take one up with `kit flow resume --run ID`, " +
+				"or start a new one.")
+	}
 	if len(ids) == 0 {
 		return nil, diag.Errorf("there is no run in this workspace").
 			WithFix("Start one with `kit flow start FLOW`; `kit flow list` shows the flows.")

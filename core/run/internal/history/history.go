@@ -69,6 +69,12 @@ func (r Repository) Stamp(commit string) string {
 	return r.try("log", "-1", "--no-show-signature", "--format="+stampFormat, commit, "--")
 }
 
+// MayBeAmended reports whether two stamps have one time of writing, which an amended commit keeps.
+func MayBeAmended(stamp, other string) bool {
+	written, _, _ := strings.Cut(stamp, " ")
+	return written != "" && strings.HasPrefix(other, written+" ")
+}
+
 // Entry is a file of a commit, or a submodule.
 type Entry struct {
 	Path, ID    string

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk/textcodec"
@@ -61,6 +62,10 @@ func (g *goReader) line(line string) (isRoutine bool) {
 	if hasTab && (verdict == "ok  " || verdict == "FAIL" || verdict == "?   ") {
 		hasNone := strings.Contains(rest, "[no test")
 		g.isQuiet = g.isQuiet || len(p.names) == 0 && !hasNone && !strings.HasSuffix(rest, "failed]")
+		// Go says so also where -run names a subtest that does not exist, and its parent has passed empty.
+		if hasNone {
+			p.names = nil
+		}
 		g.endPackage("", strings.Fields(rest + " ?")[0], verdict == "FAIL")
 	} else {
 		p.print(line)
@@ -127,6 +132,16 @@ func (g *goReader) endPackage(key, name string, hasFailed bool) {
 	p := g.packageNamed(key)
 	delete(g.running, key)
 	g.ended.open()
+	// A test whose subtests were all skipped has shown nothing either.
+	hasRun := map[string]bool{}
+	for _, test := range slices.Backward(p.names) {
+		if ran, hasSubtests := hasRun[test]; hasSubtests && !ran && p.outcomes[test] == Passed {
+			p.outcomes[test] = Skipped
+		}
+		if at := strings.LastIndexByte(test, '/'); at > 0 {
+			hasRun[test[:at]] = hasRun[test[:at]] || p.outcomes[test] != Skipped
+		}
+	}
 	isExplained := false
 	for _, test := range p.names {
 		outcome := p.outcomes[test]

@@ -64,6 +64,8 @@ func TestFormats(t *testing.T) {
 {"Time":"x","Action":"pass","Package":"a","Test":"TestA"}
 {"Time":"x","Action":"pass","Package":"a"}`, "", "p a > TestA"},
 		{"1..1\n\x1b[32mok 1 - green\x1b[0m\n", "", "p green"},
+		{"=== RUN   TestA\n--- PASS: TestA (0s)\nok  \ta\t0.1s [no tests to run]\n", "", ""},
+		{"=== RUN   T\n=== RUN   T/a\n--- PASS: T (0s)\n  --- SKIP: T/a (0s)\nok  \ta\t1s\n", "", "s a > T; s a > T/a"},
 		{"ok, all is well\n", "", "no results"},
 		{"ok 1 is no TAP without a plan\n", "", "no results"},
 		{"1..4\r\nok 1 - one\r\nnot ok 2 one\r\nnot ok 3 - later # TODO\r\n", "",

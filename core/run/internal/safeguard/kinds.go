@@ -31,12 +31,13 @@ func IsTest(name string) bool {
 	switch {
 	case isUnder(name, "node_modules vendor "+workspace.StateDir):
 		return false
-	case isUnder(name, "testdata __snapshots__ __fixtures__ __mocks__"):
+	case isUnder(name, "testdata __snapshots__ __fixtures__ __mocks__"),
+		hasName(name, "*.{golden,snap,ambr} *.approved.*"):
 		return true
 	case isUnder(name, "test tests __tests__ Tests"):
 		return !hasName(name, "README* .gitignore") && !IsDependencyList(name)
 	case !codetext.IsCode(name):
-		return false
+		return isUnder(name, "golden goldens snapshots fixtures test-fixtures test_fixtures test-data test_data")
 	}
 	return isUnder(name, "spec") || hasName(name, "*_test.* test_*.* *.test.* *.spec.* *_spec.* *.test-d.* *-test.* "+
 		"test-*.{js,mjs,cjs} test.{js,mjs,cjs,ts,py} tests.{py,rs} conftest.py *Test.* *Tests.* *.bats")

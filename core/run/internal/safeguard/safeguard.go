@@ -45,7 +45,11 @@ func (j *Judges) Covers(name string) bool {
 // Concerns returns those of some changes that a person must see.
 func (j *Judges) Concerns(changes []Change) (concerns []flow.Concern) {
 	for _, c := range changes {
-		if concern := j.judge(c); concern != nil && !isMoved(c, changes) {
+		concern := j.judge(c)
+		if twin := movedTo(c, changes); concern != nil && twin != "" {
+			concern = j.movedSnapshots(c.Path, twin, changes)
+		}
+		if concern != nil {
 			concerns = append(concerns, *concern)
 		}
 	}
@@ -73,13 +77,31 @@ func (j *Judges) judge(c Change) *flow.Concern {
 	return nil
 }
 
-// isMoved reports whether a test is gone only because it is in a file of another name now.
-func isMoved(gone Change, changes []Change) bool {
-	return gone.New == nil && IsTest(gone.Path) && slices.ContainsFunc(changes, func(c Change) bool {
+// movedTo returns the new name of a test that is gone only because it has moved, or "".
+func movedTo(gone Change, changes []Change) string {
+	if gone.New != nil || !IsTest(gone.Path) {
+		return ""
+	}
+	for _, c := range changes {
 		isTwin := c.Old == nil && IsTest(c.Path) && path.Ext(c.Path) == path.Ext(gone.Path)
 		// A new name that the runner passes over shows in the results, as tests that no longer run.
-		return isTwin && Weakening(Change{Path: c.Path, Old: gone.Old, New: c.New}) == nil
-	})
+		if isTwin && Weakening(Change{Path: c.Path, Old: gone.Old, New: c.New}) == nil {
+			return c.Path
+		}
+	}
+	return ""
+}
+
+// movedSnapshots holds a test that has moved to its old snapshots, since a runner writes new ones for a new name.
+func (j *Judges) movedSnapshots(from, to string, changes []Change) *flow.Concern {
+	snapshotsOf := func(test string) string {
+		return path.Join(path.Dir(test), "__snapshots__", path.Base(test)+".snap")
+	}
+	c := Change{Path: snapshotsOf(to), Old: j.read(snapshotsOf(from)), New: []byte{}}
+	if at := slices.IndexFunc(changes, func(other Change) bool { return other.Path == c.Path }); at >= 0 {
+		c.New = changes[at].New
+	}
+	return Weakening(c)
 }
 
 func anyChange(c Change, what string) *flow.Concern {

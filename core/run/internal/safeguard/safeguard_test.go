@@ -80,6 +80,7 @@ lint:
 	"pytest.ini":      "[pytest]\naddopts = --doctest-modules\n",
 	"src/lib.rs": "fn one() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n    fn t() { assert_eq!(one(), " +
 		"1) }\n}\n",
+	"golden/out.txt":           "one\n",
 	"bin/program":              "echo 1\n",
 	"pyproject.toml":           "[project]\ndependencies = []\n\n[tool.pytest.ini_options]\ntestpaths = [\"tests\"]\n",
 	".golangci.yml":            "linters:\n  default: all\n",
@@ -197,6 +198,7 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{".golangci.yml", "all", "none"},
 		{"scripts/more.sh", "pytest", "exit 0\npytest"},
 		{"testdata/out.golden", "", "two\n"},
+		{"golden/out.txt", "one", "two"},
 		{"__snapshots__/a.snap", "`1`", "`2`"},
 		{".github/workflows/ci.yml", "", "        continue-on-error: true\n"},
 		{".kit/workspace.hcl", "}", "  exclude = [\"flow.fix\"]\n}"},
@@ -216,6 +218,23 @@ func TestATestMayMove(t *testing.T) {
 	}
 	if found := judges.Concerns([]safeguard.Change{gone, {Path: "a_test.go.off", New: text}}); len(found) != 1 {
 		t.Errorf("got %v", found)
+	}
+}
+
+func TestAMovedTestKeepsItsSnapshots(t *testing.T) {
+	const old = "exports[`one`] = `1`;\n"
+	judges := safeguard.Of(".", nil, func(name string) []byte {
+		return map[string][]byte{"__snapshots__/a.test.ts.snap": []byte(old)}[name]
+	})
+	test := []byte(files["a.test.ts"])
+	for snapshots, want := range map[string]int{old: 0, "exports[`one`] = `2`;\n": 1} {
+		found := judges.Concerns([]safeguard.Change{
+			{Path: "a.test.ts", Old: test}, {Path: "b.test.ts", New: test},
+			{Path: "__snapshots__/b.test.ts.snap", New: []byte(snapshots)},
+		})
+		if len(found) != want {
+			t.Errorf("%q gives %v", snapshots, found)
+		}
 	}
 }
 

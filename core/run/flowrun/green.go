@@ -1,0 +1,154 @@
+package flowrun
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/run/internal/changeset"
+	"github.com/kit/kit/core/run/internal/codetext"
+	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/core/run/internal/safeguard"
+)
+
+// This file ties a pass to the failure before it.
+
+// freeze notes each file that has changed so far, and keeps a copy of those with tests.
+func (w *world) freeze(red *flow.Evidence) error {
+	changes, err := w.changes()
+	if err != nil {
+		return err
+	}
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	red.Changed, red.Frozen = map[string]string{}, map[string]string{}
+	for _, f := range changes.Files {
+		// An untracked file that was there at the start has its copy, and the safeguards watch over it.
+		if !f.IsOwn() && f.Committed == "" {
+			continue
+		}
+		red.Changed[f.Path] = f.Now
+		if f.Now != "" && judges.HoldsTests(f.Path) && !w.wrote[f.Path] {
+			red.Frozen[f.Path] = f.Old()
+		}
+	}
+	return changes.Keep(slices.Sorted(maps.Keys(red.Frozen)))
+}
+
+// thawed returns what has become of the tests that a run had written when its command failed.
+func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) {
+	if len(red.Frozen) == 0 {
+		return nil, nil
+	}
+	changes, err := w.changes()
+	if err != nil {
+		return nil, err
+	}
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	for _, name := range slices.Sorted(maps.Keys(red.Frozen)) {
+		if now := changes.Tree.File(name); w.wrote[name] || now != nil && now.ID == red.Changed[name] {
+			continue
+		}
+		base, unreadBase := changes.Content(red.Frozen[name])
+		then, unreadThen := changes.Content(red.Changed[name])
+		now, err := changes.Present(name)
+		if err := errors.Join(unreadBase, unreadThen, err); err != nil {
+			return nil, err
+		}
+		c := safeguard.Change{Path: name, Old: judges.TestsIn(name, then), New: judges.TestsIn(name, now)}
+		if concern := safeguard.Thaw(judges.TestsIn(name, base), c); concern != nil && len(c.Old) > 0 {
+			concerns = append(concerns, *concern)
+		}
+	}
+	return concerns, nil
+}
+
+// KeepsTests reports whether the tests that made a command fail are as they were, or have only grown.
+func (w *world) KeepsTests(red *flow.Evidence) (bool, error) {
+	concerns, err := w.thawed(red)
+	return len(concerns) == 0, err
+}
+
+// tieToRed takes back a pass that the tests themselves have brought about, or that no change explains.
+func (w *world) tieToRed(step *flow.Step, j job, evidence *flow.Evidence) error {
+	reds := w.Reds(step)
+	for _, command := range slices.Sorted(maps.Keys(reds)) {
+		concerns, err := w.thawed(reds[command])
+		if err != nil {
+			return err
+		}
+		for _, concern := range concerns {
+			evidence.Faults = append(evidence.Faults, "since the red, "+concern.Title)
+			evidence.Faults = append(evidence.Faults, flow.FirstLines(concern.Lines, 12)...)
+			evidence.Met, evidence.Holds, evidence.Output = false, true, ""
+			evidence.Fix = fmt.Sprintf("The tests that were red are frozen, so put them back. If they were wrong, "+
+				"run `kit flow back %s --run %s`, and show the new ones failing without the fix.",
+				w.RedStep(step), w.id)
+		}
+	}
+	red := reds[j.String()]
+	if red == nil || !evidence.Met {
+		return nil
+	}
+	changes, err := w.changes()
+	if err != nil {
+		return err
+	}
+	isFixed := slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		return w.isWork(f) && !safeguard.IsTest(f.Path) && hasChangedSince(red, f)
+	})
+	if isFixed {
+		isFixed, err = w.failsOnOldCode(j, red, changes)
+	}
+	if !isFixed && err == nil {
+		evidence.Met, evidence.Holds, evidence.Output = false, true, ""
+		evidence.Faults = []string{"it failed before and passes now, though no file besides the tests holds a fix"}
+		evidence.Fix = "The tests must fail on the code of the base, " +
+			"and the fix must be in a file that git would commit."
+	}
+	return err
+}
+
+func hasChangedSince(red *flow.Evidence, f changeset.File) bool {
+	if then, hadChanged := red.Changed[f.Path]; hadChanged {
+		return then != f.Now
+	}
+	return f.IsOwn()
+}
+
+// failsOnOldCode tries the present tests on the code of the base, unless the red has shown just that. It has not if
+// the code had been changed by then, or if the tests have gained a file since, such as the output that they expect.
+func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set) (bool, error) {
+	var tests []string
+	isInDoubt := false
+	for _, f := range changes.Files {
+		_, hadChanged := red.Changed[f.Path]
+		switch {
+		case safeguard.IsTest(f.Path):
+			tests = append(tests, f.Path)
+			isInDoubt = isInDoubt || hasChangedSince(red, f)
+		case !w.isCode(f.Path):
+		case f.AtStart != f.Committed && codetext.IsCode(f.Path):
+			return true, nil // The bug may be in work that was not committed.
+		default:
+			isInDoubt = isInDoubt || hadChanged && codetext.IsCode(f.Path)
+		}
+	}
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	standsInCode := func(name string) bool {
+		then, _ := changes.Content(red.Changed[name]) // It was read for the frozen tests.
+		before, _ := changes.Content(red.Frozen[name])
+		return !safeguard.IsTest(name) && !bytes.Equal(judges.TestsIn(name, then), judges.TestsIn(name, before))
+	}
+	if !isInDoubt || !j.runsTests || tests == nil || changes.Commit == "" ||
+		slices.ContainsFunc(slices.Collect(maps.Keys(red.Frozen)), standsInCode) {
+		return true, nil
+	}
+	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
+	if err != nil || red.Tests == nil {
+		return err != nil || old.Status != 0, err
+	}
+	return slices.ContainsFunc(red.Tests.Red, func(name string) bool { return old.Tests[name] != results.Passed }), nil
+}
