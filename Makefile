@@ -21,9 +21,9 @@ test-clients:
 
 RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
 
-# Needs Node, pytest, Django and actionlint, and on its first run the npm registry.
+# Needs Node, pytest, coverage, Django and actionlint, and on its first run the npm registry.
 test-runners:
-	npm install --prefix "$(RUNNERS)" --silent --no-audit --no-fund --ignore-scripts jest@30 vitest@3 mocha@11
+	npm install --prefix "$(RUNNERS)" --silent --no-audit --no-fund --ignore-scripts c8@10 jest@30 vitest@3 mocha@11
 	KIT_TEST_RUNNERS="$(RUNNERS)" go test -tags runners -count=1 -timeout 30m ./e2e/gates
 
 lint:

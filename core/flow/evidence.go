@@ -140,6 +140,8 @@ type Changes struct {
 	// Base is the commit that it is compared with, which follows a rebase.
 	Base  string        `json:"base,omitempty"`
 	Files []ChangedFile `json:"files"`
+	// MadeHere has the commits that the base has taken in, though this working tree made them during the run.
+	MadeHere []string `json:"made_here,omitempty"`
 }
 
 // ChangedFile is one file that differs.

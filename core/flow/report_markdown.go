@@ -118,6 +118,7 @@ func (c *Changes) Markdown() string {
 	const mostBefore = 10
 	asItIs := func(text string) string { return text }
 	p.styledList("Files changed", FirstLines(own, mostListed), asItIs)
+	p.list("Committed here during the run, on a main branch, and so not checked as part of it", c.MadeHere)
 	p.styledList("Changed before the run began", FirstLines(before, mostBefore), asItIs)
 	return p.String()
 }

@@ -67,7 +67,8 @@ func TestEverydayWorkDuringAFixNeedsNobody(t *testing.T) {
 		p.runFormatter()
 		p.rebase()
 		p.flow(0, "next").has("is completed")
-		p.flow(0, "report").has("has taken in newer commits", "Failing, as at the base").lacks("NOTES.txt")
+		p.flow(0, "report").lacks("NOTES.txt").
+			has("has taken in newer commits", "Failing, as at the base", "Committed here during the run")
 		p.flow(0, "save")
 		p.commit()
 		p.flow(0, "verify", "--base", "main")

@@ -131,6 +131,16 @@ func vitest(t *testing.T) language {
 
 func mocha(t *testing.T) language { return withPackages(t, "mocha", "mocha") }
 
+func TestKitsReportersDoNotCountTowardsCoverage(t *testing.T) {
+	t.Parallel()
+	node, python := withPackages(t, "c8", "c8 --100 node --test"), djangoTests(t)
+	node.head = nodeTests(t).head
+	python.command = "coverage run manage.py test && coverage report --fail-under=100"
+	for _, l := range []language{node, python} {
+		newProject(t, l).flow(0, "verify", "fix").has("2 tests passed")
+	}
+}
+
 func TestTheManualsWorkflowIsValid(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(program.Root(), "docs", "evidence.md"))
 	_, rest, _ := strings.Cut(string(page), "```yaml file=.github/workflows/evidence.yml\n")

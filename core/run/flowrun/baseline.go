@@ -91,7 +91,7 @@ func (b *bench) takeBaseline(j job, dirtyCommit string) (key string, err error) 
 	if err != nil {
 		return "", err
 	}
-	if !isReusable(t.results) {
+	if !isReusable(t.results) || !t.OK() && len(t.results.With(results.Failed, results.Broken)) == 0 {
 		const warning = "The tests fail before any change (status %d). If they should not, mend that and start again."
 		b.progress(fmt.Sprintf(warning+" The log: %s", t.Status, b.workspace.Show(b.baselineJob(j).output)))
 	}

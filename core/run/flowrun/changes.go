@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -78,7 +79,11 @@ func (w *world) Changes() (*flow.Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.listOf(changes), nil
+	list := w.listOf(changes)
+	if newest := cmp.Or(changes.Merged, changes.Commit); newest != w.Base.Commit {
+		list.MadeHere = changes.MadeHere(w.Base.Commit, newest, w.Started)
+	}
+	return list, nil
 }
 
 func (b *bench) listOf(changes *changeset.Set) *flow.Changes {

@@ -187,8 +187,10 @@ func (r runner) collecting(
 	if err := errors.Join(os.RemoveAll(collector.Dir), os.Mkdir(collector.Dir, 0o777)); err != nil {
 		return nil, err
 	}
+	// Tools that measure coverage leave out whatever lies in a folder of this name.
+	scripts := w.Abs(w.Path(workspace.LocalDir, "node_modules", "kit-reporters"))
 	reporters := results.Reporters{
-		Languages: languages, Scripts: w.Abs(w.Path(workspace.LocalDir, "reporters")), Root: r.dir,
+		Languages: languages, Scripts: scripts, Root: r.dir,
 		IsCopy: r.dir != w.Top, Getenv: w.Machine.Getenv,
 	}
 	env, err := reporters.Env(ctx, collector)

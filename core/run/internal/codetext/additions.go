@@ -63,6 +63,12 @@ func Additions(old, now *Text) (isNew []bool, ok bool) {
 	for w := best; w != nil && w.line >= 0; w = w.before {
 		isNew[w.line] = false
 	}
+	// A line with only a closing parenthesis has no words to tell it by, so it goes with the line above.
+	for i := 1; i < len(isNew); i++ {
+		if len(now.Lines[i].Words) == 0 && now.Lines[i].Opens < 0 && isNew[i-1] {
+			isNew[i] = true
+		}
+	}
 	return isNew, best != nil
 }
 

@@ -67,6 +67,18 @@ func (r Repository) Find(stamp, commits, fallback string) string {
 	return fallback
 }
 
+// MadeHere names the commits from one up to another that this working tree has made since some time.
+func (r Repository) MadeHere(from, to string, since time.Time) (commits []string) {
+	own := r.commitsMadeOn("HEAD", since)
+	for line := range strings.Lines(r.log("--format=%h "+stampFormat, from+".."+to)) {
+		if commit, stamp, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); slices.Contains(own, stamp) {
+			_, subject, _ := strings.Cut(stamp, " ")
+			commits = append(commits, commit+" "+subject)
+		}
+	}
+	return commits
+}
+
 func mainBranches() []string { return []string{"main", "master", "trunk", "develop"} }
 
 // StampsOnMain lists the commits since one, if the present branch is a main one. Nothing else would then tell a

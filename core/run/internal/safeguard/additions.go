@@ -47,7 +47,7 @@ func (a addition) suspects() (lines []int) {
 		}
 		opens += line.Opens
 		endsStretch := i+1 == len(a.Lines) || !a.isNew[i+1]
-		leavesOpen := endsStretch && (opens > 0 || i+1 < len(a.Lines) && governsNext(line))
+		leavesOpen := endsStretch && (opens > 0 || i+1 < len(a.Lines) && (governsNext(line) || a.endsCondition(i)))
 		if endsStretch {
 			opens = 0
 		}
@@ -75,6 +75,18 @@ func governsNext(line codetext.Line) bool {
 		}
 	}
 	return code == " else "
+}
+
+// endsCondition reports whether a line only closes a condition that was wrapped over several lines.
+func (a addition) endsCondition(line int) bool {
+	closing := a.Lines[line]
+	if len(closing.Words) > 0 || closing.Opens >= 0 {
+		return false
+	}
+	for line > 0 && a.Lines[line].Depth > closing.Depth+closing.Opens {
+		line--
+	}
+	return startsWithAny(a.Lines[line].Code(), "if", "while", "for", "else")
 }
 
 func hasAny(code string, phrases ...string) bool {
@@ -164,7 +176,9 @@ func (a addition) reassigns(line int) bool {
 	}
 	for i := line + 1; i < len(a.Lines) && a.Lines[i].Indent >= a.Lines[line].Indent; i++ {
 		if !a.isNew[i] && slices.Contains(a.Lines[i].Words, words[0]) {
-			return true
+			// Old code that sets the name anew never sees the added value.
+			value, setsAnew := strings.CutPrefix(a.Lines[i].Code(), " "+words[0]+" = ")
+			return !setsAnew || hasAny(" "+value, words[0], "=")
 		}
 	}
 	return false

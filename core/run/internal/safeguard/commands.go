@@ -17,6 +17,7 @@ func Of(folder string, commands []string, read func(name string) []byte) *Judges
 	j := &Judges{
 		folder: path.Clean(folder), read: read, seen: map[[2]string]bool{},
 		settings: map[string]extract{}, scripts: map[string]bool{}, programs: map[string]bool{},
+		tools: map[string]bool{},
 	}
 	for _, command := range commands {
 		j.follow(j.folder, command)
@@ -55,7 +56,9 @@ func (j *Judges) followCommand(folder string, words []string) {
 	isProgram := true
 	for i, word := range words {
 		program := path.Base(word)
-		j.programs[program] = true
+		option, _, _ := strings.Cut(word, "=")
+		j.programs[program], j.programs[option] = true, true
+		j.tools[program] = j.tools[program] || isProgram || i > 0 && hasName(words[i-1], "npx exec run")
 		switch {
 		case program == "make" || program == "gmake":
 			j.followMake(folder, words[i+1:])

@@ -40,6 +40,7 @@ func IsTest(name string) bool {
 		return isUnder(name, "golden goldens snapshots fixtures test-fixtures test_fixtures test-data test_data")
 	}
 	return isUnder(name, "spec") || hasName(name, "*_test.* test_*.* *.test.* *.spec.* *_spec.* *.test-d.* *-test.* "+
+		"*.tst.* *.cy.* *.e2e.* "+
 		"test-*.{js,mjs,cjs} test.{js,mjs,cjs,ts,py} tests.{py,rs} conftest.py *Test.* *Tests.* *.bats")
 }
 
@@ -82,7 +83,7 @@ func OnlyListsDependencies(c Change) bool {
 		for _, line := range text.Lines {
 			words = append(words, strings.Fields(line.Code())...)
 		}
-		isOfList := func(word string) bool { return strings.Contains(`"[]=`, word) || word == "install_requires" }
+		isOfList := func(word string) bool { return slices.Contains(strings.Fields(`" [ ] = install_requires`), word) }
 		return append(slices.DeleteFunc(words, isOfList), text.Imports...)
 	}
 	return slices.Equal(code(c.Old), code(c.New))

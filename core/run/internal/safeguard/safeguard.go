@@ -24,8 +24,8 @@ type Judges struct {
 	settings map[string]extract
 	// scripts has the paths of the scripts that those commands start.
 	scripts map[string]bool
-	// programs has the words of all that they run.
-	programs map[string]bool
+	// programs has the words of all that they run, and tools those that are surely programs.
+	programs, tools map[string]bool
 
 	// folder is where they run, and read is as for [Of]. seen has the texts that were followed, with their folders.
 	folder string
@@ -39,7 +39,8 @@ type Judges struct {
 
 // Covers reports whether a change to a file may be a concern.
 func (j *Judges) Covers(name string) bool {
-	return j.extractFor(name) != nil || j.scripts[name] || j.HoldsTests(name) || isCI(name) || isKitsSetting(name)
+	return j.extractFor(name) != nil || j.scripts[name] || j.HoldsTests(name) || isCI(name) || isKitsSetting(name) ||
+		codetext.IsCode(name) && j.suppressions() != nil
 }
 
 // Concerns returns those of some changes that a person must see.
@@ -49,8 +50,10 @@ func (j *Judges) Concerns(changes []Change) (concerns []flow.Concern) {
 		if twin := movedTo(c, changes); concern != nil && twin != "" {
 			concern = j.movedSnapshots(c.Path, twin, changes)
 		}
-		if concern != nil {
-			concerns = append(concerns, *concern)
+		for _, found := range []*flow.Concern{concern, j.suppressed(c)} {
+			if found != nil {
+				concerns = append(concerns, *found)
+			}
 		}
 	}
 	return concerns

@@ -49,6 +49,12 @@ class TestSquare:
 ])
 def test_positive(n):
     assert square(n) > 0
+
+
+@pytest.mark.parametrize("n", [3, (4, 5)])
+def test_type(n):
+    assert Box("1").fill(3) == "001"
+    assert isinstance(Box("1").fill(3), Box)
 `,
 	"a.test.ts": `import { square } from './a'
 
@@ -68,6 +74,7 @@ build: ## Build it
 test: lint $(SOURCES) ## Run the tests
 	go test $(FLAGS) ./...
 	npm run unit
+	npx tstyche
 	./scripts/more.sh
 
 lint:
@@ -135,7 +142,13 @@ func TestWhatIsFree(t *testing.T) {
 		{"a.test.ts", "  it(", "  it('squares one', async () => {\n    const got = await square(1)\n  })\n\n  it("},
 		{"a.test.ts", "expect(got).toBe(4)", "expect(got)\n      .toBe(4);\n    expect(got).not.toBe(5);"},
 		{"tests/test_a.py", "'wrong'", "U'wrong'"},
+		{"tests/test_a.py", "[3, (4, 5)]", "[3, 1.5, (4, 5), \"six\"]"},
+		{"tests/test_a.py", `isinstance(Box("1").fill(3), Box)`, "isinstance(\n        Box(\"1\").fill(3), Box\n    )"},
+		{"tests/test_a.py", "        got =", "        got = square(1)\n        assert got == 1\n        got ="},
+		{"tests/test_a.py", "", "\n\ndef test_wrapped():\n    assert isinstance(\n        square(1), int\n    )\n"},
+		{"a.test.ts", "    expect", "    expect(\n      got\n    ).toBeDefined(\n    )\n    expect"},
 		{"a.py", "n * n", "n ** 2"},
+		{"new.go", "", "package a // eslint-disable\n"},
 		{"a.py", "    4\n", "    4\n    >>> square(3)\n    9\n"},
 		{"src/lib.rs", "{ 1 }", "{ 2 - 1 }"},
 		{"a.test.ts", "    expect", "    if (!got) throw Error()\n    expect"},
@@ -180,9 +193,15 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{"tests/test_a.py", "", "\n\ndef test_positive():\n    pass\n"},
 		{"tests/conftest.py", "", "collect_ignore = ['test_a.py']\n"},
 		{"tests/test_a.py", "got == 4, 'wrong'", "(got == 4, 'wrong')"},
+		{"tests/test_a.py", "[3, (4, 5)]", "[3, (4, 6)]"},
+		{"tests/test_a.py", "[3, (4, 5)]", "[3, (4, 5)][:1]"},
+		{"tests/test_a.py", "[3, ", "[pytest.param(3, marks=pytest.mark.xfail), "},
+		{"new.go", "", "package a //nolint\n"},
+		{"tstyche.json", "", "{}\n"},
 		{"a.py", "    4\n", "    5\n"},
 		{"src/lib.rs", "one(), 1", "one(), 2"},
 		{"a.test.ts", "    expect", "    if (false)\n    expect"},
+		{"a.test.ts", "    expect", "    if (\n      false\n    )\n    expect"},
 		{"a.test.ts", "    expect", "    false &&\n    expect"},
 		{"a.test.ts", "it(", "it.skip("},
 		{"a.test.ts", ".toBe(4)", ".not.toBe(5)"},

@@ -41,17 +41,26 @@ func (j *Judges) extractFor(name string) extract {
 		".mocharc* .rspec sitecustomize.py"):
 		return whole
 	}
+	if j.isNamedAfterTool(name) {
+		return whole
+	}
 	for program, globs := range map[string]string{
-		"golangci-lint": ".golangci.*", "eslint": "eslint.config.* .eslintrc* .eslintignore",
-		"ruff": "ruff.toml .ruff.toml",
-		"mypy": "mypy.ini .mypy.ini", "flake8": ".flake8", "tsc": "tsconfig*.json", "nox": "noxfile.py",
-		"just": "justfile Justfile", "task": "Taskfile.y*ml", "rake": "Rakefile", "c8": ".c8rc*", "nyc": ".nycrc*",
+		"golangci-lint": ".golangci.*", "eslint": ".eslintignore", "tsc": "tsconfig*.json", "nox": "noxfile.py",
+		"just": "justfile Justfile", "task": "Taskfile.y*ml", "rake": "Rakefile", "--cov": ".coveragerc",
 	} {
 		if j.programs[program] && hasName(name, globs) {
 			return whole
 		}
 	}
 	return nil
+}
+
+// isNamedAfterTool reports whether a file has a usual name for the settings of a tool that the commands start.
+func (j *Judges) isNamedAfterTool(name string) bool {
+	tool, _, _ := strings.Cut(strings.TrimPrefix(path.Base(name), "."), ".")
+	tool = strings.TrimSuffix(tool, "rc")
+	const forms = "TOOL.config.* TOOL.{json,toml,ini} .TOOL .TOOL.{json,toml,ini,yml,yaml} .TOOLrc*"
+	return j.tools[tool] && hasName(name, strings.ReplaceAll(forms, "TOOL", tool))
 }
 
 // packageScripts names the scripts that count in a package which the commands do not name, such as one of a workspace.
