@@ -102,7 +102,7 @@ func newProject(t *testing.T, l language) *project {
 		p.write(name, text)
 	}
 	p.write("Makefile", ".PHONY: test\ntest:\n\t"+l.recipe+"\n")
-	p.write(".gitignore", "local*\nnode_modules\n")
+	p.write(".gitignore", "local*\nnode_modules\ncoverage\n.coverage\n")
 	p.write(".github/workflows/ci.yml", "on: push\n")
 	p.write(l.source, l.buggy)
 	p.write(p.tests("abs"), l.head+p.testOf("Positive", 2, 2))
