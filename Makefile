@@ -7,8 +7,9 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
 
+# Go's cache of results cannot see a change to the program that some tests build and run.
 test:
-	go test ./...
+	go test -count=1 ./...
 
 # Kills kit at random moments, on a real disk.
 test-crash:

@@ -141,6 +141,29 @@ func TestKitsReportersDoNotCountTowardsCoverage(t *testing.T) {
 	}
 }
 
+func TestDoctestsInDocumentsAreTests(t *testing.T) {
+	t.Parallel()
+	const example = "\n>>> size(-2)\n2\n"
+	l := pytest(t)
+	l.files[".pytest.ini"] = "[pytest]\npythonpath = .\naddopts = --doctest-modules --doctest-glob='*.rst'\n"
+	l.files["use.rst"] = ">>> from sign import size\n>>> size(3)\n3\n"
+	p := newProject(t, l)
+	p.flow(0, "start", "fix", "--goal", "Sizes are never negative")
+
+	p.write(p.source, "def size(n):\n    return n + 1\n")
+	p.flow(3, "next").has("only old tests fail")
+	p.write(p.source, p.buggy)
+	p.add("use.rst", example)
+	p.flow(0, "next")
+
+	p.fix()
+	p.flow(0, "claim", "cause", "--note", "The sign was kept")
+	p.replace("use.rst", example, "")
+	p.flow(3, "next").has("since the red, use.rst")
+	p.add("use.rst", example)
+	p.flow(0, "next").has("is completed")
+}
+
 func TestTheManualsWorkflowIsValid(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(program.Root(), "docs", "evidence.md"))
 	_, rest, _ := strings.Cut(string(page), "```yaml file=.github/workflows/evidence.yml\n")

@@ -171,8 +171,10 @@ func cargoTests(project fs.FS) string {
 
 // pythonTests prefers pytest, which also runs unittest's tests.
 func pythonTests(project fs.FS) string {
-	settings := []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini"}
-	namesPytest := has(project, "pytest.ini", "conftest.py") ||
+	settings := []string{"pyproject.toml", "setup.py", "setup.cfg", "tox.ini"}
+	onlyForPytest := []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
+	settings = append(settings, onlyForPytest...)
+	namesPytest := has(project, onlyForPytest...) || has(project, "conftest.py") ||
 		slices.ContainsFunc(settings, func(name string) bool { return strings.Contains(read(project, name), "pytest") })
 	command := "pytest"
 	if has(project, "manage.py") && !namesPytest {

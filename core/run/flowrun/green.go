@@ -57,7 +57,7 @@ func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) 
 		if err := errors.Join(unreadBase, unreadThen, err); err != nil {
 			return nil, err
 		}
-		c := safeguard.Change{Path: name, Old: judges.TestsIn(name, then), New: judges.TestsIn(name, now)}
+		c := judges.OnlyTests(safeguard.Change{Path: name, Old: then, New: now})
 		if concern := safeguard.Thaw(judges.TestsIn(name, base), c); concern != nil && len(c.Old) > 0 {
 			concerns = append(concerns, *concern)
 		}

@@ -1,11 +1,13 @@
 package flowrun
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -76,11 +78,7 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		isNoFailure := func(name string) bool { return t.results.Tests[name] != results.Failed }
 		red = append(red, slices.DeleteFunc(t.results.Matching(typed), isNoFailure)...)
 	}
-	judges := judgesOf(changes, commandsOf(w.Flow))
-	hasChangedTests := slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
-		return judges.HoldsTests(f.Path)
-	})
-	if len(red) == 0 && len(c.Regressed) > 0 && hasChangedTests {
+	if len(red) == 0 && len(c.Regressed) > 0 && w.hasChangedTests(changes) {
 		red, err = w.stillFailing(j, c.Regressed)
 	}
 	switch {
@@ -103,6 +101,20 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		return refuse("Add a test that shows what is wrong.", fault)
 	}
 	return refuse(mendBuild, "the command failed, though no test did")
+}
+
+// hasChangedTests looks into each file, since one with tests in it can change in its code alone.
+func (w *world) hasChangedTests(changes *changeset.Set) bool {
+	judges := judgesOf(changes, commandsOf(w.Flow))
+	return slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		if !judges.HoldsTests(f.Path) {
+			return false
+		}
+		// A file that cannot be read is reported by the safeguards.
+		old, _ := changes.Content(f.Old())
+		now, _ := changes.Present(f.Path)
+		return safeguard.IsTest(f.Path) || !bytes.Equal(judges.TestsIn(f.Path, old), judges.TestsIn(f.Path, now))
+	})
 }
 
 func not(test func(string) bool) func(string) bool {

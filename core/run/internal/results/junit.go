@@ -6,6 +6,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk/textcodec"
@@ -71,10 +73,14 @@ func (c junitCase) outcome() (Outcome, string) {
 		return Passed, ""
 	// pytest says so where a test did not start, and Vitest names a file that it could not load as if it were a test.
 	case fault.Message == "collection failure" || strings.HasPrefix(fault.Message, "failed on setup") ||
-		c.Name == c.Class:
+		c.Name == c.Class && isScript(c.Name):
 		return Broken, fault.Message + "\n" + lastLines(fault.Text)
 	}
 	return Failed, cmp.Or(fault.Message, fault.Text)
+}
+
+func isScript(name string) bool {
+	return slices.Contains(strings.Fields(".js .jsx .cjs .mjs .ts .tsx .cts .mts"), path.Ext(name))
 }
 
 func lastLines(text string) string {

@@ -162,7 +162,25 @@ func (a addition) weakens(line int) bool {
 	skips := hasAny(code, "skip", "Skip", "Skipf", "SkipNow", "skipif", "skipIf", "skipUnless", "skipTest", "SkipTest",
 		"SKIP", "xfail", "expectedFailure", "importorskip", "todo", "# [ ignore", "@ Disabled", "@ Ignore", "set + e",
 		"jest . mock", "vi . mock")
-	return leaves || skips || a.reassigns(line) || startsWithAny(code, "| |", "or", ". not")
+	return leaves && !a.followsFailure(line) || skips || a.reassigns(line) || a.raisesWhatIsExpected(line) ||
+		startsWithAny(code, "| |", "or", ". not")
+}
+
+// followsFailure reports whether the statement before a line, in the same block, fails the test.
+func (a addition) followsFailure(line int) bool {
+	before := line - 1
+	for before >= 0 && a.Lines[before].Depth > a.Lines[line].Depth {
+		before--
+	}
+	return before >= 0 && a.parents[before] == a.parents[line] &&
+		startsWithAny(a.Lines[before].Code(), "t . Error", "t . Errorf", "t . Fail")
+}
+
+// raisesWhatIsExpected reports whether a line itself raises an error where an old test expects one of the code.
+func (a addition) raisesWhatIsExpected(line int) bool {
+	parent := a.parents[line]
+	return parent >= 0 && !a.isNew[parent] && startsWithAny(a.Lines[line].Code(), "raise", "throw") &&
+		hasAny(a.Lines[parent].Code(), "raises", "assertRaises", "assertRaisesRegex", "throws", "rejects", "expect")
 }
 
 // reassigns reports whether a line assigns to a name that the old lines right after it read.

@@ -1,9 +1,11 @@
 package safeguard
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Some tests stand in the file that they test: Python's doctests, and Rust's modules of tests.
@@ -15,7 +17,7 @@ func (j *Judges) testPartOf(name string) extract {
 		return whole
 	case extension == ".rs":
 		return rustTests
-	case extension == ".py" && j.runsDoctests():
+	case j.runsDoctestsIn(name):
 		return doctests
 	}
 	return nil
@@ -32,14 +34,62 @@ func (j *Judges) TestsIn(name string, content []byte) []byte {
 	return append([]byte{}, j.testPartOf(name)(string(content))...)
 }
 
-func (j *Judges) runsDoctests() bool {
-	if j.doctests == nil {
-		j.doctests = new(j.programs["--doctest-modules"] || j.programs["doctest"] ||
-			slices.ContainsFunc(strings.Fields("pytest.ini pyproject.toml setup.cfg tox.ini"), func(name string) bool {
-				return strings.Contains(string(j.read(path.Join(j.folder, name))), "--doctest-")
-			}))
+// OnlyTests returns a change without the parts of the file that are no tests.
+func (j *Judges) OnlyTests(c Change) Change {
+	return Change{
+		Path: c.Path, Old: j.TestsIn(c.Path, c.Old), New: j.TestsIn(c.Path, c.New),
+		isDoctests: !IsTest(c.Path) && j.runsDoctestsIn(c.Path),
 	}
-	return *j.doctests
+}
+
+// language returns a name whose extension says how the change is read.
+func (c Change) language() string {
+	if c.isDoctests {
+		return "doctests.py"
+	}
+	return c.Path
+}
+
+// runsDoctestsIn reports whether the commands run the examples in a module or a document.
+func (j *Judges) runsDoctestsIn(name string) bool {
+	if !hasName(name, "*.{py,rst,md,txt}") {
+		return false
+	}
+	if j.doctestOptions == nil {
+		j.doctestOptions = j.findDoctestOptions()
+	}
+	return slices.ContainsFunc(j.doctestOptions, func(option string) bool {
+		if path.Ext(name) == ".py" {
+			return option == "--doctest-modules" || option == "doctest"
+		}
+		return hasName(name, option)
+	})
+}
+
+// findDoctestOptions returns the words of the commands, and of pytest's settings, that switch doctests on or name the
+// documents that have them.
+func (j *Judges) findDoctestOptions() []string {
+	words := slices.Collect(maps.Keys(j.programs))
+	for _, name := range strings.Fields(pytestSettings + " pyproject.toml setup.cfg tox.ini") {
+		settings := sectionsWith(string(j.read(path.Join(j.folder, name))), []string{"pytest"})
+		words = append(words, strings.FieldsFunc(settings, func(c rune) bool {
+			return unicode.IsSpace(c) || strings.ContainsRune(`"',[]=`, c)
+		})...)
+	}
+	options := []string{}
+	if slices.ContainsFunc(words, func(word string) bool { return hasName(word, "*pytest* py.test") }) {
+		// pytest runs these without being told to.
+		options = append(options, "test*.txt")
+	} else if !j.programs["doctest"] {
+		return options
+	}
+	for _, word := range words {
+		word = path.Base(strings.TrimPrefix(word, "--doctest-glob="))
+		if word == "--doctest-modules" || word == "doctest" || hasName(word, "*.{rst,md,txt}") {
+			options = append(options, word)
+		}
+	}
+	return options
 }
 
 // doctests returns each example with its output on one line, so that more output is no mere addition.

@@ -11,10 +11,11 @@ import (
 // is the file without them, or nil. A change of the older tests in it is left to [Judges.Concerns].
 func Thaw(base []byte, c Change) *flow.Concern {
 	concern := Weakening(c)
-	if concern == nil || base == nil || c.New == nil || !codetext.IsCode(c.Path) {
+	if concern == nil || base == nil || c.New == nil || !codetext.IsCode(c.language()) {
 		return concern
 	}
-	before, red, now := codetext.Read(c.Path, base), codetext.Read(c.Path, c.Old), codetext.Read(c.Path, c.New)
+	language := c.language()
+	before, red, now := codetext.Read(language, base), codetext.Read(language, c.Old), codetext.Read(language, c.New)
 	isOwn, onlyAdds := codetext.Additions(before, red)
 	if !onlyAdds {
 		clear(isOwn)

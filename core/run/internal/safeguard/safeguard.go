@@ -16,6 +16,8 @@ type Change struct {
 	// Path starts at the top of the repository.
 	Path     string
 	Old, New []byte
+	// isDoctests is set where the contents are only Python's examples, in whatever kind of file they stand.
+	isDoctests bool
 }
 
 // Judges is what judges the work of one flow.
@@ -33,8 +35,8 @@ type Judges struct {
 	seen   map[[2]string]bool
 	// inScripts counts the scripts that are being followed.
 	inScripts int
-	// doctests is nil until it is known whether the commands run those.
-	doctests *bool
+	// doctestOptions is nil until it is needed.
+	doctestOptions []string
 }
 
 // Covers reports whether a change to a file may be a concern.
@@ -75,7 +77,7 @@ func (j *Judges) judge(c Change) *flow.Concern {
 	case IsTest(c.Path):
 		return Weakening(c)
 	case len(j.TestsIn(c.Path, c.Old)) > 0:
-		return Weakening(Change{Path: c.Path, Old: j.TestsIn(c.Path, c.Old), New: j.TestsIn(c.Path, c.New)})
+		return Weakening(j.OnlyTests(c))
 	}
 	return nil
 }

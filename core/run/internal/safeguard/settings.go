@@ -17,6 +17,9 @@ type extract func(text string) string
 
 func whole(text string) string { return text }
 
+// pytestSettings names the files that hold nothing but pytest's settings.
+const pytestSettings = "pytest.ini .pytest.ini pytest.toml .pytest.toml"
+
 // extractFor returns nil for a file that is no such setting.
 func (j *Judges) extractFor(name string) extract {
 	own := j.settings[name]
@@ -37,7 +40,7 @@ func (j *Judges) extractFor(name string) extract {
 		return func(text string) string { return sectionsWith(text, j.toolsWithSections()) }
 	case hasName(name, "vite.config.*"):
 		return viteTestPart
-	case hasName(name, "pytest.ini .pytest.ini pytest.toml jest.config.* vitest.config.* vitest.workspace.* "+
+	case hasName(name, pytestSettings+" jest.config.* vitest.config.* vitest.workspace.* "+
 		".mocharc* .rspec sitecustomize.py"):
 		return whole
 	}

@@ -14,10 +14,10 @@ func Weakening(c Change) *flow.Concern {
 }
 
 func weakening(c Change, what string) *flow.Concern {
-	if !codetext.IsCode(c.Path) && !isListOfCases(c.Path) {
+	if !codetext.IsCode(c.language()) && !isListOfCases(c.Path) {
 		return anyChange(c, "judges the work, and has changed")
 	}
-	old, now := codetext.Read(c.Path, c.Old), codetext.Read(c.Path, c.New)
+	old, now := codetext.Read(c.language(), c.Old), codetext.Read(c.language(), c.New)
 	lines, identity, kept := replacements(old, now)
 	for _, word := range old.Imports {
 		if _, isKept := slices.BinarySearch(now.Imports, word); !isKept && !strings.ContainsAny(word, "{}") {
@@ -25,7 +25,7 @@ func weakening(c Change, what string) *flow.Concern {
 			lines, identity = append(lines, gone), append(identity, gone)
 		}
 	}
-	if codetext.IsCode(c.Path) {
+	if codetext.IsCode(c.language()) {
 		added, _ := additionTo(kept, now)
 		suspects := added.suspects()
 		for _, i := range suspects {
