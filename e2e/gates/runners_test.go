@@ -164,6 +164,23 @@ func TestDoctestsInDocumentsAreTests(t *testing.T) {
 	p.flow(0, "next").has("is completed")
 }
 
+func TestAnOldFailureThatEndsTheRunnerIsShown(t *testing.T) {
+	t.Parallel()
+	crashing, python, node := goLanguage(t), pytest(t), withPackages(t, "mocha", "mocha --bail")
+	crashing.files["b_test.go"] = crashing.head + "\nfunc TestKnown(t *testing.T) { panic(1) }\n"
+	python.recipe = "pytest -q -x"
+	for _, l := range []language{crashing, python, node} {
+		p := newProject(t, l)
+		p.write(p.tests("known"), p.head+p.testOf("Wrong", 5, 6))
+		p.commit()
+		p.toRepair()
+		p.fix()
+		p.flow(3, "next").has("the tests after it did not run")
+		p.approve()
+		p.flow(0, "next").has("is completed")
+	}
+}
+
 func TestTheManualsWorkflowIsValid(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(program.Root(), "docs", "evidence.md"))
 	_, rest, _ := strings.Cut(string(page), "```yaml file=.github/workflows/evidence.yml\n")

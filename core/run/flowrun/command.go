@@ -23,6 +23,7 @@ import (
 	"github.com/kit/kit/core/internal/statcache"
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
@@ -107,6 +108,9 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	if err != nil {
 		fmt.Fprintln(printed, err)
 	}
+	if !result.OK() && t.results.Tests != nil {
+		t.results.HasStoppedEarly = t.results.HasStoppedEarly || r.stopsAtFailure(j)
+	}
 	// The end of the log is what the agent is shown, and a runner may have printed the failures long before.
 	fmt.Fprint(printed, t.results.Explain(t.results.With(results.Failed, results.Broken)))
 	unkept := printed.Flush()
@@ -121,6 +125,13 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 		t.Status = proc.NotFound // That is how make passes on a missing program.
 	}
 	return t, cannotKeep(j, unkept)
+}
+
+func (r runner) stopsAtFailure(j job) bool {
+	return safeguard.Of(".", []string{j.String()}, func(name string) []byte {
+		content, _ := os.ReadFile(filepath.Join(r.dir, name)) // Most of the names that are tried do not exist.
+		return content
+	}).StopsAtFailure()
 }
 
 // checkRoom finds out whether the disk is full, since a command then fails whatever the code is like.

@@ -94,6 +94,10 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 	case len(t.results.With(results.Passed, results.Failed)) == 0 && len(c.Known) > 0:
 		const fix = "No test runs, and none did at the base. Tell the user that the test command does not work."
 		return refuse(fix, namesOf(t.results, c.Known)...)
+	case len(c.Known) > 0 && t.results.HasStoppedEarly:
+		fault := "the runner stops at these, which failed at the base already: " + wording.Some(c.Known, 5)
+		const advice = "A new test that comes after them is never reached, so tell the user. "
+		return refuse(advice+w.adviceOnTargets(), fault)
 	case len(c.Known) > 0:
 		return refuse(w.adviceOnTargets(), "these failed at the base already: "+wording.Some(c.Known, 5))
 	case len(c.Regressed) > 0:

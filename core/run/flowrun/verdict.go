@@ -159,6 +159,10 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		evidence.Fix = "Write the test, or correct the command, so that one runs."
 	}
 	evidence.Met = len(evidence.Faults) == 0
+	if evidence.Met && now.HasStoppedEarly && len(tests.Known) > 0 {
+		const title = "the runner stops at a test that failed at the base too, so the tests after it did not run"
+		evidence.Concerns = append(evidence.Concerns, flow.NewConcern(title, namesOf(now, tests.Known), tests.Known...))
+	}
 	if s.isWhole {
 		s.compareNames(now, c, evidence)
 	}

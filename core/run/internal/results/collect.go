@@ -28,6 +28,8 @@ type Collector struct {
 	tap      tapReader
 	// named has the files of results that the output names.
 	named []string
+	// pytestHasStopped means that pytest has said that it leaves the other tests out.
+	pytestHasStopped bool
 }
 
 // Write takes what the command prints.
@@ -57,6 +59,9 @@ func (c *Collector) read(line string) (isRoutine bool) {
 		c.named = append(c.named, strings.TrimRight(file, "- "))
 	}
 	line = Uncoloured(line)
+	if strings.HasPrefix(line, "!") && strings.Contains(line, "! stopping after ") {
+		c.pytestHasStopped = true
+	}
 	c.tap.line(line)
 	return c.goTests.line(line)
 }
@@ -79,7 +84,7 @@ func (c *Collector) Finish(status int, files []string) (*Results, error) {
 			return err != nil
 		})...)
 	}
-	all := &Results{Status: status}
+	all := &Results{Status: status, HasStoppedEarly: c.pytestHasStopped || c.goTests.hasCrashed}
 	all.join(c.goTests.results())
 	// Node's own runner prints TAP too, with the paths of this machine in it.
 	if !slices.ContainsFunc(written, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), "node-") }) {

@@ -14,6 +14,8 @@ type goReader struct {
 	ended   Results
 	// isVerbose means that tests were named, and isQuiet that some package passed without naming any.
 	isVerbose, isQuiet bool
+	// hasCrashed means that some package ended before all its tests had run.
+	hasCrashed bool
 }
 
 type goPackage struct {
@@ -21,7 +23,8 @@ type goPackage struct {
 	outcomes map[string]Outcome
 	printed  map[string][]string
 	// speaker is the test that printed last.
-	speaker string
+	speaker     string
+	hasPanicked bool
 }
 
 func (g *goReader) packageNamed(name string) *goPackage {
@@ -123,6 +126,7 @@ func (p *goPackage) end(name string, outcome Outcome) {
 
 func (p *goPackage) print(line string) {
 	const mostLines = 20
+	p.hasPanicked = p.hasPanicked || strings.HasPrefix(line, "panic: ")
 	if len(p.printed[p.speaker]) < mostLines {
 		p.printed[p.speaker] = append(p.printed[p.speaker], line)
 	}
@@ -152,8 +156,11 @@ func (g *goReader) endPackage(key, name string, hasFailed bool) {
 			outcome = Skipped
 		}
 		isExplained = isExplained || outcome == Failed
+		// A test that never ends has taken the whole package down.
+		g.hasCrashed = g.hasCrashed || hasFailed && p.outcomes[test] == unfinished
 		g.ended.add(name+separator+test, outcome, strings.Join(p.printed[test], "\n"))
 	}
+	g.hasCrashed = g.hasCrashed || hasFailed && p.hasPanicked
 	if hasFailed && !isExplained {
 		g.ended.add(name, Broken, "")
 	}

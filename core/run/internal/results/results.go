@@ -35,6 +35,8 @@ type Results struct {
 	// git ignores. Such a failure counts only if the test fails in the same way now.
 	IsFromCopy bool
 
+	// HasStoppedEarly means that a failure has kept later tests from running. It is not stored.
+	HasStoppedEarly bool
 	// reasons has a digest of each failed test's message.
 	reasons map[string]string
 	// messages has what each test that failed has printed, and repeats how often a name has come again.

@@ -3,6 +3,7 @@ package safeguard
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -154,4 +155,17 @@ func (j *Judges) RunsTests() bool {
 		func(word string) bool { return j.programs[word] }) || j.programs["test"] &&
 		slices.ContainsFunc(strings.Fields("go make npm pnpm yarn bun manage.py"),
 			func(word string) bool { return j.programs[word] })
+}
+
+// StopsAtFailure reports whether the commands, or a runner's settings, have the tests end at an early failure.
+func (j *Judges) StopsAtFailure() bool {
+	const settings = `.mocharc.json .mocharc.jsonc .mocharc.yml .mocharc.yaml .mocharc.js .mocharc.cjs package.json
+		jest.config.json jest.config.js jest.config.cjs jest.config.mjs jest.config.ts
+		vitest.config.js vitest.config.mjs vitest.config.ts vitest.config.mts`
+	bails := regexp.MustCompile(`\bbail["']?\s*:\s*(true|[1-9])`)
+	return j.programs["--bail"] || j.programs["--failfast"] || j.programs["-failfast"] ||
+		j.programs["-b"] && (j.programs["mocha"] || j.programs["jest"]) ||
+		slices.ContainsFunc(strings.Fields(settings), func(name string) bool {
+			return bails.Match(j.read(path.Join(j.folder, name)))
+		})
 }

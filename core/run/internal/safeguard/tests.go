@@ -56,7 +56,8 @@ func replacements(old, now *codetext.Text) (lines, identity []string, kept *code
 			continue
 		}
 		kept.Lines, next = append(kept.Lines, old.Lines[next:c.Start]...), c.End
-		if parent := parents[c.Start]; hasMoreCases(removed, added, old.Lines[max(parent, 0)]) {
+		if parent := parents[c.Start]; hasMoreCases(removed, added, old.Lines[max(parent, 0)]) ||
+			hasRowsBeforeBracket(removed, added) || onlyElidesTypes(removed, added) {
 			continue
 		}
 		length, opens := 0, 0
@@ -74,33 +75,4 @@ func replacements(old, now *codetext.Text) (lines, identity []string, kept *code
 	}
 	kept.Lines = append(kept.Lines, old.Lines[next:]...)
 	return lines, identity, kept
-}
-
-// hasMoreCases reports whether some lines list a test's cases, and have only gained values. above is their parent.
-func hasMoreCases(old, now *codetext.Text, above codetext.Line) bool {
-	first := old.Lines[0]
-	listsCases := func(line codetext.Line) bool {
-		return hasAny(line.Code(), "parametrize", ". each") ||
-			startsWithAny(line.Code(), "for") && hasAny(line.Code(), "[")
-	}
-	if !listsCases(first) && (first.Depth == 0 || !listsCases(above) ||
-		above.Indent >= first.Indent || first.Opens != 0) {
-		return false
-	}
-	var wanted []string
-	for _, line := range old.Lines {
-		wanted = append(wanted, line.Words...)
-	}
-	for _, line := range now.Lines {
-		for _, word := range line.Words {
-			switch {
-			case len(wanted) > 0 && word == wanted[0]:
-				wanted = wanted[1:]
-			// These would mark a case, or cut the list short.
-			case slices.Contains([]string{"marks", "if", "slice", "filter", ":"}, word):
-				return false
-			}
-		}
-	}
-	return len(wanted) == 0 && (listsCases(first) && len(old.Lines) == 1 || hasAny(above.Code(), "parametrize"))
 }
