@@ -87,19 +87,21 @@ func (b *bench) takeBaseline(j job, dirtyCommit string) (key string, err error) 
 	}
 	before := b.seen
 	j.Program = withoutWatch(j.Program)
-	t, changed, _, err := b.once(b.baselineJob(j))
+	j = b.baselineJob(j)
+	t, changed, _, err := b.once(j)
 	if err != nil {
 		return "", err
 	}
-	if !isReusable(t.results) || !t.OK() && len(t.results.With(results.Failed, results.Broken)) == 0 {
+	hasFailures := len(t.results.With(results.Failed, results.Broken)) > 0
+	if !isReusable(t.results) || !t.OK() && !hasFailures {
 		const warning = "The tests fail before any change (status %d). If they should not, mend that and start again."
-		b.progress(fmt.Sprintf(warning+" The log: %s", t.Status, b.workspace.Show(b.baselineJob(j).output)))
+		b.progress(fmt.Sprintf(warning+" The log: %s", t.Status, b.workspace.Show(j.output)))
 	}
 	for _, name := range changed {
 		b.wrote[name] = b.wrote[name] || before.File(name) == nil
 	}
 	// Work that was begun before the run must not excuse the tests that it has broken.
-	if failed := t.results.With(results.Failed, results.Broken); dirtyCommit != "" && len(failed) > 0 {
+	if dirtyCommit != "" && hasFailures {
 		committed, err := b.baselineAt(j, dirtyCommit)
 		if err != nil {
 			return "", err

@@ -88,7 +88,7 @@ func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
 	own, _ := w.weakenings()
 	for _, concern := range found {
 		// What this run finds by itself ends when it is undone.
-		if !slices.ContainsFunc(own, func(c flow.Concern) bool { return slices.Equal(c.IDs, concern.IDs) }) {
+		if !hasConcern(own, concern) {
 			concern.Title = "since run " + earlier.Run + " began, " + concern.Title
 			concerns = append(concerns, concern)
 		}

@@ -1,7 +1,6 @@
 package flowrun
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -140,7 +139,7 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 	standsInCode := func(name string) bool {
 		then, _ := changes.Content(red.Changed[name]) // It was read for the frozen tests.
 		before, _ := changes.Content(red.Frozen[name])
-		return !safeguard.IsTest(name) && !bytes.Equal(judges.TestsIn(name, then), judges.TestsIn(name, before))
+		return !safeguard.IsTest(name) && judges.TestsDiffer(name, before, then)
 	}
 	if !isInDoubt || !j.runsTests || tests == nil || changes.Commit == "" ||
 		slices.ContainsFunc(slices.Collect(maps.Keys(red.Frozen)), standsInCode) {

@@ -1,7 +1,6 @@
 package flowrun
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/kit/kit/core/flow"
@@ -111,13 +110,16 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 func (w *world) hasChangedTests(changes *changeset.Set) bool {
 	judges := judgesOf(changes, commandsOf(w.Flow))
 	return slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		if safeguard.IsTest(f.Path) {
+			return true
+		}
 		if !judges.HoldsTests(f.Path) {
 			return false
 		}
 		// A file that cannot be read is reported by the safeguards.
 		old, _ := changes.Content(f.Old())
 		now, _ := changes.Present(f.Path)
-		return safeguard.IsTest(f.Path) || !bytes.Equal(judges.TestsIn(f.Path, old), judges.TestsIn(f.Path, now))
+		return judges.TestsDiffer(f.Path, old, now)
 	})
 }
 

@@ -171,11 +171,9 @@ func restoreFiles(w *workspace.Workspace, id string) error {
 		}
 		// An edit that was made here and never saved must not be lost.
 		if old, err := afero.ReadFile(w.FS, target); err == nil && !bytes.Equal(old, files[name]) {
-			aside := runlog.Dir(w, id, "replaced", name)
-			faults = append(faults, w.FS.MkdirAll(path.Dir(aside), 0o777), afero.WriteFile(w.FS, aside, old, 0o666))
+			faults = append(faults, writeWithFolders(w, runlog.Dir(w, id, "replaced", name), old))
 		}
-		faults = append(faults, w.FS.MkdirAll(path.Dir(target), 0o777),
-			afero.WriteFile(w.FS, target, files[name], 0o666))
+		faults = append(faults, writeWithFolders(w, target, files[name]))
 	}
 	return errors.Join(faults...)
 }

@@ -18,8 +18,7 @@ func (w *world) inspectSafeguards() (flow.Evidence, error) {
 		return flow.Evidence{}, err
 	}
 	for _, inherited := range w.Base.Concerns {
-		isFound := func(c flow.Concern) bool { return slices.Equal(c.IDs, inherited.IDs) }
-		if !slices.ContainsFunc(concerns, isFound) {
+		if !hasConcern(concerns, inherited) {
 			concerns = append(concerns, inherited)
 		}
 	}
@@ -28,6 +27,10 @@ func (w *world) inspectSafeguards() (flow.Evidence, error) {
 		ids = append(ids, concern.IDs...)
 	}
 	return flow.Evidence{Met: true, Concerns: concerns, Hash: flow.ConcernID(ids...)}, nil
+}
+
+func hasConcern(concerns []flow.Concern, wanted flow.Concern) bool {
+	return slices.ContainsFunc(concerns, func(c flow.Concern) bool { return slices.Equal(c.IDs, wanted.IDs) })
 }
 
 func (w *world) weakenings() ([]flow.Concern, error) {

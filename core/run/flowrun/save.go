@@ -274,8 +274,7 @@ func replaceFolder(w *workspace.Workspace, dir string, files map[string][]byte) 
 	fresh := w.Path(workspace.LocalDir, "saving", path.Base(dir))
 	err := errors.Join(w.FS.RemoveAll(fresh), w.FS.MkdirAll(fresh, 0o777))
 	for name, content := range files {
-		name = path.Join(fresh, name)
-		err = errors.Join(err, w.FS.MkdirAll(path.Dir(name), 0o777), afero.WriteFile(w.FS, name, content, 0o666))
+		err = errors.Join(err, writeWithFolders(w, path.Join(fresh, name), content))
 	}
 	if err == nil {
 		err = errors.Join(w.FS.MkdirAll(path.Dir(dir), 0o777), w.FS.RemoveAll(dir), w.FS.Rename(fresh, dir))
@@ -285,4 +284,8 @@ func replaceFolder(w *workspace.Workspace, dir string, files map[string][]byte) 
 			WithFix("Check its permissions, and the free space.")
 	}
 	return nil
+}
+
+func writeWithFolders(w *workspace.Workspace, name string, content []byte) error {
+	return errors.Join(w.FS.MkdirAll(path.Dir(name), 0o777), afero.WriteFile(w.FS, name, content, 0o666))
 }

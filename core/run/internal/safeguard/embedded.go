@@ -1,6 +1,7 @@
 package safeguard
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"slices"
@@ -28,10 +29,16 @@ func (j *Judges) HoldsTests(name string) bool { return j.testPartOf(name) != nil
 
 // TestsIn returns the part of a file that is tests. It is nil if the content is.
 func (j *Judges) TestsIn(name string, content []byte) []byte {
-	if content == nil || !j.HoldsTests(name) {
+	part := j.testPartOf(name)
+	if content == nil || part == nil {
 		return nil
 	}
-	return append([]byte{}, j.testPartOf(name)(string(content))...)
+	return append([]byte{}, part(string(content))...)
+}
+
+// TestsDiffer reports whether two contents of a file differ in their tests.
+func (j *Judges) TestsDiffer(name string, old, now []byte) bool {
+	return !bytes.Equal(j.TestsIn(name, old), j.TestsIn(name, now))
 }
 
 // OnlyTests returns a change without the parts of the file that are no tests.

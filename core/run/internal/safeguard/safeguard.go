@@ -111,10 +111,11 @@ func (j *Judges) movedSnapshots(from, to string, changes []Change) *flow.Concern
 
 func anyChange(c Change, what string) *flow.Concern {
 	old, now := codetext.Read(c.Path, c.Old), codetext.Read(c.Path, c.New)
-	if codetext.Difference(old, now) == "" {
+	difference := codetext.Difference(old, now)
+	if difference == "" {
 		return nil
 	}
-	return concernAbout(c, what, codetext.ChangedLines(old, now), []string{codetext.Difference(old, now)})
+	return concernAbout(c, what, codetext.ChangedLines(old, now), []string{difference})
 }
 
 // concernAbout makes the id of words alone, so that an acceptance outlasts a formatter and a rebase.
