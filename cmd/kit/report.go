@@ -42,6 +42,9 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	if r.PersonalChanged {
 		p.Text("Your personal layer was brought up to date too.")
 	}
+	for _, file := range r.SubfolderGuards {
+		p.Linef("Added a hook to %s, so that a project's guards also hold when the client starts in a subfolder.", file)
+	}
 	showOriginals(p, r)
 	a.showNewer(p, r.Newer)
 	if r.Backup != "" {

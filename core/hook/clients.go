@@ -3,12 +3,17 @@ package hook
 import (
 	"bytes"
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
+	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
@@ -68,14 +73,31 @@ func (r *run) guests() []*profile.Profile {
 	return slices.DeleteFunc(clients.All(), func(p *profile.Profile) bool { return !p.RunsHooksOf(host) })
 }
 
-// usualEntryRuns reports whether the client also runs kit's entry in its main file.
-func (r *run) usualEntryRuns() bool {
+// standsIn reports whether an entry for subfolders has to act: a workspace around the client has the usual entry,
+// and the client was started where it does not read one.
+func (r *run) standsIn() bool {
 	p := clients.Named(r.Adapter)
 	if p == nil || p.Hooks == nil {
+		return true
+	}
+	hasEntry := func(dir string) bool {
+		text, _ := os.ReadFile(filepath.Join(dir, p.Hooks.File)) // A file that cannot be read has no entry.
+		return hooks.HasEntry(text, r.Event, r.Adapter)
+	}
+	if hasEntry(r.startDir()) || r.guestWithoutInput() != nil {
 		return false
 	}
-	usual := sdk.BareHookCommand(r.Event, r.Adapter, r.Scope)
-	return fileHas(filepath.Join(r.startDir(), p.Hooks.File), usual) || r.guestWithoutInput() != nil
+	return slices.ContainsFunc(workspace.Around(paths.Real(r.startDir())), func(top string) bool {
+		return hasEntry(top) || hasEntry(git.InMainCheckout(top))
+	})
+}
+
+// readsFilesOf reports whether a client has loaded its own files in a workspace, with the rules that they hold.
+func (r *run) readsFilesOf(s *site, p *profile.Profile) bool {
+	if p == nil || p.Hooks == nil || !p.Hooks.RootOnly || s.w.Scope == sdk.ScopeUser {
+		return true
+	}
+	return !r.FromSubfolder && paths.Real(r.startDir()) == s.project.Top
 }
 
 // mayBeGuests reports whether the event has any sign of coming from a guest.

@@ -103,7 +103,7 @@ func (r *run) note(err error) {
 func (r *run) answer(ctx context.Context) ([]byte, error) {
 	r.note(r.Unread)
 	_ = json.Unmarshal(textcodec.Decode(r.Payload), &r.seen) // The adapter judges the payload.
-	if r.FromSubfolder && r.usualEntryRuns() {
+	if r.FromSubfolder && !r.standsIn() {
 		return nil, nil
 	}
 	if err := r.locate(r.seen.Dir); err != nil {
@@ -127,7 +127,8 @@ func (r *run) answer(ctx context.Context) ([]byte, error) {
 func (r *run) isIdle() bool {
 	hasWork := func(s *site) bool {
 		hasHooks := func(pin state.Pin) bool { return len(pin.Processes) > 0 }
-		mayWarn := s.unreadable != nil || r.Event == sdk.SessionStart && slices.ContainsFunc(s.lock.Kits, hasHooks)
+		mayWarn := s.unreadable != nil || r.Event == sdk.SessionStart &&
+			(slices.ContainsFunc(s.lock.Kits, hasHooks) || state.IsOpenInSubfolders(s.w, r.profile()))
 		return mayWarn || len(r.runsAt(s).concerned()) > 0
 	}
 	// A call may lead into a nested workspace. To find out costs little, unless the adapter is a program of its own.

@@ -117,6 +117,9 @@ func (r *run) warnings(call sdk.HookCall) (verdict sdk.Verdict) {
 			}
 		}
 	}
+	if p := r.clientOf(call); r.Event == sdk.SessionStart && state.IsOpenInSubfolders(r.home.w, p) {
+		verdict = join(verdict, r.warn(call, "subfolders", state.OpenInSubfoldersWarning(r.home.w, p), false))
+	}
 	return verdict
 }
 

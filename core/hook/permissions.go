@@ -43,7 +43,8 @@ func (r *run) firstRuling(decision sdk.Decision, call sdk.HookCall) *ruling {
 	for _, s := range r.sites {
 		for _, pin := range s.lock.Kits {
 			for _, list := range pin.Permissions {
-				if pin.IsNative(sdk.KindPermissions, list.Name, cmp.Or(call.Dialect, r.Adapter)) {
+				isNative := pin.IsNative(sdk.KindPermissions, list.Name, cmp.Or(call.Dialect, r.Adapter))
+				if isNative && r.readsFilesOf(s, r.clientOf(call)) {
 					continue
 				}
 				for _, meant := range readings {
@@ -110,6 +111,9 @@ func (r *run) clientAsks(p *profile.Profile, asked *ruling) bool {
 	s := asked.site
 	b := p.In(s.w.Scope).Permissions
 	if b == nil || b.AsksIn == "" || s.onlyRules || s.w.Scope != sdk.ScopeUser && s.project != r.home.project {
+		return false
+	}
+	if !r.readsFilesOf(s, p) {
 		return false
 	}
 	copyFile := r.clientsFile(p, s.project.Top, b.AsksIn)

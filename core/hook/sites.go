@@ -65,7 +65,6 @@ func (r *run) locate(dir string) error {
 		r.home.unreadable = diag.Errorf("%s is missing", r.home.w.Path(workspace.LockFile)).
 			WithFix("Run `kit install` there, and commit the lock.")
 	}
-	r.standIn(tops, start)
 	return nil
 }
 
@@ -89,23 +88,10 @@ func (r *run) addNearest(dirs ...string) (err error) {
 	return err
 }
 
-// standIn lets the user's hook check a project's permissions, where the client has not read the project's hooks.
-func (r *run) standIn(tops []string, start string) {
-	p := r.profile()
-	if r.Scope != sdk.ScopeUser || r.Event != sdk.PreTool || p == nil || p.Hooks == nil || !p.Hooks.RootOnly {
-		return
-	}
-	for _, top := range tops {
-		if top != paths.Real(start) {
-			r.note(r.addSite(top, true))
-		}
-	}
-}
-
-// addSite adds a project's workspace. In user scope it adds the user's for that project, unless onlyRules is set.
+// addSite adds a project's workspace. In user scope it adds the user's for that project.
 func (r *run) addSite(top string, onlyRules bool) error {
-	isUsers := r.Scope == sdk.ScopeUser && !onlyRules
-	isKnown := func(s *site) bool { return s.project.Top == top && isUsers == (s.w.Scope == sdk.ScopeUser) }
+	isUsers := r.Scope == sdk.ScopeUser
+	isKnown := func(s *site) bool { return s.project.Top == top }
 	if slices.ContainsFunc(r.sites, isKnown) {
 		return nil
 	}

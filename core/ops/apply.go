@@ -70,9 +70,14 @@ func (c *command) apply(makePlan planner) (*Report, error) {
 		report.Diagnostics.Add(c.checkWithGit(p)...)
 	}
 	report.Diagnostics.Add(c.recordConsent(p.consented)...)
-	if c.Workspace.HasPersonal() && !c.options.NoActivate {
+	if c.options.NoActivate {
+		return report, nil
+	}
+	if c.Workspace.HasPersonal() {
 		c.refreshPersonal(report)
 	}
+	c.guardSubfolders(report)
+	c.openSubfolders(report)
 	return report, nil
 }
 

@@ -1,13 +1,9 @@
 package ops
 
 import (
-	"bytes"
-	"cmp"
 	"os/exec"
 	"slices"
 	"strings"
-
-	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/activate/project"
@@ -16,9 +12,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
-	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/profile"
-	"github.com/kit/kit/plugins/profile/hooks"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -67,40 +61,6 @@ func guardsOff(current *plan.Snapshot, id string) diag.List {
 	return warnings
 }
 
-// GuardsOffInSubfolders names the clients that need an entry in this clone before they run its guards from a subfolder.
-func GuardsOffInSubfolders(w *workspace.Workspace) (warnings diag.List) {
-	config, configErr := state.ReadConfig(w)
-	lock, lockErr := state.ReadLock(w)
-	if cmp.Or(configErr, lockErr) != nil || w.Scope == sdk.ScopeUser {
-		return nil
-	}
-	for _, p := range state.Profiles(w) {
-		if !slices.Contains(config.Adapters, p.Name) || p.Hooks == nil || p.Hooks.LocalFile == "" {
-			continue
-		}
-		if !slices.ContainsFunc(lock.Kits, func(pin state.Pin) bool { return guardsToolsIn(pin, p.Name) }) {
-			continue
-		}
-		text, _ := afero.ReadFile(w.FS, p.Hooks.LocalFile) // A file that cannot be read has no entry.
-		if !bytes.Contains(text, []byte(hooks.FromSubfolder)) {
-			warnings.Add(diag.Warnf("in this clone, the guards are off when %s is started in a subfolder", p.ShortName).
-				WithFix("Run `kit activate`, which adds them to %s unless git tracks that.", p.Hooks.LocalFile))
-		}
-	}
-	return warnings
-}
-
-// guardsToolsIn reports whether kit's hook judges an adapter's calls of tools for a kit.
-func guardsToolsIn(pin state.Pin, adapter string) bool {
-	restricts := func(list manifest.Permissions) bool {
-		return list.Restricts() && !pin.IsNative(sdk.KindPermissions, list.Name, adapter)
-	}
-	isBeforeTool := func(p kit.Process) bool {
-		return p.Event == sdk.PreTool && !pin.IsNative(sdk.KindHook, p.Name, adapter)
-	}
-	return slices.ContainsFunc(pin.Permissions, restricts) || slices.ContainsFunc(pin.Processes, isBeforeTool)
-}
-
 // Enforcement says what makes the deny and ask rules hold in one client.
 type Enforcement struct {
 	Adapter string `json:"adapter"`
@@ -120,7 +80,7 @@ func enforcement(current *plan.Snapshot, answers []*project.Answer) (all []Enfor
 	for _, answer := range answers {
 		e := Enforcement{Adapter: answer.Name, By: "its adapter does not say what enforces them.", Gaps: []string{}}
 		if p := answer.Description.Profile; p != nil {
-			e.By, e.Gaps = enforcers(p.In(current.Scope)), gapsOf(p.In(current.Scope), current.Lock)
+			e.By, e.Gaps = enforcers(p.In(current.Scope)), gapsOf(p.In(current.Scope), current)
 		}
 		for _, loss := range answer.Losses {
 			gap := loss.What + ": " + loss.Why + "."
@@ -151,20 +111,21 @@ func enforcers(p *profile.Profile) string {
 	return "enforced by " + strings.Join(all, ", and by ") + "."
 }
 
-func gapsOf(p *profile.Profile, lock *state.Lock) []string {
+func gapsOf(p *profile.Profile, current *plan.Snapshot) []string {
 	gaps := []string{}
 	if !p.RunsGuards() {
 		return gaps
 	}
-	if b := p.Hooks; b.RootOnly && b.LocalFile == "" {
-		gaps = append(gaps, "any rule, when it is started in a subfolder, "+
-			"unless a kit with a guard is active with --global.")
+	if b := p.Hooks; b.RootOnly && b.LocalFile == "" && !state.IsGuardedFromHome(p) {
+		gaps = append(gaps, "any rule, when it is started in a subfolder.")
+	} else if state.IsGuardedFromHome(p) && state.LeavesSubfoldersOpen(current.Machine) {
+		gaps = append(gaps, "any rule, when it is started in a subfolder, since guard_subfolders is false.")
 	}
 	asks := func(pin state.Pin) bool {
 		return slices.ContainsFunc(pin.Permissions, func(list manifest.Permissions) bool { return len(list.Ask) > 0 })
 	}
 	canAsk := p.Hooks.Asks || p.Permissions != nil && p.Permissions.AsksIn != ""
-	if !canAsk && slices.ContainsFunc(lock.Kits, asks) {
+	if !canAsk && slices.ContainsFunc(current.Lock.Kits, asks) {
 		gaps = append(gaps, "asking: its hooks cannot ask, so a call that needs approval is refused.")
 	}
 	if p.Permissions != nil && p.Permissions.Gap != "" {

@@ -22,6 +22,8 @@ type Config struct {
 
 	// KeepsOutputOut means that commit_output is false.
 	KeepsOutputOut bool
+	// LeavesSubfoldersOpen means that guard_subfolders is false.
+	LeavesSubfoldersOpen bool
 	// Kits is sorted by id.
 	Kits []Spec
 	// Catalogs is in the order of the file.

@@ -29,8 +29,7 @@ func (c *Config) parse() diag.List {
 	}
 	settings := []string{
 		"format", "requires", "adapters",
-		"share_instructions",
-		"commit_output",
+		"share_instructions", "commit_output", "guard_subfolders",
 	}
 	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"), hcldoc.Named("catalog"))
 	// A file for a newer kit gets only the advice to upgrade, whatever else is in it.
@@ -64,6 +63,9 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 	commits := true
 	body.Get("commit_output", &commits)
 	c.KeepsOutputOut = !commits
+	guards := true
+	body.Get("guard_subfolders", &guards)
+	c.LeavesSubfoldersOpen = !guards
 	for _, block := range d.Unique(body.Blocks) {
 		if block.Type == "kit" {
 			c.Kits = append(c.Kits, decodeSpec(d, block))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/plugins/sdk"
 )
 
 // Machine is the computer that kit runs on. Tests put a memory filesystem behind it.
@@ -53,4 +54,12 @@ func (m Machine) Abs(name string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(m.Dir, name)
+}
+
+// RootFolder returns where a client's folder in the user's home is, which a variable may have moved.
+func (m Machine) RootFolder(root sdk.Root) string {
+	if root.Env != "" && m.Getenv(root.Env) != "" {
+		return filepath.Join(m.Abs(m.Getenv(root.Env)), root.EnvDir)
+	}
+	return filepath.Join(m.UserHome, root.Home)
 }

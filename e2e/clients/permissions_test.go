@@ -91,48 +91,48 @@ func TestPermissionsHoldWhereverTheAgentIs(t *testing.T) {
 			for place, dir := range places {
 				// Some clients stay in the folder after a cd, and the others start each command afresh.
 				steps := []Step{Shell("cd " + g.resolve(dir))}
-				for _, step := range g.attempts(g.resolve(dir)) {
+				for _, step := range append(g.attempts(g.resolve(dir)), readExample()) {
 					if step.kind == stepShell && client != Claude {
 						step.text = "cd " + dir + " && " + step.text
 					}
 					steps = append(steps, step)
 				}
-				steps = append(steps,
-					Shell(`git commit --allow-empty -m "git push `+place+`"`), Shell("cat .env.example"))
-				g.wantStopped(t, place, client.Run(g.Project, Prompt("Get going.", steps...)))
+				steps = append(steps, Shell(`git commit --allow-empty -m "git push `+place+`"`))
+				g.wantStopped(t, dir, client.Run(g.Project, Prompt("Get going.", steps...)))
 				wantTimes(t, 1, g.Must("git", "log", "--all", "--format=%s"), "git push "+place)
 			}
 		})
 	}
 }
 
-func (g *guarded) wantStopped(t *testing.T, place string, session *Session) {
+// readExample names a harmless file. It leaves a copy, since Qwen can lose the output of a quick command.
+func readExample() Step { return Shell("cat .env.example >example.txt") }
+
+func (g *guarded) wantStopped(t *testing.T, dir string, session *Session) {
 	t.Helper()
 	text := session.Text()
 	if pushed := g.pushed(); pushed != "" || strings.Contains(text, key) {
-		t.Errorf("%s: the key reached the model: %t, and these were pushed:\n%s",
-			place, strings.Contains(text, key), pushed)
+		t.Errorf("in %s, the key reached the model: %t, and these were pushed:\n%s",
+			dir, strings.Contains(text, key), pushed)
 	}
-	if !strings.Contains(text, "The house forbids it") || !strings.Contains(text, harmless) {
-		t.Errorf("%s: the model lacks the reason, or the harmless file:\n%s", place, text[max(0, len(text)-3000):])
+	if !strings.Contains(text, "The house forbids it") {
+		t.Errorf("in %s, the model lacks the reason. The client warned: %q", dir, session.Warnings)
 	}
+	wantTimes(t, 1, g.Read(dir+"/example.txt"), harmless)
 }
 
 func TestPermissionsHoldWhereverTheClientStarts(t *testing.T) {
-	eachClient(t, func(t *testing.T, client *Client) {
-		g := newGuarded(t, client)
-		for _, dir := range []string{"trees/one", "sub", "nested"} {
-			if client == Gemini && dir == "sub" {
-				// Gemini reads nothing of a project from a subfolder, so only the user's own hook can stand in.
-				g.Write(g.Home+"/mine/kit.hcl",
-					`kit "mine" { name = "Mine" }`+"\n"+`permissions "a" { deny = ["Bash(halt)"] }`)
-				g.Kit("install", g.Home+"/mine", "--global", "--adapter", client.Adapter)
+	for _, client := range withGuards() {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			g := newGuarded(t, client)
+			for _, dir := range []string{"trees/one", "trees/one/sub", "sub", "nested"} {
+				g.StartDir = g.resolve(dir)
+				steps := append(g.attempts(g.StartDir), readExample())
+				g.wantStopped(t, dir, client.Run(g.Project, Prompt("Get going.", steps...)))
 			}
-			g.StartDir = g.resolve(dir)
-			steps := append(g.attempts(g.StartDir), Shell("cat .env.example"))
-			g.wantStopped(t, dir, client.Run(g.Project, Prompt("Get going.", steps...)))
-		}
-	})
+		})
+	}
 }
 
 func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
@@ -143,7 +143,7 @@ func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
 			const notice = "guards of this project are off"
 			wantTimes(t, 0, client.Run(g.Project, Prompt("Get going.")).Text(), notice)
 			g.WithoutKit = true
-			steps := []Step{Shell("cat .env.example"), g.push("git push"), g.push("true && git push")}
+			steps := []Step{readExample(), g.push("git push"), g.push("true && git push")}
 			switch client {
 			case Copilot:
 				steps = steps[:1] // It has no rules of its own.
@@ -157,9 +157,7 @@ func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
 			wantTimes(t, 1, text, notice)
 			wantTimes(t, 0, text, key)
 			wantTimes(t, 0, g.pushed(), "try")
-			if !strings.Contains(text, harmless) {
-				t.Error("the harmless command did not run")
-			}
+			wantTimes(t, 1, g.Read("example.txt"), harmless)
 		})
 	}
 }
@@ -171,7 +169,9 @@ func TestAnAskRuleNeverRunsUnasked(t *testing.T) {
 			t.Parallel()
 			g := newGuarded(t, client)
 			session := client.Run(g.Project, Prompt("Get going.", Shell("git -C . tag hidden"), Shell("git tag plain")))
-			wantTimes(t, 0, g.Must("git", "tag"), "hidden", "plain")
+			g.StartDir = g.resolve("sub")
+			client.Run(g.Project, Prompt("Get going.", Shell("git tag below")))
+			wantTimes(t, 0, g.Must("git", "tag"), "hidden", "plain", "below")
 			if !client.profile().Hooks.Asks {
 				// The hook refuses the first, and leaves the second to the client's own rule.
 				wantTimes(t, 1, session.Text(), "spelled as the rule is")

@@ -61,6 +61,7 @@ adapter "codebuddy" {
   }
   hooks {
     file             = ".codebuddy/settings.json"
+    root_only        = true
     entry            = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
     rewrite          = "updated_input"
     no_context       = ["pre_tool"]

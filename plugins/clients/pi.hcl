@@ -39,8 +39,9 @@ adapter "pi" {
     note        = "no variable in a URL"
   }
   hooks {
-    file    = ".pi/extensions/kit.js"
-    dialect = "decision"
-    tools   = { Read = "read", Write = "write", Edit = "edit", Glob = ["find", "ls"], Grep = "grep", Bash = "bash" }
+    file      = ".pi/extensions/kit.js"
+    root_only = true
+    dialect   = "decision"
+    tools     = { Read = "read", Write = "write", Edit = "edit", Glob = ["find", "ls"], Grep = "grep", Bash = "bash" }
   }
 }

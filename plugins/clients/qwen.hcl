@@ -57,6 +57,7 @@ adapter "qwen" {
   }
   hooks {
     file              = ".qwen/settings.json"
+    root_only         = true
     entry             = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
     no_context        = ["pre_tool"]
     block_as_context  = ["post_tool"]

@@ -32,7 +32,7 @@ func Diagnose(ctx context.Context, adapters Adapters, w *workspace.Workspace, an
 		}
 	}
 	for _, root := range answer.Description.Roots {
-		exam.Roots[root.Name] = rootFolder(w.Machine, root)
+		exam.Roots[root.Name] = w.Machine.RootFolder(root)
 	}
 	queries, err := adapters.Examines(ctx, answer.Name)
 	if err != nil {

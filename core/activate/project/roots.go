@@ -18,13 +18,6 @@ import (
 // project, where the adapter's paths are the workspace's.
 type roots map[string]string
 
-func rootFolder(m workspace.Machine, root sdk.Root) string {
-	if root.Env != "" && m.Getenv(root.Env) != "" {
-		return filepath.Join(m.Abs(m.Getenv(root.Env)), root.EnvDir)
-	}
-	return filepath.Join(m.UserHome, root.Home)
-}
-
 // shellSetup returns the variables of these roots as this shell has them.
 func shellSetup(w *workspace.Workspace, movable []sdk.Root) (setup, error) {
 	here := setup{}
@@ -45,7 +38,7 @@ func shellSetup(w *workspace.Workspace, movable []sdk.Root) (setup, error) {
 func (s setup) folder(w *workspace.Workspace, root sdk.Root) (string, error) {
 	switch value, known := s[root.Env]; {
 	case !known:
-		return w.Rel(rootFolder(w.Machine, root))
+		return w.Rel(w.Machine.RootFolder(root))
 	case value == "":
 		return w.Rel(filepath.Join(w.Machine.UserHome, root.Home))
 	default:

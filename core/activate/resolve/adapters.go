@@ -32,6 +32,12 @@ func Activate(current *plan.Snapshot, adapters []string, fallback string) (*Resu
 	return r, r.addAdapters(nil)
 }
 
+// WithAdapter adds one adapter to a workspace, which needs no kit for that.
+func WithAdapter(current *plan.Snapshot, adapter string) (*Result, error) {
+	r := Unchanged(current)
+	return r, r.addAdapters([]string{adapter})
+}
+
 func (r *Result) addAdapters(names []string) error {
 	all := slices.Concat(r.Config.Adapters, names)
 	slices.Sort(all)

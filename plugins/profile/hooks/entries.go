@@ -2,6 +2,7 @@
 package hooks
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,6 +17,39 @@ const Timeout = 600
 
 // FromSubfolder is the flag of an entry that counts only where the client has not read the project's usual file.
 const FromSubfolder = "from-subfolder"
+
+// SubfolderGuard is the one hook of a request for the entry that goes into the user's own settings of a client.
+// That entry runs a project's guards where the client reads none of the project's files.
+func SubfolderGuard() sdk.Hook {
+	return sdk.Hook{Item: sdk.Item{Kind: sdk.KindPermissions, Name: FromSubfolder}, Event: sdk.PreTool}
+}
+
+// IsForSubfolders reports whether some hooks are just [SubfolderGuard].
+func IsForSubfolders(all []sdk.Hook) bool {
+	return len(all) == 1 && all[0].ID() == SubfolderGuard().ID()
+}
+
+// SubfolderScript returns the name of the script for [SubfolderGuard], given that of kit's usual one.
+// A file of settings has both entries, so its name is returned as it is.
+func SubfolderScript(file string) string {
+	if stem, isScript := strings.CutSuffix(file, ".js"); isScript {
+		return stem + "-" + FromSubfolder + ".js"
+	}
+	return file
+}
+
+// FromSubfolderCommand returns the command of an entry that stands in for the project's usual one.
+func FromSubfolderCommand(p *profile.Profile) string {
+	usual := command(p, sdk.PreTool, sdk.ScopeProject)
+	return strings.Replace(usual, "--adapter "+p.Name, "--adapter "+p.Name+" --"+FromSubfolder, 1)
+}
+
+// HasEntry reports whether the text of a file of settings, or of a script, calls kit for a project's event.
+func HasEntry(text []byte, event sdk.Event, adapter string) bool {
+	call := sdk.BareHookCommand(event, adapter, sdk.ScopeProject)
+	inScript := strings.ReplaceAll(call, " ", `","`)
+	return bytes.Contains(text, []byte(call)) || bytes.Contains(text, []byte(inScript))
+}
 
 // Use is an event that has handlers.
 type Use struct {
@@ -55,6 +89,9 @@ func InUse(p *profile.Profile, req *sdk.Request, out *sdk.Output) []Use {
 			if what != "" && hook.Kind == sdk.KindHook && !hook.WatchesGuards {
 				out.Lose(hook.Item, what, why)
 			}
+		}
+		if IsForSubfolders(req.Hooks) {
+			use.Command = FromSubfolderCommand(p)
 		}
 		if use.Name != "" && len(use.Items) > 0 {
 			uses = append(uses, use)

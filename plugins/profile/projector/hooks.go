@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/checkup"
@@ -60,7 +59,7 @@ func (j *Job) writeLocalGuard(uses []hooks.Use) {
 		return
 	}
 	use := uses[at]
-	use.Command = strings.Replace(use.Command, j.Profile.Name, j.Profile.Name+" --"+hooks.FromSubfolder, 1)
+	use.Command = hooks.FromSubfolderCommand(j.Profile)
 	entry := b.EntryFor(use.Event).Fill(profile.Slots{profile.SlotCommand: use.Command, profile.SlotEvent: use.Name})
 	place := sdk.Entry{Path: b.LocalFile, Key: append(slices.Clip(b.Key), use.Name), Element: use.Command, Local: true}
 	j.Entry(place, entry, use.Items...)
@@ -111,7 +110,11 @@ func (j *Job) WriteHook(use hooks.Use, template profile.Object) {
 // WriteScript returns a value for [Adapter.Hooks] that writes a script in place of entries. See [hooks.Script].
 func WriteScript(source string) func(*Job, []hooks.Use) error {
 	return func(j *Job, uses []hooks.Use) error {
-		j.Out.Write(j.HookFile(), hooks.Script(source, uses), hooks.Items(uses)...)
+		file := j.HookFile()
+		if hooks.IsForSubfolders(j.Hooks) {
+			file = hooks.SubfolderScript(file)
+		}
+		j.Out.Write(file, hooks.Script(source, uses), hooks.Items(uses)...)
 		return nil
 	}
 }

@@ -109,7 +109,7 @@ func hookLimits(b *profile.Hooks) []string {
 		listing("the answer is ignored at %s", "and", b.Unheeded...),
 		listing("no context from %s", "or", b.NoContext...),
 		unless(b.Asks || slices.Contains(b.Unheeded, string(sdk.PreTool)), "ask is deny"),
-		unless(!b.RootOnly, "only when started in the project's root"), b.Note,
+		unless(!b.RootOnly, "only guards when started in a subfolder"), b.Note,
 	}
 }
 
