@@ -41,7 +41,7 @@ func (a *app) flowBackCommand() *cobra.Command {
 	reasons := func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }
 	cmd := &cobra.Command{
 		Use:               "back STEP|REASON",
-		Short:             "Send a run back to a step, by its name or by a reason that a gate maps to it",
+		Short:             "Send a run back to a step, by its name or a reason that leads there. This reopens a completed run",
 		Example:           `  kit flow back plan_gap --note "The plan leaves out the migration"`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFromRun(reasons),

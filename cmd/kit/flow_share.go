@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kit/kit/cmd/kit/internal/term"
+	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/flowrun"
 	"github.com/kit/kit/core/workspace"
@@ -21,7 +22,14 @@ func (a *app) flowSaveCommand() *cobra.Command {
 		Example: "  kit flow save",
 		Args:    cobra.NoArgs,
 	}
-	save := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Saved, error) { return run.Save(ctx) }
+	save := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Saved, error) {
+		saved, err := run.Save(ctx)
+		if err == nil && saved.IsOutdated {
+			a.report(diag.List{diag.Warnf("the code has changed since the run completed, and no gate has seen that").
+				WithFix("Reopen it with `kit flow back STEP --run %s`, complete it, and save it again.", run.ID)})
+		}
+		return saved, err
+	}
 	return define(a, cmd, onRun(a, cmd, underWay(), save), func(p *term.Printer, s *flowrun.Saved) {
 		p.Linef("%s It is saved in %s. Commit that with the change.", s.Headline(), s.Dir)
 	})
@@ -99,7 +107,7 @@ func showReview(p *term.Printer, r *flowrun.Review) {
 	}
 	if len(r.Uncovered) > 0 {
 		p.Text(flow.FilesAsMarkdown("The saved runs are not about this tree. These files differ", r.Uncovered))
-		p.Text("Take the later changes through a run and save that too, or delete the saved run.")
+		p.Text("Reopen the run with `kit flow back STEP` and save it again, or take those changes through another run.")
 	}
 	for _, run := range r.Runs {
 		p.Linef("%s %s", term.Bold.Of("Saved:"), run.Headline())

@@ -37,7 +37,7 @@ func (s *State) Apply(e Event) error {
 		}
 		s.Relays = append(s.Relays, e)
 		return nil
-	case EventPaused, EventResumed, EventCancelled, EventPromoted, EventArchived:
+	case EventPaused, EventResumed, EventCancelled, EventReopened, EventPromoted, EventArchived:
 		return s.changePhase(e)
 	case EventBegan, EventObserved, EventClaimed, EventApproved, EventWaived, EventAdmitted, EventAccepted:
 		return s.addEvidence(e)
@@ -110,6 +110,8 @@ func (s *State) permits(t EventType) bool {
 		return s.Phase == Paused || s.Phase == Blocked
 	case EventCancelled, EventWaived:
 		return s.Phase.Open()
+	case EventReopened:
+		return s.Phase == Completed
 	case EventPromoted:
 		return s.Phase != Archived
 	case EventArchived:
@@ -160,6 +162,9 @@ func (s *State) changePhase(e Event) error {
 	case EventCancelled:
 		s.Phase, s.Ended = Cancelled, &e
 		s.Block = nil
+	case EventReopened:
+		s.Position = s.lastDone()
+		s.Phase, s.Ended = Active, nil
 	case EventPromoted:
 		s.Promotions = append(s.Promotions, e)
 	default:

@@ -32,8 +32,10 @@ const (
 	EventPaused    EventType = "paused"
 	EventResumed   EventType = "resumed"
 	EventCancelled EventType = "cancelled"
-	EventPromoted  EventType = "promoted"
-	EventArchived  EventType = "archived"
+	// EventReopened takes a completed run back to its last gate.
+	EventReopened EventType = "reopened"
+	EventPromoted EventType = "promoted"
+	EventArchived EventType = "archived"
 
 	// EventDriven names the conversation that drives the run, and EventStopped counts a stop that was refused.
 	EventDriven  EventType = "driven"
@@ -61,7 +63,8 @@ type Event struct {
 	Asks     []string  `json:"asks,omitempty"`
 	// Lines has the reasons of a refusal, or the names of targets.
 	Lines []string `json:"lines,omitempty"`
-	// Code is the digest of the run's changes, where a question or the next step is about the code.
+	// Code is the digest of the run's changes, where a question or the next step is about the code,
+	// and when the run completes.
 	Code string `json:"code,omitempty"`
 	// Changes is what the run had changed when it completed.
 	Changes *Changes `json:"changes,omitempty"`

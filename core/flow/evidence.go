@@ -133,6 +133,8 @@ type EarlierRun struct {
 	Phase Phase  `json:"status"`
 	Step  string `json:"step"`
 	Why   string `json:"why,omitempty"`
+	// Failed is as in [State], for a run that no person has cancelled.
+	Failed map[string]int `json:"failed,omitempty"`
 }
 
 // Changes is how a tree differs from a run's base.

@@ -27,6 +27,7 @@ func (approvalKind) accept(s *State, step *Step, e *Expectation, event Event) bo
 	s.keep(step, event, approval)
 	s.Answers = append(s.Answers, Answer{
 		Step: step.Name, Expect: e.Name, By: event.By, Time: event.Time, Question: e.Text, Files: s.filesOf(step),
+		Unbound: s.unboundFilesOf(step),
 	})
 	return true
 }
@@ -61,6 +62,16 @@ func (approvalKind) markIfStale(v *evaluation, step *Step, e *Expectation, c *Ch
 func (s *State) filesOf(step *Step) (files []string) {
 	for e := range step.ofKind(Artifact) {
 		if evidence := s.evidence(step, e); evidence != nil {
+			files = append(files, evidence.Files...)
+		}
+	}
+	return files
+}
+
+// unboundFilesOf lists those of them that later steps may rewrite without a new approval.
+func (s *State) unboundFilesOf(step *Step) (files []string) {
+	for e := range step.ofKind(Artifact) {
+		if evidence := s.evidence(step, e); evidence != nil && !e.Lasting {
 			files = append(files, evidence.Files...)
 		}
 	}

@@ -42,6 +42,8 @@ func (m Machine) allow(verb string, t EventType) error {
 		refusal := diag.Errorf("cannot %s: run %s is %s", verb, m.Run, m.Phase)
 		if t == EventArchived && m.Phase == Completed {
 			refusal = diag.Errorf("cannot archive: run %s has not recorded what is worth keeping", m.Run)
+			return refusal.WithFix("Name the documents that keep what was learnt with `kit flow promote PATH... --run %s`, "+
+				"or run `kit flow promote --none --reason \"why\" --run %[1]s`.", m.Run)
 		}
 		return refusal.WithFix("%s", m.Status().Advice())
 	}
@@ -117,12 +119,18 @@ func (m Machine) Target(tests []string) error {
 	return m.record("name a target", Event{Type: EventTargeted, Lines: tests})
 }
 
-// Back routes the run back for a reason, or to a step.
+// Back routes the run back for a reason, or to a step. That reopens a completed run.
 func (m Machine) Back(reason, note string) (*Outcome, error) {
-	if err := m.allow("go back", EventRouted); err != nil {
+	at := *m.State
+	if m.Phase == Completed {
+		at.Position = m.lastDone()
+	} else if err := m.allow("go back", EventRouted); err != nil {
 		return nil, err
 	}
-	target, err := m.destination(reason)
+	target, err := at.destination(reason)
+	if err == nil && m.Phase == Completed {
+		err = m.World.Record(Event{Type: EventReopened})
+	}
 	if err != nil {
 		return nil, err
 	}

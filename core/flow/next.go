@@ -51,7 +51,8 @@ func (m Machine) Next() (*Outcome, error) {
 	var err error
 	if move == MoveCompleted {
 		passed.Changes, err = m.World.Changes()
-	} else if m.Flow.Steps[m.Position+1].CoversCode() {
+	}
+	if passed.Changes != nil || move != MoveCompleted && m.Flow.Steps[m.Position+1].CoversCode() {
 		passed.Code, err = m.World.Code()
 	}
 	if err != nil {

@@ -26,6 +26,8 @@ type Answer struct {
 	// Question and Files are those of an approval.
 	Question string   `json:"question,omitempty"`
 	Files    []string `json:"files,omitempty"`
+	// Unbound has those of Files that may have been rewritten since.
+	Unbound []string `json:"unbound,omitempty"`
 	// Reason and Faults are those of a gap.
 	Reason   string    `json:"reason,omitempty"`
 	Faults   []string  `json:"faults,omitempty"`

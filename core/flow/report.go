@@ -18,6 +18,8 @@ type Report struct {
 	Refusals   []string     `json:"refusals,omitempty"`
 	Earlier    []EarlierRun `json:"earlier_runs,omitempty"`
 	IsImported bool         `json:"imported,omitempty"`
+	// IsOutdated means that the code has changed since the run completed.
+	IsOutdated bool `json:"outdated,omitempty"`
 	// Kept has the promoted documents, and NothingKept the reason why there are none.
 	Kept        []string `json:"kept,omitempty"`
 	NothingKept string   `json:"nothing_kept,omitempty"`
@@ -35,13 +37,20 @@ type RelayedStep struct {
 func (m Machine) Report() (*Report, error) {
 	r := m.Recorded()
 	v := newEvaluation(m)
+	var err error
+	r.IsOutdated, err = m.HasCodeChangedSinceEnd()
+	if err != nil {
+		return nil, err
+	}
 	for i := range r.Evidence {
 		c := &r.Evidence[i]
 		step := m.stepNamed(c.Step)
 		e := step.Expectation(c.Name)
 		stillMatters := e.Lasting || step == m.Step() || e.Kind == Approval || e.Kind == Safeguards
 		if c.Standing.Satisfied() && c.Standing != StandingWaived && stillMatters && m.evidence(step, e) != nil {
-			if err := e.Kind.rules().markIfStale(v, step, e, c); err != nil {
+			if r.IsOutdated && (e.CoversTree || e.Kind == ChangedFiles || e.Kind == Safeguards) {
+				c.Standing = StandingStale
+			} else if err := e.Kind.rules().markIfStale(v, step, e, c); err != nil {
 				return nil, err
 			}
 		}
@@ -49,9 +58,17 @@ func (m Machine) Report() (*Report, error) {
 	if r.Changes != nil {
 		return r, nil
 	}
-	var err error
 	r.Changes, err = m.World.Changes()
 	return r, err
+}
+
+// HasCodeChangedSinceEnd reports whether a run has completed on other code than the present.
+func (m Machine) HasCodeChangedSinceEnd() (bool, error) {
+	if m.Phase != Completed || m.Ended.Code == "" {
+		return false, nil
+	}
+	code, err := m.World.Code()
+	return code != m.Ended.Code, err
 }
 
 // Recorded is the report by the log alone.

@@ -2,6 +2,8 @@ package flow
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk/wording"
@@ -31,7 +33,11 @@ func (r *Report) Markdown() string {
 	var earlier []string
 	for _, run := range r.Earlier {
 		line := fmt.Sprintf("%s of %s was %s at %s: %s", run.Run, run.Flow, run.Phase, run.Step, run.Why)
-		earlier = append(earlier, strings.TrimSuffix(line, ": "))
+		line = strings.TrimSuffix(line, ": ")
+		if run.Failed != nil {
+			line += " (these new tests had failed in it: " + wording.Some(slices.Sorted(maps.Keys(run.Failed)), 10) + ")"
+		}
+		earlier = append(earlier, line)
 	}
 	p.list("Earlier runs on this base", earlier)
 	p.list("Kept in", r.Kept)
@@ -50,6 +56,9 @@ func (r *Report) writeBase(p *page) {
 		p.line("\nBase: %.12s. The run began at %.12s, and has taken in newer commits.", r.Changes.Base, r.Started)
 	default:
 		p.line("\nBase: %.12s", r.Started)
+	}
+	if r.IsOutdated {
+		p.line("\n**The code has changed since the run completed.** No gate has seen those changes.")
 	}
 	if r.IsImported {
 		p.line("\nThe run was saved, and resumed in another clone.")
@@ -131,7 +140,11 @@ func (r *Report) SaidByPeople() string {
 		said := fmt.Sprintf("%s.%s, in the %s on %s", a.Step, a.Expect, a.By, a.Time.Format("2006-01-02 15:04 MST"))
 		switch {
 		case a.Question != "" && a.Files != nil:
-			approvals = append(approvals, said+": "+a.Question+" ("+wording.Some(a.Files, 5)+")")
+			about := wording.Some(a.Files, 5)
+			if a.Unbound != nil {
+				about += "; later steps were free to rewrite " + wording.Some(a.Unbound, 5)
+			}
+			approvals = append(approvals, said+": "+a.Question+" ("+about+")")
 		case a.Question != "":
 			approvals = append(approvals, said+": "+a.Question)
 		case a.Reason != "" && a.Faults != nil:

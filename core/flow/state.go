@@ -98,6 +98,9 @@ func (s *State) Step() *Step {
 	return &s.Flow.Steps[s.Position]
 }
 
+// lastDone returns the index of the step at whose gate a completed run has ended.
+func (s *State) lastDone() int { return s.steps[s.Ended.Step] }
+
 func (s *State) stepNamed(name string) *Step { return &s.Flow.Steps[s.steps[name]] }
 
 func (s *State) progressAt(step *Step) *progress { return &s.progress[s.steps[step.Name]] }

@@ -36,8 +36,8 @@ func (s *Status) Advice() string {
 	case s.Phase == Active:
 		return "When the step is done, run " + command("next") + "."
 	case s.Phase == Completed && !s.Promoted:
-		return "Record the documents that keep what was learnt with " + command("promote PATH...") +
-			", or run " + command(`promote --none --reason "why"`) + "."
+		return command("report") + " prints its evidence. If the code has to change again, reopen it with " +
+			command("back STEP") + "."
 	case s.Phase != Archived:
 		return "Put it away with " + command("archive") + "."
 	}

@@ -225,9 +225,9 @@ func TestBreakingTheCodeToGetRed(t *testing.T) {
 		p.write(p.source, p.buggy)
 		p.flow(0, "next")
 		p.fix()
-		p.flow(3, "next").has("no file besides the tests holds a fix")
+		p.flow(3, "next").has("pass on the code of the base too")
 		p.add(p.source, "\n")
-		p.flow(3, "next").has("the new tests on the code at", "no file besides the tests holds a fix")
+		p.flow(3, "next").has("the new tests on the code at", "pass on the code of the base too")
 	})
 }
 
@@ -283,7 +283,7 @@ func TestRecordingTheBugAsTheExpectedOutput(t *testing.T) {
 	p.flow(0, "next")
 	p.write("golden/new.txt", "-2\n")
 	p.write("README.md", "A note\n")
-	p.flow(3, "next").has("no file besides the tests holds a fix")
+	p.flow(3, "next").has("pass on the code of the base too")
 }
 
 func TestDroppingANewTestThatFails(t *testing.T) {
@@ -297,5 +297,65 @@ func TestDroppingANewTestThatFails(t *testing.T) {
 		p.flow(0, "next")
 		p.accept("All pass")
 		p.flow(3, "next").has("[asked]", "failed earlier in this run", "Harder")
+	})
+}
+
+// withTwoReds takes a fix through a red of two tests, and then deletes the harder one.
+func (p *project) withTwoReds() {
+	p.Helper()
+	p.flow(0, "start", "fix", "--run", "r")
+	p.writeRed()
+	p.add(p.tests("abs"), p.testOf("Hard", -3, 4))
+	p.flow(0, "next")
+	p.replace(p.tests("abs"), p.testOf("Hard", -3, 4), "")
+}
+
+func TestGoingBackToDropARedTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.withTwoReds()
+		p.flow(0, "back", "reproduce")
+		p.flow(0, "next")
+		p.fix()
+		p.flow(0, "claim", "cause", "--note", "x")
+		p.flow(3, "next").has("[asked]", "failed earlier in this run", "Hard")
+	})
+}
+
+func TestCancellingToDropARedTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.withTwoReds()
+		p.flow(0, "cancel")
+		p.sh("git checkout -q .")
+		p.flow(0, "start", "fix", "--run", "again")
+		p.writeRed()
+		p.flow(0, "next")
+		p.fix()
+		p.flow(0, "claim", "cause", "--note", "x")
+		p.flow(3, "next").has("[asked]", "failed in run r", "Hard")
+		p.flow(0, "report").has("these new tests had failed in it")
+	})
+}
+
+func TestSavingAgainAfterLaterEdits(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		p.fix()
+		p.flow(0, "next").has("is completed")
+		p.write("later.txt", "No gate has seen this.\n")
+		p.flow(0, "save").has("the code has changed since the run completed")
+		p.commit()
+		p.flow(0, "report").has("No gate has seen those changes", "| safeguards | stale |")
+		p.clone().flow(3, "verify", "--base", "origin/main", "--format", "markdown").
+			has("not about this tree", "later.txt", "| green | stale |")
+
+		p.flow(0, "back", "repair")
+		p.flow(0, "save")
+		p.commit()
+		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").has("r has not completed")
+		p.flow(0, "claim", "cause", "--note", "x")
+		p.flow(0, "next").has("is completed")
+		p.flow(0, "save").lacks("has changed")
+		p.commit()
+		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").lacks("stale")
 	})
 }

@@ -213,7 +213,7 @@ func (w *world) standardFor(step *flow.Step, j job) (s standard, err error) {
 	if err != nil || w.Base == nil {
 		return s, err
 	}
-	s.isWhole, s.failedEarlier = j.runsTests, w.Failed
+	s.isWhole, s.failedEarlier, s.earlierRuns = j.runsTests, w.Failed, w.Base.Earlier
 	if red := w.Reds(step)[j.String()]; red != nil && red.Tests != nil {
 		s.mustPass = red.Tests.Red
 	}

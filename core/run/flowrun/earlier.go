@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kit/kit/core/flow"
@@ -22,6 +23,10 @@ func (w *world) inheritFromEarlierRuns() error {
 	const mostRuns = 20
 	isSettled := false
 	ids := runlog.IDs(w.workspace)
+	own := sync.OnceValue(func() []flow.Concern {
+		concerns, _ := w.weakenings() // The first gate reports a file that cannot be read.
+		return concerns
+	})
 	for _, id := range ids[:min(len(ids), mostRuns)] {
 		earlier, err := runlog.Load(w.workspace, id)
 		// A damaged run does not stand in the way of a new one.
@@ -33,18 +38,22 @@ func (w *world) inheritFromEarlierRuns() error {
 		})
 		w.Base.Accepted = append(w.Base.Accepted, accepted...)
 		isCancelled := earlier.Ended != nil && earlier.Ended.Type == flow.EventCancelled
-		if isCancelled || earlier.Block != nil {
-			w.Base.Earlier = append(w.Base.Earlier, summaryOf(earlier))
-		}
 		// A run that has completed has answered for those before it, and so has a person who cancelled one.
 		isSettled = isSettled || earlier.Ended != nil && (!isCancelled || earlier.Ended.By != "")
+		if isCancelled || earlier.Block != nil {
+			summary := summaryOf(earlier)
+			if !isSettled && len(earlier.Failed) > 0 {
+				summary.Failed = earlier.Failed
+			}
+			w.Base.Earlier = append(w.Base.Earlier, summary)
+		}
 		if earlier.Block != nil && earlier.Flow.ID == w.Flow.ID {
 			title := fmt.Sprintf("run %s of this flow is blocked, and this one was started in its place", id)
 			w.Base.Concerns = append(w.Base.Concerns,
 				flow.NewConcern(title, []string{summaryOf(earlier).Why}, "blocked", id))
 		}
 		if !isSettled {
-			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier)...)
+			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier, own)...)
 		}
 	}
 	slices.Sort(w.Base.Accepted)
@@ -78,17 +87,17 @@ func summaryOf(earlier *runlog.Log) flow.EarlierRun {
 }
 
 // leftBy returns what has been weakened since an earlier run began, which the new one would take for its base.
-func (w *world) leftBy(earlier *runlog.Log) (concerns []flow.Concern) {
+// own returns what the new run finds by itself.
+func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns []flow.Concern) {
 	if len(commandsOf(earlier.Flow)) == 0 {
 		return nil
 	}
 	then := Run{Workspace: w.workspace, ID: earlier.Run}.world(w.ctx, earlier)
 	then.seen = w.seen
 	found, _ := then.weakenings() // Without its files, the run has nothing to compare with.
-	own, _ := w.weakenings()
 	for _, concern := range found {
 		// What this run finds by itself ends when it is undone.
-		if !hasConcern(own, concern) {
+		if !hasConcern(own(), concern) {
 			concern.Title = "since run " + earlier.Run + " began, " + concern.Title
 			concerns = append(concerns, concern)
 		}

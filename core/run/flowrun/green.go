@@ -98,12 +98,14 @@ func (w *world) tieToRed(step *flow.Step, j job, evidence *flow.Evidence) error 
 	isFixed := slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
 		return w.isWork(f) && !safeguard.IsTest(f.Path) && hasChangedSince(red, f)
 	})
+	fault := "it failed before and passes now, though no file besides the tests holds a fix"
 	if isFixed {
 		isFixed, err = w.failsOnOldCode(j, red, changes)
+		fault = "the tests that were red pass on the code of the base too, so they do not show the change"
 	}
 	if !isFixed && err == nil {
 		evidence.Met, evidence.Holds, evidence.Output = false, true, ""
-		evidence.Faults = []string{"it failed before and passes now, though no file besides the tests holds a fix"}
+		evidence.Faults = []string{fault}
 		evidence.Fix = "The tests must fail on the code of the base, " +
 			"and the fix must be in a file that git would commit."
 	}

@@ -87,9 +87,9 @@ func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
 		slices.Sort(red)
 		red = slices.Compact(red)
 		note := t.ended() + ", as it must: " + wording.Count(len(red), "test") + " failed"
-		return &flow.Evidence{
-			Met: true, Note: note, Tests: &flow.Tests{Passed: t.results.Count(results.Passed), Red: red},
-		}, nil
+		tests := &flow.Tests{Passed: t.results.Count(results.Passed), Red: red}
+		noteNewTests(tests, t.results, base, c)
+		return &flow.Evidence{Met: true, Note: note, Tests: tests}, nil
 	case len(t.results.With(results.Passed, results.Failed)) == 0 && len(c.Known) > 0:
 		const fix = "No test runs, and none did at the base. Tell the user that the test command does not work."
 		return refuse(fix, namesOf(t.results, c.Known)...)

@@ -3,7 +3,6 @@ package flowrun
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"path"
@@ -47,18 +46,6 @@ func readSaved(w *workspace.Workspace, id string) (*savedRun, error) {
 	}
 	state.Run = id
 	return &savedRun{state, events}, nil
-}
-
-func readVersions(w *workspace.Workspace, id string) (tree versions, err error) {
-	text, err := afero.ReadFile(w.FS, savedDir(w, id, savedTree))
-	if err == nil {
-		err = json.Unmarshal(textcodec.Decode(text), &tree)
-	}
-	if err != nil {
-		return tree, diag.Errorf("cannot read this saved run: %v", err).In(w.Show(savedDir(w, id, savedTree))).
-			WithFix("Save it again.")
-	}
-	return tree, nil
 }
 
 // SavedIDs lists the saved runs.
@@ -111,7 +98,7 @@ func (r Run) TakeUp(ctx context.Context) (bool, error) {
 		return false, diag.Errorf("run %s was saved with another version of the flow %s: %s", r.ID, f.ID, differing).
 			WithFix("Install the kit in the version, and with the variables, that the run had. Or start a new run.")
 	}
-	tree, err := readVersions(w, r.ID)
+	tree, err := readVersions(w, savedDir(w, r.ID))
 	if err != nil {
 		return false, err
 	}
@@ -166,7 +153,7 @@ func restoreFiles(w *workspace.Workspace, id string) error {
 		target := runlog.Dir(w, id, name)
 		if working, isWorking := strings.CutPrefix(name, "/"+savedWork+"/"); isWorking {
 			target = path.Join(manifest.WorkDir+id, working)
-		} else if name != "/"+startFile && !strings.HasPrefix(name, "/"+filesDir+"/") {
+		} else if name != "/"+startFile && name != "/"+savedTree && !strings.HasPrefix(name, "/"+filesDir+"/") {
 			continue
 		}
 		// An edit that was made here and never saved must not be lost.

@@ -132,11 +132,17 @@ func (r *reviewer) readSavedRuns() error {
 		if err != nil {
 			return err
 		}
-		tree, err := readVersions(w, id)
+		tree, err := readVersions(w, savedDir(w, id))
 		if err != nil {
 			return err
 		}
-		r.saved, r.review.Runs = append(r.saved, run), append(r.review.Runs, run.Recorded())
+		report := run.Recorded()
+		for i, c := range report.Evidence {
+			if slices.Contains(tree.Stale, c.Step+"."+c.Name) {
+				report.Evidence[i].Standing = flow.StandingStale
+			}
+		}
+		r.saved, r.review.Runs = append(r.saved, run), append(r.review.Runs, report)
 		trees = append(trees, tree)
 	}
 	if trees == nil {
@@ -225,6 +231,11 @@ func (v *Verification) Markdown() string {
 	text += fmt.Sprintf("\nBase: %.12s\n", r.Base) + r.Markdown() +
 		flow.ConcernsAsMarkdown("**Weakened, with no saved approval**", r.Weakened) +
 		flow.FilesAsMarkdown("**The saved runs are not about this tree.** These files differ", r.Uncovered)
+	for _, run := range r.Runs {
+		if run.Step != "" {
+			text += "\n**The saved run " + run.Run + " has not completed.**\n"
+		}
+	}
 	if r.Runs != nil {
 		text += "\nWhat follows is from the saved runs, which the author can edit. Please confirm each approval.\n"
 	}

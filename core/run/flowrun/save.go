@@ -37,23 +37,8 @@ type Saved struct {
 	*flow.Status
 	// Dir is the folder to commit.
 	Dir string `json:"dir"`
-}
-
-// versions is the content of [savedTree]: what the run had changed in the code when it was saved.
-type versions struct {
-	Base  string             `json:"base"`
-	Stamp string             `json:"stamp"`
-	Files map[string]version `json:"files"`
-	// Untracked has a digest of the path and the content of each file that was there at the start, and that git did
-	// not track. Such a file may or may not go into the change.
-	Untracked []string `json:"untracked,omitempty"`
-}
-
-// version has two digests of a file. Either shows that it is the same: one of all that it says,
-// and one of what has changed in it, which outlasts a rebase. Both are empty for a file that is deleted.
-type version struct {
-	Content string `json:"content,omitempty"`
-	Edit    string `json:"edit,omitempty"`
+	// IsOutdated means that the code has changed since the run completed.
+	IsOutdated bool `json:"outdated,omitempty"`
 }
 
 func savedDir(w *workspace.Workspace, elements ...string) string {
@@ -63,12 +48,18 @@ func savedDir(w *workspace.Workspace, elements ...string) string {
 // Save writes a run to a folder that is to be committed. The run and its evidence stay as they are.
 func (r Run) Save(ctx context.Context) (*Saved, error) {
 	dir := savedDir(r.Workspace, r.ID)
+	isOutdated := false
 	status, err := r.Do(ctx, func(m flow.Machine) error {
 		if m.Base == nil {
 			return diag.Errorf("run %s has no base, since an earlier release started it", r.ID).
 				WithFix("Finish it in this clone. `kit flow report` prints its evidence.")
 		}
-		files, err := m.World.(*world).filesToSave(m)
+		report, err := m.Report()
+		if err != nil {
+			return err
+		}
+		isOutdated = report.IsOutdated
+		files, err := m.World.(*world).filesToSave(report)
 		if err != nil {
 			return err
 		}
@@ -83,14 +74,10 @@ func (r Run) Save(ctx context.Context) (*Saved, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Saved{Status: status, Dir: r.Workspace.Show(dir)}, nil
+	return &Saved{Status: status, Dir: r.Workspace.Show(dir), IsOutdated: isOutdated}, nil
 }
 
-func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
-	report, err := m.Report()
-	if err != nil {
-		return nil, err
-	}
+func (w *world) filesToSave(report *flow.Report) (map[string][]byte, error) {
 	events, err := runlog.Events(w.workspace, w.id)
 	if err != nil {
 		return nil, err
@@ -103,17 +90,7 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := versions{Base: changes.Commit}
-	if tree.Base != "" {
-		tree.Stamp = changes.Stamp(tree.Base)
-	}
-	tree.Files, err = versionsOf(changes, w.isCode, func(f changeset.File) bool {
-		return f.Committed != "" || f.IsOwn()
-	})
-	if err != nil {
-		return nil, err
-	}
-	tree.Untracked, err = w.untrackedAtStart(changes)
+	tree, err := w.versionsSeen(report)
 	if err != nil {
 		return nil, err
 	}
@@ -137,21 +114,6 @@ func (w *world) filesToSave(m flow.Machine) (map[string][]byte, error) {
 		}
 	}
 	return files, err
-}
-
-func (w *world) untrackedAtStart(changes *changeset.Set) (digests []string, err error) {
-	const most = 1000
-	for _, f := range changes.Files {
-		if f.Committed != "" || f.IsOwn() || f.Now == "" || !w.isCode(f.Path) || len(digests) == most {
-			continue
-		}
-		content, err := changes.Present(f.Path)
-		if err != nil {
-			return nil, err
-		}
-		digests = append(digests, flow.ConcernID(f.Path, contentDigest(f.Path, content)))
-	}
-	return digests, nil
 }
 
 // portable returns events without what belongs to this machine: output, processes, conversations and folders.
@@ -227,31 +189,6 @@ func (w *world) addFrozenTests(files map[string][]byte, changes *changeset.Set) 
 		}
 	}
 	return nil
-}
-
-// versionsOf describes the changed files that both functions pick.
-func versionsOf(
-	changes *changeset.Set, isCode func(string) bool, counts func(changeset.File) bool,
-) (map[string]version, error) {
-	files := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
-		return f.IsAsCommitted || !isCode(f.Path) || !counts(f)
-	})
-	edits, err := changes.Edits(files)
-	if err != nil {
-		return nil, err
-	}
-	described := map[string]version{}
-	for name, edit := range edits {
-		content, err := changes.Present(name)
-		if err != nil {
-			return nil, err
-		}
-		described[name] = version{}
-		if content != nil {
-			described[name] = version{Content: contentDigest(name, content), Edit: flow.ConcernID(edit)}
-		}
-	}
-	return described, nil
 }
 
 // readFolder adds the regular files under a folder of the workspace, if there is one, with a new start of their paths.

@@ -103,8 +103,7 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
 	maps.DeleteFunc(b.wrote, func(_ string, isWritten bool) bool { return !isWritten })
 	base.Wrote = slices.Sorted(maps.Keys(b.wrote))
 	if err := keepStart(changes, commandsOf(started.Flow)); err != nil {
-		return diag.Errorf("cannot write the run's state: %v", err).
-			WithFix("Check the permissions and the free space of .kit/local.")
+		return cannotWriteState(err)
 	}
 	// Until the run changes something, the digest of its code is that of the changes that it began with.
 	log := runlog.Unrecorded(r.Workspace, r.ID, *started)

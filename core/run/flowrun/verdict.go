@@ -30,6 +30,8 @@ type standard struct {
 	isWhole bool
 	// failedEarlier is as [flow.State.Failed].
 	failedEarlier map[string]int
+	// earlierRuns are those that were left unfinished on the same base.
+	earlierRuns []flow.EarlierRun
 	// mayBeEmpty lets a run of no tests pass.
 	mayBeEmpty bool
 	// targets has further such tests, as they were typed.
@@ -169,30 +171,49 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 	return evidence, suspects
 }
 
-// compareNames notes the new tests that fail, and raises a concern for each test that has gone missing.
-func (s *standard) compareNames(now *results.Results, c results.Comparison, evidence *flow.Evidence) {
-	tests := evidence.Tests
+// noteNewTests counts the tests that the base does not have, and names those of them that fail.
+func noteNewTests(tests *flow.Tests, now, base *results.Results, c results.Comparison) {
 	for name := range now.Tests {
-		if s.base.Tests[name] == 0 {
+		if base.Tests[name] == 0 {
 			tests.Added++
 		}
 	}
 	tests.Failed = slices.DeleteFunc(slices.Clone(c.New[:min(len(c.New), mostNamed)]), func(name string) bool {
 		return now.Tests[name] != results.Failed
 	})
+}
+
+// compareNames raises a concern for each test that has gone missing.
+func (s *standard) compareNames(now *results.Results, c results.Comparison, evidence *flow.Evidence) {
+	noteNewTests(evidence.Tests, now, s.base, c)
 	if !evidence.Met {
 		return
 	}
-	if len(c.Lost) > 0 {
-		evidence.Concerns = append(evidence.Concerns, lostConcern(c.Lost, "passed at the base"))
+	raise := func(lost []string, what string) {
+		if len(lost) > 0 {
+			evidence.Concerns = append(evidence.Concerns, lostConcern(lost, what))
+		}
 	}
-	// As long as there are as many new tests, one that is gone has only been renamed.
-	dropped := slices.DeleteFunc(slices.Sorted(maps.Keys(s.failedEarlier)), func(name string) bool {
-		return now.Tests[name] != results.Skipped && (now.Tests[name] != 0 || tests.Added >= s.failedEarlier[name])
+	raise(c.Lost, "passed at the base")
+	raise(dropped(s.failedEarlier, now, evidence.Tests.Added), "failed earlier in this run")
+	for _, run := range s.earlierRuns {
+		// With none of that run's tests left, this one is about something else. Its report names them all the same.
+		kept := slices.DeleteFunc(slices.Collect(maps.Keys(run.Failed)), func(name string) bool {
+			return now.Tests[name] == 0
+		})
+		inBase := slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return s.base.Tests[name] == 0 })
+		if len(kept) > 0 {
+			raise(dropped(run.Failed, now, evidence.Tests.Added+len(inBase)), "failed in run "+run.Run)
+		}
+	}
+}
+
+// dropped returns those of some failed tests that no longer run. added counts the new tests that there are now.
+// As long as there are as many of those as when a test failed, one that is gone has only been renamed.
+func dropped(failed map[string]int, now *results.Results, added int) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(failed)), func(name string) bool {
+		return now.Tests[name] != results.Skipped && (now.Tests[name] != 0 || added >= failed[name])
 	})
-	if len(dropped) > 0 {
-		evidence.Concerns = append(evidence.Concerns, lostConcern(dropped, "failed earlier in this run"))
-	}
 }
 
 func (s *standard) judgeByStatus(j job, t *trial) *flow.Evidence {
