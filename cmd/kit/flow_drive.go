@@ -40,8 +40,9 @@ func showMoved(p *term.Printer, m *flowrun.Moved) { p.Text(m.Text(m.Status)) }
 func (a *app) flowBackCommand() *cobra.Command {
 	reasons := func(s *flow.Status) []string { return slices.Sorted(maps.Keys(s.Task.RouteBack)) }
 	cmd := &cobra.Command{
-		Use:               "back STEP|REASON",
-		Short:             "Send a run back to a step, by its name or a reason that leads there. This reopens a completed run",
+		Use: "back STEP|REASON",
+		Short: "Send a run back to a step, by its name or a reason that leads there. " +
+			"This reopens a completed run",
 		Example:           `  kit flow back plan_gap --note "The plan leaves out the migration"`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeFromRun(reasons),

@@ -42,9 +42,7 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	if r.PersonalChanged {
 		p.Text("Your personal layer was brought up to date too.")
 	}
-	for _, file := range r.SubfolderGuards {
-		p.Linef("Added a hook to %s, so that a project's guards also hold when the client starts in a subfolder.", file)
-	}
+	showSubfolderGuards(p, r)
 	showOriginals(p, r)
 	a.showNewer(p, r.Newer)
 	if r.Backup != "" {
@@ -61,6 +59,23 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	}
 	if !r.DryRun && r.Count(plan.Create) > 0 && !isOwnChange(r) {
 		showNext(p, r, brief)
+	}
+}
+
+func showSubfolderGuards(p *term.Printer, r *ops.Report) {
+	added, removed := "Added", "Removed"
+	if r.DryRun {
+		added, removed = "Would add", "Would remove"
+	}
+	for _, file := range r.SubfolderGuards {
+		p.Linef("%s kit's hook to %s.", added, file)
+	}
+	if r.SubfolderGuards != nil {
+		p.Text("That hook runs a project's guards when the client is started in a subfolder. " +
+			"`guard_subfolders = false` in your user scope's workspace.hcl takes it out.")
+	}
+	for _, file := range r.SubfolderGuardsRemoved {
+		p.Linef("%s the hook for subfolders from %s, since guard_subfolders is false.", removed, file)
 	}
 }
 

@@ -42,8 +42,9 @@ func (m Machine) allow(verb string, t EventType) error {
 		refusal := diag.Errorf("cannot %s: run %s is %s", verb, m.Run, m.Phase)
 		if t == EventArchived && m.Phase == Completed {
 			refusal = diag.Errorf("cannot archive: run %s has not recorded what is worth keeping", m.Run)
-			return refusal.WithFix("Name the documents that keep what was learnt with `kit flow promote PATH... --run %s`, "+
-				"or run `kit flow promote --none --reason \"why\" --run %[1]s`.", m.Run)
+			const fix = "Name the documents that keep what was learnt with `kit flow promote PATH... --run %s`, " +
+				"or run `kit flow promote --none --reason \"why\" --run %[1]s`."
+			return refusal.WithFix(fix, m.Run)
 		}
 		return refusal.WithFix("%s", m.Status().Advice())
 	}

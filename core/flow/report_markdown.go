@@ -35,7 +35,8 @@ func (r *Report) Markdown() string {
 		line := fmt.Sprintf("%s of %s was %s at %s: %s", run.Run, run.Flow, run.Phase, run.Step, run.Why)
 		line = strings.TrimSuffix(line, ": ")
 		if run.Failed != nil {
-			line += " (these new tests had failed in it: " + wording.Some(slices.Sorted(maps.Keys(run.Failed)), 10) + ")"
+			line += " (these new tests had failed in it: " +
+				wording.Some(slices.Sorted(maps.Keys(run.Failed)), 10) + ")"
 		}
 		earlier = append(earlier, line)
 	}

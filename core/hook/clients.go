@@ -80,16 +80,26 @@ func (r *run) standsIn() bool {
 	if p == nil || p.Hooks == nil {
 		return true
 	}
-	hasEntry := func(dir string) bool {
-		text, _ := os.ReadFile(filepath.Join(dir, p.Hooks.File)) // A file that cannot be read has no entry.
+	isIn := func(dir, file string) bool {
+		text, _ := os.ReadFile(filepath.Join(dir, file)) // A file that cannot be read has no entry.
 		return hooks.HasEntry(text, r.Event, r.Adapter)
 	}
-	if hasEntry(r.startDir()) || r.guestWithoutInput() != nil {
+	personal := p.PersonalFiles.Text(p.Hooks.File)
+	hasEntry := func(dir string) bool { return isIn(dir, p.Hooks.File) || personal != "" && isIn(dir, personal) }
+	start := paths.Real(r.startDir())
+	if hasEntry(start) || r.guestWithoutInput() != nil {
 		return false
 	}
-	return slices.ContainsFunc(workspace.Around(paths.Real(r.startDir())), func(top string) bool {
-		return hasEntry(top) || hasEntry(git.InMainCheckout(top))
-	})
+	checkout, main := git.Checkouts(start)
+	if p.Hooks.LocalFile != "" && isIn(main, p.Hooks.LocalFile) {
+		return false
+	}
+	tops := workspace.Around(start)
+	if checkout != main {
+		tops = append(tops, checkout) // A worktree has no workspace of its own if git ignores that.
+	}
+	isGuarded := func(top string) bool { return hasEntry(top) || hasEntry(git.InMainCheckout(top)) }
+	return slices.ContainsFunc(tops, isGuarded) && !state.LeavesSubfoldersOpen(r.Machine)
 }
 
 // readsFilesOf reports whether a client has loaded its own files in a workspace, with the rules that they hold.

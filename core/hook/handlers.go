@@ -122,7 +122,7 @@ func asInKit(tool string, servers []string) string {
 // runHandlers runs the handlers that the call concerns. Those that nobody waits for are left to another process.
 func (r *run) runHandlers(ctx context.Context, call sdk.HookCall) (verdict sdk.Verdict) {
 	handlers := slices.DeleteFunc(r.handlers(), func(h handler) bool {
-		return h.Async && !r.concerns(h, call) || h.pin.IsNative(sdk.KindHook, h.Name, cmp.Or(call.Dialect, r.Adapter))
+		return h.Async && !r.concerns(h, call) || h.pin.IsNative(h.Name, cmp.Or(call.Dialect, r.Adapter))
 	})
 	isAsync := func(h handler) bool { return h.Async }
 	if !r.inBackground() && slices.ContainsFunc(handlers, isAsync) {

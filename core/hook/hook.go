@@ -128,7 +128,7 @@ func (r *run) isIdle() bool {
 	hasWork := func(s *site) bool {
 		hasHooks := func(pin state.Pin) bool { return len(pin.Processes) > 0 }
 		mayWarn := s.unreadable != nil || r.Event == sdk.SessionStart &&
-			(slices.ContainsFunc(s.lock.Kits, hasHooks) || state.IsOpenInSubfolders(s.w, r.profile()))
+			(slices.ContainsFunc(s.lock.Kits, hasHooks) || state.IsOpenInSubfolders(s.w, r.Adapter))
 		return mayWarn || len(r.runsAt(s).concerned()) > 0
 	}
 	// A call may lead into a nested workspace. To find out costs little, unless the adapter is a program of its own.

@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
@@ -117,8 +118,9 @@ func (r *run) warnings(call sdk.HookCall) (verdict sdk.Verdict) {
 			}
 		}
 	}
-	if p := r.clientOf(call); r.Event == sdk.SessionStart && state.IsOpenInSubfolders(r.home.w, p) {
-		verdict = join(verdict, r.warn(call, "subfolders", state.OpenInSubfoldersWarning(r.home.w, p), false))
+	isGuest := clients.Named(call.Dialect) != nil
+	if r.Event == sdk.SessionStart && !isGuest && state.IsOpenInSubfolders(r.home.w, r.Adapter) {
+		verdict = join(verdict, r.warn(call, "subfolders", state.OpenInSubfoldersWarning(r.Machine, r.Adapter), false))
 	}
 	return verdict
 }

@@ -43,10 +43,6 @@ func (r *run) firstRuling(decision sdk.Decision, call sdk.HookCall) *ruling {
 	for _, s := range r.sites {
 		for _, pin := range s.lock.Kits {
 			for _, list := range pin.Permissions {
-				isNative := pin.IsNative(sdk.KindPermissions, list.Name, cmp.Or(call.Dialect, r.Adapter))
-				if isNative && r.readsFilesOf(s, r.clientOf(call)) {
-					continue
-				}
 				for _, meant := range readings {
 					if hit := meant.First(list.Rules(decision), s.project.Top); hit != nil {
 						return &ruling{Hit: hit, site: s, kit: pin.ID, list: list}

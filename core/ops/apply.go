@@ -108,6 +108,11 @@ func (c *command) preview(makePlan planner) (*Report, error) {
 	if err != nil {
 		return nil, p.report.failure(c.quote(diag.From(err)))
 	}
+	// A check is about the project, and passes whatever this user's own settings lack.
+	if !c.options.Check && !c.options.NoActivate {
+		c.guardSubfolders(p.report)
+		c.openSubfolders(p.report)
+	}
 	return p.report, nil
 }
 

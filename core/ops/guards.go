@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/consent"
+	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -116,10 +117,15 @@ func gapsOf(p *profile.Profile, current *plan.Snapshot) []string {
 	if !p.RunsGuards() {
 		return gaps
 	}
-	if b := p.Hooks; b.RootOnly && b.LocalFile == "" && !state.IsGuardedFromHome(p) {
-		gaps = append(gaps, "any rule, when it is started in a subfolder.")
-	} else if state.IsGuardedFromHome(p) && state.LeavesSubfoldersOpen(current.Machine) {
-		gaps = append(gaps, "any rule, when it is started in a subfolder, since guard_subfolders is false.")
+	const inSubfolder = "any rule, when it is started in a subfolder"
+	switch {
+	case !p.Hooks.RootOnly:
+	case clients.Named(p.Name) == nil:
+		gaps = append(gaps, inSubfolder+".")
+	case state.LeavesSubfoldersOpen(current.Machine):
+		gaps = append(gaps, inSubfolder+", since guard_subfolders is false.")
+	case state.IsOpenInSubfolders(current.Workspace, p.Name):
+		gaps = append(gaps, inSubfolder+", until `kit activate` has added its hook to your settings.")
 	}
 	asks := func(pin state.Pin) bool {
 		return slices.ContainsFunc(pin.Permissions, func(list manifest.Permissions) bool { return len(list.Ask) > 0 })

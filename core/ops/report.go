@@ -40,8 +40,10 @@ type Report struct {
 	Added   string       `json:"added,omitempty"`
 	// PersonalChanged means that a command on a project has changed the output of its personal layer too.
 	PersonalChanged bool `json:"personal_changed,omitempty"`
-	// SubfolderGuards lists the user's own files that have gained the hook for clients started in a subfolder.
-	SubfolderGuards []string `json:"subfolder_guards,omitempty"`
+	// SubfolderGuards lists the user's own files that gain the hook for clients that are started in a subfolder,
+	// and SubfolderGuardsRemoved those that lose it.
+	SubfolderGuards        []string `json:"subfolder_guards,omitempty"`
+	SubfolderGuardsRemoved []string `json:"subfolder_guards_removed,omitempty"`
 	// Backup is the folder that holds what was replaced by force.
 	Backup string `json:"backup,omitempty"`
 	Diff   string `json:"diff,omitempty"`

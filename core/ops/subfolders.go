@@ -3,7 +3,6 @@ package ops
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/kit/kit/core/activate/load"
 	"github.com/kit/kit/core/activate/plan"
@@ -12,9 +11,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/hooks"
-	"github.com/kit/kit/plugins/sdk"
 )
 
 // A client that is started in a subfolder may read nothing but the user's own settings. One entry there runs the guards
@@ -24,32 +21,35 @@ import (
 // subfoldersDir, in kit's home, has the state folder of each of those scopes.
 const subfoldersDir = "subfolders"
 
-// GuardsOffInSubfolders names the clients that lack the entry with which they run a project's guards from a subfolder.
+// GuardsOffInSubfolders names the clients that lack the entries with which they run a project's guards from a
+// subfolder.
 func GuardsOffInSubfolders(w *workspace.Workspace) (warnings diag.List) {
 	config, err := state.ReadConfig(w)
 	if err != nil {
 		return nil
 	}
-	for _, p := range state.Profiles(w) {
-		if slices.Contains(config.Adapters, p.Name) && state.IsOpenInSubfolders(w, p) {
-			warnings.Add(state.OpenInSubfoldersWarning(w, p))
+	for _, adapter := range config.Adapters {
+		if state.IsOpenInSubfolders(w, adapter) {
+			warnings.Add(state.OpenInSubfoldersWarning(w.Machine, adapter))
 		}
 	}
 	return warnings
 }
 
-// guardSubfolders gives each active client the entry that it lacks. A fault there leaves the project as it is now.
+// guardSubfolders gives each active client the entries that it lacks. A fault there leaves the project as it is now.
 func (c *command) guardSubfolders(report *Report) {
 	for _, adapter := range report.Adapters {
-		p := clients.Named(adapter.Name)
-		if !state.IsGuardedFromHome(p) || !state.IsOpenInSubfolders(c.Workspace, p) {
+		if !state.IsOpenInSubfolders(c.Workspace, adapter.Name) {
 			continue
 		}
 		files, err := c.setSubfolderEntry(adapter.Name, true)
 		report.SubfolderGuards = append(report.SubfolderGuards, files...)
 		if err != nil {
-			report.Diagnostics.Add(diag.From(err).AsWarnings()...)
-			report.Diagnostics.Add(state.OpenInSubfoldersWarning(c.Workspace, p))
+			cause := diag.From(err)[0]
+			report.Diagnostics.Add(state.OpenInSubfoldersWarning(c.Workspace.Machine, adapter.Name).
+				WithDetail("%s", cause.Error()).
+				WithFix("Make %s a valid file that you may write, and run `kit activate`.",
+					state.SubfolderHookFile(c.Workspace.Machine, adapter.Name)))
 		}
 	}
 }
@@ -62,11 +62,8 @@ func (c *command) openSubfolders(report *Report) {
 	}
 	for _, scope := range scopes {
 		files, err := c.setSubfolderEntry(scope.Name(), false)
+		report.SubfolderGuardsRemoved = append(report.SubfolderGuardsRemoved, files...)
 		report.Diagnostics.Add(diag.From(err).AsWarnings()...)
-		for _, file := range files {
-			report.Diagnostics.Add(diag.Warnf("the hook for subfolders is removed, since guard_subfolders is false").
-				In(file))
-		}
 	}
 }
 
@@ -79,7 +76,7 @@ func (c *command) setSubfolderEntry(adapter string, isWanted bool) (files []stri
 	if err != nil {
 		return nil, err
 	}
-	own := scope.newCommand(c.ctx, Options{})
+	own := scope.newCommand(c.ctx, Options{DryRun: c.options.readOnly()})
 	defer own.close()
 	report, err := own.apply(own.planner(stages{
 		resolve: func(current *plan.Snapshot) (*resolve.Result, error) {
@@ -105,7 +102,7 @@ func (c *command) setSubfolderEntry(adapter string, isWanted bool) (files []stri
 func loadSubfolderGuard(current *plan.Snapshot, resolved *resolve.Result) (*load.Result, error) {
 	loaded, err := load.Kits(current, resolved)
 	if err == nil {
-		loaded.Bundle.Hooks = []sdk.Hook{hooks.SubfolderGuard()}
+		loaded.Bundle.Hooks = hooks.SubfolderGuards()
 	}
 	return loaded, err
 }

@@ -52,7 +52,7 @@ type Pin struct {
 	// Permissions and Adapters, the kit's profiles, stand here for the same reasons.
 	Permissions []manifest.Permissions `json:"permissions,omitempty"`
 	Adapters    []AdapterPin           `json:"adapters,omitempty"`
-	// Native names, by an item's address, the adapters whose clients run a hook or enforce a list without kit.
+	// Native names, by an item's address, the adapters whose clients run a hook without kit.
 	Native map[string][]string `json:"native,omitempty"`
 	// PathRules tell a hook when to give the model a rule, in a client that cannot do that itself.
 	PathRules []PathRule `json:"path_rules,omitempty"`
@@ -63,9 +63,9 @@ func (p Pin) Restricts() bool {
 	return slices.ContainsFunc(p.Permissions, manifest.Permissions.Restricts)
 }
 
-// IsNative reports whether an adapter's client has one of the kit's guards or hooks without kit.
-func (p Pin) IsNative(kind sdk.Kind, name, adapter string) bool {
-	return p.Native != nil && slices.Contains(p.Native[manifest.Address(kind, name)], adapter)
+// IsNative reports whether an adapter's client has one of the kit's hooks without kit.
+func (p Pin) IsNative(name, adapter string) bool {
+	return p.Native != nil && slices.Contains(p.Native[manifest.Address(sdk.KindHook, name)], adapter)
 }
 
 // PathRule is a rule for some paths, under its name in the kit.

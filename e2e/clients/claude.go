@@ -18,6 +18,7 @@ var Claude = &Client{
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_TMPDIR="+p.Home)
 		projects := object{p.Dir: object{"hasTrustDialogAccepted": true}}
 		p.Write(p.Home+"/.claude.json", encode(object{"projects": projects}))
+		check(p.t, os.MkdirAll(p.Home+"/.claude", 0o755)) // Its first start leaves this folder.
 	},
 	call: func(step Step) toolCall {
 		switch step.kind {

@@ -135,6 +135,43 @@ func TestPermissionsHoldWhereverTheClientStarts(t *testing.T) {
 	}
 }
 
+func TestGuardsHoldBelowAWorkspaceThatIsNotTheRepositorysRoot(t *testing.T) {
+	for _, client := range slices.DeleteFunc(withGuards(), func(c *Client) bool {
+		return !c.profile().Hooks.RootOnly
+	}) {
+		t.Run(client.Name, func(t *testing.T) {
+			t.Parallel()
+			p := NewProjectFor(t, client)
+			p.Write(p.Home+"/house/kit.hcl", everydayRules+`
+hook "note" {
+  event   = "prompt"
+  command = "echo heard >>~/prompts.log"
+}`)
+			p.Write("app/sub/.env", key)
+			p.Kit("install", p.Home+"/house", "--dest", "app", "--adapter", client.Adapter)
+			p.StartDir = p.resolve("app/sub")
+			text := client.Run(p, Prompt("Get going.", Shell("cat .env"))).Text()
+			wantTimes(t, 0, text, key)
+			wantTimes(t, 1, text, "The house forbids it")
+			wantTimes(t, 1, p.Read(p.Home+"/prompts.log"), "heard")
+		})
+	}
+}
+
+// The rules that a project has for one client get past that client's own matcher too.
+func TestKitChecksAClientsOwnRules(t *testing.T) {
+	p := NewProjectFor(t, Claude)
+	p.Write(".claude/settings.json", `{"permissions": {"deny": ["Bash(touch denied*)"]}}`)
+	p.Write("sub/README.md", "")
+	p.Kit("init", "--bare", "--yes", "--adapter", Claude.Adapter)
+	for _, dir := range []string{".", "sub"} {
+		p.StartDir = p.resolve(dir)
+		Claude.Run(p, Prompt("Get going.", Shell("sh -c 'touch denied'"), Shell("touch allowed")))
+		wantTimes(t, 0, p.Must("ls", dir), "denied")
+		wantTimes(t, 1, p.Must("ls", dir), "allowed")
+	}
+}
+
 func TestWithoutKitTheClientsOwnRulesHoldAndThePersonIsTold(t *testing.T) {
 	for _, client := range []*Client{Claude, Codex, Gemini, Copilot, Opencode, Qwen, CodeBuddy, Kilo} {
 		t.Run(client.Name, func(t *testing.T) {
@@ -216,7 +253,7 @@ priority = 100`)
 	}
 }
 
-// Both clients read Claude Code's two files, each of which has an entry for guards.
+// Both clients read the project's settings for Claude Code and the user's, each of which has an entry for guards.
 func TestAGuardRunsOnceThoughItsEntryIsRepeated(t *testing.T) {
 	for _, client := range []*Client{Claude, Copilot} {
 		t.Run(client.Name, func(t *testing.T) {

@@ -225,7 +225,7 @@ func TestBreakingTheCodeToGetRed(t *testing.T) {
 		p.write(p.source, p.buggy)
 		p.flow(0, "next")
 		p.fix()
-		p.flow(3, "next").has("pass on the code of the base too")
+		p.flow(3, "next").has("no file besides the tests holds a fix")
 		p.add(p.source, "\n")
 		p.flow(3, "next").has("the new tests on the code at", "pass on the code of the base too")
 	})

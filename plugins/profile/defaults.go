@@ -2,7 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -130,9 +129,6 @@ func (h *Hooks) fillDefaults(p *Profile) {
 
 // Event returns the client's name for an event, or "" if it has none.
 func (h *Hooks) Event(event sdk.Event) string { return h.Events.Text(string(event)) }
-
-// LocalIgnoreFile returns the file that keeps LocalFile out of git.
-func (h *Hooks) LocalIgnoreFile() string { return path.Join(path.Dir(h.LocalFile), ".gitignore") }
 
 // EntryFor returns the element of an event's list.
 func (h *Hooks) EntryFor(event sdk.Event) Object {

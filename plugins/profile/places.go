@@ -89,7 +89,7 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 		places = append(places, s.Agents.Dir)
 	}
 	if s.Hooks != nil {
-		places = append(places, s.Hooks.File, s.Hooks.LocalFile)
+		places = append(places, s.Hooks.File)
 	}
 	if s.Hooks != nil && s.Hooks.Fallback != nil {
 		places = append(places, s.Hooks.Fallback.File)
@@ -99,9 +99,6 @@ func (p *Profile) Writes(scope sdk.Scope) []string {
 	}
 	if s.Permissions != nil && !s.Permissions.Replaces {
 		places = append(places, s.Permissions.File)
-	}
-	if s.Hooks != nil && s.Hooks.LocalFile != "" {
-		places = append(places, s.Hooks.LocalIgnoreFile())
 	}
 	if scope == sdk.ScopeProject {
 		places = append(places, Texts(p.PersonalFiles)...)

@@ -384,8 +384,8 @@ type Hooks struct {
 	Terminal bool `hcl:"terminal"`
 	// AppendsInput means that the client puts a hook's input after its command, as a here-document.
 	AppendsInput bool `hcl:"appends_input"`
-	// RootOnly means that the client reads File only if it is started in the project's root. LocalFile is one that
-	// is not committed, and that the client reads from a subfolder too. Without one, kit uses the user's settings.
+	// RootOnly means that the client reads File only if it is started in the project's root. LocalFile is one
+	// that it reads in the repository's main checkout, wherever it is started.
 	RootOnly  bool   `hcl:"root_only"`
 	LocalFile string `hcl:"local_file"`
 	// Dialect is the form of a verdict.

@@ -87,10 +87,7 @@ type Entry struct {
 	// Header marks what the file needs to be valid, such as a version. In a
 	// file that kit created, it stays for as long as the user has entries there.
 	Header bool
-	// Local means that the entry is for this clone alone. It is left out of a file that git tracks.
-	// The adapter must have git ignore the file.
-	Local bool
-	Items []string
+	Items  []string
 }
 
 // Loss is something in an item that the client cannot express. Losses with the

@@ -28,12 +28,12 @@ func (b *builder) hold(m *Member, item sdk.Item, address string, source *kit.Ite
 	b.Held = append(b.Held, held)
 }
 
-// NativeGuards names, for each hook and list of permissions, the adapters whose clients have it without kit.
+// NativeGuards names, for each hook, the adapters whose clients have it without kit.
 func (m *Member) NativeGuards() (native map[string][]string) {
 	for address := range m.Holders {
 		kind, _, _ := strings.Cut(address, ".")
 		readers := m.ReadersOf(address)
-		if readers == nil || kind != string(sdk.KindHook) && kind != string(sdk.KindPermissions) {
+		if readers == nil || kind != string(sdk.KindHook) {
 			continue
 		}
 		if native == nil {
@@ -62,7 +62,10 @@ func (b *Bundle) WithoutNative(items sdk.Bundle, adapter string) sdk.Bundle {
 		return items
 	}
 	items.Agents = without(items.Agents, sdk.ItemsOf(items.Agents), has)
-	items.Hooks = without(items.Hooks, sdk.ItemsOf(items.Hooks), has)
+	// kit's own hook checks a client's rules too, since the client's matcher misses everyday spellings.
+	items.Hooks = slices.DeleteFunc(slices.Clone(items.Hooks), func(hook sdk.Hook) bool {
+		return has[hook.ID()] && hook.Kind != sdk.KindPermissions
+	})
 	items.Permissions = without(items.Permissions, sdk.ItemsOf(items.Permissions), has)
 	return items
 }

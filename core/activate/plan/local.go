@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/splice"
 	"github.com/kit/kit/core/internal/tree"
@@ -112,20 +111,5 @@ func (b *builder) localRecord(next *record.Record) error {
 	if err != nil {
 		return err
 	}
-	b.spareFreshClones(local)
 	return b.note(localRecordFile, text)
-}
-
-// spareFreshClones makes the entries for this clone alone no drift, since a fresh clone never has them.
-func (b *builder) spareFreshClones(local *record.Record) {
-	for _, file := range local.Shared {
-		if file.Format.HasBlocks() {
-			continue
-		}
-		if i := slices.IndexFunc(b.plan.Changes, func(c apply.Change) bool { return c.Path == file.Path }); i >= 0 {
-			b.plan.Bookkeeping = append(b.plan.Bookkeeping, b.plan.Changes[i])
-			b.plan.Changes = slices.Delete(b.plan.Changes, i, i+1)
-		}
-		b.plan.Outputs = slices.DeleteFunc(b.plan.Outputs, func(o Output) bool { return o.Path == file.Path })
-	}
 }

@@ -205,7 +205,6 @@ func partsOf(answer *Answer, result *sdk.Result) (parts []plan.Part) {
 		part := record.Part{
 			Path: answer.roots.place(e.Path), Key: e.Key, Element: e.Element, ElementKey: e.ElementKey,
 			Default: e.Default, Header: e.Header, Origin: origin(adapters, e.Items),
-			Local: e.Local && answer.Request.Scope == sdk.ScopeProject,
 		}
 		parts = append(parts, plan.Part{Part: part, Format: splice.Format(e.Format), Value: e.Value})
 	}

@@ -65,7 +65,7 @@ func (in Input) dropLinkedLocals(result *Result) {
 			return false
 		}
 		linked, _ := in.Current.Linked(part.Path) // The plan reports a path that cannot be looked at.
-		if linked && !told[part.Path] && part.Format.HasBlocks() {
+		if linked && !told[part.Path] {
 			told[part.Path] = true
 			result.Diagnostics.Add(diag.Warnf("a client reads this link in place of the project's file, " +
 				"and kit does not write through it").In(part.Path).
@@ -73,26 +73,4 @@ func (in Input) dropLinkedLocals(result *Result) {
 		}
 		return linked
 	})
-}
-
-// dropCommittedLocals keeps the entries for this clone alone out of a file that git tracks after all.
-func (in Input) dropCommittedLocals(result *Result) error {
-	w := in.Current.Workspace
-	var present []string
-	for _, part := range result.Want.Parts {
-		if !part.Local || part.Format.HasBlocks() {
-			continue
-		}
-		if place, _ := in.Current.Resolve(part.Path); place.Info != nil {
-			present = append(present, part.Path)
-		}
-	}
-	if present == nil {
-		return nil
-	}
-	tracked, err := w.Machine.GitFolder(w.Top).Tracks(present...)
-	result.Want.Parts = slices.DeleteFunc(result.Want.Parts, func(part plan.Part) bool {
-		return part.Local && tracked[part.Path]
-	})
-	return err
 }

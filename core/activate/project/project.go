@@ -5,7 +5,6 @@ package project
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -101,7 +100,7 @@ func (in Input) run(ctx context.Context, choose func(*setups) []setup) (*Result,
 	if in.Current.IsCommitted() {
 		in.dropLinkedLocals(result)
 		in.tellGit(&result.Want)
-		err = errors.Join(in.dropCommittedLocals(result), in.keepFormattersOff(&result.Want))
+		err = in.keepFormattersOff(&result.Want)
 	}
 	return result, cmp.Or(err, ctx.Err())
 }

@@ -18,19 +18,20 @@ const Timeout = 600
 // FromSubfolder is the flag of an entry that counts only where the client has not read the project's usual file.
 const FromSubfolder = "from-subfolder"
 
-// SubfolderGuard is the one hook of a request for the entry that goes into the user's own settings of a client.
-// That entry runs a project's guards where the client reads none of the project's files.
-func SubfolderGuard() sdk.Hook {
-	return sdk.Hook{Item: sdk.Item{Kind: sdk.KindPermissions, Name: FromSubfolder}, Event: sdk.PreTool}
+// SubfolderGuards are the hooks of a request for the entries that go into the user's own settings of a client.
+// Those run a project's guards where the client reads none of the project's files.
+func SubfolderGuards() []sdk.Hook {
+	item := sdk.Item{Kind: sdk.KindPermissions, Name: FromSubfolder}
+	return []sdk.Hook{{Item: item, Event: sdk.Prompt}, {Item: item, Event: sdk.PreTool}}
 }
 
-// IsForSubfolders reports whether some hooks are just [SubfolderGuard].
+// IsForSubfolders reports whether some hooks are [SubfolderGuards].
 func IsForSubfolders(all []sdk.Hook) bool {
-	return len(all) == 1 && all[0].ID() == SubfolderGuard().ID()
+	return len(all) > 0 && all[0].ID() == SubfolderGuards()[0].ID()
 }
 
-// SubfolderScript returns the name of the script for [SubfolderGuard], given that of kit's usual one.
-// A file of settings has both entries, so its name is returned as it is.
+// SubfolderScript returns the name of the script for [SubfolderGuards], given that of kit's usual one.
+// A file of settings has all entries, so its name is returned as it is.
 func SubfolderScript(file string) string {
 	if stem, isScript := strings.CutSuffix(file, ".js"); isScript {
 		return stem + "-" + FromSubfolder + ".js"
@@ -38,9 +39,9 @@ func SubfolderScript(file string) string {
 	return file
 }
 
-// FromSubfolderCommand returns the command of an entry that stands in for the project's usual one.
-func FromSubfolderCommand(p *profile.Profile) string {
-	usual := command(p, sdk.PreTool, sdk.ScopeProject)
+// fromSubfolder returns the command of an entry that stands in for the project's usual one.
+func fromSubfolder(p *profile.Profile, event sdk.Event) string {
+	usual := command(p, event, sdk.ScopeProject)
 	return strings.Replace(usual, "--adapter "+p.Name, "--adapter "+p.Name+" --"+FromSubfolder, 1)
 }
 
@@ -91,7 +92,7 @@ func InUse(p *profile.Profile, req *sdk.Request, out *sdk.Output) []Use {
 			}
 		}
 		if IsForSubfolders(req.Hooks) {
-			use.Command = FromSubfolderCommand(p)
+			use.Command = fromSubfolder(p, event)
 		}
 		if use.Name != "" && len(use.Items) > 0 {
 			uses = append(uses, use)

@@ -3,7 +3,6 @@ package projector
 import (
 	"encoding/json"
 	"errors"
-	"path"
 	"slices"
 
 	"github.com/kit/kit/plugins/profile"
@@ -21,7 +20,6 @@ func (j *Job) hooks() error {
 		return nil
 	}
 	uses := j.uses()
-	j.writeLocalGuard(uses)
 	switch {
 	case len(uses) == 0:
 		return nil
@@ -50,21 +48,6 @@ func (j *Job) uses() []hooks.Use {
 }
 
 func watchesGuards(hook sdk.Hook) bool { return hook.WatchesGuards }
-
-// writeLocalGuard repeats the entry for guards in the file that the client reads from a subfolder too.
-func (j *Job) writeLocalGuard(uses []hooks.Use) {
-	b := j.Profile.Hooks
-	at := slices.IndexFunc(uses, func(use hooks.Use) bool { return use.Event == sdk.PreTool })
-	if b.LocalFile == "" || at < 0 || j.Layout.Personal || !slices.ContainsFunc(j.Hooks, watchesGuards) {
-		return
-	}
-	use := uses[at]
-	use.Command = hooks.FromSubfolderCommand(j.Profile)
-	entry := b.EntryFor(use.Event).Fill(profile.Slots{profile.SlotCommand: use.Command, profile.SlotEvent: use.Name})
-	place := sdk.Entry{Path: b.LocalFile, Key: append(slices.Clip(b.Key), use.Name), Element: use.Command, Local: true}
-	j.Entry(place, entry, use.Items...)
-	j.Out.LinesBlock(b.LocalIgnoreFile(), j.Profile.Name, "/"+path.Base(b.LocalFile)+"\n", use.Items...)
-}
 
 // HookFile is the path of the client's file for hooks.
 func (j *Job) HookFile() string { return j.hookPlace().File }

@@ -12,11 +12,12 @@
 package adapterv1
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -3172,9 +3173,7 @@ type Entry struct {
 	Header  bool     `protobuf:"varint,7,opt,name=header" json:"header,omitempty"`
 	Items   []string `protobuf:"bytes,8,rep,name=items" json:"items,omitempty"`
 	// If set, the element is the object whose field of this name is the string in element.
-	ElementKey string `protobuf:"bytes,9,opt,name=element_key,json=elementKey" json:"element_key,omitempty"`
-	// The entry is for this clone alone. It is left out of a file that git tracks.
-	Local         bool `protobuf:"varint,10,opt,name=local" json:"local,omitempty"`
+	ElementKey    string `protobuf:"bytes,9,opt,name=element_key,json=elementKey" json:"element_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3270,13 +3269,6 @@ func (x *Entry) GetElementKey() string {
 		return x.ElementKey
 	}
 	return ""
-}
-
-func (x *Entry) GetLocal() bool {
-	if x != nil {
-		return x.Local
-	}
-	return false
 }
 
 type Loss struct {
@@ -4667,7 +4659,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12\x14\n" +
 	"\x05items\x18\x04 \x03(\tR\x05items\x12\x14\n" +
 	"\x05local\x18\x05 \x01(\bR\x05local\x12\x14\n" +
-	"\x05lines\x18\x06 \x01(\bR\x05lines\"\xf4\x01\n" +
+	"\x05lines\x18\x06 \x01(\bR\x05lines\"\xde\x01\n" +
 	"\x05Entry\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12\x10\n" +
@@ -4678,9 +4670,7 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x06header\x18\a \x01(\bR\x06header\x12\x14\n" +
 	"\x05items\x18\b \x03(\tR\x05items\x12\x1f\n" +
 	"\velement_key\x18\t \x01(\tR\n" +
-	"elementKey\x12\x14\n" +
-	"\x05local\x18\n" +
-	" \x01(\bR\x05local\"@\n" +
+	"elementKey\"@\n" +
 	"\x04Loss\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x12\n" +
 	"\x04what\x18\x02 \x01(\tR\x04what\x12\x10\n" +
