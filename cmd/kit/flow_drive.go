@@ -21,12 +21,17 @@ func (a *app) flowNextCommand() *cobra.Command {
 		Long: "Check the current gate, and move one step on if it is met. " +
 			"This runs the gate's commands, which can take minutes.\n" +
 			"If the gate is not met, the exit status is 3, and the output says what is missing and how to supply it.",
-		Example: "  kit flow next",
+		Example: "  kit flow next\n  kit flow next --claim cause=\"The parser dropped the sign\"",
 		Args:    cobra.NoArgs,
 	}
 	targets := targetFlag(cmd)
+	claims := cmd.Flags().StringArray("claim", nil, "first give the agent's word for a claim, as `NAME=NOTE`")
 	next := func(ctx context.Context, run flowrun.Run, _ []string) (*flowrun.Moved, error) {
-		return run.Next(ctx, *targets...)
+		notes, err := assignments("claim", *claims)
+		if err != nil {
+			return nil, err
+		}
+		return run.Next(ctx, flowrun.Word{Targets: *targets, Claims: notes})
 	}
 	return define(a, cmd, onRun(a, cmd, underWay(), next), showMoved)
 }

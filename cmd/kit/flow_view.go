@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/flowrun"
 	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
@@ -134,12 +135,20 @@ func (a *app) flowStartCommand() *cobra.Command {
 	id := cmd.Flags().String("run", "", "give the run this `ID`")
 	goal := cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
 	targets := targetFlag(cmd)
+	inputs := cmd.Flags().StringArray("input", nil, "give the flow an input, as `NAME=VALUE`")
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Status, error) {
+		typed, err := assignments("input", *inputs)
+		if err != nil {
+			return nil, err
+		}
+		if config, err := state.ReadConfig(w); err == nil {
+			a.report(state.UnusedExtensions(w, config))
+		}
 		others, _ := runlog.Open(w) // a damaged run does not stand in the way of a new one
 		ctx, stop := interruptible(context.Background())
 		defer stop()
 		run := flowrun.Run{Workspace: w, ID: *id, Progress: a.flowProgress}
-		status, err := run.Start(ctx, args[0], *goal, *targets)
+		status, err := run.Start(ctx, flowrun.Order{Flow: args[0], Goal: *goal, Inputs: typed, Targets: *targets})
 		if i := slices.IndexFunc(others, (*flow.Status).Actionable); i >= 0 && err == nil {
 			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).
 				WithFix("Name the run with --run from now on, or pause or cancel the other.")})

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/cmd/kit/internal/ask"
 	"github.com/kit/kit/core/activate/resolve"
@@ -19,11 +19,8 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// The kit that init installs, and its variable.
-const (
-	firstKit     = "builder"
-	testVariable = "test_command"
-)
+// firstKit is the kit that init installs.
+const firstKit = "builder"
 
 func (a *app) initCommand() *cobra.Command {
 	var options ops.Options
@@ -87,21 +84,15 @@ func (a *app) setUp(
 	if isTaken {
 		return m.Activate(ctx, request.Adapters, codex.Name, options)
 	}
-	if m.Workspace.Scope == sdk.ScopeProject && !hasTestCommand(spec) {
+	if m.Workspace.Scope == sdk.ScopeProject && !slices.ContainsFunc(config.Kits, func(s state.Spec) bool {
+		return s.SetsTestCommand()
+	}) {
 		request.Vars, err = a.chooseTests(ctx, m.Workspace, asker)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return m.Install(ctx, request, options)
-}
-
-func hasTestCommand(spec *state.Spec) bool {
-	if spec == nil {
-		return false
-	}
-	value, set := spec.Vars[testVariable]
-	return set && !value.RawEquals(cty.StringVal(""))
 }
 
 // chooseAdapters proposes the clients that have files in the project or, if none has, in the user's home.
@@ -132,10 +123,10 @@ func (a *app) chooseTests(ctx context.Context, w *workspace.Workspace, asker ask
 			WithDetail("A command counts only if the project has a test for it. "+
 				"Flows that run tests will not start without one.").
 			WithFix("Write a test and run `kit init` again, or run `kit install %s --var %s='COMMAND'`.",
-				firstKit, testVariable)})
+				firstKit, state.TestCommand)})
 		return nil, nil
 	}
-	return map[string]string{testVariable: command}, nil
+	return map[string]string{state.TestCommand: command}, nil
 }
 
 // checkAdapterNames refuses a misspelt name as wrong usage, before any more is asked.

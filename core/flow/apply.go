@@ -52,24 +52,19 @@ func (s *State) start(e Event) error {
 	if e.Type != EventStarted || e.Flow == nil || len(e.Flow.Steps) == 0 {
 		return errors.New("the first event does not start a flow")
 	}
-	steps := make(map[string]int, len(e.Flow.Steps))
-	for i, step := range e.Flow.Steps {
-		if _, repeated := steps[step.Name]; repeated {
-			return fmt.Errorf("the flow has two steps named %q", step.Name)
-		}
-		steps[step.Name] = i
+	steps, at, err := settled(e.Flow.Steps, 0, e.Reached)
+	if err != nil {
+		return err
 	}
-	for _, expect := range e.Flow.Expectations {
-		if kind := expect.Kind.rules(); kind == nil || !kind.wellFormed(expect) {
-			return fmt.Errorf("the expectation %q has an unknown kind, or fields that do not fit its kind", expect.Name)
-		}
+	if at == len(steps) {
+		return errors.New("the run starts with no step to do")
 	}
 	*s = State{
-		Run: e.Run, Goal: e.Goal, Flow: e.Flow, Phase: Active, Base: e.Base, Started: e.Time,
-		steps: steps, progress: make([]progress, len(steps)), accepted: map[string]bool{}, Wrote: map[string]bool{},
-		Failed: map[string]int{},
+		Run: e.Run, Goal: e.Goal, Inputs: e.Inputs, Flow: e.Flow, Phase: Active, Base: e.Base, Started: e.Time,
+		declared: e.Flow.Steps, progress: map[string]*progress{}, accepted: map[string]bool{},
+		Wrote: map[string]bool{}, Failed: map[string]int{},
 	}
-	s.progress[0].firstCode = e.Code
+	s.moveTo(steps, at, e)
 	if e.Base != nil {
 		setAll(s.accepted, e.Base.Accepted)
 		setAll(s.Wrote, e.Base.Wrote)
@@ -154,7 +149,7 @@ func (s *State) changePhase(e Event) error {
 		s.Phase = Paused
 	case EventResumed:
 		if s.Block != nil {
-			s.progress[s.steps[s.Block.From]].attempts = 0
+			s.progressOf(s.Block.From).attempts = 0
 		}
 		s.Phase = Active
 		s.Block = nil
@@ -207,11 +202,7 @@ func (s *State) addEvidence(e Event) error {
 }
 
 func (s *State) waive(step *Step, e Event) {
-	p := s.progressAt(step)
-	if p.waivers == nil {
-		p.waivers = map[string]string{}
-	}
-	p.waivers[e.Expect] = e.Note
+	s.progressAt(step).waivers[e.Expect] = e.Note
 	s.Waivers = append(s.Waivers, e)
 	s.Stops = 0
 }
@@ -257,7 +248,9 @@ func (s *State) move(e Event) error {
 		if unmet := s.unmet(step); len(unmet) > 0 {
 			return fmt.Errorf("the step %q is left without evidence of %q", step.Name, unmet[0].Name)
 		}
-		s.pass(step, e)
+		if err := s.pass(step, e); err != nil {
+			return err
+		}
 	default:
 		if err := s.route(e); err != nil {
 			return err
@@ -266,25 +259,28 @@ func (s *State) move(e Event) error {
 	s.Asks = nil
 	s.Running = nil
 	s.Stops, s.Spoke = 0, 0
-	for i := range s.progress {
-		s.progress[i].admissions = nil
+	for _, p := range s.progress {
+		p.admissions = nil
 	}
 	return nil
 }
 
-func (s *State) pass(step *Step, e Event) {
+func (s *State) pass(step *Step, e Event) error {
+	steps, at, err := settled(s.Flow.Steps, s.Position+1, e.Reached)
+	if err != nil {
+		return err
+	}
 	p := s.progressAt(step)
 	for name, evidence := range p.evidence {
 		expect := step.Expectation(name)
 		evidence.permanent = expect.mustFail() && s.met(step, expect)
 	}
 	p.returned = nil
-	s.Position++
+	s.moveTo(steps, at, e)
 	if s.Step() == nil {
 		s.Phase, s.Ended = Completed, &e
-	} else if next := s.progressAt(s.Step()); next.firstCode == "" {
-		next.firstCode = e.Code
 	}
+	return nil
 }
 
 func (s *State) route(e Event) error {
@@ -303,15 +299,24 @@ func (s *State) route(e Event) error {
 		s.Block = e.Route
 		return nil
 	}
+	unsettled, _ := s.unsettledFrom(e.Route.To)
+	steps, at, err := settled(unsettled, to, e.Reached)
+	if err == nil && at != to {
+		err = fmt.Errorf("the route skips its own target, %q", e.Route.To)
+	}
+	if err != nil {
+		return err
+	}
 	// The steps that are done again lose their evidence, except for failures that the fix makes impossible to repeat.
 	for i := to; i <= s.Position; i++ {
-		maps.DeleteFunc(s.progress[i].evidence, func(name string, evidence *Evidence) bool {
-			return !evidence.permanent && (!evidence.Met || !s.Flow.Steps[i].Expectation(name).mustFail())
+		step := &s.Flow.Steps[i]
+		maps.DeleteFunc(s.progressAt(step).evidence, func(name string, evidence *Evidence) bool {
+			return step.Skipped != "" || !evidence.permanent && (!evidence.Met || !step.Expectation(name).mustFail())
 		})
 	}
-	s.progress[from].attempts++
-	s.progress[to].returned = e.Route
-	s.Position = to
+	s.progressAt(&s.Flow.Steps[from]).attempts++
+	s.moveTo(steps, to, e)
+	s.progressAt(s.Step()).returned = e.Route
 	s.Routes = append(s.Routes, *e.Route)
 	return nil
 }

@@ -4,6 +4,7 @@
 package flow
 
 import (
+	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/shell"
 )
 
 // DefaultReason is the key of the route that an unmapped reason takes.
@@ -31,9 +33,19 @@ const (
 // Definition is a flow with its variables applied and its borrowed steps in place.
 type Definition struct {
 	// ID is "<kit>.<name>".
-	ID          string `json:"id"`
+	ID          string  `json:"id"`
+	Description string  `json:"description,omitempty"`
+	Inputs      []Input `json:"inputs,omitempty"`
+	Steps       []Step  `json:"steps"`
+}
+
+// Input is a value that a run takes at its start.
+type Input struct {
+	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
-	Steps       []Step `json:"steps"`
+	Type        string `json:"type"`
+	// Default is nil if the input must be given.
+	Default json.RawMessage `json:"default,omitempty"`
 }
 
 // Step is one stretch of work, and the gate that ends it.
@@ -47,6 +59,28 @@ type Step struct {
 	From string `json:"from,omitempty"`
 	// Gate is zero if the step has none.
 	Gate Gate `json:"gate,omitzero"`
+
+	// When, Each and Late are evaluated when a run reaches the step. Until then, it has the text of each late
+	// attribute in the place of its value.
+	When *Query `json:"when,omitempty"`
+	Each *Query `json:"for_each,omitempty"`
+	Late Late   `json:"late,omitempty"`
+	// Parallel means that the passes of the step do not depend on each other.
+	Parallel bool `json:"parallel,omitempty"`
+
+	// Skipped says why a run has left the step out. Such a step has nothing else but its name.
+	Skipped string `json:"skipped,omitempty"`
+	// Element is what one pass of a step with for_each is for.
+	Element *Element `json:"element,omitempty"`
+}
+
+// Late holds, by the attribute's name, the expressions that read a run's inputs, its routes or an element.
+type Late map[string]Query
+
+// Element is each.key and each.value.
+type Element struct {
+	Key   json.RawMessage `json:"key"`
+	Value json.RawMessage `json:"value"`
 }
 
 // Ref names a skill, an agent or a schema of a kit.
@@ -80,19 +114,26 @@ type Expectation struct {
 	Scope  *Scope   `json:"changes,omitempty"`
 	// CoversTree means that an artifact or an approval is about the code, and so is stale once that changes.
 	CoversTree bool `json:"covers_tree,omitempty"`
+	Late       Late `json:"late,omitempty"`
 }
 
 // Query is an expression that is evaluated at the gate, where it can read the runtime files of its kit.
 type Query struct {
 	Kit  string `json:"kit"`
 	Text string `json:"text"`
+	// Each is the element of the pass that the expression belongs to.
+	Each *Element `json:"each,omitempty"`
 }
+
+func (q *Query) String() string { return strings.Join(strings.Fields(q.Text), " ") }
 
 // Scope bounds the files that a run may change. A zero field sets no bound.
 type Scope struct {
 	Within   *Query `json:"within,omitempty"`
 	MinFiles int    `json:"min_files,omitempty"`
 	MaxFiles int    `json:"max_files,omitempty"`
+	MaxLines int    `json:"max_lines,omitempty"`
+	OnFail   string `json:"on_fail,omitempty"`
 }
 
 // Schema is the kind of file that an artifact is.
@@ -123,6 +164,10 @@ type Program struct {
 	Tests *bool `json:"tests,omitempty"`
 	// Results is a glob of the files to which the command writes its test results.
 	Results string `json:"results,omitempty"`
+	// IsFilledIn means that the command has text from a run's inputs or files, and so obeys the permission rules.
+	IsFilledIn bool `json:"filled_in,omitempty"`
+	// Words has the values of the variables through which such text reaches a shell as one word.
+	Words map[string]string `json:"words,omitempty"`
 }
 
 // Empty reports whether there is nothing to run, as when a variable is not set.
@@ -136,7 +181,14 @@ func (p *Program) Key() string {
 	}
 	const format = "%q %q %q %d %t %v %q %t"
 	isOff := p.Tests != nil && !*p.Tests
-	return fmt.Sprintf(format, argv, keyPieces(p.Shell), p.Root, p.Timeout, p.Fails, p.Named, p.Results, isOff)
+	key := fmt.Sprintf(format, argv, keyPieces(p.Shell), p.Root, p.Timeout, p.Fails, p.Named, p.Results, isOff)
+	if p.Named != nil && p.Named.Each != nil {
+		key += " " + string(p.Named.Each.Value)
+	}
+	if p.Words != nil {
+		key += fmt.Sprintf(" %q", p.Words)
+	}
+	return key
 }
 
 // keyPiece is a piece of a value in the form that the keys in stored runs have.
@@ -155,10 +207,16 @@ func keyPieces(value sdk.Value) []keyPiece {
 
 func (p *Program) String() string {
 	if p.Named != nil {
-		return "each of " + strings.Join(strings.Fields(p.Named.Text), " ")
+		return "each of " + p.Named.String()
 	}
 	if len(p.Argv) == 0 {
-		return strings.TrimSpace(Spell(p.Shell))
+		line := slices.Clone(p.Shell)
+		for i, piece := range line {
+			if word, isFilledIn := p.Words[piece.Env]; isFilledIn {
+				line[i] = sdk.Piece{Text: shell.Quote(word)}
+			}
+		}
+		return strings.TrimSpace(Spell(line))
 	}
 	words := make([]string, len(p.Argv))
 	for i, word := range p.Argv {
@@ -257,6 +315,17 @@ func (s *Step) Attempts() int {
 		return DefaultAttempts
 	}
 	return s.Gate.MaxAttempts
+}
+
+// onFail returns the reason by which a failure of the expectation routes back, or "".
+func (e *Expectation) onFail() string {
+	switch {
+	case e.Run != nil:
+		return e.Run.OnFail
+	case e.Scope != nil:
+		return e.Scope.OnFail
+	}
+	return ""
 }
 
 // Summary says in a phrase what the expectation asks for.

@@ -11,6 +11,9 @@ import (
 // Text lists the flow's steps with their gates, as Markdown that also reads well in a terminal.
 func (d *Definition) Text() string {
 	var p page
+	for _, input := range d.Inputs {
+		p.line("Input %s", input)
+	}
 	for i := range d.Steps {
 		step := &d.Steps[i]
 		number := fmt.Sprintf("%d. ", i+1)
@@ -20,11 +23,17 @@ func (d *Definition) Text() string {
 		} else {
 			p.line("%s%s (from %s)", number, step.Name, step.From)
 		}
+		for _, condition := range step.conditions(codeSpan) {
+			p.line("%s%s.", indent, condition)
+		}
 		step.task().write(&p, indent)
 		for _, e := range step.Gate.Expects {
 			kind := string(e.Kind)
 			if !e.Required {
 				kind = "optional " + kind
+			}
+			if when, isSet := e.Late["when"]; isSet {
+				kind += ", when " + codeSpan(when.String())
 			}
 			p.line("%s- %s (%s): %s", indent, e.Name, kind, oneLine(e.Summary()))
 			if e.Description != e.Summary() {
@@ -38,6 +47,28 @@ func (d *Definition) Text() string {
 	return p.String()
 }
 
+func (in Input) String() string {
+	text := in.Name + " (" + in.Type + ", required)"
+	if in.Default != nil {
+		text = in.Name + " (" + in.Type + ", by default " + string(in.Default) + ")"
+	}
+	return strings.TrimSuffix(text+": "+oneLine(in.Description), ": ")
+}
+
+// conditions says when and how often a step is done, with each expression in some style.
+func (s *Step) conditions(style func(string) string) (lines []string) {
+	if s.When != nil {
+		lines = append(lines, "When "+style(s.When.String()))
+	}
+	switch {
+	case s.Each != nil && s.Parallel:
+		lines = append(lines, "In parallel, for each of "+style(s.Each.String()))
+	case s.Each != nil:
+		lines = append(lines, "For each of "+style(s.Each.String()))
+	}
+	return lines
+}
+
 // Mermaid draws the flow as a Mermaid flowchart.
 func (d *Definition) Mermaid() string {
 	// Nodes are numbered, since a step may be called "end".
@@ -46,7 +77,12 @@ func (d *Definition) Mermaid() string {
 	places := map[string]int{}
 	for i, step := range d.Steps {
 		places[step.Name] = i
-		p.line(`  s%d["%s"]`, i, step.Name)
+		label := strings.Join(append([]string{step.Name}, step.conditions(mermaid.Label)...), "<br>")
+		if step.Each != nil {
+			p.line(`  s%d[["%s"]]`, i, label)
+		} else {
+			p.line(`  s%d["%s"]`, i, label)
+		}
 	}
 	p.line(`  s%d(["completed"])`, len(d.Steps))
 	for i, step := range d.Steps {
@@ -61,6 +97,9 @@ func (d *Definition) Mermaid() string {
 		} else {
 			p.line(`  s%d -->|"%s"| s%d`, i, strings.Join(gate, ", "), i+1)
 		}
+		if step.MayBeSkipped() {
+			p.line(`  s%d -.->|"skipped"| s%d`, i, i+1)
+		}
 		for _, reason := range step.reasons() {
 			p.line(`  s%d -.->|"%s"| s%d`, i, mermaid.Label(reason), places[step.Gate.RouteBack[reason]])
 		}
@@ -73,14 +112,20 @@ func (d *Definition) SkillDescription() string {
 	const most = 800 // leaves room under the 1,024 characters that clients take
 	about := []rune(strings.TrimSuffix(oneLine(cmp.Or(d.Description, "Work through gated steps")), "."))
 	about = about[:min(len(about), most)]
-	return fmt.Sprintf("%s. Use when asked to run or resume the %s flow, whose gates kit checks.", string(about), d.ID)
+	return fmt.Sprintf("%s. Use when asked for the %s flow.", string(about), d.ID)
 }
 
 // SkillBody teaches an agent to drive the flow. It names the steps alone: kit says what to do at each,
 // so that the skill stays short, and no text of the kit can become a client's syntax.
 func (d *Definition) SkillBody() string {
 	steps := strings.Join(d.StepNames(), ", ")
-	return strings.NewReplacer("{flow}", d.ID, "{steps}", steps, "´", "`").Replace(skillBody)
+	inputs := ""
+	for _, input := range d.Inputs {
+		if input.Default == nil {
+			inputs += " --input " + input.Name + "=VALUE"
+		}
+	}
+	return strings.NewReplacer("{flow}", d.ID, "{steps}", steps, "{inputs}", inputs, "´", "`").Replace(skillBody)
 }
 
 // skillBody has ´ for each backtick, which a raw string cannot hold.
@@ -88,10 +133,10 @@ const skillBody = `# The {flow} flow
 
 The ´kit´ program keeps this run's state and checks its gates. You do the work of each step.
 
-The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
+The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates, and the inputs.
 
 1. Run ´kit flow status´. If a run of this work is open, take it up with ´kit flow handoff´. Otherwise run
-   ´kit flow start {flow} --goal "what the user asked for"´.
+   ´kit flow start {flow} --goal "what the user asked for"{inputs}´.
 2. Do what kit prints for the step, and only that step. Give each ´kit flow´ command the ´--run´ that kit prints.
 3. Run ´kit flow next´. With status 0 it prints the next step. With status 3 it says what is missing and which command
    supplies it: do that, and run it again.
@@ -103,7 +148,7 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates.
   or run them in the background and wait. Meanwhile change no file, and do not start a second one.
 - Adding tests is free. The user is shown each old test, test command or CI file that you change, skip or remove.
 - If something cannot be met honestly, say so: ´kit flow ask NAME --reason "why"´ lets the user accept it.
-- ´kit flow claim NAME --note "how you know"´ records your word. Claim only what you have seen to be true.
+- ´kit flow next --claim NAME="how you know"´ records your word. Claim only what you have seen to be true.
 - When kit asks for an approval, show the user the work, put the question, and end your turn. They type ´approve´.
   If you change the work first, run ´kit flow next´ before you ask again.
 - If an earlier step was wrong, run ´kit flow back STEP --note "what is wrong"´.

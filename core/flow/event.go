@@ -52,10 +52,15 @@ type Event struct {
 	Type EventType `json:"type"`
 	Time time.Time `json:"time"`
 
-	Run  string      `json:"run,omitempty"`
-	Goal string      `json:"goal,omitempty"`
-	Flow *Definition `json:"flow,omitempty"`
-	Base *Base       `json:"base,omitempty"`
+	Run    string      `json:"run,omitempty"`
+	Goal   string      `json:"goal,omitempty"`
+	Flow   *Definition `json:"flow,omitempty"`
+	Base   *Base       `json:"base,omitempty"`
+	Inputs Inputs      `json:"inputs,omitempty"`
+	// Reached settles the steps that a start, a pass or a route leads to.
+	Reached []Reached `json:"reached,omitempty"`
+	// Changed has the ids of the files that the run has changed when it comes to a pass that bounds its changes.
+	Changed map[string]string `json:"changed,omitempty"`
 
 	Step     string    `json:"step,omitempty"`
 	Expect   string    `json:"expect,omitempty"`
@@ -113,4 +118,6 @@ type Relay struct {
 	// Session is the other agent's conversation, and Output the file with what it printed.
 	Session string `json:"session,omitempty"`
 	Output  string `json:"output,omitempty"`
+	// Claims has the notes of the claims that the agent has made in a worktree of its own.
+	Claims map[string]string `json:"claims,omitempty"`
 }

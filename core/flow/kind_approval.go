@@ -108,7 +108,7 @@ func (v *evaluation) isForOtherCode(step *Step, e *Expectation) (bool, error) {
 
 // voidApprovalsOfCode voids each approval that covers the tree, and was given for other code.
 func (v *evaluation) voidApprovalsOfCode() error {
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		if e.Kind != Approval {
 			continue
 		}

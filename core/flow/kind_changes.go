@@ -2,6 +2,7 @@ package flow
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,10 +53,30 @@ func (changesKind) traits() traits {
 
 func (changesKind) wellFormed(e *Expectation) bool { return e.Run == nil && e.Scope != nil }
 
-func (changesKind) gather(v *evaluation) (*Outcome, error) { return nil, v.inspectAll(ChangedFiles) }
+func (changesKind) gather(v *evaluation) (*Outcome, error) {
+	if err := v.inspectAll(ChangedFiles); err != nil {
+		return nil, err
+	}
+	return v.routeForChanges(func(step *Step, _ *Expectation) bool { return step == v.step })
+}
 
 func (changesKind) recheck(v *evaluation) ([]Check, *Outcome, error) {
-	return nil, nil, v.inspectLasting(ChangedFiles)
+	if err := v.inspectLasting(ChangedFiles); err != nil {
+		return nil, nil, err
+	}
+	outcome, err := v.routeForChanges(v.mustLast)
+	return nil, outcome, err
+}
+
+// routeForChanges takes the route of the first bound with on_fail that a function picks, and that is broken.
+func (v *evaluation) routeForChanges(picks func(*Step, *Expectation) bool) (*Outcome, error) {
+	for step, e := range v.expectations {
+		if e.Kind == ChangedFiles && e.onFail() != "" && picks(step, e) &&
+			v.enforced(step, e) && v.takesRoute(step, e) {
+			return v.sendBackForFailure(step, e, step.Target(e.onFail()))
+		}
+	}
+	return nil, nil
 }
 
 func (changesKind) summary(e *Expectation, _ string) string {
@@ -66,8 +87,16 @@ func (changesKind) summary(e *Expectation, _ string) string {
 	if e.Scope.MaxFiles > 0 {
 		bounds = append(bounds, "at most "+wording.Count(e.Scope.MaxFiles, "file"))
 	}
+	if e.Scope.MaxLines > 0 {
+		bounds = append(bounds, "at most "+wording.Count(e.Scope.MaxLines, "line"))
+	}
 	if e.Scope.Within != nil {
-		bounds = append(bounds, "only files within "+codeSpan(strings.Join(strings.Fields(e.Scope.Within.Text), " ")))
+		bounds = append(bounds, "only files within "+codeSpan(e.Scope.Within.String()))
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Late)) {
+		if query := e.Late[name]; slices.Contains([]string{"min_files", "max_files", "max_lines"}, name) {
+			bounds = append(bounds, "as "+codeSpan(name+" = "+query.String())+" allows")
+		}
 	}
 	return "besides tests, the run changes " + strings.Join(bounds, ", and ")
 }
@@ -98,7 +127,7 @@ func (safeguardsKind) advice(*State, *Step, *Expectation, Check) string {
 	return "`kit flow next` checks it."
 }
 
-// Guarded returns a flow with [Safeguards] in each gate that has a lasting command, and in the last.
+// Guarded returns a flow with [Safeguards] in each gate that has a lasting command, and in each that may be the last.
 // A flow without commands stays as it is.
 func (d *Definition) Guarded() *Definition {
 	guarded := *d
@@ -108,9 +137,10 @@ func (d *Definition) Guarded() *Definition {
 		step := &guarded.Steps[i]
 		isDue := false
 		for e := range step.ofKind(Command) {
-			hasCommands, isDue = true, isDue || e.Lasting && e.Required
+			hasCommands, isDue = true, isDue || e.Lasting && (e.Required || e.Late != nil)
 		}
-		if !isDue && (!hasCommands || i < len(d.Steps)-1) {
+		mayBeLast := !slices.ContainsFunc(d.Steps[i+1:], func(later Step) bool { return !later.MayBeSkipped() })
+		if !isDue && (!hasCommands || !mayBeLast) {
 			continue
 		}
 		name := string(Safeguards)

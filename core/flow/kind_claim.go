@@ -30,7 +30,7 @@ func (claimKind) assess(_ *Expectation, evidence *Evidence) Check {
 }
 
 func (claimKind) advice(s *State, _ *Step, e *Expectation, _ Check) string {
-	return fmt.Sprintf("If it is true: `kit flow claim %s --note \"how you know\" --run %s`", e.Name, s.Run)
+	return fmt.Sprintf("If it is true: `kit flow next --claim %s=\"how you know\" --run %s`", e.Name, s.Run)
 }
 
 // Claim records the agent's word for an expectation of the current step.
@@ -49,7 +49,8 @@ func (m Machine) Claim(name, note string) error {
 		return diag.Errorf("%q belongs to the step %q, and the run is at %q", e.Name, step.Name, m.Step().Name).
 			WithFix("Claim it when the run is at that step.")
 	case strings.TrimSpace(note) == "":
-		return diag.Errorf("a claim needs a note").WithFix(`Add --note "what you did or saw".`)
+		return diag.Errorf("a claim needs a note").
+			WithFix(`Say what you did or saw: kit flow next --claim %s="how you know".`, e.Name)
 	}
 	return m.World.Record(Event{Type: EventClaimed, Step: step.Name, Expect: e.Name, Note: note})
 }

@@ -17,9 +17,8 @@ func (commandKind) traits() traits {
 func (commandKind) wellFormed(e *Expectation) bool { return e.Run != nil }
 
 func (commandKind) gather(v *evaluation) (*Outcome, error) {
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		switch {
-		case v.steps[step.Name] > v.Position:
 		case e.mustFail():
 			clear(v.passes) // A pass from before the red says nothing of the tests that made it.
 		case e.Kind == Command:
@@ -50,7 +49,7 @@ func (commandKind) gather(v *evaluation) (*Outcome, error) {
 	return nil, nil
 }
 
-// takesRoute reports whether a command that has just run has failed in a way that sends the run back.
+// takesRoute reports whether an expectation that was just looked at has failed in a way that sends the run back.
 func (v *evaluation) takesRoute(step *Step, e *Expectation) bool {
 	evidence := v.evidence(step, e)
 	return !evidence.Met && !evidence.Holds && !v.met(step, e) && v.admission(step, e) == ""
@@ -75,7 +74,7 @@ func (commandKind) recheck(v *evaluation) ([]Check, *Outcome, error) {
 	for {
 		var unmet []Check
 		ranBefore := len(ran)
-		for step, e := range v.Flow.Expectations {
+		for step, e := range v.expectations {
 			if e.Kind != Command || !v.mustLast(step, e) {
 				continue
 			}
@@ -175,7 +174,7 @@ func (v *evaluation) detectIdle() error {
 	if v.Stops == 0 {
 		return nil
 	}
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		evidence := v.evidence(step, e)
 		if e.Kind != Command || evidence == nil {
 			continue
@@ -211,10 +210,10 @@ func (v *evaluation) fresh(step *Step, e *Expectation) (bool, error) {
 	return hash == evidence.Hash, err
 }
 
-// subject hashes all that a command's result depends on: the tree and, if a file names the commands, those.
+// subject hashes all that a command's result depends on: the tree and, if the run's texts are in it, the command.
 func (v *evaluation) subject(e *Expectation) (string, error) {
 	tree, err := v.tree(e.Run.Watch)
-	if err != nil || e.Run.Named == nil {
+	if err != nil || e.Run.Named == nil && !e.Run.IsFilledIn {
 		return tree, err
 	}
 	return ConcernID(append(v.World.Named(e), tree)...), nil
@@ -252,14 +251,14 @@ func (v *evaluation) runCommand(step *Step, e *Expectation) error {
 	return record(evidence)
 }
 
-// sendBackForFailure sends the run back to the step target, because a command failed.
+// sendBackForFailure sends the run back to the step target, because an expectation has failed.
 func (v *evaluation) sendBackForFailure(step *Step, e *Expectation, target string) (*Outcome, error) {
 	failed := v.check(step, e)
 	note := strings.Join(append([]string{e.Name + ": " + failed.Detail}, FirstLines(failed.Faults, 3)...), "; ")
 	outcome, err := v.sendBack(Route{
 		From:   step.Name,
 		To:     target,
-		Reason: cmp.Or(e.Run.OnFail, "command_failed"),
+		Reason: cmp.Or(e.onFail(), "command_failed"),
 		Note:   note,
 		Output: failed.Output,
 	})

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ type World interface {
 	Code() (string, error)
 	// Changes lists the changed files. It is nil for a run that has no base.
 	Changes() (*Changes, error)
+	// ChangedIDs returns the id of each changed file, by its path.
+	ChangedIDs() (map[string]string, error)
+	// Settle is a [Settler].
+	Settle(step *Step, routes []string, isWanted bool) (Reached, error)
 }
 
 // Machine holds the verbs of a run. A verb that is refused records nothing but what it has looked at.
@@ -130,7 +135,7 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 	}
 	target, err := at.destination(reason)
 	if err == nil && m.Phase == Completed {
-		err = m.World.Record(Event{Type: EventReopened})
+		err = m.reopenFor(Route{To: target, Reason: reason})
 	}
 	if err != nil {
 		return nil, err
@@ -138,10 +143,19 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 	return newEvaluation(m).sendBack(Route{From: m.Step().Name, To: target, Reason: reason, Note: note})
 }
 
-// waysBack maps each reason that this gate or an earlier one knows to its step. The nearest gate comes first.
-func (s *State) waysBack() map[string]string {
+// reopenFor leaves a run completed if the route could not be taken.
+func (m Machine) reopenFor(route Route) error {
+	if _, _, err := m.reachAgain(route); err != nil {
+		return err
+	}
+	return m.World.Record(Event{Type: EventReopened})
+}
+
+// waysBackFrom maps each reason that the gate at an index or an earlier one knows to its step.
+// The nearest gate comes first.
+func (s *State) waysBackFrom(position int) map[string]string {
 	ways := map[string]string{}
-	for i := range s.Position + 1 {
+	for i := range position + 1 {
 		delete(ways, DefaultReason)
 		maps.Copy(ways, s.Flow.Steps[i].Gate.RouteBack)
 	}
@@ -150,7 +164,7 @@ func (s *State) waysBack() map[string]string {
 
 // destination refuses a reason that looks like a mistake for one that leads elsewhere.
 func (s *State) destination(reason string) (string, error) {
-	step, ways := s.Step(), s.waysBack()
+	step, ways := s.Step(), s.waysBackFrom(s.Position)
 	index, isStep := s.steps[reason]
 	meant := IntendedReason(reason, ways)
 	switch {
@@ -188,12 +202,18 @@ func (v *evaluation) sendBack(route Route) (*Outcome, error) {
 		outcome.Move = MoveBlocked
 		return outcome, m.World.Record(Event{Type: EventExhausted, Step: current, Route: &route})
 	}
-	hashes, err := m.artifactHashes(m.stepNamed(route.To))
+	routed := Event{Type: EventRouted, Step: current, Route: &route}
+	var target *Step
+	var err error
+	routed.Reached, target, err = m.reachAgain(route)
 	if err != nil {
 		return nil, err
 	}
-	route.Artifacts = hashes
-	return outcome, m.World.Record(Event{Type: EventRouted, Step: current, Route: &route})
+	route.Artifacts, err = m.artifactHashes(target)
+	if err := cmp.Or(err, m.arrive(&routed, target)); err != nil {
+		return nil, err
+	}
+	return outcome, m.World.Record(routed)
 }
 
 // Pause sets the run aside.

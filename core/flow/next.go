@@ -27,6 +27,8 @@ type Outcome struct {
 	// After a pass, it has the optional expectations that were not met.
 	Unmet []Check `json:"unmet,omitempty"`
 	Route *Route  `json:"route,omitempty"`
+	// Skipped names the steps that the run has left out after a pass.
+	Skipped []string `json:"skipped_now,omitempty"`
 
 	// attempt is the number of the attempt that the route uses, out of its gate's maxAttempts.
 	attempt, maxAttempts int
@@ -38,28 +40,42 @@ func (m Machine) Next() (*Outcome, error) {
 		return nil, err
 	}
 	v := newEvaluation(m)
-	stages := []func() (*Outcome, error){v.revisit, v.gate}
-	move, passed := MoveAdvanced, Event{Type: EventPassed, Step: v.step.Name}
-	if m.Position == len(m.Flow.Steps)-1 {
-		stages, move = append(stages, v.completion), MoveCompleted
-	}
-	for _, stage := range stages {
+	for _, stage := range []func() (*Outcome, error){v.revisit, v.gate} {
 		if outcome, err := stage(); outcome != nil || err != nil {
 			return outcome, err
 		}
 	}
-	var err error
-	if move == MoveCompleted {
-		passed.Changes, err = m.World.Changes()
+	reached, next, err := Reach(m.Flow.Steps[m.Position+1:], m.Reasons(), m.World.Settle)
+	if err != nil {
+		return nil, err
 	}
-	if passed.Changes != nil || move != MoveCompleted && m.Flow.Steps[m.Position+1].CoversCode() {
-		passed.Code, err = m.World.Code()
+	move, passed := MoveAdvanced, Event{Type: EventPassed, Step: v.step.Name, Reached: reached}
+	if next != nil {
+		err = m.arrive(&passed, next)
+	} else if outcome, fault := v.completion(); outcome != nil || fault != nil {
+		return outcome, fault
+	} else {
+		move, err = MoveCompleted, m.complete(&passed)
 	}
 	if err != nil {
 		return nil, err
 	}
 	outcome := &Outcome{Move: move, From: v.step.Name, Unmet: v.checksOf(v.lacking(nil))}
+	for _, r := range reached {
+		if r.Skipped != "" {
+			outcome.Skipped = append(outcome.Skipped, r.Step)
+		}
+	}
 	return outcome, m.World.Record(passed)
+}
+
+// complete adds to the event that ends a run what the run has changed.
+func (m Machine) complete(passed *Event) (err error) {
+	passed.Changes, err = m.World.Changes()
+	if passed.Changes != nil && err == nil {
+		passed.Code, err = m.World.Code()
+	}
+	return err
 }
 
 // evaluation holds what one call of [Machine.Next] or [Machine.Report] has found out so far.
@@ -93,7 +109,7 @@ func (v *evaluation) revisit() (*Outcome, error) {
 		return v.steps[step.Name] < v.Position &&
 			(e.Kind == Approval || e.Kind == Artifact && e.Lasting && (e.CoversTree || hasApproval))
 	}
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		if e.Kind != Artifact || !isBound(step, e) {
 			continue
 		}
@@ -135,7 +151,7 @@ func (v *evaluation) completion() (*Outcome, error) {
 // lacking returns all that the current step lacks, the optional too, and what is required of those earlier
 // expectations that a function picks.
 func (v *evaluation) lacking(picks func(*Step, *Expectation) bool) (lacking []place) {
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		counts := step == v.step || picks != nil && e.Required && picks(step, e)
 		if counts && !v.waived(step, e) && !v.met(step, e) {
 			lacking = append(lacking, place{step, e})
@@ -193,7 +209,7 @@ func (v *evaluation) inspect(step *Step, e *Expectation) error {
 }
 
 func (v *evaluation) inspectIf(picks func(*Step, *Expectation) bool) error {
-	for step, e := range v.Flow.Expectations {
+	for step, e := range v.expectations {
 		if !picks(step, e) {
 			continue
 		}

@@ -37,6 +37,9 @@ func randomSteps(t *rapid.T) (steps []flow.Step) {
 			e.Required = !sometimes("optional")
 			e.Lasting = e.Lasting && !sometimes("passing")
 			e.CoversTree = e.Kind == flow.Artifact && sometimes("covers")
+			if e.Scope != nil && sometimes("routes") {
+				e.Scope.OnFail = "defect"
+			}
 			if e.Run != nil {
 				e.Run.Fails = sometimes("fails")
 				e.Run.OnFail = rapid.SampledFrom([]string{"", "defect", "other"}).Draw(t, "on_fail")
@@ -47,6 +50,12 @@ func randomSteps(t *rapid.T) (steps []flow.Step) {
 		s.Gate.MaxAttempts = rapid.IntRange(0, 2).Draw(t, "attempts")
 		s.Gate.RouteBack = rapid.MapOf(rapid.SampledFrom([]string{"defect", "default"}),
 			rapid.Map(rapid.IntRange(0, i), func(n int) string { return fmt.Sprint("s", n) })).Draw(t, "routes")
+		if sometimes("when") {
+			s.When = &flow.Query{Text: "it applies"}
+		}
+		if sometimes("for_each") {
+			s.Each = &flow.Query{Text: "its elements"}
+		}
 		steps = append(steps, s)
 	}
 	return steps
@@ -55,11 +64,14 @@ func randomSteps(t *rapid.T) (steps []flow.Step) {
 // referee keeps its own account of what has happened, and judges each event by the promises that flows make.
 type referee struct {
 	*world
-	t        *rapid.T
-	steps    []flow.Step
-	position int
-	verb     string
-	waived   map[string]bool
+	t *rapid.T
+	// steps has those up to the position as they were settled, and the later ones as declared has them.
+	steps, declared []flow.Step
+	position        int
+	// last is the step at which the run has completed.
+	last   string
+	verb   string
+	waived map[string]bool
 	// said has an entry for each claim and approval. For an approval, it holds the artifacts that were approved.
 	// asked has each step's artifacts as the run last saw them.
 	said, asked map[string]string
@@ -94,7 +106,21 @@ func (r *referee) lastingArtifacts(s flow.Step) string {
 func (r *referee) versionOf(name string) string { return fmt.Sprint(name, " ", r.versions[name]) }
 
 func (r *referee) index(name string) int {
-	return slices.IndexFunc(r.steps, func(s flow.Step) bool { return s.Name == name })
+	return slices.IndexFunc(r.steps, func(s flow.Step) bool { return s.Name == name || flow.Declared(s.Name) == name })
+}
+
+// settle does to the referee's steps what the world's conditions and lists call for.
+func (r *referee) settle(isWanted bool) {
+	for r.position < len(r.steps) && r.steps[r.position].IsOpen() {
+		step := r.steps[r.position]
+		reached, _ := r.Settle(&step, nil, isWanted)
+		if reached.Skipped == "" {
+			r.steps = slices.Replace(r.steps, r.position, r.position+1, reached.Passes...)
+			return
+		}
+		r.steps[r.position] = flow.Step{Name: step.Name}
+		r.position++
+	}
 }
 
 func (r *referee) judge(e flow.Event) {
@@ -128,6 +154,8 @@ func (r *referee) judge(e flow.Event) {
 		r.judgePass(e)
 	case flow.EventRouted:
 		r.judgeRoute(e.Route)
+	case flow.EventReopened:
+		r.position = r.index(r.last)
 	case flow.EventResumed:
 		if block := r.state.Block; block != nil && e.By == "" {
 			r.t.Fatal("an agent resumed a blocked run")
@@ -152,6 +180,7 @@ func (r *referee) judgePass(event flow.Event) {
 			flow.Command:  r.passedOn[e.Name] > 0,
 
 			flow.ChangedFiles: r.valid(e.Name),
+			flow.Safeguards:   r.shown >= r.weakened,
 		}[e.Kind]
 		if e.Required && !r.waived[e.Name] && !r.excused[e.Name] && !met {
 			r.t.Fatalf("%s passed without %s", s.Name, e.Name)
@@ -159,22 +188,27 @@ func (r *referee) judgePass(event flow.Event) {
 	}
 	delete(r.unrevised, s.Name)
 	r.position++
+	r.settle(false)
 	if r.position < len(r.steps) {
 		return
 	}
-	for step, e := range r.state.Flow.Expectations {
+	r.last = s.Name
+	isGuarded := false
+	for step, e := range (&flow.Definition{Steps: r.steps}).Expectations {
+		isGuarded = isGuarded || e.Kind == flow.Command
 		isCurrent := !e.CoversTree || r.writtenFor[r.versionOf(e.Name)] == r.tree
 		holds := e.Kind == flow.Command && r.passedOn[e.Name] == r.tree ||
 			e.Kind != flow.Command && r.valid(e.Name) && isCurrent
 		switch {
 		case !e.Required || r.waived[e.Name]:
-		case e.Kind == flow.Safeguards && step.Name == s.Name && r.shown < r.weakened:
-			r.t.Fatal("the run completed with a changed test that nobody saw")
 		case e.Kind == flow.Approval && r.bound[e.Name] != r.lastingArtifacts(*step):
 			r.t.Fatalf("the run completed with other files than %s approved", e.Name)
 		case e.Lasting && !r.excused[e.Name] && !holds:
 			r.t.Fatalf("the run completed with %s stale", e.Name)
 		}
+	}
+	if isGuarded && r.shown < r.weakened && !r.waived[string(flow.Safeguards)] {
+		r.t.Fatal("the run completed with a changed test that nobody saw")
 	}
 }
 
@@ -185,7 +219,6 @@ func (r *referee) judgeRoute(route *flow.Route) {
 		r.t.Fatalf("route %d from %s leads to %s", r.attempts[route.From], route.From, route.To)
 	}
 	r.position = target
-	r.unrevised[route.To] = r.artifacts(r.steps[target])
 	for _, s := range r.steps[target:] {
 		for _, e := range s.Gate.Expects {
 			delete(r.said, e.Name)
@@ -194,6 +227,18 @@ func (r *referee) judgeRoute(route *flow.Route) {
 			}
 		}
 	}
+	// The passes beside one that is named stay. All else from the target on is settled again.
+	name, kept := flow.Declared(route.To), r.steps[:target]
+	rest := r.declared[slices.IndexFunc(r.declared, func(s flow.Step) bool { return s.Name == name }):]
+	if name != route.To {
+		kept = slices.DeleteFunc(slices.Clone(r.steps), func(s flow.Step) bool {
+			return r.index(s.Name) > target && flow.Declared(s.Name) != name
+		})
+		rest = rest[1:]
+	}
+	r.steps = slices.Concat(kept, rest)
+	r.settle(true)
+	r.unrevised[r.steps[target].Name] = r.artifacts(r.steps[target])
 }
 
 // act does one thing at random. Most moves help the run on, so that many runs complete.
@@ -207,7 +252,7 @@ func (r *referee) act(names []string) error {
 	var err error
 	verb := rapid.SampledFrom([]string{
 		"next", "work", "next", "work", "next", "approve", "edit", "break", "spoil", "write",
-		"claim", "back", "waive", "interrupt", "pause", "resume", "end", "ask", "weaken", "approve",
+		"claim", "back", "waive", "interrupt", "pause", "resume", "end", "ask", "weaken", "approve", "replan",
 	}).Draw(t, "verb")
 	r.verb = verb
 	switch verb {
@@ -225,6 +270,9 @@ func (r *referee) act(names []string) error {
 		r.versions[name]++
 	case "write":
 		r.writes[name] = !r.writes[name]
+	case "replan":
+		step := rapid.SampledFrom(r.declared).Draw(t, "step").Name
+		r.skips[step], r.elements[step] = rapid.Bool().Draw(t, "skips"), rapid.IntRange(-1, 2).Draw(t, "elements")
 	case "weaken":
 		r.weakened++
 	case "ask":
@@ -234,7 +282,7 @@ func (r *referee) act(names []string) error {
 	case "approve":
 		_, err = m.Approve("")
 	case "back":
-		_, err = m.Back(rapid.SampledFrom([]string{"defect", "other", "defetc"}).Draw(t, "reason"), "")
+		_, err = m.Back(rapid.SampledFrom([]string{"defect", "other", "defetc", "s0", "s1"}).Draw(t, "reason"), "")
 	case "waive":
 		err = m.Waive(name, "agreed")
 	case "pause":
@@ -261,31 +309,38 @@ func (r *referee) work() {
 			r.versions[c.Name] += 2 - r.versions[c.Name]%2
 		case c.Kind == flow.Command:
 			r.tree++
-			r.failing[c.Name] = r.state.Step().Expectation(c.Name).Run.Fails
+			r.failing[c.Name] = r.steps[r.index(c.Step)].Expectation(c.Name).Run.Fails
 		}
 	}
 }
 
 func TestRandomRunsKeepThePromises(t *testing.T) {
 	seen := map[flow.EventType]int{}
-	completed := 0
+	completed, passCounts := 0, map[int]int{}
 	rapid.Check(t, func(t *rapid.T) {
-		steps := randomSteps(t)
+		w := start(randomSteps(t)...)
+		steps := firstFlow(w).Steps
 		r := &referee{
-			world: start(steps...), t: t, steps: steps, waived: map[string]bool{},
+			world: w, t: t, steps: slices.Clone(steps), declared: steps, waived: map[string]bool{},
 			said: map[string]string{}, asked: map[string]string{},
 			unrevised: map[string]string{}, attempts: map[string]int{}, excused: map[string]bool{},
 			writtenFor: map[string]int{}, bound: map[string]string{}, lasting: map[string]string{},
 		}
+		r.settle(false)
 		r.watch = func(e flow.Event) {
 			seen[e.Type]++
+			for _, reached := range e.Reached {
+				passCounts[len(reached.Passes)]++
+			}
 			r.judge(e)
 		}
-		names := []string{"unknown"}
-		for _, e := range r.state.Flow.Expectations {
-			names = append(names, e.Name)
-		}
 		for range 50 {
+			names := []string{"unknown"}
+			for step, e := range (&flow.Definition{Steps: r.steps}).Expectations {
+				if step.Each == nil {
+					names = append(names, e.Name)
+				}
+			}
 			events := len(r.log)
 			attempts := maps.Clone(r.attempts)
 			err := r.act(names)
@@ -295,8 +350,13 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			case err != nil && !errors.Is(err, errInterrupted) && slices.ContainsFunc(r.log[events:], r.isChange):
 				t.Fatalf("a refused verb changed the run: %v", err)
 			}
+			own := &flow.Definition{Steps: r.steps}
+			if r.state.Position != r.position || !slices.Equal(r.state.Flow.StepNames(), own.StepNames()) {
+				t.Fatalf("the run is at %d of %v, not at %d of %v",
+					r.state.Position, r.state.Flow.StepNames(), r.position, own.StepNames())
+			}
 		}
-		if r.position == len(steps) {
+		if r.last != "" {
 			completed++
 		}
 		var replayed flow.State
@@ -312,9 +372,16 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 		}
 	})
 	if completed < 100 || seen[flow.EventExhausted] < 20 || seen[flow.EventApproved] < 20 ||
-		seen[flow.EventAccepted] < 20 {
-		t.Errorf("the runs explore too little: %d completed, with the events %v", completed, seen)
+		seen[flow.EventAccepted] < 20 || seen[flow.EventReopened] < 20 || passCounts[0] < 20 || passCounts[3] < 20 {
+		t.Errorf("the runs explore too little: %d completed, with the events %v and the passes %v",
+			completed, seen, passCounts)
 	}
+}
+
+// firstFlow returns the flow that a run has started with.
+func firstFlow(w *world) *flow.Definition {
+	started, _ := textcodec.As[flow.Event](w.log[0])
+	return started.Flow
 }
 
 // isChange leaves out the evidence that "ask" gathers before it can tell that there is nothing to ask for.

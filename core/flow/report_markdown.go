@@ -19,12 +19,22 @@ func (r *Report) Markdown() string {
 	if r.Goal != "" {
 		p.line("\nGoal: %s", escapeLine(r.Goal))
 	}
+	if len(r.Inputs) > 0 {
+		p.line("\nInputs: %s", escapeLine(r.Inputs.String()))
+	}
 	r.writeBase(&p)
 	if len(r.Evidence) > 0 {
 		p.WriteString(Table(r.Evidence))
 		p.line("\nVerified: checked by kit. Well-formed: the agent's file has the right shape, whatever it says. " +
 			"Approved, accepted: said by a person. Attested: the agent's word, not checked.")
 	}
+	var skipped []string
+	for _, step := range r.Steps {
+		if why := r.Skipped[step]; why != "" {
+			skipped = append(skipped, step+": "+why)
+		}
+	}
+	p.list("Skipped steps", skipped)
 	p.WriteString(Details(r.Evidence))
 	p.WriteString(r.Changes.Markdown())
 	p.WriteString(r.SaidByPeople())

@@ -23,10 +23,12 @@ func (p Phase) Open() bool { return p == Active || p == Paused || p == Blocked }
 // State is all that follows from a run's events. Only [State.Apply] changes it.
 type State struct {
 	Run, Goal string
-	Flow      *Definition
-	Base      *Base
-	Started   time.Time
-	Phase     Phase
+	Inputs    Inputs
+	// Flow has each step that the run has reached as it was settled, and the later ones as they are declared.
+	Flow    *Definition
+	Base    *Base
+	Started time.Time
+	Phase   Phase
 	// Position is the index of the current step. Past the last one, the run has completed.
 	Position int
 	// Asks names the expectations that a person has been asked about. One of an earlier step is "STEP.NAME".
@@ -61,9 +63,11 @@ type State struct {
 	accepted map[string]bool
 	// askedAbout is the digest of the code when the present questions were put.
 	askedAbout string
-	// steps maps a step's name to its index in the flow and in progress.
+	// declared has the steps that the run started with.
+	declared []Step
+	// steps maps a step's name to its index in Flow. A step with passes has that of the first.
 	steps    map[string]int
-	progress []progress
+	progress map[string]*progress
 }
 
 // Running is a command under way.
@@ -88,6 +92,11 @@ type progress struct {
 	firstSeen map[sighting]string
 	// returned is the route that led back here, until the gate passes again.
 	returned *Route
+	// pass is the step as it was settled last.
+	pass *Step
+	// changedFirst and changed are what [State.ChangedBefore] returns. The former is set once isBegun is.
+	changedFirst, changed map[string]string
+	isBegun               bool
 }
 
 // Step returns the current step, or nil if the run has completed.
@@ -103,7 +112,14 @@ func (s *State) lastDone() int { return s.steps[s.Ended.Step] }
 
 func (s *State) stepNamed(name string) *Step { return &s.Flow.Steps[s.steps[name]] }
 
-func (s *State) progressAt(step *Step) *progress { return &s.progress[s.steps[step.Name]] }
+func (s *State) progressAt(step *Step) *progress { return s.progressOf(step.Name) }
+
+func (s *State) progressOf(name string) *progress {
+	if s.progress[name] == nil {
+		s.progress[name] = &progress{waivers: map[string]string{}}
+	}
+	return s.progress[name]
+}
 
 // evidence returns what the run has recorded for an expectation, or nil.
 func (s *State) evidence(step *Step, e *Expectation) *Evidence {

@@ -18,8 +18,14 @@ type Status struct {
 	Goal     string   `json:"goal,omitempty"`
 	Steps    []string `json:"steps"`
 	Position int      `json:"position"`
-	Task     Task     `json:"task"`
-	Checks   []Check  `json:"checks,omitempty"`
+	Inputs   Inputs   `json:"inputs,omitempty"`
+	// Skipped has the reason for each step that was left out, and Conditional names those ahead that may be.
+	Skipped     map[string]string `json:"skipped,omitempty"`
+	Conditional []string          `json:"conditional,omitempty"`
+	// Beside has the further passes of a parallel step, which can be worked on at the same time.
+	Beside []Pass  `json:"beside,omitempty"`
+	Task   Task    `json:"task"`
+	Checks []Check `json:"checks,omitempty"`
 	// Waiting means that only a person's approval can move the run on.
 	Waiting bool `json:"waiting"`
 	// Attempts is how often the current gate has sent the run back.
@@ -36,6 +42,12 @@ type Status struct {
 	Stops        int    `json:"stops,omitempty"`
 	// Spoke is as in [State].
 	Spoke int64 `json:"spoke,omitempty"`
+}
+
+// Pass is one pass of a step with for_each.
+type Pass struct {
+	Step         string `json:"step"`
+	Instructions string `json:"instructions,omitempty"`
 }
 
 // Task is what to do at a step.
@@ -59,7 +71,7 @@ type Waiver struct {
 // Status sums the state up.
 func (s *State) Status() *Status {
 	status := &Status{
-		Run: s.Run, Flow: s.Flow.ID, Phase: s.Phase, Goal: s.Goal,
+		Run: s.Run, Flow: s.Flow.ID, Phase: s.Phase, Goal: s.Goal, Inputs: s.Inputs,
 		Steps: s.Flow.StepNames(), Position: s.Position,
 		Block: s.Block, Running: s.Running, Promoted: len(s.Promotions) > 0,
 		Conversation: s.Conversation, Stops: s.Stops, Spoke: s.Spoke,
@@ -67,14 +79,16 @@ func (s *State) Status() *Status {
 	for _, e := range s.Waivers {
 		status.Waivers = append(status.Waivers, Waiver{Step: e.Step, Expect: e.Expect, Reason: e.Note})
 	}
+	s.describeSteps(status)
 	step := s.Step()
 	if step == nil {
+		status.Task.RouteBack = s.waysBackFrom(s.lastDone())
 		return status
 	}
 	status.Step = step.Name
 	status.Task = step.task()
 	if step.From != "" && len(step.Gate.RouteBack) == 0 {
-		status.Task.RouteBack = s.waysBack()
+		status.Task.RouteBack = s.waysBackFrom(s.Position)
 	}
 	status.Checks = s.checks()
 	status.Attempts = s.progressAt(step).attempts
@@ -83,6 +97,22 @@ func (s *State) Status() *Status {
 	awaitsAnswer := func(c Check) bool { return c.Required && c.Standing == StandingAsked }
 	status.Waiting = s.Phase == Active && slices.ContainsFunc(status.Checks, awaitsAnswer)
 	return status
+}
+
+func (s *State) describeSteps(status *Status) {
+	for i, step := range s.Flow.Steps {
+		switch {
+		case step.Skipped != "":
+			if status.Skipped == nil {
+				status.Skipped = map[string]string{}
+			}
+			status.Skipped[step.Name] = step.Skipped
+		case step.MayBeSkipped():
+			status.Conditional = append(status.Conditional, step.Name)
+		case i > s.Position && step.Parallel && Declared(step.Name) == Declared(s.Step().Name):
+			status.Beside = append(status.Beside, Pass{Step: step.Name, Instructions: step.Instructions})
+		}
+	}
 }
 
 // Actionable reports whether an agent can move the run on by itself.

@@ -36,8 +36,11 @@ func (s *Status) Advice() string {
 	case s.Phase == Active:
 		return "When the step is done, run " + command("next") + "."
 	case s.Phase == Completed && !s.Promoted:
-		return command("report") + " prints its evidence. If the code has to change again, reopen it with " +
-			command("back STEP") + "."
+		advice := command("report") + " prints its evidence. If the code has to change again, reopen it with "
+		if ways := s.Task.RouteBack; len(ways) > 0 {
+			return advice + command("back REASON") + " (" + routeList(ways) + ")."
+		}
+		return advice + command("back STEP") + "."
 	case s.Phase != Archived:
 		return "Put it away with " + command("archive") + "."
 	}
@@ -69,7 +72,7 @@ func (s *Status) Drawing() string {
 		p.line("  [x] ... %d more", from)
 	}
 	for i := from; i < to; i++ {
-		p.line("  [%s] %s", s.stepMark(i), s.Steps[i])
+		p.line("  [%s] %s", s.stepMark(i), s.Steps[i]+s.stepNote(s.Steps[i]))
 	}
 	if to < len(s.Steps) {
 		p.line("  [ ] ... %d more", len(s.Steps)-to)
@@ -81,6 +84,8 @@ func (s *Status) Drawing() string {
 // stepMark shows whether the step at an index is done, current or still ahead.
 func (s *Status) stepMark(index int) string {
 	switch {
+	case s.Skipped[s.Steps[index]] != "":
+		return "-"
 	case index < s.Position:
 		return "x"
 	case index == s.Position:
@@ -89,10 +94,32 @@ func (s *Status) stepMark(index int) string {
 	return " "
 }
 
+func (s *Status) stepNote(name string) string {
+	switch {
+	case s.Skipped[name] != "":
+		return " (skipped)"
+	case slices.Contains(s.Conditional, name):
+		return " (if it applies)"
+	}
+	return ""
+}
+
+// String lists the inputs as they are typed.
+func (in Inputs) String() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(in)) {
+		pairs = append(pairs, name+"="+string(in[name]))
+	}
+	return strings.Join(pairs, ", ")
+}
+
 // writeBriefing adds the goal and the last route to the work, for a reader who may know nothing of the run.
 func (s *Status) writeBriefing(p *page) {
 	if s.Goal != "" {
 		p.line("Goal: %s", s.Goal)
+	}
+	if len(s.Inputs) > 0 {
+		p.line("Inputs: %s", s.Inputs)
 	}
 	if route := cmp.Or(s.Block, s.Returned); route != nil && s.Phase.Open() {
 		p.line("Sent back by %s", route)
@@ -114,12 +141,28 @@ func (s *Status) writeWork(p *page) {
 				c.writeFix(p)
 			}
 		}
+		s.writeBeside(p)
 		s.writeWaysBack(p)
 	}
 	for _, w := range s.Waivers {
 		p.line("Waived by a person: %s.%s (%s)", w.Step, w.Expect, oneLine(w.Reason))
 	}
 	p.line("%s", s.Advice())
+}
+
+// writeBeside offers the passes of a parallel step together, at the first of them.
+func (s *Status) writeBeside(p *page) {
+	if len(s.Beside) == 0 || s.Position > 0 && Declared(s.Steps[s.Position-1]) == Declared(s.Step) {
+		return
+	}
+	p.line("These passes follow, and do not depend on this one:")
+	for _, pass := range s.Beside {
+		p.line("  %s", pass.Step)
+		p.indented("    ", pass.Instructions)
+	}
+	p.line("Do them in turn, or give each to a subagent at once. `kit flow next` then checks one pass at a time. "+
+		"If the user wants another client to do them, commit, "+
+		"and run `kit flow relay --to ADAPTER --jobs N --run %s`.", s.Run)
 }
 
 func (s *Status) writeWaysBack(p *page) {
@@ -249,6 +292,8 @@ func (o *Outcome) Text(s *Status) string {
 		p.line("Run %s stays at %s. Not met:", s.Run, o.From)
 	case o.Move == MoveBlocked:
 		p.line("Run %s is blocked at %s.", s.Run, o.From)
+	case o.Move != MoveRoutedBack && o.Skipped != nil:
+		p.line("Passed: %s. Skipped: %s.", o.From, strings.Join(o.Skipped, ", "))
 	case o.Move != MoveRoutedBack:
 		p.line("Passed: %s.", o.From)
 	case stays:

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/plugins/sdk"
@@ -29,16 +31,23 @@ type world struct {
 	// ran has every command that ran, and passedOn the tree that each one's last run left if it was met.
 	ran      []string
 	passedOn map[string]int
+	// skips has the steps whose condition is false, and elements the number of each one's passes.
+	skips    map[string]bool
+	elements map[string]int
 }
 
 func start(steps ...flow.Step) *world {
 	w := &world{
 		tree: 1, watch: func(flow.Event) {},
 		failing: map[string]bool{}, writes: map[string]bool{},
-		versions: map[string]int{}, passedOn: map[string]int{},
+		versions: map[string]int{}, passedOn: map[string]int{}, skips: map[string]bool{}, elements: map[string]int{},
 	}
 	definition := (&flow.Definition{ID: "demo.work", Steps: steps}).Guarded()
-	if err := w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: definition}); err != nil {
+	reached, _, err := flow.Reach(definition.Steps, nil, w.Settle)
+	if err == nil {
+		err = w.Record(flow.Event{Type: flow.EventStarted, Run: "r", Flow: definition, Reached: reached})
+	}
+	if err != nil {
 		panic(err)
 	}
 	return w
@@ -90,6 +99,49 @@ func (w *world) KeepsTests(*flow.Evidence) (bool, error) { return true, nil }
 func (w *world) Code() (string, error) { return fmt.Sprint(w.tree), nil }
 
 func (w *world) Changes() (*flow.Changes, error) { return nil, nil }
+
+func (w *world) ChangedIDs() (map[string]string, error) { return nil, nil }
+
+// Settle gives a step with for_each one pass more than elements says, or none for -1.
+func (w *world) Settle(step *flow.Step, _ []string, isWanted bool) (flow.Reached, error) {
+	reached := flow.Reached{Step: step.Name}
+	pass := *step
+	pass.When, pass.Each = nil, nil
+	switch {
+	case step.When != nil && !isWanted && w.skips[step.Name], step.Each != nil && w.elements[step.Name] < 0:
+		reached.Skipped = "it does not apply"
+	case step.Each == nil:
+		reached.Passes = []flow.Step{pass}
+	default:
+		for i := range w.elements[step.Name] + 1 {
+			reached.Passes = append(reached.Passes, passOf(pass, i))
+		}
+	}
+	return reached, nil
+}
+
+func passOf(step flow.Step, element int) flow.Step {
+	suffix := fmt.Sprint(flow.PassSign, element)
+	step.Element = &flow.Element{Key: json.RawMessage(fmt.Sprint(element)), Value: json.RawMessage("null")}
+	step.Gate.RouteBack = maps.Clone(step.Gate.RouteBack)
+	for reason, target := range step.Gate.RouteBack {
+		if target == step.Name {
+			step.Gate.RouteBack[reason] += suffix
+		}
+	}
+	step.Name += suffix
+	step.Gate.Expects = slices.Clone(step.Gate.Expects)
+	for i, e := range step.Gate.Expects {
+		if e.Kind != flow.Safeguards {
+			step.Gate.Expects[i].Name += suffix
+		}
+		if e.Run != nil {
+			step.Gate.Expects[i].Run = new(*e.Run)
+			step.Gate.Expects[i].Run.Shell = sdk.Value{{Text: e.Name + suffix}}
+		}
+	}
+	return step
+}
 
 func (w *world) Inspect(_ *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
 	version := fmt.Sprint(w.versions[e.Name])

@@ -87,12 +87,7 @@ func routesWithin(step flow.Step, steps map[string]bool) map[string]string {
 // step returns a step of a kit's flow, and whether all that it borrows was found. chain has the flows that borrow it.
 func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flow.Step, bool) {
 	declared, own := c.Kit.Flows[flowIndex].Steps[stepIndex], c.Flows[flowIndex].Steps[stepIndex]
-	l.checkItem(c, declared.Skill, sdk.KindSkill)
-	l.checkItem(c, declared.Agent, sdk.KindAgent)
-	own.Gate.Expects = slices.Clone(own.Gate.Expects)
-	for i, e := range declared.Expects {
-		l.schema(c, e.Schema, &own.Gate.Expects[i].Schema)
-	}
+	l.mentions(c, declared, &own)
 	if declared.Uses.Name == "" {
 		return own, true
 	}
@@ -101,11 +96,44 @@ func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flo
 		return own, false
 	}
 	step.From = c.ref(declared.Uses).String()
-	step.Instructions = cmp.Or(own.Instructions, step.Instructions)
+	l.checkInputs(c.Flows[flowIndex], declared, step)
+	if own.Instructions != "" {
+		step.Instructions, step.Late = own.Instructions, own.Late
+	}
+	step.When = cmp.Or(own.When, step.When)
 	step.Role = cmp.Or(own.Role, step.Role)
 	step.Skill = cmp.Or(own.Skill, step.Skill)
 	step.Agent = cmp.Or(own.Agent, step.Agent)
 	return step, true
+}
+
+// mentions checks the skill, the agent and the schemas that a step names, and completes the latter.
+func (l *linker) mentions(c *Content, declared manifest.Step, step *flow.Step) {
+	l.checkItem(c, declared.Skill, sdk.KindSkill)
+	l.checkItem(c, declared.Agent, sdk.KindAgent)
+	step.Gate.Expects = slices.Clone(step.Gate.Expects)
+	for i, e := range declared.Expects {
+		l.schema(c, e.Schema, &step.Gate.Expects[i].Schema)
+	}
+}
+
+// checkInputs reports each input that a borrowed step reads, and that the borrower does not take.
+func (l *linker) checkInputs(borrower *flow.Definition, declared manifest.Step, step flow.Step) {
+	if declared.When != nil {
+		step.When = nil
+	}
+	var missing []string
+	for _, q := range step.Queries() {
+		expr, _ := ParseQuery(q) // The text is that of an expression which has been parsed.
+		for _, name := range attributesIn(expr, manifest.InputName) {
+			isTaken := slices.ContainsFunc(borrower.Inputs, func(in flow.Input) bool { return in.Name == name })
+			if !isTaken && !slices.Contains(missing, name) {
+				missing = append(missing, name)
+				l.diags.Add(diag.Errorf("the borrowed step reads the input %q, which this flow lacks", name).
+					At(declared.Uses.At).WithFix("Add input %q {} to this flow.", name))
+			}
+		}
+	}
 }
 
 func (l *linker) borrow(c *Content, declared manifest.Step, chain []string) (flow.Step, bool) {

@@ -2,6 +2,7 @@ package kit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,8 +34,10 @@ func (c *Content) resolveFlows() diag.List {
 			e.Diags.Add(diag.Errorf(message, f.SkillName(), manifest.MaxName).
 				At(declared.At).WithFix("Shorten the name of the flow."))
 		}
+		f.Inputs = inputsOf(declared.Inputs)
+		e.Diags.Add(declared.CheckInputs(defaultsOf(declared.Inputs), e.ctx)...)
 		for _, step := range declared.Steps {
-			f.Steps = append(f.Steps, e.step(step))
+			f.Steps = append(f.Steps, e.step(step, f.Inputs, false))
 		}
 		c.Flows = append(c.Flows, f)
 		for _, expect := range f.Expectations {
@@ -59,10 +62,19 @@ func (c *Content) ref(m manifest.Mention) flow.Ref {
 	return flow.Ref{Kit: cmp.Or(m.Kit, c.ID), Name: m.Name}
 }
 
-func (e *evaluator) step(declared manifest.Step) flow.Step {
+// step resolves a step of a flow with some inputs. hasPasses is for what a workspace adds to a step with for_each.
+func (e *evaluator) step(declared manifest.Step, inputs []flow.Input, hasPasses bool) flow.Step {
 	step := flow.Step{
 		Name: declared.Name, Role: declared.Role, Skill: e.kit.ref(declared.Skill), Agent: e.kit.ref(declared.Agent),
-		Instructions: e.prose(declared.Instructions), Gate: flow.Gate{RouteBack: declared.RouteBack},
+		Parallel: declared.Parallel, Gate: flow.Gate{RouteBack: declared.RouteBack},
+	}
+	e.names = unknownNames(inputs, false)
+	step.When, step.Each = e.query(declared.When), e.query(declared.ForEach)
+	e.names = unknownNames(inputs, hasPasses || declared.ForEach != nil)
+	if e.putOff(&step.Late, instructionsKey, declared.Instructions) {
+		step.Instructions = written(step.Late[instructionsKey])
+	} else {
+		step.Instructions = e.prose(declared.Instructions)
 	}
 	if e.eval(declared.MaxAttempts, &step.Gate.MaxAttempts) && step.Gate.MaxAttempts < 1 {
 		e.Diags.Add(diag.Errorf("max_attempts is out of range").At(diag.Range(declared.MaxAttempts.Range())).
@@ -92,59 +104,84 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 		Name: declared.Name, Kind: declared.Kind, Description: declared.Description,
 		Required: true, Lasting: declared.Lasting, CoversTree: declared.CoversTree,
 	}
-	e.eval(declared.Required, &expect.Required)
+	values := map[string]hcl.Expression{
+		whenKey: declared.When, "required": declared.Required, "timeout": declared.Timeout,
+		"results": declared.Results, "min_files": declared.MinFiles, "max_files": declared.MaxFiles,
+		"max_lines": declared.MaxLines,
+	}
 	switch declared.Kind {
 	case flow.Command:
-		expect.Run = e.program(declared)
-	case flow.ChangedFiles:
-		expect.Scope = &flow.Scope{
-			Within: e.query(declared.Within), MinFiles: e.count(declared.MinFiles),
-			MaxFiles: e.count(declared.MaxFiles),
+		expect.Run = &flow.Program{
+			Kit: e.kit.ID, Root: e.kit.Root, Named: e.query(declared.Commands), Timeout: flow.DefaultTimeout,
+			Watch: declared.Watch, Fails: declared.Fails, OnFail: declared.OnFail, Tests: declared.Tests,
 		}
+		if declared.Commands == nil {
+			expect.Run.Variables, values[commandKey] = attributesIn(declared.Value, "var"), declared.Value
+		}
+	case flow.ChangedFiles:
+		expect.Scope = &flow.Scope{Within: e.query(declared.Within), OnFail: declared.OnFail}
 	case flow.Artifact:
 		expect.Schema.Ref = e.kit.ref(declared.Schema)
 	default:
-		expect.Text = e.prose(declared.Value)
-		if expect.Text == "" && len(declared.Value.Variables()) == 0 {
-			e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).
-				WithFix("Say in a sentence what is to be confirmed."))
+		values[textKey] = declared.Value
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch {
+		case values[name] == nil:
+		case !e.putOff(&expect.Late, name, values[name]):
+			e.set(&expect, name, values[name])
+		case name == commandKey:
+			expect.Run.Shell = sdk.Value{{Text: written(expect.Late[name])}}
+		case name == textKey:
+			expect.Text = written(expect.Late[name])
 		}
+	}
+	if values[textKey] != nil && expect.Text == "" && len(declared.Value.Variables()) == 0 {
+		e.Diags.Add(diag.Errorf("the %s has no text", declared.Kind).At(declared.At).
+			WithFix("Say in a sentence what is to be confirmed."))
 	}
 	return expect
 }
 
-func (e *evaluator) program(declared manifest.Expect) *flow.Program {
-	p := &flow.Program{
-		Kit: e.kit.ID, Root: e.kit.Root, Variables: variablesIn(declared.Value),
-		Timeout: flow.DefaultTimeout, Watch: declared.Watch, Fails: declared.Fails, OnFail: declared.OnFail,
-		Tests: declared.Tests,
+// set evaluates one attribute of an expectation.
+func (e *evaluator) set(expect *flow.Expectation, name string, expr hcl.Expression) {
+	at, p := diag.Range(expr.Range()), expect.Run
+	switch name {
+	case "required":
+		e.eval(expr, &expect.Required)
+	case textKey:
+		expect.Text = e.prose(expr)
+	case "min_files":
+		expect.Scope.MinFiles = e.count(expr)
+	case "max_files":
+		expect.Scope.MaxFiles = e.count(expr)
+	case "max_lines":
+		expect.Scope.MaxLines = e.count(expr)
+	case "timeout":
+		const day = 24 * 60 * 60
+		if e.eval(expr, &p.Timeout) && (p.Timeout < 1 || p.Timeout > day) {
+			e.Diags.Add(diag.Errorf("the timeout is out of range").At(at).
+				WithFix("Give it in seconds, from 1 to %d.", day))
+		}
+	case "results":
+		if e.eval(expr, &p.Results) && p.Results != "" {
+			glob, faults := manifest.WorkspaceGlob(p.Results, at)
+			e.Diags.Add(faults...)
+			p.Results = glob
+		}
+	case commandKey:
+		// A kit is valid while the variable for its command is empty. Its flow then refuses to start.
+		if value, _ := expr.Value(e.ctx); len(p.Variables) == 0 || !blank(value) {
+			var process Process
+			e.command(expr, &process)
+			p.Argv, p.Shell = process.Command, process.Shell
+		}
 	}
-	const day = 24 * 60 * 60
-	if e.eval(declared.Timeout, &p.Timeout) && (p.Timeout < 1 || p.Timeout > day) {
-		e.Diags.Add(diag.Errorf("the timeout is out of range").At(diag.Range(declared.Timeout.Range())).
-			WithFix("Give it in seconds, from 1 to %d.", day))
-	}
-	if e.eval(declared.Results, &p.Results) && p.Results != "" {
-		glob, faults := manifest.WorkspaceGlob(p.Results, diag.Range(declared.Results.Range()))
-		e.Diags.Add(faults...)
-		p.Results = glob
-	}
-	if declared.Commands != nil {
-		p.Named, p.Variables = e.query(declared.Commands), nil
-		return p
-	}
-	// A kit is valid while the variable for its command is empty. Its flow then refuses to start.
-	if value, _ := declared.Value.Value(e.ctx); len(p.Variables) == 0 || !blank(value) {
-		var process Process
-		e.command(declared.Value, &process)
-		p.Argv, p.Shell = process.Command, process.Shell
-	}
-	return p
 }
 
 func (e *evaluator) count(expr hcl.Expression) (count int) {
 	if e.eval(expr, &count) && count < 1 {
-		e.Diags.Add(diag.Errorf("this number of files is out of range").At(diag.Range(expr.Range())).
+		e.Diags.Add(diag.Errorf("this number is out of range").At(diag.Range(expr.Range())).
 			WithFix("Give a whole number from 1 on."))
 	}
 	return count
@@ -155,7 +192,9 @@ func (e *evaluator) query(declared *manifest.Query) *flow.Query {
 	if declared == nil {
 		return nil
 	}
-	e.Diags.Add(e.kit.Runtime().CheckQuery(declared.Expression)...)
+	if e.checkEach(declared) {
+		e.Diags.Add(e.kit.Runtime().With(e.names).CheckQuery(declared.Expression)...)
+	}
 	return &flow.Query{Kit: e.kit.ID, Text: declared.Text}
 }
 
@@ -173,9 +212,10 @@ func blank(value cty.Value) bool {
 	return false
 }
 
-func variablesIn(expr hcl.Expression) (names []string) {
+// attributesIn lists what an expression reads of a name such as var.
+func attributesIn(expr hcl.Expression, root string) (names []string) {
 	for _, traversal := range expr.Variables() {
-		if len(traversal) < 2 || traversal.RootName() != "var" {
+		if len(traversal) < 2 || traversal.RootName() != root {
 			continue
 		}
 		if attribute, ok := traversal[1].(hcl.TraverseAttr); ok && !slices.Contains(names, attribute.Name) {

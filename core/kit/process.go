@@ -103,6 +103,8 @@ type evaluator struct {
 	hcldoc.Decoder
 	kit *Content
 	ctx *hcl.EvalContext
+	// names has what the step at hand can read of a run, with no values yet.
+	names RunNames
 }
 
 func (c *Content) evaluator() *evaluator {

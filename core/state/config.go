@@ -26,6 +26,8 @@ type Config struct {
 	LeavesSubfoldersOpen bool
 	// Kits is sorted by id.
 	Kits []Spec
+	// Extensions is in the order of the file. It may be for the kits of another scope.
+	Extensions []manifest.Extension
 	// Catalogs is in the order of the file.
 	Catalogs []Catalog
 	// Models holds a model's name by role, and then by adapter.
@@ -47,6 +49,10 @@ type Spec struct {
 	// Only, Exclude and the keys of Rename are addresses such as "skill.review".
 	Only, Exclude []string
 	Rename        map[string]string
+	// Tests has the workspace's test command and its results, for a kit that sets no command of its own.
+	Tests manifest.Values
+	// Extensions is what the workspace adds to the kit's flows.
+	Extensions []manifest.Extension
 	// Withheld lists the items with hidden text. The lock stores it. See [Lock.Apply].
 	Withheld []string
 }

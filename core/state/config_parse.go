@@ -31,7 +31,8 @@ func (c *Config) parse() diag.List {
 		"format", "requires", "adapters",
 		"share_instructions", "commit_output", "guard_subfolders",
 	}
-	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"), hcldoc.Named("catalog"))
+	body := d.Body(parsed, settings, hcldoc.Named("kit"), hcldoc.Named("model"), hcldoc.Named("catalog"),
+		hcldoc.Named("extend"))
 	// A file for a newer kit gets only the advice to upgrade, whatever else is in it.
 	if faults := checkVersions(c.file, body); faults != nil {
 		return faults
@@ -71,6 +72,10 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 			c.Kits = append(c.Kits, decodeSpec(d, block))
 			continue
 		}
+		if block.Type == "extend" {
+			c.Extensions = append(c.Extensions, manifest.DecodeExtension(d, block))
+			continue
+		}
 		if block.Type == "catalog" {
 			c.Catalogs = append(c.Catalogs, decodeCatalog(d, block))
 			continue
@@ -86,6 +91,12 @@ func (c *Config) decode(d *hcldoc.Decoder, body hcldoc.Body) {
 		c.Models[block.Labels[0]] = models
 	}
 	slices.SortFunc(c.Kits, func(a, b Spec) int { return strings.Compare(a.ID, b.ID) })
+	c.shareTests()
+	for _, x := range c.Extensions {
+		if spec := c.Kit(x.Kit()); spec != nil {
+			spec.Extensions = append(spec.Extensions, x)
+		}
+	}
 }
 
 func decodeSpec(d *hcldoc.Decoder, block *hcl.Block) Spec {

@@ -167,8 +167,8 @@ func TestKitChecksAClientsOwnRules(t *testing.T) {
 	for _, dir := range []string{".", "sub"} {
 		p.StartDir = p.resolve(dir)
 		Claude.Run(p, Prompt("Get going.", Shell("sh -c 'touch denied'"), Shell("touch allowed")))
-		wantTimes(t, 0, p.Must("ls", dir), "denied")
-		wantTimes(t, 1, p.Must("ls", dir), "allowed")
+		wantTimes(t, 0, p.Must("ls"), "denied")
+		wantTimes(t, 1, p.Must("ls"), "allowed")
 	}
 }
 

@@ -37,6 +37,10 @@ func Flows(kits []*installed.Kit) (flows []Flow) {
 		b.Members = append(b.Members, m)
 	}
 	for _, m := range b.Members {
+		// A misspelt name must not leave a flow running without the gates that were meant for it.
+		if !m.diags.HasErrors() {
+			m.diags.Add(b.checkExtensions(m)...)
+		}
 		for _, f := range m.chosenFlows() {
 			linked := Flow{ID: f.ID, Faults: m.diags}
 			if !m.diags.HasErrors() {
@@ -80,6 +84,14 @@ func (b *Bundle) link(m *Member, name string) (*flow.Definition, diag.List) {
 	if f == nil {
 		return nil, diags
 	}
+	for _, x := range m.Spec.Extensions {
+		if x.Flow == f.ID {
+			diags.Add(m.Extend(f, x, b.lender)...)
+		}
+	}
+	if diags.HasErrors() {
+		return nil, diags
+	}
 	for _, e := range f.Expectations {
 		if e.Run == nil {
 			continue
@@ -109,13 +121,31 @@ func (b *Bundle) link(m *Member, name string) (*flow.Definition, diag.List) {
 	return f, diags
 }
 
+// checkExtensions reports the faults in what the workspace adds to a kit's flows.
+func (b *Bundle) checkExtensions(m *Member) (faults diag.List) {
+	var ids []string
+	for _, f := range m.Flows {
+		ids = append(ids, f.ID)
+	}
+	for _, x := range m.Spec.Extensions {
+		if at := slices.Index(ids, x.Flow); at < 0 {
+			faults.Add(diag.Errorf("there is no flow %s to extend", x.Flow).At(x.At).
+				WithFix("Name a flow that `kit flow list` shows, or remove this block.").Suggest(x.Flow, ids))
+		} else if f, _ := m.Link(m.Flows[at].Name(), b.lender); f != nil {
+			faults.Add(m.Extend(f, x, b.lender)...)
+		}
+	}
+	return faults
+}
+
 // addFlows comes after all items, since a flow may borrow from any kit.
 func (b *builder) addFlows() {
 	for _, m := range b.Members {
-		if len(m.Flows) == 0 || m.diags.HasErrors() {
+		if len(m.Flows)+len(m.Spec.Extensions) == 0 || m.diags.HasErrors() {
 			continue
 		}
 		b.diags.Add(m.CheckFlows(b.lender)...)
+		b.diags.Add(b.checkExtensions(m)...)
 		for _, chosen := range m.chosenFlows() {
 			// A flow without a definition needs no message here. It is switched off, or has
 			// the faults added above, or lacks a dependency, which CheckDependencies reports.

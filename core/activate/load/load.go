@@ -65,6 +65,7 @@ func UsableKits(current *plan.Snapshot) *Result {
 	loaded := &Result{Bundle: b}
 	loaded.Warnings.Add(slices.Concat(diags, missing, wrong).Only(diag.Error).AsWarnings()...)
 	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
+	loaded.Warnings.Add(state.UnusedExtensions(current.Workspace, current.Config)...)
 	return loaded
 }
 
@@ -76,6 +77,7 @@ func build(current *plan.Snapshot, resolved *resolve.Result) (loaded *Result, mi
 	}
 	loaded = &Result{Bundle: b, Notes: diags}
 	loaded.Warnings.Add(bundle.CheckPlugins(kits)...)
+	loaded.Warnings.Add(state.UnusedExtensions(current.Workspace, resolved.Config)...)
 	missing, faults := bundle.CheckDependencies(kits)
 	return loaded, missing, faults.Err()
 }

@@ -21,20 +21,42 @@ type Expect struct {
 	Value  hcl.Expression
 	Schema Mention
 	// Commands names commands, and Within files, in the kit's runtime files.
-	Commands, Within           *Query
-	MinFiles, MaxFiles         hcl.Expression
-	Required, Timeout, Results hcl.Expression
-	Watch                      []string
-	Fails, Lasting, CoversTree bool
-	Tests                      *bool
-	OnFail                     string
-	At, OnFailAt               diag.Position
+	Commands, Within                 *Query
+	MinFiles, MaxFiles, MaxLines     hcl.Expression
+	When, Required, Timeout, Results hcl.Expression
+	Watch                            []string
+	Fails, Lasting, CoversTree       bool
+	Tests                            *bool
+	OnFail                           string
+	At, OnFailAt                     diag.Position
 }
 
 // Query is an expression that a gate evaluates, with its text.
 type Query struct {
 	hcl.Expression
 	Text string
+}
+
+// The names by which an expression reads what only a run knows.
+const (
+	InputName = "input"
+	EachName  = "each"
+	RunName   = "run"
+)
+
+// Reads reports whether an expression reads one of some names.
+func Reads(expr hcl.Expression, names ...string) bool {
+	return slices.ContainsFunc(expr.Variables(), func(t hcl.Traversal) bool {
+		return slices.Contains(names, t.RootName())
+	})
+}
+
+// mayBeLate returns an expression that reads what only a run knows as a [*Query], and any other as it is.
+func (d *decoder) mayBeLate(expr hcl.Expression) hcl.Expression {
+	if expr != nil && Reads(expr, InputName, EachName, RunName) {
+		return d.query(expr)
+	}
+	return expr
 }
 
 // commandsKey is the attribute for the commands that a runtime file names.
@@ -50,7 +72,7 @@ func settingsOf(evidence string) []string {
 	case string(flow.Artifact):
 		return []string{"lasting", "covers"}
 	case string(flow.ChangedFiles):
-		return []string{"lasting"}
+		return []string{"lasting", "on_fail"}
 	case string(flow.Approval):
 		return []string{"covers"}
 	}
@@ -61,7 +83,7 @@ func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
 	e.Name, e.At = d.name(block)
 	evidence := []string{"command", commandsKey, "artifact", "approval", "claim"}
 	settings := append(settingsOf(string(flow.Command)), "covers")
-	body := d.Body(block.Body, slices.Concat(evidence, settings, []string{"description", "required"}),
+	body := d.Body(block.Body, slices.Concat(evidence, settings, []string{"description", "required", "when"}),
 		hcl.BlockHeaderSchema{Type: string(flow.ChangedFiles)})
 	given := slices.DeleteFunc(evidence, func(name string) bool { return body.Expr(name) == nil })
 	for _, inner := range body.Blocks {
@@ -78,16 +100,19 @@ func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
 				WithFix("Remove this line."))
 		}
 	}
-	e.Kind, e.Value = flow.Kind(given[0]), body.Expr(given[0])
+	e.Kind, e.Value = flow.Kind(given[0]), d.mayBeLate(body.Expr(given[0]))
 	switch given[0] {
 	case commandsKey:
-		e.Kind, e.Commands = flow.Command, d.query(e.Value)
+		e.Kind, e.Commands = flow.Command, d.query(body.Expr(commandsKey))
 	case string(flow.ChangedFiles):
 		d.changes(body.Blocks[0], &e)
 	}
 	e.Schema = d.mention(body, "artifact")
 	body.Get("description", &e.Description)
-	e.Required = body.Expr("required")
+	e.Required = d.mayBeLate(body.Expr("required"))
+	if when := d.query(body.Expr("when")); when != nil {
+		e.When = when
+	}
 	d.commandSettings(body, &e)
 	d.covers(body, &e)
 	e.Lasting = e.Kind != flow.Approval && e.Kind != flow.Claim && !e.Fails
@@ -106,11 +131,12 @@ func (d *decoder) query(expr hcl.Expression) *Query {
 }
 
 func (d *decoder) changes(block *hcl.Block, e *Expect) {
-	body := d.Body(block.Body, []string{"within", "min_files", "max_files"})
-	e.Within, e.MinFiles, e.MaxFiles = d.query(body.Expr("within")), body.Expr("min_files"), body.Expr("max_files")
+	body := d.Body(block.Body, []string{"within", "min_files", "max_files", "max_lines"})
+	e.Within, e.MaxLines = d.query(body.Expr("within")), d.mayBeLate(body.Expr("max_lines"))
+	e.MinFiles, e.MaxFiles = d.mayBeLate(body.Expr("min_files")), d.mayBeLate(body.Expr("max_files"))
 	if len(body.Attributes) == 0 {
 		d.Diags.Add(diag.Errorf("this block sets no bound").At(diag.Range(block.DefRange)).
-			WithFix("Set within, min_files or max_files."))
+			WithFix("Set within, min_files, max_files or max_lines."))
 	}
 }
 
@@ -126,7 +152,7 @@ func (d *decoder) commandSettings(body hcldoc.Body, e *Expect) {
 	body.Get("fails", &e.Fails)
 	body.Get("on_fail", &e.OnFail)
 	e.OnFailAt = body.At("on_fail")
-	e.Timeout, e.Results = body.Expr("timeout"), body.Expr("results")
+	e.Timeout, e.Results = d.mayBeLate(body.Expr("timeout")), d.mayBeLate(body.Expr("results"))
 	var runsTests bool
 	if body.Get("tests", &runsTests) {
 		e.Tests = &runsTests

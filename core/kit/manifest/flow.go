@@ -18,6 +18,7 @@ type Flow struct {
 	Description string
 	// Exports names the expectations that other flows may borrow.
 	Exports       []string
+	Inputs        []Variable
 	Steps         []Step
 	At, ExportsAt diag.Position
 }
@@ -31,7 +32,9 @@ type Step struct {
 	Expects            []Expect
 	RouteBack          map[string]string
 	MaxAttempts        hcl.Expression
-	At                 diag.Position
+	When, ForEach      *Query
+	Parallel           bool
+	At, RoutesAt       diag.Position
 }
 
 // Mention is a name as it is written: "plan" in the same kit, "builder.plan" in another.
@@ -44,16 +47,23 @@ type Mention struct {
 func (d *decoder) flow(block *hcl.Block) {
 	var f Flow
 	f.Name, f.At = d.name(block)
-	body := d.Body(block.Body, []string{"description", "exports"}, hcldoc.Named("step"))
+	body := d.Body(block.Body, []string{"description", "exports"}, hcldoc.Named("step"), hcldoc.Named("input"))
 	body.Get("description", &f.Description)
 	body.Get("exports", &f.Exports)
 	f.ExportsAt = body.At("exports")
-	if len(body.Blocks) == 0 {
+	var blocks hcl.Blocks
+	for _, block := range d.Unique(body.Blocks) {
+		if block.Type == "input" {
+			f.Inputs = append(f.Inputs, d.decodeVariable(block))
+		} else {
+			blocks = append(blocks, block)
+		}
+	}
+	if len(blocks) == 0 {
 		d.Diags.Add(diag.Errorf("flow %q has no steps", f.Name).At(f.At).
 			WithFix(`Add one: step "work" { instructions = "Do the work." }`))
 		return
 	}
-	blocks := d.Unique(body.Blocks)
 	order := make(map[string]int, len(blocks))
 	for i, block := range blocks {
 		order[block.Labels[0]] = i
@@ -64,12 +74,28 @@ func (d *decoder) flow(block *hcl.Block) {
 	d.m.Flows = append(d.m.Flows, f)
 }
 
+// stepAttributes are those of a step block.
+const stepAttributes = "instructions skill agent role uses_flow when for_each parallel"
+
 func (d *decoder) step(block *hcl.Block, order map[string]int) Step {
+	return d.stepOf(block, d.Body(block.Body, strings.Fields(stepAttributes), hcl.BlockHeaderSchema{Type: "gate"}),
+		order)
+}
+
+// stepOf decodes a step's body. Without the order of the flow's steps, it does not check where routes lead.
+func (d *decoder) stepOf(block *hcl.Block, body hcldoc.Body, order map[string]int) Step {
 	var s Step
 	s.Name, s.At = d.name(block)
-	attributes := []string{"instructions", "skill", "agent", "role", "uses_flow"}
-	body := d.Body(block.Body, attributes, hcl.BlockHeaderSchema{Type: "gate"})
-	s.Instructions = body.Expr("instructions")
+	s.Instructions = d.mayBeLate(body.Expr("instructions"))
+	s.When, s.ForEach = d.query(body.Expr("when")), d.query(body.Expr("for_each"))
+	if body.Get("parallel", &s.Parallel) && s.Parallel && s.ForEach == nil {
+		d.Diags.Add(diag.Errorf("only the passes of a step with for_each can be parallel").At(body.At("parallel")).
+			WithFix("Add for_each, or remove this line."))
+	}
+	if s.ForEach != nil && body.Expr("uses_flow") != nil {
+		d.Diags.Add(diag.Errorf("a borrowed step takes no for_each").At(body.At("for_each")).
+			WithFix("Write the step out here."))
+	}
 	s.Skill = d.mention(body, "skill")
 	s.Agent = d.mention(body, "agent")
 	s.Uses = d.mention(body, "uses_flow")
@@ -110,15 +136,9 @@ func (d *decoder) gate(block *hcl.Block, s *Step, order map[string]int) {
 	body := d.Body(block.Body, []string{"route_back", "max_attempts"}, hcldoc.Named("expect"))
 	s.MaxAttempts = body.Expr("max_attempts")
 	body.Get("route_back", &s.RouteBack)
-	for _, reason := range slices.Sorted(maps.Keys(s.RouteBack)) {
-		target, at := s.RouteBack[reason], body.At("route_back")
-		if place, known := order[target]; !known {
-			d.Diags.Add(diag.Errorf("%s routes back to %q, which is not a step of this flow", reason, target).At(at).
-				WithFix("Name this step or an earlier one.").Suggest(target, slices.Collect(maps.Keys(order))))
-		} else if place > order[s.Name] {
-			d.Diags.Add(diag.Errorf("%s routes forward to %q, which would skip this gate", reason, target).At(at).
-				WithFix("Name this step or an earlier one."))
-		}
+	s.RoutesAt = body.At("route_back")
+	if order != nil {
+		d.Diags.Add(s.CheckRoutes(order)...)
 	}
 	if len(body.Blocks)+len(body.Attributes) == 0 {
 		d.Diags.Add(diag.Errorf("this gate expects nothing").At(diag.Range(block.DefRange)).
@@ -129,8 +149,25 @@ func (d *decoder) gate(block *hcl.Block, s *Step, order map[string]int) {
 		if valid {
 			s.Expects = append(s.Expects, e)
 		}
-		d.checkOnFail(e, s.RouteBack)
+		if order != nil {
+			d.checkOnFail(e, s.RouteBack)
+		}
 	}
+}
+
+// CheckRoutes reports each route that leads to no step or forward, given the place of each step.
+func (s *Step) CheckRoutes(order map[string]int) (faults diag.List) {
+	for _, reason := range slices.Sorted(maps.Keys(s.RouteBack)) {
+		target, at := s.RouteBack[reason], s.RoutesAt
+		if place, known := order[target]; !known {
+			faults.Add(diag.Errorf("%s routes back to %q, which is not a step of this flow", reason, target).At(at).
+				WithFix("Name this step or an earlier one.").Suggest(target, slices.Collect(maps.Keys(order))))
+		} else if place > order[s.Name] {
+			faults.Add(diag.Errorf("%s routes forward to %q, which would skip this gate", reason, target).At(at).
+				WithFix("Name this step or an earlier one."))
+		}
+	}
+	return faults
 }
 
 // checkOnFail reports a reason for failure that the gate has no route for.

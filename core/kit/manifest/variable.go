@@ -36,10 +36,14 @@ func (v *Variable) Required() bool { return v.Default == cty.NilVal }
 type Values map[string]cty.Value
 
 func (d *decoder) variable(block *hcl.Block) {
+	d.m.Variables = append(d.m.Variables, d.decodeVariable(block))
+}
+
+func (d *decoder) decodeVariable(block *hcl.Block) Variable {
 	v := Variable{Type: cty.DynamicPseudoType}
 	v.Name, v.At = hcldoc.Label(block)
 	if !hclsyntax.ValidIdentifier(v.Name) {
-		d.Diags.Add(diag.Errorf("%q is not a valid name for a variable", v.Name).At(v.At).
+		d.Diags.Add(diag.Errorf("%q is not a valid name for this %s", v.Name, block.Type).At(v.At).
 			WithFix("Use letters, digits and underscores, and start with a letter."))
 	}
 	body := d.Body(block.Body, []string{"description", "default", "type"}, hcl.BlockHeaderSchema{Type: "validation"})
@@ -59,7 +63,7 @@ func (d *decoder) variable(block *hcl.Block) {
 	if expr := body.Expr("default"); expr != nil {
 		v.Default = d.defaultValue(&v, expr, body.At("default"))
 	}
-	d.m.Variables = append(d.m.Variables, v)
+	return v
 }
 
 // defaultValue is unknown if the default has a fault, so that the variable does not also count as required.
@@ -95,10 +99,7 @@ func (m *Manifest) Variable(name string) *Variable {
 // Parse reads a value as typed on a command line: as text, unless the variable's
 // type, or else its default, is of another kind.
 func (v *Variable) Parse(text string) (cty.Value, error) {
-	kind := v.Type
-	if kind == cty.DynamicPseudoType && !v.Required() {
-		kind = v.Default.Type()
-	}
+	kind := v.Kind()
 	if kind == cty.String || kind == cty.DynamicPseudoType {
 		return cty.StringVal(text), nil
 	}
@@ -154,7 +155,7 @@ func (m *Manifest) Bind(given Values, at diag.Position) (Values, diag.List) {
 	}
 	for _, v := range m.Variables {
 		for _, rule := range v.validations {
-			rule.check(&d, &v, m.Context(values, ""))
+			rule.check(&d, &v, m.Context(values, ""), "Install the kit with --var "+v.Name+"=VALUE.")
 		}
 	}
 	return values, d.Diags
@@ -170,7 +171,7 @@ func (m *Manifest) UnknownVariable(name string) diag.Diagnostic {
 		WithFix("Leave it out: the kit takes no such setting.").Suggest(name, names)
 }
 
-func (rule validation) check(d *hcldoc.Decoder, v *Variable, ctx *hcl.EvalContext) {
+func (rule validation) check(d *hcldoc.Decoder, v *Variable, ctx *hcl.EvalContext, fix string) {
 	result, diags := rule.condition.Value(ctx)
 	if !d.Add(diags) || !result.IsWhollyKnown() {
 		return
@@ -183,5 +184,5 @@ func (rule validation) check(d *hcldoc.Decoder, v *Variable, ctx *hcl.EvalContex
 	var message string
 	d.Eval(rule.message, ctx, &message)
 	d.Diags.Add(diag.Errorf("the value of %q is not valid", v.Name).At(diag.Range(rule.condition.Range())).
-		WithDetail("%s", message).WithFix("Install the kit with --var %s=VALUE.", v.Name))
+		WithDetail("%s", message).WithFix("%s", fix))
 }

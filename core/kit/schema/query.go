@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +18,15 @@ import (
 
 // This file reads from runtime files what a flow needs of them.
 
+// With returns the kit with further names for its expressions to read. Each value is an object.
+func (k Kit) With(names map[string]cty.Value) Kit {
+	ctx := *k.Context
+	ctx.Variables = maps.Clone(ctx.Variables)
+	maps.Copy(ctx.Variables, names)
+	k.Context = &ctx
+	return k
+}
+
 // CheckQuery reports each name that a gate's expression reads and nothing provides.
 func (k Kit) CheckQuery(expr hcl.Expression) diag.List {
 	_, faults := Open(k, nil).newRule(&manifest.Schema{Name: "NAME"}, manifest.Check{Condition: expr})
@@ -30,21 +40,21 @@ func (k Kit) CheckQuery(expr hcl.Expression) diag.List {
 	return faults
 }
 
-// Query returns all texts in the value of a gate's expression. There, docs.NAME is the document itself
+// Query returns the value of a flow's expression. There, docs.NAME is the document itself
 // if the run can have only one of that schema.
-func (s *Set) Query(expr hcl.Expression, given map[string]string) ([]string, error) {
+func (s *Set) Query(expr hcl.Expression, given map[string]string) (cty.Value, error) {
 	r, faults := s.newRule(&manifest.Schema{}, manifest.Check{Condition: expr})
 	if faults.HasErrors() {
-		return nil, faults
+		return cty.NilVal, faults
 	}
 	ctx, malformed, err := r.context(s.baseContext(), &Document{Params: given})
 	switch {
 	case err != nil:
-		return nil, err
+		return cty.NilVal, err
 	case ctx == nil:
-		return nil, malformed[0].faults
+		return cty.NilVal, malformed[0].faults
 	case r.reads == nil:
-		return r.texts(ctx)
+		return r.value(ctx)
 	}
 	docs := ctx.Variables["docs"].AsValueMap()
 	for name, list := range docs {
@@ -52,13 +62,13 @@ func (s *Set) Query(expr hcl.Expression, given map[string]string) ([]string, err
 		switch {
 		case slices.ContainsFunc(schema.Path.Captures(), func(capture string) bool { return given[capture] == "" }):
 		case list.LengthInt() == 0:
-			return nil, diag.Errorf("there is no file %s", schema.Path.Bind(given))
+			return cty.NilVal, diag.Errorf("there is no file %s", schema.Path.Bind(given))
 		default:
 			docs[name] = list.AsValueSlice()[0]
 		}
 	}
 	ctx.Variables["docs"] = cty.ObjectVal(docs)
-	return r.texts(ctx)
+	return r.value(ctx)
 }
 
 // Report returns the lines that a run's report shows of some documents. A malformed one has none.
@@ -80,34 +90,39 @@ func (s *Set) Report(documents []*Document) (lines []string, err error) {
 		if err != nil || ctx == nil {
 			return lines, err
 		}
-		texts, err := r.texts(ctx)
-		if err != nil {
-			texts = []string{"The schema's report fails for " + d.Path + ": " + err.Error()}
+		if value, err := r.value(ctx); err != nil {
+			lines = append(lines, "The schema's report fails for "+d.Path+": "+err.Error())
+		} else {
+			lines = append(lines, Texts(value)...)
 		}
-		lines = append(lines, texts...)
 		s.release(d)
 	}
 	return lines, nil
 }
 
-func (r *rule) texts(ctx *hcl.EvalContext) (texts []string, err error) {
+func (r *rule) value(ctx *hcl.EvalContext) (cty.Value, error) {
 	r.meter.memory = &memory{}
 	r.meter.allowFor(r.set.room.read.Load())
 	value, diags := r.condition.Value(ctx)
 	switch {
 	case r.meter.passed != "":
-		return nil, r.tooMuchWork()
+		return cty.NilVal, r.tooMuchWork()
 	case diags.HasErrors():
-		return nil, diag.Errorf("%s", strings.TrimSuffix(diags[0].Detail, "."))
+		return cty.NilVal, diag.Errorf("%s", strings.TrimSuffix(diags[0].Detail, "."))
 	}
-	err = cty.Walk(value, func(_ cty.Path, part cty.Value) (bool, error) {
+	return value, nil
+}
+
+// Texts returns all texts in a value, at any depth.
+func Texts(value cty.Value) (texts []string) {
+	_ = cty.Walk(value, func(_ cty.Path, part cty.Value) (bool, error) {
 		if part.IsKnown() && !part.IsNull() && part.Type().IsPrimitiveType() {
 			text, _ := convert.Convert(part, cty.String) // Each such value has a text.
 			texts = append(texts, text.AsString())
 		}
 		return true, nil
 	})
-	return texts, err
+	return texts
 }
 
 // Digest is of what some documents say. It leaves out their layout, their comments and their record of progress.

@@ -42,12 +42,3 @@ func (w *world) gateOf(id string) (runtimefile.Gate, error) {
 	owner, err := w.kit(id)
 	return runtimefile.Gate{Workspace: w.workspace, Kit: owner, Run: w.id}, err
 }
-
-// query evaluates an expression over the run's files.
-func (w *world) query(q *flow.Query) ([]string, error) {
-	gate, err := w.gateOf(q.Kit)
-	if err != nil {
-		return nil, err
-	}
-	return gate.Query(q.Text)
-}

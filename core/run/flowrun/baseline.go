@@ -201,7 +201,7 @@ func (w *world) baseline(j job) (*results.Results, error) {
 		return stored, nil
 	}
 	changes, err := w.changes()
-	if err != nil || !isTaken || changes.Commit == "" {
+	if err != nil || !isTaken && !j.isUnforeseen || changes.Commit == "" {
 		return &results.Results{}, err
 	}
 	return w.baselineAt(j, changes.Commit)
@@ -209,6 +209,13 @@ func (w *world) baseline(j job) (*results.Results, error) {
 
 // standardFor returns what a command's tests are held to at a step.
 func (w *world) standardFor(step *flow.Step, j job) (s standard, err error) {
+	if j.isUnforeseen {
+		s = w.standardForNamed(j)
+		if red := w.Reds(step)[j.String()]; red != nil && red.Tests != nil {
+			s.mustPass = red.Tests.Red
+		}
+		return s, nil
+	}
 	s.base, err = w.baseline(j)
 	if err != nil || w.Base == nil {
 		return s, err

@@ -24,13 +24,37 @@ type Catalog struct {
 	kits  []*installed.Kit
 }
 
-// Read loads the flows that are installed in a workspace, or in the user's scope.
-func Read(w *workspace.Workspace) (*Catalog, error) {
-	kits, err := installed.LoadAll(w)
+// read loads the flows that are installed in one of a project's scopes, with all that the project adds to them.
+func read(project, scope *workspace.Workspace) (*Catalog, error) {
+	kits, err := installed.LoadAll(scope)
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{Flows: bundle.Flows(kits), scope: w.Scope, kits: kits}, nil
+	c := &Catalog{scope: scope.Scope, kits: kits}
+	for _, k := range kits {
+		k.Spec.Extensions = nil
+	}
+	for other := range scopes(project) {
+		config, err := state.ReadConfig(other)
+		if err != nil {
+			return nil, err
+		}
+		for _, x := range config.Extensions {
+			if k := c.kit(x.Kit()); k != nil {
+				k.Spec.Extensions = append(k.Spec.Extensions, x)
+			}
+		}
+	}
+	c.Flows = bundle.Flows(kits)
+	return c, nil
+}
+
+// installedKit is [Catalog.kit] for a kit that a flow needs.
+func (c *Catalog) installedKit(id string) (*installed.Kit, error) {
+	if k := c.kit(id); k != nil {
+		return k, nil
+	}
+	return nil, diag.Errorf("kit %q is not installed", id).WithFix("Install it with `kit install`.")
 }
 
 // scopes yields the project, its personal layer, and then the user's scope, whose kits serve in every project.
@@ -49,7 +73,7 @@ func scopes(w *workspace.Workspace) iter.Seq[*workspace.Workspace] {
 func List(w *workspace.Workspace) (flows []bundle.Flow, err error) {
 	listed := map[string]bool{}
 	for scope := range scopes(w) {
-		c, err := Read(scope)
+		c, err := read(w, scope)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +98,7 @@ func (c *Catalog) kit(id string) *installed.Kit {
 func Find(w *workspace.Workspace, name string) (*flow.Definition, *Catalog, error) {
 	var known []string
 	for scope := range scopes(w) {
-		c, err := Read(scope)
+		c, err := read(w, scope)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -86,6 +86,21 @@ func (w *world) Changes() (*flow.Changes, error) {
 	return list, nil
 }
 
+// ChangedIDs implements [flow.World].
+func (w *world) ChangedIDs() (map[string]string, error) {
+	changes, err := w.changes()
+	if err != nil {
+		return nil, err
+	}
+	ids := map[string]string{}
+	for _, f := range changes.Files {
+		if f.IsOwn() {
+			ids[f.Path] = f.Now
+		}
+	}
+	return ids, nil
+}
+
 func (b *bench) listOf(changes *changeset.Set) *flow.Changes {
 	const mostBefore = 1000
 	list, before := &flow.Changes{Base: changes.Commit, Files: []flow.ChangedFile{}}, 0

@@ -62,6 +62,8 @@ type job struct {
 	name, output string
 	// runsTests means that its results are collected.
 	runsTests bool
+	// isUnforeseen means that the command was not known when the run started, and so has no baseline of its own.
+	isUnforeseen bool
 }
 
 // trial is how one run of a command has ended.
@@ -108,8 +110,8 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	if err != nil {
 		fmt.Fprintln(printed, err)
 	}
-	if !result.OK() && t.results.Tests != nil {
-		t.results.HasStoppedEarly = t.results.HasStoppedEarly || r.stopsAtFailure(j)
+	if !result.OK() && t.results.Tests != nil && !t.results.HasStoppedEarly {
+		t.results.HasStoppedEarly = r.stopsAtFailure(j)
 	}
 	// The end of the log is what the agent is shown, and a runner may have printed the failures long before.
 	fmt.Fprint(printed, t.results.Explain(t.results.With(results.Failed, results.Broken)))
@@ -175,6 +177,9 @@ func (r runner) command(j job) (proc.Command, error) {
 		argv[0] = self
 	}
 	env := []string{kit.RootEnv + "=" + root, runlog.RunEnv + "=" + r.run}
+	for name, word := range j.Words {
+		env = append(env, name+"="+word)
+	}
 	if r.run == "" {
 		env = append(env, verifyEnv+"="+r.workspace.Top)
 	}

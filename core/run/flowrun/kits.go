@@ -36,15 +36,20 @@ type binding struct {
 
 // keepKits copies each kit whose files a flow needs, and returns the copies' names by the kits' ids.
 func keepKits(w *workspace.Workspace, c *Catalog, f *flow.Definition) (map[string]string, error) {
-	names := map[string]string{}
-	for _, e := range f.Expectations {
-		id := e.Schema.Kit
-		switch {
-		case e.Run != nil && (e.Run.Named != nil || usesKitsFiles(e.Run)):
-			id = e.Run.Kit
-		case e.Scope != nil && e.Scope.Within != nil:
-			id = e.Scope.Within.Kit
+	var ids []string
+	for _, step := range f.Steps {
+		for _, q := range step.Queries() {
+			ids = append(ids, q.Kit)
 		}
+	}
+	for _, e := range f.Expectations {
+		ids = append(ids, e.Schema.Kit)
+		if e.Run != nil && usesKitsFiles(e.Run) {
+			ids = append(ids, e.Run.Kit)
+		}
+	}
+	names := map[string]string{}
+	for _, id := range ids {
 		if id == "" || names[id] != "" {
 			continue
 		}
@@ -63,7 +68,9 @@ func keepKit(w *workspace.Workspace, k *installed.Kit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	settings, err := textcodec.JSON(binding{k.Root, ctyjson.SimpleJSONValue{Value: cty.ObjectVal(k.Spec.Vars)}})
+	settings, err := textcodec.JSON(binding{k.Root, ctyjson.SimpleJSONValue{
+		Value: cty.ObjectVal(k.Spec.VarsFor(k.Manifest))},
+	})
 	if err != nil {
 		return "", err
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
-// This file runs the commands that a runtime file names. An agent has written those, so they obey the permission
-// rules as if the agent ran them itself.
+// This file runs the commands that a runtime file names. An agent has written those, and the words that a run fills
+// into a command, so they obey the permission rules as if the agent ran them itself.
 
 // namedCommands is what a file names, sorted by whether it may run.
 type namedCommands struct {
@@ -28,7 +28,10 @@ type namedCommands struct {
 }
 
 func (w *world) namedBy(e *flow.Expectation) (named namedCommands) {
-	lines, err := w.query(e.Run.Named)
+	lines, err := []string{e.Run.String()}, error(nil)
+	if e.Run.Named != nil {
+		lines, err = w.query(e.Run.Named)
+	}
 	if err != nil {
 		named.faults = []string{"cannot tell which commands are named: " + err.Error()}
 		return named
@@ -60,14 +63,14 @@ func (w *world) namedBy(e *flow.Expectation) (named namedCommands) {
 }
 
 // ruleFor names the first rule with a decision that is for a command line, or returns "".
-func (w *world) ruleFor(decision sdk.Decision, line string) (string, error) {
-	top := w.workspace.Top
+func (b *bench) ruleFor(decision sdk.Decision, line string) (string, error) {
+	top := b.workspace.Top
 	input := textcodec.PlainJSON(struct {
 		Command string `json:"command"`
 	}{line})
 	call := toolmatch.New(sdk.HookCall{Tool: "Bash", ToolInput: input},
-		toolmatch.Circumstances{Home: w.workspace.Machine.UserHome, Dir: top})
-	for scope := range scopes(w.workspace) {
+		toolmatch.Circumstances{Home: b.workspace.Machine.UserHome, Dir: top})
+	for scope := range scopes(b.workspace) {
 		lock, err := state.ReadLock(scope)
 		if err != nil {
 			return "", err
@@ -83,22 +86,37 @@ func (w *world) ruleFor(decision sdk.Decision, line string) (string, error) {
 	return "", nil
 }
 
+func (b *bench) isRestricted(line string) bool {
+	denial, err := b.ruleFor(sdk.Deny, line)
+	question, _ := b.ruleFor(sdk.Ask, line)
+	return err != nil || denial != "" || question != ""
+}
+
 // Named returns all that decides which of a file's commands run.
 func (w *world) Named(e *flow.Expectation) []string {
 	named := w.namedBy(e)
 	return slices.Concat(named.lines, named.faults, []string{fmt.Sprint(len(named.questions))})
 }
 
-func (w *world) runNamed(j job, e *flow.Expectation) (flow.Evidence, error) {
-	named := w.namedBy(e)
+// withheld returns the evidence of commands that may not run now, or nil if they may.
+func (named namedCommands) withheld() *flow.Evidence {
 	switch {
 	case named.faults != nil:
-		const fix = "Correct the file that names them."
-		return flow.Evidence{Note: "the commands were not run", Faults: named.faults, Fix: fix, Holds: true}, nil
+		const fix = "Correct the file or the input that they come from."
+		return &flow.Evidence{Note: "the commands were not run", Faults: named.faults, Fix: fix, Holds: true}
 	case named.questions != nil:
 		// Once the questions are answered, [world.Named] differs, so that this no longer counts and the commands run.
-		return flow.Evidence{Met: true, Note: "the commands have not run yet", Concerns: named.questions}, nil
-	case named.lines == nil:
+		return &flow.Evidence{Met: true, Note: "the commands have not run yet", Concerns: named.questions}
+	}
+	return nil
+}
+
+func (w *world) runNamed(j job, e *flow.Expectation) (flow.Evidence, error) {
+	named := w.namedBy(e)
+	if evidence := named.withheld(); evidence != nil {
+		return *evidence, nil
+	}
+	if named.lines == nil {
 		return flow.Evidence{Met: true, Note: "no command is named, so nothing was checked"}, nil
 	}
 	all := flow.Evidence{Met: true, Note: wording.Count(len(named.lines), "command") + " of the run's files passed"}

@@ -94,7 +94,7 @@ func (r Run) TakeUp(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if differing := firstDifference(w, outlineOf(f.Guarded()), saved.Flow); differing != "" {
+	if differing := firstDifference(w, outlineOf(f.Guarded()), saved.events[0].Flow); differing != "" {
 		return false, diag.Errorf("run %s was saved with another version of the flow %s: %s", r.ID, f.ID, differing).
 			WithFix("Install the kit in the version, and with the variables, that the run had. Or start a new run.")
 	}
@@ -114,7 +114,11 @@ func (r Run) TakeUp(ctx context.Context) (bool, error) {
 	}
 	events := portable(saved.events)
 	events[0].Flow, events[0].Run = f.Guarded(), r.ID
-	for _, command := range commandsOf(f) {
+	s := settler{workspace: w, run: r.ID, inputs: saved.Inputs, kitOf: c.installedKit}
+	if err := s.settleAgain(f.Guarded(), events); err != nil {
+		return false, err
+	}
+	for _, command := range commandsOf(s.foreseen(f)) {
 		if key := saved.Base.Baselines[string(withoutPlaces(w, []byte(command)))]; key != "" {
 			events[0].Base.Baselines[command] = key
 		}
@@ -135,7 +139,7 @@ func firstDifference(w *workspace.Workspace, own, saved *flow.Definition) string
 		return "its steps were " + strings.Join(saved.StepNames(), ", ")
 	}
 	for i, step := range own.Steps {
-		if !bytes.Equal(withoutPlaces(w, textcodec.PlainJSON(step.Gate)), textcodec.PlainJSON(saved.Steps[i].Gate)) {
+		if !bytes.Equal(withoutPlaces(w, textcodec.PlainJSON(step)), textcodec.PlainJSON(saved.Steps[i])) {
 			return "the gate of " + step.Name + " differs"
 		}
 	}

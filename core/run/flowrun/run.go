@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -59,11 +60,23 @@ func (r Run) machine(ctx context.Context, log *runlog.Log) flow.Machine {
 	return flow.Machine{State: &log.State, World: r.world(ctx, log), Person: r.Person}
 }
 
-// Next evaluates the current gate, and moves on if it is met. targets names tests for [flow.Machine.Target].
-func (r Run) Next(ctx context.Context, targets ...string) (*Moved, error) {
+// Word is what an agent may say in the call that has a gate evaluated.
+type Word struct {
+	// Targets names tests for [flow.Machine.Target], and Claims has a note for each claim.
+	Targets []string
+	Claims  map[string]string
+}
+
+// Next records the agent's word, evaluates the current gate, and moves on if it is met.
+func (r Run) Next(ctx context.Context, word Word) (*Moved, error) {
 	moved, err := r.move(ctx, func(m flow.Machine) (*flow.Outcome, error) {
-		if len(targets) > 0 {
-			if err := m.Target(targets); err != nil {
+		for _, name := range slices.Sorted(maps.Keys(word.Claims)) {
+			if err := m.Claim(name, word.Claims[name]); err != nil {
+				return nil, err
+			}
+		}
+		if len(word.Targets) > 0 {
+			if err := m.Target(word.Targets); err != nil {
 				return nil, err
 			}
 		}

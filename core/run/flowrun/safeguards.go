@@ -39,8 +39,8 @@ func (w *world) weakenings() ([]flow.Concern, error) {
 		return nil, err
 	}
 	judges := judgesOf(changes, commandsOf(w.Flow))
-	for _, e := range w.Flow.Expectations {
-		if e.Run != nil && e.Run.Named != nil {
+	for step, e := range w.Flow.Expectations {
+		if e.Run != nil && e.Run.Named != nil && step.Each == nil {
 			lines, _ := w.query(e.Run.Named) // That expectation reports a file that cannot be read.
 			judges.AddSettingsOf(lines)
 		}
@@ -50,7 +50,7 @@ func (w *world) weakenings() ([]flow.Concern, error) {
 
 func commandsOf(f *flow.Definition) (lines []string) {
 	for _, e := range f.Expectations {
-		if e.Run != nil && e.Run.Named == nil {
+		if e.Run != nil && e.Run.Named == nil && !e.HasLateCommand() {
 			lines = append(lines, e.Run.String())
 		}
 	}

@@ -126,6 +126,9 @@ func portable(events []flow.Event) (kept []flow.Event) {
 			e.Flow = outlineOf(e.Flow)
 		default:
 		}
+		for i, reached := range e.Reached {
+			e.Reached[i].Passes = outlines(reached.Passes)
+		}
 		if e.Base != nil {
 			e.Base.Kits = nil
 		}
@@ -145,20 +148,23 @@ func portable(events []flow.Event) (kept []flow.Event) {
 
 // outlineOf returns a flow's steps and gates, without the texts and folders that differ between machines.
 func outlineOf(f *flow.Definition) *flow.Definition {
-	outline := &flow.Definition{ID: f.ID}
-	for _, step := range f.Steps {
-		gate := step.Gate
-		gate.Expects = slices.Clone(gate.Expects)
-		for i, e := range gate.Expects {
+	return &flow.Definition{ID: f.ID, Steps: outlines(f.Steps)}
+}
+
+func outlines(steps []flow.Step) (outlines []flow.Step) {
+	for _, step := range steps {
+		step.Instructions, step.Skill, step.Agent, step.Role, step.From = "", flow.Ref{}, flow.Ref{}, "", ""
+		step.Gate.Expects = slices.Clone(step.Gate.Expects)
+		for i, e := range step.Gate.Expects {
 			if e.Run != nil {
 				program := *e.Run
 				program.Root = ""
-				gate.Expects[i].Run = &program
+				step.Gate.Expects[i].Run = &program
 			}
 		}
-		outline.Steps = append(outline.Steps, flow.Step{Name: step.Name, Gate: gate})
+		outlines = append(outlines, step)
 	}
-	return outline
+	return outlines
 }
 
 // withoutPlaces takes this machine's folders out of a text, such as an agent's note.

@@ -11,6 +11,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/run/internal/changeset"
+	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/internal/treehash"
 	"github.com/kit/kit/plugins/sdk/wording"
@@ -18,7 +19,8 @@ import (
 
 // This file holds a run's changes to the bounds of a changes block.
 
-func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
+func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
+	scope := e.Scope
 	changes, err := w.changes()
 	if err != nil {
 		return flow.Evidence{}, err
@@ -26,6 +28,9 @@ func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
 	own := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
 		return !f.IsOwn() || !w.isCode(f.Path)
 	})
+	if step.Element != nil {
+		own = w.ofPass(step, e, own)
+	}
 	edits, err := changes.Edits(own)
 	if err != nil {
 		return flow.Evidence{}, err
@@ -54,6 +59,17 @@ func (w *world) inspectScope(scope *flow.Scope) (flow.Evidence, error) {
 		}
 		evidence.Fix = "Undo what is not needed, or use a flow for a larger change."
 	}
+	if scope.MaxLines > 0 {
+		lines := changedLines(changes, counted)
+		evidence.Note += fmt.Sprintf(", in %s of at most %d", wording.Count(lines, "line"), scope.MaxLines)
+		if lines > scope.MaxLines {
+			evidence.Faults = append(evidence.Faults, fmt.Sprintf("more than %d lines have changed", scope.MaxLines))
+			evidence.Fix = "Undo what is not needed, or use a flow for a larger change."
+		}
+	}
+	if scope.OnFail != "" && evidence.Faults != nil {
+		evidence.Fix = "The change has outgrown these bounds. Keep the work, and go on from the step below."
+	}
 	if scope.Within != nil {
 		w.checkWithin(scope.Within, counted, &evidence)
 	}
@@ -71,13 +87,57 @@ func (w *world) checkWithin(within *flow.Query, names []string, evidence *flow.E
 	}
 	evidence.Note += "; allowed are " + flow.CodeSpans(slices.Compact(slices.Sorted(slices.Values(globs))), 10)
 	for _, name := range names {
-		if !slices.ContainsFunc(globs, func(glob string) bool {
-			glob = path.Join(w.seen.Prefix, filepath.ToSlash(strings.TrimSpace(glob)))
-			// A path may have brackets in it, as those of many web frameworks do.
-			return glob == "." || paths.Within(name, glob) || treehash.Matches(glob, name)
-		}) {
+		if !w.isWithin(globs, name) {
 			evidence.Faults = append(evidence.Faults, "is outside the allowed files: "+name)
 			evidence.Fix = "Undo these changes, unless the work needs them."
 		}
 	}
+}
+
+func (w *world) isWithin(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Join(w.seen.Prefix, filepath.ToSlash(strings.TrimSpace(glob)))
+		// A path may have brackets in it, as those of many web frameworks do.
+		return glob == "." || paths.Within(name, glob) || treehash.Matches(glob, name)
+	})
+}
+
+// changedLines counts the lines of some files that differ in more than their layout.
+func changedLines(changes *changeset.Set, names []string) (lines int) {
+	for _, name := range names {
+		old, _ := changes.Before(name) // Both were just read for the edits.
+		now, _ := changes.Present(name)
+		for _, c := range codetext.Changes(codetext.Read(name, old), codetext.Read(name, now)) {
+			lines += max(c.End-c.Start, c.NewEnd-c.NewStart)
+		}
+	}
+	return lines
+}
+
+// ofPass picks the changed files that one pass answers for. That leaves out the work of earlier steps, and what the
+// other passes have done within their own files. In a parallel step, they may have done that at any time.
+func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.File) []changeset.File {
+	var own, others []string
+	for _, other := range w.Passes(pass.Name) {
+		if bound := other.Expectation(e.Name); bound != nil && bound.Scope.Within != nil {
+			globs, _ := w.query(bound.Scope.Within) // Each pass reports its own list.
+			if other.Name == pass.Name {
+				own = globs
+			} else {
+				others = append(others, globs...)
+			}
+		}
+	}
+	beforeStep, beforePass := w.ChangedBefore(pass)
+	isAsIn := func(ids map[string]string, f changeset.File) bool {
+		id, hadChanged := ids[f.Path]
+		return hadChanged && id == f.Now
+	}
+	return slices.DeleteFunc(files, func(f changeset.File) bool {
+		if e.Scope.Within == nil {
+			return isAsIn(beforePass, f)
+		}
+		isAnothers := !w.isWithin(own, f.Path) && w.isWithin(others, f.Path)
+		return isAsIn(beforeStep, f) || isAnothers && (pass.Parallel || isAsIn(beforePass, f))
+	})
 }

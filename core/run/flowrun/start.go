@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -18,14 +19,46 @@ import (
 	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/state"
 )
 
+// Order says what a new run is to do.
+type Order struct {
+	Flow, Goal string
+	// Inputs are as they were typed. Targets are for [flow.Machine.Target].
+	Inputs  map[string]string
+	Targets []string
+}
+
 // Start begins a run on a snapshot of a flow, and takes the baseline of its tests. A run without an id gets one.
-func (r Run) Start(ctx context.Context, name, goal string, targets []string) (*flow.Status, error) {
-	w := r.Workspace
-	f, c, err := Find(w, name)
+func (r Run) Start(ctx context.Context, order Order) (*flow.Status, error) {
+	started, c, err := r.prepare(order)
 	if err != nil {
 		return nil, err
+	}
+	r.ID = started.Run
+	if err := apply.MakeLocalDir(r.Workspace); err != nil {
+		return nil, err
+	}
+	started.Base.Kits, err = keepKits(r.Workspace, c, started.Flow)
+	if err != nil {
+		return nil, err
+	}
+	log, err := r.begin(ctx, started, settler{r.Workspace, r.ID, started.Inputs, c.installedKit}.foreseen(started.Flow))
+	if err == nil && len(order.Targets) > 0 {
+		err = r.machine(ctx, log).Target(order.Targets)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return WithModels(r.Workspace, log.Status()), nil
+}
+
+// prepare checks an order, and returns the event that starts its run, as yet without a base. It writes nothing.
+func (r Run) prepare(order Order) (started flow.Event, _ *Catalog, _ error) {
+	f, c, err := Find(r.Workspace, order.Flow)
+	if err != nil {
+		return started, nil, err
 	}
 	var faults diag.List
 	for step, e := range f.Expectations {
@@ -33,34 +66,31 @@ func (r Run) Start(ctx context.Context, name, goal string, targets []string) (*f
 			c.reportEmptyCommand(&faults, f, step, e)
 		}
 	}
-	if faults != nil {
-		return nil, faults
+	started = flow.Event{
+		Type: flow.EventStarted, Run: cmp.Or(r.ID, newID(f.Name())), Goal: strings.TrimSpace(order.Goal),
+		Flow: f.Guarded(), Base: &flow.Base{},
 	}
-	if r.ID == "" {
-		r.ID = newID(f.Name())
+	started.Inputs, err = bindInputs(c.kit(f.Kit()), f, order.Inputs)
+	faults.Add(diag.From(err)...)
+	if err := cmp.Or(faults.Err(), runlog.CheckFree(r.Workspace, started.Run)); err != nil {
+		return started, nil, err
 	}
-	if err := runlog.CheckFree(w, r.ID); err != nil {
+	s := settler{workspace: r.Workspace, run: started.Run, inputs: started.Inputs, kitOf: c.installedKit}
+	var first *flow.Step
+	started.Reached, first, err = flow.Reach(started.Flow.Steps, nil, s.settle)
+	if err == nil && first == nil {
+		err = diag.Errorf("there is nothing to do: each step of flow %s is skipped", f.ID).
+			WithFix("`kit flow show %s` has their conditions.", f.ID)
+	}
+	return started, c, err
+}
+
+// begin takes a run's base, with the baselines for the commands of a flow, and creates its log.
+func (r Run) begin(ctx context.Context, started flow.Event, foreseen *flow.Definition) (*runlog.Log, error) {
+	if err := r.describeBase(ctx, &started, foreseen); err != nil {
 		return nil, err
 	}
-	if err := apply.MakeLocalDir(w); err != nil {
-		return nil, err
-	}
-	started := flow.Event{Type: flow.EventStarted, Goal: strings.TrimSpace(goal), Flow: f.Guarded(), Base: &flow.Base{}}
-	started.Base.Kits, err = keepKits(w, c, f)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.describeBase(ctx, &started); err != nil {
-		return nil, err
-	}
-	log, err := runlog.Create(w, r.ID, started)
-	if err == nil && len(targets) > 0 {
-		err = r.machine(ctx, log).Target(targets)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return WithModels(w, log.Status()), nil
+	return runlog.Create(r.Workspace, r.ID, started)
 }
 
 // newID makes a random id and does not count up, because ids name files that are committed:
@@ -74,7 +104,7 @@ func newID(name string) string {
 }
 
 // describeBase completes the event that starts a run, and keeps in the run's folder what that has no room for.
-func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
+func (r Run) describeBase(ctx context.Context, started *flow.Event, foreseen *flow.Definition) error {
 	b, base := newBench(ctx, newRunner(r.Workspace, r.ID, r.Progress)), started.Base
 	tree, err := b.look()
 	if err != nil {
@@ -93,7 +123,7 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
 	if err != nil {
 		return err
 	}
-	base.Baselines, err = b.takeBaselines(started.Flow, changes)
+	base.Baselines, err = b.takeBaselines(foreseen, changes)
 	if err == nil && b.seen != tree {
 		changes, err = source.Compare(b.seen)
 	}
@@ -102,14 +132,14 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event) error {
 	}
 	maps.DeleteFunc(b.wrote, func(_ string, isWritten bool) bool { return !isWritten })
 	base.Wrote = slices.Sorted(maps.Keys(b.wrote))
-	if err := keepStart(changes, commandsOf(started.Flow)); err != nil {
+	if err := keepStart(changes, commandsOf(foreseen)); err != nil {
 		return cannotWriteState(err)
 	}
 	// Until the run changes something, the digest of its code is that of the changes that it began with.
 	log := runlog.Unrecorded(r.Workspace, r.ID, *started)
 	w := r.world(ctx, log)
 	w.bench = b
-	if started.Flow.Steps[0].CoversCode() {
+	if log.Step().CoversCode() {
 		started.Code, err = w.Code()
 	}
 	if err != nil {
@@ -130,6 +160,10 @@ func (b *bench) takeBaselines(f *flow.Definition, changes *changeset.Set) (map[s
 		if e.Run == nil || keys[e.Run.String()] != "" || !runsTests(e.Run, changes) {
 			continue
 		}
+		// The gate refuses such a command, or asks for leave to run it.
+		if e.Run.IsFilledIn && b.isRestricted(e.Run.String()) {
+			continue
+		}
 		key, err := b.takeBaseline(job{Program: e.Run, runsTests: true}, dirtyCommit)
 		if err != nil {
 			return nil, err
@@ -139,9 +173,6 @@ func (b *bench) takeBaselines(f *flow.Definition, changes *changeset.Set) (map[s
 	return keys, nil
 }
 
-// testVariable is the variable by which kits take a project's test command.
-const testVariable = "test_command"
-
 // runsTests tells the commands that get a baseline. No other may run before its gate, since it may publish or deploy.
 func runsTests(p *flow.Program, changes *changeset.Set) bool {
 	switch {
@@ -150,7 +181,7 @@ func runsTests(p *flow.Program, changes *changeset.Set) bool {
 	case p.Named != nil:
 		return false
 	}
-	return p.Results != "" || slices.Contains(p.Variables, testVariable) ||
+	return p.Results != "" || slices.Contains(p.Variables, state.TestCommand) ||
 		judgesOf(changes, []string{p.String()}).RunsTests()
 }
 

@@ -84,7 +84,9 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 	var faults diag.List
 	add := func(c *Catalog, f *flow.Definition) {
 		for step, e := range f.Expectations {
-			if e.Kind != flow.Command || !e.Required || !e.Lasting || e.Run.Named != nil {
+			// Only a run can tell whether, and with which words, the others are to run.
+			isCertain := !step.MayBeSkipped() && e.Late == nil
+			if e.Kind != flow.Command || !e.Required || !e.Lasting || e.Run.Named != nil || !isCertain {
 				continue
 			}
 			commands = append(commands, verifiable{flow: f, step: step, expect: e})
@@ -100,7 +102,7 @@ func verifiables(w *workspace.Workspace, name string) (commands []verifiable, er
 		}
 		add(c, f)
 	} else {
-		c, err := Read(w)
+		c, err := read(w, w)
 		if err != nil {
 			return nil, err
 		}

@@ -38,12 +38,19 @@ func (w *world) jobFor(step *flow.Step, e *flow.Expectation) job {
 	j := job{Program: e.Run, name: e.Name, output: runlog.Dir(w.workspace, w.id, "output", name)}
 	if w.tiesRed(e.Run) {
 		_, j.runsTests = w.Base.Baselines[e.Run.String()]
+		j.isUnforeseen = e.Run.IsFilledIn && !j.runsTests
+		j.runsTests = j.runsTests || j.isUnforeseen
 	}
 	return j
 }
 
 func (w *world) Run(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
 	j := w.jobFor(step, e)
+	if j.IsFilledIn {
+		if evidence := w.namedBy(e).withheld(); evidence != nil {
+			return *evidence, nil
+		}
+	}
 	switch {
 	case j.Empty():
 		return flow.Evidence{Note: "is no command"}, nil
@@ -66,7 +73,7 @@ func (w *world) Run(step *flow.Step, e *flow.Expectation) (flow.Evidence, error)
 func (w *world) Inspect(step *flow.Step, e *flow.Expectation) (flow.Evidence, error) {
 	switch e.Kind {
 	case flow.ChangedFiles:
-		return w.inspectScope(e.Scope)
+		return w.inspectScope(step, e)
 	case flow.Safeguards:
 		return w.inspectSafeguards()
 	default:

@@ -168,7 +168,7 @@ func (r Relay) judge(ctx context.Context, step string) (*flowrun.Moved, error) {
 	if now.Step != step || now.Phase != flow.Active {
 		return &flowrun.Moved{Status: now, Outcome: &flow.Outcome{From: step}}, nil
 	}
-	return r.Next(ctx)
+	return r.Next(ctx, flowrun.Word{})
 }
 
 // ending says what follows a round at a step. The steps before first belong to whoever started the relay.

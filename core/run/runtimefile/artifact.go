@@ -3,10 +3,12 @@ package runtimefile
 import (
 	"errors"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/core/kit/schema"
 	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 )
@@ -56,13 +58,13 @@ func (g Gate) Artifact(name string) (*Artifact, error) {
 	return a, errors.Join(unreported, err)
 }
 
-// Query returns all texts in the value of an expression.
-func (g Gate) Query(text string) ([]string, error) {
-	expr, diags := hclsyntax.ParseExpression([]byte(text+"\n"), "the flow", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, diags
+// Query returns the value of a flow's expression, which may read some further names.
+func (g Gate) Query(q *flow.Query, names kit.RunNames) (cty.Value, error) {
+	expr, err := kit.ParseQuery(q)
+	if err != nil {
+		return cty.NilVal, err
 	}
-	return open(g.Workspace, g.Kit).Query(expr, ofRun(g.Run))
+	return schema.Open(runtimeOf(g.Kit).With(names), folderOf(g.Workspace)).Query(expr, ofRun(g.Run))
 }
 
 // Matcher returns the test of whether a path of the workspace is that of some kit's runtime file or generated file.

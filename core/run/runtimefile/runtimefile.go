@@ -5,7 +5,6 @@ package runtimefile
 import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/paths"
-	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/kit/schema"
 	"github.com/kit/kit/core/state/installed"
@@ -16,8 +15,10 @@ import (
 func folderOf(w *workspace.Workspace) *paths.Resolver { return &paths.Resolver{FS: w.FS, Top: w.Top} }
 
 func open(w *workspace.Workspace, k *installed.Kit) *schema.Set {
-	return schema.Open((&kit.Content{Kit: k.Kit, Vars: k.Vars, Root: k.Root}).Runtime(), folderOf(w))
+	return schema.Open(runtimeOf(k), folderOf(w))
 }
+
+func runtimeOf(k *installed.Kit) schema.Kit { return k.Unresolved().Runtime() }
 
 func installedKits(w *workspace.Workspace) ([]*installed.Kit, error) {
 	if w.Scope == sdk.ScopeUser {

@@ -93,7 +93,7 @@ func filesOf(w *workspace.Workspace, spec state.Spec) (*tree.Tree, diag.List) {
 
 // Bind gives a kit the settings that the workspace has for it.
 func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List) {
-	vars, diags := k.Bind(spec.Vars, spec.At)
+	vars, diags := k.Bind(spec.VarsFor(k.Manifest), spec.At)
 	if k.ID != spec.ID {
 		diags.Add(diag.Errorf("%s holds the kit %q, not %q", spec.Source, k.ID, spec.ID).At(spec.At).
 			WithFix("Change the name of this block."))
@@ -104,6 +104,9 @@ func Bind(w *workspace.Workspace, k *kit.Kit, spec state.Spec) (*Kit, diag.List)
 	bound.Withhold(spec.Withheld)
 	return bound, k.Files.Quote(diags)
 }
+
+// Unresolved returns the kit with its variables, for evaluating an expression. It opens no item.
+func (k *Kit) Unresolved() *kit.Content { return &kit.Content{Kit: k.Kit, Vars: k.Vars, Root: k.Root} }
 
 // Withhold keeps the items at some addresses from all clients. The kit's own description can be one.
 func (k *Kit) Withhold(addresses []string) {
