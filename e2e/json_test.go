@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/kit/kit/core/author/evals/script"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -49,7 +50,7 @@ func validate(ts *testscript.TestScript, schema *jsonschema.Resolved, text strin
 }
 
 func conforms(ts *testscript.TestScript, negated bool, args []string) {
-	exits(ts, negated, append(append([]string{args[0], "kit"}, args[1:]...), "--format", "json"))
+	script.Exits(ts, negated, append(append([]string{args[0], "kit"}, args[1:]...), "--format", "json"))
 	schemas, err := outputSchemas()
 	ts.Check(err)
 	for command, schema := range schemas {

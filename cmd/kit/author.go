@@ -46,6 +46,7 @@ func (a *app) newCommand() *cobra.Command {
 		files := wording.Count(len(made.Files), "file")
 		p.Linef("Started the kit %s in %s, with %s. Next, edit them, and run:", term.Bold.Of(made.ID), made.Dir, files)
 		p.Linef("  kit validate %s", shell.Quote(source))
+		p.Linef("  kit test %s", shell.Quote(source))
 		p.Linef("  kit install --link %s", shell.Quote(source))
 	})
 }

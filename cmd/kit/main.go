@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/kit/kit/core/author/evals"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/profile"
@@ -18,6 +19,9 @@ func main() {
 		// The adapters hold little and end soon, so their process collects garbage less often.
 		debug.SetGCPercent(200)
 		sdk.Serve(served()...)
+	}
+	if len(os.Args) == 2 && os.Args[1] == evals.WorkerArgument {
+		os.Exit(workOnEval())
 	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

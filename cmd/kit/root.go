@@ -71,6 +71,7 @@ func (a *app) root() *cobra.Command {
 	addGroup(root, "Write kits and adapters",
 		a.newCommand(),
 		a.validateCommand(),
+		a.testCommand(),
 		a.fmtCommand(),
 		a.importCommand(),
 		a.packCommand(),

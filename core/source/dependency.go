@@ -19,7 +19,7 @@ func (s *Sources) Dependency(id, source, dir string, parent Request, from Origin
 		request.Source = source
 	case !s.IsGit(parentSource):
 		var spelled Spelled
-		spelled, err = s.Spell(source, filepath.Join(s.Folders.Locate(parentSource), dir))
+		spelled, err = s.Spell(source, filepath.Join(s.Folders.Locate(s.orTested(parentSource)), dir))
 		request.Source, request.Ref = spelled.Source, spelled.Ref
 		request.Link = parent.Link && IsFolder(request.Source)
 	case IsFolder(source):

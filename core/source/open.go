@@ -181,6 +181,8 @@ func (s *Sources) openWhole(request Request, locked *Origin, ranges []string) (*
 	switch {
 	case o.Origin.Commit != "":
 		o.Files, o.Diagnostics = s.gitTree(at, o.Origin.Commit)
+	case s.orTested(request.Source) != request.Source:
+		o.Files, o.Diagnostics = s.Folders.Scan(s.orTested(request.Source), request.Source)
 	case s.IsBuiltin(request.Source):
 		o.Files, o.Diagnostics = Builtin(s.Catalog, request.Source)
 	default:

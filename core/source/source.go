@@ -73,7 +73,7 @@ func (s *Sources) Spell(typed, dir string) (Spelled, error) {
 		return Spelled{Source: typed}, nil
 	}
 	w := s.Workspace
-	folder := filepath.FromSlash(typed)
+	folder := filepath.FromSlash(s.orTested(typed))
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(dir, folder)
 	}

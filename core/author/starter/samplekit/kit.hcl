@@ -20,7 +20,7 @@ agent "samplekit-reader" {}
 rule "samplekit-style" {}
 
 doc "readme" { path = "README.md" }
-eval "review" { path = "evals/review.md" }
+eval "plan" { path = "evals/plan.txtar" }
 asset "checklist" { path = "assets/checklist.md" }
 
 permissions "secrets" {

@@ -1,0 +1,51 @@
+// Package script runs one .txtar script, and defines the commands and the environment that it has.
+package script
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// Params sets scripts up with a home of their own, and with the folder bin first on their PATH.
+// They get the variables in extra too, which are NAME=VALUE entries.
+func Params(bin string, extra ...string) testscript.Params {
+	return testscript.Params{
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": Exits, "snapshot": snapshot, "same": same,
+			"replace": replace, "accepts": accepts, "rejects": rejects,
+		},
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Values[snapshotsKey{}] = snapshots{}
+			env.Vars = append(env.Vars,
+				"PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"),
+				"HOME="+home, "KIT_HOME="+filepath.Join(home, "kit"),
+				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+			)
+			if runtime.GOOS == "windows" {
+				env.Vars = append(env.Vars, forWindows(home)...)
+			}
+			env.Vars = append(env.Vars, extra...)
+			return os.MkdirAll(home, 0o755)
+		},
+	}
+}
+
+// forWindows returns the variables without which programs on Windows find neither the home nor each other.
+func forWindows(home string) []string {
+	return []string{
+		"USERPROFILE=" + home,
+		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"),
+		"LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),
+		"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
+		"COMSPEC=" + os.Getenv("COMSPEC"),
+		"PATHEXT=" + os.Getenv("PATHEXT"),
+	}
+}
