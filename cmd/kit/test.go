@@ -28,7 +28,7 @@ func (a *app) testCommand() *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&options.Names, "run", nil, "run only the evals with this `NAME`; may be repeated")
 	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "show each step and its output")
-	cmd.Flags().DurationVar(&options.Timeout, "timeout", 5*time.Minute, "fail a script that takes more than this `TIME`")
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", 5*time.Minute, "fail a script after this `TIME`")
 	return define(a, cmd, func(args []string) (*evals.Report, error) {
 		options.Dir = a.folderArg(args)
 		return a.runEvals(options)

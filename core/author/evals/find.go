@@ -46,7 +46,8 @@ func declared(c *kit.Content) (evals []*eval) {
 			evals = append(evals, &eval{name: name, shown: c.Files.Show(f.Path), script: f})
 		}
 		if len(others) > 0 {
-			evals = append(evals, &eval{name: item.Name, shown: c.Files.Show(item.Path), whySkipped: notScripts(others)})
+			skipped := &eval{name: item.Name, shown: c.Files.Show(item.Path), whySkipped: notScripts(others)}
+			evals = append(evals, skipped)
 		}
 	}
 	return evals
