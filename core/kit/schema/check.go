@@ -1,23 +1,11 @@
 package schema
 
 import (
-	"path"
-
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/limit"
-	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
-)
-
-// The functions that only checks have.
-const (
-	existsFunction = "fileexists"
-	// changedFunction tells whether the code has changed since a run first came to the gate. Elsewhere it is true.
-	changedFunction = "codechanged"
 )
 
 // Check reports the violations of documents that are of one schema, with the faults of any
@@ -125,34 +113,4 @@ func Unique(violations diag.List) (unique diag.List) {
 		}
 	}
 	return limit.Shown(unique.Sorted())
-}
-
-func (s *Set) baseContext() *hcl.EvalContext {
-	base := s.Context.NewChild()
-	base.Functions = map[string]function.Function{
-		existsFunction: s.existsFunc(),
-		changedFunction: function.New(&function.Spec{
-			Type: function.StaticReturnType(cty.Bool),
-			Impl: func([]cty.Value, cty.Type) (cty.Value, error) { return cty.BoolVal(!s.IsCodeUnchanged), nil },
-		}),
-	}
-	return base
-}
-
-func (s *Set) existsFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "path", Type: cty.String}},
-		Type:   function.StaticReturnType(cty.Bool),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if s.trial {
-				return cty.UnknownVal(cty.Bool), nil
-			}
-			name := path.Clean(args[0].AsString())
-			var place paths.Place
-			if paths.Confined(name) == nil {
-				place, _ = s.folder.Resolve(name) // what cannot be reached is not in the workspace
-			}
-			return cty.BoolVal(place.Info != nil), nil
-		},
-	})
 }

@@ -1,11 +1,14 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/kit/manifest"
@@ -54,6 +57,13 @@ func (r *rule) checkReferences(schema *manifest.Schema) (diags diag.List) {
 	return diags
 }
 
+// allFunctions has the names and parameters of what a check may call.
+var allFunctions = sync.OnceValue(func() map[string]function.Function {
+	all := new(Set).functions()
+	maps.Copy(all, manifest.Functions())
+	return all
+})
+
 func checkCalls(expr hcl.Expression) (diags diag.List) {
 	syntax, ok := expr.(hclsyntax.Expression)
 	if !ok {
@@ -61,14 +71,14 @@ func checkCalls(expr hcl.Expression) (diags diag.List) {
 	}
 	_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 		call, ok := node.(*hclsyntax.FunctionCallExpr)
-		if !ok || call.Name == existsFunction || call.Name == changedFunction {
+		if !ok {
 			return nil
 		}
 		at := diag.Range(call.NameRange)
-		if f, known := manifest.Functions()[call.Name]; !known {
+		if f, known := allFunctions()[call.Name]; !known {
 			diags.Add(diag.Errorf("there is no function %q", call.Name).At(at).
 				WithFix("See docs/runtime-schemas.md for the functions.").
-				Suggest(call.Name, append(sortedKeys(manifest.Functions()), existsFunction, changedFunction)))
+				Suggest(call.Name, sortedKeys(allFunctions())))
 		} else if wanted := len(f.Params()); f.VarParam() == nil && !call.ExpandFinal && len(call.Args) != wanted {
 			diags.Add(diag.Errorf("%s is given %d arguments, and takes %d", call.Name, len(call.Args), wanted).At(at).
 				WithFix("Correct the call."))

@@ -39,9 +39,11 @@ type Set struct {
 	found  map[string][]*Document
 	groups map[[2]string]map[string]*group
 	hidden map[string]bool
+	// project is nil until a check runs.
+	project *projectText
 	// trial means that the folder holds nothing but the kit's templates.
 	trial bool
-	// IsCodeUnchanged is set by a gate. See [changedFunction].
+	// IsCodeUnchanged is set by a gate. The function codechanged reads it.
 	IsCodeUnchanged bool
 	// Findings gathers the messages of the checks that are marked until_code_changes.
 	Findings []string
