@@ -1,6 +1,6 @@
 kit "readiness" {
   name        = "Production Readiness"
-  version     = "1.0.0"
+  version     = "1.1.0"
   description = "Finds what a service lacks before it goes to production"
 }
 
@@ -21,3 +21,4 @@ variable "secret_pattern" {
 }
 
 eval "assess" { path = "evals/assess.txtar" }
+eval "earlier-files" { path = "evals/earlier-files.txtar" }

@@ -5,25 +5,6 @@ schema "profile" {
   template    = "templates/profile.yaml.tmpl"
   placeholder = "(fill in)"
 
-  check "header" {
-    for_each = {
-      contract        = "GC1"
-      type            = "artifact"
-      source_agent    = "scout"
-      source_workflow = "stack-detection"
-      target_agents   = ["atlas", "lens"]
-      input_artifacts = []
-    }
-    condition = jsonencode(try(meta[each.key], null)) == jsonencode(each.value)
-    message   = "the header needs ${each.key}: ${jsonencode(each.value)}"
-    field     = each.key
-  }
-
-  check "created" {
-    condition = try(matches("^\\d{4}-\\d\\d-\\d\\d$", meta.created), false)
-    message   = "the header needs created: YYYY-MM-DD"
-  }
-
   check "no-paths" {
     for_each = { for name, value in doc.stack_profile : name => regexall(join("|", [
       "(?:^|[\\s(`])(?:\\.{0,2}|~)/[\\w.]\\S*",
