@@ -69,7 +69,8 @@ func TestChecksFollowNoLinkOutOfTheWorkspace(t *testing.T) {
 		}
 	}
 	project := newProjectText(&paths.Resolver{FS: afero.NewBasePathFs(afero.NewOsFs(), top), Top: top})
-	for name, want := range map[string]string{"near": "inside/a.txt:1", "far": "", "far/a.txt": "", "inside/0.txt": ""} {
+	wanted := map[string]string{"near": "inside/a.txt:1", "far": "", "far/a.txt": "", "inside/0.txt": ""}
+	for name, want := range wanted {
 		if got, err := project.find(name, "text"); got != want || err != nil {
 			t.Errorf("in %s: got %q and %v, want %q", name, got, err, want)
 		}

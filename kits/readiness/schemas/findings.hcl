@@ -115,7 +115,7 @@ schema "findings" {
         for word in each.value.words : "\"${word}\" at ${findtext(place, word)}" if findtext(place, word) != ""
       ]
     ]))}"
-    fix   = "Read that line. If it provides the capability, move that to present. If it falls short, cite it under seen_at."
+    fix   = "Read that line. If it provides the capability, move that to present. If it falls short, cite it under seen_at in place of the word. If it is about something else, make the word more exact."
     field = "words"
     final = true
   }
