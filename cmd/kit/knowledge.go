@@ -28,7 +28,8 @@ func (a *app) knowledgeCommand() *cobra.Command {
 		Use:     "knowledge",
 		Short:   "See decisions, notes or issues as a graph, check it, and draft entries",
 		Example: "  kit knowledge health\n  kit knowledge graph --vault notes --format mermaid",
-	}, a.knowledgeGraphCommand(&store), a.knowledgeHealthCommand(&store), a.knowledgeProposeCommand(&store))
+	}, a.knowledgeGraphCommand(&store), a.knowledgeHealthCommand(&store), a.knowledgeProposeCommand(&store),
+		a.knowledgeQueueCommand(&store))
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&store.provider, "provider", "", "read the store `NAME`: repository (the default), vault or github")
 	flags.StringVar(&store.vault, "vault", "", "read the Markdown notes under `DIR`")

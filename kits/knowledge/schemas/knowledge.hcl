@@ -68,6 +68,12 @@ schema "learning" {
   placeholder       = "(fill in)"
 }
 
+schema "receipt" {
+  description = "What the team's store has of one record. `kit knowledge queue` writes these"
+  path        = ".knowledge/sent/{kind}/{name}.json"
+  json_schema = "schemas/receipt.json"
+}
+
 generate "decision-index" {
   description = "One line for each decision"
   path        = "docs/decisions/index.md"
