@@ -31,6 +31,8 @@ var Copilot = &Client{
 					"mode": "sync",
 				},
 			}
+		case stepWrite:
+			return toolCall{name: "create", input: object{"path": step.text, "file_text": "new"}}
 		case stepRead:
 			return toolCall{name: "view", input: object{"path": step.text}}
 		}

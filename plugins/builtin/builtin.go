@@ -10,6 +10,7 @@ import (
 	"github.com/kit/kit/plugins/cursor"
 	"github.com/kit/kit/plugins/gemini"
 	"github.com/kit/kit/plugins/gencode"
+	"github.com/kit/kit/plugins/headless"
 	"github.com/kit/kit/plugins/opencode"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/projector"
@@ -54,14 +55,11 @@ func adapterFor(p *profile.Profile) (sdk.Adapter, *projector.Adapter) {
 	base := &projector.Adapter{Profile: p}
 	switch p.Name {
 	case "claude-code":
-		adapter := claudecode.New(p)
-		return adapter, adapter.Adapter
+		base = claudecode.New(p)
 	case codex.Name:
-		adapter := codex.New(p)
-		return adapter, adapter.Adapter
+		base = codex.New(p)
 	case "gemini":
-		adapter := gemini.New(p)
-		return adapter, adapter.Adapter
+		base = gemini.New(p)
 	case "strands-local":
 		adapter := strands.New(p)
 		return adapter, adapter.Adapter
@@ -78,5 +76,14 @@ func adapterFor(p *profile.Profile) (sdk.Adapter, *projector.Adapter) {
 	case "amp", "cline", "pi":
 		base.Hooks = projector.WriteScript(scripts.For(p.Name))
 	}
+	if program, found := headless.For(p.Name); found {
+		return relayer{base, program}, base
+	}
 	return base, base
+}
+
+// relayer is an adapter to which a flow can also be relayed.
+type relayer struct {
+	*projector.Adapter
+	headless.Program
 }

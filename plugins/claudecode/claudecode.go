@@ -18,15 +18,12 @@ const claudeFile = "CLAUDE.md"
 // hiddenFolder holds files that other clients must not read. Only Claude Code looks into folders that start with a dot.
 const hiddenFolder = ".claude-only"
 
-// Adapter writes for Claude Code, and can relay a flow to it.
-type Adapter struct{ *projector.Adapter }
-
 // New returns the adapter for Claude Code's profile.
-func New(p *profile.Profile) Adapter {
-	return Adapter{&projector.Adapter{
+func New(p *profile.Profile) *projector.Adapter {
+	return &projector.Adapter{
 		Profile: p, Start: start, Agent: writeAgent, Rule: writeRule, Finish: importAgentsFile,
 		Examined: examined(), Check: check,
-	}}
+	}
 }
 
 // start leaves a CLAUDE.md that git ignores alone, since [importAgentsFile] brings the rules past it.

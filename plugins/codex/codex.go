@@ -24,17 +24,17 @@ var builtinSkills = []string{
 	"skill-installer",
 }
 
-// Adapter writes for Codex, and can relay a flow to it.
-type Adapter struct{ *projector.Adapter }
+// adapter lets the checks of "kit doctor" ask the projector what it writes.
+type adapter struct{ *projector.Adapter }
 
 // New returns the adapter for Codex's profile.
-func New(p *profile.Profile) Adapter {
-	a := Adapter{&projector.Adapter{
+func New(p *profile.Profile) *projector.Adapter {
+	a := adapter{&projector.Adapter{
 		Profile: p, Start: showSkills, Server: writeServer, Permissions: writePermissions, Finish: raiseBudget,
 		Examined: examined(),
 	}}
 	a.Check = a.check
-	return a
+	return a.Adapter
 }
 
 func configFile(j *projector.Job) string { return j.Profile.RootPath(j.Profile.MCP.File) }

@@ -35,7 +35,7 @@ type config struct {
 	}
 }
 
-func (a Adapter) check(report *checkup.Report) {
+func (a adapter) check(report *checkup.Report) {
 	read := func(path, text string) (decoded config) {
 		if err := toml.Unmarshal([]byte(userfile.AsClientsRead(text)), &decoded); err != nil {
 			report.Block("Correct the file.", "does not start, because of %s: %v.", path, err)
@@ -77,7 +77,7 @@ func trusts(report *checkup.Report, user config) bool {
 
 // unapproved names the events for which the user has not approved kit's hook.
 // Codex stores each approval under the hook's file and its position there.
-func (a Adapter) unapproved(report *checkup.Report, user config) (events []string) {
+func (a adapter) unapproved(report *checkup.Report, user config) (events []string) {
 	// In a linked worktree, Codex runs the hooks of the main one.
 	subfolder := strings.TrimPrefix(report.Workspace, report.Checkout)
 	path := filepath.Join(report.Repository, subfolder, ".codex", "hooks.json")

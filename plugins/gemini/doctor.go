@@ -29,7 +29,7 @@ func examined() []sdk.FactQuery {
 	)
 }
 
-func (a Adapter) check(report *checkup.Report) {
+func (a adapter) check(report *checkup.Report) {
 	report.Client = a.Profile.Client
 	if path, text := report.Text(projectSettings, userSettings); hasTrailingComma(text) {
 		report.Block("Remove the comma.", "does not start, because %s has a trailing comma.", path)
@@ -123,7 +123,7 @@ func trusts(report *checkup.Report) bool {
 }
 
 // unaccepted names the agents whose file is not, byte for byte, the one that the user has accepted.
-func (a Adapter) unaccepted(report *checkup.Report) (names []string) {
+func (a adapter) unaccepted(report *checkup.Report) (names []string) {
 	var accepted map[string]map[string]string
 	userfile.ReadJSON(report.User[acceptedAgents], &accepted)
 	for _, agent := range report.Agents {

@@ -12,18 +12,18 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// Adapter writes for Gemini CLI, and can relay a flow to it.
-type Adapter struct{ *projector.Adapter }
+// adapter lets the checks of "kit doctor" ask the projector what it writes.
+type adapter struct{ *projector.Adapter }
 
 // New returns the adapter for Gemini's profile.
-func New(p *profile.Profile) Adapter {
-	a := Adapter{&projector.Adapter{
+func New(p *profile.Profile) *projector.Adapter {
+	a := adapter{&projector.Adapter{
 		Profile: p, Start: loseBuiltinNames, Agent: writeAgent, Permissions: writePermissions, Decode: decode,
 		Facts:    settingsQueries(),
 		Examined: examined(),
 	}}
 	a.Check = a.check
-	return a
+	return a.Adapter
 }
 
 // builtinCommands keep their names, and a kit's command of the same name gets a prefix.

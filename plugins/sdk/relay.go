@@ -22,6 +22,17 @@ type RelayPlan struct {
 	// Program is a name on PATH. Args must confine it to the workspace, and never bypass its permissions.
 	Program string
 	Args    []string
+	// Env has NAME=VALUE entries, which are added to the program's environment.
+	Env []string
+	// Settings is for a program that takes its limits only from a file. kit writes the text to
+	// a temporary file, and adds an argument of SettingsFlag, "=" and the file's path.
+	Settings, SettingsFlag string
+	// FollowsLinks says that the program would write through a symbolic link that leads out of the workspace.
+	// kit then refuses a workspace that has one.
+	FollowsLinks bool
+	// EditsWholeRepository says that the program would write anywhere in git's working tree.
+	// kit then refuses a workspace that is only a part of that.
+	EditsWholeRepository bool
 	// VersionArgs make a sound installation succeed at once.
 	VersionArgs []string
 	// Install and SignIn tell a user, in a sentence each, how to do that.

@@ -4164,14 +4164,19 @@ func (x *RelayTurn) GetModel() string {
 }
 
 type RelayPlan struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Program       string                 `protobuf:"bytes,1,opt,name=program" json:"program,omitempty"`
-	Args          []string               `protobuf:"bytes,2,rep,name=args" json:"args,omitempty"`
-	VersionArgs   []string               `protobuf:"bytes,3,rep,name=version_args,json=versionArgs" json:"version_args,omitempty"`
-	Install       string                 `protobuf:"bytes,4,opt,name=install" json:"install,omitempty"`
-	SignIn        string                 `protobuf:"bytes,5,opt,name=sign_in,json=signIn" json:"sign_in,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state                protoimpl.MessageState `protogen:"open.v1"`
+	Program              string                 `protobuf:"bytes,1,opt,name=program" json:"program,omitempty"`
+	Args                 []string               `protobuf:"bytes,2,rep,name=args" json:"args,omitempty"`
+	VersionArgs          []string               `protobuf:"bytes,3,rep,name=version_args,json=versionArgs" json:"version_args,omitempty"`
+	Install              string                 `protobuf:"bytes,4,opt,name=install" json:"install,omitempty"`
+	SignIn               string                 `protobuf:"bytes,5,opt,name=sign_in,json=signIn" json:"sign_in,omitempty"`
+	Env                  []string               `protobuf:"bytes,6,rep,name=env" json:"env,omitempty"`
+	Settings             string                 `protobuf:"bytes,7,opt,name=settings" json:"settings,omitempty"`
+	SettingsFlag         string                 `protobuf:"bytes,8,opt,name=settings_flag,json=settingsFlag" json:"settings_flag,omitempty"`
+	FollowsLinks         bool                   `protobuf:"varint,9,opt,name=follows_links,json=followsLinks" json:"follows_links,omitempty"`
+	EditsWholeRepository bool                   `protobuf:"varint,10,opt,name=edits_whole_repository,json=editsWholeRepository" json:"edits_whole_repository,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
 }
 
 func (x *RelayPlan) Reset() {
@@ -4237,6 +4242,41 @@ func (x *RelayPlan) GetSignIn() string {
 		return x.SignIn
 	}
 	return ""
+}
+
+func (x *RelayPlan) GetEnv() []string {
+	if x != nil {
+		return x.Env
+	}
+	return nil
+}
+
+func (x *RelayPlan) GetSettings() string {
+	if x != nil {
+		return x.Settings
+	}
+	return ""
+}
+
+func (x *RelayPlan) GetSettingsFlag() string {
+	if x != nil {
+		return x.SettingsFlag
+	}
+	return ""
+}
+
+func (x *RelayPlan) GetFollowsLinks() bool {
+	if x != nil {
+		return x.FollowsLinks
+	}
+	return false
+}
+
+func (x *RelayPlan) GetEditsWholeRepository() bool {
+	if x != nil {
+		return x.EditsWholeRepository
+	}
+	return false
 }
 
 type RelayLine struct {
@@ -4762,13 +4802,19 @@ const file_adapter_v1_adapter_proto_rawDesc = "" +
 	"\x05event\x18\x01 \x01(\v2\x16.adapter.v1.RelayEventR\x05event\";\n" +
 	"\tRelayTurn\x12\x18\n" +
 	"\asession\x18\x01 \x01(\tR\asession\x12\x14\n" +
-	"\x05model\x18\x02 \x01(\tR\x05model\"\x8f\x01\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\"\xbd\x02\n" +
 	"\tRelayPlan\x12\x18\n" +
 	"\aprogram\x18\x01 \x01(\tR\aprogram\x12\x12\n" +
 	"\x04args\x18\x02 \x03(\tR\x04args\x12!\n" +
 	"\fversion_args\x18\x03 \x03(\tR\vversionArgs\x12\x18\n" +
 	"\ainstall\x18\x04 \x01(\tR\ainstall\x12\x17\n" +
-	"\asign_in\x18\x05 \x01(\tR\x06signIn\"7\n" +
+	"\asign_in\x18\x05 \x01(\tR\x06signIn\x12\x10\n" +
+	"\x03env\x18\x06 \x03(\tR\x03env\x12\x1a\n" +
+	"\bsettings\x18\a \x01(\tR\bsettings\x12#\n" +
+	"\rsettings_flag\x18\b \x01(\tR\fsettingsFlag\x12#\n" +
+	"\rfollows_links\x18\t \x01(\bR\ffollowsLinks\x124\n" +
+	"\x16edits_whole_repository\x18\n" +
+	" \x01(\bR\x14editsWholeRepository\"7\n" +
 	"\tRelayLine\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\fR\x04text\x12\x16\n" +
 	"\x06stderr\x18\x02 \x01(\bR\x06stderr\"\xa8\x01\n" +

@@ -1,4 +1,4 @@
-package gemini
+package headless
 
 import (
 	"bytes"
@@ -7,25 +7,18 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PlanRelay implements [sdk.Relayer]. Gemini's sandbox needs a container, so the agent
-// gets no shell: in this mode it can only read and edit files of the workspace.
-func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
+// planGemini gives the agent no shell, since Gemini's sandbox needs a container.
+// In this mode it can only read and edit files of the workspace.
+func planGemini(turn sdk.RelayTurn) sdk.RelayPlan {
 	plan := sdk.RelayPlan{
 		Program: "gemini", VersionArgs: []string{"--version"},
 		Install: "Run `npm install -g @google/gemini-cli`.", SignIn: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
 		Args: []string{"--output-format=stream-json", "--approval-mode=auto_edit"},
 	}
-	if turn.Model != "" {
-		plan.Args = append(plan.Args, "--model="+turn.Model)
-	}
-	if turn.Session != "" {
-		plan.Args = append(plan.Args, "--resume="+turn.Session)
-	}
-	return plan
+	return withTurn(plan, turn, "--resume")
 }
 
-// ReadRelay implements [sdk.Relayer].
-func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
+func readGemini(line sdk.RelayLine) (event sdk.RelayEvent) {
 	var record struct {
 		Type, Role, Content, Status string
 		Session                     string `json:"session_id"`

@@ -1,4 +1,4 @@
-package claudecode
+package headless
 
 import (
 	"cmp"
@@ -9,9 +9,9 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PlanRelay implements [sdk.Relayer]. Shell commands are approved only because they cannot leave the sandbox.
+// planClaude approves shell commands only because they cannot leave the sandbox.
 // Edits are approved only inside the workspace.
-func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
+func planClaude(turn sdk.RelayTurn) sdk.RelayPlan {
 	plan := sdk.RelayPlan{
 		Program: "claude", VersionArgs: []string{"--version"},
 		Install: "Run `npm install -g @anthropic-ai/claude-code`.", SignIn: "Run `claude auth login`.",
@@ -22,17 +22,11 @@ func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
 			`--settings={"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}`,
 		},
 	}
-	if turn.Model != "" {
-		plan.Args = append(plan.Args, "--model="+turn.Model)
-	}
-	if turn.Session != "" {
-		plan.Args = append(plan.Args, "--resume="+turn.Session)
-	}
-	return plan
+	return withTurn(plan, turn, "--resume")
 }
 
-// ReadRelay implements [sdk.Relayer].
-func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
+// readClaude reads the records of Claude Code, and those of Qwen Code and CodeBuddy, which imitate them.
+func readClaude(line sdk.RelayLine) (event sdk.RelayEvent) {
 	var record struct {
 		Type, Subtype, Result string
 		Session               string `json:"session_id"`
@@ -40,6 +34,7 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 		APIError              string `json:"api_error"`
 		APIStatus             int    `json:"api_error_status"`
 		Errors                []string
+		Error                 struct{ Message string }
 		Message               struct{ Content []struct{ Name string } }
 	}
 	if line.Stderr {
@@ -62,8 +57,8 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 	case record.APIError == "no_credential" || record.APIStatus == http.StatusUnauthorized:
 		event.Ending = sdk.RelaySignedOut
 	default:
-		event.Ending = sdk.RelayFailed
-		event.Cause = cmp.Or(strings.Join(record.Errors, "; "), record.Result, record.Subtype)
+		cause := cmp.Or(strings.Join(record.Errors, "; "), record.Error.Message, record.Result, record.Subtype)
+		return failure(cause, "[API Error: 401 ", "No auth type is selected", "401 ", "Authentication required")
 	}
 	return event
 }

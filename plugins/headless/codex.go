@@ -1,4 +1,4 @@
-package codex
+package headless
 
 import (
 	"encoding/json"
@@ -7,9 +7,9 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// PlanRelay implements [sdk.Relayer]. It sets the approval policy because a user's automatic reviewer
+// planCodex sets the approval policy because a user's automatic reviewer
 // could otherwise let a command out of the sandbox.
-func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
+func planCodex(turn sdk.RelayTurn) sdk.RelayPlan {
 	plan := sdk.RelayPlan{
 		Program: "codex", VersionArgs: []string{"--version"},
 		Install: "Run `npm install -g @openai/codex`.", SignIn: "Run `codex login`, or set your provider's key.",
@@ -25,9 +25,9 @@ func (Adapter) PlanRelay(turn sdk.RelayTurn) sdk.RelayPlan {
 	return plan
 }
 
-// ReadRelay implements [sdk.Relayer]. It tells a missing sign-in from the turn's failure, since
+// readCodex tells a missing sign-in from the turn's failure, since
 // "codex login status" also says "Not logged in" to those who use a key or another provider.
-func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
+func readCodex(line sdk.RelayLine) (event sdk.RelayEvent) {
 	var record struct {
 		Type   string
 		Thread string `json:"thread_id"`
@@ -50,10 +50,10 @@ func (Adapter) ReadRelay(line sdk.RelayLine) (event sdk.RelayEvent) {
 	case "turn.completed ":
 		event.Ending = sdk.RelaySucceeded
 	case "turn.failed ":
-		if strings.Contains(cause, "401 Unauthorized") || strings.HasPrefix(cause, "Missing environment variable") {
+		if strings.Contains(cause, "401 Unauthorized") {
 			return sdk.RelayEvent{Ending: sdk.RelaySignedOut}
 		}
-		event.Ending, event.Cause = sdk.RelayFailed, cause
+		return failure(cause, "Missing environment variable")
 	}
 	return event
 }
