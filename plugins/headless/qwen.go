@@ -13,8 +13,9 @@ func planQwen(turn sdk.RelayTurn) sdk.RelayPlan {
 			"--output-format=stream-json", "--approval-mode=default", "--allowed-mcp-server-names=",
 			"--core-tools=read_file,edit,write_file,glob,grep_search,skill",
 			"--allowed-tools=edit(./**),write_file(./**)",
-			// The list of core tools does not cover those that start an agent, change the folder or load more tools.
-			"--exclude-tools=run_shell_command,monitor,agent,enter_worktree,tool_search,tool_call," +
+			// The list of core tools does not cover those that reach other agents, change the folder or load tools.
+			"--exclude-tools=run_shell_command,monitor,agent,list_agents,send_message,task_stop," +
+				"enter_worktree,exit_worktree,record_artifact,tool_search,tool_call," +
 				"Edit(./.git),Edit(./.git/**),Edit(./.qwen/**)",
 		},
 		FollowsLinks: true,
