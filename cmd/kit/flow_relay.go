@@ -23,7 +23,7 @@ func (a *app) flowRelayCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	var r relay.Relay
-	to := requiredText(cmd, "to", "the other agent's `ADAPTER`: claude-code, codex-local or gemini")
+	to := requiredText(cmd, "to", "the other agent's `ADAPTER`, such as claude-code, codex-local or gemini")
 	cmd.Flags().StringVar(&r.Through, "through", "", "go on until this `STEP` has passed")
 	cmd.Flags().IntVar(&r.Rounds, "rounds", 3, "hand a step back after `N` tries")
 	cmd.Flags().DurationVar(&r.Timeout, "timeout", 30*time.Minute, "end a try after this `TIME`")

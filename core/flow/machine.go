@@ -135,7 +135,7 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 	}
 	target, err := at.destination(reason)
 	if err == nil && m.Phase == Completed {
-		err = m.reopenFor(Route{To: target, Reason: reason})
+		err = m.reopenFor(Route{From: at.Step().Name, To: target, Reason: reason})
 	}
 	if err != nil {
 		return nil, err
@@ -145,7 +145,7 @@ func (m Machine) Back(reason, note string) (*Outcome, error) {
 
 // reopenFor leaves a run completed if the route could not be taken.
 func (m Machine) reopenFor(route Route) error {
-	if _, _, err := m.reachAgain(route); err != nil {
+	if _, _, err := m.reachAgain(&route); err != nil {
 		return err
 	}
 	return m.World.Record(Event{Type: EventReopened})
@@ -205,7 +205,7 @@ func (v *evaluation) sendBack(route Route) (*Outcome, error) {
 	routed := Event{Type: EventRouted, Step: current, Route: &route}
 	var target *Step
 	var err error
-	routed.Reached, target, err = m.reachAgain(route)
+	routed.Reached, target, err = m.reachAgain(&route)
 	if err != nil {
 		return nil, err
 	}

@@ -238,6 +238,9 @@ func (r *referee) judgeRoute(route *flow.Route) {
 	}
 	r.steps = slices.Concat(kept, rest)
 	r.settle(true)
+	if r.position != target {
+		r.t.Fatalf("the route leads to %s, where there is nothing to do", route.To)
+	}
 	r.unrevised[r.steps[target].Name] = r.artifacts(r.steps[target])
 }
 

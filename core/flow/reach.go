@@ -8,8 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/kit/kit/core/diag"
 )
 
 // A step may depend on the run: it is skipped, has a pass for each element of a list, or has texts to be filled in.
@@ -100,18 +98,19 @@ func (s *State) Reasons() []string {
 }
 
 // reachAgain settles the target of a route. A run that is sent to a step does that step, whatever its condition says.
-func (m Machine) reachAgain(route Route) ([]Reached, *Step, error) {
+// If the step's list has no element, the route leads to the step that it starts from.
+func (m Machine) reachAgain(route *Route) ([]Reached, *Step, error) {
 	steps, to := m.unsettledFrom(route.To)
 	if !steps[to].IsOpen() {
 		return nil, &steps[to], nil
 	}
 	r, err := m.World.Settle(&steps[to], append(m.Reasons(), route.Reason), true)
-	if err == nil && r.Skipped != "" {
-		err = diag.Errorf("there is nothing to do at the step %q: %s", route.To, r.Skipped).
-			WithFix("Go back to the step that makes its list.")
-	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.Skipped != "" {
+		route.To = route.From
+		return m.reachAgain(route)
 	}
 	return []Reached{r}, &r.Passes[0], nil
 }

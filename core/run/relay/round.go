@@ -64,6 +64,14 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*turn
 	if err != nil {
 		return seen, err
 	}
+	if err := checkConfinement(plan, r.Workspace.Top); err != nil {
+		return seen, err
+	}
+	argv, removeSettings, err := commandLine(plan)
+	if err != nil {
+		return seen, err
+	}
+	defer removeSettings()
 	name := fmt.Sprintf("relay-%s-%d.log", result.Step, result.Rounds)
 	result.Output = runlog.Dir(r.Workspace, r.ID, "output", name)
 	if err := r.record(result.Step, result, ""); err != nil {
@@ -94,8 +102,8 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*turn
 		r.Progress(fmt.Sprintf("After %s and %d events, %s %.80s.", elapsed, seen.lines, r.Adapter, activity))
 	})
 	ended, err := proc.Run(running, proc.Command{
-		Argv: append([]string{plan.Program}, plan.Args...), Dir: r.Workspace.Top,
-		Env:    []string{runlog.RunEnv + "=" + r.ID},
+		Argv: argv, Dir: r.Workspace.Top,
+		Env:    append(plan.Env, runlog.RunEnv+"="+r.ID),
 		Stdin:  strings.NewReader(brief(status, findings)),
 		Stdout: io.MultiWriter(log, stdout), Stderr: io.MultiWriter(log, stderr),
 		Timeout: r.Timeout, Tether: true,
