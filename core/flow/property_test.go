@@ -274,8 +274,10 @@ func (r *referee) act(names []string) error {
 	case "write":
 		r.writes[name] = !r.writes[name]
 	case "replan":
-		step := rapid.SampledFrom(r.declared).Draw(t, "step").Name
-		r.skips[step], r.elements[step] = rapid.Bool().Draw(t, "skips"), rapid.IntRange(-1, 2).Draw(t, "elements")
+		for _, step := range r.declared {
+			r.skips[step.Name] = rapid.Bool().Draw(t, "skips")
+			r.elements[step.Name] = rapid.SampledFrom([]int{2, -1, 1, 0}).Draw(t, "elements")
+		}
 	case "weaken":
 		r.weakened++
 	case "ask":

@@ -236,7 +236,7 @@ func (f Filler) with(q flow.Query, evaluate func(*evaluator, hclsyntax.Expressio
 	e := c.evaluator()
 	e.ctx.Variables = f.Names
 	evaluate(e, expr)
-	if faults := e.Diags.Only(diag.Error); faults != nil {
+	if faults := e.Diags.Only(diag.Error); len(faults) > 0 {
 		return diag.Errorf("cannot evaluate `%.200s`: %s", q.String(), cmp.Or(faults[0].Detail, faults[0].Summary))
 	}
 	return nil
