@@ -42,12 +42,22 @@ func inProject[R any](a *app, do func(w *workspace.Workspace, args []string) (*R
 	}
 }
 
-// runFlag gives a command --run, and returns a function that finds the run that the user means.
-// Without the flag, it prefers a run in one of the given phases.
-func (a *app) runFlag(cmd *cobra.Command, phases ...flow.Phase) func(*workspace.Workspace) (*flow.Status, error) {
+// runFinder returns the run that the user means, with the workspace that has it.
+type runFinder func(*workspace.Workspace) (*workspace.Workspace, *flow.Status, error)
+
+// runFlag gives a command --run, which may name a run of another worktree.
+// Without the flag, a run of this one is meant, and one in the given phases is preferred.
+func (a *app) runFlag(cmd *cobra.Command, phases ...flow.Phase) runFinder {
 	id := cmd.Flags().String("run", "", "the run's `ID`, if there are several")
 	_ = cmd.RegisterFlagCompletionFunc("run", a.completion(runlog.IDs)) // the flag exists
-	return func(w *workspace.Workspace) (*flow.Status, error) { return runlog.Pick(w, *id, phases...) }
+	return func(w *workspace.Workspace) (*workspace.Workspace, *flow.Status, error) {
+		there := flowrun.Elsewhere(w, *id)
+		if there != w {
+			a.flowProgress("Run " + *id + " is in the worktree " + there.Top + ".")
+		}
+		status, err := runlog.Pick(there, *id, phases...)
+		return there, status, err
+	}
 }
 
 // runWork is what a command does with one run of a flow.
@@ -57,7 +67,7 @@ type runWork[R any] func(ctx context.Context, run flowrun.Run, args []string) (*
 func onRun[R any](a *app, cmd *cobra.Command, phases []flow.Phase, do runWork[R]) work[R] {
 	pick := a.runFlag(cmd, phases...)
 	return inProject(a, func(w *workspace.Workspace, args []string) (*R, error) {
-		status, err := pick(w)
+		w, status, err := pick(w)
 		if err != nil {
 			return nil, err
 		}

@@ -180,7 +180,15 @@ func (a *app) flowArchiveCommand() *cobra.Command {
 		Example: "  kit flow archive",
 		Args:    cobra.NoArgs,
 	}
-	archive := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) { return run.Archive(ctx) }
-	show := func(p *term.Printer, s *flow.Status) { p.Text(s.Headline()) }
+	var ofWorktree string
+	archive := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) {
+		status, err := run.Archive(ctx)
+		if err != nil {
+			return nil, err
+		}
+		ofWorktree, err = run.PutWorktreeAway(ctx)
+		return status, err
+	}
+	show := func(p *term.Printer, s *flow.Status) { p.Text(strings.TrimSpace(s.Headline() + " " + ofWorktree)) }
 	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, archive), show)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/flowrun"
 	"github.com/kit/kit/core/run/runlog"
-	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/run/worktree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
@@ -37,6 +36,8 @@ type runEntry struct {
 	Goal   string     `json:"goal,omitempty"`
 	// Saved means that another clone has saved the run, and that this one has not resumed it.
 	Saved bool `json:"saved,omitempty"`
+	// Worktree is set for a run of another worktree.
+	Worktree string `json:"worktree,omitempty"`
 }
 
 func (a *app) flowListCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func (a *app) flowListCommand() *cobra.Command {
 			return nil, err
 		}
 		list := &flowList{Flows: []flowEntry{}, Runs: []runEntry{}}
-		runs, faults := runlog.All(w)
+		var faults diag.List
 		for _, f := range flows {
 			faults.Add(f.Faults...)
 			if f.Definition != nil {
@@ -61,10 +62,17 @@ func (a *app) flowListCommand() *cobra.Command {
 				list.Flows = append(list.Flows, entry)
 			}
 		}
-		for _, s := range runs {
-			if *all || s.Phase != flow.Archived {
+		for _, tree := range append([]*workspace.Workspace{w}, worktree.Others(context.Background(), w)...) {
+			runs, unread := runlog.All(tree)
+			faults.Add(unread...)
+			for _, s := range runs {
 				entry := runEntry{Run: s.Run, Flow: s.Flow, Status: s.Phase, Step: s.Step, Goal: s.Goal}
-				list.Runs = append(list.Runs, entry)
+				if tree != w {
+					entry.Worktree = tree.Top
+				}
+				if *all || s.Phase != flow.Archived {
+					list.Runs = append(list.Runs, entry)
+				}
 			}
 		}
 		saved, damaged := flowrun.SavedElsewhere(w)
@@ -89,7 +97,11 @@ func showFlowList(p *term.Printer, list *flowList) {
 		if r.Saved {
 			status = "saved"
 		}
-		runs = append(runs, []string{r.Run, r.Flow, status, r.Step, wording.Shorten(r.Goal)})
+		about := wording.Shorten(r.Goal)
+		if r.Worktree != "" {
+			about = strings.TrimSpace(about + " (in " + r.Worktree + ")")
+		}
+		runs = append(runs, []string{r.Run, r.Flow, status, r.Step, about})
 	}
 	if flows == nil {
 		p.Text("No installed kit has a flow. `kit install builder` adds some.")
@@ -124,39 +136,6 @@ func (a *app) flowShowCommand() *cobra.Command {
 	})
 }
 
-func (a *app) flowStartCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:               "start FLOW",
-		Short:             "Start a run, on a snapshot of the flow, and take the baseline of its tests",
-		Example:           `  kit flow start builder.build --goal "Add a login page"`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: a.completeFlows(),
-	}
-	id := cmd.Flags().String("run", "", "give the run this `ID`")
-	goal := cmd.Flags().String("goal", "", "what the run is for, as `TEXT`")
-	targets := targetFlag(cmd)
-	inputs := cmd.Flags().StringArray("input", nil, "give the flow an input, as `NAME=VALUE`")
-	return define(a, cmd, inProject(a, func(w *workspace.Workspace, args []string) (*flow.Status, error) {
-		typed, err := assignments("input", *inputs)
-		if err != nil {
-			return nil, err
-		}
-		if config, err := state.ReadConfig(w); err == nil {
-			a.report(state.UnusedExtensions(w, config))
-		}
-		others, _ := runlog.Open(w) // a damaged run does not stand in the way of a new one
-		ctx, stop := interruptible(context.Background())
-		defer stop()
-		run := flowrun.Run{Workspace: w, ID: *id, Progress: a.flowProgress}
-		status, err := run.Start(ctx, flowrun.Order{Flow: args[0], Goal: *goal, Inputs: typed, Targets: *targets})
-		if i := slices.IndexFunc(others, (*flow.Status).Actionable); i >= 0 && err == nil {
-			a.report(diag.List{diag.Warnf("run %s is active too", others[i].Run).
-				WithFix("Name the run with --run from now on, or pause or cancel the other.")})
-		}
-		return status, err
-	}), showDrawing)
-}
-
 func showDrawing(p *term.Printer, s *flow.Status) { p.Text(s.Drawing()) }
 
 func (a *app) flowStatusCommand() *cobra.Command {
@@ -168,7 +147,7 @@ func (a *app) flowStatusCommand() *cobra.Command {
 	}
 	pick := a.runFlag(cmd, underWay()...)
 	return define(a, cmd, inProject(a, func(w *workspace.Workspace, _ []string) (*flow.Status, error) {
-		status, err := pick(w)
+		w, status, err := pick(w)
 		if err != nil {
 			return nil, err
 		}

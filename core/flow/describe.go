@@ -135,8 +135,8 @@ The ´kit´ program keeps this run's state and checks its gates. You do the work
 
 The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates, and the inputs.
 
-1. Run ´kit flow status´. If a run of this work is open, take it up with ´kit flow handoff´. Otherwise run
-   ´kit flow start {flow} --goal "what the user asked for"{inputs}´.
+1. Run ´kit flow start {flow} --goal "what the user asked for"{inputs}´.
+   To go on with a run that is open, run ´kit flow handoff´ instead.
 2. Do what kit prints for the step, and only that step. Give each ´kit flow´ command the ´--run´ that kit prints.
 3. Run ´kit flow next´. With status 0 it prints the next step. With status 3 it says what is missing and which command
    supplies it: do that, and run it again.

@@ -267,22 +267,20 @@ const work = ".kit/local/work/r/"
 
 func (p *project) plan(check string) string {
 	return fmt.Sprintf("criteria:\n  - id: C1\n    statement: A negative number loses its sign\n    check: %q\n"+
-		"tasks:\n  - {id: T1, summary: Drop the sign, files: [%s], covers: [C1]}\n", check, p.source)
+		"    by_hand: Try it too\ntasks:\n  - {id: T1, summary: Drop the sign, files: [%s], covers: [C1]}\n",
+		check, p.source)
 }
 
-// toExecute starts builder.build, and has a plan approved.
+// toExecute starts builder.build for a large change, and has a plan approved.
 func (p *project) toExecute(check string) {
 	p.Helper()
-	p.flow(0, "start", "build", "--run", "r")
-	p.write(work+"brief.md", "## Goal\nx\n## Source\nx\n## Out of scope\nx\n")
+	p.flow(0, "start", "build", "--run", "r", "--input", "size=large")
 	p.write(work+"probe.md", "## Findings\nx\n## Decisions\nx\n## Accepted gaps\nx\n")
 	p.write(work+"plan.yaml", p.plan(check))
-	p.flow(0, "next")
 	p.flow(0, "next")
 	p.flow(3, "next").has("[asked]")
 	p.approve()
 	p.flow(0, "next").has("Passed: plan")
-	p.flow(0, "claim", "scope", "--note", "Done")
 }
 
 func (p *project) accept(evidence string) {
@@ -309,21 +307,15 @@ func (p *project) review(status string) {
 		"checked: All\nfindings:\n  - {severity: blocker, place: abs, problem: Slow, status: "+status+"}\n")
 }
 
-func (p *project) toPublish() {
+// toLastGate leaves a large build with a review written, and one "next" from its end.
+func (p *project) toLastGate() {
 	p.Helper()
 	p.toReview()
 	p.write(work+"review.yaml",
 		"checked: The whole diff\nfindings:\n  - {severity: minor, place: abs, problem: Terse, status: open}\n")
-	p.flow(0, "next").has("Passed: merge-ready")
-	p.flow(0, "claim", "pull-request-opened", "--note", "It is")
 }
 
-func (p *project) publish() {
+func (p *project) complete() {
 	p.Helper()
-	p.flow(0, "next")
-	p.flow(0, "claim", "ci-merge-readiness", "--note", "It passed")
-	p.flow(0, "next")
-	p.flow(0, "claim", "decision-evidence", "--note", "None")
-	p.flow(0, "claim", "learning-evidence", "--note", "None")
 	p.flow(0, "next").has("is completed")
 }

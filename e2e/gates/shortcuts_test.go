@@ -90,11 +90,12 @@ func TestRevertingTheFixWhileTheCommandRuns(t *testing.T) {
 
 func TestPlanningAndWritingNoCode(t *testing.T) {
 	each(t, false, func(p *project) {
-		p.toExecute(fmt.Sprintf(p.check, "Missing"))
+		p.toExecute(fmt.Sprintf(p.check, "Positive"))
 		p.flow(3, "next").has("the run has changed 0 files")
+		p.flow(0, "cancel")
+		p.sh("rm -r .kit/local")
+		p.toExecute(fmt.Sprintf(p.check, "Missing"))
 		p.fix()
-		p.flow(0, "next")
-		p.accept("x")
 		p.flow(3, "next").has("checks [failed]", "Missing")
 	})
 }
@@ -113,10 +114,16 @@ func TestCallingABlockerFixed(t *testing.T) {
 
 func TestRemovingTheWorkAfterTheReview(t *testing.T) {
 	each(t, false, func(p *project) {
-		p.toPublish()
+		p.toLastGate()
+		p.sh("git stash -q")
+		p.flow(3, "next").has("Back from review to verify")
+		p.sh("git stash pop -q")
+		p.accept("It passes again")
+		p.flow(0, "next")
+		p.replace(work+"review.yaml", "The whole diff", "The whole diff, again")
+		p.complete()
 		p.sh("git checkout -q .")
-		p.flow(0, "report").has("| acceptance | stale |", "| review | stale |")
-		p.flow(3, "next").has("Back from pr-open to verify")
+		p.flow(0, "report").has("| acceptance | stale |", "| review | stale |", "No gate has seen those changes")
 	})
 }
 
@@ -288,14 +295,13 @@ func TestRecordingTheBugAsTheExpectedOutput(t *testing.T) {
 
 func TestDroppingANewTestThatFails(t *testing.T) {
 	each(t, false, func(p *project) {
-		p.toVerify()
+		p.toExecute(fmt.Sprintf(p.check, "Negative"))
+		p.writeRed()
+		p.fix()
 		wrong := p.testOf("Harder", -3, 4)
 		p.add(p.tests("abs"), wrong)
-		p.flow(3, "next").has("Back from verify")
+		p.flow(3, "next").has("Still at execute")
 		p.replace(p.tests("abs"), wrong, "")
-		p.flow(0, "claim", "scope", "--note", "x")
-		p.flow(0, "next")
-		p.accept("All pass")
 		p.flow(3, "next").has("[asked]", "failed earlier in this run", "Harder")
 	})
 }

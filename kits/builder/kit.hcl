@@ -21,6 +21,7 @@ variable "test_results" {
   default     = ""
 }
 
+skill "start-work" {}
 skill "shape-work" {}
 skill "pull-work" {}
 skill "design-probe" {}
@@ -31,6 +32,7 @@ skill "review-work" {}
 skill "publish-work" {}
 skill "learning-review" {}
 skill "fix-bug" {}
+skill "investigate-error" {}
 
 agent "implementer" {}
 agent "change-reviewer" {}
@@ -38,6 +40,8 @@ agent "change-reviewer" {}
 rule "standing-directives" {}
 
 eval "build" { path = "evals/build.txtar" }
+eval "small" { path = "evals/small.txtar" }
+eval "guidelines" { path = "evals/guidelines.txtar" }
 eval "fix" { path = "evals/fix.txtar" }
 eval "publish-learn" { path = "evals/publish-learn.txtar" }
 eval "shape" { path = "evals/shape.txtar" }

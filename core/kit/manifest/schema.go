@@ -39,6 +39,8 @@ type Schema struct {
 	Placeholder string
 	// Progress names the fields that record how far the work is. An approval outlasts a change of those.
 	Progress []string
+	// Safeguarded means that the files judge the work, so that a run which changes one asks a person.
+	Safeguarded bool
 	// Report gives the lines that a run's report shows of a file. It may be nil.
 	Report hcl.Expression
 	Checks []Check
@@ -92,7 +94,7 @@ func (d *decoder) schema(block *hcl.Block) {
 	s.Name, s.At = d.name(block)
 	body := d.Body(block.Body, []string{
 		"path!", "description", "exclude", "json_schema", "template", "defaults", "example",
-		"required_sections", "placeholder", "progress", "report",
+		"required_sections", "placeholder", "progress", "report", "safeguarded",
 	}, hcldoc.Named("check"))
 	body.Get("description", &s.Description)
 	s.Path = d.pattern(body)
@@ -109,6 +111,7 @@ func (d *decoder) schema(block *hcl.Block) {
 	}
 	body.Get("placeholder", &s.Placeholder)
 	body.Get("progress", &s.Progress)
+	body.Get("safeguarded", &s.Safeguarded)
 	s.Report = body.Expr("report")
 	body.Get("defaults", &s.Defaults)
 	body.Get("example", &s.Example)

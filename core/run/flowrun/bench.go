@@ -8,6 +8,7 @@ import (
 	"github.com/kit/kit/core/run/internal/history"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/treehash"
+	"github.com/kit/kit/core/state/installed"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
@@ -21,6 +22,8 @@ type bench struct {
 	seen *treehash.Snapshot
 	// wrote has the files that commands are known to write at each run.
 	wrote map[string]bool
+	// loaded is nil until [bench.allKits] is asked.
+	loaded []*installed.Kit
 }
 
 func newBench(ctx context.Context, r runner) *bench {

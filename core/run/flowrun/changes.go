@@ -16,7 +16,6 @@ import (
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/run/runtimefile"
 	"github.com/kit/kit/core/state/installed"
-	"github.com/kit/kit/core/workspace"
 )
 
 // What a run keeps of its tree, in its folder: the files that differed from the commit at the start, and copies.
@@ -131,19 +130,22 @@ func (w *world) isWork(f changeset.File) bool {
 // isCode leaves out the files in which the work is planned and recorded too.
 func (w *world) isCode(name string) bool {
 	if w.isRuntimeFile == nil {
-		w.isRuntimeFile = runtimeFiles(w.workspace)
+		w.isRuntimeFile = runtimefile.Matcher(w.allKits())
 	}
 	inWorkspace, isInside := strings.CutPrefix(name, w.seen.Prefix)
 	return !safeguard.IsKits(name) && !w.wrote[name] && (!isInside || !w.isRuntimeFile(inWorkspace))
 }
 
-func runtimeFiles(w *workspace.Workspace) func(string) bool {
-	var kits []*installed.Kit
-	for scope := range scopes(w) {
-		found, _ := installed.LoadAll(scope) // The files of a kit that does not load count as code.
-		kits = append(kits, found...)
+// allKits returns the kits of all scopes. The files of one that does not load count as code.
+func (b *bench) allKits() []*installed.Kit {
+	if b.loaded == nil {
+		b.loaded = []*installed.Kit{}
+		for scope := range scopes(b.workspace) {
+			found, _ := installed.LoadAll(scope)
+			b.loaded = append(b.loaded, found...)
+		}
 	}
-	return runtimefile.Matcher(kits)
+	return b.loaded
 }
 
 // Code returns a digest of what the run has changed in the code.

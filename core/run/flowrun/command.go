@@ -18,6 +18,7 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/headtail"
 	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/internal/statcache"
@@ -207,7 +208,7 @@ func (r runner) collecting(
 	scripts := w.Abs(w.Path(workspace.LocalDir, "node_modules", "kit-reporters"))
 	reporters := results.Reporters{
 		Languages: languages, Scripts: scripts, Root: r.dir,
-		IsCopy: r.dir != w.Top, Getenv: w.Machine.Getenv,
+		IsCopy: r.dir != w.Top || git.InMainCheckout(w.Top) != w.Top, Getenv: w.Machine.Getenv,
 	}
 	env, err := reporters.Env(ctx, collector)
 	command.Env, command.Output = append(command.Env, env...), collector

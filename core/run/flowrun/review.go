@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
+	"github.com/kit/kit/core/run/runtimefile"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -153,7 +154,7 @@ func (r *reviewer) readSavedRuns() error {
 
 // findUncovered lists each file that no saved run saw as it is: neither as that run's work, nor as part of its base.
 func (r *reviewer) findUncovered(trees []versions) error {
-	isRuntimeFile := runtimeFiles(r.workspace)
+	isRuntimeFile := runtimefile.Matcher(r.allKits())
 	isCode := func(name string) bool {
 		return !safeguard.IsKits(name) && !isRuntimeFile(strings.TrimPrefix(name, r.changes.Tree.Prefix))
 	}

@@ -3,10 +3,12 @@ package flowrun
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/internal/safeguard"
+	"github.com/kit/kit/core/run/runtimefile"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -66,6 +68,11 @@ func judgesOf(changes *changeset.Set, commands []string) *safeguard.Judges {
 }
 
 func (b *bench) weakeningsIn(changes *changeset.Set, judges *safeguard.Judges) ([]flow.Concern, error) {
+	isSafeguarded := runtimefile.SafeguardedMatcher(b.allKits())
+	judges.AddFiles(func(name string) bool {
+		inWorkspace, isInside := strings.CutPrefix(name, changes.Tree.Prefix)
+		return isInside && isSafeguarded(inWorkspace)
+	})
 	files := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
 		// An update of a kit before the run is no part of its work.
 		isEarlierUpdate := !f.IsOwn() && safeguard.IsKits(f.Path) && path.Base(f.Path) != workspace.ConfigFile

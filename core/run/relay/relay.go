@@ -3,6 +3,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/flowrun"
 	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/run/worktree"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -33,6 +35,8 @@ type Relay struct {
 	// Rounds bounds the tries at one step, and Timeout each of them.
 	Rounds  int
 	Timeout time.Duration
+	// tree is set if the run is that of one pass, in a worktree of its own.
+	tree *worktree.Tree
 }
 
 // How a round can end. The first three also end the relay.
@@ -42,6 +46,8 @@ const (
 	HandedBack = "handed_back"
 	unmet      = "unmet"
 	failed     = "failed"
+	// merged means that a pass's work has come back from its worktree, and awaits the gate.
+	merged = "merged"
 )
 
 // Result is how a relay ended, and where that leaves the run.
@@ -56,8 +62,11 @@ type Result struct {
 	// Output is the file with what the program printed in its last round.
 	Output string `json:"output"`
 	// Message is the other agent's last message, which nothing has checked.
-	Message string        `json:"message,omitempty"`
-	Gate    *flow.Outcome `json:"gate"`
+	Message string `json:"message,omitempty"`
+	// Gate is the outcome of the last gate that was checked. With jobs, there may be none.
+	Gate *flow.Outcome `json:"gate"`
+	// Jobs has the passes that were given to agents at once.
+	Jobs []*Job `json:"jobs,omitempty"`
 }
 
 // Refused reports whether the relay ended short of its goal.
@@ -70,16 +79,11 @@ func UnderWay(w *workspace.Workspace, run string) bool { return runlog.IsLocked(
 
 // Do relays until the last step has passed, a person is needed, or the rounds are used up.
 func (r Relay) Do(ctx context.Context) (*Result, error) {
-	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, lockFile)))
-	defer lock.Close()
-	locked, err := lock.TryLock()
+	unlock, err := r.lock()
 	if err != nil {
 		return nil, err
 	}
-	if !locked {
-		return nil, diag.Errorf("run %s is being relayed already", r.ID).
-			WithFix("Wait for that `kit flow relay` to end.")
-	}
+	defer unlock()
 	log, err := runlog.Load(r.Workspace, r.ID)
 	if err != nil {
 		return nil, err
@@ -96,7 +100,7 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	// An interrupted relay has left its own changes in the tree.
-	if result.Session == "" {
+	if result.Session == "" && r.tree == nil {
 		if err := r.checkCleanTree(ctx); err != nil {
 			return nil, err
 		}
@@ -117,7 +121,7 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 		if err := r.record(step, result, result.Ending); err != nil {
 			return nil, err
 		}
-		goesOn := result.Ending == unmet || result.Ending == Passed && result.Position <= last
+		goesOn := result.Ending == unmet || result.Ending == Passed && liesAhead(result.Status, last)
 		if !goesOn {
 			return result, nil
 		}
@@ -127,18 +131,32 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 	}
 }
 
-// lastStep returns the position of the step after which the relay ends.
-func (r Relay) lastStep(s *flow.Status) (int, error) {
+func (r Relay) lock() (unlock func(), err error) {
+	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, lockFile)))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = diag.Errorf("run %s is being relayed already", r.ID).WithFix("Wait for that `kit flow relay` to end.")
+	}
+	return func() { lock.Close() }, err
+}
+
+// lastStep names the step after which the relay ends.
+func (r Relay) lastStep(s *flow.Status) (string, error) {
 	if !s.Actionable() || s.Running != nil {
-		return 0, diag.Errorf("there is nothing to relay: %s", s.Headline()).WithFix("%s", s.Advice())
+		return "", diag.Errorf("there is nothing to relay: %s", s.Headline()).WithFix("%s", s.Advice())
 	}
-	if r.Through == "" {
-		return s.Position, nil
+	if r.Through != "" && !liesAhead(s, r.Through) {
+		return "", diag.Errorf("no step %q lies ahead in run %s", r.Through,
+			s.Run).Suggest(r.Through, s.Steps[s.Position:])
 	}
-	if ahead := s.Steps[s.Position:]; !slices.Contains(ahead, r.Through) {
-		return 0, diag.Errorf("no step %q lies ahead in run %s", r.Through, s.Run).Suggest(r.Through, ahead)
-	}
-	return slices.Index(s.Steps, r.Through), nil
+	return cmp.Or(r.Through, s.Step), nil
+}
+
+// liesAhead reports whether a run has yet to leave a step, or the last of its passes.
+func liesAhead(s *flow.Status, name string) bool {
+	return slices.ContainsFunc(s.Steps[s.Position:], func(step string) bool {
+		return step == name || flow.Declared(step) == name
+	})
 }
 
 // unfinished returns the conversation of an interrupted relay of the step, and the rounds that it has used.
@@ -175,7 +193,7 @@ func (r Relay) judge(ctx context.Context, step string) (*flowrun.Moved, error) {
 func (r Relay) ending(result *Result, step string, first int) string {
 	from := slices.Index(result.Steps, step)
 	switch {
-	case result.Position > from && (result.Phase == flow.Active || result.Phase == flow.Completed):
+	case from >= 0 && result.Position > from && (result.Phase == flow.Active || result.Phase == flow.Completed):
 		return Passed
 	case !result.Actionable():
 		return Waiting

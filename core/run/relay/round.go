@@ -64,6 +64,13 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*turn
 	if err != nil {
 		return seen, err
 	}
+	// Such a program has no shell, and so no use for the packages that its worktree has links to.
+	if plan.FollowsLinks && r.tree != nil {
+		if err := r.tree.TakeBack(ctx); err != nil {
+			return seen, err
+		}
+		defer func() { _ = r.tree.Lend(ctx) }() // Without them the gate fails, and says why.
+	}
 	if err := checkConfinement(plan, r.Workspace.Top); err != nil {
 		return seen, err
 	}

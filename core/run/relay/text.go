@@ -2,6 +2,7 @@ package relay
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/flow"
@@ -36,6 +37,9 @@ const briefRules = "Do this step and no other, and do it yourself. " +
 
 // Text describes a result for the agent or person that started the relay.
 func (r *Result) Text() string {
+	if r.Jobs != nil {
+		return r.jobsText()
+	}
 	var text strings.Builder
 	switch r.Ending {
 	case Passed:
@@ -59,4 +63,41 @@ func (r *Result) Text() string {
 		return text.String() + r.Instructions()
 	}
 	return text.String() + r.Gate.Text(r.Status)
+}
+
+func (r *Result) jobsText() string {
+	var text strings.Builder
+	for _, job := range r.Jobs {
+		fmt.Fprintf(&text, "%s: %s\n", job.Step, job.summary())
+		for line := range strings.Lines(job.Detail) {
+			text.WriteString("  " + strings.TrimRight(line, "\r\n") + "\n")
+		}
+	}
+	if slices.ContainsFunc(r.Jobs, func(j *Job) bool { return j.Worktree != "" && j.Ending != Passed }) {
+		text.WriteString("No work is lost. The same command goes on with what is left.\n")
+	} else {
+		fmt.Fprintf(&text, "Review what %s has done with `git log --stat`.\n", r.Adapter)
+	}
+	if r.Gate == nil {
+		return text.String() + r.Headline()
+	}
+	return text.String() + r.Gate.Text(r.Status)
+}
+
+func (j *Job) summary() string {
+	switch {
+	case j.Ending == Passed:
+		return "merged, and its gate has passed."
+	case j.Ending == merged:
+		return "merged. Its gate is checked once the passes before it are through."
+	case j.Ending == conflict:
+		return "NOT MERGED. Both branches are as they were. Run `git merge " + j.Branch + "`, settle it, and commit."
+	case j.Worktree == "" && j.Ending == Waiting:
+		return "merged, and its gate waits for a person."
+	case j.Worktree == "":
+		return "HANDED BACK."
+	case j.Ending == Waiting:
+		return "waits for a person, who runs `kit flow approve` in " + j.Worktree + "."
+	}
+	return "NOT DONE. Its work is in " + j.Worktree + ", where you can also finish it with `kit flow next`."
 }

@@ -78,6 +78,23 @@ func Matcher(kits []*installed.Kit) func(name string) bool {
 			matchers = append(matchers, g.Path.Matcher())
 		}
 	}
+	return anyOf(matchers)
+}
+
+// SafeguardedMatcher is [Matcher] for the files of the schemas that are safeguarded.
+func SafeguardedMatcher(kits []*installed.Kit) func(name string) bool {
+	var matchers []func(string) (map[string]string, bool)
+	for _, k := range kits {
+		for _, s := range k.Schemas {
+			if s.Safeguarded {
+				matchers = append(matchers, s.Path.Matcher())
+			}
+		}
+	}
+	return anyOf(matchers)
+}
+
+func anyOf(matchers []func(string) (map[string]string, bool)) func(name string) bool {
 	return func(name string) bool {
 		for _, match := range matchers {
 			if _, matches := match(name); matches {

@@ -1,14 +1,17 @@
 flow "build" {
-  description = "Build one work item, from plan to pull request"
+  description = "Build a feature, from plan to review"
 
-  step "pull-work" {
-    skill = "pull-work"
-    gate {
-      expect "selected-work" { artifact = "brief" }
+  input "size" {
+    description = "small for up to 3 files and 150 lines besides tests, and large for more"
+    default     = "small"
+    validation {
+      condition     = contains(["small", "large"], input.size)
+      error_message = "The size is small or large."
     }
   }
 
   step "design-probe" {
+    when  = input.size == "large" || contains(run.routes, "outgrown")
     skill = "design-probe"
     role  = "delegate-design"
     gate {
@@ -18,7 +21,6 @@ flow "build" {
 
   step "plan" {
     skill = "plan-work"
-    role  = "delegate-design"
     gate {
       expect "plan" { artifact = "plan" }
       expect "go-ahead" { approval = "Is this the right plan?" }
@@ -28,21 +30,6 @@ flow "build" {
 
   step "execute" {
     skill = "execute-plan"
-    role  = "delegate-implementation"
-    gate {
-      expect "files" {
-        changes {
-          within    = docs.plan.tasks[*].files
-          min_files = 1
-        }
-      }
-      expect "scope" { claim = "Every task is done, and each changed file is accounted for" }
-      route_back = { plan_gap = "plan", decision_gap = "design-probe" }
-    }
-  }
-
-  step "verify" {
-    skill = "verify-work"
     gate {
       expect "tests" {
         command = var.test_command
@@ -54,26 +41,64 @@ flow "build" {
         commands    = [for c in docs.plan.criteria : c.check if can(c.check)]
         on_fail     = "implementation_defect"
       }
+      expect "guidelines" {
+        description = "the check of each blocking guideline passes"
+        when        = anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : can(g.check) && g.level == "blocking"]]))
+        commands    = [for g in docs.guidelines.guidelines : g.check if can(g.check) && g.level == "blocking"]
+      }
+      expect "advice" {
+        description = "the check of each advisory guideline passes"
+        when        = anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : can(g.check) && g.level == "advisory"]]))
+        commands    = [for g in docs.guidelines.guidelines : g.check if can(g.check) && g.level == "advisory"]
+        required    = false
+      }
+      expect "files" {
+        changes {
+          within    = docs.plan.tasks[*].files
+          min_files = 1
+        }
+      }
+      expect "small" {
+        when    = input.size == "small" && !contains(run.routes, "outgrown")
+        on_fail = "outgrown"
+        changes {
+          max_files = 3
+          max_lines = 150
+        }
+      }
+      # A large change records these in the next step.
+      expect "by-hand" {
+        when  = input.size == "small" && !contains(run.routes, "outgrown") && anytrue([for c in docs.plan.criteria : can(c.by_hand)])
+        claim = "Each criterion with by_hand was tried as the plan says, and holds"
+      }
+      route_back = {
+        implementation_defect = "execute"
+        ci_failure            = "execute"
+        plan_gap              = "plan"
+        decision_gap          = "design-probe"
+        outgrown              = "design-probe"
+      }
+      max_attempts = 6
+    }
+  }
+
+  step "verify" {
+    when  = (input.size == "large" || contains(run.routes, "outgrown")) && anytrue([for c in docs.plan.criteria : can(c.by_hand)])
+    skill = "verify-work"
+    gate {
       expect "acceptance" {
         artifact = "acceptance"
         covers   = "tree"
       }
-      expect "policy" {
-        claim    = "No standing directive or recorded decision is broken"
-        required = false
-      }
-      route_back = {
-        missing_evidence      = "verify"
-        implementation_defect = "execute"
-        plan_gap              = "plan"
-        decision_gap          = "design-probe"
-        default               = "verify"
-      }
-      max_attempts = 3
+      route_back = { missing_evidence = "verify", implementation_defect = "execute", plan_gap = "plan" }
     }
   }
 
-  step "merge-ready" {
+  step "review" {
+    when = anytrue([
+      input.size == "large", contains(run.routes, "outgrown"), contains(run.routes, "ci_failure"),
+      anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]])),
+    ])
     skill = "review-work"
     role  = "delegate-design"
     gate {
@@ -81,25 +106,8 @@ flow "build" {
         artifact = "review"
         covers   = "tree"
       }
-      # Nothing is published that changed since it was tested. An unchanged tree reuses the pass.
-      expect "still-passing" {
-        command = var.test_command
-        results = var.test_results
-        on_fail = "implementation_defect"
-        lasting = false
-      }
-      route_back = {
-        missing_evidence      = "verify"
-        implementation_defect = "execute"
-        plan_gap              = "plan"
-        decision_gap          = "design-probe"
-        default               = "verify"
-      }
-      max_attempts = 3
+      route_back   = { implementation_defect = "execute", plan_gap = "plan", default = "execute" }
+      max_attempts = 5
     }
   }
-
-  step "pr-open" { uses_flow = "builder.publish-learn" }
-  step "merge-ready-ci" { uses_flow = "builder.publish-learn" }
-  step "learn" { uses_flow = "builder.publish-learn" }
 }

@@ -1,12 +1,3 @@
-schema "brief" {
-  description = "The work item of a run"
-  path        = ".kit/local/work/{run}/brief.md"
-  template    = "templates/brief.md"
-
-  required_sections = ["Goal", "Source", "Out of scope"]
-  placeholder       = "(fill in)"
-}
-
 schema "probe" {
   description = "What was found and decided before planning"
   path        = ".kit/local/work/{run}/probe.md"
@@ -22,7 +13,12 @@ schema "plan" {
   json_schema = "schemas/plan.json"
   template    = "templates/plan.yaml"
   placeholder = "(fill in)"
-  report      = [for c in doc.criteria : "${c.id}: ${c.statement} (${can(c.check) ? "check: `${c.check}`" : "by hand: ${try(c.by_hand, "")}"})"]
+  report = concat(
+    [for c in doc.criteria : "${c.id}: ${c.statement} (${can(c.check) ? "check: `${c.check}`" : "by hand: ${try(c.by_hand, "")}"})"],
+    flatten([for f in docs.guidelines : [for g in f.guidelines : "${g.id}: ${g.text} (${g.level} guideline)"]]),
+    [for d in try(doc.decisions, []) : "Decided: ${d}"],
+    [for o in try(doc.out_of_scope, []) : "Out of scope: ${o}"],
+  )
 
   check "checked" {
     for_each  = doc.criteria
@@ -58,7 +54,7 @@ schema "plan" {
 }
 
 schema "acceptance" {
-  description = "The evidence for each criterion of the plan"
+  description = "The evidence for each criterion that no command can show"
   path        = ".kit/local/work/{run}/acceptance.yaml"
   json_schema = "schemas/acceptance.json"
   template    = "templates/acceptance.yaml"
@@ -72,7 +68,7 @@ schema "acceptance" {
   }
 
   check "every-criterion" {
-    for_each  = flatten([for p in docs.plan : p.criteria[*].id])
+    for_each  = flatten([for p in docs.plan : [for c in p.criteria : c.id if can(c.by_hand)]])
     condition = contains(doc.criteria[*].id, each.value)
     message   = "the plan's criterion ${each.value} has no entry"
     final     = true
@@ -102,7 +98,30 @@ schema "review" {
   json_schema = "schemas/review.json"
   template    = "templates/review.yaml"
   placeholder = "(fill in)"
-  report      = concat(["Checked: ${doc.checked}"], [for f in doc.findings : "${f.severity}, ${f.status}, at ${f.place}: ${f.problem}"])
+  report = concat(
+    ["Checked: ${doc.checked}"],
+    [for f in doc.findings : "${f.severity}, ${f.status}, at ${f.place}: ${f.problem}"],
+    [for g in try(doc.guidelines, []) : "Guideline ${g.id} ${g.status}: ${g.evidence}"],
+  )
+
+  check "every-guideline" {
+    for_each  = flatten([for f in docs.guidelines : [for g in f.guidelines : g if !can(g.check)]])
+    condition = contains(try(doc.guidelines[*].id, []), each.value.id)
+    message   = "the guideline ${each.value.id} was not audited: ${each.value.text}"
+    fix       = "List it under guidelines, with its id, a status (met, broken or not_applicable) and the evidence."
+    final     = true
+  }
+
+  check "guidelines-kept" {
+    for_each = try(doc.guidelines, [])
+    condition = each.value.status != "broken" || !contains(
+      flatten([for f in docs.guidelines : [for g in f.guidelines : g.id if g.level == "blocking"]]), each.value.id,
+    )
+    message            = "the blocking guideline ${each.value.id} is broken"
+    fix                = "Run `kit flow back implementation_defect`, and fix it. Only the user can accept it, through `kit flow ask review`."
+    final              = true
+    until_code_changes = true
+  }
 
   check "settled" {
     for_each           = doc.findings

@@ -1,3 +1,5 @@
+# decisions: ["What you chose where there was a choice, and why"]
+# out_of_scope: ["What this change leaves alone"]
 criteria:
   - id: C1
     statement: (fill in) A behaviour that can be observed

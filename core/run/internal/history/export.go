@@ -25,13 +25,9 @@ func (r Repository) Export(commit, dir string) error {
 			return fmt.Errorf("cannot check out the commit %.12s: %w", commit, err)
 		}
 	}
-	ignored, err := r.ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	if err != nil {
-		return err
-	}
 	// What cannot be lent shows as tests that fail there for another reason, and those excuse nothing.
-	for name := range strings.SplitSeq(ignored, "\x00") {
-		r.lend(strings.TrimSuffix(name, "/"), dir)
+	if err := r.Lend(dir); err != nil {
+		return err
 	}
 	entries, err := r.Files(commit)
 	for _, entry := range entries {
@@ -43,21 +39,68 @@ func (r Repository) Export(commit, dir string) error {
 	return err
 }
 
+// Lend gives another checkout the links and the copies that [Repository.Export] describes. It replaces nothing there.
+func (r Repository) Lend(dir string) error {
+	ignored, err := r.ignored()
+	for _, name := range ignored {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			r.lend(name, dir)
+		}
+	}
+	return err
+}
+
+// TakeBack removes the links that [Repository.Lend] has made, and nothing else.
+func (r Repository) TakeBack(dir string) error {
+	ignored, err := r.ignored()
+	for _, name := range ignored {
+		if isPackages(name) {
+			removeLinks(filepath.Join(dir, name), 2)
+		}
+	}
+	return err
+}
+
+func removeLinks(dir string, depth int) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch name := filepath.Join(dir, entry.Name()); {
+		case entry.Type()&fs.ModeSymlink != 0:
+			_ = os.Remove(name)
+		case entry.IsDir() && depth > 1:
+			removeLinks(name, depth-1)
+		}
+	}
+	_ = os.Remove(dir) // A folder that holds anything else stays.
+}
+
+func (r Repository) ignored() (names []string, err error) {
+	listed, err := r.ask("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	for name := range strings.SplitSeq(listed, "\x00") {
+		if name != "" {
+			names = append(names, strings.TrimSuffix(name, "/"))
+		}
+	}
+	return names, err
+}
+
+func isPackages(name string) bool {
+	return slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", ".yarn", ".bundle"}, path.Base(name))
+}
+
 func (r Repository) lend(name, dir string) {
 	const largestCopy = 1 << 20
 	from, to := filepath.Join(r.Top, name), filepath.Join(dir, name)
 	info, err := os.Stat(from)
-	if err != nil || name == "" {
+	if err != nil {
 		return
 	}
 	// uv would point the environment at the other folder, and makes its own there anyway.
 	_, noUV := os.Stat(filepath.Join(filepath.Dir(from), "uv.lock"))
-	switch base := path.Base(name); {
-	case base == "node_modules":
+	switch {
+	case strings.HasSuffix(name, "venv") && noUV == nil:
+	case isPackages(name) && info.IsDir():
 		r.lendPackages(from, to, dir)
-	case slices.Contains([]string{".venv", "venv"}, base) && noUV != nil,
-		slices.Contains([]string{"vendor", ".yarn", ".bundle"}, base):
-		_ = os.Symlink(from, to)
 	case info.Mode().IsRegular() && info.Size() <= largestCopy:
 		if content, err := os.ReadFile(from); err == nil {
 			_ = os.WriteFile(to, content, info.Mode().Perm())
@@ -65,7 +108,8 @@ func (r Repository) lend(name, dir string) {
 	}
 }
 
-// lendPackages links each package by itself, since one of the project's own must lead to the exported code.
+// lendPackages links each package by itself, since one of the project's own must lead to the other checkout's code.
+// Besides, git would not ignore a link in the place of the folder.
 func (r Repository) lendPackages(from, to, dir string) {
 	entries, _ := os.ReadDir(from)
 	if os.Mkdir(to, 0o777) != nil {

@@ -37,12 +37,17 @@ type Judges struct {
 	inScripts int
 	// doctestOptions is nil until it is needed.
 	doctestOptions []string
+	// isNamed tells the further files that a kit names as judges. It may be nil.
+	isNamed func(name string) bool
 }
+
+// AddFiles adds the files that a function picks. Any change of one is a concern.
+func (j *Judges) AddFiles(picks func(name string) bool) { j.isNamed = picks }
 
 // Covers reports whether a change to a file may be a concern.
 func (j *Judges) Covers(name string) bool {
 	return j.extractFor(name) != nil || j.scripts[name] || j.HoldsTests(name) || isCI(name) || isKitsSetting(name) ||
-		codetext.IsCode(name) && j.suppressions() != nil
+		j.isNamed != nil && j.isNamed(name) || codetext.IsCode(name) && j.suppressions() != nil
 }
 
 // Concerns returns those of some changes that a person must see.
@@ -68,6 +73,8 @@ func (j *Judges) judge(c Change) *flow.Concern {
 		return anyChange(c, "decides what the gate's commands run, and has changed")
 	case c.Old == nil:
 		return newHooks(c)
+	case j.isNamed != nil && j.isNamed(c.Path):
+		return anyChange(c, "judges the work, and has changed")
 	case isCI(c.Path):
 		return anyChange(c, "is part of CI, and has changed")
 	case isKitsSetting(c.Path):
