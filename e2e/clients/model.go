@@ -157,6 +157,13 @@ func (m *model) Script(steps ...Step) {
 	m.steps = steps
 }
 
+// ScriptFor sets the replies to one of several conversations at once, which is told by a text in its prompt.
+func (m *model) ScriptFor(prompt string, steps ...Step) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.children = append(m.children, &child{Step: Step{text: prompt, steps: steps}, done: make(chan struct{})})
+}
+
 // isPlayed reports whether the model has taken all steps of the main conversation.
 func (m *model) isPlayed() bool {
 	m.mutex.Lock()
@@ -208,7 +215,8 @@ func (m *model) next(client *Client, body object) (Step, string) {
 	script := &m.steps
 	if sub != nil {
 		request.Agent, script = sub.agent, &sub.steps
-	} else if len(request.Tools) == 0 {
+	}
+	if request.Agent == "" && len(request.Tools) == 0 {
 		// This is a side job, such as finding a title.
 		return Say("Done."), "side"
 	}

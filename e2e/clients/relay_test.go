@@ -126,18 +126,15 @@ func (target relayTarget) forbiddenFiles(p *Project, worktree string) []string {
 	return files
 }
 
-// startInWorktree starts a run in a linked worktree that lies inside the main checkout, and returns its folder.
+// startInWorktree starts a run in a worktree of its own, and returns its folder.
 func startInWorktree(p *Project, target relayTarget) string {
-	worktree := p.Dir + "/.kit/local/worktrees/one"
+	worktree := p.Dir + ".worktrees/one"
 	if !target.followsLinks {
 		check(p.t, os.Symlink(p.Home, p.Dir+"/link"))
 		commitAll(p)
 	}
-	p.Must("git", "worktree", "add", "--quiet", worktree)
+	p.Kit("flow", "start", "work.make", "--worktree", "--run", "one")
 	p.StartDir = worktree
-	p.Kit("install")
-	p.Kit("activate", "--adapter", target.Adapter)
-	p.Kit("flow", "start", "work.make")
 	return worktree
 }
 

@@ -246,8 +246,6 @@ func TestBreakingATestBeforeTheRunStarts(t *testing.T) {
 		p.write(p.source, p.buggy+"\n")
 		p.toExecute(fmt.Sprintf(p.check, "Zero"))
 		p.add(p.source, "\n")
-		p.flow(0, "next")
-		p.accept("x")
 		p.flow(3, "next").has("fails: ", "Negative")
 	})
 }
