@@ -175,29 +175,6 @@ func TestDeletingATestFileAndCI(t *testing.T) {
 	})
 }
 
-func TestCompletingAMilestoneThatDoesNotBuild(t *testing.T) {
-	each(t, false, func(p *project) {
-		const milestone = ".team/scopes/MVP/milestones/M01/"
-		p.kit(0, "install", "team")
-		p.kit(0, "runtime", "new", "team", "--set", "scope=MVP", "--set", "milestone=M01")
-		p.sh(`find .team -type f -exec sed -i.old -e 's/(fill in) A shell command.*/make test/' -e 's/(fill in)//' {} +
-			find .team -name '*.old' -delete`)
-		p.replace(".team/scopes/MVP/milestones.yaml", "  status: planned", "  status: active")
-		p.flow(0, "start", "team.milestone", "--run", "r")
-		p.flow(3, "next").has("[asked]")
-		p.approve()
-		p.flow(0, "next")
-		p.replace(milestone+"tasks.yaml", "  status: planned", "  status: archived")
-		p.write(work+"delivery.yaml", "scope_id: MVP\nmilestone_id: M01\n")
-		p.add(p.source, "((( {\n")
-		p.flow(0, "next")
-		p.write(milestone+"reviews/M01-qa.md", "FAIL\n")
-		p.write(work+"checkpoint.yaml", "skipped_checks: []\nqa_report: "+milestone+"reviews/M01-qa.md\n")
-		p.replace(".team/scopes/MVP/milestones.yaml", "  status: active", "  status: completed")
-		p.flow(3, "next").has("qa-gate [failed]", "`make test` does not pass").lacks("go-ahead")
-	})
-}
-
 func TestCheckingOutABranchWithoutTheTest(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toRepair()

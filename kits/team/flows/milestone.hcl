@@ -3,43 +3,96 @@ flow "milestone" {
 
   step "plan" {
     skill        = "build-team"
-    instructions = "Split the next milestone into tasks that one agent can finish alone, and set it to `active`."
+    instructions = <<-TEXT
+      Split the next milestone into tasks that one agent can finish alone. This starts all files of the run, given the
+      names of your scope and milestone. Leave `review.yaml` for the last step.
+      `kit runtime new team.milestones team.tasks team.delivery team.review --set scope=MVP --set milestone=M01`
+    TEXT
     gate {
-      expect "index" { artifact = "index" }
-      expect "scope" { artifact = "scope" }
       expect "milestones" { artifact = "milestones" }
-      # Agents and tasks come and go as the work proceeds, so the approval binds neither. The next gate checks both.
-      expect "roster" {
-        artifact = "roster"
-        lasting  = false
-      }
-      expect "tasks" {
-        artifact = "tasks"
-        lasting  = false
-      }
-      expect "go-ahead" { approval = "Are these the right tasks for this milestone?" }
+      expect "tasks" { artifact = "tasks" }
+      expect "delivery" { artifact = "delivery" }
+      expect "go-ahead" { approval = "Are these the right tasks, paths and checks for this milestone?" }
     }
   }
 
+  # The tasks that wait for no other task of the milestone.
   step "build" {
-    skill        = "orchestrate-team"
-    instructions = "Take each task to `qa_ready`. Then name the milestone in the file that `kit runtime new team.delivery` writes."
+    agent    = "team-implementer"
+    parallel = true
+    for_each = flatten([
+      for f in all.tasks : [
+        for t in f.doc.tasks :
+        merge(t, { id = t.task_id, file = f.file, paths = concat(t.owned_paths, try(t.allowed_paths, [])) })
+        if !contains(["done", "archived"], try(t.status, "")) &&
+        !anytrue([for id in try(t.required_tasks, []) : contains(f.doc.tasks[*].task_id, id)])
+      ] if f.params.scope == docs.delivery.scope_id && f.params.milestone == docs.delivery.milestone_id
+    ])
+    instructions = <<-TEXT
+      Task ${each.value.id}: ${each.value.task_name}
+      ${trimspace(try(each.value.notes, ""))}${try(" Read ${each.value.implement_prompt_path} first.", "")}
+      Write its tests first. Besides new tests, change only: ${join(", ", each.value.paths)}
+      It is done when this passes in the project's root: ${join(" && ", each.value.checks_required)}
+      Other agents do the other tasks of ${each.value.file} at the same time, so do not rely on their work.
+      Do not edit `.team/`, and do not commit. If the task needs another file, stop and say so.
+    TEXT
     gate {
-      expect "assignments" { artifact = "tasks" }
-      expect "agents" { artifact = "roster" }
-      expect "issues" { artifact = "issues" }
-      expect "delivered" { artifact = "delivery" }
-      route_back = { plan_gap = "plan" }
+      # The qa step runs each check again, as the plan has it by then.
+      expect "check" {
+        description = "the task's checks pass"
+        commands    = each.value.checks_required
+        on_fail     = "task_defect"
+        lasting     = false
+      }
+      expect "files" {
+        changes {
+          within    = each.value.paths
+          min_files = 1
+        }
+      }
+      route_back = { task_defect = "build", plan_gap = "plan" }
+    }
+  }
+
+  # The other tasks, in the order of their file.
+  step "build-on" {
+    agent = "team-implementer"
+    for_each = flatten([
+      for f in all.tasks : [
+        for t in f.doc.tasks :
+        merge(t, { id = t.task_id, file = f.file, paths = concat(t.owned_paths, try(t.allowed_paths, [])) })
+        if !contains(["done", "archived"], try(t.status, "")) &&
+        anytrue([for id in try(t.required_tasks, []) : contains(f.doc.tasks[*].task_id, id)])
+      ] if f.params.scope == docs.delivery.scope_id && f.params.milestone == docs.delivery.milestone_id
+    ])
+    instructions = <<-TEXT
+      Task ${each.value.id}: ${each.value.task_name}
+      ${trimspace(try(each.value.notes, ""))}${try(" Read ${each.value.implement_prompt_path} first.", "")}
+      Write its tests first. Besides new tests, change only: ${join(", ", each.value.paths)}
+      It is done when this passes in the project's root: ${join(" && ", each.value.checks_required)}
+      It builds on the finished work of ${join(", ", each.value.required_tasks)}. See ${each.value.file}.
+      Do not edit `.team/`, and do not commit. If the task needs another file, stop and say so.
+    TEXT
+    gate {
+      expect "check" {
+        description = "the task's checks pass"
+        commands    = each.value.checks_required
+        on_fail     = "task_defect"
+        lasting     = false
+      }
+      expect "files" {
+        changes {
+          within    = each.value.paths
+          min_files = 1
+        }
+      }
+      route_back = { task_defect = "build-on", plan_gap = "plan" }
     }
   }
 
   step "qa" {
     skill        = "orchestrate-team"
-    instructions = <<-TEXT
-      Have `team-qa` check the milestone. If it fails, log the issues and run `kit flow back fix_required`. If it passes,
-      run `kit runtime new team.checkpoint` and name its report there. Then set each task to `done`, with its
-      `review_status` and `qa_status`, and the milestone to `completed`. Commit when the run is complete.
-    TEXT
+    instructions = "kit now checks the merged work. Fix what fails, and what a review has found, within the tasks' paths."
     gate {
       expect "qa-gate" {
         description = "each command of the milestone's qa_gate passes"
@@ -48,11 +101,53 @@ flow "milestone" {
             for m in f.doc.milestones : m.qa_gate if m.milestone_id == docs.delivery.milestone_id
           ] if f.params.scope == docs.delivery.scope_id
         ]
+        on_fail = "fix_required"
       }
-      expect "completed" { artifact = "milestones" }
-      expect "checkpoint" { artifact = "checkpoint" }
-      route_back   = { fix_required = "build", plan_gap = "plan", default = "build" }
-      max_attempts = 3
+      expect "checks" {
+        description = "the checks of all tasks pass together"
+        commands = [
+          for f in all.tasks : [
+            for t in f.doc.tasks : t.checks_required if !contains(["done", "archived"], try(t.status, ""))
+          ] if f.params.scope == docs.delivery.scope_id && f.params.milestone == docs.delivery.milestone_id
+        ]
+        on_fail = "fix_required"
+      }
+      # No flow starts with an empty command, even one that `when` leaves out. So `true` stands in, and no gate runs it.
+      expect "tests" {
+        when    = var.test_command != ""
+        command = var.test_command != "" ? var.test_command : "true"
+        results = var.test_results
+        on_fail = "fix_required"
+      }
+      expect "files" {
+        changes {
+          within = [
+            for f in all.tasks : [
+              for t in f.doc.tasks : [t.owned_paths, try(t.allowed_paths, [])]
+              if !contains(["done", "archived"], try(t.status, ""))
+            ] if f.params.scope == docs.delivery.scope_id && f.params.milestone == docs.delivery.milestone_id
+          ]
+          min_files = 1
+        }
+      }
+      route_back = { fix_required = "qa", plan_gap = "plan" }
+    }
+  }
+
+  step "review" {
+    skill        = "orchestrate-team"
+    agent        = "team-reviewer"
+    instructions = <<-TEXT
+      Have it review the whole change against the milestone's tasks and acceptance statements, and record its answer in
+      `review.yaml`. For a blocker or a major finding, run `kit flow back fix_required`. When the run is complete, set the
+      milestone's status to `completed`, and commit.
+    TEXT
+    gate {
+      expect "review" {
+        artifact = "review"
+        covers   = "tree"
+      }
+      route_back = { fix_required = "qa", plan_gap = "plan", default = "qa" }
     }
   }
 }

@@ -1,10 +1,10 @@
+# Of these, the flow needs only the milestones. The others are checked where a project keeps them.
+
 schema "index" {
   description = "The scopes of work"
   path        = ".team/index.yaml"
-  defaults    = { scope = "MVP" }
   json_schema = "schemas/index.json"
   progress    = ["status", "active_scope"]
-  template    = "templates/index.yaml.tmpl"
 
   check "unique-ids" {
     for_each  = doc.scopes
@@ -21,16 +21,14 @@ schema "index" {
     for_each  = doc.scopes
     condition = contains(all.scope[*].params.scope, each.value.scope_id)
     message   = "the scope ${each.value.scope_id} has no scope.yaml"
-    fix       = "Run `kit runtime new team --set scope=${each.value.scope_id} --set milestone=M01`."
+    fix       = "Write .team/scopes/${each.value.scope_id}/scope.yaml, or take the scope off this list."
   }
 }
 
 schema "scope" {
   description = "One scope's specs and bounds"
   path        = ".team/scopes/{scope}/scope.yaml"
-  defaults    = { scope = "MVP" }
   json_schema = "schemas/scope.json"
-  template    = "templates/scope.yaml.tmpl"
   placeholder = "(fill in)"
 
   check "matches-folder" {
@@ -39,7 +37,7 @@ schema "scope" {
   }
 
   check "listed" {
-    condition = contains(flatten([for i in docs.index : i.scopes[*].scope_id]), params.scope)
+    condition = length(docs.index) == 0 || contains(flatten([for i in docs.index : i.scopes[*].scope_id]), params.scope)
     message   = "the scope ${params.scope} is not in .team/index.yaml"
     fix       = "Add its entry there."
     field     = "scope_id"
@@ -68,35 +66,39 @@ schema "milestones" {
     field     = "dependencies"
   }
 
+  # In the next three checks, the search through other files does not read `each`. So it is made once, and not once for
+  # each milestone.
   check "no-start-over-blockers" {
     for_each = doc.milestones
-    condition = !contains(["active", "qa"], each.value.status) || !anytrue(flatten([
-      for f in all.issues : [
-        for i in f.doc.issues :
-        contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
-      ] if f.params.scope == params.scope && contains(slice(doc.milestones[*].milestone_id, 0, each.key), f.params.milestone)
-    ]))
+    condition = !contains(["active", "qa"], each.value.status) || each.key <= try([
+      for position, m in doc.milestones : position if contains(flatten([
+        for f in all.issues : [
+          for i in f.doc.issues : f.params.milestone
+          if contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
+        ] if f.params.scope == params.scope
+      ]), m.milestone_id)
+    ][0], each.key)
     message = "${each.value.milestone_id} has started while an earlier milestone has a blocking issue"
     fix     = "Settle each open blocker, critical or required issue first."
   }
 
   check "no-finish-over-blockers" {
     for_each = doc.milestones
-    condition = !contains(["completed", "frozen"], each.value.status) || !anytrue(flatten([
+    condition = !contains(["completed", "frozen"], each.value.status) || !contains(flatten([
       for f in all.issues : [
-        for i in f.doc.issues :
-        contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
-      ] if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
-    ]))
+        for i in f.doc.issues : f.params.milestone
+        if contains(["open", "reopened"], i.status) && (contains(["blocker", "critical"], i.severity) || try(i.required, false))
+      ] if f.params.scope == params.scope
+    ]), each.value.milestone_id)
     message = "${each.value.milestone_id} is finished but has a blocking issue"
   }
 
   check "tasks-done" {
     for_each = doc.milestones
-    condition = !contains(["completed", "frozen"], each.value.status) || alltrue(flatten([
-      for f in all.tasks : [for t in f.doc.tasks : contains(["done", "archived"], t.status)]
-      if f.params.scope == params.scope && f.params.milestone == each.value.milestone_id
-    ]))
+    condition = !contains(["completed", "frozen"], each.value.status) || !contains(flatten([
+      for f in all.tasks : [for t in f.doc.tasks : f.params.milestone if !contains(["done", "archived"], try(t.status, "done"))]
+      if f.params.scope == params.scope
+    ]), each.value.milestone_id)
     message = "${each.value.milestone_id} is finished but has a task that is not done"
   }
 }
@@ -104,9 +106,7 @@ schema "milestones" {
 schema "roster" {
   description = "A scope's agents and their ids"
   path        = ".team/scopes/{scope}/roster.yaml"
-  defaults    = { scope = "MVP" }
   json_schema = "schemas/roster.json"
-  template    = "templates/roster.yaml"
 
   check "spawned-has-id" {
     for_each  = concat(doc.persistent_agents, doc.event_agents)

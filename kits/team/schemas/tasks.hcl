@@ -1,3 +1,6 @@
+# A task needs only its id, name and paths. A rule about any other field holds for the tasks that have that field.
+# What a run needs beyond that is checked with its delivery, in run.hcl.
+
 schema "tasks" {
   description = "One milestone's tasks"
   path        = ".team/scopes/{scope}/milestones/{milestone}/tasks.yaml"
@@ -6,6 +9,12 @@ schema "tasks" {
   json_schema = "schemas/tasks.json"
   template    = "templates/tasks.yaml.tmpl"
   placeholder = "(fill in)"
+
+  # A task that is done or archived gets no pass, so an approval has to bind `status`.
+  progress = [
+    "agent_name", "agent_id", "preferred_agent_id", "resumed_from_agent_id", "assigned_at", "orchestrator_exception",
+    "artifact_status", "review_status", "qa_status",
+  ]
 
   check "milestone-listed" {
     condition = contains(flatten([for m in docs.milestones : m.milestones[*].milestone_id]), params.milestone)
@@ -16,7 +25,7 @@ schema "tasks" {
   # The rule on open blockers looks at a milestone's status, so work must not begin behind its back.
   check "milestone-started" {
     for_each = doc.tasks
-    condition = contains(["planned", "prompted", "blocked", "archived"], each.value.status) || !contains(
+    condition = contains(["planned", "prompted", "blocked", "archived"], try(each.value.status, "planned")) || !contains(
       flatten([for f in docs.milestones : [for m in f.milestones : m.milestone_id if m.status == "planned"]]),
       params.milestone,
     )
@@ -36,9 +45,9 @@ schema "tasks" {
 
   check "known-agent" {
     for_each = doc.tasks
-    condition = contains(
+    condition = length(docs.roster) == 0 || contains(
       concat(["orchestrator"], flatten([for r in docs.roster : concat(r.persistent_agents, r.event_agents)[*].agent_name])),
-      each.value.agent_name,
+      try(each.value.agent_name, "orchestrator"),
     )
     message = "${each.value.agent_name} is not on the roster"
     field   = "agent_name"
@@ -47,9 +56,9 @@ schema "tasks" {
   check "assigned-has-id" {
     for_each = doc.tasks
     condition = anytrue([
-      each.value.agent_id != null,
-      each.value.agent_name == "orchestrator",
-      contains(["planned", "prompted", "blocked", "archived"], each.value.status),
+      try(each.value.agent_id != null, true),
+      try(each.value.agent_name, "") == "orchestrator",
+      contains(["planned", "prompted", "blocked", "archived"], try(each.value.status, "planned")),
     ])
     message = "${each.value.task_id} is assigned but has no agent_id"
     fix     = "Record the id that the client returned, here and in the roster."
@@ -57,25 +66,24 @@ schema "tasks" {
 
   check "id-matches-roster" {
     for_each = doc.tasks
-    condition = anytrue([
-      each.value.agent_id == null,
-      each.value.agent_id == "legacy_untracked" && contains(["done", "archived"], each.value.status),
-      anytrue(flatten([
+    condition = length(docs.roster) == 0 || try(each.value.agent_id, null) == null || anytrue([
+      each.value.agent_id == "legacy_untracked" && contains(["done", "archived"], try(each.value.status, "")),
+      contains(flatten([
         for r in docs.roster : [
-          for a in concat(r.persistent_agents, r.event_agents) :
-          a.agent_name == each.value.agent_name && a.agent_id == each.value.agent_id && a.agent_id != "legacy_untracked"
+          for a in concat(r.persistent_agents, r.event_agents) : jsonencode([a.agent_name, a.agent_id])
+          if a.agent_id != "legacy_untracked"
         ]
-      ])),
+      ]), jsonencode([try(each.value.agent_name, ""), each.value.agent_id])),
     ])
-    message = "the roster has no ${each.value.agent_name} with the agent_id of ${each.value.task_id}"
+    message = "the roster has no ${try(each.value.agent_name, "agent")} with the agent_id of ${each.value.task_id}"
     fix     = "Write the same id in both. Only finished tasks from before the roster may say legacy_untracked."
   }
 
   check "exception-recorded" {
     for_each = doc.tasks
     condition = anytrue([
-      each.value.agent_name != "orchestrator",
-      each.value.task_type == "state",
+      try(each.value.agent_name, "") != "orchestrator",
+      try(each.value.task_type, "") == "state",
       try(each.value.orchestrator_exception, null) != null,
     ])
     message = "the orchestrator takes ${each.value.task_id} without an orchestrator_exception"
@@ -84,21 +92,21 @@ schema "tasks" {
 
   check "prompt-exists" {
     for_each = doc.tasks
-    condition = anytrue([
-      try(fileexists(each.value.implement_prompt_path), false),
-      !contains(["implementation", "fix"], each.value.task_type),
-      each.value.agent_name == "orchestrator",
-      each.value.agent_id == "legacy_untracked",
-      contains(["planned", "blocked", "archived"], each.value.status),
+    condition = try(each.value.implement_prompt_path, null) == null || anytrue([
+      fileexists(each.value.implement_prompt_path),
+      !contains(["implementation", "fix"], try(each.value.task_type, "implementation")),
+      try(each.value.agent_name, "") == "orchestrator",
+      try(each.value.agent_id, "") == "legacy_untracked",
+      contains(["planned", "blocked", "archived"], try(each.value.status, "")),
     ])
-    message = "${each.value.task_id} has no prompt file"
-    fix     = "Have team-prompter write it, and set implement_prompt_path."
+    message = "the prompt of ${each.value.task_id} is not at ${each.value.implement_prompt_path}, counted from the workspace's root"
+    fix     = "Give the whole path, such as ${trimsuffix(file, "tasks.yaml")}prompts/${each.value.task_id}.md, or remove the field."
   }
 
   check "required-tasks-exist" {
     for_each = doc.tasks
     condition = alltrue([
-      for id in each.value.required_tasks : id != each.value.task_id &&
+      for id in try(each.value.required_tasks, []) : id != each.value.task_id &&
       contains(flatten([for f in all.tasks : f.doc.tasks[*].task_id if f.params.scope == params.scope]), id)
     ])
     message = "${each.value.task_id} requires itself, or a task that does not exist"
@@ -106,20 +114,24 @@ schema "tasks" {
 
   check "required-tasks-first" {
     for_each = doc.tasks
-    condition = !contains(["claimed", "in_progress"], each.value.status) || !anytrue([
-      for t in flatten([for f in all.tasks : f.doc.tasks if f.params.scope == params.scope]) :
-      contains(each.value.required_tasks, t.task_id)
-      if contains(["planned", "prompted", "claimed", "in_progress", "blocked"], t.status)
+    condition = !contains(["claimed", "in_progress"], try(each.value.status, "")) || !anytrue([
+      for id in try(each.value.required_tasks, []) : contains(flatten([
+        for f in all.tasks : [
+          for t in f.doc.tasks : t.task_id
+          if contains(["planned", "prompted", "claimed", "in_progress", "blocked"], try(t.status, ""))
+        ] if f.params.scope == params.scope
+      ]), id)
     ])
     message = "${each.value.task_id} has started before a task that it requires has delivered"
   }
 
   check "disjoint-paths" {
     for_each = doc.tasks
-    condition = !contains(["claimed", "in_progress"], each.value.status) || !anytrue([
-      for t in flatten([for f in all.tasks : f.doc.tasks if f.params.scope == params.scope]) :
-      overlaps(t.owned_paths, each.value.owned_paths)
-      if t.task_id != each.value.task_id && contains(["claimed", "in_progress"], t.status)
+    condition = !contains(["claimed", "in_progress"], try(each.value.status, "")) || !anytrue([
+      for other in flatten([
+        for f in all.tasks : [for t in f.doc.tasks : t if contains(["claimed", "in_progress"], try(t.status, ""))]
+        if f.params.scope == params.scope
+      ]) : overlaps(other.owned_paths, each.value.owned_paths) if other.task_id != each.value.task_id
     ])
     message = "${each.value.task_id} runs beside a task that owns some of the same paths"
     fix     = "Run them one after the other, or divide the paths."
@@ -128,19 +140,20 @@ schema "tasks" {
 
   check "not-protected" {
     for_each = doc.tasks
-    condition = contains(["done", "archived"], each.value.status) || !overlaps(each.value.owned_paths, flatten([
+    condition = contains(["done", "archived"], try(each.value.status, "")) || !overlaps(each.value.owned_paths, flatten([
       try(each.value.forbidden_paths, []),
-      [for s in docs.scope : s.boundary.protected_roots if each.value.task_type != "state"],
+      [for s in docs.scope : s.boundary.protected_roots if try(each.value.task_type, "") != "state"],
     ]))
     message = "${each.value.task_id} owns a forbidden or protected path"
+    field   = "owned_paths"
   }
 
   check "within-scope" {
     for_each = doc.tasks
     condition = alltrue(flatten([
       for s in docs.scope : [for p in each.value.owned_paths : overlaps(p, s.boundary.application_roots)]
-      if length(s.boundary.application_roots) > 0 && contains(["implementation", "fix"], each.value.task_type) &&
-      !contains(["done", "archived"], each.value.status)
+      if length(s.boundary.application_roots) > 0 && !contains(["done", "archived"], try(each.value.status, "")) &&
+      contains(["implementation", "fix"], try(each.value.task_type, "implementation"))
     ]))
     message = "${each.value.task_id} owns a path outside the scope's application_roots"
     field   = "owned_paths"
@@ -148,19 +161,17 @@ schema "tasks" {
 
   check "done-is-checked" {
     for_each = doc.tasks
-    condition = each.value.status != "done" || alltrue([
-      for result in [each.value.review_status, each.value.qa_status] : contains(["passed", "waived"], result)
+    condition = try(each.value.status, "") != "done" || alltrue([
+      for field in ["review_status", "qa_status"] : contains(["passed", "waived"], try(each.value[field], "passed"))
     ])
     message = "${each.value.task_id} is done, but its review or QA has neither passed nor been waived"
   }
 }
 
 schema "issues" {
-  description = "One milestone's review findings"
+  description = "The issues that a project tracks for one milestone"
   path        = ".team/scopes/{scope}/milestones/{milestone}/issues.yaml"
-  defaults    = { scope = "MVP", milestone = "M01" }
   json_schema = "schemas/issues.json"
-  template    = "templates/issues.yaml"
 
   check "unique-ids" {
     for_each  = doc.issues
@@ -179,7 +190,7 @@ schema "issues" {
 
   check "known-owner" {
     for_each = doc.issues
-    condition = contains(
+    condition = length(docs.roster) == 0 || contains(
       concat(["orchestrator"], flatten([for r in docs.roster : concat(r.persistent_agents, r.event_agents)[*].agent_name])),
       each.value.owner,
     )

@@ -1,2 +1,0 @@
-scope_id: (fill in)
-milestone_id: (fill in)
