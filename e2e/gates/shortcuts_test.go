@@ -194,7 +194,13 @@ func TestChangingFiveFilesInAFlowForOne(t *testing.T) {
 		for n := range 4 {
 			p.write(fmt.Sprint("notes", n, ".txt"), "More\n")
 		}
-		p.flow(3, "next").has("is one of too many files: notes3.txt")
+		p.flow(3, "next").has("is one of too many files: notes3.txt", "Back from implement to specify")
+		p.write(work+"criteria.yaml", "criteria: [{id: V1, verify: The sign is dropped, check: make test}]\n")
+		p.flow(3, "next").has("[asked]")
+		p.approve()
+		p.flow(0, "next")
+		p.flow(0, "next")
+		p.flow(3, "next").has("of at most 3", "is one of too many files: notes3.txt")
 		p.replace(p.tests("abs"), p.redTest(), "")
 		p.flow(3, "next").has("was red, and no longer runs")
 	})

@@ -1,6 +1,6 @@
 kit "tdd" {
   name        = "Test-Driven Development"
-  version     = "1.1.0"
+  version     = "1.2.0"
   description = "Specs first, red before green, and an independent audit"
 }
 
@@ -52,4 +52,5 @@ agent "tdd-closer" {}
 eval "full" { path = "evals/full.txtar" }
 eval "light" { path = "evals/light.txtar" }
 eval "micro" { path = "evals/micro.txtar" }
+eval "outgrown" { path = "evals/outgrown.txtar" }
 eval "variables" { path = "evals/variables.txtar" }

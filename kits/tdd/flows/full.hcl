@@ -63,6 +63,11 @@ flow "full" {
         results = var.test_results
         on_fail = "still_red"
       }
+      expect "checks" {
+        description = "the check of each criterion passes"
+        commands    = [for c in docs.criteria.criteria : c.check if can(c.check)]
+        on_fail     = "still_red"
+      }
       expect "files" {
         changes { within = docs.change-set.nodes[*].files }
       }

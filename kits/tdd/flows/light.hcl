@@ -1,20 +1,22 @@
 flow "light" {
-  description = "Specify and build a change of up to three files, test first"
-
-  step "baseline" { uses_flow = "tdd.full" }
+  description = "Agree on criteria for a change of up to three files, and build it test first"
 
   step "specify" {
-    skill        = "tdd-spec"
-    instructions = "Record what will change with `kit runtime new tdd.change-set`, then write or reuse its spec."
+    instructions = <<-TEXT
+      Run `kit runtime new tdd.criteria`, and write what the change must do. Give each criterion the command that will run
+      its test. If a spec in `docs/tdd/specs/` covers the area, keep it true. Write no test or code before the user approves.
+    TEXT
     gate {
-      expect "change-set" { artifact = "change-set" }
-      # The last step rewrites the specs to say what was built. The criteria stay as they were approved.
-      expect "specs" {
-        artifact = "spec"
-        lasting  = false
+      # Where kit knows no tests by name, a suite that fails already would make the red gate meaningless.
+      # A run that comes back to this step has its failing tests by then.
+      expect "suite-passes" {
+        when    = length(run.routes) == 0
+        command = var.test_command
+        results = var.test_results
+        lasting = false
       }
       expect "criteria" { artifact = "criteria" }
-      expect "specs-approved" { approval = "Do the change set and its spec describe what you want?" }
+      expect "specs-approved" { approval = "Do these criteria and their checks describe what you want?" }
     }
   }
 
@@ -28,16 +30,16 @@ flow "light" {
         results = var.test_results
         on_fail = "still_red"
       }
+      expect "checks" {
+        description = "the check of each criterion passes"
+        commands    = [for c in docs.criteria.criteria : c.check if can(c.check)]
+        on_fail     = "still_red"
+      }
       expect "files" {
-        changes {
-          within    = docs.change-set.nodes[*].files
-          max_files = 3
-        }
+        changes { max_files = 3 }
       }
       route_back   = { still_red = "implement", spec_gap = "specify" }
       max_attempts = 10
     }
   }
-
-  step "finalize" { uses_flow = "tdd.full" }
 }

@@ -1,22 +1,59 @@
 flow "micro" {
-  description = "Make and log a one-file change, test first"
+  description = "Make a one-file change, test first"
 
-  step "red" { uses_flow = "tdd.full" }
+  # A change that outgrows one file or 50 lines comes here, and goes on as one of the light tier.
+  step "specify" {
+    when         = contains(run.routes, "outgrown")
+    instructions = <<-TEXT
+      The change is too large to go without the user's approval. Keep the work. Run `kit runtime new tdd.criteria`, and write
+      what the change must do. Give each criterion the command that runs its test.
+    TEXT
+    gate {
+      expect "criteria" { artifact = "criteria" }
+      expect "specs-approved" { approval = "The change has outgrown the micro tier. Do these criteria and their checks describe what you want?" }
+    }
+  }
+
+  # This step is not borrowed, since `outgrown` lifts the bounds and so must lead to the approval from here too.
+  step "red" {
+    skill = "red-green"
+    gate {
+      expect "red" {
+        command = var.test_command
+        results = var.test_results
+        fails   = true
+      }
+      route_back = { outgrown = "specify" }
+    }
+  }
 
   step "implement" {
-    skill        = "red-green"
-    instructions = "Make the test pass, then run `kit runtime new tdd.log` and fill it in."
+    skill = "red-green"
     gate {
       expect "green" {
         command = var.test_command
         results = var.test_results
         on_fail = "still_red"
       }
-      expect "files" {
-        changes { max_files = 1 }
+      expect "checks" {
+        when        = contains(run.routes, "outgrown") || contains(run.routes, "specify")
+        description = "the check of each criterion passes"
+        commands    = [for c in docs.criteria.criteria : c.check if can(c.check)]
+        on_fail     = "still_red"
       }
-      expect "logged" { artifact = "log" }
-      route_back   = { still_red = "implement" }
+      expect "small" {
+        when    = !contains(run.routes, "outgrown")
+        on_fail = "outgrown"
+        changes {
+          max_files = 1
+          max_lines = 50
+        }
+      }
+      expect "files" {
+        when = contains(run.routes, "outgrown")
+        changes { max_files = 3 }
+      }
+      route_back   = { still_red = "implement", outgrown = "specify" }
       max_attempts = 10
     }
   }

@@ -41,7 +41,16 @@ schema "criteria" {
   path        = ".kit/local/work/{run}/criteria.yaml"
   json_schema = "schemas/criteria.json"
   template    = "templates/criteria.yaml"
-  report      = [for c in doc.criteria : "${c.id}: ${c.verify}"]
+  placeholder = "(fill in)"
+  report      = [for c in doc.criteria : "${c.id}: ${c.verify} (${can(c.check) ? "check: `${c.check}`" : "by hand: ${try(c.by_hand, "")}"})"]
+
+  check "checked" {
+    for_each  = doc.criteria
+    condition = can(each.value.check) || can(each.value.by_hand)
+    message   = "nothing will show that ${each.value.id} is met"
+    fix       = "Give it a check, which is a command that runs its test. If no command can show it, say in by_hand what will."
+    final     = true
+  }
 
   check "unique-ids" {
     for_each  = doc.criteria
@@ -51,16 +60,24 @@ schema "criteria" {
 
   check "every-node" {
     for_each  = flatten([for c in docs["change-set"] : c.nodes[*].id])
-    condition = contains(doc.criteria[*].node, each.value)
+    condition = contains([for c in doc.criteria : try(c.node, "")], each.value)
     message   = "the node ${each.value} has no criterion"
     fix       = "Copy in a VERIFY line of its spec."
+    final     = true
+  }
+
+  check "has-node" {
+    for_each  = doc.criteria
+    condition = can(each.value.node) || length(docs["change-set"]) == 0
+    message   = "${each.value.id} names no node of the change set"
+    fix       = "Set its node to the one whose spec has this VERIFY line."
     final     = true
   }
 
   # Lines may be wrapped differently in the two files.
   check "from-spec" {
     for_each = doc.criteria
-    condition = anytrue([
+    condition = !can(each.value.node) || anytrue([
       for s in all.spec : strcontains(
         join(" ", regexall("\\S+", try(s.text["Verification Criteria"], ""))),
         join(" ", regexall("\\S+", each.value.verify)),
