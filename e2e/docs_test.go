@@ -136,7 +136,7 @@ func TestTheManualsOtherCommandsExist(t *testing.T) {
 }
 
 func TestTheManualsHCLIsValid(t *testing.T) {
-	ofWorkspace := regexp.MustCompile(`(?m)^(adapters|model |catalog )|^kit ".*" {\n  (source|in_place)`)
+	ofWorkspace := regexp.MustCompile(`(?m)^(adapters|model |catalog |extend )|^kit ".*" {\n  (source|in_place)`)
 	eachPage(t, func(t *testing.T, _, _ string, examples []example) {
 		for _, e := range examples {
 			if e.language != "hcl" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,11 @@ import (
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/ops"
+	"github.com/kit/kit/core/ops/detect"
+	"github.com/kit/kit/core/state"
+	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/shell"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -65,9 +71,28 @@ With no source, restore the kits of .kit/workspace.hcl as the lock pins them.`,
 			return nil, err
 		}
 		request.Link, request.Whole, request.Update = link, whole, update
-		return m.Install(ctx, request, options)
+		report, err := m.Install(ctx, request, options)
+		if err == nil {
+			a.report(missingTestCommands(m.Workspace, report))
+		}
+		return report, err
 	}
 	return a.changing(cmd, &options, install)
+}
+
+func missingTestCommands(w *workspace.Workspace, report *ops.Report) (warnings diag.List) {
+	for _, k := range report.Kits {
+		if !k.LacksTestCommand {
+			continue
+		}
+		command := "COMMAND"
+		if w.Scope == sdk.ScopeProject {
+			command = cmp.Or(detect.TestCommand(os.DirFS(w.Top)), command)
+		}
+		warnings.Add(diag.Warnf("kit %q has no test command, and its flows do not start without one", k.ID).
+			WithFix("Run `kit install %s --var %s`.", k.ID, shell.Quote(state.TestCommand+"="+command)))
+	}
+	return warnings
 }
 
 // sourceChoice holds the flags that choose from a source.

@@ -26,6 +26,10 @@ func (a *app) printReport(p *term.Printer, r *ops.Report, brief bool) {
 	}
 	if brief {
 		showReadingInBrief(p, r)
+		// The full report has it among the gates.
+		if i := slices.IndexFunc(r.Kits, func(k ops.KitChange) bool { return k.TestCommand != "" }); i >= 0 {
+			p.Linef("Flows run the tests with `%s`.", r.Kits[i].TestCommand)
+		}
 	}
 	showOwnChanges(p, r)
 	showSharing(p, r)

@@ -276,6 +276,9 @@ func (s *State) pass(step *Step, e Event) error {
 		evidence.permanent = expect.mustFail() && s.met(step, expect)
 	}
 	p.returned = nil
+	if at == len(steps) || Declared(steps[at].Name) != Declared(step.Name) {
+		s.progressOf(Declared(step.Name)).isUnderWay = false
+	}
 	s.moveTo(steps, at, e)
 	if s.Step() == nil {
 		s.Phase, s.Ended = Completed, &e

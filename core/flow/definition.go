@@ -50,7 +50,9 @@ type Input struct {
 
 // Step is one stretch of work, and the gate that ends it.
 type Step struct {
-	Name         string `json:"name"`
+	Name string `json:"name"`
+	// Description says in words when or for what the step is done, in the place of When and Each.
+	Description  string `json:"description,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
 	Skill        Ref    `json:"skill,omitzero"`
 	Agent        Ref    `json:"agent,omitzero"`
@@ -114,7 +116,9 @@ type Expectation struct {
 	Scope  *Scope   `json:"changes,omitempty"`
 	// CoversTree means that an artifact or an approval is about the code, and so is stale once that changes.
 	CoversTree bool `json:"covers_tree,omitempty"`
-	Late       Late `json:"late,omitempty"`
+	// IsOff means that its condition is false whatever the run. A flow that is linked has no such expectation.
+	IsOff bool `json:"-"`
+	Late  Late `json:"late,omitempty"`
 }
 
 // Query is an expression that is evaluated at the gate, where it can read the runtime files of its kit.
@@ -133,7 +137,9 @@ type Scope struct {
 	MinFiles int    `json:"min_files,omitempty"`
 	MaxFiles int    `json:"max_files,omitempty"`
 	MaxLines int    `json:"max_lines,omitempty"`
-	OnFail   string `json:"on_fail,omitempty"`
+	// Except has the globs of the files that the bounds leave out.
+	Except []string `json:"except,omitempty"`
+	OnFail string   `json:"on_fail,omitempty"`
 }
 
 // Schema is the kind of file that an artifact is.

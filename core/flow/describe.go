@@ -23,7 +23,7 @@ func (d *Definition) Text() string {
 		} else {
 			p.line("%s%s (from %s)", number, step.Name, step.From)
 		}
-		for _, condition := range step.conditions(codeSpan) {
+		for _, condition := range step.conditions(oneLine, codeSpan) {
 			p.line("%s%s.", indent, condition)
 		}
 		step.task().write(&p, indent)
@@ -55,8 +55,11 @@ func (in Input) String() string {
 	return strings.TrimSuffix(text+": "+oneLine(in.Description), ": ")
 }
 
-// conditions says when and how often a step is done, with each expression in some style.
-func (s *Step) conditions(style func(string) string) (lines []string) {
+// conditions says when and how often a step is done, with words and expressions each in some style.
+func (s *Step) conditions(plain, style func(string) string) (lines []string) {
+	if s.Description != "" {
+		return []string{plain(strings.TrimSuffix(oneLine(s.Description), "."))}
+	}
 	if s.When != nil {
 		lines = append(lines, "When "+style(s.When.String()))
 	}
@@ -77,7 +80,7 @@ func (d *Definition) Mermaid() string {
 	places := map[string]int{}
 	for i, step := range d.Steps {
 		places[step.Name] = i
-		label := strings.Join(append([]string{step.Name}, step.conditions(mermaid.Label)...), "<br>")
+		label := strings.Join(append([]string{step.Name}, step.conditions(mermaid.Label, mermaid.Label)...), "<br>")
 		if step.Each != nil {
 			p.line(`  s%d[["%s"]]`, i, label)
 		} else {
@@ -140,7 +143,7 @@ The steps, in order: {steps}. ´kit flow show {flow}´ lists their gates, and th
 2. Do what kit prints for the step, and only that step. Give each ´kit flow´ command the ´--run´ that kit prints.
 3. Run ´kit flow next´. With status 0 it prints the next step. With status 3 it says what is missing and which command
    supplies it: do that, and run it again.
-4. Go on until the run has completed or waits for the user. ´kit flow report´ prints the evidence for a pull request.
+4. Go on until the run has completed or waits for the user. ´kit flow save´ keeps its report with the change.
 
 ## Gates
 

@@ -80,6 +80,9 @@ func (v *evaluation) routeForChanges(picks func(*Step, *Expectation) bool) (*Out
 }
 
 func (changesKind) summary(e *Expectation, _ string) string {
+	if e.Description != "" {
+		return e.Description
+	}
 	var bounds []string
 	if e.Scope.MinFiles > 0 {
 		bounds = append(bounds, "at least "+wording.Count(e.Scope.MinFiles, "file"))
@@ -98,7 +101,11 @@ func (changesKind) summary(e *Expectation, _ string) string {
 			bounds = append(bounds, "as "+codeSpan(name+" = "+query.String())+" allows")
 		}
 	}
-	return "besides tests, the run changes " + strings.Join(bounds, ", and ")
+	free := "tests"
+	if e.Scope.Except != nil {
+		free += " and " + CodeSpans(e.Scope.Except, 5)
+	}
+	return "besides " + free + ", the run changes " + strings.Join(bounds, ", and ")
 }
 
 func (changesKind) advice(*State, *Step, *Expectation, Check) string {

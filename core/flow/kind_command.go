@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,9 @@ func (commandKind) gather(v *evaluation) (*Outcome, error) {
 			return nil, err
 		}
 		if fresh {
+			if err := v.widenRed(e); err != nil {
+				return nil, err
+			}
 			continue
 		}
 		if err := v.runCommand(v.step, e); err != nil {
@@ -47,6 +51,24 @@ func (commandKind) gather(v *evaluation) (*Outcome, error) {
 		}
 	}
 	return nil, nil
+}
+
+// widenRed adds the tests that were written since a red which still stands, if the run was sent back to that.
+// With the fix in place the command may pass, and the red then stays as it is.
+func (v *evaluation) widenRed(e *Expectation) error {
+	red := v.evidence(v.step, e)
+	if !red.permanent || red.Tests == nil || v.progressAt(v.step).returned == nil {
+		return nil
+	}
+	if hash, err := v.subject(e); err != nil || hash == red.Hash {
+		return err
+	}
+	now, err := v.tryCommand(v.step, e)
+	if err != nil || !now.Met || now.Tests == nil {
+		return err
+	}
+	now.Tests.Red = slices.Compact(slices.Sorted(slices.Values(slices.Concat(red.Tests.Red, now.Tests.Red))))
+	return v.World.Record(Event{Type: EventObserved, Step: v.step.Name, Expect: e.Name, Evidence: &now})
 }
 
 // takesRoute reports whether an expectation that was just looked at has failed in a way that sends the run back.
@@ -235,20 +257,26 @@ func (v *evaluation) runCommand(step *Step, e *Expectation) error {
 			return record(evidence)
 		}
 	}
-	if err := v.World.Record(Event{Type: EventBegan, Step: step.Name, Expect: e.Name}); err != nil {
-		return err
-	}
-	evidence, err := v.World.Run(step, e)
-	if err != nil {
-		return err
-	}
-	clear(v.trees) // the command may have changed files
-	evidence.Hash, err = v.subject(e)
+	evidence, err := v.tryCommand(step, e)
 	if err != nil {
 		return err
 	}
 	v.rememberPass(e, &evidence)
 	return record(evidence)
+}
+
+// tryCommand runs a command, and records only that it has begun.
+func (v *evaluation) tryCommand(step *Step, e *Expectation) (Evidence, error) {
+	if err := v.World.Record(Event{Type: EventBegan, Step: step.Name, Expect: e.Name}); err != nil {
+		return Evidence{}, err
+	}
+	evidence, err := v.World.Run(step, e)
+	if err != nil {
+		return Evidence{}, err
+	}
+	clear(v.trees) // the command may have changed files
+	evidence.Hash, err = v.subject(e)
+	return evidence, err
 }
 
 // sendBackForFailure sends the run back to the step target, because an expectation has failed.

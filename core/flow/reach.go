@@ -203,11 +203,15 @@ func (s *State) moveTo(steps []Step, at int, e Event) {
 	p, whole := s.progressAt(step), s.progressOf(Declared(step.Name))
 	p.firstCode = cmp.Or(p.firstCode, e.Code)
 	if e.Route == nil || e.Route.From != step.Name {
-		p.changed = e.Changed
+		p.before.Pass = e.Changed
 	}
-	if !whole.isBegun {
-		whole.isBegun, whole.changedFirst = true, e.Changed
+	if !whole.wasReached {
+		whole.before.First = e.Changed
 	}
+	if !whole.isUnderWay {
+		whole.before.Step = e.Changed
+	}
+	whole.wasReached, whole.isUnderWay = true, true
 }
 
 // takeUpPass forgets what the run knows of a pass's expectations that are not as they were when it came here last.
@@ -223,10 +227,18 @@ func (s *State) takeUpPass(pass *Step) {
 	}
 }
 
-// ChangedBefore returns the ids of the files that the run had changed when it first came to a step with for_each,
-// and when it last came to one pass of it.
-func (s *State) ChangedBefore(pass *Step) (ofStep, ofPass map[string]string) {
-	return s.progressOf(Declared(pass.Name)).changedFirst, s.progressAt(pass).changed
+// Before has the ids of the files that a run had changed at some moments of a step with for_each.
+type Before struct {
+	// First is from when the run first came to the step, and Step from when it came again after passing all of it.
+	// Pass is from when it last came to one pass.
+	First, Step, Pass map[string]string
+}
+
+// ChangedBefore returns those moments for one pass.
+func (s *State) ChangedBefore(pass *Step) Before {
+	before := s.progressOf(Declared(pass.Name)).before
+	before.Pass = s.progressAt(pass).before.Pass
+	return before
 }
 
 // arrive completes an event that brings the run to a step, with what that step's gate will compare with.

@@ -94,9 +94,10 @@ type progress struct {
 	returned *Route
 	// pass is the step as it was settled last.
 	pass *Step
-	// changedFirst and changed are what [State.ChangedBefore] returns. The former is set once isBegun is.
-	changedFirst, changed map[string]string
-	isBegun               bool
+	// before is for [State.ChangedBefore]. A step is under way from when the run comes to it until its last pass is
+	// through.
+	before                 Before
+	wasReached, isUnderWay bool
 }
 
 // Step returns the current step, or nil if the run has completed.

@@ -36,7 +36,8 @@ func (s *Status) Advice() string {
 	case s.Phase == Active:
 		return "When the step is done, run " + command("next") + "."
 	case s.Phase == Completed && !s.Promoted:
-		advice := command("report") + " prints its evidence. If the code has to change again, reopen it with "
+		advice := command("save") +
+			" keeps its report with the change. If the code has to change again, reopen it with "
 		if ways := s.Task.RouteBack; len(ways) > 0 {
 			return advice + command("back REASON") + " (" + routeList(ways) + ")."
 		}

@@ -65,6 +65,7 @@ func (l *linker) flow(index int) *flow.Definition {
 		for _, e := range step.Gate.Expects {
 			expectations[e.Name] = true
 		}
+		step.Gate.Expects = slices.DeleteFunc(step.Gate.Expects, isOff)
 		f.Steps[i] = step
 	}
 	for _, name := range declared.Exports {
@@ -76,6 +77,8 @@ func (l *linker) flow(index int) *flow.Definition {
 	}
 	return &f
 }
+
+func isOff(e flow.Expectation) bool { return e.IsOff }
 
 // routesWithin keeps a borrowed gate's routes to the borrower's steps. Any other reason counts as unmapped.
 func routesWithin(step flow.Step, steps map[string]bool) map[string]string {
@@ -100,7 +103,9 @@ func (l *linker) step(c *Content, flowIndex, stepIndex int, chain []string) (flo
 	if own.Instructions != "" {
 		step.Instructions, step.Late = own.Instructions, own.Late
 	}
-	step.When = cmp.Or(own.When, step.When)
+	if own.When != nil {
+		step.When, step.Description = own.When, own.Description
+	}
 	step.Role = cmp.Or(own.Role, step.Role)
 	step.Skill = cmp.Or(own.Skill, step.Skill)
 	step.Agent = cmp.Or(own.Agent, step.Agent)

@@ -33,6 +33,7 @@ func (c *Content) Extend(f *flow.Definition, x manifest.Extension, find Finder) 
 			e.Diags.Add(diag.Errorf("flow %s has no step %q", f.ID, added.After).At(added.AfterAt).
 				WithFix("Name one of: %s.", strings.Join(f.StepNames(), ", ")).Suggest(added.After, f.StepNames()))
 		default:
+			step.Gate.Expects = slices.DeleteFunc(step.Gate.Expects, isOff)
 			f.Steps = slices.Insert(f.Steps, after+1, step)
 		}
 	}
@@ -59,7 +60,7 @@ func (e *evaluator) addTo(step *flow.Step, added flow.Step, declared manifest.St
 				At(declared.Expects[i].At).WithFix("Choose another name: extend adds, and never replaces."))
 		}
 	}
-	step.Gate.Expects = slices.Concat(step.Gate.Expects, added.Gate.Expects)
+	step.Gate.Expects = slices.DeleteFunc(slices.Concat(step.Gate.Expects, added.Gate.Expects), isOff)
 	for _, reason := range slices.Sorted(maps.Keys(added.Gate.RouteBack)) {
 		if step.Gate.RouteBack[reason] != "" {
 			e.Diags.Add(diag.Errorf("the step %q has a route for %q already", step.Name, reason).

@@ -41,7 +41,7 @@ func (c *Content) resolveFlows() diag.List {
 		}
 		c.Flows = append(c.Flows, f)
 		for _, expect := range f.Expectations {
-			if expect.Run == nil || expect.Run.Empty() {
+			if expect.Run == nil || expect.Run.Empty() || expect.IsOff {
 				continue
 			}
 			gate := NewAction("gate", manifest.Address(sdk.KindFlow, declared.Name), expect.Run.String())
@@ -66,7 +66,7 @@ func (c *Content) ref(m manifest.Mention) flow.Ref {
 func (e *evaluator) step(declared manifest.Step, inputs []flow.Input, hasPasses bool) flow.Step {
 	step := flow.Step{
 		Name: declared.Name, Role: declared.Role, Skill: e.kit.ref(declared.Skill), Agent: e.kit.ref(declared.Agent),
-		Parallel: declared.Parallel, Gate: flow.Gate{RouteBack: declared.RouteBack},
+		Description: declared.Description, Parallel: declared.Parallel, Gate: flow.Gate{RouteBack: declared.RouteBack},
 	}
 	e.names = unknownNames(inputs, false)
 	step.When, step.Each = e.query(declared.When), e.query(declared.ForEach)
@@ -119,7 +119,7 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 			expect.Run.Variables, values[commandKey] = attributesIn(declared.Value, "var"), declared.Value
 		}
 	case flow.ChangedFiles:
-		expect.Scope = &flow.Scope{Within: e.query(declared.Within), OnFail: declared.OnFail}
+		expect.Scope = &flow.Scope{Within: e.query(declared.Within), Except: declared.Except, OnFail: declared.OnFail}
 	case flow.Artifact:
 		expect.Schema.Ref = e.kit.ref(declared.Schema)
 	default:
@@ -147,6 +147,10 @@ func (e *evaluator) expectation(declared manifest.Expect) flow.Expectation {
 func (e *evaluator) set(expect *flow.Expectation, name string, expr hcl.Expression) {
 	at, p := diag.Range(expr.Range()), expect.Run
 	switch name {
+	case whenKey:
+		isOn := true
+		e.eval(expr, &isOn)
+		expect.IsOff = !isOn
 	case "required":
 		e.eval(expr, &expect.Required)
 	case textKey:

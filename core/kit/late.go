@@ -195,9 +195,10 @@ func (f Filler) Fill(step flow.Step) (flow.Step, error) {
 }
 
 func (f Filler) fill(expect *flow.Expectation) (isKept bool, err error) {
-	late := expect.Late
+	late := maps.Clone(expect.Late)
 	expect.Late = nil
 	if when, isSet := late[whenKey]; isSet {
+		delete(late, whenKey)
 		if isKept, err := f.Keeps(expect, &when); !isKept || err != nil {
 			return false, err
 		}

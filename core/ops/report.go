@@ -115,6 +115,9 @@ type KitChange struct {
 	Environment []string `json:"environment,omitempty"`
 	// Was is what an update moves away from.
 	Was *Revision `json:"was,omitempty"`
+	// TestCommand is how the kit's flows run the project's tests. LacksTestCommand means that they need one.
+	TestCommand      string `json:"-"`
+	LacksTestCommand bool   `json:"-"`
 }
 
 // Revision is one state of a kit's source.

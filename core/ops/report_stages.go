@@ -18,6 +18,7 @@ import (
 	"github.com/kit/kit/core/kit"
 	"github.com/kit/kit/core/kit/audit"
 	"github.com/kit/kit/core/kit/trim"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/state/record"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/sdk"
@@ -202,6 +203,7 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 		InPlace:  m.Spec.InPlace, Context: contextOf(m), Withheld: m.Spec.Withheld,
 		Environment: environmentOf(m.Content),
 	}
+	change.TestCommand, change.LacksTestCommand = testCommandOf(m)
 	switch stored := current.Stored.Kit(m.ID); {
 	case k.Old == nil:
 		change.Action = Installed
@@ -213,6 +215,18 @@ func kitChange(current *plan.Snapshot, b *bundle.Bundle, k plan.KitPlan) KitChan
 		change.Action = Unchanged
 	}
 	return change
+}
+
+// testCommandOf returns the command with which a kit's flows run the project's tests, or that they lack one.
+func testCommandOf(m *bundle.Member) (command string, isLacking bool) {
+	for _, f := range m.Flows {
+		for _, e := range f.Expectations {
+			if e.Run != nil && !e.IsOff && e.Late == nil && slices.Contains(e.Run.Variables, state.TestCommand) {
+				return e.Run.String(), e.Run.Empty()
+			}
+		}
+	}
+	return "", false
 }
 
 // environmentOf lists the variables that a kit's servers refer to, and have no default for.

@@ -11,6 +11,8 @@ import (
 
 const jobsKit = `kit "work" { name = "Work" }
 
+permissions "house" { deny = ["Read(secret.txt)"] }
+
 flow "make" {
   step "build" {
     for_each     = ["quick", "slow"]
@@ -36,6 +38,7 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 			p.Write(p.Home+"/.gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
 			p.Write(p.Home+"/work/kit.hcl", jobsKit)
 			p.Write(".gitignore", "node_modules/\n")
+			p.Write("secret.txt", key)
 			p.Write("node_modules/pad/index.js", "")
 			p.Kit("install", p.Home+"/work", "--adapter", target.Adapter)
 			commitAll(p)
@@ -44,7 +47,8 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 			quick, slow := p.Dir+".worktrees/r-build-quick", p.Dir+".worktrees/r-build-slow"
 			var isInterrupted atomic.Bool
 			hasSlowWritten := func() bool { _, err := os.Stat(slow + "/slow"); return err == nil }
-			p.ScriptFor("Make the quick file.", target.write(quick+"/quick"), Say("Quick is made.").Once(hasSlowWritten))
+			p.ScriptFor("Make the quick file.",
+				Read(quick+"/secret.txt"), target.write(quick+"/quick"), Say("Quick is made.").Once(hasSlowWritten))
 			p.ScriptFor("Make the slow file.", target.write(slow+"/slow"), Say("Too late.").Once(isInterrupted.Load))
 
 			relay := p.Command("kit", "flow", "relay", "--to", target.Adapter, "--jobs=2")
@@ -56,7 +60,7 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 				return strings.Contains(string(log), `"outcome":"passed"`)
 			}
 			// Two clients that start at once on a busy machine need more than the usual patience.
-			for range 6 {
+			for range 3 {
 				waitUntil(hasQuickPassed)
 			}
 			check(t, relay.Process.Signal(os.Interrupt))
@@ -69,6 +73,9 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 			text, status := relayTo(target.Client, p, "--jobs=2")
 			if status != 0 || statusOfRun(p).Status != "completed" {
 				t.Fatalf("status %d:\n%s", status, text)
+			}
+			for _, request := range p.Requests() {
+				wantTimes(t, 0, request.Text, key)
 			}
 			wantTimes(t, 0, text, "build@quick: Relaying")
 			wantTimes(t, 1, p.Must("git", "ls-files"), "quick\n", "slow\n")

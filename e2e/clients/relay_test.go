@@ -44,6 +44,9 @@ func configureForRelay(p *Project, client *Client) {
 		// Its sandbox would let commands write anywhere in /tmp, where the scratch home and the project are.
 		file := p.Home + "/.codex/config.toml"
 		p.Write(file, p.Read(file)+"\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n")
+	case Gemini:
+		trusted := object{p.Dir: "TRUST_FOLDER", p.Dir + ".worktrees": "TRUST_FOLDER"}
+		p.Write(p.Home+"/.gemini/trustedFolders.json", encode(trusted))
 	case CodeBuddy:
 		p.Write(p.Home+"/.codebuddy/settings.json", encode(object{"model": "mock"}))
 	case Droid:

@@ -430,3 +430,19 @@ func TestALogThatCannotBeWrittenIsNoRed(t *testing.T) {
 	said{t, p.sh("ulimit -f 200; kit flow next 2>&1 || echo status $?")}.has("its result does not count", "status 1")
 	p.flow(0, "report").has("| red | pending |")
 }
+
+func TestATestThatIsAddedAfterGoingBackJoinsTheRed(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toRepair()
+		p.flow(0, "back", "reproduce")
+		p.add(p.tests("abs"), p.testOf("Lower", -3, 3))
+		p.flow(0, "next")
+		p.fix()
+		// With the fix in place nothing fails, and the red stands.
+		p.flow(0, "back", "reproduce")
+		p.flow(0, "next")
+		p.flow(0, "next", "--claim", "cause=The sign was kept").has("is completed")
+		_, green, _ := strings.Cut(p.flow(0, "report").text, "Green: the same tests pass")
+		said{p.T, green}.has("Negative", "Lower")
+	})
+}

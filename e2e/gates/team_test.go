@@ -136,3 +136,41 @@ func TestUndoingAnEarlierTaskAtQA(t *testing.T) {
 		p.flow(3, "next").has("checks [failed]", "`grep sign NOTES` does not pass")
 	})
 }
+
+func TestReplanningBlamesNoTaskForALaterOnesFiles(t *testing.T) {
+	p := inShell(t)
+	p.write("own/kit.hcl", `kit "own" { name = "Own" }
+flow "work" {
+  step "plan" {}
+  step "first" {
+    for_each = ["a"]
+    gate {
+      expect "files" {
+        changes {
+          within    = [each.value]
+          min_files = 1
+        }
+      }
+    }
+  }
+  step "later" {}
+}`)
+	p.kit(0, "install", "./own")
+	p.flow(0, "start", "own.work")
+	p.flow(0, "next")
+	// A test outside the task's files is free, and is not the task's work.
+	p.add(p.tests("other"), p.testOf("One", 1, 1))
+	p.flow(3, "next").has("has changed 0 files")
+	// Going back from within the step does not excuse a stray file.
+	p.write("a", "")
+	p.write("stray", "")
+	p.flow(0, "back", "plan")
+	p.flow(0, "next")
+	p.flow(3, "next").has("outside the allowed files: stray")
+	p.sh("rm stray")
+	p.flow(0, "next")
+	p.write("b", "")
+	p.flow(0, "back", "plan")
+	p.flow(0, "next")
+	p.flow(0, "next").has("Passed: first@a")
+}

@@ -46,7 +46,9 @@ adapter "qwen" {
     # Qwen takes such text for a variable of its own, and fails to start the agent.
     escape = ["$${"]
   }
+  # Qwen rewrites a file of settings that has no version, as soon as it starts.
   mcp {
+    requires = { "$version" = 4 }
     file     = ".qwen/settings.json"
     misreads = [".mcp.json"]
     merges   = true
@@ -56,6 +58,7 @@ adapter "qwen" {
     sse      = { url = "URL", headers = "HEADERS" }
   }
   hooks {
+    requires          = { "$version" = 4 }
     file              = ".qwen/settings.json"
     root_only         = true
     entry             = { hooks = [{ type = "command", command = "COMMAND", timeout = 600 }] }
@@ -74,6 +77,7 @@ adapter "qwen" {
   }
   # A rule for a host would cover its subdomains too.
   permissions {
+    requires    = { "$version" = 4 }
     file        = ".qwen/settings.json"
     forms       = { Bash = "Bash(%s)", Read = "Read(%s)", Edit = "Edit(%s)", mcp = "mcp__%s__%s" }
     project     = "/"

@@ -24,7 +24,7 @@ type Expect struct {
 	Commands, Within                 *Query
 	MinFiles, MaxFiles, MaxLines     hcl.Expression
 	When, Required, Timeout, Results hcl.Expression
-	Watch                            []string
+	Watch, Except                    []string
 	Fails, Lasting, CoversTree       bool
 	Tests                            *bool
 	OnFail                           string
@@ -110,8 +110,9 @@ func (d *decoder) expect(block *hcl.Block) (e Expect, valid bool) {
 	e.Schema = d.mention(body, "artifact")
 	body.Get("description", &e.Description)
 	e.Required = d.mayBeLate(body.Expr("required"))
-	if when := d.query(body.Expr("when")); when != nil {
-		e.When = when
+	e.When = body.Expr("when")
+	if e.When != nil && Reads(e.When, InputName, EachName, RunName, "docs", "all") {
+		e.When = d.query(e.When)
 	}
 	d.commandSettings(body, &e)
 	d.covers(body, &e)
@@ -131,10 +132,11 @@ func (d *decoder) query(expr hcl.Expression) *Query {
 }
 
 func (d *decoder) changes(block *hcl.Block, e *Expect) {
-	body := d.Body(block.Body, []string{"within", "min_files", "max_files", "max_lines"})
+	body := d.Body(block.Body, []string{"within", "min_files", "max_files", "max_lines", "except"})
+	e.Except = d.workspaceGlobs(body, "except")
 	e.Within, e.MaxLines = d.query(body.Expr("within")), d.mayBeLate(body.Expr("max_lines"))
 	e.MinFiles, e.MaxFiles = d.mayBeLate(body.Expr("min_files")), d.mayBeLate(body.Expr("max_files"))
-	if len(body.Attributes) == 0 {
+	if len(body.Attributes) == 0 || slices.Equal(body.Names(), []string{"except"}) {
 		d.Diags.Add(diag.Errorf("this block sets no bound").At(diag.Range(block.DefRange)).
 			WithFix("Set within, min_files, max_files or max_lines."))
 	}
@@ -157,11 +159,16 @@ func (d *decoder) commandSettings(body hcldoc.Body, e *Expect) {
 	if body.Get("tests", &runsTests) {
 		e.Tests = &runsTests
 	}
-	for _, written := range d.globs(body, "watch") {
-		glob, faults := WorkspaceGlob(written, body.At("watch"))
+	e.Watch = d.workspaceGlobs(body, "watch")
+}
+
+func (d *decoder) workspaceGlobs(body hcldoc.Body, attribute string) (globs []string) {
+	for _, written := range d.globs(body, attribute) {
+		glob, faults := WorkspaceGlob(written, body.At(attribute))
 		d.Diags.Add(faults...)
-		e.Watch = append(e.Watch, glob)
+		globs = append(globs, glob)
 	}
+	return globs
 }
 
 // WorkspaceGlob returns a glob in its plain spelling, and refuses one that leaves the workspace.

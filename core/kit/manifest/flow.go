@@ -25,7 +25,7 @@ type Flow struct {
 
 // Step is a step as it is written. An expression that is not set is nil.
 type Step struct {
-	Name               string
+	Name, Description  string
 	Instructions       hcl.Expression
 	Skill, Agent, Uses Mention
 	Role               string
@@ -75,7 +75,7 @@ func (d *decoder) flow(block *hcl.Block) {
 }
 
 // stepAttributes are those of a step block.
-const stepAttributes = "instructions skill agent role uses_flow when for_each parallel"
+const stepAttributes = "description instructions skill agent role uses_flow when for_each parallel"
 
 func (d *decoder) step(block *hcl.Block, order map[string]int) Step {
 	return d.stepOf(block, d.Body(block.Body, strings.Fields(stepAttributes), hcl.BlockHeaderSchema{Type: "gate"}),
@@ -86,6 +86,7 @@ func (d *decoder) step(block *hcl.Block, order map[string]int) Step {
 func (d *decoder) stepOf(block *hcl.Block, body hcldoc.Body, order map[string]int) Step {
 	var s Step
 	s.Name, s.At = d.name(block)
+	body.Get("description", &s.Description)
 	s.Instructions = d.mayBeLate(body.Expr("instructions"))
 	s.When, s.ForEach = d.query(body.Expr("when")), d.query(body.Expr("for_each"))
 	if body.Get("parallel", &s.Parallel) && s.Parallel && s.ForEach == nil {

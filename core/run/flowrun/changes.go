@@ -142,7 +142,7 @@ func (b *bench) allKits() []*installed.Kit {
 		b.loaded = []*installed.Kit{}
 		for scope := range scopes(b.workspace) {
 			found, _ := installed.LoadAll(scope)
-			b.loaded = append(b.loaded, found...)
+			b.loaded = append(b.loaded, slices.DeleteFunc(found, func(k *installed.Kit) bool { return k == nil })...)
 		}
 	}
 	return b.loaded

@@ -28,8 +28,9 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	own := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
 		return !f.IsOwn() || !w.isCode(f.Path)
 	})
+	changed := len(own)
 	if step.Element != nil {
-		own = w.ofPass(step, e, own)
+		own, changed = w.ofPass(step, e, own)
 	}
 	edits, err := changes.Edits(own)
 	if err != nil {
@@ -37,6 +38,9 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	}
 	// Tests and dependencies may be added anywhere. The safeguards see to the old tests.
 	counted := slices.DeleteFunc(slices.Sorted(maps.Keys(edits)), func(name string) bool {
+		if w.isWithin(scope.Except, name) {
+			return true
+		}
 		if !safeguard.IsDependencyList(name) {
 			return safeguard.IsTest(name)
 		}
@@ -49,8 +53,8 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	if scope.MaxFiles > 0 {
 		evidence.Note += fmt.Sprintf(", of at most %d", scope.MaxFiles)
 	}
-	if len(own) < scope.MinFiles {
-		evidence.Faults = []string{fmt.Sprintf("the run has changed %s", wording.Count(len(own), "file"))}
+	if changed < scope.MinFiles {
+		evidence.Faults = []string{fmt.Sprintf("the run has changed %s", wording.Count(changed, "file"))}
 		evidence.Fix = "Do the work that the step asks for."
 	}
 	if scope.MaxFiles > 0 && len(counted) > scope.MaxFiles {
@@ -116,7 +120,8 @@ func changedLines(changes *changeset.Set, names []string) (lines int) {
 
 // ofPass picks the changed files that one pass answers for. That leaves out the work of earlier steps, and what the
 // other passes have done within their own files. In a parallel step, they may have done that at any time.
-func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.File) []changeset.File {
+// It also counts those that are the pass's own to change.
+func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.File) (_ []changeset.File, ofOwn int) {
 	var own, others []string
 	for _, other := range w.Passes(pass.Name) {
 		if bound := other.Expectation(e.Name); bound != nil && bound.Scope.Within != nil {
@@ -128,16 +133,24 @@ func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.F
 			}
 		}
 	}
-	beforeStep, beforePass := w.ChangedBefore(pass)
+	before := w.ChangedBefore(pass)
 	isAsIn := func(ids map[string]string, f changeset.File) bool {
 		id, hadChanged := ids[f.Path]
 		return hadChanged && id == f.Now
 	}
-	return slices.DeleteFunc(files, func(f changeset.File) bool {
-		if e.Scope.Within == nil {
-			return isAsIn(beforePass, f)
+	files = slices.DeleteFunc(files, func(f changeset.File) bool {
+		switch {
+		case e.Scope.Within == nil:
+			return isAsIn(before.Pass, f)
+		case w.isWithin(own, f.Path):
+			return isAsIn(before.First, f)
 		}
-		isAnothers := !w.isWithin(own, f.Path) && w.isWithin(others, f.Path)
-		return isAsIn(beforeStep, f) || isAnothers && (pass.Parallel || isAsIn(beforePass, f))
+		return isAsIn(before.Step, f) || w.isWithin(others, f.Path) && (pass.Parallel || isAsIn(before.Pass, f))
 	})
+	for _, f := range files {
+		if e.Scope.Within == nil || w.isWithin(own, f.Path) {
+			ofOwn++
+		}
+	}
+	return files, ofOwn
 }

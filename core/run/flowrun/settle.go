@@ -89,7 +89,7 @@ func (s settler) reach(step *flow.Step, routes []string, isWanted bool) (flow.Re
 	reached := flow.Reached{Step: step.Name}
 	if step.When != nil && !isWanted {
 		if holds, err := s.holds(step.When, routes, nil); !holds || err != nil {
-			reached.Skipped = "`" + step.When.String() + "` is false"
+			reached.Skipped = cmp.Or(doesNotApply(step), "`"+step.When.String()+"` is false")
 			return reached, err
 		}
 	}
@@ -102,7 +102,7 @@ func (s settler) reach(step *flow.Step, routes []string, isWanted bool) (flow.Re
 		}
 	}
 	if len(passes) == 0 {
-		reached.Skipped = "its list has no element"
+		reached.Skipped = cmp.Or(doesNotApply(step), "its list has no element")
 	}
 	for _, pass := range passes {
 		filled, err := s.fill(pass, routes, func(_ *flow.Expectation, when *flow.Query) (bool, error) {
@@ -114,6 +114,13 @@ func (s settler) reach(step *flow.Step, routes []string, isWanted bool) (flow.Re
 		reached.Passes = append(reached.Passes, filled)
 	}
 	return reached, nil
+}
+
+func doesNotApply(step *flow.Step) string {
+	if step.Description == "" {
+		return ""
+	}
+	return "it does not apply (" + strings.TrimSuffix(step.Description, ".") + ")"
 }
 
 // passesOf returns a copy of a step for each of its elements.

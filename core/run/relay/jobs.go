@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
@@ -152,12 +153,21 @@ func (r Relay) workOn(ctx context.Context, log *runlog.Log, jobs []*Job, atOnce 
 			continue
 		}
 		places <- struct{}{}
+		// Two starts at once can collide in a client's own files, so each waits until the one before it is up.
+		isUp := make(chan struct{})
+		one := r
+		one.onOutput = sync.OnceFunc(func() { close(isUp) })
 		working.Go(func() {
 			defer func() { <-places }()
-			if err := r.work(ctx, log, job); err != nil {
+			defer one.onOutput()
+			if err := one.work(ctx, log, job); err != nil {
 				job.Ending, job.Detail = failed, err.Error()
 			}
 		})
+		select {
+		case <-isUp:
+		case <-time.After(probeTimeout):
+		}
 	}
 	working.Wait()
 }

@@ -37,6 +37,8 @@ type Relay struct {
 	Timeout time.Duration
 	// tree is set if the run is that of one pass, in a worktree of its own.
 	tree *worktree.Tree
+	// onOutput, if set, is called for each line that the program prints.
+	onOutput func()
 }
 
 // How a round can end. The first three also end the relay.

@@ -96,6 +96,9 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*turn
 	running, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	read := func(line sdk.RelayLine) {
+		if r.onOutput != nil && !line.Stderr {
+			r.onOutput()
+		}
 		if err := r.read(running, line, seen, result); err != nil {
 			abort(err)
 		}

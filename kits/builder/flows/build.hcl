@@ -2,7 +2,7 @@ flow "build" {
   description = "Build a feature, from plan to review"
 
   input "size" {
-    description = "small for up to 3 files and 150 lines besides tests, and large for more"
+    description = "small for up to 3 files and 150 lines besides tests and docs, and large for more"
     default     = "small"
     validation {
       condition     = contains(["small", "large"], input.size)
@@ -11,9 +11,10 @@ flow "build" {
   }
 
   step "design-probe" {
-    when  = input.size == "large" || contains(run.routes, "outgrown")
-    skill = "design-probe"
-    role  = "delegate-design"
+    description = "For a large change"
+    when        = input.size == "large" || contains(run.routes, "outgrown")
+    skill       = "design-probe"
+    role        = "delegate-design"
     gate {
       expect "decisions" { artifact = "probe" }
     }
@@ -53,6 +54,7 @@ flow "build" {
         required    = false
       }
       expect "files" {
+        description = "besides tests, the run changes only files that the plan lists"
         changes {
           within    = docs.plan.tasks[*].files
           min_files = 1
@@ -64,6 +66,7 @@ flow "build" {
         changes {
           max_files = 3
           max_lines = 150
+          except    = ["**/*.md", "**/*.rst"]
         }
       }
       # A large change records these in the next step.
@@ -83,8 +86,9 @@ flow "build" {
   }
 
   step "verify" {
-    when  = (input.size == "large" || contains(run.routes, "outgrown")) && anytrue([for c in docs.plan.criteria : can(c.by_hand)])
-    skill = "verify-work"
+    description = "For a large change with a criterion that no command can show"
+    when        = (input.size == "large" || contains(run.routes, "outgrown")) && anytrue([for c in docs.plan.criteria : can(c.by_hand)])
+    skill       = "verify-work"
     gate {
       expect "acceptance" {
         artifact = "acceptance"
@@ -95,6 +99,7 @@ flow "build" {
   }
 
   step "review" {
+    description = "For a large change, after a failure in CI, or where a guideline needs an audit"
     when = anytrue([
       input.size == "large", contains(run.routes, "outgrown"), contains(run.routes, "ci_failure"),
       anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]])),

@@ -39,9 +39,10 @@ flow "fix" {
   }
 
   step "review" {
-    when  = contains(run.routes, "ci_failure") || anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]]))
-    skill = "review-work"
-    role  = "delegate-design"
+    description = "After a failure in CI, or where a guideline needs an audit"
+    when        = contains(run.routes, "ci_failure") || anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]]))
+    skill       = "review-work"
+    role        = "delegate-design"
     gate {
       expect "review" {
         artifact = "review"

@@ -1,8 +1,8 @@
 flow "micro" {
   description = "Make a one-file change, test first"
 
-  # A change that outgrows one file or 50 lines comes here, and goes on as one of the light tier.
   step "specify" {
+    description  = "For a change that outgrows one file or 50 lines"
     when         = contains(run.routes, "outgrown")
     instructions = <<-TEXT
       The change is too large to go without the user's approval. Keep the work. Run `kit runtime new tdd.criteria`, and write
@@ -47,11 +47,15 @@ flow "micro" {
         changes {
           max_files = 1
           max_lines = 50
+          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*"]
         }
       }
       expect "files" {
         when = contains(run.routes, "outgrown")
-        changes { max_files = 3 }
+        changes {
+          max_files = 3
+          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*"]
+        }
       }
       route_back   = { still_red = "implement", outgrown = "specify" }
       max_attempts = 10

@@ -16,10 +16,10 @@ flow "milestone" {
     }
   }
 
-  # The tasks that wait for no other task of the milestone.
   step "build" {
-    agent    = "team-implementer"
-    parallel = true
+    description = "In parallel, for each task that waits for no other"
+    agent       = "team-implementer"
+    parallel    = true
     for_each = flatten([
       for f in all.tasks : [
         for t in f.doc.tasks :
@@ -45,6 +45,7 @@ flow "milestone" {
         lasting     = false
       }
       expect "files" {
+        description = "the task changes its own files, and no others"
         changes {
           within    = each.value.paths
           min_files = 1
@@ -54,9 +55,9 @@ flow "milestone" {
     }
   }
 
-  # The other tasks, in the order of their file.
   step "build-on" {
-    agent = "team-implementer"
+    description = "For each task that builds on others, in the order of their file"
+    agent       = "team-implementer"
     for_each = flatten([
       for f in all.tasks : [
         for t in f.doc.tasks :
@@ -81,6 +82,7 @@ flow "milestone" {
         lasting     = false
       }
       expect "files" {
+        description = "the task changes its own files, and no others"
         changes {
           within    = each.value.paths
           min_files = 1
@@ -112,14 +114,14 @@ flow "milestone" {
         ]
         on_fail = "fix_required"
       }
-      # No flow starts with an empty command, even one that `when` leaves out. So `true` stands in, and no gate runs it.
       expect "tests" {
         when    = var.test_command != ""
-        command = var.test_command != "" ? var.test_command : "true"
+        command = var.test_command
         results = var.test_results
         on_fail = "fix_required"
       }
       expect "files" {
+        description = "besides tests, only the tasks' files have changed"
         changes {
           within = [
             for f in all.tasks : [

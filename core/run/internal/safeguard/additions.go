@@ -196,7 +196,7 @@ func (a addition) reassigns(line int) bool {
 		if !a.isNew[i] && slices.Contains(a.Lines[i].Words, words[0]) {
 			// Old code that sets the name anew never sees the added value.
 			value, setsAnew := strings.CutPrefix(a.Lines[i].Code(), " "+words[0]+" = ")
-			return !setsAnew || hasAny(" "+value, words[0], "=")
+			return !setsAnew || strings.HasPrefix(value, "= ") || hasAny(" "+value, words[0])
 		}
 	}
 	return false

@@ -106,7 +106,8 @@ func doctests(text string) (part string) {
 		line = strings.TrimSpace(line)
 		switch {
 		case strings.HasPrefix(line, ">>>"):
-			part, isInExample = part+"\n"+strings.ReplaceAll(line, "# doctest", "doctest"), true
+			code := strings.TrimSpace(strings.TrimPrefix(line, ">>>"))
+			part, isInExample = part+"\n"+strings.ReplaceAll(code, "# doctest", "doctest"), true
 		case line == "" || line == `"""` || line == "'''":
 			isInExample = false
 		case isInExample:
