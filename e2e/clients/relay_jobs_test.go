@@ -42,6 +42,9 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 			p.Write("node_modules/pad/index.js", "")
 			p.Kit("install", p.Home+"/work", "--adapter", target.Adapter)
 			commitAll(p)
+			if target.Client == Codex {
+				Codex.Run(p, Prompt("Hello.")) // This approves the project's hooks, as its user has.
+			}
 			p.Kit("flow", "start", "work.make", "--run", "r")
 
 			quick, slow := p.Dir+".worktrees/r-build-quick", p.Dir+".worktrees/r-build-slow"
@@ -67,7 +70,7 @@ func TestJobsRunAtOnceAndOutlastAnInterruption(t *testing.T) {
 			_ = relay.Wait()
 			isInterrupted.Store(true)
 			if !hasQuickPassed() || !hasSlowWritten() || !strings.Contains(output.String(), "was interrupted") {
-				t.Fatalf("the first relay:\n%s", &output)
+				t.Fatalf("the first relay:\n%s%s", &output, p.Must("git", "-C", quick, "diff"))
 			}
 
 			text, status := relayTo(target.Client, p, "--jobs=2")

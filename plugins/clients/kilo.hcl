@@ -56,6 +56,7 @@ adapter "kilo" {
   # A reference in a project's file makes Kilo ignore all of that file.
   mcp {
     file             = ".kilo/kilo.json"
+    requires         = { "$schema" = "https://app.kilo.ai/config.json" }
     reads_first      = [".kilo/kilo.jsonc", ".kilo/kilo.json"]
     user_reads_first = ["~/.config/kilo/kilo.jsonc", "~/.config/kilo/kilo.json"]
     misreads         = ["opencode.json", "opencode.jsonc"]
@@ -76,6 +77,7 @@ adapter "kilo" {
   }
   permissions {
     file        = ".kilo/kilo.json"
+    requires    = { "$schema" = "https://app.kilo.ai/config.json" }
     key         = ["permission"]
     dialect     = "patterns"
     ignore_file = ".kilocodeignore"
