@@ -180,15 +180,17 @@ func (a *app) flowArchiveCommand() *cobra.Command {
 		Example: "  kit flow archive",
 		Args:    cobra.NoArgs,
 	}
-	var ofWorktree string
+	var ofWorktrees []string
 	archive := func(ctx context.Context, run flowrun.Run, _ []string) (*flow.Status, error) {
 		status, err := run.Archive(ctx)
 		if err != nil {
 			return nil, err
 		}
-		ofWorktree, err = run.PutWorktreeAway(ctx)
+		ofWorktrees, err = run.PutWorktreesAway(ctx)
 		return status, err
 	}
-	show := func(p *term.Printer, s *flow.Status) { p.Text(strings.TrimSpace(s.Headline() + " " + ofWorktree)) }
+	show := func(p *term.Printer, s *flow.Status) {
+		p.Text(strings.Join(append([]string{s.Headline()}, ofWorktrees...), "\n"))
+	}
 	return define(a, cmd, onRun(a, cmd, []flow.Phase{flow.Completed, flow.Cancelled}, archive), show)
 }

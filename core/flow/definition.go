@@ -74,6 +74,8 @@ type Step struct {
 	Skipped string `json:"skipped,omitempty"`
 	// Element is what one pass of a step with for_each is for.
 	Element *Element `json:"element,omitempty"`
+	// Digest is of all that a pass takes from its element.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Late holds, by the attribute's name, the expressions that read a run's inputs, its routes or an element.
@@ -127,6 +129,8 @@ type Query struct {
 	Text string `json:"text"`
 	// Each is the element of the pass that the expression belongs to.
 	Each *Element `json:"each,omitempty"`
+	// Known has its texts, if they follow from that element alone.
+	Known []string `json:"known,omitempty"`
 }
 
 func (q *Query) String() string { return strings.Join(strings.Fields(q.Text), " ") }
@@ -219,7 +223,9 @@ func (p *Program) String() string {
 		line := slices.Clone(p.Shell)
 		for i, piece := range line {
 			if word, isFilledIn := p.Words[piece.Env]; isFilledIn {
-				line[i] = sdk.Piece{Text: shell.Quote(word)}
+				// Within quotes, the word is spelled between the end of those and their new start.
+				quote := strings.Trim(string(shell.OpenQuote(Spell(line[:i]))), "\x00")
+				line[i] = sdk.Piece{Text: quote + shell.Quote(word) + quote}
 			}
 		}
 		return strings.TrimSpace(Spell(line))

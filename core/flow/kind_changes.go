@@ -93,8 +93,10 @@ func (changesKind) summary(e *Expectation, _ string) string {
 	if e.Scope.MaxLines > 0 {
 		bounds = append(bounds, "at most "+wording.Count(e.Scope.MaxLines, "line"))
 	}
-	if e.Scope.Within != nil {
-		bounds = append(bounds, "only files within "+codeSpan(e.Scope.Within.String()))
+	if within := e.Scope.Within; within != nil && within.Known != nil {
+		bounds = append(bounds, "only files within "+CodeSpans(within.Known, 20))
+	} else if within != nil {
+		bounds = append(bounds, "only files within "+codeSpan(within.String()))
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Late)) {
 		if query := e.Late[name]; slices.Contains([]string{"min_files", "max_files", "max_lines"}, name) {

@@ -157,6 +157,8 @@ func (commandKind) summary(e *Expectation, _ string) string {
 	switch {
 	case e.Run.Empty():
 		return "a command that is not set yet"
+	case e.Run.Named != nil && e.Run.Named.Known != nil:
+		return "each of " + CodeSpans(e.Run.Named.Known, 20) + " passes"
 	case e.Run.Named != nil && e.Description != "":
 		return e.Description
 	case e.Run.Named != nil:

@@ -162,6 +162,17 @@ func (s *State) waysBackFrom(position int) map[string]string {
 	return ways
 }
 
+// wayOfLaterGate returns the step that the run has reached, and to which a gate ahead maps a reason, or "".
+func (s *State) wayOfLaterGate(reason string) string {
+	for _, step := range s.Flow.Steps[s.Position+1:] {
+		if target := step.Gate.RouteBack[reason]; target != "" && reason != DefaultReason &&
+			s.steps[target] <= s.Position {
+			return target
+		}
+	}
+	return ""
+}
+
 // destination refuses a reason that looks like a mistake for one that leads elsewhere.
 func (s *State) destination(reason string) (string, error) {
 	step, ways := s.Step(), s.waysBackFrom(s.Position)
@@ -174,6 +185,8 @@ func (s *State) destination(reason string) (string, error) {
 		return reason, nil
 	case ways[reason] != "":
 		return ways[reason], nil
+	case s.wayOfLaterGate(reason) != "":
+		return s.wayOfLaterGate(reason), nil
 	case strings.TrimSpace(reason) == "":
 		return "", diag.Errorf("going back needs a reason").
 			WithFix("Say in a word why the run goes back.").Suggest(reason, step.reasons())

@@ -40,7 +40,7 @@ func (m Machine) Next() (*Outcome, error) {
 		return nil, err
 	}
 	v := newEvaluation(m)
-	for _, stage := range []func() (*Outcome, error){v.revisit, v.gate} {
+	for _, stage := range []func() (*Outcome, error){v.revisit, v.followList, v.gate} {
 		if outcome, err := stage(); outcome != nil || err != nil {
 			return outcome, err
 		}

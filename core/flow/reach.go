@@ -115,6 +115,43 @@ func (m Machine) reachAgain(route *Route) ([]Reached, *Step, error) {
 	return []Reached{r}, &r.Passes[0], nil
 }
 
+// reasonListChanged is the reason of the route to the start of a step whose list has changed under way.
+const reasonListChanged = "list_changed"
+
+// followList sends the run to the first pass of its step, if the list of that is no longer the one that it was
+// settled for. An element may leave the list once its pass is through.
+func (v *evaluation) followList() (*Outcome, error) {
+	name := Declared(v.step.Name)
+	if v.step.Element == nil || name == v.step.Name {
+		return nil, nil
+	}
+	steps, at := v.unsettledFrom(name)
+	// A list that cannot be read now changes nothing. Its file is reported where it is expected.
+	now, _ := v.World.Settle(&steps[at], v.Reasons(), true)
+	passes := v.Passes(name)
+	done, left := passes[:v.Position-at], passes[v.Position-at:]
+	isSame := func(a, b Step) bool { return a.Digest == b.Digest }
+	wanted := slices.DeleteFunc(slices.Clone(now.Passes), func(pass Step) bool {
+		return slices.ContainsFunc(done, func(other Step) bool { return isSame(pass, other) }) &&
+			!slices.ContainsFunc(left, func(other Step) bool { return isSame(pass, other) })
+	})
+	if len(now.Passes) == 0 || slices.EqualFunc(now.Passes, passes, isSame) || slices.EqualFunc(wanted, left, isSame) {
+		return nil, nil
+	}
+	return v.sendBack(Route{
+		From: v.step.Name, To: name, Reason: reasonListChanged, Note: "the list of " + name + " has changed",
+	})
+}
+
+// RouteInto returns the latest route back if that has led to a pass, or to the start of its step.
+func (s *State) RouteInto(pass *Step) *Route {
+	if last := len(s.Routes) - 1; last >= 0 &&
+		slices.Contains([]string{pass.Name, Declared(pass.Name)}, s.Routes[last].To) {
+		return &s.Routes[last]
+	}
+	return nil
+}
+
 // unsettledFrom returns the run's steps as they are after a route back to one of them, and the index of that one.
 // The steps from there on are as the flow declares them. Only the passes beside a pass that is named stay.
 func (s *State) unsettledFrom(name string) (steps []Step, to int) {

@@ -83,6 +83,7 @@ func (s *State) Status() *Status {
 	step := s.Step()
 	if step == nil {
 		status.Task.RouteBack = s.waysBackFrom(s.lastDone())
+		maps.DeleteFunc(status.Task.RouteBack, func(_, target string) bool { return target != Declared(target) })
 		return status
 	}
 	status.Step = step.Name

@@ -302,7 +302,8 @@ func (o *Outcome) Text(s *Status) string {
 	default:
 		p.line("Back from %s to %s %s.", o.From, o.Route.To, o.reasonAndAttempts())
 	}
-	if o.Move == MoveRoutedBack && o.Unmet == nil && o.Route.Reason == reasonCodeChanged {
+	if o.Move == MoveRoutedBack && o.Unmet == nil &&
+		slices.Contains([]string{reasonCodeChanged, reasonListChanged}, o.Route.Reason) {
 		p.line("  The reason: %s.", o.Route.Note)
 	}
 	for _, c := range o.Unmet {

@@ -15,6 +15,7 @@ import (
 // The additions see the kit's variables, schemas, skills and agents.
 func (c *Content) Extend(f *flow.Definition, x manifest.Extension, find Finder) diag.List {
 	e, l := c.evaluator(), &linker{top: c, find: find, needsAllKits: true}
+	isNew := map[string]bool{}
 	for _, added := range x.Steps {
 		at := slices.Index(f.StepNames(), added.Name)
 		step := e.step(added.Step, f.Inputs, at >= 0 && f.Steps[at].Each != nil)
@@ -34,7 +35,11 @@ func (c *Content) Extend(f *flow.Definition, x manifest.Extension, find Finder) 
 				WithFix("Name one of: %s.", strings.Join(f.StepNames(), ", ")).Suggest(added.After, f.StepNames()))
 		default:
 			step.Gate.Expects = slices.DeleteFunc(step.Gate.Expects, isOff)
-			f.Steps = slices.Insert(f.Steps, after+1, step)
+			// New steps at one place keep the order in which they are written.
+			for after+1 < len(f.Steps) && isNew[f.Steps[after+1].Name] {
+				after++
+			}
+			f.Steps, isNew[step.Name] = slices.Insert(f.Steps, after+1, step), true
 		}
 	}
 	if e.Diags.HasErrors() {

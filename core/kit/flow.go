@@ -70,6 +70,7 @@ func (e *evaluator) step(declared manifest.Step, inputs []flow.Input, hasPasses 
 	}
 	e.names = unknownNames(inputs, false)
 	step.When, step.Each = e.query(declared.When), e.query(declared.ForEach)
+	e.checkConstants(declared)
 	e.names = unknownNames(inputs, hasPasses || declared.ForEach != nil)
 	if e.putOff(&step.Late, instructionsKey, declared.Instructions) {
 		step.Instructions = written(step.Late[instructionsKey])

@@ -14,11 +14,13 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // An attribute of a step is late if it reads what only a run knows. A flow keeps its text, and a run fills it in.
@@ -48,7 +50,7 @@ func NamesOf(id string, inputs flow.Inputs, routes []string, each *flow.Element)
 	if each != nil {
 		values[manifest.EachName] = each
 	}
-	text, err := json.Marshal(values)
+	text, err := textcodec.JSON(values)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +89,10 @@ func unknownNames(inputs []flow.Input, hasEach bool) RunNames {
 
 func inputsOf(declared []manifest.Variable) (inputs []flow.Input) {
 	for _, v := range declared {
-		input := flow.Input{Name: v.Name, Description: v.Description, Type: typeexpr.TypeString(v.Kind())}
+		input := flow.Input{Name: v.Name, Description: v.Description, Type: typeexpr.TypeString(v.Type)}
+		if v.Kind().IsPrimitiveType() {
+			input.Type = typeexpr.TypeString(v.Kind())
+		}
 		if !v.Required() {
 			input.Default, _ = Encode(v.Default) // A default with a fault has been reported.
 		}
@@ -117,8 +122,38 @@ func (e *evaluator) checkEach(expr hcl.Expression) (isValid bool) {
 	return false
 }
 
+// MostPasses bounds the elements of one step.
+const MostPasses = 200
+
+// checkConstants reports a step's condition or list if that is of the wrong kind whatever the run.
+func (e *evaluator) checkConstants(step manifest.Step) {
+	constant := func(q *manifest.Query) (cty.Value, bool) {
+		if q == nil {
+			return cty.NilVal, false
+		}
+		value, diags := q.Value(e.ctx)
+		return value, !diags.HasErrors() && value.IsWhollyKnown()
+	}
+	if value, isConstant := constant(step.When); isConstant {
+		if holds, err := convert.Convert(value, cty.Bool); err != nil || holds.IsNull() {
+			e.Diags.Add(diag.Errorf("this condition is neither true nor false").At(diag.Range(step.When.Range())).
+				WithFix("Write the comparison without quotes around it."))
+		}
+	}
+	if value, isConstant := constant(step.ForEach); isConstant &&
+		(value.IsNull() || !value.CanIterateElements() || value.LengthInt() > MostPasses) {
+		e.Diags.Add(diag.Errorf("for_each takes a list or a map of up to %d elements", MostPasses).
+			At(diag.Range(step.ForEach.Range())).WithFix("Give it one."))
+	}
+}
+
 // putOff keeps the text of an attribute if that is late, and checks it as far as it can without a run.
 func (e *evaluator) putOff(late *flow.Late, name string, expr hcl.Expression) (isLate bool) {
+	if expr != nil && name != whenKey && manifest.Reads(expr, "docs", "all") {
+		e.Diags.Add(diag.Errorf("runtime files cannot be read here").At(diag.Range(expr.Range())).
+			WithFix("Read them in when, for_each, within or commands. See docs/flow-language.md."))
+		return true
+	}
 	query, isLate := expr.(*manifest.Query)
 	if !isLate {
 		return false

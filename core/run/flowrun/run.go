@@ -10,10 +10,10 @@ import (
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/flow"
-	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/run/worktree"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -165,8 +165,8 @@ func durablePath(w *workspace.Workspace, name string) (string, error) {
 // so that checks of runtime files no longer find them.
 func (r Run) Archive(ctx context.Context) (*flow.Status, error) {
 	return r.Do(ctx, func(m flow.Machine) error {
-		// Its worktree may still be there to put away.
-		if m.Phase == flow.Archived && git.InMainCheckout(r.Workspace.Top) != r.Workspace.Top {
+		// A worktree may still be there to put away.
+		if m.Phase == flow.Archived && worktree.Others(ctx, r.Workspace) != nil {
 			return nil
 		}
 		if err := m.Archive(); err != nil {

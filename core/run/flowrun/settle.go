@@ -23,9 +23,6 @@ import (
 
 // This file evaluates what a flow leaves to its runs: conditions, lists of elements and late attributes.
 
-// mostPasses bounds the elements of one step.
-const mostPasses = 200
-
 // settler has all that those expressions can read.
 type settler struct {
 	workspace *workspace.Workspace
@@ -109,7 +106,7 @@ func (s settler) reach(step *flow.Step, routes []string, isWanted bool) (flow.Re
 			return s.holds(when, routes, pass.Element)
 		})
 		if err != nil {
-			return reached, fmt.Errorf("in %s: %w", pass.Name, err)
+			return flow.Reached{}, fmt.Errorf("in %s: %w", pass.Name, err)
 		}
 		reached.Passes = append(reached.Passes, filled)
 	}
@@ -131,8 +128,9 @@ func (s settler) passesOf(step *flow.Step, routes []string) (passes []flow.Step,
 		return nil, fmt.Errorf("cannot evaluate `%.200s`: %w", step.Each, err)
 	case list.IsNull() || !list.CanIterateElements():
 		return nil, fmt.Errorf("`%.200s` is not a list or a map", step.Each)
-	case list.LengthInt() > mostPasses:
-		return nil, fmt.Errorf("`%.200s` has %d elements, and the limit is %d", step.Each, list.LengthInt(), mostPasses)
+	case list.LengthInt() > kit.MostPasses:
+		return nil, fmt.Errorf("`%.200s` has %d elements, and the limit is %d",
+			step.Each, list.LengthInt(), kit.MostPasses)
 	}
 	labels := labelsOf(list)
 	for key, value := range list.Elements() {
@@ -150,9 +148,9 @@ func (s settler) passesOf(step *flow.Step, routes []string) (passes []flow.Step,
 }
 
 // labelsOf names a list's elements by their keys, their ids or their texts. Those go into the names of files and
-// branches, so if any is unfit for that, or two differ only in their case, the elements are numbered.
+// branches, so other characters become hyphens. If two are then alike but for their case, the elements are numbered.
 func labelsOf(list cty.Value) (labels []string) {
-	isFit := regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,39}$`).MatchString
+	unfit := regexp.MustCompile(`[^\w-]+`)
 	var folded []string
 	for key, value := range list.Elements() {
 		switch {
@@ -161,8 +159,12 @@ func labelsOf(list cty.Value) (labels []string) {
 		case value.Type().IsObjectType() && !value.IsNull() && value.Type().HasAttribute("id"):
 			value = value.GetAttr("id")
 		}
-		if text, err := convert.Convert(value, cty.String); err == nil && !text.IsNull() && isFit(text.AsString()) {
-			labels, folded = append(labels, text.AsString()), append(folded, strings.ToLower(text.AsString()))
+		text, err := convert.Convert(value, cty.String)
+		if err != nil || text.IsNull() {
+			break
+		}
+		if label := fmt.Sprintf("%.40s", strings.Trim(unfit.ReplaceAllString(text.AsString(), "-"), "-")); label != "" {
+			labels, folded = append(labels, label), append(folded, strings.ToLower(label))
 		}
 	}
 	slices.Sort(folded)
@@ -191,20 +193,49 @@ func (s settler) fill(
 		}
 		return k.Unresolved(), nil
 	}
-	step, err = kit.Filler{KitOf: kitOf, Names: names, Keeps: keeps}.Fill(step)
+	filled, err := kit.Filler{KitOf: kitOf, Names: names, Keeps: keeps}.Fill(step)
 	if err == nil && step.Element != nil {
-		bindToElement(&step)
+		filled.Digest = s.digestOf(step)
+		s.bindToElement(&filled)
 	}
-	return step, err
+	return filled, err
+}
+
+// ofElementAlone returns the value of an expression, if that follows from a pass's element and from no file.
+func (s settler) ofElementAlone(q *flow.Query, element *flow.Element) (_ cty.Value, isKnown bool) {
+	expr, err := kit.ParseQuery(q)
+	if err != nil || !manifest.Reads(expr, manifest.EachName) || manifest.Reads(expr, "docs", "all", manifest.RunName) {
+		return cty.NilVal, false
+	}
+	value, err := s.value(q, nil, element)
+	return value, err == nil
+}
+
+// digestOf leaves out the fields of an element that the pass does not read, such as a mark of its progress.
+func (s settler) digestOf(pass flow.Step) string {
+	pass.When, pass.Each = nil, nil
+	var taken []string
+	for _, q := range pass.Queries() {
+		if value, isKnown := s.ofElementAlone(q, pass.Element); isKnown {
+			taken = append(append(taken, q.Text), schema.Texts(value)...)
+		} else if strings.Contains(q.Text, manifest.EachName) {
+			taken = append(taken, string(pass.Element.Value))
+		}
+	}
+	return flow.ConcernID(taken...)
 }
 
 // bindToElement makes a pass's gate one of its own.
-func bindToElement(pass *flow.Step) {
+func (s settler) bindToElement(pass *flow.Step) {
 	withElement := func(q *flow.Query) *flow.Query {
 		if q == nil {
 			return nil
 		}
-		return &flow.Query{Kit: q.Kit, Text: q.Text, Each: pass.Element}
+		bound := &flow.Query{Kit: q.Kit, Text: q.Text, Each: pass.Element}
+		if value, isKnown := s.ofElementAlone(q, pass.Element); isKnown {
+			bound.Known = schema.Texts(value)
+		}
+		return bound
 	}
 	for i := range pass.Gate.Expects {
 		switch e := &pass.Gate.Expects[i]; {

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/afero"
 
@@ -18,7 +20,9 @@ import (
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/core/run/worktree"
+	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 // This file is about runs that live in a worktree of their own.
@@ -56,6 +60,10 @@ func (r Run) StartInWorktree(ctx context.Context, order Order) (*Started, error)
 		return nil, diag.Errorf("a worktree has only what is committed, and .kit has changes that are not").
 			WithDetail("%.500s", ofKits).WithFix("Commit them first.")
 	}
+	if err := checkLinks(r.Workspace); err != nil {
+		return nil, err
+	}
+	home := r.Workspace
 	r.ID = started.Run
 	r.Workspace, err = tree.Open(ctx)
 	if err != nil {
@@ -65,7 +73,7 @@ func (r Run) StartInWorktree(ctx context.Context, order Order) (*Started, error)
 	result.Status, err = r.Start(ctx, order)
 	if err != nil && runlog.CheckFree(r.Workspace, r.ID) == nil {
 		// No run has begun, so a worktree without work would only be left over.
-		_, _ = tree.Remove(context.WithoutCancel(ctx))
+		_, _ = tree.Remove(context.WithoutCancel(ctx), IgnoredFilesOf(home, r.ID))
 	}
 	if err != nil {
 		return nil, err
@@ -73,17 +81,41 @@ func (r Run) StartInWorktree(ctx context.Context, order Order) (*Started, error)
 	return result, nil
 }
 
+// checkLinks refuses a kit that is linked by a path which leads elsewhere from a worktree.
+func checkLinks(w *workspace.Workspace) error {
+	config, err := state.ReadConfig(w)
+	if err != nil {
+		return err
+	}
+	checkout, _ := git.Checkouts(w.Top)
+	for _, spec := range config.Kits {
+		if spec.Link && !filepath.IsAbs(spec.Source) &&
+			paths.Inside(state.SourceFolder(w, spec.Source), checkout) == "" {
+			return diag.Errorf("kit %q is linked from %s, which a worktree would not find",
+				spec.ID, spec.Source).At(spec.At).
+				WithFix("Move the kit into the repository, or install it without --link.")
+		}
+	}
+	return nil
+}
+
+// IgnoredFilesOf returns how the path starts to which the ignored files of a run's worktrees move.
+func IgnoredFilesOf(w *workspace.Workspace, id string) string {
+	return w.Abs(w.Path(workspace.LocalDir, "rescued", id))
+}
+
+func hasRun(w *workspace.Workspace, id string) bool {
+	_, err := w.FS.Stat(runlog.Dir(w, id))
+	return err == nil
+}
+
 // Elsewhere returns the workspace in another worktree that has a run which this one lacks, or else this one.
 func Elsewhere(w *workspace.Workspace, id string) *workspace.Workspace {
-	has := func(w *workspace.Workspace) bool {
-		_, err := w.FS.Stat(runlog.Dir(w, id))
-		return err == nil
-	}
-	if runlog.CheckID(id) != nil || has(w) {
+	if runlog.CheckID(id) != nil || hasRun(w, id) {
 		return w
 	}
 	others := slices.DeleteFunc(worktree.Others(context.Background(), w), func(w *workspace.Workspace) bool {
-		return !has(w)
+		return !hasRun(w, id)
 	})
 	if len(others) == 0 {
 		return w
@@ -91,9 +123,32 @@ func Elsewhere(w *workspace.Workspace, id string) *workspace.Workspace {
 	return others[0]
 }
 
-// PutWorktreeAway removes an archived run's own worktree and branch, if it has those and their work is merged into
+// PutWorktreesAway removes the worktrees of an archived run and of its passes, as far as their work is merged.
+// It returns what to tell the user.
+func (r Run) PutWorktreesAway(ctx context.Context) (lines []string, err error) {
+	isOfRun := func(w *workspace.Workspace) bool { return hasRun(w, r.ID) }
+	for _, tree := range worktree.OfPasses(ctx, r.Workspace, r.ID, isOfRun) {
+		removal, err := tree.Remove(ctx, IgnoredFilesOf(r.Workspace, r.ID))
+		if err != nil {
+			return nil, err
+		}
+		if removal.WhyKept != "" {
+			lines = append(lines, "The worktree "+tree.Dir+" of one of its passes stays, since "+removal.WhyKept+
+				". If that work is not wanted, remove it with `git worktree remove -f -f`.")
+		} else if removal.Rescued != "" {
+			lines = append(lines, removal.String())
+		}
+	}
+	line, err := r.putOwnWorktreeAway(ctx)
+	if line != "" {
+		lines = append(lines, line)
+	}
+	return lines, err
+}
+
+// putOwnWorktreeAway removes an archived run's own worktree and branch, if it has those and their work is merged into
 // the main checkout. The run's log then moves there. It returns what to tell the user, or "".
-func (r Run) PutWorktreeAway(ctx context.Context) (string, error) {
+func (r Run) putOwnWorktreeAway(ctx context.Context) (string, error) {
 	mainTop := git.InMainCheckout(r.Workspace.Top)
 	if mainTop == r.Workspace.Top {
 		return "", nil
@@ -135,17 +190,25 @@ func (r Run) PutWorktreeAway(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	if _, err := tree.Remove(ctx); err != nil {
-		return "", err
+	removal, err := tree.Remove(ctx, IgnoredFilesOf(main, r.ID))
+	if removal.WhyKept != "" || err != nil {
+		return removal.String(), err
 	}
-	return "Its worktree and the branch " + tree.Branch + " are removed, since all their work is merged.", nil
+	return strings.TrimSpace("Its worktree and the branch " + tree.Branch +
+		" are removed, since all their work is merged. " +
+		removal.String()), nil
 }
 
-// StartPass gives one pass of a run a run of its own in another worktree, with the same id, unless it has one there.
+// StartPass gives one pass of a run a run of its own in another worktree, with the same id.
 // That run only tells the agent whether its work is done. Whatever needs a person is left to this run's gate.
 func (r Run) StartPass(ctx context.Context, log *runlog.Log, pass flow.Step, there *workspace.Workspace) (Run, error) {
 	own := Run{Workspace: there, ID: r.ID, Progress: r.Progress}
-	if runlog.CheckFree(there, r.ID) != nil {
+	if route := log.RouteInto(&pass); route != nil {
+		pass.Instructions += "\nThe run was sent back here by " + route.String()
+	}
+	alone := &flow.Definition{ID: log.Flow.ID, Steps: []flow.Step{byItself(pass)}}
+	earlier, _ := runlog.Events(there, r.ID) // Mostly there is no such run yet.
+	if earlier != nil && bytes.Equal(textcodec.PlainJSON(earlier[0].Flow), textcodec.PlainJSON(alone)) {
 		return own, nil
 	}
 	err := errors.Join(apply.MakeLocalDir(there), worktree.Copy(r.Workspace, there, manifest.WorkDir+r.ID))
@@ -156,7 +219,11 @@ func (r Run) StartPass(ctx context.Context, log *runlog.Log, pass flow.Step, the
 	if err != nil {
 		return own, cannotWriteState(err)
 	}
-	alone := &flow.Definition{ID: log.Flow.ID, Steps: []flow.Step{byItself(pass)}}
+	if earlier != nil {
+		// The pass has changed since an agent last worked here. That work stays, and is held to the new gate.
+		earlier[0].Flow = alone
+		return own, runlog.Import(there, r.ID, earlier[:1], flow.Event{Type: flow.EventDriven})
+	}
 	_, err = own.begin(ctx, flow.Event{
 		Type: flow.EventStarted, Goal: log.Goal, Inputs: log.Inputs, Flow: alone,
 		Base: &flow.Base{Kits: log.Base.Kits, Accepted: log.AcceptedIDs()},

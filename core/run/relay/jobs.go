@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -61,10 +62,15 @@ func (r Relay) DoJobs(ctx context.Context, atOnce int) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	branch := result.Jobs[0].tree.CheckedOut(ctx)
 	r.workOn(ctx, log, result.Jobs, atOnce)
 	if ctx.Err() != nil {
 		return nil, diag.Errorf("the relay was interrupted").
 			WithFix("Run the same command to go on. Each agent's work is in its worktree, which `kit flow list` shows.")
+	}
+	if now := result.Jobs[0].tree.CheckedOut(ctx); now != branch {
+		return nil, diag.Errorf("this checkout has left the branch %q meanwhile, so nothing is merged", branch).
+			WithFix("Go back to that branch, and run the same command. The agents' work is kept in their worktrees.")
 	}
 	for _, job := range result.Jobs {
 		if err := r.merge(ctx, job); err != nil {
@@ -161,7 +167,7 @@ func (r Relay) workOn(ctx context.Context, log *runlog.Log, jobs []*Job, atOnce 
 			defer func() { <-places }()
 			defer one.onOutput()
 			if err := one.work(ctx, log, job); err != nil {
-				job.Ending, job.Detail = failed, err.Error()
+				job.fail(err)
 			}
 		})
 		select {
@@ -204,50 +210,71 @@ func (r Relay) work(ctx context.Context, log *runlog.Log, job *Job) (err error) 
 
 // merge brings a finished job's work into the run's own tree, and then puts its worktree away.
 func (r Relay) merge(ctx context.Context, job *Job) error {
+	wasMerged := job.Ending == merged
 	if job.Ending == Passed {
-		if err := r.bringIn(ctx, job); err != nil {
+		r.bringIn(ctx, job)
+	}
+	if !wasMerged {
+		noted := flow.Relay{Adapter: r.Adapter, Outcome: job.Ending, Claims: job.claims}
+		if err := flowrun.NoteRelay(r.Workspace, r.ID, job.Step, noted); err != nil {
 			return err
 		}
 	}
 	if job.Ending != merged || !job.tree.Exists() {
 		return nil
 	}
-	whyKept, err := job.tree.Remove(ctx)
+	removal, err := job.tree.Remove(ctx, flowrun.IgnoredFilesOf(r.Workspace, r.ID))
 	if err != nil {
-		whyKept = err.Error()
+		removal.WhyKept = err.Error()
 	}
-	job.Worktree, job.Branch = "", ""
-	if whyKept != "" {
-		job.Worktree, job.Branch, job.Detail = job.tree.Dir, job.tree.Branch, "The worktree stays, since "+whyKept+"."
+	job.Worktree, job.Branch, job.Detail = "", "", removal.String()
+	if removal.WhyKept != "" {
+		job.Worktree, job.Branch = job.tree.Dir, job.tree.Branch
 	}
 	return nil
 }
 
-func (r Relay) bringIn(ctx context.Context, job *Job) error {
-	subject, _, _ := strings.Cut(job.pass.Instructions, "\n")
-	message := fmt.Sprintf("%.72s\n\nThis is %s of run %s, done by %s.",
-		cmp.Or(subject, job.Step), job.Step, r.ID, r.Adapter)
-	var conflicts []string
-	err := job.tree.Commit(ctx, message)
-	if err == nil {
-		conflicts, err = job.tree.Merge(ctx)
+func (r Relay) bringIn(ctx context.Context, job *Job) {
+	conflicts, err := r.commitAndMerge(ctx, job)
+	if err == nil && conflicts == nil {
+		job.claims, err = r.Gather(job.Step, job.own)
 	}
 	switch {
 	case err != nil:
-		job.Ending, job.Detail = failed, err.Error()
-		return nil
+		job.fail(err)
 	case conflicts != nil:
 		job.Ending, job.Detail = conflict, "It conflicts in "+wording.Some(conflicts, 10)+"."
-		return nil
+	default:
+		job.Ending = merged
 	}
-	job.Ending = merged
-	job.claims, err = r.Gather(job.Step, job.own)
+}
+
+func (r Relay) commitAndMerge(ctx context.Context, job *Job) (conflicts []string, err error) {
+	subject, _, _ := strings.Cut(job.pass.Instructions, "\n")
+	const message = "%.72s\n\nThis is %s of run %s, done by %s."
+	if err := job.tree.Commit(ctx,
+		fmt.Sprintf(message, cmp.Or(subject, job.Step), job.Step, r.ID, r.Adapter)); err != nil {
+		return nil, err
+	}
+	own, err := runlog.Load(job.own.Workspace, r.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return flowrun.NoteRelay(r.Workspace, r.ID, job.Step, flow.Relay{
-		Adapter: r.Adapter, Outcome: merged, Claims: job.claims,
-	})
+	if !job.tree.Follows(ctx, own.Base.Commit) {
+		return nil, fmt.Errorf("it began at the commit %.12s, which this branch lacks, "+
+			"so merge %s by hand if you want both",
+			own.Base.Commit, job.tree.Branch)
+	}
+	return job.tree.Merge(ctx)
+}
+
+// fail notes the cause. The result's text has the advice for all jobs.
+func (j *Job) fail(err error) {
+	cause := diag.From(err)[0]
+	j.Ending, j.Detail = failed, strings.TrimSpace(cause.Summary+"\n"+cause.Detail)
+	if cause.File != "" {
+		j.Detail += "\nSee " + filepath.Join(j.Worktree, cause.File) + "."
+	}
 }
 
 // checkGates takes the run through the passes that are merged, as far as their gates are met on the merged tree.
@@ -269,7 +296,8 @@ func (r Relay) checkGates(ctx context.Context, result *Result) error {
 			job.Ending = Waiting
 			return nil
 		default:
-			job.Ending, job.Detail = HandedBack, "It is merged, but its gate is not met on the merged tree."
+			job.Ending = HandedBack
+			job.Detail = "It is merged, but its gate is not met on the merged tree.\n" + job.Detail
 		}
 		if err := flowrun.NoteRelay(r.Workspace, r.ID, job.Step,
 			flow.Relay{Adapter: r.Adapter, Outcome: job.Ending}); err != nil {

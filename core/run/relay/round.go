@@ -138,8 +138,11 @@ func (r Relay) turn(ctx context.Context, result *Result, findings string) (*turn
 			In(result.Output).WithFix(again + " --timeout allows more time.")
 	}
 	seen.lostConversation = seen.Session == ""
-	return seen, diag.Errorf("%s ended, with status %d, and did not report success", plan.Program, ended.Status).
-		In(result.Output).WithDetail("It said: %.500q", cmp.Or(seen.Cause, seen.lastStderr)).WithFix(again)
+	fault := diag.Errorf("%s ended, with status %d, and did not report success", plan.Program, ended.Status)
+	if said := cmp.Or(seen.Cause, seen.lastStderr); said != "" {
+		fault = fault.WithDetail("It said: %.500q", said)
+	}
+	return seen, fault.In(result.Output).WithFix(again)
 }
 
 // read takes in one line, and records the conversation as soon as it is named.

@@ -5,6 +5,7 @@ package worktree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/run/internal/history"
+	"github.com/kit/kit/core/run/internal/treehash"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -145,7 +147,10 @@ func (t *Tree) Commit(ctx context.Context, message string) error {
 		return err
 	}
 	_, err = t.inTree(ctx, "commit", "--quiet", "--message", message)
-	return err
+	if err != nil {
+		return fmt.Errorf("git has refused to commit it: %s", diag.From(err)[0].Detail)
+	}
+	return nil
 }
 
 // Merge merges the worktree's commits into the checkout that it was made from.
@@ -191,22 +196,90 @@ func (t *Tree) Unmerged(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// Remove removes the worktree and its branch, unless they hold work that is not merged. It then says why they stay.
-func (t *Tree) Remove(ctx context.Context) (whyKept string, err error) {
-	whyKept, err = t.Unmerged(ctx)
-	if whyKept != "" || err != nil {
-		return whyKept, err
+// Removal is what has become of a worktree.
+type Removal struct {
+	// WhyKept is empty if it is gone. Rescued is then the folder with the files that git ignored there, if it had any.
+	WhyKept, Rescued string
+}
+
+// Remove removes the worktree and its branch, unless they hold work that is not merged. The files that git ignores
+// there, and that are new or changed, first move to a new folder whose path starts with keepIn.
+func (t *Tree) Remove(ctx context.Context, keepIn string) (r Removal, err error) {
+	r.WhyKept, err = t.Unmerged(ctx)
+	if r.WhyKept != "" || err != nil {
+		return r, err
+	}
+	r.Rescued, err = t.rescueIgnored(ctx, keepIn)
+	if err != nil {
+		r.WhyKept = "the files that git ignores there cannot be moved out: " + err.Error()
+		return r, ctx.Err()
 	}
 	_, _ = t.inCheckout(ctx, "worktree", "unlock", t.Dir) // It may not be locked.
 	// Nothing is forced, so git checks once more that no work is lost.
 	if _, err := t.inCheckout(ctx, "worktree", "remove", t.Dir); err != nil {
-		return "", err
+		return r, err
 	}
 	_ = os.Remove(filepath.Dir(t.Dir)) // It stays while it has other worktrees.
 	if t.hasBranch(ctx) {
 		_, err = t.inCheckout(ctx, "branch", "--quiet", "--delete", t.Branch)
 	}
-	return "", err
+	return r, err
+}
+
+func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, err error) {
+	names, err := history.Repository{Context: ctx, Top: t.Dir}.IgnoredUnlike(t.checkout)
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return treehash.IsLeftOut(name) || slices.Contains(strings.Split(name, "/"), workspace.StateDir)
+	})
+	if err != nil || len(names) == 0 {
+		return "", err
+	}
+	if err := os.MkdirAll(filepath.Dir(keepIn), 0o777); err != nil {
+		return "", err
+	}
+	dir, err = os.MkdirTemp(filepath.Dir(keepIn), filepath.Base(keepIn)+"-")
+	for _, name := range names {
+		// Git lists a folder and its files, if it ignores each of those.
+		if _, gone := os.Lstat(filepath.Join(t.Dir, name)); err == nil && gone == nil {
+			target := filepath.Join(dir, name)
+			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(filepath.Join(t.Dir, name), target))
+		}
+	}
+	return dir, err
+}
+
+// String says what the user should know of it, or is "".
+func (r Removal) String() string {
+	switch {
+	case r.WhyKept != "":
+		return "The worktree stays, since " + r.WhyKept + "."
+	case r.Rescued != "":
+		return "The files that git ignored in the worktree are now in " + r.Rescued + "."
+	}
+	return ""
+}
+
+// CheckedOut names the branch of the checkout that the worktree is merged into, or is "" if that is on none.
+func (t *Tree) CheckedOut(ctx context.Context) string {
+	return history.Repository{Context: ctx, Top: t.checkout}.Branch()
+}
+
+// Follows reports whether that checkout has a commit, so that a merge would bring only what came after it.
+func (t *Tree) Follows(ctx context.Context, commit string) bool {
+	return history.Repository{Context: ctx, Top: t.checkout}.IsAncestor(commit, "HEAD")
+}
+
+// OfPasses returns the worktrees that were made for the passes of a run, and that are still there.
+func OfPasses(ctx context.Context, w *workspace.Workspace, run string,
+	has func(*workspace.Workspace) bool) (trees []*Tree) {
+	for _, other := range Others(ctx, w) {
+		top, _ := git.Checkouts(other.Top)
+		tree, err := Named(ctx, w, filepath.Base(top))
+		if err == nil && strings.HasPrefix(filepath.Base(top), run+"-") && paths.Real(tree.Dir) == top && has(other) {
+			trees = append(trees, tree)
+		}
+	}
+	return trees
 }
 
 // Others returns the same workspace in each other worktree of its repository, whoever has made those.

@@ -141,8 +141,8 @@ flow "milestone" {
     agent        = "team-reviewer"
     instructions = <<-TEXT
       Have it review the whole change against the milestone's tasks and acceptance statements, and record its answer in
-      `review.yaml`. For a blocker or a major finding, run `kit flow back fix_required`. When the run is complete, set the
-      milestone's status to `completed`, and commit.
+      `review.yaml`. For a blocker or a major finding, run `kit flow back fix_required`. Once none is open, set the
+      milestone's status to `completed`, and then run `kit flow next`. Commit when the run is complete.
     TEXT
     gate {
       expect "review" {
