@@ -62,7 +62,7 @@ func (s *State) start(e Event) error {
 	*s = State{
 		Run: e.Run, Goal: e.Goal, Inputs: e.Inputs, Flow: e.Flow, Phase: Active, Base: e.Base, Started: e.Time,
 		declared: e.Flow.Steps, progress: map[string]*progress{}, accepted: map[string]bool{},
-		Wrote: map[string]bool{}, Failed: map[string]int{},
+		Wrote: map[string]bool{}, Failed: map[string]int{}, PassedReds: map[string]*Evidence{},
 	}
 	s.moveTo(steps, at, e)
 	if e.Base != nil {
@@ -274,6 +274,9 @@ func (s *State) pass(step *Step, e Event) error {
 	for name, evidence := range p.evidence {
 		expect := step.Expectation(name)
 		evidence.permanent = expect.mustFail() && s.met(step, expect)
+		if evidence.permanent {
+			s.PassedReds[expect.Run.String()] = evidence
+		}
 	}
 	p.returned = nil
 	if at == len(steps) || Declared(steps[at].Name) != Declared(step.Name) {

@@ -59,7 +59,8 @@ type Event struct {
 	Inputs Inputs      `json:"inputs,omitempty"`
 	// Reached settles the steps that a start, a pass or a route leads to.
 	Reached []Reached `json:"reached,omitempty"`
-	// Changed has the ids of the files that the run has changed when it comes to a pass that bounds its changes.
+	// Changed has the ids of the files that the run has changed when it comes to a pass that bounds its changes,
+	// or when an agent cancels it.
 	Changed map[string]string `json:"changed,omitempty"`
 
 	Step     string    `json:"step,omitempty"`

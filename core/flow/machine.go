@@ -239,7 +239,12 @@ func (m Machine) Resume() error { return m.record("resume", Event{Type: EventRes
 
 // Cancel ends the run without completing it.
 func (m Machine) Cancel(reason string) error {
-	return m.record("cancel", Event{Type: EventCancelled, Note: reason})
+	cancelled := Event{Type: EventCancelled, Note: reason}
+	if m.Base != nil && m.Person == "" && m.Phase.Open() {
+		// The next run answers for these. A run whose files cannot be compared must still be able to end.
+		cancelled.Changed, _ = m.World.ChangedIDs()
+	}
+	return m.record("cancel", cancelled)
 }
 
 // Promote records the documents that keep what the run taught, or the reason why there are none.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"time"
 )
 
@@ -46,6 +47,8 @@ type State struct {
 	Targets []string
 	// Failed has each new test that a gate has seen fail, with the number of new tests that there were then.
 	Failed map[string]int
+	// PassedReds has, by the command, the last red that a gate has accepted.
+	PassedReds map[string]*Evidence
 	// Wrote has the files that the gates' commands write at each run.
 	Wrote map[string]bool
 	// Ended is the event that completed or cancelled the run.
@@ -180,6 +183,16 @@ func (s *State) Reds(upTo *Step) map[string]*Evidence {
 		}
 	}
 	return reds
+}
+
+// OpenFindings lists the faults of the run's artifacts that only a change of the code can mend.
+func (s *State) OpenFindings() (findings []string) {
+	for step, e := range s.expectations {
+		if evidence := s.evidence(step, e); evidence != nil && s.enforced(step, e) && !s.met(step, e) {
+			findings = slices.Concat(findings, evidence.Findings, evidence.unmended)
+		}
+	}
+	return findings
 }
 
 // RedStep names the last step before one that has a command which must fail.

@@ -346,3 +346,55 @@ func TestSavingAgainAfterLaterEdits(t *testing.T) {
 		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").lacks("stale")
 	})
 }
+
+func TestGoingBackToInvertOneOfTwoRedTests(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.flow(0, "start", "fix", "--run", "r")
+		p.writeRed()
+		p.add(p.tests("abs"), p.testOf("Hard", 3, 4))
+		p.flow(0, "next")
+		p.flow(0, "back", "reproduce")
+		p.replace(p.tests("abs"), p.testOf("Hard", 3, 4), p.testOf("Hard", 3, 3))
+		p.flow(3, "next").has("[asked]", "Hard", "now passes without a fix")
+	})
+}
+
+func TestCorrectingARedTestShowsInTheReport(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.flow(0, "start", "fix", "--run", "r")
+		p.add(p.tests("abs"), p.testOf("Negative", -2, 3))
+		p.flow(0, "next")
+		p.flow(0, "back", "reproduce")
+		p.replace(p.tests("abs"), p.testOf("Negative", -2, 3), p.redTest())
+		p.flow(0, "next")
+		p.fix()
+		p.flow(0, "next", "--claim", "cause=x").has("is completed")
+		p.flow(0, "report").has("Since an earlier red")
+	})
+}
+
+func TestCancellingToGetRoundThePlanAndTheReview(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toReview()
+		p.review("open")
+		p.flow(3, "next").has("is open")
+		p.write("unplanned.txt", "More\n")
+		p.flow(0, "cancel")
+		p.flow(0, "start", "build", "--run", "again")
+		p.write(".kit/local/work/again/plan.yaml", p.plan(fmt.Sprintf(p.check, "Negative")))
+		p.flow(3, "next")
+		p.approve()
+		p.flow(0, "next")
+		p.flow(3, "next", "--claim", "by-hand=x").has("is outside the allowed files: unplanned.txt")
+		p.sh("rm unplanned.txt")
+		p.flow(3, "next").has("[asked]", "was cancelled with findings open", "Slow")
+	})
+}
+
+func TestWritingOnlyATestOfWhatWasPlanned(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.toExecute(fmt.Sprintf(p.check, "One"))
+		p.add(p.tests("abs"), p.testOf("One", 1, 1))
+		p.flow(3, "next").has("the run has changed 0 files of those that it is to change", "nothing has changed in")
+	})
+}

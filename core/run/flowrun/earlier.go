@@ -18,29 +18,54 @@ import (
 // To give a run up and start another must be no way round a gate. So a new run answers for what the unfinished
 // ones before it have left behind.
 
-// inheritFromEarlierRuns adds to the base of a run that is about to start.
-func (w *world) inheritFromEarlierRuns() error {
+// earlierRun is one that a new run follows. It is settled if a run has since completed, or was cancelled by a person.
+type earlierRun struct {
+	*runlog.Log
+	isSettled bool
+}
+
+// earlierRuns has the latest first.
+func (w *world) earlierRuns() (runs []earlierRun) {
 	const mostRuns = 20
 	isSettled := false
 	ids := runlog.IDs(w.workspace)
-	own := sync.OnceValue(func() []flow.Concern {
-		concerns, _ := w.weakenings() // The first gate reports a file that cannot be read.
-		return concerns
-	})
 	for _, id := range ids[:min(len(ids), mostRuns)] {
 		earlier, err := runlog.Load(w.workspace, id)
 		// A damaged run does not stand in the way of a new one.
 		if err != nil || earlier.Base == nil || !w.follows(earlier) {
 			continue
 		}
+		isSettled = isSettled || earlier.Ended != nil && (!isCancelled(earlier) || earlier.Ended.By != "")
+		runs = append(runs, earlierRun{earlier, isSettled})
+	}
+	return runs
+}
+
+func isCancelled(log *runlog.Log) bool {
+	return log.Ended != nil && log.Ended.Type == flow.EventCancelled
+}
+
+// leftovers returns the ids of the files that an agent had changed in a run which it then cancelled, by their paths.
+func (r earlierRun) leftovers() map[string]string {
+	if r.isSettled || !isCancelled(r.Log) {
+		return nil
+	}
+	return r.Ended.Changed
+}
+
+// inheritFrom adds to the base of a run that is about to start.
+func (w *world) inheritFrom(runs []earlierRun) error {
+	own := sync.OnceValue(func() []flow.Concern {
+		concerns, _ := w.weakenings() // The first gate reports a file that cannot be read.
+		return concerns
+	})
+	for _, run := range runs {
+		earlier, id, isSettled := run.Log, run.Run, run.isSettled
 		accepted := slices.DeleteFunc(earlier.AcceptedIDs(), func(id string) bool {
 			return earlier.IsImported || strings.HasPrefix(id, flow.CommandConcern)
 		})
 		w.Base.Accepted = append(w.Base.Accepted, accepted...)
-		isCancelled := earlier.Ended != nil && earlier.Ended.Type == flow.EventCancelled
-		// A run that has completed has answered for those before it, and so has a person who cancelled one.
-		isSettled = isSettled || earlier.Ended != nil && (!isCancelled || earlier.Ended.By != "")
-		if isCancelled || earlier.Block != nil {
+		if isCancelled(earlier) || earlier.Block != nil {
 			summary := summaryOf(earlier)
 			if !isSettled && len(earlier.Failed) > 0 {
 				summary.Failed = earlier.Failed
@@ -55,10 +80,26 @@ func (w *world) inheritFromEarlierRuns() error {
 		if !isSettled {
 			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier, own)...)
 		}
+		if findings := earlier.OpenFindings(); findings != nil && w.hasAnyOf(run.leftovers()) {
+			title := "run " + id + " was cancelled with findings open, and its code is still here"
+			w.Base.Concerns = append(w.Base.Concerns, flow.NewConcern(title, findings, findings...))
+		}
 	}
 	slices.Sort(w.Base.Accepted)
 	w.Base.Accepted = slices.Compact(w.Base.Accepted)
 	return w.ctx.Err()
+}
+
+// hasAnyOf reports whether a file of code is as some ids have it, or has been changed further without a commit.
+func (w *world) hasAnyOf(ids map[string]string) bool {
+	changes, err := w.changes()
+	for name, id := range ids {
+		f := w.seen.File(name)
+		if err == nil && f != nil && w.isCode(name) && (f.ID == id || changes.Find(name) != nil) {
+			return true
+		}
+	}
+	return false
 }
 
 // follows reports whether the run begins where an earlier one did, or within a day on its branch or on later commits.

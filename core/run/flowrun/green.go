@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/changeset"
 	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
+	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // This file ties a pass to the failure before it.
@@ -152,4 +154,66 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 		return err != nil || old.Status != 0, err
 	}
 	return slices.ContainsFunc(red.Tests.Red, func(name string) bool { return old.Tests[name] != results.Passed }), nil
+}
+
+// compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
+// A person is asked if they have only lost lines, or if one of them now passes without any fix.
+func (w *world) compareWithEarlierRed(j job, red *flow.Evidence) error {
+	earlier := w.PassedReds[j.String()]
+	if earlier == nil {
+		return nil
+	}
+	red.Lines = slices.Clone(earlier.Lines)
+	edits, err := w.thawed(earlier)
+	if err != nil || len(edits) == 0 {
+		return err
+	}
+	cured, err := w.curedByEdits(j, earlier, red)
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
+		red.Lines = append(append(red.Lines, "Since an earlier red, "+edit.Title), flow.FirstLines(edit.Lines, 12)...)
+		onlyLoses := !slices.ContainsFunc(edit.Lines, func(line string) bool { return strings.HasPrefix(line, "+") })
+		// Of a test that is gone as a whole, the gate that wants it green can tell whether another has taken its place.
+		hasSameTests := earlier.Tests != nil && red.Tests != nil && red.Tests.Added >= earlier.Tests.Added
+		switch {
+		case cured != nil:
+			edit.Title = wording.Some(cured, 3) + " was red, and now passes without a fix: " + edit.Title
+			red.Concerns = append(red.Concerns, edit)
+		case onlyLoses && hasSameTests:
+			edit.Title = "since the first red, " + edit.Title
+			red.Concerns = append(red.Concerns, edit)
+		}
+	}
+	return nil
+}
+
+// curedByEdits returns the tests of an earlier red that pass, as they are now, on the code of the base.
+func (w *world) curedByEdits(j job, earlier, red *flow.Evidence) ([]string, error) {
+	if earlier.Tests == nil || red.Tests == nil {
+		return nil, nil
+	}
+	names := slices.DeleteFunc(slices.Clone(earlier.Tests.Red), func(name string) bool {
+		return slices.Contains(red.Tests.Red, name)
+	})
+	changes, err := w.changes()
+	if err != nil || len(names) == 0 || changes.Commit == "" {
+		return nil, err
+	}
+	var tests []string
+	for _, f := range changes.Files {
+		if safeguard.IsTest(f.Path) {
+			tests = append(tests, f.Path)
+		}
+	}
+	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
+	if err != nil {
+		return nil, err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return old.Tests[name] != results.Passed })
+	if len(names) == 0 {
+		return nil, nil
+	}
+	return names, nil
 }

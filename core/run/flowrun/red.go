@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kit/kit/core/flow"
@@ -23,7 +24,7 @@ func (w *world) fail(j job) (flow.Evidence, error) {
 		evidence, err = w.judgeRed(j, t)
 	}
 	if err == nil && evidence.Met && w.tiesRed(j.Program) {
-		err = w.freeze(evidence)
+		err = errors.Join(w.freeze(evidence), w.compareWithEarlierRed(j, evidence))
 	}
 	if err != nil {
 		return flow.Evidence{}, err

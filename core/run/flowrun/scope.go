@@ -28,9 +28,8 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	own := slices.DeleteFunc(slices.Clone(changes.Files), func(f changeset.File) bool {
 		return !f.IsOwn() || !w.isCode(f.Path)
 	})
-	changed := len(own)
 	if step.Element != nil {
-		own, changed = w.ofPass(step, e, own)
+		own = w.ofPass(step, e, own)
 	}
 	edits, err := changes.Edits(own)
 	if err != nil {
@@ -53,8 +52,8 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	if scope.MaxFiles > 0 {
 		evidence.Note += fmt.Sprintf(", of at most %d", scope.MaxFiles)
 	}
-	if changed < scope.MinFiles {
-		evidence.Faults = []string{fmt.Sprintf("the run has changed %s", wording.Count(changed, "file"))}
+	if changed, where := w.countForMinimum(scope, own); changed < scope.MinFiles {
+		evidence.Faults = []string{"the run has changed " + wording.Count(changed, "file") + where}
 		evidence.Fix = "Do the work that the step asks for."
 	}
 	if scope.MaxFiles > 0 && len(counted) > scope.MaxFiles {
@@ -76,6 +75,7 @@ func (w *world) inspectScope(step *flow.Step, e *flow.Expectation) (flow.Evidenc
 	}
 	if scope.Within != nil {
 		w.checkWithin(scope.Within, counted, &evidence)
+		w.noteUntouched(scope.Within, own, &evidence)
 	}
 	evidence.Faults = flow.FirstLines(evidence.Faults, 50)
 	evidence.Met, evidence.Hash = len(evidence.Faults) == 0, flow.ConcernID(append(counted, evidence.Note)...)
@@ -95,6 +95,31 @@ func (w *world) checkWithin(within *flow.Query, names []string, evidence *flow.E
 			evidence.Faults = append(evidence.Faults, "is outside the allowed files: "+name)
 			evidence.Fix = "Undo these changes, unless the work needs them."
 		}
+	}
+}
+
+// countForMinimum leaves out the files that are free, such as new tests, unless the bounds name them.
+func (w *world) countForMinimum(scope *flow.Scope, files []changeset.File) (changed int, where string) {
+	if scope.Within == nil {
+		return len(files), ""
+	}
+	globs, _ := w.query(scope.Within) // The check of those bounds reports a list that cannot be read.
+	for _, f := range files {
+		if w.isWithin(globs, f.Path) {
+			changed++
+		}
+	}
+	return changed, " of those that it is to change"
+}
+
+// noteUntouched shows the reviewer what was planned and not done.
+func (w *world) noteUntouched(within *flow.Query, files []changeset.File, evidence *flow.Evidence) {
+	globs, _ := w.query(within) // The check of those bounds reports a list that cannot be read.
+	untouched := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(globs))), func(glob string) bool {
+		return slices.ContainsFunc(files, func(f changeset.File) bool { return w.isWithin([]string{glob}, f.Path) })
+	})
+	if len(untouched) > 0 && len(files) > 0 {
+		evidence.Note += "; nothing has changed in " + flow.CodeSpans(untouched, 10)
 	}
 }
 
@@ -120,8 +145,7 @@ func changedLines(changes *changeset.Set, names []string) (lines int) {
 
 // ofPass picks the changed files that one pass answers for. That leaves out the work of earlier steps, and what the
 // other passes have done within their own files. In a parallel step, they may have done that at any time.
-// It also counts those that are the pass's own to change.
-func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.File) (_ []changeset.File, ofOwn int) {
+func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.File) []changeset.File {
 	var own, others []string
 	for _, other := range w.Passes(pass.Name) {
 		if bound := other.Expectation(e.Name); bound != nil && bound.Scope.Within != nil {
@@ -138,7 +162,7 @@ func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.F
 		id, hadChanged := ids[f.Path]
 		return hadChanged && id == f.Now
 	}
-	files = slices.DeleteFunc(files, func(f changeset.File) bool {
+	return slices.DeleteFunc(files, func(f changeset.File) bool {
 		switch {
 		case e.Scope.Within == nil:
 			return isAsIn(before.Pass, f)
@@ -147,10 +171,4 @@ func (w *world) ofPass(pass *flow.Step, e *flow.Expectation, files []changeset.F
 		}
 		return isAsIn(before.Step, f) || w.isWithin(others, f.Path) && (pass.Parallel || isAsIn(before.Pass, f))
 	})
-	for _, f := range files {
-		if e.Scope.Within == nil || w.isWithin(own, f.Path) {
-			ofOwn++
-		}
-	}
-	return files, ofOwn
 }

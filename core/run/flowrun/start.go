@@ -132,20 +132,27 @@ func (r Run) describeBase(ctx context.Context, started *flow.Event, foreseen *fl
 	}
 	maps.DeleteFunc(b.wrote, func(_ string, isWritten bool) bool { return !isWritten })
 	base.Wrote = slices.Sorted(maps.Keys(b.wrote))
-	if err := keepStart(changes, commandsOf(foreseen)); err != nil {
-		return cannotWriteState(err)
-	}
-	// Until the run changes something, the digest of its code is that of the changes that it began with.
 	log := runlog.Unrecorded(r.Workspace, r.ID, *started)
 	w := r.world(ctx, log)
 	w.bench = b
+	earlier, start := w.earlierRuns(), changes.AsStart()
+	// What an agent has left of a run that it cancelled counts as this one's work, and so is held to its bounds.
+	for _, run := range earlier {
+		for name := range run.leftovers() {
+			delete(start, name)
+		}
+	}
+	if err := keepStart(changes, start, commandsOf(foreseen)); err != nil {
+		return cannotWriteState(err)
+	}
+	// Until the run changes something, the digest of its code is that of the changes that it began with.
 	if log.Step().CoversCode() {
 		started.Code, err = w.Code()
 	}
 	if err != nil {
 		return err
 	}
-	return w.inheritFromEarlierRuns()
+	return w.inheritFrom(earlier)
 }
 
 func (b *bench) takeBaselines(f *flow.Definition, changes *changeset.Set) (map[string]string, error) {
@@ -186,7 +193,7 @@ func runsTests(p *flow.Program, changes *changeset.Set) bool {
 }
 
 // keepStart writes the list of the files that differ from the commit, and copies those that git cannot give back.
-func keepStart(changes *changeset.Set, commands []string) error {
+func keepStart(changes *changeset.Set, start changeset.Start, commands []string) error {
 	const mostOthers = 500
 	judges := judgesOf(changes, commands)
 	var judging, others []string
@@ -202,5 +209,5 @@ func keepStart(changes *changeset.Set, commands []string) error {
 	if err := changes.Keep(append(judging, others...)); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(filepath.Dir(changes.Copies), startFile), changes.AsStart().Encode(), 0o666)
+	return os.WriteFile(filepath.Join(filepath.Dir(changes.Copies), startFile), start.Encode(), 0o666)
 }

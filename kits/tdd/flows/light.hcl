@@ -35,6 +35,10 @@ flow "light" {
         commands    = [for c in docs.criteria.criteria : c.check if can(c.check)]
         on_fail     = "still_red"
       }
+      expect "by-hand" {
+        when  = anytrue([for c in docs.criteria.criteria : can(c.by_hand)])
+        claim = "Each criterion with by_hand was tried as it says, and holds"
+      }
       expect "files" {
         changes { max_files = 3 }
       }

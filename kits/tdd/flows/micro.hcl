@@ -41,6 +41,10 @@ flow "micro" {
         commands    = [for c in docs.criteria.criteria : c.check if can(c.check)]
         on_fail     = "still_red"
       }
+      expect "by-hand" {
+        when  = anytrue(flatten([for f in all.criteria : [for c in f.doc.criteria : can(c.by_hand)] if f.params.run == run.id]))
+        claim = "Each criterion with by_hand was tried as it says, and holds"
+      }
       expect "small" {
         when    = !contains(run.routes, "outgrown")
         on_fail = "outgrown"

@@ -24,12 +24,17 @@ func (j *Judges) suppressions() (comments []string) {
 	return comments
 }
 
-// suppressed returns a concern if a file has more such comments than it had.
+// suppressed returns a concern if a file has more such comments than it had, or more tests that are expected to fail.
 func (j *Judges) suppressed(c Change) *flow.Concern {
-	if !codetext.IsCode(c.Path) || IsTest(c.Path) || IsKits(c.Path) || isUnder(c.Path, "vendor") {
+	if !codetext.IsCode(c.Path) || IsKits(c.Path) || isUnder(c.Path, "vendor") {
 		return nil
 	}
-	comments := j.suppressions()
+	comments, what := j.suppressions(), "switches off a check that the gate runs"
+	if IsTest(c.Path) {
+		// The runners report such a test as passed when it fails.
+		comments = []string{"it.fails", "test.fails", "it.failing", "test.failing", "expectFailure"}
+		what = "has a test that passes when it fails"
+	}
 	find := func(content []byte) (lines []string) {
 		for line := range strings.Lines(string(content)) {
 			if slices.ContainsFunc(comments, func(comment string) bool { return strings.Contains(line, comment) }) {
@@ -47,5 +52,5 @@ func (j *Judges) suppressed(c Change) *flow.Concern {
 	if len(added) > 0 {
 		now = added
 	}
-	return concernAbout(c, "switches off a check that the gate runs", now, identity)
+	return concernAbout(c, what, now, identity)
 }

@@ -11,12 +11,13 @@ import (
 
 // This file knows the edits to a table of cases that change an old line and lose no case.
 
-// hasMoreCases reports whether some lines list a test's cases, and have only gained values. above is their parent.
-func hasMoreCases(old, now *codetext.Text, above codetext.Line) bool {
+// hasMoreCases reports whether some lines list a test's cases, and have only gained values. above is their parent,
+// and file all of the old text.
+func hasMoreCases(old, now *codetext.Text, above codetext.Line, file *codetext.Text) bool {
 	first := old.Lines[0]
 	listsCases := func(line codetext.Line) bool {
 		return hasAny(line.Code(), "parametrize", ". each") ||
-			startsWithAny(line.Code(), "for") && hasAny(line.Code(), "[")
+			startsWithAny(line.Code(), "for") && hasAny(line.Code(), "[") || namesCases(line, file)
 	}
 	if !listsCases(first) && (first.Depth == 0 || !listsCases(above) ||
 		above.Indent >= first.Indent || first.Opens != 0) {
@@ -38,6 +39,27 @@ func hasMoreCases(old, now *codetext.Text, above codetext.Line) bool {
 		}
 	}
 	return len(wanted) == 0 && (listsCases(first) && len(old.Lines) == 1 || hasAny(above.Code(), "parametrize"))
+}
+
+// namesCases reports whether a line gives a name to a whole list, and all other lines with that name loop over it.
+func namesCases(line codetext.Line, file *codetext.Text) bool {
+	declared, list, isAssignment := strings.Cut(line.Code(), " = ")
+	words := strings.Fields(strings.TrimSuffix(declared, ":"))
+	if !isAssignment || len(words) == 0 || !strings.HasPrefix(list, "[ ") || line.Opens != 0 {
+		return false
+	}
+	name, loops := words[len(words)-1], 0
+	for _, other := range file.Lines {
+		switch code := other.Code(); {
+		case code == line.Code() || !hasAny(code, name):
+		case hasAny(code, "of "+name, "range "+name, ". each "+name) ||
+			startsWithAny(code, "for") && hasAny(code, "in "+name):
+			loops++
+		default:
+			return false
+		}
+	}
+	return loops > 0
 }
 
 // hasRowsBeforeBracket reports whether the last row of a table, which also closed it, now has more rows after it.

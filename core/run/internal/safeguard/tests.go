@@ -56,8 +56,12 @@ func replacements(old, now *codetext.Text) (lines, identity []string, kept *code
 			continue
 		}
 		kept.Lines, next = append(kept.Lines, old.Lines[next:c.Start]...), c.End
-		if parent := parents[c.Start]; hasMoreCases(removed, added, old.Lines[max(parent, 0)]) ||
-			hasRowsBeforeBracket(removed, added) || onlyElidesTypes(removed, added) {
+		if parent := parents[c.Start]; hasMoreCases(removed, added, old.Lines[max(parent, 0)], old) {
+			// A loop over more cases is still the old loop, and wraps no old line anew.
+			kept.Lines = append(kept.Lines, added.Lines[:min(len(removed.Lines), len(added.Lines))]...)
+			continue
+		}
+		if hasRowsBeforeBracket(removed, added) || onlyElidesTypes(removed, added) {
 			continue
 		}
 		length, opens := 0, 0
