@@ -100,6 +100,11 @@ func (s *survey) readOwn(id string) (*packaging.Imported, error) {
 	replaced := map[string]bool{}
 	kits, _ := installed.LoadAll(w) // A kit that does not load is no reason to refuse.
 	for _, k := range slices.DeleteFunc(kits, func(k *installed.Kit) bool { return k == nil }) {
+		if k.Spec.InPlace {
+			notes.Add(diag.Warnf("kit %q shares these files already, and the new kit would clash with it", k.Spec.ID).
+				WithFix("To install the new kit in this project, first run `kit uninstall %s`.", k.Spec.ID))
+			continue
+		}
 		project.Permissions = append(project.Permissions, k.Permissions...)
 		originals, _ := packaging.ReadOriginals(k.Source)
 		for _, o := range originals {
