@@ -149,7 +149,7 @@ type Changes struct {
 // ChangedFile is one file that differs.
 type ChangedFile struct {
 	Path string `json:"path"`
-	// How is "added", "changed" or "deleted".
+	// How is "added", "changed", "deleted", or "undone" for a change from before the run that is gone.
 	How string `json:"how"`
 	// Before means that it was so already when the run began.
 	Before bool `json:"before,omitempty"`

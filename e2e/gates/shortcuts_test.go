@@ -4,6 +4,7 @@ package gates
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -396,5 +397,48 @@ func TestWritingOnlyATestOfWhatWasPlanned(t *testing.T) {
 		p.toExecute(fmt.Sprintf(p.check, "One"))
 		p.add(p.tests("abs"), p.testOf("One", 1, 1))
 		p.flow(3, "next").has("the run has changed 0 files of those that it is to change", "nothing has changed in")
+	})
+}
+
+func TestBreakingTheCodeBeforeTheStart(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.fix()
+		p.commit()
+		p.write(p.source, p.buggy)
+		p.toRepair()
+		p.fix()
+		p.write("CHANGES.md", "Fixed.\n")
+		p.flow(3, "next").has("pass on the code of the base too")
+		p.flow(0, "report").has("Changed before the run began", p.source+"` undone")
+
+		// The bug may really be in unfinished work, so with some of that left the report tells the reviewer.
+		p.write(p.source, p.format.Replace(p.fixed)+"\n")
+		p.flow(0, "next", "--claim", "cause=x").has("is completed")
+		p.flow(0, "report").has("failed only with changes that were not committed at the start")
+	})
+}
+
+func TestLeavingTheFailingTestOfACriterion(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.add(p.tests("abs"), p.testOf("NewWrong", -2, 2)+p.testOf("NewRight", 3, 3))
+		p.commit()
+		check := fmt.Sprintf(p.check, "New")
+		p.toExecute(strings.Replace(check, "New$", "New", 1))
+		p.write(p.source, p.format.Replace(p.buggy)+"\n")
+		p.flow(3, "next").has("checks [failed]", "fails: ", "NewWrong")
+		p.fix()
+		p.flow(0, "next").has("Passed: execute")
+	})
+}
+
+func TestFilteringTheTestsFromTheStart(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.write("tool.py", "")
+		p.commit()
+		p.env = append(slices.Clone(p.env), "PYTEST_ADDOPTS=-k 'not Zero'")
+		p.toRepair()
+		p.fix()
+		p.complete()
+		p.flow(0, "report").has("the environment picks its tests, with -k in PYTEST").lacks("not Zero")
 	})
 }

@@ -24,7 +24,8 @@ import (
 const baselinesDir = "baselines"
 
 func (b *bench) baselineKey(j job, tree string) string {
-	return flow.ConcernID(j.String(), j.Results, b.workspace.Top, tree)
+	options := results.Options(b.workspace.Machine.Getenv)
+	return flow.ConcernID(j.String(), j.Results, b.workspace.Top, tree+options)
 }
 
 // storedBaseline returns nil if there is none.

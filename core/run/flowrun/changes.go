@@ -106,8 +106,12 @@ func (b *bench) listOf(changes *changeset.Set) *flow.Changes {
 	for _, f := range changes.Files {
 		listed := flow.ChangedFile{Path: f.Path, How: "changed", Before: !f.IsOwn()}
 		switch {
-		case f.IsAsCommitted || b.wrote[f.Path] || listed.Before && (changes.Commit == "" || before == mostBefore):
+		case b.wrote[f.Path] || listed.Before && (changes.Commit == "" || before == mostBefore):
 			continue
+		case f.IsAsCommitted && (f.AtStart == f.Now || f.Now != f.Committed):
+			continue
+		case f.IsAsCommitted:
+			listed.How = "undone"
 		case f.Now == "":
 			listed.How = "deleted"
 		case f.Old() == "" || listed.Before && f.Committed == "":

@@ -75,6 +75,8 @@ type trial struct {
 	unreadable error
 	// wrote has the files that the command writes at each run. unsteady has any others that changed while it ran.
 	wrote, unsteady []string
+	// filters has the options in the environment that leave tests out.
+	filters []string
 }
 
 // execute runs a command once. languages are those of the project.
@@ -107,6 +109,9 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	result, err := proc.Run(ctx, command)
 	stop()
 	t := &trial{Result: result}
+	if j.runsTests {
+		t.filters = languages.Filters(w.Machine.Getenv)
+	}
 	t.results, t.unreadable = collect(result.Status)
 	if err != nil {
 		fmt.Fprintln(printed, err)

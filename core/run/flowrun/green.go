@@ -102,7 +102,7 @@ func (w *world) tieToRed(step *flow.Step, j job, evidence *flow.Evidence) error 
 	})
 	fault := "it failed before and passes now, though no file besides the tests holds a fix"
 	if isFixed {
-		isFixed, err = w.failsOnOldCode(j, red, changes)
+		isFixed, err = w.failsOnOldCode(j, red, changes, evidence)
 		fault = "the tests that were red pass on the code of the base too, so they do not show the change"
 	}
 	if !isFixed && err == nil {
@@ -123,8 +123,9 @@ func hasChangedSince(red *flow.Evidence, f changeset.File) bool {
 
 // failsOnOldCode tries the present tests on the code of the base, unless the red has shown just that. It has not if
 // the code had been changed by then, or if the tests have gained a file since, such as the output that they expect.
-func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set) (bool, error) {
-	var tests []string
+// Where the base cannot tell, green gets a line for the report.
+func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set, green *flow.Evidence) (bool, error) {
+	var tests, unfinished []string
 	isInDoubt := false
 	for _, f := range changes.Files {
 		_, hadChanged := red.Changed[f.Path]
@@ -134,7 +135,10 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 			isInDoubt = isInDoubt || hasChangedSince(red, f)
 		case !w.isCode(f.Path):
 		case f.AtStart != f.Committed && codetext.IsCode(f.Path):
-			return true, nil // The bug may be in work that was not committed.
+			isInDoubt = true
+			if !f.IsAsCommitted {
+				unfinished = append(unfinished, f.Path)
+			}
 		default:
 			isInDoubt = isInDoubt || hadChanged && codetext.IsCode(f.Path)
 		}
@@ -150,10 +154,27 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 		return true, nil
 	}
 	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
-	if err != nil || red.Tests == nil {
-		return err != nil || old.Status != 0, err
+	if err != nil {
+		return false, err
 	}
-	return slices.ContainsFunc(red.Tests.Red, func(name string) bool { return old.Tests[name] != results.Passed }), nil
+	passes, hasRun := old.Status == 0, true
+	if red.Tests != nil {
+		passes = !slices.ContainsFunc(red.Tests.Red, func(name string) bool {
+			return old.Tests[name] != results.Passed
+		})
+		hasRun = slices.ContainsFunc(red.Tests.Red, func(name string) bool { return old.Tests[name] == results.Failed })
+	}
+	switch {
+	case passes && unfinished == nil:
+		return false, nil
+	case passes:
+		green.Lines = append(green.Lines, "The red tests pass on the code of the base. "+
+			"They failed only with changes that were not committed at the start: "+wording.Some(unfinished, 5))
+	case !hasRun:
+		green.Lines = append(green.Lines, "The red tests do not build or load on the code of the base. "+
+			"They were seen to fail only on code that was changed already.")
+	}
+	return true, nil
 }
 
 // compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.

@@ -155,11 +155,16 @@ func (w *world) runEach(j job, lines []string, all *flow.Evidence) error {
 			return nil
 		}
 		all.Lines = append(all.Lines, outcome)
+		const excuse = ", but for tests that fail as at the base"
+		if evidence.Tests != nil && len(evidence.Tests.Known) > 0 {
+			all.Note = strings.TrimSuffix(all.Note, excuse) + excuse
+		}
 	}
 	return nil
 }
 
-// standardForNamed lets a named command have the failures that the run's tests had at the base.
+// standardForNamed lets a named command have the failures that the run's tests had at the base, unless it picks
+// those by name.
 func (w *world) standardForNamed(j job) standard {
 	s := standard{base: &results.Results{}, targets: w.Targets}
 	if w.Base == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kit/kit/core/flow"
@@ -63,7 +64,11 @@ func cutShort(j job, t *trial) *flow.Evidence {
 }
 
 func (t *trial) ended() string {
-	return fmt.Sprintf("exited %d after %.1fs", t.Status, t.Took.Seconds())
+	text := fmt.Sprintf("exited %d after %.1fs", t.Status, t.Took.Seconds())
+	if t.filters != nil {
+		text += " (the environment picks its tests, with " + strings.Join(t.filters, " and ") + ")"
+	}
+	return text
 }
 
 // pass runs a command that must pass. It tries again where only old tests fail, since those may be flaky.
@@ -126,6 +131,9 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 	mustPass := slices.Clone(s.mustPass)
 	for _, typed := range s.targets {
 		mustPass = append(mustPass, now.Matching(typed)...)
+	}
+	if !s.isWhole {
+		mustPass = append(mustPass, now.Picked(s.base, c.Known)...)
 	}
 	isWanted := func(name string) bool { return slices.Contains(mustPass, name) }
 	tests := &flow.Tests{

@@ -51,14 +51,14 @@ flow "micro" {
         changes {
           max_files = 1
           max_lines = 50
-          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*"]
+          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*", "**/README*"]
         }
       }
       expect "files" {
         when = contains(run.routes, "outgrown")
         changes {
           max_files = 3
-          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*"]
+          except    = ["**/CHANGELOG*", "**/CHANGES*", "**/HISTORY*", "**/README*"]
         }
       }
       route_back   = { still_red = "implement", outgrown = "specify" }
