@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kit/kit/e2e/program"
 )
@@ -193,4 +194,20 @@ func TestTheManualsWorkflowIsValid(t *testing.T) {
 	if out, err := lint.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+func TestAnEditWithinOneSecondIsTested(t *testing.T) {
+	p := newProject(t, pytest(t))
+	p.toRepair()
+	second := time.Now().Add(time.Minute).Truncate(time.Second)
+	writeAt := func(text string, modified time.Time) {
+		p.write(p.source, text)
+		if err := os.Chtimes(filepath.Join(p.dir, p.source), modified, modified); err != nil {
+			t.Fatal(err)
+		}
+	}
+	writeAt(p.fixed, second)
+	p.sh("pytest -q")
+	writeAt(strings.Replace(p.fixed, "abs", "int", 1), second.Add(time.Second/2))
+	p.flow(3, "next").has("fails: ", "Negative")
 }

@@ -66,6 +66,7 @@ func (b *bench) once(j job) (t *trial, changed []string, isSteady bool, err erro
 	}
 	before := b.seen
 	b.seen = nil
+	dropStaleBytecode(before)
 	t, err = b.execute(b.ctx, j, results.LanguagesOf(before.Files))
 	if err != nil {
 		return nil, nil, false, err
