@@ -25,7 +25,8 @@ func dropStaleBytecode(tree *treehash.Snapshot) {
 		entries, _ := os.ReadDir(cache) // Many folders have none.
 		for _, entry := range entries {
 			module, _, _ := strings.Cut(entry.Name(), ".")
-			if info, err := entry.Info(); err == nil && info.ModTime().UnixNano() < modified[path.Join(folder, module)] {
+			info, err := entry.Info()
+			if err == nil && info.ModTime().UnixNano() < modified[path.Join(folder, module)] {
 				_ = os.Remove(filepath.Join(cache, entry.Name())) // The command may run well without this.
 			}
 		}
