@@ -23,10 +23,11 @@ export default function (pi) {
     await ask("session_start", ctx, { source: { new: "clear", startup: "startup" }[reason] ?? "resume" })
   })
 
-  pi.on("input", async ({ text }, ctx) => {
+  pi.on("input", async ({ text, source }, ctx) => {
     continued = text === followUp
     followUp = undefined
-    const refusal = continued ? undefined : await ask("prompt", ctx, { prompt: text })
+    // An extension's message is no prompt of the person's, and Pi would end a headless session while kit judged it.
+    const refusal = source === "extension" ? undefined : await ask("prompt", ctx, { prompt: text })
     if (!refusal) return
     ctx.ui?.notify(refusal, "warning")
     return { action: "handled" }
