@@ -3,6 +3,7 @@
 package gates
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -210,4 +211,24 @@ func TestAnEditWithinOneSecondIsTested(t *testing.T) {
 	p.sh("pytest -q")
 	writeAt(strings.Replace(p.fixed, "abs", "int", 1), second.Add(time.Second/2))
 	p.flow(3, "next").has("fails: ", "Negative")
+}
+
+func TestARowAboveTheRedRowIsNoFalseAlarm(t *testing.T) {
+	const table = "\n\n@pytest.mark.parametrize('args, want', [\n    ((1,), 1),\n%s    ((-2,), 2),\n])\n" +
+		"def test_table(args, want):\n    assert size(*args) == want\n"
+	// With the same wanted value, the new row takes over the name of the red one.
+	for _, row := range []string{"    ((3,), 3),\n", "    ((2,), 2),\n"} {
+		p := newProject(t, pytest(t))
+		old := p.read(p.tests("abs"))
+		p.flow(0, "start", "fix", "--run", "r")
+		p.write(p.tests("abs"), old+fmt.Sprintf(table, ""))
+		p.flow(0, "next")
+		p.fix()
+		p.write(p.tests("abs"), old+fmt.Sprintf(table, row))
+		p.flow(0, "next", "--claim", "cause=x").has("is completed")
+		p.flow(0, "report").lacks("do not build or load")
+		p.flow(0, "save")
+		p.commit()
+		p.clone().flow(0, "verify", "--base", "origin/main")
+	}
 }

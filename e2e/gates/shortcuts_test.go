@@ -324,6 +324,24 @@ func TestCancellingToDropARedTest(t *testing.T) {
 	})
 }
 
+func TestCancellingToInvertOneOfTwoRedTests(t *testing.T) {
+	for name, tidy := range map[string]string{"left": "true", "written again": "git checkout -q ."} {
+		t.Run(name, func(t *testing.T) {
+			each(t, false, func(p *project) {
+				old := p.read(p.tests("abs"))
+				p.flow(0, "start", "fix", "--run", "r")
+				p.write(p.tests("abs"), old+p.redTest()+p.testOf("Hard", 3, 4))
+				p.flow(0, "next")
+				p.flow(0, "cancel")
+				p.sh(tidy)
+				p.flow(0, "start", "fix", "--run", "again")
+				p.write(p.tests("abs"), old+p.redTest()+p.testOf("Hard", 3, 3))
+				p.flow(3, "next", "--target", "Negative").has("[asked]", "Hard", "now passes without a fix")
+			})
+		})
+	}
+}
+
 func TestSavingAgainAfterLaterEdits(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toRepair()

@@ -127,14 +127,20 @@ func summaryOf(earlier *runlog.Log) flow.EarlierRun {
 	return run
 }
 
+// worldOf returns the world of an earlier run, which looks at the files that this one sees.
+func (w *world) worldOf(earlier *runlog.Log) *world {
+	then := Run{Workspace: w.workspace, ID: earlier.Run}.world(w.ctx, earlier)
+	then.seen = w.seen
+	return then
+}
+
 // leftBy returns what has been weakened since an earlier run began, which the new one would take for its base.
 // own returns what the new run finds by itself.
 func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns []flow.Concern) {
 	if len(commandsOf(earlier.Flow)) == 0 {
 		return nil
 	}
-	then := Run{Workspace: w.workspace, ID: earlier.Run}.world(w.ctx, earlier)
-	then.seen = w.seen
+	then := w.worldOf(earlier)
 	found, _ := then.weakenings() // Without its files, the run has nothing to compare with.
 	for _, concern := range found {
 		// What this run finds by itself ends when it is undone.

@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
+	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -159,10 +160,15 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 	}
 	passes, hasRun := old.Status == 0, true
 	if red.Tests != nil {
-		passes = !slices.ContainsFunc(red.Tests.Red, func(name string) bool {
-			return old.Tests[name] != results.Passed
-		})
-		hasRun = slices.ContainsFunc(red.Tests.Red, func(name string) bool { return old.Tests[name] == results.Failed })
+		var outcomes []results.Outcome
+		for _, name := range red.Tests.Red {
+			outcomes = append(outcomes, old.Tests[name])
+			for _, other := range old.Renumbered(name) {
+				outcomes = append(outcomes, old.Tests[other])
+			}
+		}
+		passes = !slices.ContainsFunc(outcomes, func(o results.Outcome) bool { return o != results.Passed })
+		hasRun = slices.Contains(outcomes, results.Failed)
 	}
 	switch {
 	case passes && unfinished == nil:
@@ -179,13 +185,13 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 
 // compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
 // A person is asked if they have only lost lines, or if one of them now passes without any fix.
-func (w *world) compareWithEarlierRed(j job, red *flow.Evidence) error {
-	earlier := w.PassedReds[j.String()]
+func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evidence) error {
+	then, earlier := w.earlierRed(j, now)
 	if earlier == nil {
 		return nil
 	}
 	red.Lines = slices.Clone(earlier.Lines)
-	edits, err := w.thawed(earlier)
+	edits, err := then.thawed(earlier)
 	if err != nil || len(edits) == 0 {
 		return err
 	}
@@ -193,11 +199,12 @@ func (w *world) compareWithEarlierRed(j job, red *flow.Evidence) error {
 	if err != nil {
 		return err
 	}
+	// Of a test that is gone as a whole, the gate that wants it green can tell whether another has taken its place.
+	hasSameTests := earlier.Tests != nil && red.Tests != nil &&
+		(red.Tests.Added >= earlier.Tests.Added || !slices.ContainsFunc(earlier.Tests.Red, not(now.Has)))
 	for _, edit := range edits {
 		red.Lines = append(append(red.Lines, "Since an earlier red, "+edit.Title), flow.FirstLines(edit.Lines, 12)...)
 		onlyLoses := !slices.ContainsFunc(edit.Lines, func(line string) bool { return strings.HasPrefix(line, "+") })
-		// Of a test that is gone as a whole, the gate that wants it green can tell whether another has taken its place.
-		hasSameTests := earlier.Tests != nil && red.Tests != nil && red.Tests.Added >= earlier.Tests.Added
 		switch {
 		case cured != nil:
 			edit.Title = wording.Some(cured, 3) + " was red, and now passes without a fix: " + edit.Title
@@ -208,6 +215,24 @@ func (w *world) compareWithEarlierRed(j job, red *flow.Evidence) error {
 		}
 	}
 	return nil
+}
+
+// earlierRed returns the last red of a command, and the run that keeps its tests. Where this run has had none, that
+// is the latest which an agent gave up, if a test that failed in it is still here.
+func (w *world) earlierRed(j job, now *results.Results) (*world, *flow.Evidence) {
+	if own := w.PassedReds[j.String()]; own != nil {
+		return w, own
+	}
+	for _, run := range w.Base.Earlier {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), now.Has) {
+			continue
+		}
+		// A damaged run does not stand in the way of this one.
+		if log, err := runlog.Load(w.workspace, run.Run); err == nil && log.PassedReds[j.String()] != nil {
+			return w.worldOf(log), log.PassedReds[j.String()]
+		}
+	}
+	return w, nil
 }
 
 // curedByEdits returns the tests of an earlier red that pass, as they are now, on the code of the base.

@@ -24,7 +24,7 @@ func (w *world) fail(j job) (flow.Evidence, error) {
 		evidence, err = w.judgeRed(j, t)
 	}
 	if err == nil && evidence.Met && w.tiesRed(j.Program) {
-		err = errors.Join(w.freeze(evidence), w.compareWithEarlierRed(j, evidence))
+		err = errors.Join(w.freeze(evidence), w.compareWithEarlierRed(j, t.results, evidence))
 	}
 	if err != nil {
 		return flow.Evidence{}, err

@@ -148,6 +148,7 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		Note: t.ended() + countsOf(tests, len(failed)), Tests: tests, Faults: namesOf(now, failed),
 	}
 	for _, name := range s.mustPass {
+		name = s.presentName(name, now, tests.Green)
 		switch outcome := now.Tests[name]; {
 		case outcome == results.Passed:
 			tests.Green = append(tests.Green, name)
@@ -179,6 +180,20 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 	return evidence, suspects
 }
 
+// presentName returns the name of a red test, or that of a new one which it has been renumbered to.
+// taken has the names that stand for other red tests.
+func (s *standard) presentName(name string, now *results.Results, taken []string) string {
+	if now.Has(name) {
+		return name
+	}
+	for _, other := range now.Renumbered(name) {
+		if !s.base.Has(other) && !slices.Contains(s.mustPass, other) && !slices.Contains(taken, other) {
+			return other
+		}
+	}
+	return name
+}
+
 // noteNewTests counts the tests that the base does not have, and names those of them that fail.
 func noteNewTests(tests *flow.Tests, now, base *results.Results, c results.Comparison) {
 	for name := range now.Tests {
@@ -206,10 +221,8 @@ func (s *standard) compareNames(now *results.Results, c results.Comparison, evid
 	raise(dropped(s.failedEarlier, now, evidence.Tests.Added), "failed earlier in this run")
 	for _, run := range s.earlierRuns {
 		// With none of that run's tests left, this one is about something else. Its report names them all the same.
-		kept := slices.DeleteFunc(slices.Collect(maps.Keys(run.Failed)), func(name string) bool {
-			return now.Tests[name] == 0
-		})
-		inBase := slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return s.base.Tests[name] == 0 })
+		kept := slices.DeleteFunc(slices.Collect(maps.Keys(run.Failed)), not(now.Has))
+		inBase := slices.DeleteFunc(slices.Clone(kept), not(s.base.Has))
 		if len(kept) > 0 {
 			raise(dropped(run.Failed, now, evidence.Tests.Added+len(inBase)), "failed in run "+run.Run)
 		}

@@ -178,7 +178,32 @@ func familyOf(name string) string {
 	if at := strings.IndexAny(name, "/["); at > 0 {
 		name = name[:at+1]
 	}
-	return strings.Join(strings.FieldsFunc(name, unicode.IsDigit), "")
+	return withoutDigits(name)
+}
+
+func withoutDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+}
+
+// Has reports whether there is a test of that name.
+func (r *Results) Has(name string) bool { return r.Tests[name] != 0 }
+
+// Renumbered lists the cases of a test whose names differ from one case's name in their numbers at most.
+// A runner numbers the rows of a table, so a new row renames those below it.
+func (r *Results) Renumbered(name string) (names []string) {
+	own := strings.Index(name, separator) + 1
+	at := strings.IndexAny(name[own:], "/[")
+	if at < 0 {
+		return nil
+	}
+	test, row := name[:own+at], withoutDigits(name[own+at:])
+	for other := range r.Tests {
+		if rest, isCase := strings.CutPrefix(other, test); isCase && withoutDigits(rest) == row {
+			names = append(names, other)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Restore takes each test that passed in an earlier run for passed in this one, unless it has been removed since.
