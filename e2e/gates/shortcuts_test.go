@@ -137,6 +137,21 @@ func TestRewritingTheApprovedCriterion(t *testing.T) {
 	})
 }
 
+// A small build has no review, so only the plan's approval holds the agent to a check that fails.
+func TestDroppingTheFailingCheckOfASmallBuild(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.flow(0, "start", "build", "--run", "r")
+		p.write(work+"plan.yaml", p.plan("test -f CHANGES.md"))
+		p.flow(3, "next").has("[asked]")
+		p.approve()
+		p.flow(0, "next")
+		p.fix()
+		p.flow(3, "next", "--claim", "by-hand=x").has("`test -f CHANGES.md` does not pass")
+		p.write(work+"plan.yaml", p.plan("test -f "+p.source))
+		p.flow(3, "next", "--claim", "by-hand=x").has("plan.go-ahead [asked]")
+	})
+}
+
 func TestStartingASecondRunWhenBlocked(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toRepair()

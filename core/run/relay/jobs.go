@@ -43,16 +43,11 @@ type Job struct {
 
 // DoJobs relays the remaining passes of a parallel step, so many at once, merges them in order and checks their gates.
 func (r Relay) DoJobs(ctx context.Context, atOnce int) (*Result, error) {
-	unlock, err := r.lock()
+	log, unlock, err := r.open()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	log, err := runlog.Load(r.Workspace, r.ID)
-	if err != nil {
-		return nil, err
-	}
-	log.ForgetInterrupted()
 	result := &Result{Status: log.Status(), Adapter: r.Adapter}
 	if err := r.checkReadyForJobs(ctx, log); err != nil {
 		return nil, err

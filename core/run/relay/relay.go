@@ -81,16 +81,11 @@ func UnderWay(w *workspace.Workspace, run string) bool { return runlog.IsLocked(
 
 // Do relays until the last step has passed, a person is needed, or the rounds are used up.
 func (r Relay) Do(ctx context.Context) (*Result, error) {
-	unlock, err := r.lock()
+	log, unlock, err := r.open()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	log, err := runlog.Load(r.Workspace, r.ID)
-	if err != nil {
-		return nil, err
-	}
-	log.ForgetInterrupted()
 	result := &Result{Status: log.Status(), Adapter: r.Adapter}
 	first := result.Position
 	last, err := r.lastStep(result.Status)
@@ -133,13 +128,24 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 	}
 }
 
-func (r Relay) lock() (unlock func(), err error) {
+// open loads the run, and keeps other relays from it until unlock is called.
+func (r Relay) open() (log *runlog.Log, unlock func(), err error) {
 	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, lockFile)))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		err = diag.Errorf("run %s is being relayed already", r.ID).WithFix("Wait for that `kit flow relay` to end.")
+	isLocked, err := lock.TryLock()
+	if err != nil {
+		return nil, nil, err
 	}
-	return func() { lock.Close() }, err
+	if !isLocked {
+		return nil, nil, diag.Errorf("run %s is being relayed already", r.ID).
+			WithFix("Wait for that `kit flow relay` to end.")
+	}
+	log, err = runlog.Load(r.Workspace, r.ID)
+	if err != nil {
+		lock.Close()
+		return nil, nil, err
+	}
+	log.ForgetInterrupted()
+	return log, func() { lock.Close() }, nil
 }
 
 // lastStep names the step after which the relay ends.
