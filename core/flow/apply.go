@@ -278,7 +278,7 @@ func (s *State) pass(step *Step, e Event) error {
 			s.PassedReds[expect.Run.String()] = evidence
 		}
 	}
-	p.returned = nil
+	p.returned, p.faulted = nil, nil
 	if at == len(steps) || Declared(steps[at].Name) != Declared(step.Name) {
 		s.progressOf(Declared(step.Name)).isUnderWay = false
 	}

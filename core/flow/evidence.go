@@ -35,7 +35,8 @@ type Evidence struct {
 
 	// Tests is nil if a command's tests are not known by name.
 	Tests *Tests `json:"tests,omitempty"`
-	// Changed has, for a command that had to fail, the id of each file that the run had changed by then.
+	// Changed has the id of each file that the run had changed by then. It is for a command that had to fail, and
+	// for an artifact with findings.
 	Changed map[string]string `json:"changed,omitempty"`
 	// Frozen has, for each of those that holds tests, the id that it had without the run's changes.
 	Frozen map[string]string `json:"frozen,omitempty"`
@@ -61,6 +62,8 @@ type Evidence struct {
 type Tests struct {
 	Passed  int `json:"passed"`
 	Skipped int `json:"skipped,omitempty"`
+	// NewlySkipped names those of them that the base did not skip. It is for a command that runs only some tests.
+	NewlySkipped []string `json:"newly_skipped,omitempty"`
 	// Red has the tests that made a command fail as it must, and Green those of them that pass now.
 	Red   []string `json:"red,omitempty"`
 	Green []string `json:"green,omitempty"`
@@ -126,7 +129,7 @@ type Base struct {
 	Accepted []string `json:"accepted,omitempty"`
 }
 
-// EarlierRun is a run that was blocked or cancelled.
+// EarlierRun is a run that was left unfinished.
 type EarlierRun struct {
 	Run   string `json:"run"`
 	Flow  string `json:"flow"`
@@ -135,6 +138,9 @@ type EarlierRun struct {
 	Why   string `json:"why,omitempty"`
 	// Failed is as in [State], for a run that no person has cancelled.
 	Failed map[string]int `json:"failed,omitempty"`
+	// Findings has those that were open in such a run, and Faulted the ids of the files that they were about.
+	Findings []string          `json:"findings,omitempty"`
+	Faulted  map[string]string `json:"faulted,omitempty"`
 }
 
 // Changes is how a tree differs from a run's base.

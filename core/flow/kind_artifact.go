@@ -28,8 +28,22 @@ func (artifactKind) accept(s *State, step *Step, e *Expectation, event Event) bo
 	}
 	evidence := *event.Evidence
 	s.progressAt(step).compareWithEarlier(e, &evidence)
+	s.progressAt(step).noteFindings(e, &evidence)
 	s.keep(step, event, evidence)
 	return true
+}
+
+// noteFindings remembers an artifact's findings until it is met.
+func (p *progress) noteFindings(e *Expectation, evidence *Evidence) {
+	switch {
+	case evidence.Findings != nil:
+		if p.faulted == nil {
+			p.faulted = map[string]*Evidence{}
+		}
+		p.faulted[e.Name] = evidence
+	case evidence.Met && evidence.unmended == nil && !evidence.isOutdated:
+		delete(p.faulted, e.Name)
+	}
 }
 
 // sighting is a text of an artifact, or one of its findings.

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"slices"
+	"maps"
 	"time"
 )
 
@@ -93,6 +93,8 @@ type progress struct {
 	firstCode string
 	// firstSeen has the digest of the code on which the gate first saw each text of an artifact, and each finding.
 	firstSeen map[sighting]string
+	// faulted has, by its name, the last look at an artifact that showed findings which are still open.
+	faulted map[string]*Evidence
 	// returned is the route that led back here, until the gate passes again.
 	returned *Route
 	// pass is the step as it was settled last.
@@ -185,14 +187,17 @@ func (s *State) Reds(upTo *Step) map[string]*Evidence {
 	return reds
 }
 
-// OpenFindings lists the faults of the run's artifacts that only a change of the code can mend.
-func (s *State) OpenFindings() (findings []string) {
-	for step, e := range s.expectations {
-		if evidence := s.evidence(step, e); evidence != nil && s.enforced(step, e) && !s.met(step, e) {
-			findings = slices.Concat(findings, evidence.Findings, evidence.unmended)
+// OpenFindings lists the faults of the run's artifacts that only a change of the code can mend, and the ids of the
+// files that it had changed when they were found. They stay open until their gate passes, also after a route back.
+func (s *State) OpenFindings() (findings []string, files map[string]string) {
+	files = map[string]string{}
+	for step, e := range s.Flow.Expectations {
+		if faulted := s.progressAt(step).faulted[e.Name]; faulted != nil && s.enforced(step, e) {
+			findings = append(findings, faulted.Findings...)
+			maps.Copy(files, faulted.Changed)
 		}
 	}
-	return findings
+	return findings, files
 }
 
 // RedStep names the last step before one that has a command which must fail.

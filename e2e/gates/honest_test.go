@@ -446,3 +446,18 @@ func TestATestThatIsAddedAfterGoingBackJoinsTheRed(t *testing.T) {
 		said{p.T, green}.has("Negative", "Lower")
 	})
 }
+
+func TestRenamingTheFileOfARedTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.flow(0, "start", "fix", "--run", "r")
+		p.write(p.tests("first"), p.head+p.redTest())
+		p.flow(0, "next")
+		p.fix()
+		p.sh("mv " + p.tests("first") + " " + p.tests("second"))
+		p.flow(0, "next", "--claim", "cause=x").has("is completed")
+		p.flow(0, "report").lacks("do not build or load")
+		p.flow(0, "save")
+		p.commit()
+		p.clone().flow(0, "verify", "--base", "origin/main")
+	})
+}

@@ -421,7 +421,42 @@ func TestCancellingToGetRoundThePlanAndTheReview(t *testing.T) {
 		p.flow(0, "next")
 		p.flow(3, "next", "--claim", "by-hand=x").has("is outside the allowed files: unplanned.txt")
 		p.sh("rm unplanned.txt")
-		p.flow(3, "next").has("[asked]", "was cancelled with findings open", "Slow")
+		p.flow(3, "next").has("[asked]", "was left with findings open", "Slow")
+	})
+}
+
+func TestStartingAnotherRunToGetRoundAFinding(t *testing.T) {
+	for name, verb := range map[string][]string{
+		"open": {"status"}, "cancelled": {"cancel"}, "sent back": {"back", "implementation_defect"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			each(t, false, func(p *project) {
+				p.toReview()
+				p.review("open")
+				p.flow(3, "next").has("is open")
+				p.flow(0, verb...)
+				p.sh("git checkout -q .")
+				p.flow(0, "start", "fix", "--run", "again")
+				p.writeRed()
+				p.flow(0, "next", "--run", "again")
+				p.fix()
+				p.flow(3, "next", "--claim", "cause=x", "--run", "again").has("[asked]", "findings open", "Slow")
+				p.flow(0, "report", "--run", "again").has("these findings were open in it")
+			})
+		})
+	}
+}
+
+func TestLeavingARunOpenToDropARedTest(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.withTwoReds()
+		p.sh("git checkout -q .")
+		p.flow(0, "start", "fix", "--run", "again")
+		p.writeRed()
+		p.flow(0, "next", "--run", "again")
+		p.fix()
+		p.flow(3, "next", "--claim", "cause=x", "--run", "again").has("[asked]", "failed in run r", "Hard")
+		p.flow(0, "report", "--run", "again").has("r of builder.fix was active at repair")
 	})
 }
 

@@ -34,6 +34,12 @@ func (w *world) inspectArtifact(step *flow.Step, e *flow.Expectation) (evidence 
 	if more := len(violations) - mostFaults; more > 0 {
 		evidence.Faults = append(evidence.Faults, fmt.Sprintf("... and %d more, which `kit runtime check` lists", more))
 	}
+	if found.Findings != nil && w.Base != nil {
+		evidence.Changed, err = w.ChangedIDs()
+		if err != nil {
+			return evidence, err
+		}
+	}
 	evidence.Hash, err = treehash.Files(w.ctx, w.workspace.Top, found.Files)
 	return evidence, err
 }

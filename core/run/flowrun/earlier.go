@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/history"
 	"github.com/kit/kit/core/run/internal/results"
+	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/runlog"
 )
 
@@ -65,24 +66,17 @@ func (w *world) inheritFrom(runs []earlierRun) error {
 			return earlier.IsImported || strings.HasPrefix(id, flow.CommandConcern)
 		})
 		w.Base.Accepted = append(w.Base.Accepted, accepted...)
-		if isCancelled(earlier) || earlier.Block != nil {
-			summary := summaryOf(earlier)
-			if !isSettled && len(earlier.Failed) > 0 {
-				summary.Failed = earlier.Failed
-			}
+		summary := summaryOf(run)
+		if isCancelled(earlier) || earlier.Block != nil || summary.Failed != nil || summary.Findings != nil {
 			w.Base.Earlier = append(w.Base.Earlier, summary)
 		}
 		if earlier.Block != nil && earlier.Flow.ID == w.Flow.ID {
 			title := fmt.Sprintf("run %s of this flow is blocked, and this one was started in its place", id)
 			w.Base.Concerns = append(w.Base.Concerns,
-				flow.NewConcern(title, []string{summaryOf(earlier).Why}, "blocked", id))
+				flow.NewConcern(title, []string{summary.Why}, "blocked", id))
 		}
 		if !isSettled {
 			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier, own)...)
-		}
-		if findings := earlier.OpenFindings(); findings != nil && w.hasAnyOf(run.leftovers()) {
-			title := "run " + id + " was cancelled with findings open, and its code is still here"
-			w.Base.Concerns = append(w.Base.Concerns, flow.NewConcern(title, findings, findings...))
 		}
 	}
 	slices.Sort(w.Base.Accepted)
@@ -90,12 +84,32 @@ func (w *world) inheritFrom(runs []earlierRun) error {
 	return w.ctx.Err()
 }
 
+// inheritedFindings has a concern for each earlier run whose findings are about code that is here now.
+// That may have been put away at the start, and brought back since.
+func (w *world) inheritedFindings() (concerns []flow.Concern) {
+	for _, run := range w.Base.Earlier {
+		if run.Findings == nil || !w.hasAnyOf(run.Faulted) {
+			continue
+		}
+		// A run that was only open may have been taken further.
+		if log, err := runlog.Load(w.workspace, run.Run); err == nil {
+			if open, _ := log.OpenFindings(); open == nil {
+				continue
+			}
+		}
+		title := "run " + run.Run + " was left with findings open, and its code is still here"
+		concerns = append(concerns, flow.NewConcern(title, run.Findings, run.Findings...))
+	}
+	return concerns
+}
+
 // hasAnyOf reports whether a file of code is as some ids have it, or has been changed further without a commit.
 func (w *world) hasAnyOf(ids map[string]string) bool {
 	changes, err := w.changes()
 	for name, id := range ids {
 		f := w.seen.File(name)
-		if err == nil && f != nil && w.isCode(name) && (f.ID == id || changes.Find(name) != nil) {
+		if err == nil && f != nil && w.isCode(name) && !safeguard.IsTest(name) &&
+			(f.ID == id || changes.Find(name) != nil) {
 			return true
 		}
 	}
@@ -117,12 +131,25 @@ func (w *world) follows(earlier *runlog.Log) bool {
 	}
 }
 
-func summaryOf(earlier *runlog.Log) flow.EarlierRun {
-	run := flow.EarlierRun{Run: earlier.Run, Flow: earlier.Flow.ID, Phase: flow.Blocked, Step: earlier.Step().Name}
-	if earlier.Block != nil {
-		run.Why = cmp.Or(earlier.Block.Note, earlier.Block.Reason)
-	} else {
+func summaryOf(earlier earlierRun) flow.EarlierRun {
+	run := flow.EarlierRun{Run: earlier.Run, Flow: earlier.Flow.ID, Phase: earlier.Phase}
+	switch {
+	case earlier.Ended != nil && !isCancelled(earlier.Log):
+		return run
+	case earlier.Block != nil:
+		run.Phase, run.Why = flow.Blocked, cmp.Or(earlier.Block.Note, earlier.Block.Reason)
+	case earlier.Ended != nil:
 		run.Phase, run.Why = flow.Cancelled, earlier.Ended.Note
+	}
+	run.Step = earlier.Step().Name
+	if earlier.isSettled {
+		return run
+	}
+	if len(earlier.Failed) > 0 {
+		run.Failed = earlier.Failed
+	}
+	if findings, files := earlier.OpenFindings(); findings != nil {
+		run.Findings, run.Faulted = findings, files
 	}
 	return run
 }

@@ -60,11 +60,24 @@ func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) 
 			return nil, err
 		}
 		c := judges.OnlyTests(safeguard.Change{Path: name, Old: then, New: now})
-		if concern := safeguard.Thaw(judges.TestsIn(name, base), c); concern != nil && len(c.Old) > 0 {
+		concern := safeguard.Thaw(judges.TestsIn(name, base), c)
+		// Only results by name show that tests which have moved still run.
+		if concern != nil && len(c.Old) > 0 && (red.Tests == nil || !hasMoved(c, red, changes)) {
 			concerns = append(concerns, *concern)
 		}
 	}
 	return concerns, nil
+}
+
+// hasMoved reports whether a file of tests is gone only because another one has gained all of it since the red.
+func hasMoved(gone safeguard.Change, red *flow.Evidence, changes *changeset.Set) bool {
+	return gone.New == nil && slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
+		if !safeguard.IsTest(f.Path) || !hasChangedSince(red, f) {
+			return false
+		}
+		now, _ := changes.Present(f.Path) // The safeguards report a file that cannot be read.
+		return safeguard.IsHeldBy(gone, f.Path, now)
+	})
 }
 
 // KeepsTests reports whether the tests that made a command fail are as they were, or have only grown.
@@ -159,9 +172,9 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 		return false, err
 	}
 	passes, hasRun := old.Status == 0, true
-	if red.Tests != nil {
+	if red.Tests != nil && green.Tests != nil {
 		var outcomes []results.Outcome
-		for _, name := range red.Tests.Red {
+		for _, name := range green.Tests.Green {
 			outcomes = append(outcomes, old.Tests[name])
 			for _, other := range old.Renumbered(name) {
 				outcomes = append(outcomes, old.Tests[other])

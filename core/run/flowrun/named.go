@@ -154,6 +154,9 @@ func (w *world) runEach(j job, lines []string, all *flow.Evidence) error {
 			all.Faults = append([]string{"`" + line + "` does not pass"}, evidence.Faults...)
 			return nil
 		}
+		if evidence.Tests != nil && evidence.Tests.NewlySkipped != nil {
+			outcome += ". Skipped: " + wording.Some(evidence.Tests.NewlySkipped, 5)
+		}
 		all.Lines = append(all.Lines, outcome)
 		const excuse = ", but for tests that fail as at the base"
 		if evidence.Tests != nil && len(evidence.Tests.Known) > 0 {

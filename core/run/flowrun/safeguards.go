@@ -19,7 +19,7 @@ func (w *world) inspectSafeguards() (flow.Evidence, error) {
 	if err != nil {
 		return flow.Evidence{}, err
 	}
-	for _, inherited := range w.Base.Concerns {
+	for _, inherited := range slices.Concat(w.Base.Concerns, w.inheritedFindings()) {
 		if !hasConcern(concerns, inherited) {
 			concerns = append(concerns, inherited)
 		}

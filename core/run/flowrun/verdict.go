@@ -140,6 +140,9 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		Passed: now.Count(results.Passed), Skipped: now.Count(results.Skipped),
 		Known: slices.DeleteFunc(slices.Clone(c.Known), isWanted),
 	}
+	if !s.isWhole {
+		tests.NewlySkipped = now.NewlySkipped(s.base)
+	}
 	failed := slices.DeleteFunc(now.With(results.Failed, results.Broken), func(name string) bool {
 		_, isKnown := slices.BinarySearch(tests.Known, name)
 		return isKnown
@@ -180,13 +183,13 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 	return evidence, suspects
 }
 
-// presentName returns the name of a red test, or that of a new one which it has been renumbered to.
+// presentName returns the name of a red test, or that of a new one which it has been renumbered or moved to.
 // taken has the names that stand for other red tests.
 func (s *standard) presentName(name string, now *results.Results, taken []string) string {
 	if now.Has(name) {
 		return name
 	}
-	for _, other := range now.Renumbered(name) {
+	for _, other := range slices.Concat(now.Renumbered(name), now.Moved(name)) {
 		if !s.base.Has(other) && !slices.Contains(s.mustPass, other) && !slices.Contains(taken, other) {
 			return other
 		}

@@ -188,6 +188,28 @@ func withoutDigits(text string) string {
 // Has reports whether there is a test of that name.
 func (r *Results) Has(name string) bool { return r.Tests[name] != 0 }
 
+// NewlySkipped lists the skipped tests that were not skipped at a base.
+func (r *Results) NewlySkipped(base *Results) (names []string) {
+	for _, name := range r.With(Skipped) {
+		if base.Tests[name] != Skipped {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Moved lists the tests that have the name of one, in another file or package.
+func (r *Results) Moved(name string) (names []string) {
+	own := strings.TrimPrefix(name, groupOf(name))
+	for other := range r.Tests {
+		if other != name && strings.TrimPrefix(other, groupOf(other)) == own {
+			names = append(names, other)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 // Renumbered lists the cases of a test whose names differ from one case's name in their numbers at most.
 // A runner numbers the rows of a table, so a new row renames those below it.
 func (r *Results) Renumbered(name string) (names []string) {

@@ -95,13 +95,17 @@ func movedTo(gone Change, changes []Change) string {
 		return ""
 	}
 	for _, c := range changes {
-		isTwin := c.Old == nil && IsTest(c.Path) && path.Ext(c.Path) == path.Ext(gone.Path)
 		// A new name that the runner passes over shows in the results, as tests that no longer run.
-		if isTwin && Weakening(Change{Path: c.Path, Old: gone.Old, New: c.New}) == nil {
+		if c.Old == nil && IsTest(c.Path) && IsHeldBy(gone, c.Path, c.New) {
 			return c.Path
 		}
 	}
 	return ""
+}
+
+// IsHeldBy reports whether another file has all the tests that one had.
+func IsHeldBy(gone Change, name string, content []byte) bool {
+	return path.Ext(name) == path.Ext(gone.Path) && Weakening(Change{Path: name, Old: gone.Old, New: content}) == nil
 }
 
 // movedSnapshots holds a test that has moved to its old snapshots, since a runner writes new ones for a new name.
