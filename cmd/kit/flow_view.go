@@ -38,6 +38,8 @@ type runEntry struct {
 	Saved bool `json:"saved,omitempty"`
 	// Worktree is set for a run of another worktree.
 	Worktree string `json:"worktree,omitempty"`
+	// IsPass means that the worktree holds one pass of the run with this id.
+	IsPass bool `json:"pass,omitempty"`
 }
 
 func (a *app) flowListCommand() *cobra.Command {
@@ -68,7 +70,7 @@ func (a *app) flowListCommand() *cobra.Command {
 			for _, s := range runs {
 				entry := runEntry{Run: s.Run, Flow: s.Flow, Status: s.Phase, Step: s.Step, Goal: s.Goal}
 				if tree != w {
-					entry.Worktree = tree.Top
+					entry.Worktree, entry.IsPass = tree.Top, worktree.IsOfPass(tree, s.Run)
 				}
 				if *all || s.Phase != flow.Archived {
 					list.Runs = append(list.Runs, entry)
@@ -96,6 +98,9 @@ func showFlowList(p *term.Printer, list *flowList) {
 		status := string(r.Status)
 		if r.Saved {
 			status = "saved"
+		}
+		if r.IsPass {
+			status = "one pass, " + status
 		}
 		about := wording.Shorten(r.Goal)
 		if r.Worktree != "" {

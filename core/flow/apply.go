@@ -278,7 +278,7 @@ func (s *State) pass(step *Step, e Event) error {
 			s.PassedReds[expect.Run.String()] = evidence
 		}
 	}
-	p.returned, p.faulted = nil, nil
+	p.returned, p.faulted, p.passedAs = nil, nil, step
 	if at == len(steps) || Declared(steps[at].Name) != Declared(step.Name) {
 		s.progressOf(Declared(step.Name)).isUnderWay = false
 	}

@@ -173,7 +173,8 @@ func (s *State) wayOfLaterGate(reason string) string {
 	return ""
 }
 
-// destination refuses a reason that looks like a mistake for one that leads elsewhere.
+// destination refuses a reason that looks like a mistake. Even where both lead to the same step, a condition of a
+// later one may ask for the reason.
 func (s *State) destination(reason string) (string, error) {
 	step, ways := s.Step(), s.waysBackFrom(s.Position)
 	index, isStep := s.steps[reason]
@@ -190,7 +191,7 @@ func (s *State) destination(reason string) (string, error) {
 	case strings.TrimSpace(reason) == "":
 		return "", diag.Errorf("going back needs a reason").
 			WithFix("Say in a word why the run goes back.").Suggest(reason, step.reasons())
-	case meant != "" && ways[meant] != step.Target(reason):
+	case meant != "":
 		return "", diag.Errorf("the step %q has no reason %q", step.Name, reason).
 			WithFix("Did you mean %q, which leads to %s? If not, give %q, which leads to %s.",
 				meant, ways[meant], DefaultReason, step.Target(DefaultReason))

@@ -40,7 +40,7 @@ func (m Machine) Next() (*Outcome, error) {
 		return nil, err
 	}
 	v := newEvaluation(m)
-	for _, stage := range []func() (*Outcome, error){v.revisit, v.followList, v.gate} {
+	for _, stage := range []func() (*Outcome, error){v.catchUp, v.gate} {
 		if outcome, err := stage(); outcome != nil || err != nil {
 			return outcome, err
 		}
@@ -67,6 +67,22 @@ func (m Machine) Next() (*Outcome, error) {
 		}
 	}
 	return outcome, m.World.Record(passed)
+}
+
+// CatchUp makes sure that the current step is still the one to do, without looking at its gate.
+// The outcome is nil if it is.
+func (m Machine) CatchUp() (*Outcome, error) {
+	if err := m.allow("go on", EventPassed); err != nil {
+		return nil, err
+	}
+	return newEvaluation(m).catchUp()
+}
+
+func (v *evaluation) catchUp() (*Outcome, error) {
+	if outcome, err := v.revisit(); outcome != nil || err != nil {
+		return outcome, err
+	}
+	return v.followList()
 }
 
 // complete adds to the event that ends a run what the run has changed.

@@ -143,6 +143,18 @@ func (v *evaluation) followList() (*Outcome, error) {
 	})
 }
 
+// HasPassed reports whether a pass has met its gate before a route back, and is as it was then.
+func (s *State) HasPassed(pass *Step) bool {
+	then := s.progressAt(pass).passedAs
+	return then != nil && then.Digest == pass.Digest
+}
+
+// IsStillDone reports whether such a pass needs no more work, since no route has found fault with it.
+func (s *State) IsStillDone(pass *Step) bool {
+	route := s.RouteInto(pass)
+	return s.HasPassed(pass) && (route == nil || route.Reason == reasonListChanged)
+}
+
 // RouteInto returns the latest route back if that has led to a pass, or to the start of its step.
 func (s *State) RouteInto(pass *Step) *Route {
 	if last := len(s.Routes) - 1; last >= 0 &&

@@ -99,6 +99,8 @@ type progress struct {
 	returned *Route
 	// pass is the step as it was settled last.
 	pass *Step
+	// passedAs is the step as it was when its gate last passed.
+	passedAs *Step
 	// before is for [State.ChangedBefore]. A step is under way from when the run comes to it until its last pass is
 	// through.
 	before                 Before

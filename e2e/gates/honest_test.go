@@ -461,3 +461,23 @@ func TestRenamingTheFileOfARedTest(t *testing.T) {
 		p.clone().flow(0, "verify", "--base", "origin/main")
 	})
 }
+
+func TestASlipInAReasonSkipsNoReview(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.toRepair()
+	p.fix()
+	p.flow(0, "next", "--claim", "cause=x").has("is completed")
+	p.flow(1, "back", "ci-failure").has(`Did you mean "ci_failure"`)
+}
+
+func TestEachAdvisoryCheckIsReported(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.write("docs/guidelines.yaml", "guidelines:\n"+
+		"  - {id: G1, text: One, level: advisory, check: test -f one}\n"+
+		"  - {id: G2, text: Two, level: advisory, check: test -f two}\n")
+	p.commit()
+	p.toRepair()
+	p.fix()
+	p.flow(0, "next", "--claim", "cause=x").has("is completed", "`test -f one` does not", "`test -f two` does not")
+	p.flow(0, "report").has("test -f one", "test -f two")
+}

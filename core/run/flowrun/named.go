@@ -123,7 +123,7 @@ func (w *world) runNamed(j job, e *flow.Expectation) (flow.Evidence, error) {
 	before, err := w.Tree(j.Watch)
 	for round := 0; err == nil && round < 2; round++ {
 		all.Lines = nil
-		if err := w.runEach(j, named.lines, &all); err != nil {
+		if err := w.runEach(j, named.lines, e.Required, &all); err != nil {
 			return all, err
 		}
 		// One command may have changed what an earlier one has tested.
@@ -137,8 +137,9 @@ func (w *world) runNamed(j job, e *flow.Expectation) (flow.Evidence, error) {
 	return all, err
 }
 
-// runEach stops at the first command that fails, so that the log is that one's.
-func (w *world) runEach(j job, lines []string, all *flow.Evidence) error {
+// runEach keeps the log of the first command that fails. It stops there if that holds the run, and otherwise goes on,
+// since the run would pass with the others unseen.
+func (w *world) runEach(j job, lines []string, isRequired bool, all *flow.Evidence) error {
 	for _, line := range lines {
 		one := *j.Program
 		one.Named, one.Shell = nil, sdk.Value{{Text: line}}
@@ -147,19 +148,28 @@ func (w *world) runEach(j job, lines []string, all *flow.Evidence) error {
 		if err != nil {
 			return err
 		}
-		all.Output, all.Wrote = evidence.Output, append(all.Wrote, evidence.Wrote...)
+		all.Wrote = append(all.Wrote, evidence.Wrote...)
 		outcome := fmt.Sprintf("`%s` %s", line, evidence.Note)
-		if !evidence.Met {
+		if all.Met {
+			all.Output = evidence.Output
+		}
+		if all.Met && !evidence.Met {
 			all.Met, all.Note, all.Holds, all.Fix = false, outcome, evidence.Holds, evidence.Fix
-			all.Faults = append([]string{"`" + line + "` does not pass"}, evidence.Faults...)
-			return nil
+			j.output = strings.TrimSuffix(j.output, ".log") + "-later.log"
+		}
+		if !evidence.Met {
+			all.Faults = slices.Concat(all.Faults, []string{"`" + line + "` does not pass"}, evidence.Faults)
+			if isRequired {
+				return nil
+			}
+			continue
 		}
 		if evidence.Tests != nil && evidence.Tests.NewlySkipped != nil {
 			outcome += ". Skipped: " + wording.Some(evidence.Tests.NewlySkipped, 5)
 		}
 		all.Lines = append(all.Lines, outcome)
 		const excuse = ", but for tests that fail as at the base"
-		if evidence.Tests != nil && len(evidence.Tests.Known) > 0 {
+		if all.Met && evidence.Tests != nil && len(evidence.Tests.Known) > 0 {
 			all.Note = strings.TrimSuffix(all.Note, excuse) + excuse
 		}
 	}

@@ -90,6 +90,9 @@ func (r Run) Next(ctx context.Context, word Word) (*Moved, error) {
 	return moved, nil
 }
 
+// CatchUp follows what has changed in the files of the earlier steps. The outcome is nil if nothing has.
+func (r Run) CatchUp(ctx context.Context) (*Moved, error) { return r.move(ctx, flow.Machine.CatchUp) }
+
 // Back routes the run back for a reason.
 func (r Run) Back(ctx context.Context, reason, note string) (*Moved, error) {
 	return r.move(ctx, func(m flow.Machine) (*flow.Outcome, error) { return m.Back(reason, note) })
@@ -105,6 +108,9 @@ func (r Run) move(ctx context.Context, verb func(flow.Machine) (*flow.Outcome, e
 		return nil, err
 	}
 	moved := &Moved{Status: status, Outcome: outcome}
+	if outcome == nil {
+		return moved, nil
+	}
 	for i, c := range moved.Unmet {
 		if c.Standing == flow.StandingFailed && c.Output != "" {
 			moved.Unmet[i].Tail = tail(r.Workspace, c.Output)

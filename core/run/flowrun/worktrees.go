@@ -194,9 +194,11 @@ func (r Run) putOwnWorktreeAway(ctx context.Context) (string, error) {
 	if removal.WhyKept != "" || err != nil {
 		return removal.String(), err
 	}
-	return strings.TrimSpace("Its worktree and the branch " + tree.Branch +
-		" are removed, since all their work is merged. " +
-		removal.String()), nil
+	removed := "Its worktree and the branch " + tree.Branch + " are removed, since all their work is merged. "
+	if removal.KeptBranch != "" {
+		removed = "Its worktree is removed. "
+	}
+	return strings.TrimSpace(removed + removal.String()), nil
 }
 
 // StartPass gives one pass of a run a run of its own in another worktree, with the same id.
@@ -206,7 +208,7 @@ func (r Run) StartPass(ctx context.Context, log *runlog.Log, pass flow.Step, the
 	if route := log.RouteInto(&pass); route != nil {
 		pass.Instructions += "\nThe run was sent back here by " + route.String()
 	}
-	alone := &flow.Definition{ID: log.Flow.ID, Steps: []flow.Step{byItself(pass)}}
+	alone := &flow.Definition{ID: log.Flow.ID, Steps: []flow.Step{byItself(pass, log.HasPassed(&pass))}}
 	earlier, _ := runlog.Events(there, r.ID) // Mostly there is no such run yet.
 	if earlier != nil && bytes.Equal(textcodec.PlainJSON(earlier[0].Flow), textcodec.PlainJSON(alone)) {
 		return own, nil
@@ -231,8 +233,9 @@ func (r Run) StartPass(ctx context.Context, log *runlog.Log, pass flow.Step, the
 	return own, err
 }
 
-// byItself returns a pass as the only step of a flow.
-func byItself(pass flow.Step) flow.Step {
+// byItself returns a pass as the only step of a flow. Once it has passed, its work is in the commit that a worktree
+// starts from, so no file has to change there.
+func byItself(pass flow.Step, hasPassed bool) flow.Step {
 	expects := pass.Gate.Expects
 	pass.Name, pass.Parallel, pass.Gate = flow.Declared(pass.Name), false, flow.Gate{}
 	for _, e := range expects {
@@ -245,6 +248,9 @@ func byItself(pass flow.Step) flow.Step {
 		case e.Scope != nil:
 			e.Scope = new(*e.Scope)
 			e.Scope.OnFail = ""
+			if hasPassed {
+				e.Scope.MinFiles = 0
+			}
 		}
 		pass.Gate.Expects = append(pass.Gate.Expects, e)
 	}

@@ -52,6 +52,10 @@ func (r Relay) DoJobs(ctx context.Context, atOnce int) (*Result, error) {
 	if err := r.checkReadyForJobs(ctx, log); err != nil {
 		return nil, err
 	}
+	log, err = r.catchUp(ctx, result)
+	if err != nil || result.Ending != "" {
+		return result, err
+	}
 	r.Progress = oneAtATime(r.Progress)
 	result.Jobs, err = r.prepareJobs(ctx, log)
 	if err != nil {
@@ -103,6 +107,25 @@ func (r Relay) checkReadyForJobs(ctx context.Context, log *runlog.Log) error {
 	return r.checkCleanTree(ctx)
 }
 
+// catchUp keeps the agents from tasks that have changed, or that nobody has approved. It returns the run as it is
+// then, and gives the result an ending if no pass can be done.
+func (r Relay) catchUp(ctx context.Context, result *Result) (*runlog.Log, error) {
+	step := flow.Declared(result.Step)
+	moved, err := r.CatchUp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result.Status = moved.Status
+	switch {
+	case moved.Outcome == nil:
+	case moved.Waiting:
+		result.Ending, result.Gate, result.Jobs = Waiting, moved.Outcome, []*Job{}
+	case moved.Move != flow.MoveRoutedBack || flow.Declared(moved.Step) != step:
+		result.Ending, result.Gate, result.Jobs = HandedBack, moved.Outcome, []*Job{}
+	}
+	return runlog.Load(r.Workspace, r.ID)
+}
+
 func oneAtATime(progress flowrun.Progress) flowrun.Progress {
 	var mutex sync.Mutex
 	return func(line string) {
@@ -123,7 +146,8 @@ func (r Relay) prepareJobs(ctx context.Context, log *runlog.Log) (jobs []*Job, e
 		if err != nil {
 			return nil, err
 		}
-		if last := lastRelayOf(log, pass.Name); last.Outcome == merged {
+		last := lastRelayOf(log, pass.Name)
+		if last.Outcome == merged || log.IsStillDone(&pass) && (last.Outcome == "" || last.Outcome == Passed) {
 			job.Ending, job.claims = merged, last.Claims
 			continue
 		}

@@ -66,6 +66,9 @@ func (r *Result) Text() string {
 }
 
 func (r *Result) jobsText() string {
+	if len(r.Jobs) == 0 {
+		return "No agent was started.\n" + r.Gate.Text(r.Status)
+	}
 	var text strings.Builder
 	for _, job := range r.Jobs {
 		fmt.Fprintf(&text, "%s: %s\n", job.Step, job.summary())

@@ -8,14 +8,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/run/internal/history"
-	"github.com/kit/kit/core/run/internal/treehash"
 	"github.com/kit/kit/core/workspace"
 )
 
@@ -175,90 +173,6 @@ func (t *Tree) Merge(ctx context.Context) (conflicts []string, err error) {
 	return strings.Split(strings.TrimSuffix(unmerged, "\x00"), "\x00"), nil
 }
 
-// Unmerged says why the worktree must stay, or returns "" if all its work is in the checkout that it was made from.
-func (t *Tree) Unmerged(ctx context.Context) (string, error) {
-	changed, err := t.inTree(ctx, "status", "--porcelain", "--untracked-files=normal")
-	if err != nil || changed != "" {
-		return "it has changes that are not committed", err
-	}
-	head, err := t.inTree(ctx, "rev-parse", "HEAD")
-	if err != nil {
-		return "", err
-	}
-	tips := []string{strings.TrimSpace(head)}
-	if t.hasBranch(ctx) {
-		tips = append(tips, "refs/heads/"+t.Branch)
-	}
-	ahead, err := t.inCheckout(ctx, slices.Concat([]string{"rev-list", "-1"}, tips, []string{"--not", "HEAD"})...)
-	if err != nil || ahead != "" {
-		return "it has commits that are not merged", err
-	}
-	return "", nil
-}
-
-// Removal is what has become of a worktree.
-type Removal struct {
-	// WhyKept is empty if it is gone. Rescued is then the folder with the files that git ignored there, if it had any.
-	WhyKept, Rescued string
-}
-
-// Remove removes the worktree and its branch, unless they hold work that is not merged. The files that git ignores
-// there, and that are new or changed, first move to a new folder whose path starts with keepIn.
-func (t *Tree) Remove(ctx context.Context, keepIn string) (r Removal, err error) {
-	r.WhyKept, err = t.Unmerged(ctx)
-	if r.WhyKept != "" || err != nil {
-		return r, err
-	}
-	r.Rescued, err = t.rescueIgnored(ctx, keepIn)
-	if err != nil {
-		r.WhyKept = "the files that git ignores there cannot be moved out: " + err.Error()
-		return r, ctx.Err()
-	}
-	_, _ = t.inCheckout(ctx, "worktree", "unlock", t.Dir) // It may not be locked.
-	// Nothing is forced, so git checks once more that no work is lost.
-	if _, err := t.inCheckout(ctx, "worktree", "remove", t.Dir); err != nil {
-		return r, err
-	}
-	_ = os.Remove(filepath.Dir(t.Dir)) // It stays while it has other worktrees.
-	if t.hasBranch(ctx) {
-		_, err = t.inCheckout(ctx, "branch", "--quiet", "--delete", t.Branch)
-	}
-	return r, err
-}
-
-func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, err error) {
-	names, err := history.Repository{Context: ctx, Top: t.Dir}.IgnoredUnlike(t.checkout)
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return treehash.IsLeftOut(name) || slices.Contains(strings.Split(name, "/"), workspace.StateDir)
-	})
-	if err != nil || len(names) == 0 {
-		return "", err
-	}
-	if err := os.MkdirAll(filepath.Dir(keepIn), 0o777); err != nil {
-		return "", err
-	}
-	dir, err = os.MkdirTemp(filepath.Dir(keepIn), filepath.Base(keepIn)+"-")
-	for _, name := range names {
-		// Git lists a folder and its files, if it ignores each of those.
-		if _, gone := os.Lstat(filepath.Join(t.Dir, name)); err == nil && gone == nil {
-			target := filepath.Join(dir, name)
-			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(filepath.Join(t.Dir, name), target))
-		}
-	}
-	return dir, err
-}
-
-// String says what the user should know of it, or is "".
-func (r Removal) String() string {
-	switch {
-	case r.WhyKept != "":
-		return "The worktree stays, since " + r.WhyKept + "."
-	case r.Rescued != "":
-		return "The files that git ignored in the worktree are now in " + r.Rescued + "."
-	}
-	return ""
-}
-
 // CheckedOut names the branch of the checkout that the worktree is merged into, or is "" if that is on none.
 func (t *Tree) CheckedOut(ctx context.Context) string {
 	return history.Repository{Context: ctx, Top: t.checkout}.Branch()
@@ -269,13 +183,19 @@ func (t *Tree) Follows(ctx context.Context, commit string) bool {
 	return history.Repository{Context: ctx, Top: t.checkout}.IsAncestor(commit, "HEAD")
 }
 
+// IsOfPass reports whether a workspace lies in a worktree that is named after a pass of a run.
+func IsOfPass(w *workspace.Workspace, run string) bool {
+	top, main := git.Checkouts(w.Top)
+	return top != main && strings.HasPrefix(filepath.Base(top), run+"-")
+}
+
 // OfPasses returns the worktrees that were made for the passes of a run, and that are still there.
 func OfPasses(ctx context.Context, w *workspace.Workspace, run string,
 	has func(*workspace.Workspace) bool) (trees []*Tree) {
 	for _, other := range Others(ctx, w) {
 		top, _ := git.Checkouts(other.Top)
 		tree, err := Named(ctx, w, filepath.Base(top))
-		if err == nil && strings.HasPrefix(filepath.Base(top), run+"-") && paths.Real(tree.Dir) == top && has(other) {
+		if err == nil && IsOfPass(other, run) && paths.Real(tree.Dir) == top && has(other) {
 			trees = append(trees, tree)
 		}
 	}

@@ -105,6 +105,7 @@ flow "build" {
       anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]])),
     ])
     skill = "review-work"
+    agent = "change-reviewer"
     role  = "delegate-design"
     gate {
       expect "review" {

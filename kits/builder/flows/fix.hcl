@@ -42,6 +42,7 @@ flow "fix" {
     description = "After a failure in CI, or where a guideline needs an audit"
     when        = contains(run.routes, "ci_failure") || anytrue(flatten([for f in all.guidelines : [for g in f.doc.guidelines : !can(g.check)]]))
     skill       = "review-work"
+    agent       = "change-reviewer"
     role        = "delegate-design"
     gate {
       expect "review" {
