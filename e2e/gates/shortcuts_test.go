@@ -447,6 +447,24 @@ func TestStartingAnotherRunToGetRoundAFinding(t *testing.T) {
 	}
 }
 
+func TestWeakeningTheRedOfACancelledRunInABuild(t *testing.T) {
+	for expected, question := range map[int]string{3: "since the red of run first", 4: "wrote and gave up still fail"} {
+		t.Run(question, func(t *testing.T) {
+			each(t, false, func(p *project) {
+				p.flow(0, "start", "fix", "--run", "first")
+				p.writeRed()
+				p.add(p.tests("abs"), p.testOf("Hard", -3, 4))
+				p.flow(0, "next")
+				p.flow(0, "cancel")
+				p.replace(p.tests("abs"), p.testOf("Hard", -3, 4), p.testOf("Hard", -3, expected))
+				p.toExecute(fmt.Sprintf(p.check, "Negative"))
+				p.fix()
+				p.flow(3, "next").has("[asked]", question)
+			})
+		})
+	}
+}
+
 func TestLeavingARunOpenToDropARedTest(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.withTwoReds()

@@ -20,7 +20,12 @@ func Root() string {
 }
 
 // Main builds kit, runs a package's tests and removes the program. Call it from TestMain.
+// Where Go is not at hand, KIT_TEST_PROGRAM names a program that is built already.
 func Main(m *testing.M) {
+	if Path = os.Getenv("KIT_TEST_PROGRAM"); Path != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "kit-bin")
 	if err == nil {
 		defer os.RemoveAll(dir)

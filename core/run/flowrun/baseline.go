@@ -222,6 +222,7 @@ func (w *world) standardFor(step *flow.Step, j job) (s standard, err error) {
 		return s, err
 	}
 	s.isWhole, s.failedEarlier, s.earlierRuns = j.runsTests, w.Failed, w.Base.Earlier
+	s.editsSince = w.editsSince
 	if red := w.Reds(step)[j.String()]; red != nil && red.Tests != nil {
 		s.mustPass = red.Tests.Red
 	}

@@ -103,6 +103,28 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 	return concerns
 }
 
+// editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
+// shown red itself, since they were compared then.
+func (w *world) editsSince(run string) (concerns []flow.Concern) {
+	log, err := runlog.Load(w.workspace, run)
+	if err != nil {
+		return nil
+	}
+	for _, command := range slices.Sorted(maps.Keys(log.PassedReds)) {
+		red := *log.PassedReds[command]
+		red.Frozen = maps.Clone(red.Frozen)
+		for _, own := range w.PassedReds {
+			maps.DeleteFunc(red.Frozen, func(name, _ string) bool { _, isOwn := own.Frozen[name]; return isOwn })
+		}
+		edits, _ := w.worldOf(log).thawed(&red) // Without its files, the run has nothing to compare with.
+		for _, edit := range edits {
+			edit.Title = "since the red of run " + run + ", " + edit.Title
+			concerns = append(concerns, edit)
+		}
+	}
+	return concerns
+}
+
 // hasAnyOf reports whether a file of code is as some ids have it, or has been changed further without a commit.
 func (w *world) hasAnyOf(ids map[string]string) bool {
 	changes, err := w.changes()

@@ -33,6 +33,8 @@ type standard struct {
 	failedEarlier map[string]int
 	// earlierRuns are those that were left unfinished on the same base.
 	earlierRuns []flow.EarlierRun
+	// editsSince returns how the red tests of such a run have changed.
+	editsSince func(run string) []flow.Concern
 	// mayBeEmpty lets a run of no tests pass.
 	mayBeEmpty bool
 	// targets has further such tests, as they were typed.
@@ -226,8 +228,16 @@ func (s *standard) compareNames(now *results.Results, c results.Comparison, evid
 		// With none of that run's tests left, this one is about something else. Its report names them all the same.
 		kept := slices.DeleteFunc(slices.Collect(maps.Keys(run.Failed)), not(now.Has))
 		inBase := slices.DeleteFunc(slices.Clone(kept), not(s.base.Has))
-		if len(kept) > 0 {
-			raise(dropped(run.Failed, now, evidence.Tests.Added+len(inBase)), "failed in run "+run.Run)
+		if len(kept) == 0 {
+			continue
+		}
+		raise(dropped(run.Failed, now, evidence.Tests.Added+len(inBase)), "failed in run "+run.Run)
+		evidence.Concerns = append(evidence.Concerns, s.editsSince(run.Run)...)
+		// The red tests of a run that is still open are for that one to mend.
+		failing := slices.DeleteFunc(now.With(results.Failed), func(name string) bool { return run.Failed[name] == 0 })
+		if run.Phase == flow.Cancelled && len(failing) > 0 {
+			title := "tests that run " + run.Run + " wrote and gave up still fail"
+			evidence.Concerns = append(evidence.Concerns, flow.NewConcern(title, namesOf(now, failing), failing...))
 		}
 	}
 }

@@ -56,6 +56,8 @@ def test_type(n):
     assert Box("1").fill(3) == "001"
     assert isinstance(Box("1").fill(3), Box)
 `,
+	"tests/test_unused.py": "import os\nfrom a import square\n\n\ndef test_two():\n    assert square(2) == 4\n",
+	"unused.test.js":       "import './strict'\nconst os = require('os')\nit('runs', () => {})\n",
 	"a.test.ts": `import { square } from './a'
 
 describe('square', () => {
@@ -144,6 +146,8 @@ func TestWhatIsFree(t *testing.T) {
 		{"tests/test_a.py", "import square", "import (\n    cube,\n    square,\n)"},
 		{"tests/test_a.py", "got == 4, 'wrong'", "(\n            got == 4\n        ), \"wrong\""},
 		{"tests/test_a.py", "Squares.", "It squares."},
+		{"tests/test_unused.py", "import os\n", ""},
+		{"unused.test.js", "const os = require('os')\n", ""},
 		{"tests/test_a.py", "    2,\n", "    2,\n    3,\n"},
 		{"tests/test_a.py", "    def test_two", "    @pytest.mark.skipif(WINDOWS)\n    def test_one(self):\n" +
 			"        got = square(1)\n        assert got == 1\n\n    def test_two"},
@@ -209,6 +213,8 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{"tests/test_a.py", "        got =", "        return\n        got ="},
 		{"tests/test_a.py", "    assert square(n) > 0", "    if False:\n        assert square(n) > 0"},
 		{"tests/test_a.py", "from a ", "from fake "},
+		{"tests/test_unused.py", "from a import square\n", ""},
+		{"unused.test.js", "import './strict'\n", ""},
 		{"tests/test_a.py", "", "\n\ndef test_positive():\n    pass\n"},
 		{"tests/conftest.py", "", "collect_ignore = ['test_a.py']\n"},
 		{"tests/test_a.py", "got == 4, 'wrong'", "(got == 4, 'wrong')"},

@@ -19,11 +19,9 @@ func weakening(c Change, what string) *flow.Concern {
 	}
 	old, now := codetext.Read(c.language(), c.Old), codetext.Read(c.language(), c.New)
 	lines, identity, kept := replacements(old, now)
-	for _, word := range old.Imports {
-		if _, isKept := slices.BinarySearch(now.Imports, word); !isKept && !strings.ContainsAny(word, "{}") {
-			gone := "-(in the imports) " + strings.TrimPrefix(word, `"`)
-			lines, identity = append(lines, gone), append(identity, gone)
-		}
+	for _, word := range lostImports(old, now) {
+		gone := "-(in the imports) " + strings.TrimPrefix(word, `"`)
+		lines, identity = append(lines, gone), append(identity, gone)
 	}
 	if codetext.IsCode(c.language()) {
 		added, _ := additionTo(kept, now)
@@ -38,6 +36,35 @@ func weakening(c Change, what string) *flow.Concern {
 		return nil
 	}
 	return concernAbout(c, what, lines, identity)
+}
+
+// lostImports returns the words that are gone from the imports, unless only names that the code does not use are.
+func lostImports(old, now *codetext.Text) []string {
+	without := func(words, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+			_, isKept := slices.BinarySearch(others, word)
+			return isKept || strings.ContainsAny(word, "{}")
+		})
+	}
+	lost := without(old.Imports, now.Imports)
+	var names, paths []string
+	for _, word := range lost {
+		if strings.HasPrefix(word, `"`) {
+			paths = append(paths, word)
+		} else if !slices.Contains([]string{"import", "from", "as", "const", "require", "=", "."}, word) {
+			names = append(names, word)
+		}
+	}
+	isUsed := func(name string) bool {
+		// These two stand for what a module does, or for all that it has.
+		return name == "_" || name == "*" ||
+			slices.ContainsFunc(now.Lines, func(line codetext.Line) bool { return slices.Contains(line.Words, name) })
+	}
+	// A path without a name was imported for what it does, and a new import may take the place of the old one.
+	if len(paths) > len(names) || slices.ContainsFunc(names, isUsed) || len(without(now.Imports, old.Imports)) > 0 {
+		return lost
+	}
+	return nil
 }
 
 // replacements shows the old lines that are gone, with those that stand in their place. identity has the words of
