@@ -244,6 +244,7 @@ func (m Machine) Cancel(reason string) error {
 	if m.Base != nil && m.Person == "" && m.Phase.Open() {
 		// The next run answers for these. A run whose files cannot be compared must still be able to end.
 		cancelled.Changed, _ = m.World.ChangedIDs()
+		_ = newEvaluation(m).inspectWhatCoversCode()
 	}
 	return m.record("cancel", cancelled)
 }

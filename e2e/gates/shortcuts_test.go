@@ -447,6 +447,21 @@ func TestStartingAnotherRunToGetRoundAFinding(t *testing.T) {
 	}
 }
 
+func TestLeavingARunBeforeItsGateHasReadAFinding(t *testing.T) {
+	for _, verb := range []string{"status", "cancel"} {
+		p := newProject(t, shellLanguage(t))
+		p.toReview()
+		p.review("open")
+		p.flow(0, verb)
+		p.flow(0, "start", "fix", "--run", "again")
+		p.sh("git checkout -q .")
+		p.add(p.tests("abs"), p.testOf("Other", -5, 5))
+		p.flow(0, "next", "--run", "again")
+		p.fix()
+		p.flow(3, "next", "--claim", "cause=x", "--run", "again").has("[asked]", "findings open", "Slow")
+	}
+}
+
 func TestWeakeningTheRedOfACancelledRunInABuild(t *testing.T) {
 	for expected, question := range map[int]string{3: "since the red of run first", 4: "wrote and gave up still fail"} {
 		t.Run(question, func(t *testing.T) {

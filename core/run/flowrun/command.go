@@ -240,8 +240,9 @@ func (r runner) filesOfResults(j job) map[string]statcache.Signature {
 	}
 	names, _ := doublestar.Glob(os.DirFS(r.dir), j.Results, doublestar.WithFilesOnly()) // A bad glob finds none.
 	for _, name := range names {
-		info, _ := os.Stat(filepath.Join(r.dir, name))
-		signatures[filepath.Join(r.dir, name)] = statcache.SignatureOf(info)
+		file := filepath.Join(r.dir, name)
+		info, _ := os.Stat(file)
+		signatures[file] = statcache.SignatureOf(file, info)
 	}
 	return signatures
 }

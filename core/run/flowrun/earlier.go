@@ -66,7 +66,7 @@ func (w *world) inheritFrom(runs []earlierRun) error {
 			return earlier.IsImported || strings.HasPrefix(id, flow.CommandConcern)
 		})
 		w.Base.Accepted = append(w.Base.Accepted, accepted...)
-		summary := summaryOf(run)
+		summary := w.summaryOf(run)
 		if isCancelled(earlier) || earlier.Block != nil || summary.Failed != nil || summary.Findings != nil {
 			w.Base.Earlier = append(w.Base.Earlier, summary)
 		}
@@ -93,7 +93,7 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 		}
 		// A run that was only open may have been taken further.
 		if log, err := runlog.Load(w.workspace, run.Run); err == nil {
-			if open, _ := log.OpenFindings(); open == nil {
+			if open, _ := w.openFindingsOf(log); open == nil {
 				continue
 			}
 		}
@@ -101,6 +101,22 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 		concerns = append(concerns, flow.NewConcern(title, run.Findings, run.Findings...))
 	}
 	return concerns
+}
+
+// openFindingsOf is [flow.State.OpenFindings], with those that the gate of an open run has yet to read.
+func (w *world) openFindingsOf(log *runlog.Log) (findings []string, files map[string]string) {
+	findings, files = log.OpenFindings()
+	if findings != nil || !log.Phase.Open() {
+		return findings, files
+	}
+	for _, e := range log.Step().Gate.Expects {
+		if e.Kind == flow.Artifact && e.CoversTree && e.Required {
+			unread, _ := w.worldOf(log).Inspect(log.Step(), &e) // That run's gate reports a file that cannot be read.
+			findings = append(findings, unread.Findings...)
+			maps.Copy(files, unread.Changed)
+		}
+	}
+	return findings, files
 }
 
 // editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
@@ -153,7 +169,7 @@ func (w *world) follows(earlier *runlog.Log) bool {
 	}
 }
 
-func summaryOf(earlier earlierRun) flow.EarlierRun {
+func (w *world) summaryOf(earlier earlierRun) flow.EarlierRun {
 	run := flow.EarlierRun{Run: earlier.Run, Flow: earlier.Flow.ID, Phase: earlier.Phase}
 	switch {
 	case earlier.Ended != nil && !isCancelled(earlier.Log):
@@ -170,7 +186,7 @@ func summaryOf(earlier earlierRun) flow.EarlierRun {
 	if len(earlier.Failed) > 0 {
 		run.Failed = earlier.Failed
 	}
-	if findings, files := earlier.OpenFindings(); findings != nil {
+	if findings, files := w.openFindingsOf(earlier.Log); findings != nil {
 		run.Findings, run.Faulted = findings, files
 	}
 	return run

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/run/internal/history"
 	"github.com/kit/kit/core/run/internal/treehash"
@@ -102,7 +103,7 @@ func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, er
 		// Git lists a folder and its files, if it ignores each of those.
 		if _, gone := os.Lstat(filepath.Join(t.Dir, name)); err == nil && gone == nil {
 			target := filepath.Join(dir, name)
-			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), os.Rename(filepath.Join(t.Dir, name), target))
+			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), diskfs.Rename(filepath.Join(t.Dir, name), target))
 		}
 	}
 	return dir, err

@@ -31,13 +31,14 @@ func IsTest(name string) bool {
 	switch {
 	case isUnder(name, "node_modules vendor "+workspace.StateDir):
 		return false
-	case isUnder(name, "testdata __snapshots__ __fixtures__ __mocks__"),
-		hasName(name, "*.{golden,snap,ambr} *.approved.*"):
+	case isUnder(name, "testdata test-data test_data __snapshots__ __mocks__"),
+		isUnder(name, "fixtures __fixtures__ test-fixtures test_fixtures"),
+		hasName(name, "*.{golden,snap,ambr} *.{approved,fixture,fixtures}.*"):
 		return true
 	case isUnder(name, "test tests __tests__ Tests"):
 		return !hasName(name, "README* .gitignore") && !IsDependencyList(name)
 	case !codetext.IsCode(name):
-		return isUnder(name, "golden goldens snapshots fixtures test-fixtures test_fixtures test-data test_data")
+		return isUnder(name, "golden goldens snapshots")
 	}
 	return isUnder(name, "spec") || hasName(name, "*_test.* test_*.* *.test.* *.spec.* *_spec.* *.test-d.* *-test.* "+
 		"*.tst.* *.cy.* *.e2e.* "+

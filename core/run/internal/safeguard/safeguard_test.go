@@ -56,8 +56,10 @@ def test_type(n):
     assert Box("1").fill(3) == "001"
     assert isinstance(Box("1").fill(3), Box)
 `,
-	"tests/test_unused.py": "import os\nfrom a import square\n\n\ndef test_two():\n    assert square(2) == 4\n",
-	"unused.test.js":       "import './strict'\nconst os = require('os')\nit('runs', () => {})\n",
+	"tests/test_unused.py":  "import os\nfrom a import square\n\n\ndef test_two():\n    assert square(2) == 4\n",
+	"unused.test.js":        "import './strict'\nconst os = require('os')\nit('runs', () => {})\n",
+	"src/fixtures/cases.ts": "export const cases = [\n  [1, 1],\n  [2, 4],\n]\n",
+	"src/a.fixtures.ts":     "export const cases = [\n  [1, 1],\n  [2, 4],\n]\n",
 	"a.test.ts": `import { square } from './a'
 
 describe('square', () => {
@@ -213,6 +215,8 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{"tests/test_a.py", "        got =", "        return\n        got ="},
 		{"tests/test_a.py", "    assert square(n) > 0", "    if False:\n        assert square(n) > 0"},
 		{"tests/test_a.py", "from a ", "from fake "},
+		{"src/fixtures/cases.ts", "  [2, 4],\n", ""},
+		{"src/a.fixtures.ts", "  [2, 4],\n", ""},
 		{"tests/test_unused.py", "from a import square\n", ""},
 		{"unused.test.js", "import './strict'\n", ""},
 		{"tests/test_a.py", "", "\n\ndef test_positive():\n    pass\n"},

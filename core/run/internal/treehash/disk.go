@@ -120,7 +120,7 @@ func (u *unknownFile) read(top string) {
 	if err != nil || info.IsDir() {
 		return
 	}
-	u.entry = statcache.Entry{Path: u.Path, Signature: statcache.SignatureOf(info), Sum: idOf(full, info)}
+	u.entry = statcache.Entry{Path: u.Path, Signature: statcache.SignatureOf(full, info), Sum: idOf(full, info)}
 	u.take(u.entry)
 }
 
