@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/internal/parallel"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit"
@@ -273,5 +274,5 @@ func write(out string, files *tree.Tree) error {
 		return err
 	}
 	_ = os.Remove(out) // It is empty or absent. If it stays, the rename fails and says so.
-	return os.Rename(dir, out)
+	return diskfs.Rename(dir, out)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kit/kit/core/activate/plan"
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/kit/packaging"
 )
 
@@ -123,10 +124,10 @@ func (w *writer) rename(from, to string) error {
 	if err := w.makeFolder(filepath.Dir(to)); err != nil {
 		return err
 	}
-	if err := os.Rename(from, to); err != nil {
+	if err := diskfs.Rename(from, to); err != nil {
 		return err
 	}
-	w.undo = append(w.undo, func() error { return os.Rename(to, from) })
+	w.undo = append(w.undo, func() error { return diskfs.Rename(to, from) })
 	return nil
 }
 

@@ -55,13 +55,19 @@ func (f *FS) Mkdir(name string, perm fs.FileMode) error { return f.root.Mkdir(na
 func (f *FS) MkdirAll(name string, perm fs.FileMode) error { return f.root.MkdirAll(name, perm.Perm()) }
 
 // Remove removes a file or an empty folder.
-func (f *FS) Remove(name string) error { return f.root.Remove(name) }
+func (f *FS) Remove(name string) error {
+	return whileInUse(func() error { return f.root.Remove(name) })
+}
 
 // RemoveAll removes a file, or a folder with all in it.
-func (f *FS) RemoveAll(name string) error { return f.root.RemoveAll(name) }
+func (f *FS) RemoveAll(name string) error {
+	return whileInUse(func() error { return f.root.RemoveAll(name) })
+}
 
 // Rename moves a file or folder.
-func (f *FS) Rename(from, to string) error { return f.root.Rename(from, to) }
+func (f *FS) Rename(from, to string) error {
+	return whileInUse(func() error { return f.root.Rename(from, to) })
+}
 
 // Stat describes a file, following links.
 func (f *FS) Stat(name string) (fs.FileInfo, error) { return f.root.Stat(name) }

@@ -14,7 +14,7 @@ func Become(c Command) error {
 	if err := os.Chdir(c.Dir); err != nil {
 		return err
 	}
-	cmd := command(context.Background(), c)
+	cmd, _ := command(context.Background(), c) // It cannot fail here.
 	if cmd.Err != nil {
 		return cmd.Err
 	}

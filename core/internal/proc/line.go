@@ -26,12 +26,7 @@ func Line(value sdk.Value) string {
 func reference(name string, quote rune) string {
 	// This form is quoted both inside and outside double quotes.
 	posix := "${" + name + `+"$` + name + `"}`
-	switch {
-	case !posixShell() && quote == '"':
-		return "%" + name + "%"
-	case !posixShell():
-		return `"%` + name + `%"`
-	case quote == '\'':
+	if quote == '\'' {
 		return "'" + posix + "'"
 	}
 	return posix

@@ -89,7 +89,10 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		defer finish()
 		c.Stdout, c.Stderr = pipe, pipe
 	}
-	cmd := command(limited, c)
+	cmd, err := command(limited, c)
+	if err != nil {
+		return Result{Status: statusOfFault(err)}, err
+	}
 	cmd.Dir = c.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, c.Stdout, c.Stderr
 	cmd.WaitDelay = grace
@@ -105,15 +108,12 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
-		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			return Result{Status: NotFound}, err
-		}
-		return Result{Status: NotExecutable}, cmp.Or(ctx.Err(), err)
+		return Result{Status: statusOfFault(err)}, cmp.Or(ctx.Err(), err)
 	}
 	if c.Tether {
 		defer tether(cmd.Process)()
 	}
-	err := cmd.Wait()
+	err = cmd.Wait()
 	if cmd.ProcessState == nil {
 		return Result{Status: NotExecutable}, err
 	}
@@ -124,4 +124,12 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	kill(cmd.Process)
 	result.TimedOut = ctx.Err() == nil
 	return result, ctx.Err()
+}
+
+// statusOfFault returns the status that a shell has for a program which it could not start.
+func statusOfFault(err error) int {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return NotFound
+	}
+	return NotExecutable
 }

@@ -13,9 +13,7 @@ import (
 
 const shellPath = "/bin/sh"
 
-func posixShell() bool { return true }
-
-func command(ctx context.Context, c Command) *exec.Cmd {
+func command(ctx context.Context, c Command) (*exec.Cmd, error) {
 	argv := c.Argv
 	if len(argv) == 0 {
 		argv = []string{shellPath, "-c", c.Shell}
@@ -24,7 +22,7 @@ func command(ctx context.Context, c Command) *exec.Cmd {
 	// In a session of its own, a command that asks the terminal for input fails at once.
 	// With only a process group of its own, it would be suspended.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return cmd
+	return cmd, nil
 }
 
 func terminate(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }

@@ -1,38 +1,14 @@
 package proc
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"strconv"
-	"syscall"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
-
-// posixShell reports whether there is an sh, such as git's. Kits write their lines for one.
-func posixShell() bool {
-	_, err := exec.LookPath("sh")
-	return err == nil
-}
-
-func command(ctx context.Context, c Command) *exec.Cmd {
-	attributes := &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
-	argv := c.Argv
-	switch {
-	case len(argv) > 0:
-	case posixShell():
-		argv = []string{"sh", "-c", c.Shell}
-	default: // cmd does not read Go's quoting of arguments
-		argv = []string{"cmd"}
-		attributes.CmdLine = `cmd /d /s /c "` + c.Shell + `"`
-	}
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.SysProcAttr = attributes
-	return cmd
-}
 
 func terminate(leader *os.Process) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()

@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-func identity(info fs.FileInfo) (inode, changed int64) {
+func identity(_ string, info fs.FileInfo) (inode, changed int64) {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		return int64(stat.Ino), stat.Ctimespec.Nano()
 	}

@@ -1,7 +1,7 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 package statcache
 
 import "io/fs"
 
-func identity(fs.FileInfo) (inode, changed int64) { return 0, 0 }
+func identity(string, fs.FileInfo) (inode, changed int64) { return 0, 0 }

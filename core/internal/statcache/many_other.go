@@ -9,7 +9,8 @@ import (
 
 func sign(top string, entries []Entry, signatures []Signature) {
 	for i := range entries {
-		info, _ := os.Lstat(filepath.Join(top, entries[i].Path)) // A file that is gone has no signature.
-		signatures[i] = SignatureOf(info)
+		file := filepath.Join(top, entries[i].Path)
+		info, _ := os.Lstat(file) // A file that is gone has no signature.
+		signatures[i] = SignatureOf(file, info)
 	}
 }

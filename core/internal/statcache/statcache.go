@@ -27,13 +27,13 @@ type Signature struct {
 	Inode, Size, Modified, Changed int64
 }
 
-// SignatureOf returns the signature of a file, whose description is nil if it does not exist.
-func SignatureOf(info fs.FileInfo) Signature {
+// SignatureOf returns the signature of the file at a path of the disk. Its description is nil if it does not exist.
+func SignatureOf(file string, info fs.FileInfo) Signature {
 	if info == nil {
 		return Signature{}
 	}
 	s := Signature{Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime().UnixNano()}
-	s.Inode, s.Changed = identity(info)
+	s.Inode, s.Changed = identity(file, info)
 	return s
 }
 
@@ -152,10 +152,10 @@ func (c *Cache) write(file io.Writer) (newest int64, err error) {
 // waitForClock touches the file until the filesystem's clock has passed the newest change.
 // Within the same tick, an edit would get the same change time and not show.
 func waitForClock(file afero.File, newest int64) error {
-	const mostTries = 20
+	const mostTries = 40
 	for try := range mostTries {
 		info, err := file.Stat()
-		if err != nil || SignatureOf(info).Changed > newest {
+		if err != nil || SignatureOf(file.Name(), info).Changed > newest {
 			return err
 		}
 		if try > 0 {

@@ -12,11 +12,11 @@ import (
 func TestACacheIsReadBackWholeOrNotAtAll(t *testing.T) {
 	fsys, name := afero.NewOsFs(), filepath.Join(t.TempDir(), "cache")
 	info, err := os.Stat(filepath.Dir(name))
-	if err != nil || SignatureOf(info).Changed == 0 {
-		t.Skip("this system tells no change time")
+	if err != nil || SignatureOf(filepath.Dir(name), info).Changed == 0 {
+		t.Fatalf("this system tells no change time: %v", err)
 	}
 	saved := &Cache{Note: []byte("note"), Entries: []Entry{
-		{Path: "folder", Signature: SignatureOf(info), Listed: true},
+		{Path: "folder", Signature: SignatureOf(filepath.Dir(name), info), Listed: true},
 		{Path: "file", Signature: Signature{Mode: 0o644, Size: 3}, Sum: "\x00\xff"},
 	}}
 	if err := saved.Save(fsys, name); err != nil {

@@ -167,7 +167,7 @@ func stateOf(folder string) (string, error) {
 			return fs.SkipDir
 		case !entry.IsDir():
 			info, _ := os.Stat(name) // A file that cannot be seen counts as absent.
-			signature := statcache.SignatureOf(info)
+			signature := statcache.SignatureOf(name, info)
 			listing = fmt.Appendln(listing, name, signature.Size, signature.Modified, signature.Changed)
 		}
 		return nil

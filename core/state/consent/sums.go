@@ -37,7 +37,8 @@ func sumsInCopy(w *workspace.Workspace, id string, names []string) (map[string]s
 		if err != nil {
 			return nil, err
 		}
-		entry := statcache.Entry{Path: name, Signature: statcache.SignatureOf(info), Sum: known[name].Sum}
+		signature := statcache.SignatureOf(w.Abs(root+"/"+name), info)
+		entry := statcache.Entry{Path: name, Signature: signature, Sum: known[name].Sum}
 		if entry != known[name] || entry.Changed == 0 {
 			entry.Sum, err = tree.OnDisk(w.FS, root+"/"+name, info).Sum()
 			if err != nil {

@@ -21,7 +21,7 @@ type watchedFS struct {
 }
 
 func (c *Watch) wrap(fsys afero.Fs, dir string) afero.Fs {
-	return &watchedFS{fsys, c, strings.TrimPrefix(strings.TrimSuffix(dir, "/")+"/", c.top)}
+	return &watchedFS{fsys, c, strings.TrimPrefix(asPrefix(dir), c.top)}
 }
 
 func (f *watchedFS) look(name string) (*entry, error) {
@@ -39,7 +39,8 @@ func (f *watchedFS) look(name string) (*entry, error) {
 // follow is look for a call that follows links, whose targets are not watched.
 func (f *watchedFS) follow(name string) (*entry, error) {
 	e, err := f.look(name)
-	if err == nil && e.Entry.Mode&fs.ModeSymlink != 0 {
+	// A junction of Windows counts as irregular.
+	if err == nil && e.Entry.Mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
 		f.watch.update(func() { f.watch.blind = true })
 	}
 	return e, err

@@ -5,7 +5,7 @@ package watch
 import (
 	"io/fs"
 	"os"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -51,12 +51,12 @@ type entry struct {
 // since another kit may make other output. It returns nil where nothing can be watched.
 func Start(w *workspace.Workspace, program string) *Watch {
 	info, _ := os.Stat(program) // Without a program, the signature is zero.
-	signature := statcache.SignatureOf(info)
+	signature := statcache.SignatureOf(program, info)
 	if signature.Changed == 0 {
 		return nil
 	}
 	c := &Watch{
-		workspace: w, top: strings.TrimSuffix(w.Top, "/") + "/", key: keyOf(w, signature),
+		workspace: w, top: asPrefix(w.Top), key: keyOf(w, signature),
 		entries: map[string]*entry{}, env: map[string]string{},
 	}
 	saved, env, memo := c.load()
@@ -118,15 +118,23 @@ func (c *Watch) HasChanged() bool {
 }
 
 func (c *Watch) lstat(name string) (statcache.Signature, error) {
-	if !path.IsAbs(name) {
-		name = c.top + name
-	}
+	name = c.abs(name)
 	info, err := os.Lstat(name)
 	if paths.Missing(err) {
 		return statcache.Signature{}, nil
 	}
-	return statcache.SignatureOf(info), err
+	return statcache.SignatureOf(name, info), err
 }
+
+func (c *Watch) abs(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return c.top + name
+}
+
+// asPrefix returns a folder with forward slashes, and one at its end.
+func asPrefix(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/" }
 
 // Memo returns what the last activation gave to [Watch.Save], or nil if anything that it looked at has changed.
 func (c *Watch) Memo() []byte { return c.memo }
@@ -170,7 +178,7 @@ func (c *Watch) Files(names ...string) {
 // look describes an absolute path, and notes it.
 func (c *Watch) look(name string) (fs.FileInfo, error) {
 	info, err := c.workspace.Machine.Lstat(name)
-	c.note(strings.TrimPrefix(name, c.top), info)
+	c.note(strings.TrimPrefix(filepath.ToSlash(name), c.top), info)
 	return info, err
 }
 
@@ -191,7 +199,7 @@ func (c *Watch) note(path string, info fs.FileInfo) *entry {
 	defer c.mu.Unlock()
 	e := c.entries[path]
 	if e == nil {
-		e = &entry{Entry: &statcache.Entry{Path: path, Signature: statcache.SignatureOf(info)}}
+		e = &entry{Entry: &statcache.Entry{Path: path, Signature: statcache.SignatureOf(c.abs(path), info)}}
 		c.entries[path] = e
 	}
 	e.used = true

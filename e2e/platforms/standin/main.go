@@ -1,0 +1,110 @@
+// Standin is the sh and the sed of the tests under Wine, whichever its file is named. The bash of Git for Windows runs
+// there too, but cannot start a program once it has forked.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func main() {
+	run := shell
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "sed") {
+		run = sed
+	}
+	err := run(os.Args[1:])
+	if status, isStatus := errors.AsType[interp.ExitStatus](err); isStatus {
+		os.Exit(int(status))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+}
+
+// shell runs "[-e] FILE ARG..." or "[-e] -c LINE NAME ARG...".
+func shell(args []string) error {
+	options, hasLine := []string{}, false
+	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
+		hasLine = hasLine || strings.Contains(args[0], "c")
+		if option := strings.ReplaceAll(args[0], "c", ""); option != "-" {
+			options = append(options, option)
+		}
+	}
+	if len(args) == 0 {
+		return errors.New("no script is named")
+	}
+	text, name, args := args[0], args[0], args[1:]
+	switch {
+	case !hasLine:
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		text = string(content)
+	case len(args) > 0:
+		name, args = args[0], args[1:]
+	default:
+		name = "sh"
+	}
+	script, err := syntax.NewParser().Parse(strings.NewReader(text), name)
+	if err != nil {
+		return err
+	}
+	runner, err := interp.New(interp.StdIO(os.Stdin, os.Stdout, os.Stderr), interp.ExecHandlers(runScripts),
+		interp.Env(environment()), interp.Params(append(append(options, "--"), args...)...))
+	if err != nil {
+		return err
+	}
+	return runner.Run(context.Background(), script)
+}
+
+// environment has the shell's own commands on the PATH, as Git's has.
+func environment() expand.Environ {
+	self, _ := os.Executable() // Without it, only the PATH is searched.
+	commands := filepath.Join(self, "..", "..", "usr", "bin")
+	path := os.Getenv("PATH") + string(os.PathListSeparator) + commands
+	return expand.ListEnviron(append(os.Environ(), "PATH="+path, fmt.Sprint("PPID=", os.Getppid()))...)
+}
+
+// runScripts gives a file to the shell if Windows cannot start it.
+func runScripts(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
+	return func(ctx context.Context, args []string) error {
+		at := interp.HandlerCtx(ctx)
+		files := []string{args[0]}
+		if !strings.ContainsAny(args[0], `/\`) {
+			files = nil
+			for _, dir := range filepath.SplitList(at.Env.Get("PATH").String()) {
+				files = append(files, filepath.Join(dir, args[0]))
+			}
+		}
+		for _, file := range files {
+			if !filepath.IsAbs(file) {
+				file = filepath.Join(at.Dir, file)
+			}
+			if isScript(file) {
+				return next(ctx, append([]string{"sh", file}, args[1:]...))
+			}
+		}
+		return next(ctx, args)
+	}
+}
+
+func isScript(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 2)
+	_, err = file.Read(start)
+	return err == nil && string(start) == "#!"
+}
