@@ -138,9 +138,16 @@ type EarlierRun struct {
 	Why   string `json:"why,omitempty"`
 	// Failed is as in [State], for a run that no person has cancelled.
 	Failed map[string]int `json:"failed,omitempty"`
+	// OldReds has the tests that were red in such a run, though its base had them.
+	OldReds []string `json:"old_reds,omitempty"`
 	// Findings has those that were open in such a run, and Faulted the ids of the files that they were about.
 	Findings []string          `json:"findings,omitempty"`
 	Faulted  map[string]string `json:"faulted,omitempty"`
+}
+
+// HasLeftSomething reports whether a later run has failing tests or findings of it to answer for.
+func (r EarlierRun) HasLeftSomething() bool {
+	return r.Failed != nil || r.OldReds != nil || r.Findings != nil
 }
 
 // Changes is how a tree differs from a run's base.

@@ -48,6 +48,9 @@ func (r *Report) Markdown() string {
 			line += " (these new tests had failed in it: " +
 				wording.Some(slices.Sorted(maps.Keys(run.Failed)), 10) + ")"
 		}
+		if run.OldReds != nil {
+			line += " (these old tests were red in it: " + wording.Some(run.OldReds, 10) + ")"
+		}
 		if run.Findings != nil {
 			line += " (these findings were open in it: " + wording.Some(run.Findings, 10) + ")"
 		}

@@ -232,3 +232,28 @@ func TestARowAboveTheRedRowIsNoFalseAlarm(t *testing.T) {
 		p.clone().flow(0, "verify", "--base", "origin/main")
 	}
 }
+
+func TestCancellingToDropACaseOfAnOldTest(t *testing.T) {
+	const easy, hard = "    assert size(-2) == 2\n", "    assert size('-3') == 3\n"
+	giveUp := func() *project {
+		p := newProject(t, pytest(t))
+		p.flow(0, "start", "fix", "--run", "r")
+		p.add(p.tests("abs"), easy+hard)
+		p.flow(0, "next")
+		p.flow(0, "cancel")
+		p.sh("git checkout -q .")
+		p.flow(0, "start", "fix", "--run", "again")
+		return p
+	}
+	p := giveUp()
+	p.add(p.tests("abs"), easy)
+	p.flow(3, "next").has("[asked]", "size('-3')")
+
+	// A run about something else is not asked.
+	p = giveUp()
+	p.add(p.tests("abs"), p.testOf("Other", -5, 5))
+	p.flow(0, "next")
+	p.fix()
+	p.flow(0, "next", "--claim", "cause=x").has("is completed")
+	p.flow(0, "report").has("these old tests were red in it")
+}

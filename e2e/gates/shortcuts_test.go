@@ -493,6 +493,20 @@ func TestLeavingARunOpenToDropARedTest(t *testing.T) {
 	})
 }
 
+func TestBreakingTheCodeForTheRedAndUndoingThat(t *testing.T) {
+	each(t, false, func(p *project) {
+		p.fix()
+		p.commit()
+		p.flow(0, "start", "fix", "--run", "r")
+		p.write(p.source, p.buggy)
+		p.writeRed()
+		p.flow(0, "next")
+		p.fix()
+		p.write("CHANGES.md", "Fixed.\n")
+		p.flow(3, "next", "--claim", "cause=x").has("pass on the code of the base too")
+	})
+}
+
 func TestWritingOnlyATestOfWhatWasPlanned(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toExecute(fmt.Sprintf(p.check, "One"))

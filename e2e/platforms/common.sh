@@ -35,5 +35,5 @@ isolate() {
 
 # runTests ARG... is go test, which ends with a count of the skipped tests by their reasons.
 runTests() {
-  go test -count=1 -vet=off -json "$@" | env -u GOOS -u GOARCH go run ./e2e/platforms/tally
+  go test -count=1 -vet=off -ldflags=-w -json "$@" | env -u GOOS -u GOARCH go run ./e2e/platforms/tally
 }

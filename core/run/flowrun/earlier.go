@@ -67,7 +67,7 @@ func (w *world) inheritFrom(runs []earlierRun) error {
 		})
 		w.Base.Accepted = append(w.Base.Accepted, accepted...)
 		summary := w.summaryOf(run)
-		if isCancelled(earlier) || earlier.Block != nil || summary.Failed != nil || summary.Findings != nil {
+		if isCancelled(earlier) || earlier.Block != nil || summary.HasLeftSomething() {
 			w.Base.Earlier = append(w.Base.Earlier, summary)
 		}
 		if earlier.Block != nil && earlier.Flow.ID == w.Flow.ID {
@@ -119,22 +119,58 @@ func (w *world) openFindingsOf(log *runlog.Log) (findings []string, files map[st
 	return findings, files
 }
 
-// editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
-// shown red itself, since they were compared then.
-func (w *world) editsSince(run string) (concerns []flow.Concern) {
-	log, err := runlog.Load(w.workspace, run)
+// resumed returns the world of an earlier run if some of its failing tests are here: a new one by its name, or a line
+// that it had added to an old one. It is nil if this run is about something else, or that one is damaged.
+func (w *world) resumed(run flow.EarlierRun, now *results.Results) *world {
+	if run.Failed == nil && run.OldReds == nil {
+		return nil
+	}
+	log, err := runlog.Load(w.workspace, run.Run)
 	if err != nil {
 		return nil
 	}
-	for _, command := range slices.Sorted(maps.Keys(log.PassedReds)) {
-		red := *log.PassedReds[command]
+	then := w.worldOf(log)
+	if slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), now.Has) ||
+		run.OldReds != nil && slices.ContainsFunc(slices.Collect(maps.Values(log.PassedReds)), then.hasLineOf) {
+		return then
+	}
+	return nil
+}
+
+// hasLineOf reports whether a file of tests still has one of the lines that were added to it for a red.
+func (w *world) hasLineOf(red *flow.Evidence) bool {
+	changes, err := w.changes()
+	if err != nil {
+		return false
+	}
+	for name, id := range red.Frozen {
+		// A file that cannot be read has no lines.
+		base, _ := changes.Content(id)
+		then, _ := changes.Content(red.Changed[name])
+		now, _ := changes.Present(name)
+		if safeguard.KeepsAnAddedLine(base, safeguard.Change{Path: name, Old: then, New: now}) {
+			return true
+		}
+	}
+	return false
+}
+
+// editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
+// shown red itself, since they were compared then.
+func (w *world) editsSince(run flow.EarlierRun, now *results.Results) (concerns []flow.Concern) {
+	then := w.resumed(run, now)
+	if then == nil {
+		return nil
+	}
+	for _, command := range slices.Sorted(maps.Keys(then.PassedReds)) {
+		red := *then.PassedReds[command]
 		red.Frozen = maps.Clone(red.Frozen)
 		for _, own := range w.PassedReds {
 			maps.DeleteFunc(red.Frozen, func(name, _ string) bool { _, isOwn := own.Frozen[name]; return isOwn })
 		}
-		edits, _ := w.worldOf(log).thawed(&red) // Without its files, the run has nothing to compare with.
+		edits, _ := then.thawed(&red) // Without its files, the run has nothing to compare with.
 		for _, edit := range edits {
-			edit.Title = "since the red of run " + run + ", " + edit.Title
+			edit.Title = "since the red of run " + run.Run + ", " + edit.Title
 			concerns = append(concerns, edit)
 		}
 	}
@@ -186,6 +222,14 @@ func (w *world) summaryOf(earlier earlierRun) flow.EarlierRun {
 	if len(earlier.Failed) > 0 {
 		run.Failed = earlier.Failed
 	}
+	for _, red := range earlier.PassedReds {
+		for _, name := range cmp.Or(red.Tests, &flow.Tests{}).Red {
+			if _, isNew := earlier.Failed[name]; !isNew {
+				run.OldReds = append(run.OldReds, name)
+			}
+		}
+	}
+	slices.Sort(run.OldReds)
 	if findings, files := w.openFindingsOf(earlier.Log); findings != nil {
 		run.Findings, run.Faulted = findings, files
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
-	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -157,6 +156,10 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 			isInDoubt = isInDoubt || hadChanged && codetext.IsCode(f.Path)
 		}
 	}
+	for name := range red.Changed {
+		isUndone := changes.Find(name) == nil
+		isInDoubt = isInDoubt || isUndone && w.isCode(name)
+	}
 	judges := judgesOf(changes, commandsOf(w.Flow))
 	standsInCode := func(name string) bool {
 		then, _ := changes.Content(red.Changed[name]) // It was read for the frozen tests.
@@ -231,18 +234,14 @@ func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evi
 }
 
 // earlierRed returns the last red of a command, and the run that keeps its tests. Where this run has had none, that
-// is the latest which an agent gave up, if a test that failed in it is still here.
+// is the latest which an agent gave up, if some of its tests are still here.
 func (w *world) earlierRed(j job, now *results.Results) (*world, *flow.Evidence) {
 	if own := w.PassedReds[j.String()]; own != nil {
 		return w, own
 	}
 	for _, run := range w.Base.Earlier {
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), now.Has) {
-			continue
-		}
-		// A damaged run does not stand in the way of this one.
-		if log, err := runlog.Load(w.workspace, run.Run); err == nil && log.PassedReds[j.String()] != nil {
-			return w.worldOf(log), log.PassedReds[j.String()]
+		if then := w.resumed(run, now); then != nil && then.PassedReds[j.String()] != nil {
+			return then, then.PassedReds[j.String()]
 		}
 	}
 	return w, nil

@@ -2,6 +2,7 @@ package safeguard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/codetext"
@@ -44,6 +45,25 @@ func Thaw(base []byte, c Change) *flow.Concern {
 		return concern
 	}
 	return nil
+}
+
+// KeepsAnAddedLine reports whether a file still has a line that the old side of a change had added to a base.
+// A line of a word or two, such as a bracket, says nothing.
+func KeepsAnAddedLine(base []byte, c Change) bool {
+	linesOf := func(content []byte) map[string]bool {
+		lines := map[string]bool{}
+		for _, line := range codetext.Read(c.language(), content).Lines {
+			lines[strings.Join(line.Words, " ")] = len(line.Words) > 2
+		}
+		return lines
+	}
+	before, now := linesOf(base), linesOf(c.New)
+	for line := range linesOf(c.Old) {
+		if now[line] && !before[line] {
+			return true
+		}
+	}
+	return false
 }
 
 func mark(lines []bool) {
