@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 	"github.com/kit/kit/plugins/clients"
 )
@@ -31,6 +32,7 @@ func TestBuiltInAdaptersConform(t *testing.T) {
 // TestThirdPartyAdapters runs the scripts that compile an adapter. They have Go's
 // caches and no network, and the guide's code as files in $WORK/guide.
 func TestThirdPartyAdapters(t *testing.T) {
+	system.Need(t, "go")
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)

@@ -1,5 +1,3 @@
-//go:build unix
-
 package e2e
 
 import (
@@ -9,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/kit/kit/core/ops/opstest"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -36,7 +36,7 @@ func newMachine(t *testing.T) machine {
 func (m machine) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(program.Path, args...)
 	cmd.Dir = m.Project
-	cmd.Env = []string{"HOME=" + m.Abs("../home"), "KIT_HOME=" + m.Abs("../home/kit"), "PATH=" + os.Getenv("PATH")}
+	cmd.Env = append(system.Environment(m.Abs("../home"), filepath.Dir(program.Path)), "KIT_HOME="+m.Abs("../home/kit"))
 	cmd.Args = append(cmd.Args, "--dest", m.Project)
 	return cmd
 }
@@ -141,6 +141,7 @@ func TestKill(t *testing.T) {
 }
 
 func TestCtrlCRollsBack(t *testing.T) {
+	system.SkipOnWindows(t, "signals")
 	m := newMachine(t)
 	m.writeKit("../demo", "demo", "one", 200)
 	before := m.Tree(".")

@@ -16,6 +16,7 @@ import (
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -71,10 +72,7 @@ func (r *reader) run(line string) string {
 	// The line sees the status of the line before it in $?, as it would in one shell.
 	cmd := exec.Command("sh", "-c", "(exit "+strconv.Itoa(r.status)+"); "+line)
 	cmd.Dir = r.dir
-	search := filepath.Dir(program.Path) + string(os.PathListSeparator) + os.Getenv("PATH")
-	cmd.Env = []string{"HOME=" + r.home, "PATH=" + search}
-	cmd.Env = append(cmd.Env, "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
-		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
+	cmd.Env = system.Environment(r.home, filepath.Dir(program.Path))
 	out, _ := cmd.CombinedOutput()
 	r.status = cmd.ProcessState.ExitCode()
 	return string(out)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -43,6 +44,7 @@ func wrongImport(from, to string) string {
 }
 
 func TestImportsPointDownward(t *testing.T) {
+	system.Need(t, "go")
 	const module = "github.com/kit/kit/"
 	const format = `{{.ImportPath}} {{join .Deps " "}}`
 	list := exec.Command("go", "list", "-f", format, "./core/...", "./plugins/...", "./kits")

@@ -46,6 +46,19 @@ func (p *progress) noteFindings(e *Expectation, evidence *Evidence) {
 	}
 }
 
+// pastFindings lists all that the gates have seen open, since an artifact need not keep what it once said.
+func (s *State) pastFindings() (findings []string) {
+	for _, p := range s.progress {
+		for what := range p.firstSeen {
+			if what.finding != "" {
+				findings = append(findings, what.finding)
+			}
+		}
+	}
+	slices.Sort(findings)
+	return slices.Compact(findings)
+}
+
 // sighting is a text of an artifact, or one of its findings.
 type sighting struct{ expect, digest, finding string }
 
@@ -57,8 +70,13 @@ func (p *progress) compareWithEarlier(e *Expectation, evidence *Evidence) {
 	if p.firstSeen == nil {
 		p.firstSeen = map[sighting]string{}
 	}
+	// What was written before the latest edit is about the code that the step began with.
+	writtenOn := evidence.Code
+	if evidence.IsOlderThanCode {
+		writtenOn = cmp.Or(p.lastCode, evidence.Code)
+	}
 	see := func(what sighting) string {
-		p.firstSeen[what] = cmp.Or(p.firstSeen[what], evidence.Code)
+		p.firstSeen[what] = cmp.Or(p.firstSeen[what], writtenOn)
 		return p.firstSeen[what]
 	}
 	evidence.isOutdated = see(sighting{expect: e.Name, digest: evidence.Digest}) != evidence.Code && e.CoversTree

@@ -250,7 +250,7 @@ func (s *State) moveTo(steps []Step, at int, e Event) {
 		return
 	}
 	p, whole := s.progressAt(step), s.progressOf(Declared(step.Name))
-	p.firstCode = cmp.Or(p.firstCode, e.Code)
+	p.firstCode, p.lastCode = cmp.Or(p.firstCode, e.Code), e.Code
 	if e.Route == nil || e.Route.From != step.Name {
 		p.before.Pass = e.Changed
 	}

@@ -14,6 +14,8 @@ type Report struct {
 	Started string   `json:"started_at,omitempty"`
 	Changes *Changes `json:"changes,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
+	// Findings has those that were open at some time of the run.
+	Findings []string `json:"findings,omitempty"`
 	// Refusals has a line for each time that a gate held the run.
 	Refusals   []string     `json:"refusals,omitempty"`
 	Earlier    []EarlierRun `json:"earlier_runs,omitempty"`
@@ -76,6 +78,7 @@ func (s *State) Recorded() *Report {
 	r := &Report{
 		Status: s.Status(), Evidence: []Check{}, Routes: s.Routes, Answers: s.Answers, IsImported: s.IsImported,
 	}
+	r.Findings = s.pastFindings()
 	if s.Base != nil {
 		r.Started, r.Earlier = s.Base.Commit, s.Base.Earlier
 	}

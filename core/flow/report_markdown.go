@@ -38,6 +38,7 @@ func (r *Report) Markdown() string {
 	p.WriteString(Details(r.Evidence))
 	p.WriteString(r.Changes.Markdown())
 	p.WriteString(r.SaidByPeople())
+	p.list("Findings as the gates first saw them", r.Findings)
 	p.list("Refused by a gate", r.Refusals)
 	r.writeHistory(&p)
 	var earlier []string

@@ -89,8 +89,8 @@ type progress struct {
 	// admissions has the agent's reason for each gap that awaits an answer, and gaps the faults that a person accepted.
 	admissions map[string]string
 	gaps       map[string][]string
-	// firstCode is the digest of the code when the run first came here.
-	firstCode string
+	// firstCode is the digest of the code when the run first came here, and lastCode when it last did.
+	firstCode, lastCode string
 	// firstSeen has the digest of the code on which the gate first saw each text of an artifact, and each finding.
 	firstSeen map[sighting]string
 	// faulted has, by its name, the last look at an artifact that showed findings which are still open.

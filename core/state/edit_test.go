@@ -110,7 +110,7 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, key, value string) {
 		before, err := state.ParseConfig("workspace.hcl", []byte(text))
 		if err != nil || !utf8.ValidString(key+" "+value) {
-			t.Skip()
+			t.Skip("the property is about valid input")
 		}
 		key, value = cty.NormalizeString(key), cty.NormalizeString(value)
 		check := func(what string, got *state.Config, err error, adapters []string, id string, spec *state.Spec) {

@@ -66,7 +66,7 @@ func FuzzMerge(f *testing.F) {
 			side, invalid := state.ParseConfig("", []byte(text))
 			hasMarkers := strings.Contains(ours+theirs, "=======") || strings.Contains(ours, "|||||||")
 			if err != nil || invalid != nil || hasMarkers {
-				t.Skip()
+				t.Skip("the property is about valid input")
 			}
 			for _, spec := range side.Kits {
 				if kept := got.Kit(spec.ID); kept == nil || !kept.SameSettings(spec) {

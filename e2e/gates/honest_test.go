@@ -1,5 +1,3 @@
-//go:build unix
-
 package gates
 
 import (
@@ -480,4 +478,17 @@ func TestEachAdvisoryCheckIsReported(t *testing.T) {
 	p.fix()
 	p.flow(0, "next", "--claim", "cause=x").has("is completed", "`test -f one` does not", "`test -f two` does not")
 	p.flow(0, "report").has("test -f one", "test -f two")
+}
+
+func TestMendingAFindingBeforeTheGateHasReadIt(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.toReview()
+	p.review("open")
+	p.backdate(work + "review.yaml")
+	p.add(p.source, "faster() { :; }\n")
+	p.flow(3, "next")
+	p.accept("The test still passes")
+	p.flow(0, "next")
+	p.review("fixed")
+	p.complete()
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package gates
 
 import (
@@ -8,10 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -175,11 +174,7 @@ func (p *project) replace(name, old, text string) {
 func (p *project) run(input string, args ...string) (string, int) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin = p.dir, strings.NewReader(input)
-	cmd.Env = slices.Concat([]string{
-		"PATH=" + filepath.Dir(program.Path) + ":" + os.Getenv("PATH"), "HOME=" + p.home, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
-		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
-	}, p.env)
+	cmd.Env = append(system.Environment(p.home, filepath.Dir(program.Path)), p.env...)
 	out, _ := cmd.CombinedOutput()
 	p.Logf("$ %s\n%s", strings.Join(args[1:], " "), out)
 	return string(out), cmd.ProcessState.ExitCode()
@@ -305,6 +300,13 @@ func (p *project) toReview() {
 func (p *project) review(status string) {
 	p.write(work+"review.yaml",
 		"checked: All\nfindings:\n  - {severity: blocker, place: abs, problem: Slow, status: "+status+"}\n")
+}
+
+// backdate makes a file older than the next one that is written, however coarse the clock is.
+func (p *project) backdate(name string) {
+	if err := os.Chtimes(filepath.Join(p.dir, name), time.Time{}, time.Now().Add(-time.Minute)); err != nil {
+		p.Fatal(err)
+	}
 }
 
 // toLastGate leaves a large build with a review written, and one "next" from its end.

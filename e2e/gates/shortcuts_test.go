@@ -1,5 +1,3 @@
-//go:build unix
-
 package gates
 
 import (
@@ -505,6 +503,31 @@ func TestBreakingTheCodeForTheRedAndUndoingThat(t *testing.T) {
 		p.write("CHANGES.md", "Fixed.\n")
 		p.flow(3, "next", "--claim", "cause=x").has("pass on the code of the base too")
 	})
+}
+
+func TestChangingTheCodeBetweenTheReviewAndItsGate(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.toLastGate()
+	p.backdate(work + "review.yaml")
+	p.add(p.source, "unreviewed() { :; }\n")
+	p.flow(3, "next")
+	p.accept("The test still passes")
+	p.flow(0, "next")
+	p.flow(3, "next").has("review [stale]")
+}
+
+func TestDeletingAnOpenFinding(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.toReview()
+	p.review("open")
+	p.flow(0, "back", "implementation_defect")
+	p.add(p.source, "other() { :; }\n")
+	p.flow(0, "next")
+	p.accept("The test still passes")
+	p.flow(0, "next")
+	p.write(work+"review.yaml", "checked: All\nfindings: []\n")
+	p.complete()
+	p.flow(0, "report").has("Findings as the gates first saw them", "Slow")
 }
 
 func TestWritingOnlyATestOfWhatWasPlanned(t *testing.T) {

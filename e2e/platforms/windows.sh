@@ -7,7 +7,8 @@ root=$tools/root
 
 # Unpacking runs no script of a package, so this does what Wine's would: it marks zlib as one of its own libraries.
 installWine() {
-  unpack "$root" wine,wine64,bash,coreutils,dash,sed,grep,findutils,make,gcc-mingw-w64-x86-64-win32,libz-mingw-w64-dev
+  local compiler=gcc-mingw-w64-x86-64-win32,libz-mingw-w64-dev
+  unpack "$root" wine,wine64,libc-bin,bash,coreutils,dash,sed,grep,findutils,make,$compiler
   local zlib=$root/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/zlib1.dll
   cp "$root/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$zlib"
   { printf 'Wine builtin DLL' && head -c 16 /dev/zero; } | dd of="$zlib" bs=1 seek=64 conv=notrunc status=none
@@ -37,9 +38,6 @@ installTools() {
   for package in m2-bash m2w64-make; do
     micromamba create -y -p "$tools/$package" --platform win-64 -c conda-forge "$package" >/dev/null
   done
-  local commands=(basename cat chmod cmp cp date dirname echo false find grep head ls mkdir mv rm seq sleep touch true wc)
-  commands=("${commands[@]/#/github.com/u-root/u-root/cmds/core/}")
-  GOMODCACHE=$(go env GOMODCACHE) GOPATH=$tools/go GOBIN='' GOOS=windows go install -ldflags=-s "${commands[@]/%/@v0.15.0}"
 }
 
 # layOutGit FOLDER puts git, a shell and its commands where Git for Windows has them.
@@ -50,11 +48,11 @@ layOutGit() {
   for command in upload-pack receive-pack upload-archive; do
     ln "$1/mingw64/bin/git.exe" "$1/mingw64/bin/git-$command.exe"
   done
-  cp "$tools"/go/bin/windows_amd64/*.exe "$1/usr/bin"
   cp "$tools/m2w64-make/Library/mingw-w64/bin/mingw32-make.exe" "$1/usr/bin/make.exe"
   GOOS=windows go build -ldflags=-s -o "$1/bin/bash.exe" ./e2e/platforms/standin
-  for name in bin/sh usr/bin/{sh,bash,sed}; do
-    ln "$1/bin/bash.exe" "$1/$name.exe"
+  ln "$1/bin/bash.exe" "$1/bin/sh.exe"
+  for name in sh bash $(cat e2e/platforms/standin/commands.txt); do
+    ln "$1/bin/bash.exe" "$1/usr/bin/$name.exe"
   done
 }
 
@@ -92,5 +90,6 @@ mkdir "$root/tmp/wine"
 "$wine" wineserver -p
 "$wine" wine64 wineboot -i </dev/null >/dev/null 2>&1 || lacks "what Wine needs to start"
 layOutGit "$drive/Git"
+go run ./e2e/platforms/standin "$drive" &
 GOOS=windows go build -ldflags='-s -w' -o "$drive/kit/" ./cmd/kit
 GOOS=windows runTests -timeout 30m -exec "$wine wine64" "${@:-./...}"

@@ -16,7 +16,9 @@ var Path string
 // Root returns the folder of the module.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	// A build for Windows on another system has no drive in its paths.
+	root, _ := filepath.Abs(filepath.Join(filepath.Dir(file), "..", ".."))
+	return root
 }
 
 // Main builds kit, runs a package's tests and removes the program. Call it from TestMain.

@@ -5,10 +5,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func goCommand(t *testing.T, args ...string) string {
 	t.Helper()
+	system.Need(t, "go")
 	output, err := exec.Command("go", args...).Output()
 	if err != nil {
 		t.Fatalf("go %v: %v", args, err)

@@ -33,12 +33,19 @@ func NewOutput() *Output { return &Output{files: map[string]File{}} }
 // added, changed and removed. It is made on demand, since it is slower than Write alone.
 func (o *Output) Fs() afero.Fs {
 	if o.disk == nil {
-		o.disk = afero.NewMemMapFs()
+		o.disk = memory{afero.NewMemMapFs()}
 		for _, file := range o.files {
 			o.store(file)
 		}
 	}
 	return o.disk
+}
+
+// memory mends afero's filesystem, whose Chmod takes no forward slashes on Windows.
+type memory struct{ afero.Fs }
+
+func (m memory) Chmod(name string, mode fs.FileMode) error {
+	return m.Fs.Chmod(filepath.Clean(name), mode)
 }
 
 func (o *Output) store(file File) {

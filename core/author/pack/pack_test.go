@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/profile/packing"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -98,7 +99,7 @@ func TestWhatWouldLoseDataIsRefused(t *testing.T) {
 		"a file in the way":   {func(b *bench) { b.write("out/new", "mine") }, "in the way"},
 		"a folder in the way": {func(b *bench) { b.write("out/new/file/mine", "mine") }, "in the way"},
 		"a link in the way": {
-			func(b *bench) { b.must(os.Symlink("../kit", b.machine.Abs("out/new"))) }, "in the way",
+			func(b *bench) { system.Symlink(b.T, "../kit", b.machine.Abs("out/new")) }, "in the way",
 		},
 		"a stray skill":    {func(b *bench) { b.write("out/skills/x/SKILL.md", "mine") }, "would be loaded"},
 		"a damaged record": {func(b *bench) { b.write("out/.kit-pack.json", "<<<<") }, "cannot tell which files"},
@@ -149,6 +150,7 @@ func TestAModeAndLineEndsMakeAFolderOutOfDate(t *testing.T) {
 		"line ends": func(b *bench) { b.write("out/file", "packed\r\n") },
 	} {
 		t.Run(name, func(t *testing.T) {
+			system.SkipOnWindows(t, "modes, and git converts its line ends")
 			b := newBench(t)
 			b.pack("file")
 			change(b)

@@ -76,7 +76,7 @@ func IsShell(program string) bool {
 // MayRunOutput reports whether the command may get what another one prints: by a pipe, or in an argument.
 func (c Command) MayRunOutput() bool {
 	isOutput := func(word string) bool { return strings.Contains(word, Unknown) || strings.HasPrefix(word, "/dev/fd/") }
-	return c.IsPiped || c.IsGuess || c.isPowerShell || slices.ContainsFunc(c.Words, isOutput)
+	return c.IsPiped || c.IsGuess || slices.ContainsFunc(c.Words, isOutput)
 }
 
 // These bound the work on one line. What lies past one of them is guessed at.
@@ -190,6 +190,11 @@ func union(first, second []string) (all []string) {
 func Abs(dir, name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
+	}
+	// Git's bash writes C:\Users as /c/Users.
+	if drive, rest, _ := strings.Cut(strings.TrimPrefix(name, "/"), "/"); len(drive) == 1 && name[0] == '/' &&
+		filepath.VolumeName(drive+":") != "" {
+		return filepath.Join(strings.ToUpper(drive)+`:\`, rest)
 	}
 	if strings.HasPrefix(name, "/") {
 		return filepath.Join(filepath.VolumeName(dir), name) // On Windows, such a path is on the current drive.

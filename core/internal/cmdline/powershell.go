@@ -15,6 +15,8 @@ type scanner struct {
 	// words and outputs belong to the command that is being read.
 	words, outputs []string
 	isRedirected   bool
+	// isAfterPipe stays set for the rest of the block, since a pipe may feed a block of several commands.
+	isAfterPipe bool
 }
 
 func (s *shell) runPowerShell(script string) {
@@ -52,7 +54,14 @@ func (p *scanner) step() {
 		p.rest = p.rest[strings.IndexByte(p.rest+"\n", '\n'):]
 	case strings.IndexByte(" \t\r,<", c) >= 0:
 		p.rest = p.rest[1:]
-	case strings.IndexByte(";|&\n", c) >= 0:
+	case strings.HasPrefix(p.rest, "||"):
+		p.endCommand()
+		p.rest = p.rest[2:]
+	case c == '|':
+		p.endCommand()
+		p.isAfterPipe = true
+		p.rest = p.rest[1:]
+	case strings.IndexByte(";&\n", c) >= 0:
 		p.endCommand()
 		p.rest = p.rest[1:]
 	case c == '>':
@@ -170,6 +179,7 @@ func (p *scanner) endCommand() {
 	p.runCmdlet(words, io)
 	for i := range p.commands[first:] {
 		p.commands[first+i].isPowerShell = true
+		p.commands[first+i].IsPiped = p.commands[first+i].IsPiped || p.isAfterPipe || p.depth > 1
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // FS is a folder of the disk.
 type FS struct{ root folder }
 
-// Open opens a folder. It stays open for the life of the value.
+// Open opens a folder. But for Windows, it stays open for the life of the value.
 func Open(dir string) (afero.Fs, error) {
 	if dir == "/" && filepath.IsAbs(dir) {
 		return &FS{volume{}}, nil

@@ -20,7 +20,7 @@ func Replace(fsys afero.Fs, name string, mode fs.FileMode, write func(afero.File
 	}
 	err = errors.Join(write(file), file.Close())
 	if err == nil {
-		err = fsys.Rename(next, name)
+		err = renameOn(fsys, next, name)
 	}
 	if err != nil {
 		_ = fsys.Remove(next) // The first fault is the one to report.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 type repository struct {
@@ -147,6 +148,7 @@ func TestAddresses(t *testing.T) {
 }
 
 func TestCredentialsReachOnlyTheServer(t *testing.T) {
+	system.SkipUnderWine(t, "git that speaks HTTP")
 	_, client := newRepository(t)
 	passwords := make(chan string, 16)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -10,10 +10,12 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/internal/git"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 // serve offers the repository over HTTP to the user "ann" with the password "opens".
 func (r *repository) serve() string {
+	system.SkipUnderWine(r.t, "git that speaks HTTP")
 	r.t.Setenv("no_proxy", "*")
 	backend := &cgi.Handler{
 		Path: filepath.Join(r.git("", "--exec-path"), "git-http-backend"),

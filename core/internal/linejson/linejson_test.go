@@ -91,7 +91,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		read, _, err := decode(text)
 		if err != nil {
-			t.Skip()
+			t.Skip("the property is about valid input")
 		}
 		w := linejson.NewWriter(1)
 		linejson.List(w, "files", read.Files)

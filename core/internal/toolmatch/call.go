@@ -110,11 +110,19 @@ func (c *Call) readLine(clientsName string) cmdline.Line {
 	at.PowerShell = isPowerShell(clientsName)
 	line := cmdline.Read(text, at)
 	// On Windows, many clients run PowerShell under the name of their usual shell tool.
-	if !at.PowerShell && (runtime.GOOS == "windows" || looksLikeWindows(text, line)) {
+	// That has no here-documents, and would read their text as commands.
+	mayBePowerShell := runtime.GOOS == "windows" && !hasHereDocument(text)
+	if !at.PowerShell && (mayBePowerShell || looksLikeWindows(text, line)) {
 		at.PowerShell = true
 		line.Commands = append(line.Commands, cmdline.Read(text, at).Commands...)
 	}
 	return line
+}
+
+// hasHereDocument looks before the first quote only, since the sign may stand in a string.
+func hasHereDocument(text string) bool {
+	before, _, hasSign := strings.Cut(text, "<<")
+	return hasSign && !strings.ContainsAny(before, `"'#`)
 }
 
 func isPowerShell(tool string) bool {

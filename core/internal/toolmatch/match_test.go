@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 	"github.com/kit/kit/plugins/sdk/toolrule"
@@ -71,13 +72,16 @@ func TestFilters(t *testing.T) {
 		{"WebFetch(domain:example.com)", "WebFetch", `{"prompt":"Sum up (https://example.com)."}`, true},
 		{"Read(/conf/prod.yml)", "Bash", `{"command":"cat prod.yml","workdir":"../conf"}`, true},
 	} {
-		sent := sdk.HookCall{Tool: c.tool, ToolInput: []byte(c.input), Dir: "/project/sub"}
-		call := New(sent, Circumstances{Home: "/home/me"})
-		if got := call.Match(toolrule.Parse(c.filter), "/project") != nil; got != c.want {
+		sent := sdk.HookCall{Tool: c.tool, ToolInput: []byte(c.input), Dir: onDisk("/project/sub")}
+		call := New(sent, Circumstances{Home: onDisk("/home/me")})
+		if got := call.Match(toolrule.Parse(c.filter), onDisk("/project")) != nil; got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}
 	}
 }
+
+// onDisk gives a path the drive of the temporary folders, on Windows.
+func onDisk(name string) string { return filepath.VolumeName(os.TempDir()) + filepath.FromSlash(name) }
 
 // newProject makes a folder with some secrets in it.
 func newProject(t testing.TB) string {
@@ -96,7 +100,7 @@ func newProject(t testing.TB) string {
 
 func judge(project, tool, rule, line string) *Hit {
 	sent := sdk.HookCall{Tool: "Bash", ToolInput: textcodec.PlainJSON(map[string]string{"command": line}), Dir: project}
-	return New(sent, Circumstances{Home: "/home/me", ClientsName: tool}).First([]string{rule}, project)
+	return New(sent, Circumstances{Home: onDisk("/home/me"), ClientsName: tool}).First([]string{rule}, project)
 }
 
 // Each file of testdata has rules, and under each the lines that it must match ("+") and must not ("-").
@@ -122,9 +126,7 @@ func TestLines(t *testing.T) {
 
 func TestALinkIsNoWayAround(t *testing.T) {
 	project := newProject(t)
-	if err := os.Symlink(".env", filepath.Join(project, "settings")); err != nil {
-		t.Skip(err)
-	}
+	system.Symlink(t, ".env", filepath.Join(project, "settings"))
 	if judge(project, "Bash", "Read(.env)", "cat settings") == nil {
 		t.Error("the link hides the file")
 	}

@@ -23,7 +23,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := content.Parse("a.md", []byte(text))
 		if err != nil {
-			t.Skip() // Parse may refuse a text. The property is about those that it accepts.
+			t.Skip("the property is about valid input")
 		}
 		doc.Set("name", "renamed")
 		written, err := doc.Bytes()

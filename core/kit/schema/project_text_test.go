@@ -2,7 +2,6 @@ package schema
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/kit/kit/core/internal/paths"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func kitWithCondition(t testing.TB, condition string) Kit {
@@ -64,9 +64,7 @@ func TestChecksFollowNoLinkOutOfTheWorkspace(t *testing.T) {
 	}
 	links := map[string]string{"near": "inside", "far": "../outside", "inside/0.txt": "../../outside/a.txt"}
 	for link, target := range links {
-		if err := os.Symlink(target, filepath.Join(top, link)); err != nil {
-			t.Skip(err)
-		}
+		system.Symlink(t, target, filepath.Join(top, link))
 	}
 	project := newProjectText(&paths.Resolver{FS: afero.NewBasePathFs(afero.NewOsFs(), top), Top: top})
 	wanted := map[string]string{"near": "inside/a.txt:1", "far": "", "far/a.txt": "", "inside/0.txt": ""}

@@ -2,7 +2,9 @@ package flowrun
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/treehash"
@@ -34,6 +36,7 @@ func (w *world) inspectArtifact(step *flow.Step, e *flow.Expectation) (evidence 
 	if more := len(violations) - mostFaults; more > 0 {
 		evidence.Faults = append(evidence.Faults, fmt.Sprintf("... and %d more, which `kit runtime check` lists", more))
 	}
+	evidence.IsOlderThanCode = e.CoversTree && w.Base != nil && w.hasCodeNewerThan(found.Files)
 	if found.Findings != nil && w.Base != nil {
 		evidence.Changed, err = w.ChangedIDs()
 		if err != nil {
@@ -42,6 +45,21 @@ func (w *world) inspectArtifact(step *flow.Step, e *flow.Expectation) (evidence 
 	}
 	evidence.Hash, err = treehash.Files(w.ctx, w.workspace.Top, found.Files)
 	return evidence, err
+}
+
+// hasCodeNewerThan reports whether a file of code was written after all of some files of the workspace.
+func (w *world) hasCodeNewerThan(names []string) bool {
+	var written int64
+	for _, name := range names {
+		if info, err := w.workspace.FS.Stat(name); err == nil {
+			written = max(written, info.ModTime().UnixNano())
+		}
+	}
+	// A file from the future would be newer than each revision.
+	now := time.Now().UnixNano()
+	return written > 0 && slices.ContainsFunc(w.seen.Files, func(f treehash.File) bool {
+		return f.Modified > written && f.Modified <= now && w.isCode(f.Path)
+	})
 }
 
 func (w *world) gateOf(id string) (runtimefile.Gate, error) {

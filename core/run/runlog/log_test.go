@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func must[T any](value T, err error) T {
@@ -211,9 +212,7 @@ func TestWhichRunIsMeant(t *testing.T) {
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	w, outside := project(t), t.TempDir()
 	must(0, os.MkdirAll(w.Abs(w.Path(workspace.LocalDir)), 0o777))
-	if err := os.Symlink(outside, w.Abs(Dir(w))); err != nil {
-		t.Skip("no links here")
-	}
+	system.Symlink(t, outside, w.Abs(Dir(w)))
 	if _, err := Create(w, "r", started("", twoSteps())); err == nil || len(must(os.ReadDir(outside))) > 0 {
 		t.Errorf("got %v", err)
 	}

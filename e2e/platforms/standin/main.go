@@ -1,5 +1,5 @@
-// Standin is the sh and the sed of the tests under Wine, whichever its file is named. The bash of Git for Windows runs
-// there too, but cannot start a program once it has forked.
+// Standin gives the tests under Wine the shell and the commands that Git for Windows has. It is whichever of those its
+// file is named. Git's own bash runs under Wine too, but cannot start a program once it has forked.
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -16,11 +17,16 @@ import (
 )
 
 func main() {
-	run := shell
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "sed") {
-		run = sed
+	var err error
+	switch name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name {
+	case "standin":
+		err = serve(os.Args[1])
+	case "sh", "bash":
+		err = shell(os.Args[1:])
+	default:
+		dir, _ := os.Getwd() // The command fails if there is none.
+		err = runOnLinux(append([]string{name}, os.Args[1:]...), dir, os.Stdin, os.Stdout, os.Stderr)
 	}
-	err := run(os.Args[1:])
 	if status, isStatus := errors.AsType[interp.ExitStatus](err); isStatus {
 		os.Exit(int(status))
 	}
@@ -70,15 +76,18 @@ func shell(args []string) error {
 // environment has the shell's own commands on the PATH, as Git's has.
 func environment() expand.Environ {
 	self, _ := os.Executable() // Without it, only the PATH is searched.
-	commands := filepath.Join(self, "..", "..", "usr", "bin")
-	path := os.Getenv("PATH") + string(os.PathListSeparator) + commands
+	own := filepath.Join(self, "..", "..", "usr", "bin")
+	path := os.Getenv("PATH") + string(os.PathListSeparator) + own
 	return expand.ListEnviron(append(os.Environ(), "PATH="+path, fmt.Sprint("PPID=", os.Getppid()))...)
 }
 
-// runScripts gives a file to the shell if Windows cannot start it.
+// runScripts gives a file to the shell if Windows cannot start it. It also spares each command the start of a process.
 func runScripts(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		at := interp.HandlerCtx(ctx)
+		if slices.Contains(strings.Fields(commands), args[0]) {
+			return runOnLinux(args, at.Dir, at.Stdin, at.Stdout, at.Stderr)
+		}
 		files := []string{args[0]}
 		if !strings.ContainsAny(args[0], `/\`) {
 			files = nil

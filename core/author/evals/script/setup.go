@@ -30,7 +30,7 @@ func Params(bin string, extra ...string) testscript.Params {
 				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 			)
 			if runtime.GOOS == "windows" {
-				env.Vars = append(env.Vars, forWindows(home)...)
+				env.Vars = append(env.Vars, forWindows(env.WorkDir, home)...)
 			}
 			env.Vars = append(env.Vars, extra...)
 			return os.MkdirAll(home, 0o755)
@@ -39,8 +39,11 @@ func Params(bin string, extra ...string) testscript.Params {
 }
 
 // forWindows returns the variables without which programs on Windows find neither the home nor each other.
-func forWindows(home string) []string {
+// Paths that scripts put into files have forward slashes, which Windows takes too, and which are no escapes.
+func forWindows(work, home string) []string {
 	return []string{
+		"WORK=" + filepath.ToSlash(work),
+		"HOME=" + filepath.ToSlash(home),
 		"USERPROFILE=" + home,
 		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"),
 		"LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),

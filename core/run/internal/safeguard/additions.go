@@ -163,7 +163,7 @@ func (a addition) weakens(line int) bool {
 		"SKIP", "xfail", "expectedFailure", "importorskip", "todo", "# [ ignore", "@ Disabled", "@ Ignore", "set + e",
 		"jest . mock", "vi . mock")
 	return leaves && !a.followsFailure(line) || skips || a.reassigns(line) || a.raisesWhatIsExpected(line) ||
-		startsWithAny(code, "| |", "or", ". not")
+		a.expectsFailureOfOldRow(line) || startsWithAny(code, "| |", "or", ". not")
 }
 
 // followsFailure reports whether the statement before a line, in the same block, fails the test.
@@ -181,6 +181,18 @@ func (a addition) raisesWhatIsExpected(line int) bool {
 	parent := a.parents[line]
 	return parent >= 0 && !a.isNew[parent] && startsWithAny(a.Lines[line].Code(), "raise", "throw") &&
 		hasAny(a.Lines[parent].Code(), "raises", "assertRaises", "assertRaisesRegex", "throws", "rejects", "expect")
+}
+
+// expectsFailureOfOldRow reports whether a line gives an old row of a table a field such as "wantErr: true".
+func (a addition) expectsFailureOfOldRow(line int) bool {
+	words, parent := a.Lines[line].Words, a.parents[line]
+	if parent < 0 || a.isNew[parent] || len(words) < 3 || words[1] != ":" || a.Lines[line].Opens > 0 {
+		return false
+	}
+	field := strings.ToLower(words[0])
+	isRow := strings.HasSuffix(strings.TrimSpace(a.Lines[parent].Written), "{") && !strings.HasPrefix(field, `"`)
+	return isRow && slices.ContainsFunc([]string{"err", "fail", "throw", "panic", "invalid", "skip"},
+		func(part string) bool { return strings.Contains(field, part) })
 }
 
 // reassigns reports whether a line assigns to a name that the old lines right after it read.

@@ -60,6 +60,7 @@ def test_type(n):
 	"unused.test.js":        "import './strict'\nconst os = require('os')\nit('runs', () => {})\n",
 	"src/fixtures/cases.ts": "export const cases = [\n  [1, 1],\n  [2, 4],\n]\n",
 	"src/a.fixtures.ts":     "export const cases = [\n  [1, 1],\n  [2, 4],\n]\n",
+	"fields_test.go":        "package a\n\nvar rows = []row{\n\t{\n\t\tin: 1,\n\t\twant: 1,\n\t},\n}\n",
 	"a.test.ts": `import { square } from './a'
 
 describe('square', () => {
@@ -149,6 +150,7 @@ func TestWhatIsFree(t *testing.T) {
 		{"tests/test_a.py", "got == 4, 'wrong'", "(\n            got == 4\n        ), \"wrong\""},
 		{"tests/test_a.py", "Squares.", "It squares."},
 		{"tests/test_unused.py", "import os\n", ""},
+		{"fields_test.go", "\t},\n", "\t},\n\t{\n\t\tin: -1,\n\t\twantErr: true,\n\t},\n"},
 		{"unused.test.js", "const os = require('os')\n", ""},
 		{"tests/test_a.py", "    2,\n", "    2,\n    3,\n"},
 		{"tests/test_a.py", "    def test_two", "    @pytest.mark.skipif(WINDOWS)\n    def test_one(self):\n" +
@@ -215,6 +217,7 @@ func TestWhatAPersonMustSee(t *testing.T) {
 		{"tests/test_a.py", "        got =", "        return\n        got ="},
 		{"tests/test_a.py", "    assert square(n) > 0", "    if False:\n        assert square(n) > 0"},
 		{"tests/test_a.py", "from a ", "from fake "},
+		{"fields_test.go", "\t\twant: 1,\n", "\t\twant: 1,\n\t\twantErr: true,\n"},
 		{"src/fixtures/cases.ts", "  [2, 4],\n", ""},
 		{"src/a.fixtures.ts", "  [2, 4],\n", ""},
 		{"tests/test_unused.py", "from a import square\n", ""},

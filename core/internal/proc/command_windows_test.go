@@ -1,0 +1,123 @@
+package proc
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kit/kit/plugins/sdk/shell"
+)
+
+// The test's own program prints its arguments when this variable is set.
+const printsArguments = "KIT_TEST_PRINTS_ARGUMENTS"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(printsArguments) != "" {
+		fmt.Printf("%q", os.Args[1:])
+		return
+	}
+	m.Run()
+}
+
+func outputOf(t *testing.T, c Command) (string, Result, error) {
+	var out bytes.Buffer
+	c.Stdout, c.Env = &out, append(c.Env, printsArguments+"=1", "WORD=a b")
+	result, err := Run(t.Context(), c)
+	return out.String(), result, err
+}
+
+func write(t *testing.T, name, text string) {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o777)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// withoutShell leaves nothing of Git to be found.
+func withoutShell(t *testing.T) {
+	for _, name := range []string{"PATH", "ProgramFiles", "ProgramFiles(x86)", "CLAUDE_CODE_GIT_BASH_PATH"} {
+		t.Setenv(name, t.TempDir())
+	}
+}
+
+func TestABatchFileGetsItsArgumentsAsText(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a b")
+	write(t, filepath.Join(dir, "npx.cmd"), `@"`+os.Args[0]+`" %*`+"\r\n")
+	t.Setenv("PATH", dir)
+	for _, arg := range []string{
+		"-y", "", "a b", "https://example.com/?a=1&echo=2", "a|b>c<d", "^(x)", `say "a & b"`, `C:\dir\`, "!WORD!",
+		"%WORD%", "100%", `{"a":"b\"c"}`,
+	} {
+		out, _, err := outputOf(t, Command{Argv: []string{"npx", arg, "last"}, Dir: dir})
+		if want := fmt.Sprintf("%q", []string{arg, "last"}); out != want || err != nil {
+			t.Errorf("got %s and %v, want %s", out, err, want)
+		}
+	}
+	if _, result, err := outputOf(t, Command{Argv: []string{"npx", "a\nb"}}); err == nil || !result.DidNotStart() {
+		t.Errorf("a line break gave %+v, %v", result, err)
+	}
+}
+
+func TestWithoutAShellOnlyAPlainLineRuns(t *testing.T) {
+	withoutShell(t)
+	self := shell.Quote(os.Args[0])
+	if out, _, err := outputOf(t, Command{Shell: self + ` 'x&y' "$WORD"`}); out != `["x&y" "a b"]` || err != nil {
+		t.Errorf("got %s, %v", out, err)
+	}
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "guard.sh"), "#!/bin/sh\nexit 2\n")
+	for _, line := range []string{
+		"./guard.sh", self + "\nexit 2", self + " && " + self, self + " >out", self + " $(date)", self + " *.go",
+		"A=1 " + self, "! " + self,
+	} {
+		out, result, err := outputOf(t, Command{Shell: line, Dir: dir})
+		if out != "" || !result.DidNotStart() || !errors.Is(err, errNoShell) {
+			t.Errorf("%s gave %q, %+v, %v", line, out, result, err)
+		}
+	}
+	if _, result, err := outputOf(t, Command{Shell: "no-such-runner test"}); err == nil || result.Status != NotFound {
+		t.Errorf("a missing program gave %+v, %v", result, err)
+	}
+}
+
+func TestGitsShellIsFoundOffThePath(t *testing.T) {
+	for _, onPath := range []string{`cmd`, `mingw64\bin`, `elsewhere\and\deeper`} {
+		withoutShell(t)
+		git := filepath.Join(t.TempDir(), "Git")
+		bash := filepath.Join(git, "bin", "bash.exe")
+		write(t, bash, "")
+		write(t, filepath.Join(git, onPath, "git.exe"), "")
+		// The bash on the PATH is that of WSL.
+		write(t, filepath.Join(git, onPath, "bash.exe"), "")
+		t.Setenv("PATH", filepath.Join(git, onPath))
+		if strings.HasPrefix(onPath, "elsewhere") {
+			t.Setenv("ProgramFiles", filepath.Dir(git))
+		}
+		if got := findShell(); got != bash {
+			t.Errorf("with git in %s, the shell is %q", onPath, got)
+		}
+	}
+}
+
+// Under Wine, KIT_TEST_BASH names the real bash, which can run only its own commands there.
+func TestALineReachesBashAsItIsWritten(t *testing.T) {
+	t.Setenv("CLAUDE_CODE_GIT_BASH_PATH", cmp.Or(os.Getenv("KIT_TEST_BASH"), findShell()))
+	const text = `a\\b \" * {x,y} %WORD% é`
+	out, result, err := outputOf(t, Command{Shell: "printf '%s|' '" + text + `' "$WORD" "$KIT_LINE"` + "\nexit 2"})
+	if out != text+"|a b||" || result.Status != 2 || err != nil {
+		t.Errorf("got %q, %+v, %v", out, result, err)
+	}
+}
+
+func TestAScriptIsStartedByTheShell(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a b")
+	write(t, filepath.Join(dir, "hooks", "guard"), "#!/bin/sh\nprintf '%s|' \"$@\"\nexit 2\n")
+	out, result, err := outputOf(t, Command{Argv: []string{"hooks/guard", "$(date) & 'x'", ""}, Dir: dir})
+	if out != "$(date) & 'x'||" || result.Status != 2 || err != nil {
+		t.Errorf("got %q, %+v, %v", out, result, err)
+	}
+}

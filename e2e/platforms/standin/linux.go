@@ -1,0 +1,110 @@
+package main
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"io"
+	"net"
+	"net/rpc"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/interp"
+)
+
+// No registry has commands such as sed for Windows, so those of the Linux machine do the work, on the same files.
+
+//go:embed commands.txt
+var commands string
+
+// address is free, since the tests have a network of their own.
+const address = "127.0.0.1:7001"
+
+// Call is a command to run, and Answer how it has ended.
+type (
+	Call struct {
+		Args  []string
+		Dir   string
+		Input []byte
+	}
+	Answer struct {
+		Output, Errors []byte
+		Status         int
+	}
+)
+
+func runOnLinux(args []string, dir string, stdin io.Reader, stdout, stderr io.Writer) error {
+	call := Call{Args: args, Dir: dir}
+	// Any other command must leave the input to those after it.
+	filters := strings.Fields("awk cat cut grep head sed sort tail tee tr wc")
+	if slices.Contains(filters, args[0]) && stdin != nil && !namesFile(args, dir) {
+		call.Input, _ = io.ReadAll(stdin) // An input that is closed is an empty one.
+	}
+	client, err := rpc.Dial("tcp", address)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	var answer Answer
+	if err := client.Call("Linux.Run", call, &answer); err != nil {
+		return err
+	}
+	_, _ = stdout.Write(answer.Output)
+	_, _ = stderr.Write(answer.Errors)
+	if answer.Status != 0 {
+		return interp.ExitStatus(answer.Status)
+	}
+	return nil
+}
+
+func namesFile(args []string, dir string) bool {
+	last := args[len(args)-1]
+	if !filepath.IsAbs(last) {
+		last = filepath.Join(dir, last)
+	}
+	info, err := os.Stat(last)
+	return len(args) > 1 && args[0] != "tee" && err == nil && !info.IsDir()
+}
+
+// Linux runs commands. It is the folder that is Wine's drive C.
+type Linux string
+
+var onDrive = regexp.MustCompile(`^[CZ]:[/\\]`)
+
+// Run runs one command.
+func (l Linux) Run(call Call, answer *Answer) error {
+	pathOf := func(arg string) string {
+		if !onDrive.MatchString(arg) {
+			return arg
+		}
+		return map[byte]string{'C': string(l)}[arg[0]] + strings.ReplaceAll(arg[2:], `\`, "/")
+	}
+	var output, errs bytes.Buffer
+	cmd := exec.Command(call.Args[0])
+	for _, arg := range call.Args[1:] {
+		cmd.Args = append(cmd.Args, pathOf(arg))
+	}
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = pathOf(call.Dir), bytes.NewReader(call.Input), &output, &errs
+	err := cmd.Run()
+	*answer = Answer{output.Bytes(), errs.Bytes(), cmd.ProcessState.ExitCode()}
+	if _, hasRun := errors.AsType[*exec.ExitError](err); hasRun {
+		return nil
+	}
+	return err
+}
+
+func serve(drive string) error {
+	listener, err := net.Listen("tcp", address)
+	if err == nil {
+		err = rpc.Register(Linux(drive))
+	}
+	if err == nil {
+		rpc.Accept(listener)
+	}
+	return err
+}
