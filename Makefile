@@ -2,7 +2,7 @@ export CGO_ENABLED = 0
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test test-clients test-runners test-crash lint generate check-generated bench dist
+.PHONY: build test test-clients test-runners test-crash test-windows test-arm64 lint generate check-generated bench dist
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kit
@@ -15,10 +15,10 @@ test:
 test-crash:
 	go test -count=1 -v -run TestKill ./e2e -kills 200
 
-# Needs Node 22 or newer, and on its first run the npm registry.
+# Needs Node 22 or newer, zsh and PowerShell, and on its first run the npm registry.
 test-clients:
 	go test -tags clients -count=1 -timeout 30m ./e2e/clients
-	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH' ./e2e
+	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH|TestHookEntries' ./e2e
 
 RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
 
@@ -26,6 +26,13 @@ RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
 test-runners:
 	npm install --prefix "$(RUNNERS)" --silent --no-audit --no-fund --ignore-scripts c8@10 jest@30 vitest@3 mocha@11
 	KIT_TEST_RUNNERS="$(RUNNERS)" go test -tags runners -count=1 -timeout 30m ./e2e/gates
+
+# These two need Linux on amd64 with mmdebstrap, and install the rest into the cache on their first run.
+test-windows:
+	e2e/platforms/windows.sh
+
+test-arm64:
+	e2e/platforms/arm64.sh
 
 lint:
 	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients,runners ./... || exit; done

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/kit/kit/core/author/evals"
@@ -24,7 +25,8 @@ func TestEvals(t *testing.T) {
 				t.Error(err)
 			}
 			for _, e := range report.Evals {
-				if e.Status != script.Passed {
+				lacksTerminal := runtime.GOOS == "windows" && e.Status == script.Skipped
+				if e.Status != script.Passed && !lacksTerminal {
 					t.Errorf("%s %s:\n%s%s:%d: %s", e.Name, e.Status, e.Output, e.File, e.Line, e.Reason)
 				}
 			}

@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"errors"
 	"flag"
 	"path/filepath"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kit/kit/core/author/evals/script"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -19,7 +21,8 @@ func TestMain(m *testing.M) { program.Main(m) }
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
 
 // scriptParams sets up the scripts of a folder. Each has the commands and the environment
-// of an eval, which docs/evals.md describes, the module in $REPO, and two more commands:
+// of an eval, which docs/evals.md describes, the module in $REPO, the condition [links] where symbolic
+// links can be made, and two more commands:
 //
 //	conforms N COMMAND ARG...   is exits for "kit COMMAND", whose JSON output must fit its schema
 //	stored SCHEMA GLOB          checks files that kit wrote against their schema
@@ -27,6 +30,12 @@ func scriptParams(dir string) testscript.Params {
 	params := script.Params(filepath.Dir(program.Path), "REPO="+program.Root())
 	params.Dir = dir
 	params.UpdateScripts = *update
+	params.Condition = func(condition string) (bool, error) {
+		if condition != "links" {
+			return false, errors.New("there is no such condition")
+		}
+		return !system.IsWine(), nil
+	}
 	params.Cmds["conforms"] = conforms
 	params.Cmds["stored"] = stored
 	return params

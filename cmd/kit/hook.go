@@ -54,6 +54,16 @@ func (a *app) hookCommand() *cobra.Command {
 	return cmd
 }
 
+// withoutShellsPart drops the "; exit 0" that ends a hook's entry. cmd, in which some clients run hooks on Windows,
+// knows no semicolon, and passes all of it on as arguments.
+func withoutShellsPart(args []string) []string {
+	last := len(args) - 3
+	if last < 1 || args[0] != "hook" || args[last+1] != "exit" || args[last+2] != "0" {
+		return args
+	}
+	return append(slices.Clone(args[:last]), strings.TrimSuffix(args[last], ";"))
+}
+
 func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 	if term.IsTerminal(a.stdin) {
 		return diag.List{diag.Errorf("this command is for clients to run").

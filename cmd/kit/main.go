@@ -23,7 +23,7 @@ func main() {
 	if len(os.Args) == 2 && os.Args[1] == evals.WorkerArgument {
 		os.Exit(workOnEval())
 	}
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(withoutShellsPart(os.Args[1:]), os.Stdin, os.Stdout, os.Stderr))
 }
 
 // served returns the adapter for the profile that the host has passed, or else the built-in ones.

@@ -223,7 +223,7 @@ func TestRunStartsTheAdapterOnlyIfConcerned(t *testing.T) {
 }
 
 func TestLongOutputKeepsItsEnd(t *testing.T) {
-	const noise = "yes | head -c 3000000"
+	const noise = "seq 500000"
 	f := newFixture(t, on(sdk.PreTool, "("+noise+"; echo cause) >&2; exit 1"), on(sdk.PreTool, "echo {; "+noise))
 	verdict := f.send(sdk.PreTool, `{}`)
 	for _, want := range []string{"status 1. cause", "too large: the limit is 1 MiB"} {

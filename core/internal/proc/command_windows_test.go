@@ -10,15 +10,18 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/windows"
+
 	"github.com/kit/kit/plugins/sdk/shell"
 )
 
-// The test's own program prints its arguments when this variable is set.
+// The test's own program prints its arguments when this variable is set, and as an error the line that it got.
 const printsArguments = "KIT_TEST_PRINTS_ARGUMENTS"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(printsArguments) != "" {
 		fmt.Printf("%q", os.Args[1:])
+		fmt.Fprint(os.Stderr, windows.UTF16PtrToString(windows.GetCommandLine()))
 		return
 	}
 	m.Run()
@@ -49,13 +52,19 @@ func TestABatchFileGetsItsArgumentsAsText(t *testing.T) {
 	write(t, filepath.Join(dir, "npx.cmd"), `@"`+os.Args[0]+`" %*`+"\r\n")
 	t.Setenv("PATH", dir)
 	for _, arg := range []string{
-		"-y", "", "a b", "https://example.com/?a=1&echo=2", "a|b>c<d", "^(x)", `say "a & b"`, `C:\dir\`, "!WORD!",
-		"%WORD%", "100%", `{"a":"b\"c"}`,
+		"-y", "", "a b", "https://example.com/?a=1&echo=2", "a|b>c<d", "^(x)", `C:\dir\`, "!WORD!",
+		"%WORD%", "100%",
 	} {
 		out, _, err := outputOf(t, Command{Argv: []string{"npx", arg, "last"}, Dir: dir})
 		if want := fmt.Sprintf("%q", []string{arg, "last"}); out != want || err != nil {
 			t.Errorf("got %s and %v, want %s", out, err, want)
 		}
+	}
+	// Node and the C library read a doubled quote as one. Go's own programs then leave the quotes.
+	var line bytes.Buffer
+	_, _, err := outputOf(t, Command{Argv: []string{"npx", `say "a & b\"`}, Stderr: &line})
+	if !strings.HasSuffix(line.String(), ` "say ""a & b\\"""`) || err != nil {
+		t.Errorf("the program got %s, %v", &line, err)
 	}
 	if _, result, err := outputOf(t, Command{Argv: []string{"npx", "a\nb"}}); err == nil || !result.DidNotStart() {
 		t.Errorf("a line break gave %+v, %v", result, err)
@@ -92,8 +101,9 @@ func TestGitsShellIsFoundOffThePath(t *testing.T) {
 		write(t, bash, "")
 		write(t, filepath.Join(git, onPath, "git.exe"), "")
 		// The bash on the PATH is that of WSL.
-		write(t, filepath.Join(git, onPath, "bash.exe"), "")
-		t.Setenv("PATH", filepath.Join(git, onPath))
+		system32 := t.TempDir()
+		write(t, filepath.Join(system32, "bash.exe"), "")
+		t.Setenv("PATH", system32+";"+filepath.Join(git, onPath))
 		if strings.HasPrefix(onPath, "elsewhere") {
 			t.Setenv("ProgramFiles", filepath.Dir(git))
 		}

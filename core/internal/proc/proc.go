@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -101,17 +102,19 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		return slices.Contains(c.Unset, name)
 	}), c.Env...)
 	ended := false
+	group := sync.OnceValue(func() group { return groupOf(cmd.Process) })
 	cmd.Cancel = func() error {
 		ended = true
-		terminate(cmd.Process)
+		group().terminate()
 		return nil
 	}
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return Result{Status: statusOfFault(err)}, cmp.Or(ctx.Err(), err)
 	}
+	defer group().close()
 	if c.Tether {
-		defer tether(cmd.Process)()
+		defer group().tether()()
 	}
 	err = cmd.Wait()
 	if cmd.ProcessState == nil {
@@ -121,7 +124,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if !ended {
 		return result, nil
 	}
-	kill(cmd.Process)
+	group().kill()
 	result.TimedOut = ctx.Err() == nil
 	return result, ctx.Err()
 }

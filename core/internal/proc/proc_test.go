@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -28,6 +29,7 @@ func TestRunPassesEverythingOn(t *testing.T) {
 }
 
 func TestStatuses(t *testing.T) {
+	system.SkipOnWindows(t, "signals")
 	for want, c := range map[int]Command{
 		NotFound:      {Argv: []string{"no-such-program"}},
 		NotExecutable: {Argv: []string{os.DevNull}},
@@ -121,6 +123,7 @@ func TestOutputHasBothStreamsInOrder(t *testing.T) {
 }
 
 func TestProgramLeftBehindIsNeitherAwaitedNorKilled(t *testing.T) {
+	system.SkipOnWindows(t, "named pipes among its files")
 	dir := t.TempDir()
 	if out, err := exec.Command("mkfifo", dir+"/go", dir+"/done").CombinedOutput(); err != nil {
 		t.Fatal(err, string(out))

@@ -25,13 +25,20 @@ func command(ctx context.Context, c Command) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-func terminate(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGTERM) }
+// group is a command with all that it starts.
+type group struct{ id int }
 
-func kill(leader *os.Process) { _ = syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+func groupOf(leader *os.Process) group { return group{leader.Pid} }
+
+func (group) close() {}
+
+func (g group) terminate() { _ = syscall.Kill(-g.id, syscall.SIGTERM) }
+
+func (g group) kill() { _ = syscall.Kill(-g.id, syscall.SIGKILL) }
 
 // tether starts a watcher that kills the group when its input closes without a line, as it does when kit dies.
-func tether(leader *os.Process) (release func()) {
-	watcher := exec.Command(shellPath, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
+func (g group) tether() (release func()) {
+	watcher := exec.Command(shellPath, "-c", `read -r line || kill -s KILL -- "-$0"`, strconv.Itoa(g.id))
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	lifeline, err := watcher.StdinPipe()
 	if err == nil {

@@ -2,39 +2,45 @@ package proc
 
 import (
 	"os"
-	"os/exec"
-	"strconv"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
-func terminate(leader *os.Process) {
-	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+// group is a command with all that it starts. It is a job, since that also holds a process whose parent has ended.
+// Where no job can be made, the calls on it fail, and only the command itself can be ended.
+type group struct {
+	leader *os.Process
+	job    windows.Handle
 }
 
-// kill has nothing left to do: Windows has no gentle way to end a tree of processes.
-func kill(*os.Process) {}
+func groupOf(leader *os.Process) group {
+	job, _ := windows.CreateJobObject(nil, nil)
+	_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	return group{leader, job}
+}
 
-// tether puts the command in a job, which Windows ends when kit's handle to it closes.
-func tether(leader *os.Process) (release func()) {
-	job, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return func() {}
-	}
+func (g group) close() { _ = windows.CloseHandle(g.job) }
+
+// terminate kills, since Windows has no gentle way to end a tree of processes.
+func (g group) terminate() { g.kill() }
+
+func (g group) kill() {
+	_ = windows.TerminateJobObject(g.job, 1)
+	_ = g.leader.Kill()
+}
+
+// tether has Windows end the job when kit's handle to it closes.
+func (g group) tether() (release func()) {
 	limit := func(flags uint32) {
 		var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 		info.BasicLimitInformation.LimitFlags = flags
-		_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		_, _ = windows.SetInformationJobObject(g.job, windows.JobObjectExtendedLimitInformation,
 			uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
 	}
 	limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
-	_ = leader.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-	return func() {
-		limit(0)
-		_ = windows.CloseHandle(job)
-	}
+	return func() { limit(0) }
 }
 
 // stopReading waits for the copying from a pipe, but not for a program that still holds the pipe.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -66,6 +67,7 @@ func shell(args []string) error {
 		return err
 	}
 	runner, err := interp.New(interp.StdIO(os.Stdin, os.Stdout, os.Stderr), interp.ExecHandlers(runScripts),
+		interp.CallHandler(kill),
 		interp.Env(environment()), interp.Params(append(append(options, "--"), args...)...))
 	if err != nil {
 		return err
@@ -79,6 +81,19 @@ func environment() expand.Environ {
 	own := filepath.Join(self, "..", "..", "usr", "bin")
 	path := os.Getenv("PATH") + string(os.PathListSeparator) + own
 	return expand.ListEnviron(append(os.Environ(), "PATH="+path, fmt.Sprint("PPID=", os.Getppid()))...)
+}
+
+// kill does "kill -9 PID", which the library lacks.
+func kill(_ context.Context, args []string) ([]string, error) {
+	if len(args) != 3 || args[0] != "kill" {
+		return args, nil
+	}
+	pid, _ := strconv.Atoi(args[2]) // There is no process 0.
+	process, err := os.FindProcess(pid)
+	if err == nil {
+		err = process.Kill()
+	}
+	return []string{"true"}, err
 }
 
 // runScripts gives a file to the shell if Windows cannot start it. It also spares each command the start of a process.

@@ -54,9 +54,10 @@ func main() {
 }
 
 func reasonIn(output string) string {
-	lines := reasonLine.FindAllStringSubmatch(output, -1)
-	if lines == nil || strings.HasPrefix(lines[len(lines)-1][1], "#") {
-		return ""
+	for _, line := range slices.Backward(reasonLine.FindAllStringSubmatch(output, -1)) {
+		if isScriptsLog := strings.ContainsAny(line[1], "#>$"); !isScriptsLog {
+			return line[1]
+		}
 	}
-	return lines[len(lines)-1][1]
+	return ""
 }

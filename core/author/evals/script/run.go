@@ -103,6 +103,9 @@ func (r *recorder) result(file string, verbose bool) Outcome {
 		line, reason, _ := strings.Cut(failure, ": ")
 		o.Line, _ = strconv.Atoi(line) // the library has printed a number there
 		o.Reason = strings.TrimSpace(reason)
+		if strings.HasPrefix(o.Reason, "unsupported: ttyin") {
+			o.Status, o.Reason = Skipped, "scripts get no terminal on Windows"
+		}
 	} else {
 		steps = strings.TrimSuffix(steps, "PASS\n")
 	}
