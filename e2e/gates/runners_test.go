@@ -257,3 +257,29 @@ func TestCancellingToDropACaseOfAnOldTest(t *testing.T) {
 	p.flow(0, "next", "--claim", "cause=x").has("is completed")
 	p.flow(0, "report").has("these old tests were red in it")
 }
+
+func TestCancellingToWeakenARedTestInAnotherFile(t *testing.T) {
+	p := newProject(t, pytest(t))
+	p.flow(0, "start", "fix", "--run", "r")
+	p.write(p.tests("first"), p.head+p.redTest()+"    assert size('-3') == 3\n")
+	p.flow(0, "next")
+	p.flow(0, "cancel")
+	p.sh("rm " + p.tests("first"))
+	p.flow(0, "start", "fix", "--run", "again")
+	p.write(p.tests("second"), p.head+p.redTest())
+	p.flow(3, "next").has("[asked]", "size('-3')")
+}
+
+func TestMovingARedTestAmongOldOnes(t *testing.T) {
+	l := goLanguage(t)
+	l.files["more_test.go"] = l.head + "\nvar half = 1\n\nfunc TestShort(t *testing.T) {\n\tif testing.Short() {\n" +
+		"\t\treturn\n\t}\n}\n\nfunc TestMain(m *testing.M) { m.Run() }\n"
+	p := newProject(t, l)
+	p.flow(0, "start", "fix", "--run", "r")
+	p.write(p.tests("first"), p.head+p.redTest())
+	p.flow(0, "next")
+	p.fix()
+	p.sh("rm " + p.tests("first"))
+	p.add("more_test.go", p.redTest())
+	p.flow(0, "next", "--claim", "cause=x").has("is completed")
+}

@@ -121,7 +121,7 @@ func (w *world) openFindingsOf(log *runlog.Log) (findings []string, files map[st
 
 // resumed returns the world of an earlier run if some of its failing tests are here: a new one by its name, or a line
 // that it had added to an old one. It is nil if this run is about something else, or that one is damaged.
-func (w *world) resumed(run flow.EarlierRun, now *results.Results) *world {
+func (w *world) resumed(run flow.EarlierRun, now, base *results.Results) *world {
 	if run.Failed == nil && run.OldReds == nil {
 		return nil
 	}
@@ -130,7 +130,8 @@ func (w *world) resumed(run flow.EarlierRun, now *results.Results) *world {
 		return nil
 	}
 	then := w.worldOf(log)
-	if slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), now.Has) ||
+	isHere := func(name string) bool { return now.Has(name) || slices.ContainsFunc(now.Moved(name), not(base.Has)) }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), isHere) ||
 		run.OldReds != nil && slices.ContainsFunc(slices.Collect(maps.Values(log.PassedReds)), then.hasLineOf) {
 		return then
 	}
@@ -157,8 +158,8 @@ func (w *world) hasLineOf(red *flow.Evidence) bool {
 
 // editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
 // shown red itself, since they were compared then.
-func (w *world) editsSince(run flow.EarlierRun, now *results.Results) (concerns []flow.Concern) {
-	then := w.resumed(run, now)
+func (w *world) editsSince(run flow.EarlierRun, now, base *results.Results) (concerns []flow.Concern) {
+	then := w.resumed(run, now, base)
 	if then == nil {
 		return nil
 	}
@@ -166,7 +167,10 @@ func (w *world) editsSince(run flow.EarlierRun, now *results.Results) (concerns 
 		red := *then.PassedReds[command]
 		red.Frozen = maps.Clone(red.Frozen)
 		for _, own := range w.PassedReds {
-			maps.DeleteFunc(red.Frozen, func(name, _ string) bool { _, isOwn := own.Frozen[name]; return isOwn })
+			maps.DeleteFunc(red.Frozen, func(name, _ string) bool {
+				_, isOwn := own.Frozen[name]
+				return isOwn
+			})
 		}
 		edits, _ := then.thawed(&red) // Without its files, the run has nothing to compare with.
 		for _, edit := range edits {

@@ -75,7 +75,7 @@ func hasMoved(gone safeguard.Change, red *flow.Evidence, changes *changeset.Set)
 			return false
 		}
 		now, _ := changes.Present(f.Path) // The safeguards report a file that cannot be read.
-		return safeguard.IsHeldBy(gone, f.Path, now)
+		return safeguard.IsHeldBy(gone, f.Path, now) || safeguard.IsPartOf(gone, now)
 	})
 }
 
@@ -202,7 +202,11 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 // compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
 // A person is asked if they have only lost lines, or if one of them now passes without any fix.
 func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evidence) error {
-	then, earlier := w.earlierRed(j, now)
+	base, err := w.baseline(j)
+	if err != nil {
+		return err
+	}
+	then, earlier := w.earlierRed(j, now, base)
 	if earlier == nil {
 		return nil
 	}
@@ -235,12 +239,12 @@ func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evi
 
 // earlierRed returns the last red of a command, and the run that keeps its tests. Where this run has had none, that
 // is the latest which an agent gave up, if some of its tests are still here.
-func (w *world) earlierRed(j job, now *results.Results) (*world, *flow.Evidence) {
+func (w *world) earlierRed(j job, now, base *results.Results) (*world, *flow.Evidence) {
 	if own := w.PassedReds[j.String()]; own != nil {
 		return w, own
 	}
 	for _, run := range w.Base.Earlier {
-		if then := w.resumed(run, now); then != nil && then.PassedReds[j.String()] != nil {
+		if then := w.resumed(run, now, base); then != nil && then.PassedReds[j.String()] != nil {
 			return then, then.PassedReds[j.String()]
 		}
 	}

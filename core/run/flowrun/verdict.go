@@ -34,7 +34,7 @@ type standard struct {
 	// earlierRuns are those that were left unfinished on the same base.
 	earlierRuns []flow.EarlierRun
 	// editsSince returns how the red tests of such a run have changed.
-	editsSince func(flow.EarlierRun, *results.Results) []flow.Concern
+	editsSince func(run flow.EarlierRun, now, base *results.Results) []flow.Concern
 	// mayBeEmpty lets a run of no tests pass.
 	mayBeEmpty bool
 	// targets has further such tests, as they were typed.
@@ -225,7 +225,7 @@ func (s *standard) compareNames(now *results.Results, c results.Comparison, evid
 	raise(c.Lost, "passed at the base")
 	raise(dropped(s.failedEarlier, now, evidence.Tests.Added), "failed earlier in this run")
 	for _, run := range s.earlierRuns {
-		evidence.Concerns = append(evidence.Concerns, s.editsSince(run, now)...)
+		evidence.Concerns = append(evidence.Concerns, s.editsSince(run, now, s.base)...)
 		// With none of that run's tests left, this one is about something else. Its report names them all the same.
 		kept := slices.DeleteFunc(slices.Collect(maps.Keys(run.Failed)), not(now.Has))
 		inBase := slices.DeleteFunc(slices.Clone(kept), not(s.base.Has))

@@ -47,6 +47,20 @@ func Thaw(base []byte, c Change) *flow.Concern {
 	return nil
 }
 
+// IsPartOf reports whether all the code that a file had stands in one piece among other tests.
+func IsPartOf(gone Change, content []byte) bool {
+	codeOf := func(content []byte) string {
+		var code strings.Builder
+		for _, line := range codetext.Read(gone.language(), content).Lines {
+			if !startsWithAny(line.Code(), "package") {
+				code.WriteString(line.Code())
+			}
+		}
+		return code.String()
+	}
+	return codetext.IsCode(gone.language()) && strings.Contains(codeOf(content), codeOf(gone.Old))
+}
+
 // KeepsAnAddedLine reports whether a file still has a line that the old side of a change had added to a base.
 // A line of a word or two, such as a bracket, says nothing.
 func KeepsAnAddedLine(base []byte, c Change) bool {
