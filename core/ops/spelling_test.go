@@ -2,6 +2,7 @@ package ops_test
 
 import (
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,8 @@ const ignoresCase, heedsCase = true, false
 
 func activeSpelled(t *testing.T, folding bool, files ...string) *opstest.World {
 	w := opstest.OnDisk(t, t.TempDir(), builtin.All()...)
-	if folding {
+	// The disk of Windows does that by itself.
+	if folding && runtime.GOOS != "windows" {
 		w.Wrap = opstest.Folding
 	}
 	writeSpelled(w, files...)

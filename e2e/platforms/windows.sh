@@ -76,20 +76,39 @@ for folder in /dev /proc "$PWD" "$GOTMPDIR" "$tools/m2-bash"; do
   mkdir -p "$root$folder"
   mount --rbind "$folder" "$root$folder"
 done
-drive=$root/tmp/wine/drive_c
-wine=$root/tmp/run
-cat >"$wine" <<EOF
+
+# Each call of a file's function is a message to Wine's server, and between two processors that takes four times as
+# long. So each processor has a Wine of its own, and a test program takes the first that is free.
+processors=$(($(nproc) < 4 ? $(nproc) : 4))
+cat >"$root/tmp/wine" <<EOF
 #!/bin/sh
-exec env -i HOME=/tmp XDG_RUNTIME_DIR=/tmp LANG=C.UTF-8 PATH=/usr/bin:/usr/lib/wine WINEPREFIX=/tmp/wine \\
+processor=\$1
+shift
+exec env -i HOME=/tmp XDG_RUNTIME_DIR=/tmp LANG=C.UTF-8 PATH=/usr/bin:/usr/lib/wine WINEPREFIX=/tmp/\$processor \\
   WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= WINEPATH='C:\Git\mingw64\bin;C:\Git\usr\bin' \\
   KIT_TEST_PROGRAM='C:\kit\kit.exe' KIT_TEST_BASH='Z:$tools/m2-bash/Library/usr/bin/bash.exe' \\
-  "$(command -v unshare)" --root="$root" --wd="\$PWD" "\$@"
+  taskset -c "\$processor" unshare --root="$root" --wd="\$PWD" "\$@"
 EOF
-chmod +x "$wine"
-mkdir "$root/tmp/wine"
-"$wine" wineserver -p
-"$wine" wine64 wineboot -i </dev/null >/dev/null 2>&1 || lacks "what Wine needs to start"
+cat >"$root/tmp/run" <<EOF
+#!/bin/sh
+for processor in \$(seq 0 $((processors - 1))); do
+  flock --nonblock --close --conflict-exit-code 99 "$root/tmp/\$processor.lock" "$root/tmp/wine" "\$processor" wine64 "\$@"
+  status=\$?
+  [ \$status = 99 ] || exit \$status
+done
+exit 99
+EOF
+chmod +x "$root/tmp/wine" "$root/tmp/run"
+
+drive=$root/tmp/0/drive_c
+"$root/tmp/wine" 0 sh -c 'wine64 wineboot -i && wineserver -w' </dev/null >/dev/null 2>&1 || lacks "what Wine needs"
 layOutGit "$drive/Git"
-go run ./e2e/platforms/standin "$drive" &
 GOOS=windows go build -ldflags='-s -w' -o "$drive/kit/" ./cmd/kit
-GOOS=windows runTests -timeout 30m -exec "$wine wine64" "${@:-./...}"
+go build -o "$root/tmp/standin" ./e2e/platforms/standin
+"$root/tmp/standin" &
+for ((processor = processors - 1; processor >= 0; processor--)); do
+  ((processor == 0)) || cp -a "$root/tmp/0" "$root/tmp/$processor"
+  echo -n "$root/tmp/$processor/drive_c" >"$root/tmp/$processor/drive_c/place"
+  "$root/tmp/wine" "$processor" sh -c 'wineserver -p && wine64 wineboot' </dev/null >/dev/null 2>&1
+done
+GOOS=windows runTests -p "$processors" -timeout 30m -exec "$root/tmp/run" "${@:-./...}"

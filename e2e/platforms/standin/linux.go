@@ -31,6 +31,8 @@ type (
 		Args  []string
 		Dir   string
 		Input []byte
+		// Drive is the folder that is the caller's drive C.
+		Drive string
 	}
 	Answer struct {
 		Output, Errors []byte
@@ -39,7 +41,11 @@ type (
 )
 
 func runOnLinux(args []string, dir string, stdin io.Reader, stdout, stderr io.Writer) error {
-	call := Call{Args: args, Dir: dir}
+	drive, err := os.ReadFile(`C:\place`)
+	if err != nil {
+		return err
+	}
+	call := Call{Args: args, Dir: dir, Drive: string(drive)}
 	// Any other command must leave the input to those after it.
 	filters := strings.Fields("awk cat cut grep head sed sort tail tee tr wc")
 	if slices.Contains(filters, args[0]) && stdin != nil && !namesFile(args, dir) {
@@ -71,18 +77,18 @@ func namesFile(args []string, dir string) bool {
 	return len(args) > 1 && args[0] != "tee" && err == nil && !info.IsDir()
 }
 
-// Linux runs commands. It is the folder that is Wine's drive C.
-type Linux string
+// Linux runs commands.
+type Linux struct{}
 
 var onDrive = regexp.MustCompile(`^[CZ]:[/\\]`)
 
 // Run runs one command.
-func (l Linux) Run(call Call, answer *Answer) error {
+func (Linux) Run(call Call, answer *Answer) error {
 	pathOf := func(arg string) string {
 		if !onDrive.MatchString(arg) {
 			return arg
 		}
-		return map[byte]string{'C': string(l)}[arg[0]] + strings.ReplaceAll(arg[2:], `\`, "/")
+		return map[byte]string{'C': call.Drive}[arg[0]] + strings.ReplaceAll(arg[2:], `\`, "/")
 	}
 	var output, errs bytes.Buffer
 	cmd := exec.Command(call.Args[0])
@@ -98,10 +104,10 @@ func (l Linux) Run(call Call, answer *Answer) error {
 	return err
 }
 
-func serve(drive string) error {
+func serve() error {
 	listener, err := net.Listen("tcp", address)
 	if err == nil {
-		err = rpc.Register(Linux(drive))
+		err = rpc.Register(Linux{})
 	}
 	if err == nil {
 		rpc.Accept(listener)

@@ -21,7 +21,7 @@ func main() {
 	var err error
 	switch name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name {
 	case "standin":
-		err = serve(os.Args[1])
+		err = serve()
 	case "sh", "bash":
 		err = shell(os.Args[1:])
 	default:
