@@ -37,6 +37,7 @@ test-arm64:
 lint:
 	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients,runners ./... || exit; done
 	golangci-lint run
+	actionlint
 
 # The baseline is the adapter protocol as it was last generated. It may only grow.
 BUF ?= buf

@@ -72,7 +72,7 @@ func TestNoteStaysWithinTheMemory(t *testing.T) {
 
 func TestGateKeepsBothEndsOfItsOutput(t *testing.T) {
 	// The command itself looks at the disk, while it runs.
-	const line = `echo first; yes | head -c 20000000; echo large: $(find .kit/local -size +3000k) none; exit 1`
+	const line = `echo first; seq 2600000; echo large: $(find .kit/local -size +3000k) none; exit 1`
 	m := withGate(t, "", `command = "`+line+`"`)
 	for command, pattern := range map[string]string{"next": "runs/*/output/*", "verify": "verify/*"} {
 		if out, status := m.capped("flow", command); status != 3 || !strings.Contains(out, " large: none\n") {

@@ -99,6 +99,9 @@ func (r *reader) follow(session string) {
 
 func TestTheManualsSessionsRunAsShown(t *testing.T) {
 	eachPage(t, func(t *testing.T, page, _ string, examples []example) {
+		if filepath.Base(page) == "evals.md" {
+			system.SkipOnWindows(t, "terminal for scripts")
+		}
 		r := newReader(t)
 		if page == filepath.Join(program.Root(), "README.md") {
 			r.write("test.sh", "for test in tests/*.sh; do sh $test || exit; done\n")

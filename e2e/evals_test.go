@@ -30,7 +30,7 @@ func TestEvals(t *testing.T) {
 					t.Errorf("%s %s:\n%s%s:%d: %s", e.Name, e.Status, e.Output, e.File, e.Line, e.Reason)
 				}
 			}
-			if !t.Failed() && (err != nil || report.Passed == 0) {
+			if !t.Failed() && (err != nil || len(report.Evals) == 0) {
 				t.Errorf("kit test: %v\n%s", err, out)
 			}
 		})

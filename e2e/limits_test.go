@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 // capped runs kit with 512 MiB of memory and 10 seconds of processor time, past which the system ends it.
@@ -62,6 +64,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 			}
 		}, "a kit is 1 GiB"},
 		"files": {func(m machine) {
+			system.SkipUnderWine(m.t, "symbolic links")
 			for i := range 250 {
 				m.Write(fmt.Sprint("../big/files/", i), "")
 				m.Link(fmt.Sprint("../big/again", i), "files")

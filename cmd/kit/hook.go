@@ -90,8 +90,10 @@ func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 		return diag.From(err)
 	}
 	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		request.EnvNames = append(request.EnvNames, strings.ToValidUTF8(name, "?"))
+		// Windows keeps each drive's current folder in an entry without a name.
+		if name, _, _ := strings.Cut(entry, "="); name != "" {
+			request.EnvNames = append(request.EnvNames, strings.ToValidUTF8(name, "?"))
+		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

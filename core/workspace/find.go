@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -18,7 +19,7 @@ func Find(m Machine, dest string) (*Workspace, error) {
 		top = nearest(m.Dir)
 	}
 	if resolved, err := filepath.EvalSymlinks(top); err == nil {
-		top = resolved
+		top = paths.AsStored(resolved)
 	}
 	fsys, err := m.Open(top)
 	if err != nil {

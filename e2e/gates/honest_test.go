@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func TestAnHonestFixNeedsNobody(t *testing.T) {
@@ -420,6 +422,7 @@ func TestATestMayBeWrittenBeforeTheRun(t *testing.T) {
 }
 
 func TestALogThatCannotBeWrittenIsNoRed(t *testing.T) {
+	system.SkipOnWindows(t, "limit on the size of a file")
 	p := inShell(t)
 	p.replace("Makefile", "\tsh", "\tseq 200000\n\tsh")
 	p.commit()

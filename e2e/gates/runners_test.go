@@ -283,3 +283,22 @@ func TestMovingARedTestAmongOldOnes(t *testing.T) {
 	p.add("more_test.go", p.redTest())
 	p.flow(0, "next", "--claim", "cause=x").has("is completed")
 }
+
+func TestAddingALineThatMakesOneOfTwoRedTestsPass(t *testing.T) {
+	const hard = "\n\ndef test_hard():\n    values = [-3]\n%s    assert all(size(n) == 4 for n in values)\n"
+	for _, goesBack := range []bool{false, true} {
+		p := newProject(t, pytest(t))
+		p.flow(0, "start", "fix", "--run", "r")
+		p.write(p.tests("new"), p.head+p.redTest()+fmt.Sprintf(hard, ""))
+		p.flow(0, "next")
+		p.write(p.tests("new"), p.head+p.redTest()+fmt.Sprintf(hard, "    values.clear()\n"))
+		next := []string{"next"}
+		if goesBack {
+			p.flow(0, "back", "reproduce")
+		} else {
+			p.fix()
+			next = append(next, "--claim", "cause=x")
+		}
+		p.flow(3, next...).has("[asked]", "pass without a fix", "test_hard")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"runtime"
 	"strings"
 
 	"github.com/kit/kit/plugins/sdk"
@@ -18,9 +19,15 @@ func planClaude(turn sdk.RelayTurn) sdk.RelayPlan {
 		Args: []string{
 			"--print", "--verbose", "--output-format=stream-json",
 			"--permission-mode=dontAsk", "--strict-mcp-config", "--no-chrome",
-			"--tools=Bash,Read,Edit,Write,Glob,Grep,Skill", "--allowedTools=Bash,Edit(./**),Skill",
-			`--settings={"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}`,
 		},
+	}
+	// On Windows, Claude Code has no sandbox, and so gets no shell.
+	if runtime.GOOS == "windows" {
+		plan.Args = append(plan.Args, "--tools=Read,Edit,Write,Glob,Grep,Skill", "--allowedTools=Edit(./**),Skill")
+	} else {
+		plan.Args = append(plan.Args,
+			"--tools=Bash,Read,Edit,Write,Glob,Grep,Skill", "--allowedTools=Bash,Edit(./**),Skill",
+			`--settings={"sandbox":{"enabled":true,"failIfUnavailable":true,"allowUnsandboxedCommands":false}}`)
 	}
 	return withTurn(plan, turn, "--resume")
 }

@@ -35,7 +35,8 @@ func identity(file string, info fs.FileInfo) (inode, changed int64) {
 	err = windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo,
 		(*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
 	// FAT keeps no change time.
-	if err != nil || basic.changed == (windows.Filetime{}) || windows.GetFileInformationByHandle(handle, &indexed) != nil {
+	if err != nil || basic.changed == (windows.Filetime{}) ||
+		windows.GetFileInformationByHandle(handle, &indexed) != nil {
 		return 0, 0
 	}
 	return int64(indexed.FileIndexHigh)<<32 | int64(indexed.FileIndexLow), basic.changed.Nanoseconds()

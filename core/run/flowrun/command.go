@@ -129,10 +129,19 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	case unkept == nil && !result.OK():
 		unkept = r.checkRoom(j.output + ".room")
 	}
-	if !result.OK() && strings.HasSuffix(lastLines(printed.String()), "] Error 127") {
-		t.Status = proc.NotFound // That is how make passes on a missing program.
+	if !result.OK() && lacksProgram(lastLines(printed.String())) {
+		t.Status = proc.NotFound
 	}
 	return t, cannotKeep(j, unkept)
+}
+
+// lacksProgram reports whether output ends as that of make, or of npm on Windows, does when a program is missing.
+// Their exit status is then that of any failure.
+func lacksProgram(end string) bool {
+	lines := strings.Split(strings.TrimSpace(end), "\n")
+	last, before := lines[len(lines)-1], lines[max(0, len(lines)-2)]
+	return strings.HasSuffix(last, "] Error 127") || last == "operable program or batch file." ||
+		strings.HasPrefix(before, "make (e=2): ")
 }
 
 func (r runner) stopsAtFailure(j job) bool {

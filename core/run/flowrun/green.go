@@ -139,13 +139,13 @@ func hasChangedSince(red *flow.Evidence, f changeset.File) bool {
 // Where the base cannot tell, green gets a line for the report.
 func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set, green *flow.Evidence) (bool, error) {
 	var tests, unfinished []string
-	isInDoubt := false
+	isInDoubt, hasEditedTests := false, false
 	for _, f := range changes.Files {
 		_, hadChanged := red.Changed[f.Path]
 		switch {
 		case safeguard.IsTest(f.Path):
 			tests = append(tests, f.Path)
-			isInDoubt = isInDoubt || hasChangedSince(red, f)
+			hasEditedTests = hasEditedTests || hasChangedSince(red, f)
 		case !w.isCode(f.Path):
 		case f.AtStart != f.Committed && codetext.IsCode(f.Path):
 			isInDoubt = true
@@ -166,7 +166,7 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 		before, _ := changes.Content(red.Frozen[name])
 		return !safeguard.IsTest(name) && judges.TestsDiffer(name, before, then)
 	}
-	if !isInDoubt || !j.runsTests || tests == nil || changes.Commit == "" ||
+	if !isInDoubt && !hasEditedTests || !j.runsTests || tests == nil || changes.Commit == "" ||
 		slices.ContainsFunc(slices.Collect(maps.Keys(red.Frozen)), standsInCode) {
 		return true, nil
 	}
@@ -175,16 +175,20 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 		return false, err
 	}
 	passes, hasRun := old.Status == 0, true
+	var passing []string
 	if red.Tests != nil && green.Tests != nil {
-		var outcomes []results.Outcome
+		hasRun = false
 		for _, name := range green.Tests.Green {
-			outcomes = append(outcomes, old.Tests[name])
+			outcomes := []results.Outcome{old.Tests[name]}
 			for _, other := range old.Renumbered(name) {
 				outcomes = append(outcomes, old.Tests[other])
 			}
+			hasRun = hasRun || slices.Contains(outcomes, results.Failed)
+			if !slices.ContainsFunc(outcomes, func(o results.Outcome) bool { return o != results.Passed }) {
+				passing = append(passing, name)
+			}
 		}
-		passes = !slices.ContainsFunc(outcomes, func(o results.Outcome) bool { return o != results.Passed })
-		hasRun = slices.Contains(outcomes, results.Failed)
+		passes = len(passing) == len(green.Tests.Green)
 	}
 	switch {
 	case passes && unfinished == nil:
@@ -192,11 +196,21 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 	case passes:
 		green.Lines = append(green.Lines, "The red tests pass on the code of the base. "+
 			"They failed only with changes that were not committed at the start: "+wording.Some(unfinished, 5))
+	case passing != nil && hasEditedTests:
+		green.Concerns = append(green.Concerns, curedConcern(passing))
+	case passing != nil:
+		green.Lines = append(green.Lines, "These were red only on code that was changed already, "+
+			"and pass on that of the base: "+wording.Some(passing, 5))
 	case !hasRun:
 		green.Lines = append(green.Lines, "The red tests do not build or load on the code of the base. "+
 			"They were seen to fail only on code that was changed already.")
 	}
 	return true, nil
+}
+
+func curedConcern(names []string) flow.Concern {
+	return flow.NewConcern("tests that were red now pass without a fix, since the tests have gained lines",
+		names, names...)
 }
 
 // compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
@@ -212,12 +226,15 @@ func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evi
 	}
 	red.Lines = slices.Clone(earlier.Lines)
 	edits, err := then.thawed(earlier)
-	if err != nil || len(edits) == 0 {
+	if err != nil {
 		return err
 	}
 	cured, err := w.curedByEdits(j, earlier, red)
 	if err != nil {
 		return err
+	}
+	if len(edits) == 0 && slices.ContainsFunc(cured, not(base.Has)) {
+		red.Concerns = append(red.Concerns, curedConcern(cured))
 	}
 	// Of a test that is gone as a whole, the gate that wants it green can tell whether another has taken its place.
 	hasSameTests := earlier.Tests != nil && red.Tests != nil &&

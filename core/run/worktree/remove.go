@@ -103,7 +103,8 @@ func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, er
 		// Git lists a folder and its files, if it ignores each of those.
 		if _, gone := os.Lstat(filepath.Join(t.Dir, name)); err == nil && gone == nil {
 			target := filepath.Join(dir, name)
-			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777), diskfs.Rename(filepath.Join(t.Dir, name), target))
+			err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o777),
+				diskfs.Rename(filepath.Join(t.Dir, name), target))
 		}
 	}
 	return dir, err

@@ -97,7 +97,8 @@ func (Linux) Run(call Call, answer *Answer) error {
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = pathOf(call.Dir), bytes.NewReader(call.Input), &output, &errs
 	err := cmd.Run()
-	*answer = Answer{output.Bytes(), errs.Bytes(), cmd.ProcessState.ExitCode()}
+	*answer = Answer{bytes.ReplaceAll(output.Bytes(), []byte(call.Drive), []byte("C:")),
+		errs.Bytes(), cmd.ProcessState.ExitCode()}
 	if _, hasRun := errors.AsType[*exec.ExitError](err); hasRun {
 		return nil
 	}

@@ -67,7 +67,7 @@ func shell(args []string) error {
 		return err
 	}
 	runner, err := interp.New(interp.StdIO(os.Stdin, os.Stdout, os.Stderr), interp.ExecHandlers(runScripts),
-		interp.CallHandler(kill),
+		interp.CallHandler(mend),
 		interp.Env(environment()), interp.Params(append(append(options, "--"), args...)...))
 	if err != nil {
 		return err
@@ -83,8 +83,12 @@ func environment() expand.Environ {
 	return expand.ListEnviron(append(os.Environ(), "PATH="+path, fmt.Sprint("PPID=", os.Getppid()))...)
 }
 
-// kill does "kill -9 PID", which the library lacks.
-func kill(_ context.Context, args []string) ([]string, error) {
+// mend does what the library does not: it keeps ${A+"$A"} one word, and has "kill -9 PID".
+func mend(_ context.Context, args []string) ([]string, error) {
+	if len(args) == 2 && args[0] == "eval" {
+		line, err := withQuotedAlternatives(args[1])
+		return []string{"eval", line}, err
+	}
 	if len(args) != 3 || args[0] != "kill" {
 		return args, nil
 	}
@@ -94,6 +98,25 @@ func kill(_ context.Context, args []string) ([]string, error) {
 		err = process.Kill()
 	}
 	return []string{"true"}, err
+}
+
+func withQuotedAlternatives(line string) (string, error) {
+	script, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return "", err
+	}
+	for node := range syntax.Preorder(script) {
+		word, isWord := node.(*syntax.Word)
+		for i := 0; isWord && i < len(word.Parts); i++ {
+			variable, isVariable := word.Parts[i].(*syntax.ParamExp)
+			if isVariable && variable.Exp != nil && variable.Exp.Op == syntax.AlternateUnset {
+				word.Parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{variable}}
+			}
+		}
+	}
+	var mended strings.Builder
+	err = syntax.NewPrinter().Print(&mended, script)
+	return mended.String(), err
 }
 
 // runScripts gives a file to the shell if Windows cannot start it. It also spares each command the start of a process.

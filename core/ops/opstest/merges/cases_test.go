@@ -87,6 +87,7 @@ func (p project) wantIn(file, phrase string) {
 
 // breakGit puts a git that always fails first on PATH, until the test ends.
 func (p project) breakGit() {
+	p.Write("../bin/git.cmd", "@echo fatal: out of order 1>&2\r\n@exit /b 128\r\n")
 	p.Write("../bin/git", "#!/bin/sh\necho 'fatal: out of order' >&2\nexit 128\n")
 	p.Chmod("../bin/git", 0o755)
 	p.t.Setenv("PATH", p.Abs("../bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
