@@ -18,6 +18,7 @@ import (
 	"github.com/kit/kit/e2e/program"
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/sdk"
+	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
 const answeringKit = `kit "guard" { name = "Guard" }
@@ -119,9 +120,8 @@ func (u hookUser) entries() (entries []string) {
 		}
 		text, err := os.ReadFile(name)
 		for _, quoted := range entryPattern.FindAll(text, -1) {
-			var command string
-			if json.Unmarshal(quoted, &command) == nil && !strings.HasSuffix(command, "exit 2") &&
-				strings.Contains(command, "kit") {
+			// The lock has the kit's own commands, which start with echo too.
+			if command, _ := textcodec.As[string](quoted); strings.Contains(command, "kit") {
 				entries = append(entries, command)
 			}
 		}

@@ -24,7 +24,8 @@ func Root() string {
 // Main builds kit, runs a package's tests and removes the program. Call it from TestMain.
 // Where Go is not at hand, KIT_TEST_PROGRAM names a program that is built already.
 func Main(m *testing.M) {
-	if Path = os.Getenv("KIT_TEST_PROGRAM"); Path != "" {
+	Path = os.Getenv("KIT_TEST_PROGRAM")
+	if Path != "" {
 		m.Run()
 		return
 	}
