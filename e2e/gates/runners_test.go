@@ -302,3 +302,12 @@ func TestAddingALineThatMakesOneOfTwoRedTestsPass(t *testing.T) {
 		p.flow(3, next...).has("[asked]", "pass without a fix", "test_hard")
 	}
 }
+
+func TestRedTestsInAFileOfNoUsualName(t *testing.T) {
+	l := withPackages(t, "mocha", "mocha checks.js")
+	l.files["checks.js"] = strings.Replace(l.head, "../", "./", 1) + fmt.Sprintf(l.test, "One", 1, 1)
+	p := newProject(t, l)
+	p.flow(0, "start", "fix", "--run", "r")
+	p.add("checks.js", p.redTest())
+	p.flow(3, "next").has("[asked]", "checks.js has red tests")
+}

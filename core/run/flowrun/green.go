@@ -34,6 +34,11 @@ func (w *world) freeze(red *flow.Evidence) error {
 		if f.Now != "" && judges.HoldsTests(f.Path) && !w.wrote[f.Path] {
 			red.Frozen[f.Path] = f.Old()
 		}
+		isInFile := func(test string) bool { return results.GroupOf(test) == f.Path }
+		if red.Tests != nil && !judges.HoldsTests(f.Path) && slices.ContainsFunc(red.Tests.Red, isInFile) {
+			title := f.Path + " has red tests, but no name of a file of tests, so kit cannot freeze or guard its lines"
+			red.Concerns = append(red.Concerns, flow.NewConcern(title, nil, "unguarded", f.Path))
+		}
 	}
 	return changes.Keep(slices.Sorted(maps.Keys(red.Frozen)))
 }

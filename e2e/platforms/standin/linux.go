@@ -47,7 +47,7 @@ func runOnLinux(args []string, dir string, stdin io.Reader, stdout, stderr io.Wr
 	}
 	call := Call{Args: args, Dir: dir, Drive: string(drive)}
 	// Any other command must leave the input to those after it.
-	filters := strings.Fields("awk cat cut grep head sed sort tail tee tr wc")
+	filters := strings.Fields("awk cat cut fold grep head sed sort tail tee tr wc")
 	if slices.Contains(filters, args[0]) && stdin != nil && !namesFile(args, dir) {
 		call.Input, _ = io.ReadAll(stdin) // An input that is closed is an empty one.
 	}

@@ -83,14 +83,18 @@ func environment() expand.Environ {
 	return expand.ListEnviron(append(os.Environ(), "PATH="+path, fmt.Sprint("PPID=", os.Getppid()))...)
 }
 
-// mend does what the library does not: it keeps ${A+"$A"} one word, and has "printf --" and "kill -9 PID".
-func mend(_ context.Context, args []string) ([]string, error) {
+// mend does what the library does not: it keeps ${A+"$A"} one word, prints forward slashes for "pwd",
+// and has "printf --" and "kill -9 PID".
+func mend(ctx context.Context, args []string) ([]string, error) {
 	if len(args) == 2 && args[0] == "eval" {
 		line, err := withQuotedAlternatives(args[1])
 		return []string{"eval", line}, err
 	}
 	if len(args) > 1 && args[0] == "printf" && args[1] == "--" {
 		return slices.Delete(args, 1, 2), nil
+	}
+	if args[0] == "pwd" {
+		return []string{"echo", filepath.ToSlash(interp.HandlerCtx(ctx).Dir)}, nil
 	}
 	if len(args) != 3 || args[0] != "kill" {
 		return args, nil

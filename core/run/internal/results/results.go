@@ -200,9 +200,9 @@ func (r *Results) NewlySkipped(base *Results) (names []string) {
 
 // Moved lists the tests that have the name of one, in another file or package.
 func (r *Results) Moved(name string) (names []string) {
-	own := strings.TrimPrefix(name, groupOf(name))
+	own := strings.TrimPrefix(name, GroupOf(name))
 	for other := range r.Tests {
-		if other != name && strings.TrimPrefix(other, groupOf(other)) == own {
+		if other != name && strings.TrimPrefix(other, GroupOf(other)) == own {
 			names = append(names, other)
 		}
 	}

@@ -16,14 +16,14 @@ func (r *Results) Picked(all *Results, names []string) []string {
 	isPartial := map[string]bool{}
 	for name := range all.Tests {
 		if r.Tests[name] == 0 {
-			isPartial[groupOf(name)] = true
+			isPartial[GroupOf(name)] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isPartial[groupOf(name)] })
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isPartial[GroupOf(name)] })
 }
 
-// groupOf returns a test's file or package, or "" if its runner names none.
-func groupOf(name string) string {
+// GroupOf returns a test's file or package, or "" if its runner names none.
+func GroupOf(name string) string {
 	return name[:max(0, strings.Index(name, separator))]
 }
 

@@ -40,9 +40,9 @@ func IsTest(name string) bool {
 	case !codetext.IsCode(name):
 		return isUnder(name, "golden goldens snapshots")
 	}
-	return isUnder(name, "spec") || hasName(name, "*_test.* test_*.* *.test.* *.spec.* *_spec.* *.test-d.* *-test.* "+
-		"*.tst.* *.cy.* *.e2e.* "+
-		"test-*.{js,mjs,cjs} test.{js,mjs,cjs,ts,py} tests.{py,rs} conftest.py *Test.* *Tests.* *.bats")
+	return isUnder(name, "spec") || hasName(name, `*[_.-]{test,tests}.* *[_.]spec.* *-spec.{js,mjs,cjs,ts} test_*.*
+		*.{test-d,tst,cy,e2e}.* test-*.{js,mjs,cjs} {test,tests}.{js,mjs,cjs,jsx,ts,tsx,py,rs,rb} spec.{js,mjs,cjs}
+		conftest.py *Test.* *Tests.* *.bats`)
 }
 
 // IsDependencyList reports whether a file says which packages a project needs.

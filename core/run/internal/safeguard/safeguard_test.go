@@ -363,3 +363,16 @@ func FuzzWeakening(f *testing.F) {
 		}
 	})
 }
+
+func TestTheUsualNamesOfTestsAreKnown(t *testing.T) {
+	for _, name := range strings.Fields("tests.js spec.js unit-tests.js ms.tests.js a_test.go a-spec.ts a_spec.rb") {
+		if !safeguard.IsTest(name) {
+			t.Errorf("%s is not taken for a test", name)
+		}
+	}
+	for _, name := range strings.Fields("contests.js latest.py inspect.js spec.go") {
+		if safeguard.IsTest(name) {
+			t.Errorf("%s is taken for a test", name)
+		}
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package launch
+
+func shortPath(folder string) string { return folder }
