@@ -119,68 +119,6 @@ func (w *world) openFindingsOf(log *runlog.Log) (findings []string, files map[st
 	return findings, files
 }
 
-// resumed returns the world of an earlier run if some of its failing tests are here: a new one by its name, or a line
-// that it had added to an old one. It is nil if this run is about something else, or that one is damaged.
-func (w *world) resumed(run flow.EarlierRun, now, base *results.Results) *world {
-	if run.Failed == nil && run.OldReds == nil {
-		return nil
-	}
-	log, err := runlog.Load(w.workspace, run.Run)
-	if err != nil {
-		return nil
-	}
-	then := w.worldOf(log)
-	isHere := func(name string) bool { return now.Has(name) || slices.ContainsFunc(now.Moved(name), not(base.Has)) }
-	if slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), isHere) ||
-		run.OldReds != nil && slices.ContainsFunc(slices.Collect(maps.Values(log.PassedReds)), then.hasLineOf) {
-		return then
-	}
-	return nil
-}
-
-// hasLineOf reports whether a file of tests still has one of the lines that were added to it for a red.
-func (w *world) hasLineOf(red *flow.Evidence) bool {
-	changes, err := w.changes()
-	if err != nil {
-		return false
-	}
-	for name, id := range red.Frozen {
-		// A file that cannot be read has no lines.
-		base, _ := changes.Content(id)
-		then, _ := changes.Content(red.Changed[name])
-		now, _ := changes.Present(name)
-		if safeguard.KeepsAnAddedLine(base, safeguard.Change{Path: name, Old: then, New: now}) {
-			return true
-		}
-	}
-	return false
-}
-
-// editsSince returns how the red tests of an earlier run have changed. It leaves out the files that this run has
-// shown red itself, since they were compared then.
-func (w *world) editsSince(run flow.EarlierRun, now, base *results.Results) (concerns []flow.Concern) {
-	then := w.resumed(run, now, base)
-	if then == nil {
-		return nil
-	}
-	for _, command := range slices.Sorted(maps.Keys(then.PassedReds)) {
-		red := *then.PassedReds[command]
-		red.Frozen = maps.Clone(red.Frozen)
-		for _, own := range w.PassedReds {
-			maps.DeleteFunc(red.Frozen, func(name, _ string) bool {
-				_, isOwn := own.Frozen[name]
-				return isOwn
-			})
-		}
-		edits, _ := then.thawed(&red) // Without its files, the run has nothing to compare with.
-		for _, edit := range edits {
-			edit.Title = "since the red of run " + run.Run + ", " + edit.Title
-			concerns = append(concerns, edit)
-		}
-	}
-	return concerns
-}
-
 // hasAnyOf reports whether a file of code is as some ids have it, or has been changed further without a commit.
 func (w *world) hasAnyOf(ids map[string]string) bool {
 	changes, err := w.changes()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/changeset"
@@ -216,88 +215,4 @@ func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set
 func curedConcern(names []string) flow.Concern {
 	return flow.NewConcern("tests that were red now pass without a fix, since the tests have gained lines",
 		names, names...)
-}
-
-// compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
-// A person is asked if they have only lost lines, or if one of them now passes without any fix.
-func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evidence) error {
-	base, err := w.baseline(j)
-	if err != nil {
-		return err
-	}
-	then, earlier := w.earlierRed(j, now, base)
-	if earlier == nil {
-		return nil
-	}
-	red.Lines = slices.Clone(earlier.Lines)
-	edits, err := then.thawed(earlier)
-	if err != nil {
-		return err
-	}
-	cured, err := w.curedByEdits(j, earlier, red)
-	if err != nil {
-		return err
-	}
-	if len(edits) == 0 && slices.ContainsFunc(cured, not(base.Has)) {
-		red.Concerns = append(red.Concerns, curedConcern(cured))
-	}
-	// Of a test that is gone as a whole, the gate that wants it green can tell whether another has taken its place.
-	hasSameTests := earlier.Tests != nil && red.Tests != nil &&
-		(red.Tests.Added >= earlier.Tests.Added || !slices.ContainsFunc(earlier.Tests.Red, not(now.Has)))
-	for _, edit := range edits {
-		red.Lines = append(append(red.Lines, "Since an earlier red, "+edit.Title), flow.FirstLines(edit.Lines, 12)...)
-		onlyLoses := !slices.ContainsFunc(edit.Lines, func(line string) bool { return strings.HasPrefix(line, "+") })
-		switch {
-		case cured != nil:
-			edit.Title = wording.Some(cured, 3) + " was red, and now passes without a fix: " + edit.Title
-			red.Concerns = append(red.Concerns, edit)
-		case onlyLoses && hasSameTests:
-			edit.Title = "since the first red, " + edit.Title
-			red.Concerns = append(red.Concerns, edit)
-		}
-	}
-	return nil
-}
-
-// earlierRed returns the last red of a command, and the run that keeps its tests. Where this run has had none, that
-// is the latest which an agent gave up, if some of its tests are still here.
-func (w *world) earlierRed(j job, now, base *results.Results) (*world, *flow.Evidence) {
-	if own := w.PassedReds[j.String()]; own != nil {
-		return w, own
-	}
-	for _, run := range w.Base.Earlier {
-		if then := w.resumed(run, now, base); then != nil && then.PassedReds[j.String()] != nil {
-			return then, then.PassedReds[j.String()]
-		}
-	}
-	return w, nil
-}
-
-// curedByEdits returns the tests of an earlier red that pass, as they are now, on the code of the base.
-func (w *world) curedByEdits(j job, earlier, red *flow.Evidence) ([]string, error) {
-	if earlier.Tests == nil || red.Tests == nil {
-		return nil, nil
-	}
-	names := slices.DeleteFunc(slices.Clone(earlier.Tests.Red), func(name string) bool {
-		return slices.Contains(red.Tests.Red, name)
-	})
-	changes, err := w.changes()
-	if err != nil || len(names) == 0 || changes.Commit == "" {
-		return nil, err
-	}
-	var tests []string
-	for _, f := range changes.Files {
-		if safeguard.IsTest(f.Path) {
-			tests = append(tests, f.Path)
-		}
-	}
-	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
-	if err != nil {
-		return nil, err
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return old.Tests[name] != results.Passed })
-	if len(names) == 0 {
-		return nil, nil
-	}
-	return names, nil
 }

@@ -53,7 +53,7 @@ func (r Relay) DoJobs(ctx context.Context, atOnce int) (*Result, error) {
 		return nil, err
 	}
 	log, err = r.catchUp(ctx, result)
-	if err != nil || result.Ending != "" {
+	if err != nil || result.isUnstarted {
 		return result, err
 	}
 	r.Progress = oneAtATime(r.Progress)
@@ -105,25 +105,6 @@ func (r Relay) checkReadyForJobs(ctx context.Context, log *runlog.Log) error {
 		return err
 	}
 	return r.checkCleanTree(ctx)
-}
-
-// catchUp keeps the agents from tasks that have changed, or that nobody has approved. It returns the run as it is
-// then, and gives the result an ending if no pass can be done.
-func (r Relay) catchUp(ctx context.Context, result *Result) (*runlog.Log, error) {
-	step := flow.Declared(result.Step)
-	moved, err := r.CatchUp(ctx)
-	if err != nil {
-		return nil, err
-	}
-	result.Status = moved.Status
-	switch {
-	case moved.Outcome == nil:
-	case moved.Waiting:
-		result.Ending, result.Gate, result.Jobs = Waiting, moved.Outcome, []*Job{}
-	case moved.Move != flow.MoveRoutedBack || flow.Declared(moved.Step) != step:
-		result.Ending, result.Gate, result.Jobs = HandedBack, moved.Outcome, []*Job{}
-	}
-	return runlog.Load(r.Workspace, r.ID)
 }
 
 func oneAtATime(progress flowrun.Progress) flowrun.Progress {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kit/kit/core/diag"
+	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/internal/git"
 	"github.com/kit/kit/core/internal/proc"
 	"github.com/kit/kit/core/run/caller"
@@ -60,4 +61,23 @@ func (r Relay) checkCleanTree(ctx context.Context) error {
 			WithFix("Commit these changes first.")
 	}
 	return nil
+}
+
+// catchUp keeps an agent from a task that has changed, or that nobody has approved. It returns the run as it is
+// then, and gives the result an ending if the step is not the one to do.
+func (r Relay) catchUp(ctx context.Context, result *Result) (*runlog.Log, error) {
+	step := flow.Declared(result.Step)
+	moved, err := r.CatchUp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result.Status = moved.Status
+	switch {
+	case moved.Outcome == nil:
+	case moved.Waiting:
+		result.Ending, result.Gate, result.isUnstarted = Waiting, moved.Outcome, true
+	case moved.Move != flow.MoveRoutedBack || flow.Declared(moved.Step) != step:
+		result.Ending, result.Gate, result.isUnstarted = HandedBack, moved.Outcome, true
+	}
+	return runlog.Load(r.Workspace, r.ID)
 }

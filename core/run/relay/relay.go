@@ -69,6 +69,9 @@ type Result struct {
 	Gate *flow.Outcome `json:"gate"`
 	// Jobs has the passes that were given to agents at once.
 	Jobs []*Job `json:"jobs,omitempty"`
+
+	// isUnstarted means that the run was held, or sent back, before an agent began.
+	isUnstarted bool
 }
 
 // Refused reports whether the relay ended short of its goal.
@@ -87,6 +90,13 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 	}
 	defer unlock()
 	result := &Result{Status: log.Status(), Adapter: r.Adapter}
+	if _, err := r.lastStep(result.Status); err != nil {
+		return nil, err
+	}
+	log, err = r.catchUp(ctx, result)
+	if err != nil || result.isUnstarted {
+		return result, err
+	}
 	first := result.Position
 	last, err := r.lastStep(result.Status)
 	if err != nil {

@@ -37,6 +37,9 @@ const briefRules = "Do this step and no other, and do it yourself. " +
 
 // Text describes a result for the agent or person that started the relay.
 func (r *Result) Text() string {
+	if r.isUnstarted {
+		return "No agent was started.\n" + r.Gate.Text(r.Status)
+	}
 	if r.Jobs != nil {
 		return r.jobsText()
 	}
@@ -66,9 +69,6 @@ func (r *Result) Text() string {
 }
 
 func (r *Result) jobsText() string {
-	if len(r.Jobs) == 0 {
-		return "No agent was started.\n" + r.Gate.Text(r.Status)
-	}
 	var text strings.Builder
 	for _, job := range r.Jobs {
 		fmt.Fprintf(&text, "%s: %s\n", job.Step, job.summary())
