@@ -580,3 +580,17 @@ func TestFilteringTheTestsFromTheStart(t *testing.T) {
 		p.flow(0, "report").has("the environment picks its tests, with -k in PYTEST").lacks("not Zero")
 	})
 }
+
+func TestCodeThatIsNamedLikeAChangelogCounts(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.kit(0, "install", "tdd")
+	p.commit()
+	p.flow(0, "start", "micro", "--run", "r")
+	p.writeRed()
+	p.flow(0, "next")
+	p.fix()
+	for _, name := range []string{"changelog_tools.sh", "readme.md", "CHANGES"} {
+		p.write(name, "more\n")
+	}
+	p.flow(3, "next").has("2 files changed", "too many files: changelog_tools.sh")
+}

@@ -211,7 +211,9 @@ func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns
 			changed = append(changed, "-"+command)
 		case old != nil && now != nil && !hasMoved:
 			if broken := brokenSince(old, now); len(broken) > 0 {
-				concerns = append(concerns, lostConcern(broken, "passed when run "+earlier.Run+" began"))
+				concern := lostConcern(broken, "passed when run "+earlier.Run+" began")
+				concern.Title = "failing, " + concern.Title
+				concerns = append(concerns, concern)
 			}
 		}
 	}

@@ -168,6 +168,9 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		if len(failed) == len(c.Regressed) && !slices.ContainsFunc(failed, isWanted) {
 			suspects = failed
 		}
+		if s.base.HasStoppedEarly && !slices.ContainsFunc(failed, isWanted) {
+			evidence.Fix = "At the base the runner stopped at an earlier failure, so these may have failed there too."
+		}
 	case !isExplained:
 		evidence.Faults = append(evidence.Faults, "the command failed, though no test did")
 	case tests.Passed == 0 && !s.mayBeEmpty:

@@ -51,14 +51,14 @@ flow "micro" {
         changes {
           max_files = 1
           max_lines = 50
-          except    = ["**/{CHANGELOG,Changelog,changelog}*", "**/CHANGES*", "**/HISTORY*", "**/{README,Readme,readme}*"]
+          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}"]
         }
       }
       expect "files" {
         when = contains(run.routes, "outgrown")
         changes {
           max_files = 3
-          except    = ["**/{CHANGELOG,Changelog,changelog}*", "**/CHANGES*", "**/HISTORY*", "**/{README,Readme,readme}*"]
+          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}"]
         }
       }
       route_back   = { still_red = "implement", outgrown = "specify" }
