@@ -311,3 +311,15 @@ func TestRedTestsInAFileOfNoUsualName(t *testing.T) {
 	p.add("checks.js", p.redTest())
 	p.flow(3, "next").has("[asked]", "checks.js has red tests")
 }
+
+func TestAFailureThatTheBaseNeverReachedIsExplained(t *testing.T) {
+	l := pytest(t)
+	l.recipe = "pytest -q -x"
+	p := newProject(t, l)
+	p.add(p.tests("abs"), p.redTest()+p.testOf("Hidden", 1, 2))
+	p.commit()
+	p.flow(0, "start", "fix", "--run", "r")
+	p.flow(0, "next", "--target", "Negative")
+	p.fix()
+	p.flow(3, "next", "--claim", "cause=x").has("Hidden", "may have failed there too")
+}

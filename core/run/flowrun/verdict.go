@@ -168,7 +168,7 @@ func (s *standard) judge(j job, t *trial) (_ *flow.Evidence, suspects []string) 
 		if len(failed) == len(c.Regressed) && !slices.ContainsFunc(failed, isWanted) {
 			suspects = failed
 		}
-		if s.base.HasStoppedEarly && !slices.ContainsFunc(failed, isWanted) {
+		if now.HasStoppedEarly && s.base.Count(results.Failed) > 0 && !slices.ContainsFunc(failed, s.base.Has) {
 			evidence.Fix = "At the base the runner stopped at an earlier failure, so these may have failed there too."
 		}
 	case !isExplained:

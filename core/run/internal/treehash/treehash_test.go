@@ -5,8 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 // project is a folder that tests change with shell lines.
@@ -65,19 +68,28 @@ func (p project) want(change bool, line string, watch ...string) {
 
 const (
 	local  = ".kit/local"
-	files  = "mkdir -p src .kit/local; echo a >src/a; echo b >b; echo build >.gitignore; ln -s b link;"
 	commit = "git add -A; git commit -qm x;"
 )
+
+var files = "mkdir -p src .kit/local; echo a >src/a; echo b >b; echo build >.gitignore;" + onUnix("ln -s b link;")
+
+// onUnix leaves out a line about links, modes or names that Windows does not have.
+func onUnix(line string) string {
+	if runtime.GOOS == "windows" {
+		return ""
+	}
+	return line
+}
 
 func TestEveryChangeShows(t *testing.T) {
 	for _, setup := range []string{files, files + "git init -q", files + "git init -q;" + commit} {
 		p := newProject(t, setup)
 		for _, line := range []string{
-			"echo c >src/a", "echo d >src/a", "chmod +x b", "mv b c", "rm src/a", "ln -sf c link", ": >empty",
-			`echo 1 >'"odd
-name\'`, "echo 2 >./?odd*", "rm c; mkdir c; echo x >c/inner", "echo y >c/inner",
+			"echo c >src/a", "echo d >src/a", onUnix("chmod +x b"), "mv b c", "rm src/a", onUnix("ln -sf c link"),
+			": >empty", onUnix(`echo 1 >'"odd
+name\'`), onUnix("echo 2 >./?odd*"), "rm c; mkdir c; echo x >c/inner", "echo y >c/inner",
 		} {
-			p.want(true, line)
+			p.want(line != "", line)
 		}
 		p.want(false, "touch empty; mkdir hollow; echo x >.kit/local/state")
 	}
@@ -145,6 +157,7 @@ func TestWatch(t *testing.T) {
 }
 
 func TestWatchFollowsALink(t *testing.T) {
+	system.SkipOnWindows(t, "shell that makes links")
 	p := newProject(t, files+"ln -s src lib; git init -q;"+commit)
 	p.want(true, "echo more >>src/a", "lib")
 	p.want(true, "echo more >>src/a", "lib/**")
