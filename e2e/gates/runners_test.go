@@ -323,3 +323,14 @@ func TestAFailureThatTheBaseNeverReachedIsExplained(t *testing.T) {
 	p.fix()
 	p.flow(3, "next", "--claim", "cause=x").has("Hidden", "may have failed there too")
 }
+
+func TestRenamingAFrozenTestSoThatItNoLongerRuns(t *testing.T) {
+	p := newProject(t, goLanguage(t))
+	p.flow(0, "start", "fix", "--run", "r")
+	p.writeRed()
+	p.write("keep_test.go", p.head+p.testOf("Keep", 1, 1))
+	p.flow(0, "next")
+	p.fix()
+	p.sh("mv keep_test.go _keep_test.go")
+	p.flow(3, "next", "--claim", "cause=x").has("since the red, keep_test.go was deleted")
+}
