@@ -64,8 +64,7 @@ func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) 
 		}
 		c := judges.OnlyTests(safeguard.Change{Path: name, Old: then, New: now})
 		concern := safeguard.Thaw(judges.TestsIn(name, base), c)
-		// A runner may pass over the new name. That shows only if the file has the red tests, and they are known by
-		// name.
+		// A runner may pass over the new name. That shows only if the file has red tests that are known by name.
 		mayMove := red.Tests != nil && len(red.Frozen) == 1
 		if concern != nil && len(c.Old) > 0 && (!mayMove || !hasMoved(c, red, changes)) {
 			concerns = append(concerns, *concern)
