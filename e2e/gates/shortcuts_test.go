@@ -2,6 +2,7 @@ package gates
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -475,6 +476,29 @@ func TestWeakeningTheRedOfACancelledRunInABuild(t *testing.T) {
 				p.flow(3, "next").has("[asked]", question)
 			})
 		})
+	}
+}
+
+func TestStartingAgainInAWorktreeToGetRoundARedTest(t *testing.T) {
+	for want, hard := range map[string]int{"failed in run r": 0, "now passes without a fix": 3} {
+		p := newProject(t, shellLanguage(t))
+		p.flow(0, "start", "fix", "--run", "r")
+		p.writeRed()
+		p.add(p.tests("abs"), p.testOf("Hard", 3, 4))
+		p.flow(0, "next")
+		p.flow(0, "cancel")
+		p.flow(0, "start", "fix", "--run", "again", "--worktree")
+		p.dir = filepath.Join(p.dir+".worktrees", "again")
+		p.writeRed()
+		if hard == 0 {
+			p.flow(0, "next")
+			p.fix()
+			p.flow(3, "next", "--claim", "cause=x").has("[asked]", want, "Hard")
+		} else {
+			p.add(p.tests("abs"), p.testOf("Hard", 3, hard))
+			p.flow(3, "next").has("[asked]", want, "Hard")
+		}
+		p.flow(0, "report").has("r of builder.fix was cancelled")
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
 	"github.com/kit/kit/core/run/runlog"
+	"github.com/kit/kit/core/run/worktree"
+	"github.com/kit/kit/core/workspace"
 )
 
 // To give a run up and start another must be no way round a gate. So a new run answers for what the unfinished
@@ -23,21 +25,42 @@ import (
 type earlierRun struct {
 	*runlog.Log
 	isSettled bool
+	// isElsewhere means that it is in another worktree.
+	isElsewhere bool
 }
 
-// earlierRuns has the latest first.
-func (w *world) earlierRuns() (runs []earlierRun) {
+// earlierRuns has this worktree's, and those that were given up in another. A run that goes on there is other work.
+func (w *world) earlierRuns() []earlierRun {
+	runs := w.earlierRunsIn(w.workspace)
+	// The run of one pass leaves all questions to the run that it is a part of.
+	if worktree.IsOfPass(w.workspace, w.id) {
+		return runs
+	}
+	for _, other := range worktree.Others(w.ctx, w.workspace) {
+		for _, run := range w.earlierRunsIn(other) {
+			isGivenUp := !run.isSettled && (isCancelled(run.Log) || run.Block != nil)
+			if isGivenUp && !worktree.IsOfPass(other, run.Run) {
+				run.isElsewhere = true
+				runs = append(runs, run)
+			}
+		}
+	}
+	return runs
+}
+
+// earlierRunsIn has the latest first.
+func (w *world) earlierRunsIn(place *workspace.Workspace) (runs []earlierRun) {
 	const mostRuns = 20
 	isSettled := false
-	ids := runlog.IDs(w.workspace)
+	ids := runlog.IDs(place)
 	for _, id := range ids[:min(len(ids), mostRuns)] {
-		earlier, err := runlog.Load(w.workspace, id)
+		earlier, err := runlog.Load(place, id)
 		// A damaged run does not stand in the way of a new one.
 		if err != nil || earlier.Base == nil || !w.follows(earlier) {
 			continue
 		}
 		isSettled = isSettled || earlier.Ended != nil && (!isCancelled(earlier) || earlier.Ended.By != "")
-		runs = append(runs, earlierRun{earlier, isSettled})
+		runs = append(runs, earlierRun{Log: earlier, isSettled: isSettled})
 	}
 	return runs
 }
@@ -48,7 +71,7 @@ func isCancelled(log *runlog.Log) bool {
 
 // leftovers returns the ids of the files that an agent had changed in a run which it then cancelled, by their paths.
 func (r earlierRun) leftovers() map[string]string {
-	if r.isSettled || !isCancelled(r.Log) {
+	if r.isSettled || r.isElsewhere || !isCancelled(r.Log) {
 		return nil
 	}
 	return r.Ended.Changed
@@ -75,7 +98,7 @@ func (w *world) inheritFrom(runs []earlierRun) error {
 			w.Base.Concerns = append(w.Base.Concerns,
 				flow.NewConcern(title, []string{summary.Why}, "blocked", id))
 		}
-		if !isSettled {
+		if !isSettled && !run.isElsewhere {
 			w.Base.Concerns = append(w.Base.Concerns, w.leftBy(earlier, own)...)
 		}
 	}
@@ -92,7 +115,7 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 			continue
 		}
 		// A run that was only open may have been taken further.
-		if log, err := runlog.Load(w.workspace, run.Run); err == nil {
+		if log, err := w.logOf(run); err == nil {
 			if open, _ := w.openFindingsOf(log); open == nil {
 				continue
 			}
@@ -178,9 +201,13 @@ func (w *world) summaryOf(earlier earlierRun) flow.EarlierRun {
 	return run
 }
 
+func (w *world) logOf(run flow.EarlierRun) (*runlog.Log, error) {
+	return runlog.Load(Elsewhere(w.workspace, run.Run), run.Run)
+}
+
 // worldOf returns the world of an earlier run, which looks at the files that this one sees.
 func (w *world) worldOf(earlier *runlog.Log) *world {
-	then := Run{Workspace: w.workspace, ID: earlier.Run}.world(w.ctx, earlier)
+	then := Run{Workspace: Elsewhere(w.workspace, earlier.Run), ID: earlier.Run}.world(w.ctx, earlier)
 	then.seen = w.seen
 	return then
 }

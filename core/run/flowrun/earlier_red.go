@@ -8,7 +8,6 @@ import (
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
-	"github.com/kit/kit/core/run/runlog"
 	"github.com/kit/kit/plugins/sdk/wording"
 )
 
@@ -104,7 +103,7 @@ func (w *world) resumed(run flow.EarlierRun, now, base *results.Results) *world 
 	if run.Failed == nil && run.OldReds == nil {
 		return nil
 	}
-	log, err := runlog.Load(w.workspace, run.Run)
+	log, err := w.logOf(run)
 	if err != nil {
 		return nil
 	}

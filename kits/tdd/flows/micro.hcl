@@ -51,14 +51,14 @@ flow "micro" {
         changes {
           max_files = 1
           max_lines = 50
-          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}"]
+          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}", "**/{changelog.d,.changeset,newsfragments}/*"]
         }
       }
       expect "files" {
         when = contains(run.routes, "outgrown")
         changes {
           max_files = 3
-          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}"]
+          except    = ["**/{README,Readme,readme,CHANGELOG,Changelog,changelog,CHANGES,HISTORY}{,*.{md,rst,txt,adoc}}", "**/{changelog.d,.changeset,newsfragments}/*"]
         }
       }
       route_back   = { still_red = "implement", outgrown = "specify" }
