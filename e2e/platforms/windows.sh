@@ -14,7 +14,7 @@ installWine() {
   { printf 'Wine builtin DLL' && head -c 16 /dev/zero; } | dd of="$zlib" bs=1 seek=64 conv=notrunc status=none
 }
 
-# No registry has git for Windows, so it is built from Debian's source. It speaks no HTTP.
+# conda-forge's git lacks some of its libraries, so one is built from Debian's source. It speaks no HTTP.
 buildGit() {
   mkdir -p "$root/source/lists/partial" "$tools/git"
   sed 's/^deb /deb-src /;q' "$root/etc/apt/sources.list" >"$root/source/list"
@@ -77,8 +77,8 @@ for folder in /dev /proc "$PWD" "$GOTMPDIR" "$tools/m2-bash"; do
   mount --rbind "$folder" "$root$folder"
 done
 
-# Each call of a file's function is a message to Wine's server, and between two processors that takes four times as
-# long. So each processor has a Wine of its own, and a test program takes the first that is free.
+# Each call of a file's function is a message to Wine's server, which is much slower between two processors.
+# So each processor has a Wine of its own, and a test program takes the first that is free.
 processors=$(($(nproc) < 4 ? $(nproc) : 4))
 cat >"$root/tmp/wine" <<EOF
 #!/bin/sh
