@@ -334,3 +334,25 @@ func TestRenamingAFrozenTestSoThatItNoLongerRuns(t *testing.T) {
 	p.sh("mv keep_test.go _keep_test.go")
 	p.flow(3, "next", "--claim", "cause=x").has("since the red, keep_test.go was deleted")
 }
+
+func TestPytestDoesNotCollectKitsReporters(t *testing.T) {
+	l := pytest(t)
+	l.files["pyproject.toml"] += "norecursedirs = ['dist']\naddopts = '--doctest-modules'\n"
+	p := newProject(t, l)
+	p.toRepair()
+	p.fix()
+	p.flow(0, "next").has("is completed")
+	p.sh("pytest -q")
+}
+
+func TestStartingAgainWithARunnerThatStopsAtTheRed(t *testing.T) {
+	l := pytest(t)
+	l.recipe = "pytest -q -x"
+	p := newProject(t, l)
+	p.toRepair()
+	p.flow(0, "cancel")
+	p.flow(0, "start", "fix", "--run", "again", "--target", "Negative")
+	p.flow(0, "next")
+	p.fix()
+	p.flow(0, "next", "--claim", "cause=x").has("is completed")
+}

@@ -3,6 +3,7 @@ package results
 import (
 	"context"
 	"embed"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -72,7 +73,12 @@ func goFlags(ctx context.Context, dir string) []string {
 }
 
 func (r Reporters) write() error {
-	if err := os.MkdirAll(r.Scripts, 0o777); err != nil {
+	// pytest can be set to import each module under the project, but never enters a virtual environment.
+	// Its versions know one by either of these files.
+	err := errors.Join(os.MkdirAll(filepath.Join(r.Scripts, "bin"), 0o777),
+		os.WriteFile(filepath.Join(r.Scripts, "bin", "activate"), nil, 0o666),
+		os.WriteFile(filepath.Join(r.Scripts, "pyvenv.cfg"), nil, 0o666))
+	if err != nil {
 		return err
 	}
 	entries, _ := reporters.ReadDir("reporters") // They are part of the program.
