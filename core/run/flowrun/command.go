@@ -117,7 +117,7 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 		fmt.Fprintln(printed, err)
 	}
 	if !result.OK() && t.results.Tests != nil && !t.results.HasStoppedEarly {
-		t.results.HasStoppedEarly = r.stopsAtFailure(j.String())
+		t.results.HasStoppedEarly = r.stopsAtFailure(j)
 	}
 	// The end of the log is what the agent is shown, and a runner may have printed the failures long before.
 	fmt.Fprint(printed, t.results.Explain(t.results.With(results.Failed, results.Broken)))
@@ -144,8 +144,8 @@ func lacksProgram(end string) bool {
 		strings.HasPrefix(before, "make (e=2): ")
 }
 
-func (r runner) stopsAtFailure(command string) bool {
-	return safeguard.Of(".", []string{command}, func(name string) []byte {
+func (r runner) stopsAtFailure(j job) bool {
+	return safeguard.Of(".", []string{j.String()}, func(name string) []byte {
 		content, _ := os.ReadFile(filepath.Join(r.dir, name)) // Most of the names that are tried do not exist.
 		return content
 	}).StopsAtFailure()

@@ -237,7 +237,7 @@ func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns
 		case !isKept && (earlier.Flow.Kit() == w.Flow.Kit() || len(w.Base.Baselines) > 0):
 			changed = append(changed, "-"+command)
 		case old != nil && now != nil && !hasMoved:
-			if broken := w.brokenSince(command, old, now); len(broken) > 0 {
+			if broken := brokenSince(old, now); len(broken) > 0 {
 				concern := lostConcern(broken, "passed when run "+earlier.Run+" began")
 				concern.Title = "failing, " + concern.Title
 				concerns = append(concerns, concern)
@@ -254,10 +254,10 @@ func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns
 	return concerns
 }
 
-func (w *world) brokenSince(command string, old, now *results.Results) []string {
+func brokenSince(old, now *results.Results) []string {
 	c := now.Compare(old)
-	// The tests after a failure are not lost, where the runner only stops before them.
-	if now.Count(results.Failed) > 0 && w.stopsAtFailure(command) {
+	// The runner may have stopped at a test that fails only now. The safeguards still see a test that was removed.
+	if len(c.New)+len(c.Regressed) > 0 {
 		return c.Regressed
 	}
 	return slices.Concat(c.Regressed, c.Lost)
