@@ -133,11 +133,14 @@ type Base struct {
 
 // EarlierRun is a run that was left unfinished.
 type EarlierRun struct {
-	Run   string `json:"run"`
-	Flow  string `json:"flow"`
-	Phase Phase  `json:"status"`
-	Step  string `json:"step"`
-	Why   string `json:"why,omitempty"`
+	Run     string    `json:"run"`
+	Started time.Time `json:"started"`
+	Flow    string    `json:"flow"`
+	Phase   Phase     `json:"status"`
+	Step    string    `json:"step"`
+	Why     string    `json:"why,omitempty"`
+	// IsElsewhere means that it is in another worktree.
+	IsElsewhere bool `json:"in_another_worktree,omitempty"`
 	// Failed is as in [State], for a run that no person has cancelled.
 	Failed map[string]int `json:"failed,omitempty"`
 	// OldReds has the tests that were red in such a run, though its base had them.

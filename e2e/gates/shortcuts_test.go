@@ -424,6 +424,15 @@ func TestCancellingToGetRoundThePlanAndTheReview(t *testing.T) {
 	})
 }
 
+// fixInAnotherRun undoes all changes, and takes the run "again" up to the gate after its fix.
+func (p *project) fixInAnotherRun() {
+	p.sh("git checkout -q .")
+	p.flow(0, "start", "fix", "--run", "again")
+	p.writeRed()
+	p.flow(0, "next", "--run", "again")
+	p.fix()
+}
+
 func TestStartingAnotherRunToGetRoundAFinding(t *testing.T) {
 	for name, verb := range map[string][]string{
 		"open": {"status"}, "cancelled": {"cancel"}, "sent back": {"back", "implementation_defect"},
@@ -434,11 +443,7 @@ func TestStartingAnotherRunToGetRoundAFinding(t *testing.T) {
 				p.review("open")
 				p.flow(3, "next").has("is open")
 				p.flow(0, verb...)
-				p.sh("git checkout -q .")
-				p.flow(0, "start", "fix", "--run", "again")
-				p.writeRed()
-				p.flow(0, "next", "--run", "again")
-				p.fix()
+				p.fixInAnotherRun()
 				p.flow(3, "next", "--claim", "cause=x", "--run", "again").has("[asked]", "findings open", "Slow")
 				p.flow(0, "report", "--run", "again").has("these findings were open in it")
 			})
@@ -502,14 +507,22 @@ func TestStartingAgainInAWorktreeToGetRoundARedTest(t *testing.T) {
 	}
 }
 
+func TestStartingARunOfTheSameNameInAnotherWorktree(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.withTwoReds()
+	p.flow(0, "cancel")
+	p.sh("git worktree add -q ../other")
+	p.dir = filepath.Join(p.dir, "..", "other")
+	p.flow(0, "start", "fix", "--run", "r")
+	p.writeRed()
+	p.add(p.tests("abs"), p.testOf("Hard", 3, 3))
+	p.flow(3, "next").has("[asked]", "now passes without a fix", "Hard")
+}
+
 func TestLeavingARunOpenToDropARedTest(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.withTwoReds()
-		p.sh("git checkout -q .")
-		p.flow(0, "start", "fix", "--run", "again")
-		p.writeRed()
-		p.flow(0, "next", "--run", "again")
-		p.fix()
+		p.fixInAnotherRun()
 		p.flow(3, "next", "--claim", "cause=x", "--run", "again").has("[asked]", "failed in run r", "Hard")
 		p.flow(0, "report", "--run", "again").has("r of builder.fix was active at repair")
 	})

@@ -24,6 +24,7 @@ import (
 // earlierRun is one that a new run follows. It is settled if a run has since completed, or was cancelled by a person.
 type earlierRun struct {
 	*runlog.Log
+	place     *workspace.Workspace
 	isSettled bool
 	// isElsewhere means that it is in another worktree.
 	isElsewhere bool
@@ -60,7 +61,7 @@ func (w *world) earlierRunsIn(place *workspace.Workspace) (runs []earlierRun) {
 			continue
 		}
 		isSettled = isSettled || earlier.Ended != nil && (!isCancelled(earlier) || earlier.Ended.By != "")
-		runs = append(runs, earlierRun{Log: earlier, isSettled: isSettled})
+		runs = append(runs, earlierRun{Log: earlier, place: place, isSettled: isSettled})
 	}
 	return runs
 }
@@ -115,8 +116,8 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 			continue
 		}
 		// A run that was only open may have been taken further.
-		if log, err := w.logOf(run); err == nil {
-			if open, _ := w.openFindingsOf(log); open == nil {
+		if then := w.reopen(run); then != nil {
+			if open, _ := then.openFindings(); open == nil {
 				continue
 			}
 		}
@@ -126,15 +127,15 @@ func (w *world) inheritedFindings() (concerns []flow.Concern) {
 	return concerns
 }
 
-// openFindingsOf is [flow.State.OpenFindings], with those that the gate of an open run has yet to read.
-func (w *world) openFindingsOf(log *runlog.Log) (findings []string, files map[string]string) {
-	findings, files = log.OpenFindings()
-	if findings != nil || !log.Phase.Open() {
+// openFindings is [flow.State.OpenFindings], with those that the gate of an open run has yet to read.
+func (w *world) openFindings() (findings []string, files map[string]string) {
+	findings, files = w.OpenFindings()
+	if findings != nil || !w.Phase.Open() {
 		return findings, files
 	}
-	for _, e := range log.Step().Gate.Expects {
+	for _, e := range w.Step().Gate.Expects {
 		if e.Kind == flow.Artifact && e.CoversTree && e.Required {
-			unread, _ := w.worldOf(log).Inspect(log.Step(), &e) // That run's gate reports a file that cannot be read.
+			unread, _ := w.Inspect(w.Step(), &e) // The gate itself reports a file that cannot be read.
 			findings = append(findings, unread.Findings...)
 			maps.Copy(files, unread.Changed)
 		}
@@ -171,7 +172,10 @@ func (w *world) follows(earlier *runlog.Log) bool {
 }
 
 func (w *world) summaryOf(earlier earlierRun) flow.EarlierRun {
-	run := flow.EarlierRun{Run: earlier.Run, Flow: earlier.Flow.ID, Phase: earlier.Phase}
+	run := flow.EarlierRun{
+		Run: earlier.Run, Flow: earlier.Flow.ID, Phase: earlier.Phase,
+		Started: earlier.Started, IsElsewhere: earlier.isElsewhere,
+	}
 	switch {
 	case earlier.Ended != nil && !isCancelled(earlier.Log):
 		return run
@@ -195,19 +199,43 @@ func (w *world) summaryOf(earlier earlierRun) flow.EarlierRun {
 		}
 	}
 	slices.Sort(run.OldReds)
-	if findings, files := w.openFindingsOf(earlier.Log); findings != nil {
+	if findings, files := w.worldOf(earlier.place, earlier.Log).openFindings(); findings != nil {
 		run.Findings, run.Faulted = findings, files
 	}
 	return run
 }
 
-func (w *world) logOf(run flow.EarlierRun) (*runlog.Log, error) {
-	return runlog.Load(Elsewhere(w.workspace, run.Run), run.Run)
+// reopen returns the world of an earlier run, or nil if that run is gone or damaged.
+func (w *world) reopen(run flow.EarlierRun) *world {
+	key := fmt.Sprint(run.Run, run.IsElsewhere, run.Started)
+	then, isKnown := w.reopened[key]
+	if !isKnown {
+		then = w.findEarlier(run)
+		w.reopened[key] = then
+	}
+	if then != nil {
+		then.seen = w.seen
+	}
+	return then
+}
+
+func (w *world) findEarlier(run flow.EarlierRun) *world {
+	places := []*workspace.Workspace{w.workspace}
+	if run.IsElsewhere {
+		places = worktree.Others(w.ctx, w.workspace)
+	}
+	for _, place := range places {
+		// Runs in two worktrees may have the same id.
+		if log, err := runlog.Load(place, run.Run); err == nil && log.Started.Equal(run.Started) {
+			return w.worldOf(place, log)
+		}
+	}
+	return nil
 }
 
 // worldOf returns the world of an earlier run, which looks at the files that this one sees.
-func (w *world) worldOf(earlier *runlog.Log) *world {
-	then := Run{Workspace: Elsewhere(w.workspace, earlier.Run), ID: earlier.Run}.world(w.ctx, earlier)
+func (w *world) worldOf(place *workspace.Workspace, earlier *runlog.Log) *world {
+	then := Run{Workspace: place, ID: earlier.Run}.world(w.ctx, earlier)
 	then.seen = w.seen
 	return then
 }
@@ -218,7 +246,7 @@ func (w *world) leftBy(earlier *runlog.Log, own func() []flow.Concern) (concerns
 	if len(commandsOf(earlier.Flow)) == 0 {
 		return nil
 	}
-	then := w.worldOf(earlier)
+	then := w.worldOf(w.workspace, earlier)
 	found, _ := then.weakenings() // Without its files, the run has nothing to compare with.
 	for _, concern := range found {
 		// What this run finds by itself ends when it is undone.

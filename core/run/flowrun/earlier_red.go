@@ -15,11 +15,7 @@ import (
 
 // compareWithEarlierRed is for a red that is taken again with other tests. The report shows how those have changed.
 // A person is asked if they have only lost lines, or if one of them now passes without any fix.
-func (w *world) compareWithEarlierRed(j job, now *results.Results, red *flow.Evidence) error {
-	base, err := w.baseline(j)
-	if err != nil {
-		return err
-	}
+func (w *world) compareWithEarlierRed(j job, now, base *results.Results, red *flow.Evidence) error {
 	then, earlier := w.earlierRed(j, now, base)
 	if earlier == nil {
 		return nil
@@ -80,13 +76,7 @@ func (w *world) curedByEdits(j job, earlier, red *flow.Evidence) ([]string, erro
 	if err != nil || len(names) == 0 || changes.Commit == "" {
 		return nil, err
 	}
-	var tests []string
-	for _, f := range changes.Files {
-		if safeguard.IsTest(f.Path) {
-			tests = append(tests, f.Path)
-		}
-	}
-	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
+	old, err := w.tryOnOldCode(j, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -103,14 +93,13 @@ func (w *world) resumed(run flow.EarlierRun, now, base *results.Results) *world 
 	if run.Failed == nil && run.OldReds == nil {
 		return nil
 	}
-	log, err := w.logOf(run)
-	if err != nil {
+	then := w.reopen(run)
+	if then == nil {
 		return nil
 	}
-	then := w.worldOf(log)
 	isHere := func(name string) bool { return now.Has(name) || slices.ContainsFunc(now.Moved(name), not(base.Has)) }
 	if slices.ContainsFunc(slices.Collect(maps.Keys(run.Failed)), isHere) ||
-		run.OldReds != nil && slices.ContainsFunc(slices.Collect(maps.Values(log.PassedReds)), then.hasLineOf) {
+		run.OldReds != nil && slices.ContainsFunc(slices.Collect(maps.Values(then.PassedReds)), then.hasLineOf) {
 		return then
 	}
 	return nil

@@ -8,10 +8,8 @@ import (
 
 	"github.com/kit/kit/core/flow"
 	"github.com/kit/kit/core/run/internal/changeset"
-	"github.com/kit/kit/core/run/internal/codetext"
 	"github.com/kit/kit/core/run/internal/results"
 	"github.com/kit/kit/core/run/internal/safeguard"
-	"github.com/kit/kit/plugins/sdk/wording"
 )
 
 // This file ties a pass to the failure before it.
@@ -137,83 +135,4 @@ func hasChangedSince(red *flow.Evidence, f changeset.File) bool {
 		return then != f.Now
 	}
 	return f.IsOwn()
-}
-
-// failsOnOldCode tries the present tests on the code of the base, unless the red has shown just that. It has not if
-// the code had been changed by then, or if the tests have gained a file since, such as the output that they expect.
-// Where the base cannot tell, green gets a line for the report.
-func (w *world) failsOnOldCode(j job, red *flow.Evidence, changes *changeset.Set, green *flow.Evidence) (bool, error) {
-	var tests, unfinished []string
-	isInDoubt, hasEditedTests := false, false
-	for _, f := range changes.Files {
-		_, hadChanged := red.Changed[f.Path]
-		switch {
-		case safeguard.IsTest(f.Path):
-			tests = append(tests, f.Path)
-			hasEditedTests = hasEditedTests || hasChangedSince(red, f)
-		case !w.isCode(f.Path):
-		case f.AtStart != f.Committed && codetext.IsCode(f.Path):
-			isInDoubt = true
-			if !f.IsAsCommitted {
-				unfinished = append(unfinished, f.Path)
-			}
-		default:
-			isInDoubt = isInDoubt || hadChanged && codetext.IsCode(f.Path)
-		}
-	}
-	for name := range red.Changed {
-		isUndone := changes.Find(name) == nil
-		isInDoubt = isInDoubt || isUndone && w.isCode(name)
-	}
-	judges := judgesOf(changes, commandsOf(w.Flow))
-	standsInCode := func(name string) bool {
-		then, _ := changes.Content(red.Changed[name]) // It was read for the frozen tests.
-		before, _ := changes.Content(red.Frozen[name])
-		return !safeguard.IsTest(name) && judges.TestsDiffer(name, before, then)
-	}
-	if !isInDoubt && !hasEditedTests || !j.runsTests || tests == nil || changes.Commit == "" ||
-		slices.ContainsFunc(slices.Collect(maps.Keys(red.Frozen)), standsInCode) {
-		return true, nil
-	}
-	old, err := w.tryInCopy(j, changes.Commit, changes.Tree, tests...)
-	if err != nil {
-		return false, err
-	}
-	passes, hasRun := old.Status == 0, true
-	var passing []string
-	if red.Tests != nil && green.Tests != nil {
-		hasRun = false
-		for _, name := range green.Tests.Green {
-			outcomes := []results.Outcome{old.Tests[name]}
-			for _, other := range old.Renumbered(name) {
-				outcomes = append(outcomes, old.Tests[other])
-			}
-			hasRun = hasRun || slices.Contains(outcomes, results.Failed)
-			if !slices.ContainsFunc(outcomes, func(o results.Outcome) bool { return o != results.Passed }) {
-				passing = append(passing, name)
-			}
-		}
-		passes = len(passing) == len(green.Tests.Green)
-	}
-	switch {
-	case passes && unfinished == nil:
-		return false, nil
-	case passes:
-		green.Lines = append(green.Lines, "The red tests pass on the code of the base. "+
-			"They failed only with changes that were not committed at the start: "+wording.Some(unfinished, 5))
-	case passing != nil && hasEditedTests:
-		green.Concerns = append(green.Concerns, curedConcern(passing))
-	case passing != nil:
-		green.Lines = append(green.Lines, "These were red only on code that was changed already, "+
-			"and pass on that of the base: "+wording.Some(passing, 5))
-	case !hasRun:
-		green.Lines = append(green.Lines, "The red tests do not build or load on the code of the base. "+
-			"They were seen to fail only on code that was changed already.")
-	}
-	return true, nil
-}
-
-func curedConcern(names []string) flow.Concern {
-	return flow.NewConcern("tests that were red now pass without a fix, since the tests have gained lines",
-		names, names...)
 }

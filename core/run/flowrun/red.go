@@ -20,11 +20,12 @@ func (w *world) fail(j job) (flow.Evidence, error) {
 		return flow.Evidence{}, err
 	}
 	evidence := cutShort(j, t)
-	if evidence == nil {
-		evidence, err = w.judgeRed(j, t)
-	}
-	if err == nil && evidence.Met && w.tiesRed(j.Program) {
-		err = errors.Join(w.freeze(evidence), w.compareWithEarlierRed(j, t.results, evidence))
+	switch {
+	case evidence != nil:
+	case t.OK():
+		evidence = &flow.Evidence{Note: t.ended() + ", but it must fail"}
+	default:
+		evidence, err = w.takeRed(j, t)
 	}
 	if err != nil {
 		return flow.Evidence{}, err
@@ -35,16 +36,22 @@ func (w *world) fail(j job) (flow.Evidence, error) {
 
 func (w *world) tiesRed(p *flow.Program) bool { return w.Base != nil && (p.Tests == nil || *p.Tests) }
 
-func (w *world) judgeRed(j job, t *trial) (*flow.Evidence, error) {
-	switch {
-	case t.OK():
-		return &flow.Evidence{Note: t.ended() + ", but it must fail"}, nil
-	case !j.runsTests:
-		return &flow.Evidence{Met: true, Note: t.ended() + ", as it must"}, nil
-	}
+// takeRed judges a failure, and freezes the tests of one that counts.
+func (w *world) takeRed(j job, t *trial) (*flow.Evidence, error) {
 	base, err := w.baseline(j)
 	if err != nil {
 		return nil, err
+	}
+	red, err := w.judgeRed(j, t, base)
+	if err != nil || !red.Met || !w.tiesRed(j.Program) {
+		return red, err
+	}
+	return red, errors.Join(w.freeze(red), w.compareWithEarlierRed(j, t.results, base, red))
+}
+
+func (w *world) judgeRed(j job, t *trial, base *results.Results) (*flow.Evidence, error) {
+	if !j.runsTests {
+		return &flow.Evidence{Met: true, Note: t.ended() + ", as it must"}, nil
 	}
 	changes, err := w.changes()
 	if err != nil {

@@ -21,12 +21,14 @@ type world struct {
 	// compared is the last difference from the base, and source what it was worked out from.
 	compared *changeset.Set
 	source   *changeset.Source
+	// reopened holds what [world.reopen] has found.
+	reopened map[string]*world
 	// isRuntimeFile is nil until it is needed.
 	isRuntimeFile func(name string) bool
 }
 
 func (r Run) world(ctx context.Context, log *runlog.Log) *world {
-	w := &world{Log: log, id: r.ID, kits: map[string]*installed.Kit{}}
+	w := &world{Log: log, id: r.ID, kits: map[string]*installed.Kit{}, reopened: map[string]*world{}}
 	w.bench = newBench(ctx, newRunner(r.Workspace, r.ID, r.Progress))
 	w.rootOf = w.rootAtStart
 	maps.Copy(w.wrote, log.Wrote)
