@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kit/kit/core/author/evals/script"
 	"github.com/kit/kit/core/ops/opstest"
 	"github.com/kit/kit/core/workspace"
 	"github.com/kit/kit/e2e/platforms/system"
@@ -36,7 +37,7 @@ func newMachine(t *testing.T) machine {
 func (m machine) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(program.Path, args...)
 	cmd.Dir = m.Project
-	cmd.Env = append(system.Environment(m.Abs("../home"), filepath.Dir(program.Path)), "KIT_HOME="+m.Abs("../home/kit"))
+	cmd.Env = append(script.Environment(m.Abs("../home"), filepath.Dir(program.Path)), "KIT_HOME="+m.Abs("../home/kit"))
 	cmd.Args = append(cmd.Args, "--dest", m.Project)
 	return cmd
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/kit/kit/core/author/evals/script"
 	"github.com/kit/kit/core/kit/manifest"
 	"github.com/kit/kit/core/source"
 	"github.com/kit/kit/core/state"
@@ -72,7 +73,7 @@ func (r *reader) run(line string) string {
 	// The line sees the status of the line before it in $?, as it would in one shell.
 	cmd := exec.Command("sh", "-c", "(exit "+strconv.Itoa(r.status)+"); "+line)
 	cmd.Dir = r.dir
-	cmd.Env = system.Environment(r.home, filepath.Dir(program.Path))
+	cmd.Env = script.Environment(r.home, filepath.Dir(program.Path))
 	out, _ := cmd.CombinedOutput()
 	r.status = cmd.ProcessState.ExitCode()
 	return string(out)

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kit/kit/e2e/platforms/system"
+	"github.com/kit/kit/core/author/evals/script"
 	"github.com/kit/kit/e2e/program"
 	"github.com/kit/kit/plugins/builtin"
 	"github.com/kit/kit/plugins/sdk"
@@ -104,7 +104,7 @@ func (u hookUser) run(hasKit bool, args ...string) (string, int) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin = filepath.Join(u.top, "project"), strings.NewReader(u.payload)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.Env = append(system.Environment(filepath.Join(u.top, "home"), bin), "LANG=C.UTF-8",
+	cmd.Env = append(script.Environment(filepath.Join(u.top, "home"), bin), "LANG=C.UTF-8",
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	if cmd.Run() != nil {
 		return strings.TrimSpace(stderr.String()), cmd.ProcessState.ExitCode()

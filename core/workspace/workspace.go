@@ -30,6 +30,8 @@ const (
 	RunsDir = "runs"
 	// DataDir, in LocalDir, has a folder for each kit's own files that outlast an update.
 	DataDir = "data"
+	// RescuedDir, in LocalDir, takes the ignored files of worktrees that are removed.
+	RescuedDir = "rescued"
 	// OriginalsDir holds the user's files that an imported kit replaces.
 	OriginalsDir = "originals"
 	// PatchesDir has a folder for each kit with adopted edits, and so has AppliedDir, in KitsDir.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kit/kit/e2e/platforms/system"
+	"github.com/kit/kit/core/author/evals/script"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -174,7 +174,7 @@ func (p *project) replace(name, old, text string) {
 func (p *project) run(input string, args ...string) (string, int) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Stdin = p.dir, strings.NewReader(input)
-	cmd.Env = append(system.Environment(p.home, filepath.Dir(program.Path)), p.env...)
+	cmd.Env = append(script.Environment(p.home, filepath.Dir(program.Path)), p.env...)
 	out, _ := cmd.CombinedOutput()
 	p.Logf("$ %s\n%s", strings.Join(args[1:], " "), out)
 	return string(out), cmd.ProcessState.ExitCode()

@@ -101,7 +101,7 @@ func checkLinks(w *workspace.Workspace) error {
 
 // IgnoredFilesOf returns how the path starts to which the ignored files of a run's worktrees move.
 func IgnoredFilesOf(w *workspace.Workspace, id string) string {
-	return w.Abs(w.Path(workspace.LocalDir, "rescued", id))
+	return w.Abs(w.Path(workspace.LocalDir, workspace.RescuedDir, id))
 }
 
 func hasRun(w *workspace.Workspace, id string) bool {

@@ -90,9 +90,6 @@ func (r Relay) DoJobs(ctx context.Context, atOnce int) (*Result, error) {
 }
 
 func (r Relay) checkReadyForJobs(ctx context.Context, log *runlog.Log) error {
-	if _, err := r.lastStep(log.Status()); err != nil {
-		return err
-	}
 	if !log.Step().Parallel {
 		return diag.Errorf("the step %q has no passes that can be done at once", log.Step().Name).
 			WithFix("Leave out --jobs.")

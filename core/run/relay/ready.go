@@ -78,6 +78,11 @@ func (r Relay) catchUp(ctx context.Context, result *Result) (*runlog.Log, error)
 		result.Ending, result.Gate, result.isUnstarted = Waiting, moved.Outcome, true
 	case moved.Move != flow.MoveRoutedBack || flow.Declared(moved.Step) != step:
 		result.Ending, result.Gate, result.isUnstarted = HandedBack, moved.Outcome, true
+	default:
+		// The last step to relay may be a pass that is gone now.
+		if err := r.checkWorkIsLeft(moved.Status); err != nil {
+			return nil, err
+		}
 	}
 	return runlog.Load(r.Workspace, r.ID)
 }

@@ -90,18 +90,11 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 	}
 	defer unlock()
 	result := &Result{Status: log.Status(), Adapter: r.Adapter}
-	if _, err := r.lastStep(result.Status); err != nil {
-		return nil, err
-	}
 	log, err = r.catchUp(ctx, result)
 	if err != nil || result.isUnstarted {
 		return result, err
 	}
-	first := result.Position
-	last, err := r.lastStep(result.Status)
-	if err != nil {
-		return nil, err
-	}
+	first, last := result.Position, cmp.Or(r.Through, result.Step)
 	result.Session, result.Rounds = r.unfinished(log.Relays, result.Step)
 	if err := r.checkAgent(ctx); err != nil {
 		return nil, err
@@ -138,7 +131,7 @@ func (r Relay) Do(ctx context.Context) (*Result, error) {
 	}
 }
 
-// open loads the run, and keeps other relays from it until unlock is called.
+// open loads a run that has something to relay, and keeps other relays from it until unlock is called.
 func (r Relay) open() (log *runlog.Log, unlock func(), err error) {
 	lock := flock.New(r.Workspace.Abs(runlog.Dir(r.Workspace, r.ID, lockFile)))
 	isLocked, err := lock.TryLock()
@@ -155,19 +148,22 @@ func (r Relay) open() (log *runlog.Log, unlock func(), err error) {
 		return nil, nil, err
 	}
 	log.ForgetInterrupted()
+	if err := r.checkWorkIsLeft(log.Status()); err != nil {
+		lock.Close()
+		return nil, nil, err
+	}
 	return log, func() { lock.Close() }, nil
 }
 
-// lastStep names the step after which the relay ends.
-func (r Relay) lastStep(s *flow.Status) (string, error) {
+func (r Relay) checkWorkIsLeft(s *flow.Status) error {
 	if !s.Actionable() || s.Running != nil {
-		return "", diag.Errorf("there is nothing to relay: %s", s.Headline()).WithFix("%s", s.Advice())
+		return diag.Errorf("there is nothing to relay: %s", s.Headline()).WithFix("%s", s.Advice())
 	}
 	if r.Through != "" && !liesAhead(s, r.Through) {
-		return "", diag.Errorf("no step %q lies ahead in run %s", r.Through,
+		return diag.Errorf("no step %q lies ahead in run %s", r.Through,
 			s.Run).Suggest(r.Through, s.Steps[s.Position:])
 	}
-	return cmp.Or(r.Through, s.Step), nil
+	return nil
 }
 
 // liesAhead reports whether a run has yet to leave a step, or the last of its passes.

@@ -87,11 +87,11 @@ func (t *Tree) Remove(ctx context.Context, keepIn string) (r Removal, err error)
 }
 
 func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, err error) {
-	names, err := history.Repository{Context: ctx, Top: t.Dir}.IgnoredUnlike(t.checkout)
+	names, err := history.Repository{Context: ctx, Top: t.Dir}.IgnoredButPackages()
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return treehash.IsLeftOut(name) || slices.Contains(strings.Split(name, "/"), workspace.StateDir)
 	})
-	names = append(names, t.ownFilesInKit()...)
+	names = slices.DeleteFunc(append(names, t.ownFilesInKit()...), t.isSameInCheckout)
 	if err != nil || len(names) == 0 {
 		return "", err
 	}
@@ -110,7 +110,13 @@ func (t *Tree) rescueIgnored(ctx context.Context, keepIn string) (dir string, er
 	return dir, err
 }
 
-// ownFilesInKit lists the files in .kit that kit cannot make again, and that the checkout does not have just so.
+func (t *Tree) isSameInCheckout(name string) bool {
+	own, ownErr := os.ReadFile(filepath.Join(t.Dir, name))
+	other, otherErr := os.ReadFile(filepath.Join(t.checkout, name))
+	return ownErr == nil && otherErr == nil && bytes.Equal(own, other)
+}
+
+// ownFilesInKit lists the files in .kit that kit cannot make again.
 func (t *Tree) ownFilesInKit() (names []string) {
 	there, err := t.Workspace()
 	if err != nil {
@@ -118,14 +124,10 @@ func (t *Tree) ownFilesInKit() (names []string) {
 	}
 	for _, dir := range []string{
 		there.Path(workspace.PersonalDir), path.Clean(manifest.WorkDir),
-		there.Path(workspace.LocalDir, workspace.DataDir), there.Path(workspace.LocalDir, "rescued"),
+		there.Path(workspace.LocalDir, workspace.DataDir), there.Path(workspace.LocalDir, workspace.RescuedDir),
 	} {
 		_ = afero.Walk(there.FS, dir, func(file string, info fs.FileInfo, _ error) error { // Most are not there.
-			if info == nil || info.IsDir() {
-				return nil
-			}
-			own, _ := afero.ReadFile(there.FS, file)
-			if other, err := afero.ReadFile(t.from.FS, file); err != nil || !bytes.Equal(own, other) {
+			if info != nil && !info.IsDir() {
 				names = append(names, filepath.Join(strings.TrimPrefix(t.from.Top, t.checkout), file))
 			}
 			return nil

@@ -4,27 +4,12 @@ package system
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"testing"
 )
 
 // IsWine reports whether the tests run under Wine.
 func IsWine() bool { return os.Getenv("WINEDATADIR") != "" }
-
-// Environment returns the variables of a user who has an empty home, and the folder bin first on the PATH.
-func Environment(home, bin string) []string {
-	variables := []string{
-		"HOME=" + filepath.ToSlash(home), "PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
-		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
-	}
-	if runtime.GOOS == "windows" {
-		variables = append(variables, "USERPROFILE="+home, "APPDATA="+filepath.Join(home, "AppData", "Roaming"),
-			"TMP="+os.TempDir(), "PATHEXT="+os.Getenv("PATHEXT"))
-	}
-	return variables
-}
 
 // Need skips a test if a program is not on the PATH.
 func Need(t testing.TB, program string) {

@@ -22,33 +22,33 @@ func Params(bin string, extra ...string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Values[snapshotsKey{}] = snapshots{}
-			env.Vars = append(env.Vars,
-				"PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"),
-				"HOME="+home, "KIT_HOME="+filepath.Join(home, "kit"),
-				"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
-				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
-				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
-			)
-			if runtime.GOOS == "windows" {
-				env.Vars = append(env.Vars, forWindows(env.WorkDir, home)...)
-			}
+			env.Vars = append(env.Vars, Environment(home, bin)...)
+			// Paths that scripts put into files have forward slashes, which Windows takes too, and which are no escapes.
+			env.Vars = append(env.Vars, "WORK="+filepath.ToSlash(env.WorkDir), "KIT_HOME="+filepath.Join(home, "kit"),
+				"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))
 			env.Vars = append(env.Vars, extra...)
 			return os.MkdirAll(home, 0o755)
 		},
 	}
 }
 
-// forWindows returns the variables without which programs on Windows find neither the home nor each other.
-// Paths that scripts put into files have forward slashes, which Windows takes too, and which are no escapes.
-func forWindows(work, home string) []string {
-	return []string{
-		"WORK=" + filepath.ToSlash(work),
-		"HOME=" + filepath.ToSlash(home),
-		"USERPROFILE=" + home,
-		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"),
-		"LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),
-		"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
-		"COMSPEC=" + os.Getenv("COMSPEC"),
-		"PATHEXT=" + os.Getenv("PATHEXT"),
+// Environment returns the variables of a user who has an empty home, and the folder bin first on the PATH.
+func Environment(home, bin string) []string {
+	variables := []string{
+		"HOME=" + filepath.ToSlash(home), "PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
+	if runtime.GOOS != "windows" {
+		return variables
+	}
+	// Without these, programs on Windows find neither the home nor each other.
+	return append(variables,
+		"USERPROFILE="+home,
+		"APPDATA="+filepath.Join(home, "AppData", "Roaming"),
+		"LOCALAPPDATA="+filepath.Join(home, "AppData", "Local"),
+		"SYSTEMROOT="+os.Getenv("SYSTEMROOT"),
+		"COMSPEC="+os.Getenv("COMSPEC"),
+		"PATHEXT="+os.Getenv("PATHEXT"),
+	)
 }

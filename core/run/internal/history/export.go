@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -62,15 +61,10 @@ func (r Repository) TakeBack(dir string) error {
 	return err
 }
 
-// IgnoredUnlike lists the files and folders that git ignores here, but for packages, and for the files that another
-// checkout has just so.
-func (r Repository) IgnoredUnlike(other string) ([]string, error) {
+// IgnoredButPackages lists the files and folders that git ignores here, but for installed packages.
+func (r Repository) IgnoredButPackages() ([]string, error) {
 	ignored, err := r.ignored()
-	return slices.DeleteFunc(ignored, func(name string) bool {
-		own, ownErr := os.ReadFile(filepath.Join(r.Top, name))
-		others, othersErr := os.ReadFile(filepath.Join(other, name))
-		return isPackages(name) || ownErr == nil && othersErr == nil && bytes.Equal(own, others)
-	}), err
+	return slices.DeleteFunc(ignored, isPackages), err
 }
 
 func removeLinks(dir string, depth int) {
