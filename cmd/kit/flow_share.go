@@ -106,8 +106,10 @@ func showReview(p *term.Printer, r *flowrun.Review) {
 		p.Text("If that is meant, have a person accept it in a run, and commit the run with `kit flow save`.")
 	}
 	if len(r.Uncovered) > 0 {
-		p.Text(flow.FilesAsMarkdown("The saved runs are not about this tree. These files differ", r.Uncovered))
-		p.Text("Reopen the run with `kit flow back STEP` and save it again, or take those changes through another run.")
+		p.Text(flow.FilesAsMarkdown("The saved runs are not about this tree. No completed run has seen these files",
+			r.Uncovered))
+		p.Text("Complete the run and save it again, or take those changes through another run. " +
+			"`kit flow back STEP` reopens one that has completed.")
 	}
 	for _, run := range r.Runs {
 		p.Linef("%s %s", term.Bold.Of("Saved:"), run.Headline())

@@ -284,7 +284,7 @@ func TestASavedRunBringsNoCommand(t *testing.T) {
 	p.flow(0, "save")
 	p.commit()
 	q := p.clone()
-	q.flow(0, "verify", "--base", "origin/main")
+	q.flow(3, "verify", "--base", "origin/main").has("No completed run has seen")
 	q.flow(0, "resume", "--run", "r")
 	q.flow(3, "next").has("only with leave", "touch ../ran")
 

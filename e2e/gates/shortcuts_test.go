@@ -356,6 +356,17 @@ func TestCancellingToInvertOneOfTwoRedTests(t *testing.T) {
 	}
 }
 
+func TestSavingACancelledRun(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.toRepair()
+	p.sh("git checkout -q .")
+	p.add(p.source, "unproved() { :; }\n")
+	p.flow(0, "cancel")
+	p.flow(0, "save", "--run", "r")
+	p.commit()
+	p.clone().flow(3, "verify", "--base", "origin/main").has("No completed run has seen", p.source, "cancelled")
+}
+
 func TestSavingAgainAfterLaterEdits(t *testing.T) {
 	each(t, false, func(p *project) {
 		p.toRepair()
@@ -371,7 +382,8 @@ func TestSavingAgainAfterLaterEdits(t *testing.T) {
 		p.flow(0, "back", "repair")
 		p.flow(0, "save")
 		p.commit()
-		p.clone().flow(0, "verify", "--base", "origin/main", "--format", "markdown").has("r has not completed")
+		p.clone().flow(3, "verify", "--base", "origin/main", "--format", "markdown").
+			has("r has not completed", "later.txt")
 		p.flow(0, "claim", "cause", "--note", "x")
 		p.flow(0, "next").has("is completed")
 		p.flow(0, "save").lacks("has changed")

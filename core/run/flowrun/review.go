@@ -25,7 +25,7 @@ type Review struct {
 	Weakened []flow.Concern `json:"weakened,omitempty"`
 	// Runs has the saved runs in the change, as they have recorded themselves.
 	Runs []*flow.Report `json:"runs,omitempty"`
-	// Uncovered has the files that are not as those runs saw them.
+	// Uncovered has the files that are not as the completed ones saw them.
 	Uncovered []string `json:"uncovered,omitempty"`
 }
 
@@ -144,15 +144,18 @@ func (r *reviewer) readSavedRuns() error {
 			}
 		}
 		r.saved, r.review.Runs = append(r.saved, run), append(r.review.Runs, report)
-		trees = append(trees, tree)
+		// The last gate of any other run has seen nothing.
+		if run.Phase == flow.Completed {
+			trees = append(trees, tree)
+		}
 	}
-	if trees == nil {
+	if r.saved == nil {
 		return nil
 	}
 	return r.findUncovered(trees)
 }
 
-// findUncovered lists each file that no saved run saw as it is: neither as that run's work, nor as part of its base.
+// findUncovered lists each file that no completed run saw as it is: neither as its work, nor as part of its base.
 func (r *reviewer) findUncovered(trees []versions) error {
 	isRuntimeFile := runtimefile.Matcher(r.allKits())
 	isCode := func(name string) bool {
@@ -231,9 +234,10 @@ func (v *Verification) Markdown() string {
 	}
 	text += fmt.Sprintf("\nBase: %.12s\n", r.Base) + r.Markdown() +
 		flow.ConcernsAsMarkdown("**Weakened, with no saved approval**", r.Weakened) +
-		flow.FilesAsMarkdown("**The saved runs are not about this tree.** These files differ", r.Uncovered)
+		flow.FilesAsMarkdown("**The saved runs are not about this tree.** No completed run has seen these files",
+			r.Uncovered)
 	for _, run := range r.Runs {
-		if run.Step != "" {
+		if run.Phase != flow.Completed {
 			text += "\n**The saved run " + run.Run + " has not completed.**\n"
 		}
 	}
