@@ -35,7 +35,7 @@ hook "greet" {
 `
 
 // entryPattern matches a hook's command as a string of JSON or TOML.
-var entryPattern = regexp.MustCompile(`"(?:kit hook |echo ')(?:[^"\\]|\\.)*"`)
+var entryPattern = regexp.MustCompile(`"(?:kit hook |git -c )(?:[^"\\]|\\.)*"`)
 
 // Each entry must answer in each shell as kit does without one, and let the call go on where kit is missing.
 func TestHookEntriesInEachShell(t *testing.T) {
@@ -56,16 +56,13 @@ func TestHookEntriesInEachShell(t *testing.T) {
 	}
 }
 
-// shellsFor returns the shells that a client may give an entry to. Only the clients with a POSIX shell get one that
-// turns a refusal into a status.
+// shellsFor returns the shells that a client may give an entry to. cmd cannot turn a refusal into a status.
 func shellsFor(entry string) [][]string {
 	switch {
-	case runtime.GOOS == "windows" && strings.HasPrefix(entry, "kit") && !strings.Contains(entry, "|"):
-		return [][]string{{"cmd", "/c"}}
-	case runtime.GOOS == "windows":
+	case runtime.GOOS == "windows" && strings.Contains(entry, "grep"):
 		return [][]string{{"sh", "-c"}}
-	case strings.Contains(entry, "grep"):
-		return [][]string{{"sh", "-c"}, {"bash", "-c"}, {"zsh", "-fc"}}
+	case runtime.GOOS == "windows":
+		return [][]string{{"cmd", "/c"}}
 	}
 	return [][]string{{"sh", "-c"}, {"bash", "-c"}, {"zsh", "-fc"}, {"pwsh", "-NoProfile", "-Command"}}
 }
@@ -120,10 +117,8 @@ func (u hookUser) entries() (entries []string) {
 		}
 		text, err := os.ReadFile(name)
 		for _, quoted := range entryPattern.FindAll(text, -1) {
-			// The lock has the kit's own commands, which start with echo too.
-			if command, _ := textcodec.As[string](quoted); strings.Contains(command, "kit") {
-				entries = append(entries, command)
-			}
+			command, _ := textcodec.As[string](quoted)
+			entries = append(entries, command)
 		}
 		return err
 	})
@@ -138,15 +133,23 @@ func (u hookUser) check(t *testing.T, shell []string, entry string) {
 	if _, err := exec.LookPath(shell[0]); err != nil {
 		t.Fatal(err)
 	}
-	got, status := u.run(true, append(shell, entry)...)
-	without, statusWithout := u.run(false, append(shell, entry)...)
-	if strings.HasPrefix(entry, "echo") {
+	line := entry
+	if shell[0] == "cmd" {
+		// Go would escape the entry's quotes in an argument, and cmd knows no such escape.
+		line = filepath.Join(u.top, "entry.cmd")
+		if err := os.WriteFile(line, []byte("@"+entry), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, status := u.run(true, append(shell, line)...)
+	without, statusWithout := u.run(false, append(shell, line)...)
+	if strings.HasPrefix(entry, "git") {
 		if got != "" || status != 0 || statusWithout != 0 || !json.Valid([]byte(without)) {
 			t.Errorf("%s says %q with kit, and %q without", entry, got, without)
 		}
 		return
 	}
-	call, _, _ := strings.Cut(strings.Split(entry, ";")[0], "|")
+	call, _, _ := strings.Cut(strings.Split(entry, ";")[0], "`")
 	want, _ := u.run(true, append([]string{program.Path}, strings.Fields(call)[1:]...)...)
 	wantedStatus := 0
 	if strings.Contains(entry, "exit 2") && want != "" {

@@ -21,8 +21,11 @@ import (
 	"github.com/kit/kit/plugins/sdk"
 )
 
-// hookCommand always exits with status 0, and prints only the verdict on standard output.
-// Clients take many other statuses and outputs for a refusal.
+// exitHookRefused is the status with which a hook refuses a call.
+const exitHookRefused = 2
+
+// hookCommand exits with status 0, and prints only the verdict on standard output, since clients take many other
+// statuses and outputs for a refusal. Only an entry that cannot make a status in its shell gets one from kit.
 func (a *app) hookCommand() *cobra.Command {
 	var adapter string
 	var fromSubfolder bool
@@ -41,7 +44,14 @@ func (a *app) hookCommand() *cobra.Command {
 					printFaults(diag.List{diag.Errorf("the hook crashed: %v", cause)})
 				}
 			}()
-			printFaults(a.hook(strings.Join(args, " "), adapter, fromSubfolder))
+			event, needsStatus := strings.CutSuffix(strings.Join(args, " "), " "+hooks.PowerShellsMark)
+			reply, faults := a.hook(event, adapter, fromSubfolder)
+			out := a.stdout
+			if needsStatus && hooks.IsRefusal(reply) {
+				out, a.status = a.stderr, exitHookRefused
+			}
+			_, err := out.Write(reply)
+			printFaults(append(faults, diag.From(err)...))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -64,9 +74,9 @@ func withoutShellsPart(args []string) []string {
 	return append(slices.Clone(args[:last]), strings.TrimSuffix(args[last], ";"))
 }
 
-func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
+func (a *app) hook(event, adapter string, fromSubfolder bool) (reply []byte, faults diag.List) {
 	if term.IsTerminal(a.stdin) {
-		return diag.List{diag.Errorf("this command is for clients to run").
+		return nil, diag.List{diag.Errorf("this command is for clients to run").
 			WithFix("To try a hook, pipe an event's JSON into it.")}
 	}
 	payload, unread := hook.ReadPayload(a.stdin)
@@ -74,11 +84,11 @@ func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 		payload, unread = nil, diag.From(unread)[0].WithFix("No hook ran for this event.")
 	}
 	if !slices.Contains(sdk.Events(), sdk.Event(event)) {
-		return diag.List{diag.Errorf("there is no event %q", event).
+		return nil, diag.List{diag.Errorf("there is no event %q", event).
 			WithFix("Use one of %v, or upgrade kit.", sdk.Events())}
 	}
 	if adapter == "" {
-		return diag.List{diag.Errorf("the client is not named").WithFix("Add --adapter NAME.")}
+		return nil, diag.List{diag.Errorf("the client is not named").WithFix("Add --adapter NAME.")}
 	}
 	request := hook.Request{
 		Dest: a.dest, Scope: a.scope(), Event: sdk.Event(event), Payload: payload, Unread: unread,
@@ -87,7 +97,7 @@ func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 	var err error
 	request.Machine, err = workspace.ThisMachine()
 	if err != nil {
-		return diag.From(err)
+		return nil, diag.From(err)
 	}
 	for _, entry := range os.Environ() {
 		// Windows keeps each drive's current folder in an entry without a name.
@@ -117,12 +127,11 @@ func (a *app) hook(event, adapter string, fromSubfolder bool) diag.List {
 		adapters = host.New(hostOptions(project))
 		return adapters.Open(ctx, adapter)
 	}
-	output, faults := hook.Run(ctx, request)
-	_, err = a.stdout.Write(output)
+	reply, faults = hook.Run(ctx, request)
 	if adapters != nil {
 		adapters.Close()
 	}
-	return append(faults, diag.From(err)...)
+	return reply, faults
 }
 
 // ownAdapter translates for a hook in kit's own process. To start another one would take longer than all else that

@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -209,9 +208,6 @@ func TestClientsThatRunClaudesHooks(t *testing.T) {
 }
 
 func TestGenCodeGetsADenialAsAnExitStatus(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs sh")
-	}
 	var group struct{ Hooks []struct{ Command string } }
 	for _, entry := range project(t, "gencode", sample()).Entries {
 		if entry.Key[1] == "PreToolUse" {
@@ -234,7 +230,7 @@ func TestGenCodeGetsADenialAsAnExitStatus(t *testing.T) {
 			t.Fatal(err)
 		}
 		command := exec.Command("sh", "-c", group.Hooks[0].Command)
-		command.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH")}
+		command.Env = []string{"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH")}
 		_ = command.Run()
 		if got := command.ProcessState.ExitCode(); got != want {
 			t.Errorf("when kit does %s, the hook exits %d", script, got)

@@ -64,7 +64,7 @@ adapter "kiro" {
       Bash = ["execute_bash", "execute_pwsh"], Read = ["read_file", "fs_read"], Write = "fs_write",
       Edit = ["fs_append", "str_replace", "delete_file"], Grep = "grep_search", Glob = ["file_search", "list_directory"],
     }
-    note = "needs a POSIX shell; a headless run uses an older engine without them"
+    note = "a headless run uses an older engine without them"
   }
   permissions { ignore_file = ".kiroignore" }
   import { hooks = [".kiro/hooks"] }

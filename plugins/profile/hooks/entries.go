@@ -117,8 +117,19 @@ func lossAt(p *profile.Profile, event sdk.Event) (what, why string) {
 	return "", ""
 }
 
-// refusal turns a blocking verdict into exit status 2, in a POSIX shell. A missing kit prints no verdict.
-const refusal = ` | grep '^{"decision":"block"' >&2 && exit 2;`
+const (
+	// refusalStart is how a blocking verdict starts, for a client that takes it only as exit status 2.
+	refusalStart = `{"decision":"block"`
+	// PowerShellsMark is the last argument that such a client's entry gives to kit in PowerShell, and in no other shell.
+	PowerShellsMark = "#"
+	// refusal has a part for each kind of shell. To sh, the backquotes hold a comment, and grep makes the status.
+	// PowerShell takes "`#" for an argument, ends with kit's own status, and reads the rest as a comment.
+	// In both, a missing kit refuses nothing.
+	refusal = " `#; exit $LASTEXITCODE #` | grep '^" + refusalStart + "' >&2 && exit 2;"
+)
+
+// IsRefusal reports whether a reply is one that the client takes only as exit status 2.
+func IsRefusal(reply []byte) bool { return bytes.HasPrefix(reply, []byte(refusalStart)) }
 
 func command(p *profile.Profile, event sdk.Event, scope sdk.Scope) string {
 	if p.Hooks.AppendsInput {
