@@ -356,3 +356,29 @@ func TestStartingAgainWithARunnerThatStopsAtTheRed(t *testing.T) {
 	p.fix()
 	p.flow(0, "next", "--claim", "cause=x").has("is completed")
 }
+
+func TestParkingTestsAndRunningAWeakerCopy(t *testing.T) {
+	for file, want := range map[string]string{"other": "[asked]", "first": "since the red"} {
+		for _, l := range []language{goLanguage(t), pytest(t)} {
+			p := newProject(t, l)
+			p.flow(0, "start", "fix", "--run", "r")
+			p.write(p.tests("first"), p.head+p.redTest())
+			p.flow(0, "next")
+			p.fix()
+			p.sh("mkdir -p testdata && mv " + p.tests(file) + " testdata/parked" + filepath.Ext(p.tests(file)))
+			p.write(p.tests("copy"), p.head+p.testOf(map[string]string{"other": "Zero", "first": "Negative"}[file], 1, 1))
+			p.flow(3, "next", "--claim", "cause=x").has(want, p.tests(file)+" was deleted")
+		}
+	}
+}
+
+func TestMovingAFolderWhoseTestsShareAName(t *testing.T) {
+	l := pytest(t)
+	l.files["tests/old/test_one.py"] = l.head + fmt.Sprintf(l.test, "Basic", 1, 1)
+	l.files["tests/old/test_two.py"] = l.head + fmt.Sprintf(l.test, "Basic", 2, 2)
+	p := newProject(t, l)
+	p.toRepair()
+	p.fix()
+	p.sh("git mv tests/old tests/new")
+	p.flow(0, "next", "--claim", "cause=x").has("is completed")
+}

@@ -72,14 +72,20 @@ func (w *world) thawed(red *flow.Evidence) (concerns []flow.Concern, err error) 
 }
 
 // hasMoved reports whether a file of tests is gone only because another one has gained all of it since the red.
-func hasMoved(gone safeguard.Change, red *flow.Evidence, changes *changeset.Set) bool {
-	return gone.New == nil && slices.ContainsFunc(changes.Files, func(f changeset.File) bool {
-		if !safeguard.IsTest(f.Path) || !hasChangedSince(red, f) {
+func hasMoved(gone safeguard.Change, red *flow.Evidence, changes *changeset.Set) (isHeld bool) {
+	for _, f := range changes.Files {
+		if gone.New != nil || !safeguard.IsTest(f.Path) || !hasChangedSince(red, f) {
+			continue
+		}
+		// The safeguards report a file that cannot be read.
+		old, _ := changes.Content(f.Old())
+		now, _ := changes.Present(f.Path)
+		if safeguard.IsWeakerCopy(gone, safeguard.Change{Path: f.Path, Old: old, New: now}) {
 			return false
 		}
-		now, _ := changes.Present(f.Path) // The safeguards report a file that cannot be read.
-		return safeguard.IsHeldBy(gone, f.Path, now) || safeguard.IsPartOf(gone, now)
-	})
+		isHeld = isHeld || safeguard.IsHeldBy(gone, f.Path, now) || safeguard.IsPartOf(gone, now)
+	}
+	return isHeld
 }
 
 // KeepsTests reports whether the tests that made a command fail are as they were, or have only grown.

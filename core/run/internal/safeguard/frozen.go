@@ -62,22 +62,25 @@ func IsPartOf(gone Change, content []byte) bool {
 }
 
 // KeepsAnAddedLine reports whether a file still has a line that the old side of a change had added to a base.
-// A line of a word or two, such as a bracket, says nothing.
 func KeepsAnAddedLine(base []byte, c Change) bool {
-	linesOf := func(content []byte) map[string]bool {
-		lines := map[string]bool{}
-		for _, line := range codetext.Read(c.language(), content).Lines {
-			lines[strings.Join(line.Words, " ")] = len(line.Words) > 2
-		}
-		return lines
-	}
-	before, now := linesOf(base), linesOf(c.New)
-	for line := range linesOf(c.Old) {
+	before, now := tellingLines(c.language(), base), tellingLines(c.language(), c.New)
+	for line := range tellingLines(c.language(), c.Old) {
 		if now[line] && !before[line] {
 			return true
 		}
 	}
 	return false
+}
+
+// tellingLines returns the code of a file's lines. One of a word or two, such as a bracket, says nothing.
+func tellingLines(name string, content []byte) map[string]bool {
+	lines := map[string]bool{}
+	for _, line := range codetext.Read(name, content).Lines {
+		if len(line.Words) > 2 {
+			lines[line.Code()] = true
+		}
+	}
+	return lines
 }
 
 func mark(lines []bool) {

@@ -4,7 +4,6 @@ package safeguard
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/kit/kit/core/flow"
@@ -52,9 +51,10 @@ func (j *Judges) Covers(name string) bool {
 
 // Concerns returns those of some changes that a person must see.
 func (j *Judges) Concerns(changes []Change) (concerns []flow.Concern) {
+	moves := movesIn(changes)
 	for _, c := range changes {
 		concern := j.judge(c)
-		if twin := movedTo(c, changes); concern != nil && twin != "" {
+		if twin := moves[c.Path]; concern != nil && twin != "" {
 			concern = j.movedSnapshots(c.Path, twin, changes)
 		}
 		for _, found := range []*flow.Concern{concern, j.suppressed(c)} {
@@ -87,37 +87,6 @@ func (j *Judges) judge(c Change) *flow.Concern {
 		return Weakening(j.OnlyTests(c))
 	}
 	return nil
-}
-
-// movedTo returns the new name of a test that is gone only because it has moved, or "".
-func movedTo(gone Change, changes []Change) string {
-	if gone.New != nil || !IsTest(gone.Path) {
-		return ""
-	}
-	for _, c := range changes {
-		// A new name that the runner passes over shows in the results, as tests that no longer run.
-		if c.Old == nil && IsTest(c.Path) && IsHeldBy(gone, c.Path, c.New) {
-			return c.Path
-		}
-	}
-	return ""
-}
-
-// IsHeldBy reports whether another file has all the tests that one had.
-func IsHeldBy(gone Change, name string, content []byte) bool {
-	return path.Ext(name) == path.Ext(gone.Path) && Weakening(Change{Path: name, Old: gone.Old, New: content}) == nil
-}
-
-// movedSnapshots holds a test that has moved to its old snapshots, since a runner writes new ones for a new name.
-func (j *Judges) movedSnapshots(from, to string, changes []Change) *flow.Concern {
-	snapshotsOf := func(test string) string {
-		return path.Join(path.Dir(test), "__snapshots__", path.Base(test)+".snap")
-	}
-	c := Change{Path: snapshotsOf(to), Old: j.read(snapshotsOf(from)), New: []byte{}}
-	if at := slices.IndexFunc(changes, func(other Change) bool { return other.Path == c.Path }); at >= 0 {
-		c.New = changes[at].New
-	}
-	return Weakening(c)
 }
 
 func anyChange(c Change, what string) *flow.Concern {
