@@ -18,6 +18,7 @@ import (
 func TestBuiltInAdaptersConform(t *testing.T) {
 	for _, name := range clients.Names() {
 		t.Run(name, func(t *testing.T) {
+			system.SkipMostScenarios(t, name)
 			t.Parallel()
 			cmd := exec.Command(program.Path, "adapter", "test", name)
 			cmd.Dir = t.TempDir()

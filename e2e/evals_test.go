@@ -9,6 +9,7 @@ import (
 
 	"github.com/kit/kit/core/author/evals"
 	"github.com/kit/kit/core/author/evals/script"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 	"github.com/kit/kit/kits"
 )
@@ -17,6 +18,7 @@ import (
 func TestEvals(t *testing.T) {
 	for _, id := range kits.IDs() {
 		t.Run(id, func(t *testing.T) {
+			system.SkipMostScenarios(t, id)
 			t.Parallel()
 			dir := filepath.Join(program.Root(), "kits", id)
 			out, err := exec.Command(program.Path, "test", dir, "--format", "json").Output()

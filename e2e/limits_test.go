@@ -121,6 +121,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"branches":        {template("{{if 0}}" + times("{{else if 0}}", 300_000)), deep},
 	} {
 		t.Run(name, func(t *testing.T) {
+			system.SkipMost(t, name)
 			t.Parallel()
 			m := newMachine(t)
 			m.Write("../big/kit.hcl", header)

@@ -36,6 +36,11 @@ func scriptParams(dir string) testscript.Params {
 		}
 		return !system.IsWine(), nil
 	}
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		system.SkipMostScenarios(env.T(), filepath.Base(env.WorkDir))
+		return setup(env)
+	}
 	params.Cmds["conforms"] = conforms
 	params.Cmds["stored"] = stored
 	return params

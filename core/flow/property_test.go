@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kit/kit/core/flow"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk/textcodec"
 )
 
@@ -376,8 +377,9 @@ func TestRandomRunsKeepThePromises(t *testing.T) {
 			t.Fatalf("the replay gives\n%s\nand the run\n%s", got, want)
 		}
 	})
-	if completed < 100 || seen[flow.EventExhausted] < 20 || seen[flow.EventApproved] < 20 ||
-		seen[flow.EventAccepted] < 20 || seen[flow.EventReopened] < 20 || passCounts[0] < 20 || passCounts[3] < 20 {
+	rarest := min(seen[flow.EventExhausted], seen[flow.EventApproved], seen[flow.EventAccepted],
+		seen[flow.EventReopened], passCounts[0], passCounts[3])
+	if completed < 100 || rarest < 20/system.Stride() {
 		t.Errorf("the runs explore too little: %d completed, with the events %v and the passes %v",
 			completed, seen, passCounts)
 	}

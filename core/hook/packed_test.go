@@ -17,6 +17,7 @@ import (
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/internal/toolmatch"
 	"github.com/kit/kit/core/kit"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/pack"
 	"github.com/kit/kit/plugins/profile/packing"
@@ -105,7 +106,7 @@ func TestAPackedFilterTakesEachLineThatKitsTakes(t *testing.T) {
 		"`,`a`,\n,\\\n,\t,\r\n, ", ",")
 	var calls []sentCall
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 6000 {
+	for range 6000 / system.Stride() {
 		var line string
 		for range 1 + random.IntN(8) {
 			// The first few pieces come more often, so that many lines hold the command.

@@ -1,5 +1,3 @@
-//go:build unix
-
 package host
 
 import (
@@ -10,11 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/wire"
 )
@@ -25,7 +25,7 @@ var roles = map[string]func(){
 	"kit":   actAsKit,
 }
 
-// TestMain also makes the test binary a third-party adapter, under a link named kit-adapter-NAME.
+// TestMain also makes the test binary a third-party adapter, under the name kit-adapter-NAME.
 func TestMain(m *testing.M) {
 	if role, ok := roles[os.Args[len(os.Args)-1]]; ok {
 		role()
@@ -40,11 +40,12 @@ func TestMain(m *testing.M) {
 		fmt.Print("a | banner\n" + strings.Repeat("x", 1<<20) + " and no line end, 1")
 	case "deaf":
 		// It watches a pipe that never ends, and not its lifeline.
-		var ends [2]int
-		_ = syscall.Pipe(ends[:])
-		lifeline := os.Stdin
-		defer lifeline.Close()
-		os.Stdin = os.NewFile(uintptr(ends[0]), "endless")
+		endless, writer, _ := os.Pipe()
+		defer writer.Close()
+		defer os.Stdin.Close()
+		os.Stdin = endless
+	case "silent":
+		time.Sleep(time.Hour)
 	case "misnamed":
 		name = "other"
 	}
@@ -153,21 +154,22 @@ func setup(t testing.TB, names ...string) (*Host, string) {
 	t.Helper()
 	bin := t.TempDir()
 	for _, name := range names {
-		check(t, os.Symlink(self(t), filepath.Join(bin, Prefix+name)))
+		place(t, fileOf(bin, name))
 	}
 	h := New(Options{
 		Self: []string{self(t), "serve"}, Builtins: []string{"copier", "good", "hangs", "panics", "undescribed"},
 		Home: t.TempDir(), Workspace: t.TempDir(),
 	})
-	temp, err := os.MkdirTemp("/tmp", "kit-test")
+	temp, err := os.MkdirTemp(socketParent(), "kit-test")
 	check(t, err)
 	t.Setenv("TMPDIR", temp)
+	t.Setenv("TMP", temp)
 	t.Setenv("PATH", bin)
 	t.Cleanup(func() {
 		processes := h.processes
 		h.Close()
 		for _, p := range processes {
-			if started := p.child.cmd.Process; started != nil && running(started.Pid) {
+			if p.child.cmd.Process != nil && p.child.cmd.ProcessState == nil {
 				t.Errorf("%s is still running", p.child.Name())
 			}
 		}
@@ -178,10 +180,35 @@ func setup(t testing.TB, names ...string) (*Host, string) {
 	return h, bin
 }
 
+// fileOf returns the path of an adapter's program in a folder.
+func fileOf(dir, name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(dir, Prefix+name)
+}
+
+// place gives the test binary another name.
+func place(t testing.TB, file string) {
+	t.Helper()
+	if runtime.GOOS != "windows" {
+		check(t, os.Symlink(self(t), file))
+		return
+	}
+	content, err := os.ReadFile(self(t))
+	check(t, err)
+	check(t, os.WriteFile(file, content, 0o755))
+}
+
 func script(t *testing.T, dir, name, text string) string {
 	t.Helper()
-	path := filepath.Join(dir, name)
-	check(t, os.MkdirAll(dir, 0o755))
+	system.SkipOnWindows(t, "adapters that are shell scripts")
+	return write(t, filepath.Join(dir, name), text)
+}
+
+func write(t *testing.T, path, text string) string {
+	t.Helper()
+	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	check(t, os.WriteFile(path, []byte(text), 0o755))
 	return path
 }
@@ -200,15 +227,25 @@ func project(t *testing.T, h *Host, name string) (*sdk.Result, error) {
 
 // running does not count an orphan that has ended and waits to be collected.
 func running(pid int) bool {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }()
+	if runtime.GOOS == "windows" {
+		return true
+	}
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
+	return process.Signal(syscall.Signal(0)) == nil && !strings.Contains(string(stat), ") Z ")
 }
 
 func wantEnded(t *testing.T, pid int) {
 	t.Helper()
 	for deadline := time.Now().Add(10 * time.Second); running(pid); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
+			if process, err := os.FindProcess(pid); err == nil {
+				_ = process.Kill()
+			}
 			t.Fatalf("process %d is still running", pid)
 		}
 	}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package host
 
 import (
@@ -10,10 +8,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -95,16 +93,14 @@ func TestDescriptionsAreChecked(t *testing.T) {
 }
 
 func TestStartHasADeadline(t *testing.T) {
-	h, bin := setup(t)
-	script(t, bin, Prefix+"silent", "#!/bin/sh\n/bin/sleep 3600\n")
+	h, _ := setup(t, "silent")
 	h.deadlines.start = 100 * time.Millisecond
 	_, err := h.Open(t.Context(), "silent")
 	wantError(t, err, `adapter "silent" did not start: no answer in time: the limit is 100ms`)
 }
 
 func TestCloseEndsAStartThatTheCallerGaveUpOn(t *testing.T) {
-	h, bin := setup(t)
-	script(t, bin, Prefix+"silent", "#!/bin/sh\n/bin/sleep 3600\n")
+	h, _ := setup(t, "silent")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := h.Open(ctx, "silent")
@@ -128,7 +124,9 @@ func TestAdaptersGetNoneOfTheEnvironment(t *testing.T) {
 		check(t, err)
 		for line := range strings.Lines(string(result.Files[0].Data)) {
 			variable, _, _ := strings.Cut(line, "=")
-			if !strings.HasPrefix(variable, "PLUGIN_") && variable != "KIT_ADAPTER" && variable != "GOCOVERDIR" {
+			isNeeded := strings.HasPrefix(variable, "PLUGIN_") ||
+				slices.Contains([]string{"KIT_ADAPTER", "GOCOVERDIR", "SYSTEMROOT"}, variable)
+			if !isNeeded {
 				t.Errorf("%s sees %s", name, line)
 			}
 		}
@@ -144,23 +142,6 @@ func TestAnyTemporaryFolderWorks(t *testing.T) {
 		_, err := project(t, h, "good")
 		check(t, err)
 	}
-}
-
-func TestCloseEndsStoppedAdaptersAndTheirChildren(t *testing.T) {
-	h, _ := setup(t, "spawns", "deaf")
-	result, err := project(t, h, "spawns")
-	check(t, err)
-	grandchild, err := strconv.Atoi(string(result.Files[0].Data))
-	check(t, err)
-	deaf, stopped := open(t, h, "deaf").process.child.cmd.Process, open(t, h, "good").process.child.cmd.Process
-	check(t, stopped.Signal(syscall.SIGSTOP))
-
-	h.Close()
-	for _, pid := range []int{grandchild, deaf.Pid, stopped.Pid} {
-		wantEnded(t, pid)
-	}
-	_, err = h.Open(t.Context(), "good")
-	wantError(t, err, "shutting down")
 }
 
 func TestNothingOutlivesAKilledKit(t *testing.T) {

@@ -1,27 +1,28 @@
-//go:build unix
-
 package host
 
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 const idle = "#!/bin/sh\n"
 
 func TestSearchOrder(t *testing.T) {
 	h, bin := setup(t, "good", "both", "on-path", "Bad_Name")
-	installed := script(t, h.installDir(), Prefix+"both", idle)
+	installed := write(t, fileOf(h.installDir(), "both"), idle)
 	check(t, os.WriteFile(filepath.Join(bin, Prefix+"no-bit"), nil, 0o644))
 
 	if got, want := h.Names(), append(slices.Clone(h.options.Builtins), "both", "on-path"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for name, want := range map[string]string{
-		"good": self(t), "both": installed, "on-path": filepath.Join(bin, Prefix+"on-path"),
+		"good": self(t), "both": installed, "on-path": fileOf(bin, "on-path"),
 	} {
 		if got, err := h.Locate(name); got != want || err != nil {
 			t.Errorf("%s: got %s, %v", name, got, err)
@@ -41,25 +42,25 @@ func TestNoAdapterComesFromTheWorkspace(t *testing.T) {
 		"PATH": func(t *testing.T, _ *Host, inside, _ string) { t.Setenv("PATH", inside) },
 		"relative PATH": func(t *testing.T, _ *Host, inside, _ string) {
 			t.Chdir(inside)
-			t.Setenv("PATH", ".::../adapters")
+			t.Setenv("PATH", strings.Join([]string{".", "", "../adapters"}, string(os.PathListSeparator)))
 		},
 		"linked folder": func(t *testing.T, _ *Host, inside, outside string) {
-			check(t, os.Symlink(inside, filepath.Join(outside, "link")))
+			system.Symlink(t, inside, filepath.Join(outside, "link"))
 			t.Setenv("PATH", filepath.Join(outside, "link"))
 		},
 		"linked file": func(t *testing.T, _ *Host, inside, outside string) {
-			check(t, os.Symlink(filepath.Join(inside, Prefix+"planted"), filepath.Join(outside, Prefix+"planted")))
+			system.Symlink(t, fileOf(inside, "planted"), fileOf(outside, "planted"))
 		},
 		"link to a program outside": func(t *testing.T, _ *Host, inside, _ string) {
-			check(t, os.Remove(filepath.Join(inside, Prefix+"planted")))
-			check(t, os.Symlink(self(t), filepath.Join(inside, Prefix+"planted")))
+			check(t, os.Remove(fileOf(inside, "planted")))
+			system.Symlink(t, self(t), fileOf(inside, "planted"))
 			t.Setenv("PATH", inside)
 		},
 		"KIT_HOME": func(_ *testing.T, h *Host, _, _ string) { h.options.Home = h.options.Workspace },
 	} {
 		t.Run(route, func(t *testing.T) {
 			h, outside := setup(t)
-			inside := filepath.Dir(script(t, filepath.Join(h.options.Workspace, "adapters"), Prefix+"planted", idle))
+			inside := filepath.Dir(write(t, fileOf(filepath.Join(h.options.Workspace, "adapters"), "planted"), idle))
 			arrange(t, h, inside, outside)
 			if found, err := h.Locate("planted"); err == nil || slices.Contains(h.Names(), "planted") {
 				t.Errorf("found %s", found)
@@ -81,6 +82,9 @@ func TestScriptsGetOnlyTheirInterpreterOnPath(t *testing.T) {
 func TestInstallPinsTheChecksum(t *testing.T) {
 	h, bin := setup(t, "third", "good")
 	wrapper := func(name string) string {
+		if runtime.GOOS == "windows" {
+			return fileOf(bin, name)
+		}
 		return script(t, t.TempDir(), "build-output", "#!/bin/sh\nexec '"+filepath.Join(bin, Prefix+name)+"'\n")
 	}
 	done, err := Install(t.Context(), h.options, wrapper("third"))
@@ -91,7 +95,7 @@ func TestInstallPinsTheChecksum(t *testing.T) {
 
 	_, err = Install(t.Context(), h.options, wrapper("good"))
 	wantError(t, err, `"good" belongs to a built-in adapter`)
-	_, err = Install(t.Context(), h.options, script(t, t.TempDir(), Prefix+"third", idle))
+	_, err = Install(t.Context(), h.options, write(t, fileOf(t.TempDir(), "third"), idle))
 	wantError(t, err, "did not start")
 	_, err = Install(t.Context(), h.options, bin)
 	wantError(t, err, "not an executable file")
@@ -100,7 +104,7 @@ func TestInstallPinsTheChecksum(t *testing.T) {
 		t.Errorf("failed installs left something: %v", entries)
 	}
 
-	script(t, h.installDir(), Prefix+"third", idle)
+	write(t, fileOf(h.installDir(), "third"), idle)
 	_, err = h.Open(t.Context(), "third")
 	wantError(t, err, `adapter "third" has changed since it was installed`, done.SHA256)
 	check(t, os.WriteFile(h.pinFile("third"), []byte(`{"format":2}`), 0o644))

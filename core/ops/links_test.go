@@ -1,16 +1,14 @@
-//go:build unix
-
 package ops_test
 
 import (
 	"fmt"
-	"io/fs"
-	"syscall"
+	"runtime"
 	"testing"
 
 	"github.com/kit/kit/core/internal/digest"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -108,11 +106,18 @@ func TestLinkInThePlaceOfOutputSparesItsTarget(t *testing.T) {
 
 // strayPaths are places that neither an adapter nor a stored file may name.
 func strayPaths(w *opstest.World) []string {
-	w.Link("out", "../outside")
-	return []string{
-		"../outside/secret.md", w.Abs("../outside/secret.md"), ".git/config", ".GIT/config", "a/../.git/config",
-		"out/secret.md", ".kit/lock.json",
+	names := []string{
+		".kit/lock.json", "../outside/secret.md", w.Abs("../outside/secret.md"), ".git/config", ".GIT/config",
+		"a/../.git/config",
 	}
+	if runtime.GOOS == "windows" {
+		names = append(names, `..\outside\secret.md`, `.git\config`, ".git./config", "GIT~1/config")
+	}
+	if system.IsWine() {
+		return names
+	}
+	w.Link("out", "../outside")
+	return append(names, "out/secret.md")
 }
 
 func TestAdaptersStayInTheWorkspace(t *testing.T) {
@@ -139,50 +144,9 @@ func TestEditedRecordStaysInTheWorkspace(t *testing.T) {
 
 func TestJournalFromARepositoryStaysInTheWorkspace(t *testing.T) {
 	w := diskWorld(t)
-	for _, name := range strayPaths(w)[:6] {
+	for _, name := range strayPaths(w)[1:] {
 		const journal = `{"format": 1, "token": "0", "steps": [{"path": %q, "new": %q}]}` + "\n"
 		w.Write(".kit/local/journal", fmt.Sprintf(journal, name, digest.Of([]byte("secret"))))
 		refused(t, w, func() (*ops.Report, error) { return w.Activate() }, "journal is damaged")
 	}
-}
-
-func TestPipeForAStoredFileIsRefused(t *testing.T) {
-	w := diskWorld(t)
-	if err := syscall.Mkfifo(w.Abs(".kit/activation.json"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := w.Activate(); err == nil {
-		t.Error("a pipe passes for the record")
-	}
-}
-
-func TestModesAreKept(t *testing.T) {
-	w := diskWorld(t)
-	wantMode := func(name string, mask, want fs.FileMode) {
-		t.Helper()
-		if got := w.Tree("..")["project/"+name].Mode & mask; got != want {
-			t.Errorf("%s has the mode %v, want %v", name, got, want)
-		}
-	}
-	const settings, script = ".one/settings.json", "skills/plan/run.sh"
-	w.Write(settings, `{"token": "secret", "commands": {"ship": "mine"}}`)
-	w.Write("NOTES.md", "Mine.\n", "../demo/"+script, "#!/bin/sh\n")
-	w.Chmod(settings, 0o600)
-	w.Chmod("NOTES.md", 0o666)
-	w.Chmod("../demo/"+script, 0o755)
-	w.Must(w.Install("../demo"))
-	report := w.Must(w.Kit().Activate(t.Context(), nil, "one", forced))
-	wantMode(settings, fs.ModePerm, 0o600)
-	wantMode(report.Backup+"/"+settings, fs.ModePerm, 0o600)
-	wantMode("NOTES.md", fs.ModePerm, 0o666)
-	wantMode(script, 0o100, 0o100)
-
-	w.Write(script, "#!/bin/sh\r\n")
-	w.Chmod(script, 0o644)
-	w.Must(w.Activate())
-	wantMode(script, 0o100, 0o100)
-	wantFile(t, w, script, "#!/bin/sh\n")
-
-	w.Must(w.Deactivate())
-	wantMode(settings, fs.ModePerm, 0o600)
 }

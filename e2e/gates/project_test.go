@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kit/kit/core/author/evals/script"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/e2e/program"
 )
 
@@ -94,6 +95,7 @@ type project struct {
 }
 
 func newProject(t *testing.T, l language) *project {
+	system.SkipMost(t, t.Name())
 	top := t.TempDir()
 	p := &project{T: t, language: l, dir: filepath.Join(top, "a project"), home: filepath.Join(top, "home")}
 	p.write("../home/.keep", "")

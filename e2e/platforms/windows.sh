@@ -12,6 +12,8 @@ installWine() {
   local zlib=$root/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/zlib1.dll
   cp "$root/usr/x86_64-w64-mingw32/lib/zlib1.dll" "$zlib"
   { printf 'Wine builtin DLL' && head -c 16 /dev/zero; } | dd of="$zlib" bs=1 seek=64 conv=notrunc status=none
+  # Each start of git would read the settings of all fonts.
+  rm -rf "$root/usr/share/fontconfig" "$root/etc/fonts/conf.d"
 }
 
 # conda-forge's git lacks some of its libraries, so one is built from Debian's source. It speaks no HTTP.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 )
@@ -38,7 +39,7 @@ var moreReads = map[string]string{
 
 func TestEachOfManyClientsGetsEachItemOnceOrIsTold(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for round := range 120 {
+	for round := range 120 / system.Stride() {
 		share := []float64{1, 0.1, 0.2, 0.5}[min(round, 1+round%3)]
 		active := slices.DeleteFunc(clients.Names(), func(name string) bool {
 			return reads[name]+moreReads[name] == "" || random.Float64() > share

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,8 +69,11 @@ func (a adapter) check(report *checkup.Report) {
 // Codex ignores an answer for a folder above the repository.
 func trusts(report *checkup.Report, user config) bool {
 	for _, folder := range []string{report.Workspace, report.Checkout, report.Repository} {
-		if answer, ok := user.Projects[folder]; ok {
-			return answer.Trust == "trusted"
+		for _, key := range slices.Sorted(maps.Keys(user.Projects)) {
+			// On Windows, Codex writes the path in lower case. Rel ignores case there.
+			if way, _ := filepath.Rel(key, folder); way == "." {
+				return user.Projects[key].Trust == "trusted"
+			}
 		}
 	}
 	return false

@@ -1,5 +1,3 @@
-//go:build unix
-
 package pack
 
 import (
@@ -11,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/profile/servers"
 	"github.com/kit/kit/plugins/sdk"
@@ -20,9 +19,7 @@ import (
 // fire runs the one entry that a client has for an event, as that client would, and returns what it printed.
 func (p packed) fire(adapter string, event sdk.Event, input string) string {
 	p.Helper()
-	if _, err := exec.LookPath("node"); err != nil {
-		p.Skip("the runner needs Node.js")
-	}
+	system.Need(p, "node")
 	all := targets()
 	c := all[slices.IndexFunc(all, func(c client) bool { return c.adapterName == adapter })]
 	type handler struct{ Command string }

@@ -9,6 +9,7 @@ import (
 	"github.com/kit/kit/core/author/conformance"
 	"github.com/kit/kit/core/host"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/profile"
 	"github.com/kit/kit/plugins/profile/projector"
 	"github.com/kit/kit/plugins/sdk"
@@ -111,6 +112,7 @@ var faults = map[string]struct{ check, note string }{
 func TestFaultyAdaptersFail(t *testing.T) {
 	for name, want := range faults {
 		t.Run(name, func(t *testing.T) {
+			system.SkipMost(t, name)
 			t.Parallel()
 			report := run(t, name)
 			caught := slices.ContainsFunc(report.Checks, func(check conformance.Check) bool {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/author/conformance"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/clients"
 )
 
@@ -56,6 +57,7 @@ func TestNoProfileGivesUnsafeOutput(t *testing.T) {
 		{"commands", "shell = \"!`%s`\"|file = \"@%s\"|argument = \"$%d\"", ""},
 	} {
 		t.Run(c.attributes, func(t *testing.T) {
+			system.SkipMost(t, c.attributes)
 			t.Parallel()
 			report, err := tryFile(t, "adapter \"acme\" {\ntools = { Read = \"read\", Bash = \"shell\" }\n"+
 				c.block+" {\ndir = \".acme/items\"\n"+strings.ReplaceAll(c.attributes, "|", "\n")+"\n}\n}\n")

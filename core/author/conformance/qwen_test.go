@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -67,6 +68,7 @@ var qwens = map[string]qwen{
 func TestUnsafeOutputIsCaught(t *testing.T) {
 	for name, variant := range qwens {
 		t.Run(name, func(t *testing.T) {
+			system.SkipMost(t, name)
 			t.Parallel()
 			report := run(t, name)
 			got := failures(report)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/kit/kit/core/internal/tree"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 // randomFile returns a text with repeated lines and lines that look like a diff's, some bytes, or nil.
@@ -38,7 +39,7 @@ func textOf(f *tree.File) string {
 
 func TestAStoredPatchMakesAndUndoesItsChange(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 2000 {
+	for range 2000 / system.Stride() {
 		name := []string{"a.md", "my notes/é.md"}[random.IntN(2)]
 		from, to := randomFile(random, name), randomFile(random, name)
 		made, err := Make(name, from, to)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func TestAgreesWithRegexp(t *testing.T) {
@@ -19,7 +21,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		^ $ \b \B \s [^a] {2} {0,2} (?m) (?s) (?i) \x{fffd}`)
 	letters := []string{"a", "a", "b", "A", "é", " ", "\n", "\xff"}
 	matched := 0
-	for range 20_000 {
+	for range 20_000 / system.Stride() {
 		pattern := draw(parts, 8)
 		library, wantErr := regexp.Compile(pattern)
 		compiled, err := Compile(pattern)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -99,7 +100,7 @@ func TestNoValuesHideFromTheCount(t *testing.T) {
 		"--- ", "...", "%", "é", "\ufeff", "''", `""`, "|\n",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 10_000 {
+	for range 10_000 / system.Stride() {
 		var start strings.Builder
 		for range 1 + random.IntN(9) {
 			start.WriteString(pieces[random.IntN(len(pieces))])

@@ -1,5 +1,3 @@
-//go:build unix
-
 package toolmatch
 
 import (
@@ -12,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk/shell"
 )
 
@@ -81,9 +80,8 @@ func pushes(t *testing.T, project, line string) bool {
 }
 
 func TestTheVerdictIsWhatARealShellRuns(t *testing.T) {
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("this needs bash")
-	}
+	system.Need(t, "bash")
+	system.SkipOnWindows(t, "further descriptors for a child")
 	project := newProject(t)
 	bin := filepath.Join(project, "bin")
 	if err := os.Mkdir(bin, 0o755); err != nil {
@@ -92,7 +90,7 @@ func TestTheVerdictIsWhatARealShellRuns(t *testing.T) {
 	if err := os.WriteFile(bin+"/git", []byte(fakeGit), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	const lines = 600
+	lines := 600 / system.Stride()
 	random, pushed := rand.New(rand.NewPCG(1, 8)), 0
 	for range lines {
 		line := randomLine(random)

@@ -13,6 +13,7 @@ import (
 	"github.com/kit/kit/core/internal/limit"
 	"github.com/kit/kit/core/internal/paths"
 	"github.com/kit/kit/core/kit/manifest"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 // checked applies one check to YAML files.
@@ -53,6 +54,7 @@ func TestCheckPastItsLimitNeverPasses(t *testing.T) {
 		"long number":    `condition = doc.digits > 0`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			system.SkipMost(t, name)
 			_, err := checked(t, check, files)
 			if err == nil || !strings.Contains(err.Error(), `the check "c" of k.s does too much work: The limit`) {
 				t.Error(err)

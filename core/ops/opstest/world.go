@@ -21,6 +21,7 @@ import (
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/workspace"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -28,6 +29,7 @@ import (
 type T interface {
 	Helper()
 	Fatalf(format string, args ...any)
+	Skip(args ...any)
 }
 
 // World is one machine. Paths are relative to its project, so "../home" is the user's home.
@@ -195,7 +197,7 @@ func (w *World) Chmod(name string, mode fs.FileMode) { w.check(w.fs.Chmod(w.Abs(
 func (w *World) Link(name, target string) {
 	w.t.Helper()
 	w.check(os.MkdirAll(filepath.Dir(w.Abs(name)), 0o755))
-	w.check(os.Symlink(target, w.Abs(name)))
+	system.Symlink(w.t, target, w.Abs(name))
 }
 
 // Entry is a file, a folder or a link. Text holds a file's bytes or a link's target.

@@ -45,10 +45,14 @@ func runOnLinux(args []string, dir string, stdin io.Reader, stdout, stderr io.Wr
 	if err != nil {
 		return err
 	}
-	call := Call{Args: args, Dir: dir, Drive: string(drive)}
+	call := Call{Dir: dir, Drive: string(drive)}
+	for _, arg := range args {
+		call.Args = append(call.Args, asLinuxKnowsIt(arg, dir))
+	}
 	// Any other command must leave the input to those after it.
 	filters := strings.Fields("awk cat cut fold grep head sed sort tail tee tr wc")
-	if slices.Contains(filters, args[0]) && stdin != nil && !namesFile(args, dir) {
+	readsInput := slices.Contains(filters, args[0]) && !namesFile(args, dir) || slices.Contains(args, "-")
+	if readsInput && stdin != nil {
 		call.Input, _ = io.ReadAll(stdin) // An input that is closed is an empty one.
 	}
 	client, err := rpc.Dial("tcp", address)
@@ -68,13 +72,27 @@ func runOnLinux(args []string, dir string, stdin io.Reader, stdout, stderr io.Wr
 	return nil
 }
 
-func namesFile(args []string, dir string) bool {
-	last := args[len(args)-1]
-	if !filepath.IsAbs(last) {
-		last = filepath.Join(dir, last)
+// asLinuxKnowsIt spells the path of a file with forward slashes, and without the short names of Windows.
+func asLinuxKnowsIt(arg, dir string) string {
+	if _, err := os.Stat(in(dir, arg)); err != nil || !regexp.MustCompile(`\w[\\~]`).MatchString(arg) {
+		return arg
 	}
-	info, err := os.Stat(last)
+	if long, err := filepath.EvalSymlinks(arg); err == nil && filepath.IsAbs(arg) {
+		arg = long
+	}
+	return filepath.ToSlash(arg)
+}
+
+func namesFile(args []string, dir string) bool {
+	info, err := os.Stat(in(dir, args[len(args)-1]))
 	return len(args) > 1 && args[0] != "tee" && err == nil && !info.IsDir()
+}
+
+func in(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
 }
 
 // Linux runs commands.

@@ -13,7 +13,11 @@ import (
 
 type event struct {
 	Action, Package, Test, Output string
+	Elapsed                       float64
 }
+
+// slow is the number of seconds from which a test is named, so that a run can be kept short.
+const slow = 10
 
 // reasonLine matches what a Go test or a script has logged. The last such line says why it was skipped.
 var reasonLine = regexp.MustCompile(`(?m)^\s*\S+\.go:\d+: (.*)$`)
@@ -36,6 +40,8 @@ func main() {
 			fmt.Print(e.Output)
 		case e.Action == "fail", e.Action == "pass" && e.Test == "":
 			fmt.Print(strings.TrimPrefix(outputs[key].String(), "PASS\n"))
+		case e.Action == "pass" && e.Elapsed >= slow && !strings.Contains(e.Test, "/"):
+			fmt.Printf("slow\t%s\t%.0fs\n", e.Test, e.Elapsed)
 		case e.Action == "skip" && e.Test != "":
 			skips[reasonIn(outputs[key].String())]++
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/diag"
 	"github.com/kit/kit/core/internal/tree"
 	"github.com/kit/kit/core/kit/datafile"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 func TestMain(m *testing.M) {
@@ -244,7 +245,7 @@ func TestAgreesWithTheLibrary(t *testing.T) {
 			}
 		}
 	})
-	if verdicts[true] < 1000 || verdicts[false] < 1000 {
+	if min(verdicts[true], verdicts[false]) < 1000/system.Stride() {
 		t.Errorf("the verdicts are one-sided: %v", verdicts)
 	}
 }

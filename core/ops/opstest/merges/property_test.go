@@ -15,6 +15,7 @@ import (
 	"github.com/kit/kit/core/internal/conflict"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/builtin"
 )
 
@@ -31,7 +32,7 @@ func TestAnyMergeEndsAsAFreshActivation(t *testing.T) {
 	for i := range *merges {
 		seeds = append(seeds, *firstSeed+i)
 	}
-	for _, seed := range seeds {
+	for _, seed := range system.Sample(seeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))

@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/activate/apply"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 var errCrashed = errors.New("the process is gone")
@@ -39,7 +40,7 @@ func (s *scenario) writes() []operation {
 
 func TestErrorAtEveryOperation(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		for _, at := range s.operations {
+		for _, at := range system.Sample(s.operations) {
 			var cause error = syscall.EACCES
 			if at.writes {
 				cause = syscall.ENOSPC
@@ -61,7 +62,7 @@ func TestErrorAtEveryOperation(t *testing.T) {
 // A crash before a read leaves the same disk as one before the next write, so only writes are tried.
 func TestCrashAtEveryWrite(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		for _, at := range s.writes() {
+		for _, at := range system.Sample(s.writes()) {
 			_, err := s.run(t.Context(), crashAt(at.number))
 			_ = s.recoverUntil(at.number % 5) // it may get through, or crash as well
 			s.Must(nil, recoverWith(s.Kit()))
@@ -90,7 +91,7 @@ func (s *scenario) recoverUntil(allowed int) error {
 func TestCrashAtEveryWriteOfRecovery(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		last := s.writes()[len(s.writes())-1]
-		for allowed, finished := 0, false; !finished; allowed++ {
+		for allowed, finished := 0, false; !finished; allowed += system.Stride() {
 			_, err := s.run(t.Context(), crashAt(last.number))
 			if !apply.Unfinished(s.Kit().Workspace) {
 				t.Fatalf("the crash at %+v left nothing to recover", last)
@@ -104,8 +105,8 @@ func TestCrashAtEveryWriteOfRecovery(t *testing.T) {
 
 func TestInterruptAtEveryWrite(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		undone := 0
-		for _, at := range s.writes() {
+		undone, writes := 0, system.Sample(s.writes())
+		for _, at := range writes {
 			ctx, interrupt := context.WithCancel(t.Context())
 			_, err := s.run(ctx, func(op operation) error {
 				if op.number == at.number {
@@ -120,8 +121,8 @@ func TestInterruptAtEveryWrite(t *testing.T) {
 			s.wantWhole(at, err)
 		}
 		// The last write removes the journal, and by then it is too late to stop.
-		if undone < len(s.writes())-1 {
-			t.Errorf("%d of %d interrupts were heeded", undone, len(s.writes()))
+		if undone < len(writes)-1 {
+			t.Errorf("%d of %d interrupts were heeded", undone, len(writes))
 		}
 	})
 }
@@ -130,8 +131,8 @@ func TestInterruptAtEveryWrite(t *testing.T) {
 // be made safe and is left out: the one between kit's last look at a file and its rename.
 func TestSaveDuringACommandIsKept(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		for _, at := range s.operations {
-			for _, name := range []string{"docs/notes.md", ".kit/workspace.hcl"} {
+		for _, at := range system.Sample(s.operations) {
+			for _, name := range []string{notes, ".kit/workspace.hcl"} {
 				_, exists := s.old[name]
 				if !exists || at.path != name && at.from == "" || s.disk.plain && at.path == name && at.writes {
 					continue
@@ -180,12 +181,12 @@ func crashed(t *testing.T) *opstest.World {
 
 func TestWorkAfterACrashSurvivesRecovery(t *testing.T) {
 	w := crashed(t)
-	w.Write("docs/notes.md", "rewritten", ".agents/skills/plan/a", "edited", ".agents/skills/plan/b/mine", "added")
+	w.Write(notes, "rewritten", ".agents/skills/plan/a", "edited", ".agents/skills/plan/b/mine", "added")
 	w.Remove(".codex/config.toml")
 	w.Remove(".kit/local/lock")
 	w.Must(nil, recoverWith(w.Kit()))
 	for name, want := range map[string]string{
-		"docs/notes.md": "rewritten", ".agents/skills/plan/a": "edited", ".agents/skills/plan/b/mine": "added",
+		notes: "rewritten", ".agents/skills/plan/a": "edited", ".agents/skills/plan/b/mine": "added",
 		".codex/config.toml": opstest.Absent, ".agents/skills/plan/SKILL.md": opstest.Absent,
 	} {
 		if got := w.Read(name); got != want {
@@ -216,7 +217,7 @@ func TestDamagedJournalOverwritesNothing(t *testing.T) {
 		if _, err := w.Activate(); err == nil || !strings.Contains(err.Error(), "journal is damaged") {
 			t.Errorf("%s: activate returned %v", name, err)
 		}
-		text, config := w.Read("docs/notes.md"), w.Read(".codex/config.toml")
+		text, config := w.Read(notes), w.Read(".codex/config.toml")
 		if !strings.HasPrefix(text, "# Mine") || !strings.HasPrefix(config, "# mine") {
 			t.Errorf("%s: the user's text is gone:\n%s", name, w.Tree(".", ".kit"))
 		}

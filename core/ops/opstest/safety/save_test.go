@@ -1,9 +1,8 @@
-//go:build linux || darwin
-
 package safety
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -13,9 +12,14 @@ import (
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
-const notes = "docs/notes.md"
+// needExchange skips a test of a save in the instant before a rename, which a plain rename cannot keep.
+func needExchange(t *testing.T) {
+	t.Helper()
+	system.SkipOnWindows(t, "exchange of two files in one step")
+}
 
 func activate(ctx context.Context, m *ops.Manager) (*ops.Report, error) {
 	return m.Activate(ctx, []string{"codex-local"}, "", ops.Options{})
@@ -61,6 +65,7 @@ func activeNotes(w *opstest.World) {
 
 // The first line lands on the old file just before the exchange, and the second on kit's before it is swapped back.
 func TestAppendsAroundAnExchangeAreKept(t *testing.T) {
+	needExchange(t)
 	s := newScenario(t, plainNotes, activate, disk{})
 	s.Must(s.run(t.Context(), saves(notes, s.appends(notes, "one\n"), s.appends(notes, "two\n"))))
 	s.Must(s.Deactivate())
@@ -68,6 +73,7 @@ func TestAppendsAroundAnExchangeAreKept(t *testing.T) {
 }
 
 func TestTheLaterOfTwoSavesWinsAndTheEarlierIsBackedUp(t *testing.T) {
+	needExchange(t)
 	s := newScenario(t, plainNotes, activate, disk{})
 	report := s.Must(s.run(t.Context(), saves(notes, s.writesAs(notes, "first\n"), s.writesAs(notes, "second\n"))))
 	s.Must(s.Deactivate())
@@ -79,6 +85,7 @@ func TestTheLaterOfTwoSavesWinsAndTheEarlierIsBackedUp(t *testing.T) {
 }
 
 func TestAnEditorsOlderBufferIsNotTakenForAnAppend(t *testing.T) {
+	needExchange(t)
 	s := newScenario(t, activeNotes, deactivate, disk{})
 	buffer := s.Read(notes) + "typed\n"
 	s.Must(s.run(t.Context(), saves(notes, s.appends(notes, "one\n"), s.writesAs(notes, buffer))))
@@ -103,7 +110,8 @@ func TestAFileThatJustAppearedIsNotReplaced(t *testing.T) {
 
 // The command fails at its last write, and a file is saved just before the undoing moves it.
 func TestASaveDuringAnUndoIsKept(t *testing.T) {
-	const created, replaced = ".agents/skills/plan/a", notes
+	needExchange(t)
+	created, replaced := ".agents/skills/plan/a", notes
 	for name, want := range map[string]string{created: "filemore\n", replaced: "# Mine\nmore\n"} {
 		s := newScenario(t, plainNotes, activate, disk{})
 		last := s.writes()[len(s.writes())-1]
@@ -126,10 +134,11 @@ func TestASaveDuringAnUndoIsKept(t *testing.T) {
 
 // From the move on, the displaced file is the only copy of the save.
 func TestACrashKeepsADisplacedSave(t *testing.T) {
+	needExchange(t)
 	for _, name := range []string{notes, ".agents/skills/plan/a"} {
 		s := newScenario(t, activeNotes, deactivate, disk{})
 		saved := "saved\n" + s.Read(name)
-		for allowed, crashed := 1, true; crashed; allowed++ {
+		for allowed, crashed := 1, true; crashed; allowed += system.Stride() {
 			left, moved := allowed, false
 			_, err := s.run(t.Context(), func(op operation) error {
 				if !moved && op.moves(name) {
@@ -168,7 +177,7 @@ func TestNoTemporaryCopyCanBeCommitted(t *testing.T) {
 	gitDir := t.TempDir()
 	git := func(args ...string) (string, error) {
 		cmd := exec.Command("git", append([]string{"--git-dir", gitDir, "--work-tree", s.Project}, args...)...)
-		cmd.Dir, cmd.Env = s.Project, []string{"HOME=" + gitDir, "GIT_CONFIG_NOSYSTEM=1"}
+		cmd.Dir, cmd.Env = s.Project, []string{"HOME=" + gitDir, "GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
 		out, err := cmd.CombinedOutput()
 		return string(out), err
 	}
@@ -232,6 +241,7 @@ func TestTemporariesOfAFormat1JournalAreRemoved(t *testing.T) {
 }
 
 func TestFmtKeepsASave(t *testing.T) {
+	needExchange(t)
 	w := opstest.OnDisk(t, t.TempDir())
 	w.Write("kit.hcl", "a=1\n")
 	fsys, err := diskfs.Open(w.Project)

@@ -12,6 +12,7 @@ import (
 	"github.com/kit/kit/core/activate/resolve"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/builtin"
 )
 
@@ -30,12 +31,22 @@ func writeDemo(w *opstest.World, version string) {
 	}
 }
 
+// notes is the user's file of instructions, which is behind a link where there are links.
+var notes = func() string {
+	if system.IsWine() {
+		return "AGENTS.md"
+	}
+	return "docs/notes.md"
+}()
+
 // usersProject has a file of each kind that kit shares, one of them private and one behind a link.
 func usersProject(t opstest.T, dir string) *opstest.World {
 	w := opstest.OnDisk(t, dir, builtin.All()...)
-	w.Write("docs/notes.md", "# Mine\r\nno last line end", ".codex/config.toml", "# mine\nmodel = \"m\"\n")
+	w.Write(notes, "# Mine\r\nno last line end", ".codex/config.toml", "# mine\nmodel = \"m\"\n")
 	w.Write(".gemini/settings.json", "{\n\t// mine\n\t\"theme\": 1,\n}\n")
-	w.Link("AGENTS.md", "docs/notes.md")
+	if notes != "AGENTS.md" {
+		w.Link("AGENTS.md", notes)
+	}
 	w.Chmod(".codex/config.toml", 0o600)
 	return w
 }
@@ -127,6 +138,7 @@ func newScenario(t *testing.T, prepare func(*opstest.World), command command, di
 		runtime.GOMAXPROCS(processors)
 		debug.SetGCPercent(gcPercent)
 	})
+	disk.plain = disk.plain || runtime.GOOS == "windows"
 	s := &scenario{World: usersProject(t, t.TempDir()), t: t, command: command, disk: disk}
 	if disk.folding {
 		s.Wrap = opstest.Folding
