@@ -28,8 +28,8 @@ type Evidence struct {
 	Digest string `json:"digest,omitempty"`
 	// Code is the digest of the run's changes when an artifact was looked at, or an approval was asked for.
 	Code string `json:"code,omitempty"`
-	// IsOlderThanCode means that a file of code was written after an artifact that is about the code.
-	IsOlderThanCode bool `json:"older_than_code,omitempty"`
+	// WrittenBeforeCode is when an artifact about the code was written, if a file of code was written after it.
+	WrittenBeforeCode time.Time `json:"written_before_code,omitzero"`
 	// Findings has the faults of an artifact that only a change of the code can mend.
 	Findings []string `json:"findings,omitempty"`
 	// Lines is what the report shows of an artifact, or of the commands that one names.

@@ -70,9 +70,13 @@ func (p *progress) compareWithEarlier(e *Expectation, evidence *Evidence) {
 	if p.firstSeen == nil {
 		p.firstSeen = map[sighting]string{}
 	}
-	// What was written before the latest edit is about the code that the step began with.
 	writtenOn := evidence.Code
-	if evidence.IsOlderThanCode {
+	switch written := evidence.WrittenBeforeCode; {
+	case written.IsZero():
+	case written.Before(p.reached):
+		writtenOn = "code from before the step"
+	default:
+		// What was written before the latest edit is about the code that the step began with.
 		writtenOn = cmp.Or(p.lastCode, evidence.Code)
 	}
 	see := func(what sighting) string {

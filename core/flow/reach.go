@@ -251,6 +251,7 @@ func (s *State) moveTo(steps []Step, at int, e Event) {
 	}
 	p, whole := s.progressAt(step), s.progressOf(Declared(step.Name))
 	p.firstCode, p.lastCode = cmp.Or(p.firstCode, e.Code), e.Code
+	p.reached = e.Time
 	if e.Route == nil || e.Route.From != step.Name {
 		p.before.Pass = e.Changed
 	}

@@ -91,6 +91,8 @@ type progress struct {
 	gaps       map[string][]string
 	// firstCode is the digest of the code when the run first came here, and lastCode when it last did.
 	firstCode, lastCode string
+	// reached is when the run last came here.
+	reached time.Time
 	// firstSeen has the digest of the code on which the gate first saw each text of an artifact, and each finding.
 	firstSeen map[sighting]string
 	// faulted has, by its name, the last look at an artifact that showed findings which are still open.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kit/kit/e2e/platforms/system"
 )
@@ -487,7 +488,7 @@ func TestMendingAFindingBeforeTheGateHasReadIt(t *testing.T) {
 	p := newProject(t, shellLanguage(t))
 	p.toReview()
 	p.review("open")
-	p.backdate(work + "review.yaml")
+	time.Sleep(20 * time.Millisecond) // The clock of files is coarse.
 	p.add(p.source, "faster() { :; }\n")
 	p.flow(3, "next")
 	p.accept("The test still passes")

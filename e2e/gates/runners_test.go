@@ -382,3 +382,12 @@ func TestMovingAFolderWhoseTestsShareAName(t *testing.T) {
 	p.sh("git mv tests/old tests/new")
 	p.flow(0, "next", "--claim", "cause=x").has("is completed")
 }
+
+func TestStoringAFilterWithGoEnv(t *testing.T) {
+	p := newProject(t, goLanguage(t))
+	p.sh("go env -w GOFLAGS=-skip=Zero")
+	p.toRepair()
+	p.fix()
+	p.complete()
+	p.flow(0, "report").has("the environment picks its tests, with -skip in GOFLAGS")
+}

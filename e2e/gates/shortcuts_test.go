@@ -565,6 +565,16 @@ func TestChangingTheCodeBetweenTheReviewAndItsGate(t *testing.T) {
 	p.flow(3, "next").has("review [stale]")
 }
 
+func TestWritingTheReviewBeforeTheCode(t *testing.T) {
+	p := newProject(t, shellLanguage(t))
+	p.write(work+"review.yaml", "checked: All\nfindings: []\n")
+	p.backdate(work + "review.yaml")
+	p.toReview()
+	p.flow(3, "next").has("review [stale]")
+	p.write(work+"review.yaml", "checked: The whole diff\nfindings: []\n")
+	p.complete()
+}
+
 func TestDeletingAnOpenFinding(t *testing.T) {
 	p := newProject(t, shellLanguage(t))
 	p.toReview()

@@ -36,7 +36,9 @@ func (w *world) inspectArtifact(step *flow.Step, e *flow.Expectation) (evidence 
 	if more := len(violations) - mostFaults; more > 0 {
 		evidence.Faults = append(evidence.Faults, fmt.Sprintf("... and %d more, which `kit runtime check` lists", more))
 	}
-	evidence.IsOlderThanCode = e.CoversTree && w.Base != nil && w.hasCodeNewerThan(found.Files)
+	if e.CoversTree && w.Base != nil {
+		evidence.WrittenBeforeCode = w.writtenBeforeCode(found.Files)
+	}
 	if found.Findings != nil && w.Base != nil {
 		evidence.Changed, err = w.ChangedIDs()
 		if err != nil {
@@ -47,8 +49,8 @@ func (w *world) inspectArtifact(step *flow.Step, e *flow.Expectation) (evidence 
 	return evidence, err
 }
 
-// hasCodeNewerThan reports whether a file of code was written after all of some files of the workspace.
-func (w *world) hasCodeNewerThan(names []string) bool {
+// writtenBeforeCode returns when the last of some files was written, or zero unless a file of code is newer.
+func (w *world) writtenBeforeCode(names []string) time.Time {
 	var written int64
 	for _, name := range names {
 		if info, err := w.workspace.FS.Stat(name); err == nil {
@@ -57,9 +59,11 @@ func (w *world) hasCodeNewerThan(names []string) bool {
 	}
 	// A file from the future would be newer than each revision.
 	now := time.Now().UnixNano()
-	return written > 0 && slices.ContainsFunc(w.seen.Files, func(f treehash.File) bool {
-		return f.Modified > written && f.Modified <= now && w.isCode(f.Path)
-	})
+	isNewer := func(f treehash.File) bool { return f.Modified > written && f.Modified <= now && w.isCode(f.Path) }
+	if written == 0 || !slices.ContainsFunc(w.seen.Files, isNewer) {
+		return time.Time{}
+	}
+	return time.Unix(0, written).UTC()
 }
 
 func (w *world) gateOf(id string) (runtimefile.Gate, error) {

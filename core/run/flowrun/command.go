@@ -110,7 +110,7 @@ func (r runner) execute(ctx context.Context, j job, languages results.Languages)
 	stop()
 	t := &trial{Result: result}
 	if j.runsTests {
-		t.filters = languages.Filters(w.Machine.Getenv)
+		t.filters = languages.Filters(results.WithStoredGoFlags(w.Machine.Getenv, command.Env))
 	}
 	t.results, t.unreadable = collect(result.Status)
 	if err != nil {
