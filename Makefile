@@ -1,4 +1,6 @@
 export CGO_ENABLED = 0
+# With the flag of a release, the tests, the checks and the archives share what Go has compiled.
+export GOFLAGS += -trimpath
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
@@ -17,7 +19,7 @@ test-crash:
 
 # Needs Node 22 or newer, zsh and PowerShell, and on its first run the npm registry.
 test-clients:
-	go test -tags clients -count=1 -timeout 30m ./e2e/clients
+	go test -tags clients -count=1 -timeout 45m ./e2e/clients
 	go test -tags clients -count=1 -run 'TestAdapterInNode|TestRealGH|TestHookEntries' ./e2e
 
 RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
@@ -25,17 +27,20 @@ RUNNERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kit-runners
 # Needs Node, pytest, coverage, Django and actionlint, and on its first run the npm registry.
 test-runners:
 	npm install --prefix "$(RUNNERS)" --silent --no-audit --no-fund --ignore-scripts c8@10 jest@30 vitest@3 mocha@11
-	KIT_TEST_RUNNERS="$(RUNNERS)" go test -tags runners -count=1 -timeout 30m ./e2e/gates
+	KIT_TEST_RUNNERS="$(RUNNERS)" go test -tags runners -count=1 -timeout 45m ./e2e/gates
 
 # These two need Linux on amd64 with mmdebstrap, and install the rest into the cache on their first run.
+# They start with the package that takes longest. "make test-windows SHORT=" leaves out no case.
+SHORT ?= -short
+
 test-windows:
-	e2e/platforms/windows.sh
+	e2e/platforms/windows.sh $(SHORT) ./e2e ./...
 
 test-arm64:
-	e2e/platforms/arm64.sh
+	e2e/platforms/arm64.sh $(SHORT) ./e2e ./...
 
 lint:
-	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -trimpath -tags clients,runners ./... || exit; done
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} go vet -tags clients,runners ./... || exit; done
 	golangci-lint run
 	actionlint
 
@@ -74,7 +79,7 @@ dist:
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=kit_$(VERSION)_$${os}_$$arch; \
-		GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
+		GOOS=$$os GOARCH=$$arch go build -o dist/$$name/ \
 			-ldflags='-s -w -X github.com/kit/kit/core/internal/version.release=$(VERSION)' ./cmd/kit && \
 		cp -R LICENSE README.md CHANGELOG.md docs dist/$$name && \
 		(cd dist && if [ $$os = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi && rm -r $$name) || exit; \

@@ -18,7 +18,7 @@ import (
 func TestBuiltInAdaptersConform(t *testing.T) {
 	for _, name := range clients.Names() {
 		t.Run(name, func(t *testing.T) {
-			system.SkipMostScenarios(t, name)
+			system.SkipMost(t, name)
 			t.Parallel()
 			cmd := exec.Command(program.Path, "adapter", "test", name)
 			cmd.Dir = t.TempDir()
@@ -44,7 +44,8 @@ func TestThirdPartyAdapters(t *testing.T) {
 	params.Setup = func(env *testscript.Env) error {
 		env.Setenv("PATH", filepath.Join(dirs[2], "bin")+string(os.PathListSeparator)+env.Getenv("PATH"))
 		env.Vars = append(env.Vars, "GOCACHE="+dirs[0], "GOMODCACHE="+dirs[1],
-			"GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "CGO_ENABLED=0")
+			"GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0",
+			"GOFLAGS=-buildvcs=false "+os.Getenv("GOFLAGS"))
 		if err := extractGuide(filepath.Join(env.WorkDir, "guide")); err != nil {
 			return err
 		}

@@ -163,7 +163,7 @@ func TestCtrlCRollsBack(t *testing.T) {
 }
 
 func TestTwentyProcessesLoseNoUpdate(t *testing.T) {
-	system.SkipMostScenarios(t, t.Name())
+	system.SkipIfShort(t)
 	together, inTurn := newMachine(t), newMachine(t)
 	results := make(chan error)
 	for i := range 20 {

@@ -103,7 +103,7 @@ func TestTheManualsSessionsRunAsShown(t *testing.T) {
 		if filepath.Base(page) == "evals.md" {
 			system.SkipOnWindows(t, "terminal for scripts")
 		}
-		system.SkipMostScenarios(t, t.Name())
+		system.SkipMost(t, t.Name())
 		r := newReader(t)
 		if page == filepath.Join(program.Root(), "README.md") {
 			r.write("test.sh", "for test in tests/*.sh; do sh $test || exit; done\n")

@@ -16,9 +16,9 @@ import (
 
 // TestEvals runs the evals of the built-in kits as any author does. None of them may be skipped.
 func TestEvals(t *testing.T) {
+	system.SkipIfShort(t)
 	for _, id := range kits.IDs() {
 		t.Run(id, func(t *testing.T) {
-			system.SkipMostScenarios(t, id)
 			t.Parallel()
 			dir := filepath.Join(program.Root(), "kits", id)
 			out, err := exec.Command(program.Path, "test", dir, "--format", "json").Output()

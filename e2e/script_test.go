@@ -38,7 +38,10 @@ func scriptParams(dir string) testscript.Params {
 	}
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
-		system.SkipMostScenarios(env.T(), filepath.Base(env.WorkDir))
+		// Wine starts kit sooner than qemu does, and Windows differs in more, so there -short runs each scenario.
+		if dir != "testdata" || !system.IsWine() {
+			system.SkipMost(env.T(), filepath.Base(env.WorkDir))
+		}
 		return setup(env)
 	}
 	params.Cmds["conforms"] = conforms

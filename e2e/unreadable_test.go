@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +36,9 @@ func TestHomeUnderAFolderThatCannotBeListed(t *testing.T) {
 		// Root may list any folder, so kit runs as another user.
 		const nobody = 65534
 		user.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
-		check(os.Chown(home, nobody, nobody))
+		if errors.Is(os.Chown(home, nobody, nobody), syscall.EINVAL) {
+			t.Skip("this namespace has no user but root")
+		}
 	}
 	check(os.Chmod(top, 0o311))
 	run := func(name string, args ...string) (string, error) {

@@ -112,7 +112,7 @@ func (f fake) Project(req *sdk.Request, out *sdk.Output) error {
 		copyAll(req, out)
 		return nil
 	}
-	out.Write("z-environment", []byte(strings.Join(os.Environ(), "\n")))
+	out.Write("z-environment", []byte(strings.Join(os.Environ(), "\x00")))
 	return nil
 }
 

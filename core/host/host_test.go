@@ -7,8 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -116,18 +116,20 @@ func TestPrintingDoesNoHarm(t *testing.T) {
 	}
 }
 
+// isOfWindows matches the variables that Go and Wine give to each program.
+var isOfWindows = regexp.MustCompile(`(?i)^(SystemRoot|SystemDrive|PROCESSOR_ARCHITECTURE|WINE.*)$`)
+
 func TestAdaptersGetNoneOfTheEnvironment(t *testing.T) {
 	h, _ := setup(t, "third")
 	t.Setenv("SECRET_TOKEN", "hunter2")
 	for _, name := range []string{"good", "third"} {
 		result, err := project(t, h, name)
 		check(t, err)
-		for line := range strings.Lines(string(result.Files[0].Data)) {
-			variable, _, _ := strings.Cut(line, "=")
-			isNeeded := strings.HasPrefix(variable, "PLUGIN_") ||
-				slices.Contains([]string{"KIT_ADAPTER", "GOCOVERDIR", "SYSTEMROOT"}, variable)
-			if !isNeeded {
-				t.Errorf("%s sees %s", name, line)
+		for entry := range strings.SplitSeq(string(result.Files[0].Data), "\x00") {
+			variable, _, _ := strings.Cut(entry, "=")
+			isKits := strings.HasPrefix(variable, "PLUGIN_") || variable == "KIT_ADAPTER" || variable == "GOCOVERDIR"
+			if !isKits && !isOfWindows.MatchString(variable) {
+				t.Errorf("%s sees %s", name, entry)
 			}
 		}
 	}

@@ -104,7 +104,9 @@ func TestInstallPinsTheChecksum(t *testing.T) {
 		t.Errorf("failed installs left something: %v", entries)
 	}
 
-	write(t, fileOf(h.installDir(), "third"), idle)
+	// Windows lets a running program be renamed, but not be written.
+	check(t, os.Rename(done.Executable, filepath.Join(h.installDir(), "running")))
+	write(t, done.Executable, idle)
 	_, err = h.Open(t.Context(), "third")
 	wantError(t, err, `adapter "third" has changed since it was installed`, done.SHA256)
 	check(t, os.WriteFile(h.pinFile("third"), []byte(`{"format":2}`), 0o644))

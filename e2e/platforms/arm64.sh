@@ -19,4 +19,4 @@ mount -t binfmt_misc none /proc/sys/fs/binfmt_misc || lacks "Linux 6.7 or newer"
 magic='\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\xb7\x00'
 mask='\xff\xff\xff\xff\xff\xff\xff\x00\xff\xff\xff\xff\xff\xff\xff\xff\xfe\xff\xff\xff'
 echo ":arm64:M::$magic:$mask:$tools/usr/bin/qemu-aarch64:FP" >/proc/sys/fs/binfmt_misc/register
-GOARCH=arm64 runTests -timeout 30m "${@:-./...}"
+GOARCH=arm64 runTests -timeout 3h "${@:-./...}"

@@ -113,4 +113,4 @@ for ((processor = processors - 1; processor >= 0; processor--)); do
   echo -n "$root/tmp/$processor/drive_c" >"$root/tmp/$processor/drive_c/place"
   "$root/tmp/wine" "$processor" sh -c 'wineserver -p && wine64 wineboot' </dev/null >/dev/null 2>&1
 done
-GOOS=windows runTests -p "$processors" -timeout 30m -exec "$root/tmp/run" "${@:-./...}"
+GOOS=windows runTests -p "$processors" -timeout 3h -exec "$root/tmp/run" "${@:-./...}"

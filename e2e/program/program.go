@@ -14,12 +14,18 @@ import (
 var Path string
 
 // Root returns the folder of the module.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	// A build for Windows on another system has no drive in its paths.
-	root, _ := filepath.Abs(filepath.Join(filepath.Dir(file), "..", ".."))
-	return root
-}
+func Root() string { return root }
+
+// root is looked for at the start, since a test may leave its package's folder.
+var root = func() string {
+	dir, _ := os.Getwd() // Without one, no test finds its files.
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
 
 // Main builds kit, runs a package's tests and removes the program. Call it from TestMain.
 // Where Go is not at hand, KIT_TEST_PROGRAM names a program that is built already.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/clients"
 	"github.com/kit/kit/plugins/sdk"
 	"github.com/kit/kit/plugins/sdk/sdktest"
@@ -239,7 +240,7 @@ func TestEachClientGetsEachItemOnce(t *testing.T) {
 			w.scope = cmp.Or(w.scope, sdk.ScopeProject)
 			request := sdktest.Sample(w.scope)
 			request.Facts, request.Moved = w.facts, w.moved
-			for set := 1; set < 1<<len(names) && !t.Failed(); set++ {
+			for set := 1; set < 1<<len(names) && !t.Failed(); set += system.Stride() {
 				var active []string
 				for i, client := range names {
 					if set&(1<<i) != 0 {

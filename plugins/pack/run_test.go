@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 // fire runs the one entry that a client has for an event, as that client would, and returns what it printed.
 func (p packed) fire(adapter string, event sdk.Event, input string) string {
 	p.Helper()
-	system.Need(p, "node")
+	system.Need(p.T, "node")
 	all := targets()
 	c := all[slices.IndexFunc(all, func(c client) bool { return c.adapterName == adapter })]
 	type handler struct{ Command string }
@@ -171,9 +172,11 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 			[{"text": "-"}], [{"text": %[1]q}], [{"env": "UNSET", "optional": true, "default": %[1]q}],
 			[{"env": "SET"}]],
 		"env": {"A": [{"text": %[1]q}], "b-c": [{"text": "d"}]}, "dir": [{"env": "KIT_ROOT"}]}`, odd)))
-	want := strings.Repeat(odd+"|", 4) + p.dir + "/kits/tiny|"
-	if got := p.sh("sh run/mcp.s.sh", "", "SET="+odd); got != want {
-		t.Errorf("the server got\n%s\nand not\n%s", got, want)
+	// Each shell of Windows has its own way to spell a folder.
+	got := p.sh("sh run/mcp.s.sh", "", "SET="+odd)
+	want, dir := strings.Repeat(odd+"|", 4), filepath.Base(p.dir)+"/kits/tiny|"
+	if !strings.HasPrefix(got, want) || !strings.HasSuffix(filepath.ToSlash(got), dir) {
+		t.Errorf("the server got\n%s\nand not\n%s", got, want+dir)
 	}
 }
 
@@ -263,6 +266,7 @@ func TestAnAnswerThatCannotBeReadIsAFailure(t *testing.T) {
 }
 
 func TestAHandlerOutlivesTheEndOfASession(t *testing.T) {
+	system.Need(t, "node")
 	// The handler cannot end before the runner has.
 	p := mustPack(t, request(t, hook(sdk.SessionEnd, "echo ended >pipe")))
 	p.sh("mkfifo pipe", "")

@@ -21,7 +21,6 @@ import (
 	"github.com/kit/kit/core/internal/diskfs"
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/workspace"
-	"github.com/kit/kit/e2e/platforms/system"
 	"github.com/kit/kit/plugins/sdk"
 )
 
@@ -197,7 +196,11 @@ func (w *World) Chmod(name string, mode fs.FileMode) { w.check(w.fs.Chmod(w.Abs(
 func (w *World) Link(name, target string) {
 	w.t.Helper()
 	w.check(os.MkdirAll(filepath.Dir(w.Abs(name)), 0o755))
-	system.Symlink(w.t, target, w.Abs(name))
+	w.check(os.Symlink(target, w.Abs(name)))
+	// Wine says that it has made a link, and does nothing.
+	if _, err := os.Lstat(w.Abs(name)); err != nil {
+		w.t.Skip("Wine has no symbolic links")
+	}
 }
 
 // Entry is a file, a folder or a link. Text holds a file's bytes or a link's target.

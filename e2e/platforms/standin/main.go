@@ -84,13 +84,13 @@ func environment() expand.Environ {
 }
 
 // mend does what the library does not: it keeps ${A+"$A"} one word, prints forward slashes for "pwd",
-// and has "printf --" and "kill -9 PID".
+// and has "printf --", "cd --" and "kill -9 PID".
 func mend(ctx context.Context, args []string) ([]string, error) {
 	if len(args) == 2 && args[0] == "eval" {
 		line, err := withQuotedAlternatives(args[1])
 		return []string{"eval", line}, err
 	}
-	if len(args) > 1 && args[0] == "printf" && args[1] == "--" {
+	if len(args) > 1 && (args[0] == "printf" || args[0] == "cd") && args[1] == "--" {
 		return slices.Delete(args, 1, 2), nil
 	}
 	if args[0] == "pwd" {

@@ -29,13 +29,13 @@ type Skipper interface{ Skip(args ...any) }
 // SkipMost skips nine in ten cases with -short. It goes by their names, so they are the same each time.
 func SkipMost(t Skipper, name string) {
 	if int(crc32.ChecksumIEEE([]byte(name))>>1)%Stride() != 0 {
-		t.Skip("-short leaves it out")
+		SkipIfShort(t)
 	}
 }
 
-// SkipMostScenarios is [SkipMost], but not under Wine: that starts kit sooner than qemu, and Windows differs in more.
-func SkipMostScenarios(t Skipper, name string) {
-	if !IsWine() {
-		SkipMost(t, name)
+// SkipIfShort skips a test that takes minutes in an emulator, and has no cases to choose from.
+func SkipIfShort(t Skipper) {
+	if testing.Short() {
+		t.Skip("-short leaves it out")
 	}
 }

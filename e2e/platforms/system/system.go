@@ -5,20 +5,14 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"testing"
 )
-
-// T is the part of [testing.TB] that this package uses.
-type T interface {
-	Helper()
-	Fatalf(format string, args ...any)
-	Skip(args ...any)
-}
 
 // IsWine reports whether the tests run under Wine.
 func IsWine() bool { return os.Getenv("WINEDATADIR") != "" }
 
 // Need skips a test if a program is not on the PATH.
-func Need(t T, program string) {
+func Need(t testing.TB, program string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {
 		t.Skip("there is no " + program)
@@ -26,7 +20,7 @@ func Need(t T, program string) {
 }
 
 // SkipOnWindows skips a test of something that Windows does not have.
-func SkipOnWindows(t T, lack string) {
+func SkipOnWindows(t testing.TB, lack string) {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no " + lack)
@@ -34,7 +28,7 @@ func SkipOnWindows(t T, lack string) {
 }
 
 // SkipUnderWine skips a test of something that Windows has, and Wine does not.
-func SkipUnderWine(t T, lack string) {
+func SkipUnderWine(t testing.TB, lack string) {
 	t.Helper()
 	if IsWine() {
 		t.Skip("Wine has no " + lack)
@@ -42,10 +36,10 @@ func SkipUnderWine(t T, lack string) {
 }
 
 // Symlink makes a symbolic link. Wine says that it has made one, and does nothing.
-func Symlink(t T, target, link string) {
+func Symlink(t testing.TB, target, link string) {
 	t.Helper()
 	SkipUnderWine(t, "symbolic links")
 	if err := os.Symlink(target, link); err != nil {
-		t.Fatalf("%v", err)
+		t.Fatal(err)
 	}
 }

@@ -61,7 +61,7 @@ func main() {
 
 func reasonIn(output string) string {
 	for _, line := range slices.Backward(reasonLine.FindAllStringSubmatch(output, -1)) {
-		if isScriptsLog := strings.ContainsAny(line[1], "#>="); !isScriptsLog {
+		if isScriptsLog := line[1] == "" || strings.ContainsAny(line[1], "#>="); !isScriptsLog {
 			return line[1]
 		}
 	}

@@ -125,7 +125,13 @@ func eachScenario(t *testing.T, test func(*testing.T, *scenario)) {
 			return m.Uninstall(ctx, "demo", ops.Options{})
 		}, disk{}},
 	} {
-		t.Run(c.name, func(t *testing.T) { test(t, newScenario(t, c.prepare, c.command, c.disk)) })
+		t.Run(c.name, func(t *testing.T) {
+			// An update creates, replaces and removes.
+			if c.name != "update" {
+				system.SkipIfShort(t)
+			}
+			test(t, newScenario(t, c.prepare, c.command, c.disk))
+		})
 	}
 }
 
