@@ -391,3 +391,15 @@ func TestStoringAFilterWithGoEnv(t *testing.T) {
 	p.complete()
 	p.flow(0, "report").has("the environment picks its tests, with -skip in GOFLAGS")
 }
+
+func TestVerifyingBesideAnOldFailure(t *testing.T) {
+	inGo, inPython := goLanguage(t), pytest(t)
+	inGo.files["y_test.go"] = inGo.head + "\nfunc TestOld(t *testing.T) { t.Fatal(Abs(1)) }\n"
+	inPython.files["tests/test_y.py"] = "def test_old():\n    assert set('abcdefghijkl') == set()\n"
+	for _, l := range []language{inGo, inPython} {
+		p := newProject(t, l)
+		p.write(p.tests("z"), p.head+p.testOf("Last", 1, 1))
+		p.commit()
+		p.flow(0, "verify", "--base", "main")
+	}
+}

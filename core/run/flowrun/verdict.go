@@ -91,7 +91,7 @@ func (b *bench) pass(j job, s standard) (flow.Evidence, error) {
 			evidence, suspects = s.judge(j, t)
 		}
 		if suspects != nil && (run == 1 || run == 2 && t.Took < quick) {
-			b.progress("Trying again, since these passed at the base: " + wording.Some(suspects, 3))
+			b.progress("Trying again, since these did not fail like this at the base: " + wording.Some(suspects, 3))
 			flaky = append(flaky, suspects...)
 			continue
 		}

@@ -61,6 +61,10 @@ func (g *goReader) line(line string) (isRoutine bool) {
 			return outcome == Passed && strings.HasPrefix(strings.TrimSpace(line), "--- ")
 		}
 	}
+	// What follows is about the package, and not about its last test.
+	if line == "FAIL" || line == "PASS" {
+		p.speaker = ""
+	}
 	verdict, rest, hasTab := strings.Cut(line, "\t")
 	if hasTab && (verdict == "ok  " || verdict == "FAIL" || verdict == "?   ") {
 		hasNone := strings.Contains(rest, "[no test")

@@ -140,8 +140,13 @@ func (r *Results) reason(name string) string {
 		return r.reasons[name]
 	}
 	const mostWords = 30
+	varying := `/\0123456789`
+	// Python prints a set of strings in another order each time, and pytest shows only its first few.
+	if strings.Contains(r.messages[name], "{'") {
+		varying += "'"
+	}
 	words := slices.DeleteFunc(strings.Fields(r.messages[name]), func(word string) bool {
-		return strings.ContainsAny(word, `/\0123456789`)
+		return strings.ContainsAny(word, varying)
 	})
 	return digest.Exact([]byte(strings.Join(words[:min(len(words), mostWords)], " ")))[:reasonLength]
 }
