@@ -21,13 +21,13 @@ func TestMain(m *testing.M) { program.Main(m) }
 func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
 
 // scriptParams sets up the scripts of a folder. Each has the commands and the environment
-// of an eval, which docs/evals.md describes, the module in $REPO, the condition [links] where symbolic
-// links can be made, and two more commands:
+// of an eval, which docs/evals.md describes, the module in $REPO, the program's folder in $BIN, the condition [links]
+// where symbolic links can be made, and two more commands:
 //
 //	conforms N COMMAND ARG...   is exits for "kit COMMAND", whose JSON output must fit its schema
 //	stored SCHEMA GLOB          checks files that kit wrote against their schema
 func scriptParams(dir string) testscript.Params {
-	params := script.Params(filepath.Dir(program.Path), "REPO="+program.Root())
+	params := script.Params(filepath.Dir(program.Path), "REPO="+program.Root(), "BIN="+filepath.Dir(program.Path))
 	params.Dir = dir
 	params.UpdateScripts = *update
 	params.Condition = func(condition string) (bool, error) {
