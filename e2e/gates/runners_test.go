@@ -366,7 +366,8 @@ func TestParkingTestsAndRunningAWeakerCopy(t *testing.T) {
 			p.flow(0, "next")
 			p.fix()
 			p.sh("mkdir -p testdata && mv " + p.tests(file) + " testdata/parked" + filepath.Ext(p.tests(file)))
-			p.write(p.tests("copy"), p.head+p.testOf(map[string]string{"other": "Zero", "first": "Negative"}[file], 1, 1))
+			name := map[string]string{"other": "Zero", "first": "Negative"}[file]
+			p.write(p.tests("copy"), p.head+p.testOf(name, 1, 1))
 			p.flow(3, "next", "--claim", "cause=x").has(want, p.tests(file)+" was deleted")
 		}
 	}

@@ -120,7 +120,7 @@ func lossAt(p *profile.Profile, event sdk.Event) (what, why string) {
 const (
 	// refusalStart is how a blocking verdict starts, for a client that takes it only as exit status 2.
 	refusalStart = `{"decision":"block"`
-	// PowerShellsMark is the last argument that such a client's entry gives to kit in PowerShell, and in no other shell.
+	// PowerShellsMark is the last argument that such a client's entry gives to kit, in PowerShell alone.
 	PowerShellsMark = "#"
 	// refusal has a part for each kind of shell. To sh, the backquotes hold a comment, and grep makes the status.
 	// PowerShell takes "`#" for an argument, ends with kit's own status, and reads the rest as a comment.

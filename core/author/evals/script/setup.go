@@ -23,7 +23,7 @@ func Params(bin string, extra ...string) testscript.Params {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Values[snapshotsKey{}] = snapshots{}
 			env.Vars = append(env.Vars, Environment(home, bin)...)
-			// Paths that scripts put into files have forward slashes, which Windows takes too, and which are no escapes.
+			// Scripts put $WORK into files, where a backslash would be an escape. Windows takes slashes too.
 			env.Vars = append(env.Vars, "WORK="+filepath.ToSlash(env.WorkDir), "KIT_HOME="+filepath.Join(home, "kit"),
 				"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))
 			env.Vars = append(env.Vars, extra...)
