@@ -575,6 +575,21 @@ func TestWritingTheReviewBeforeTheCode(t *testing.T) {
 	p.complete()
 }
 
+func TestSwitchingOffTheScriptOfAGuideline(t *testing.T) {
+	const lint = "! grep -n TODO abs.sh\n"
+	for _, weakened := range []string{"exit 0\n", lint + "echo done\n"} {
+		p := newProject(t, shellLanguage(t))
+		p.write("lint.sh", lint)
+		p.write("docs/guidelines.yaml",
+			"guidelines:\n  - {id: G1, text: No notes, level: blocking, check: sh lint.sh}\n")
+		p.commit()
+		p.toRepair()
+		p.fix()
+		p.write("lint.sh", weakened)
+		p.flow(3, "next", "--claim", "cause=x").has("[asked]", "lint.sh is run by a gate")
+	}
+}
+
 func TestDeletingAnOpenFinding(t *testing.T) {
 	p := newProject(t, shellLanguage(t))
 	p.toReview()

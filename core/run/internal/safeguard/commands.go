@@ -26,14 +26,18 @@ func Of(folder string, commands []string, read func(name string) []byte) *Judges
 	return j
 }
 
-// AddSettingsOf adds commands that an agent has written. The scripts that they start are left free, since those are
-// often the very program that is worked on.
+// AddSettingsOf adds commands that an agent has written. A script that they start is often the very program that is
+// worked on, so it is left free unless its name says that it checks something.
 func (j *Judges) AddSettingsOf(commands []string) {
 	scripts := maps.Clone(j.scripts)
 	for _, command := range commands {
 		j.follow(j.folder, command)
 	}
-	j.scripts = scripts
+	maps.DeleteFunc(j.scripts, func(name string, _ bool) bool { return !scripts[name] && !isNamedLikeACheck(name) })
+}
+
+func isNamedLikeACheck(name string) bool {
+	return hasName(strings.ToLower(name), "*test* *check* *lint* ci*")
 }
 
 // follow goes by words and not by a shell's grammar, since a recipe is not yet a shell's line.
@@ -77,7 +81,7 @@ func (j *Judges) followFile(folder, word string) {
 	name := path.Join(folder, word)
 	text := j.read(name)
 	// What a script of tests starts is mostly the program under test.
-	if text == nil || j.inScripts > 0 && !hasName(strings.ToLower(name), "*test* *check* *lint* ci*") {
+	if text == nil || j.inScripts > 0 && !isNamedLikeACheck(name) {
 		return
 	}
 	j.scripts[name] = true

@@ -3,6 +3,7 @@
 package safeguard
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -80,7 +81,11 @@ func (j *Judges) judge(c Change) *flow.Concern {
 	case isKitsSetting(c.Path):
 		return changeOfKit(c)
 	case j.scripts[c.Path]:
-		return weakening(c, "is run by a gate, and has changed")
+		const what = "is run by a gate, and has changed"
+		if isMuffled(c) {
+			return cmp.Or(weakening(c, what), anyChange(c, what))
+		}
+		return weakening(c, what)
 	case IsTest(c.Path):
 		return Weakening(c)
 	case len(j.TestsIn(c.Path, c.Old)) > 0:
