@@ -39,7 +39,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 			}
 		}
 	}
-	if matched < 5000 {
+	if matched < 5000/system.Stride() {
 		t.Errorf("only %d texts matched", matched)
 	}
 }

@@ -50,6 +50,10 @@ func shell(args []string) error {
 		return errors.New("no script is named")
 	}
 	text, name, args := args[0], args[0], args[1:]
+	// Git doubles each backslash for the shell that it comes with, which halves them again.
+	if os.Getenv("GIT_EXEC_PATH") != "" {
+		text = strings.ReplaceAll(text, `\\`, `\`)
+	}
 	switch {
 	case !hasLine:
 		content, err := os.ReadFile(name)

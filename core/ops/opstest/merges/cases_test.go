@@ -11,6 +11,7 @@ import (
 
 	"github.com/kit/kit/core/ops"
 	"github.com/kit/kit/core/ops/opstest"
+	"github.com/kit/kit/e2e/platforms/system"
 )
 
 const (
@@ -121,6 +122,9 @@ func TestEveryWayToTheSameMergeEndsAlike(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name != "a merge" {
+				system.SkipIfShort(t)
+			}
 			p := activated(t)
 			p.diverge(p.addKit("c"), p.dropCursor)
 			merge(p)
