@@ -102,6 +102,7 @@ func TestAFileThatWasJustSavedIsNotRemoved(t *testing.T) {
 }
 
 func TestAFileThatJustAppearedIsNotReplaced(t *testing.T) {
+	needExchange(t)
 	s := newScenario(t, func(w *opstest.World) { w.Remove("AGENTS.md"); installed(w) }, activate, disk{})
 	s.Must(s.run(t.Context(), saves("AGENTS.md", s.writesAs("AGENTS.md", "mine\n"))))
 	s.Must(s.Deactivate())
@@ -231,6 +232,7 @@ func TestAJournalCannotPointItsScratchFolderElsewhere(t *testing.T) {
 
 func TestTemporariesOfAFormat1JournalAreRemoved(t *testing.T) {
 	w := usersProject(t, t.TempDir())
+	w.Write("docs/mine", "")
 	before := w.Tree(".")
 	const journal = `{"format":1,"token":"0a","new_dirs":["new"],"steps":[{"path":"docs/b","new":"1"}]}`
 	w.Write(".kit/local/journal", journal+"\n", "docs/.kit-0a-f0", "half", ".kit-0a-d0/c", "half")
