@@ -133,7 +133,8 @@ func isHook(code string) bool {
 func (a addition) affectsAll(line int) bool {
 	code := a.Lines[line].Code()
 	if hasAny(code, "it . only", "test . only", "describe . only", "only : true",
-		"collect_ignore", "collect_ignore_glob") ||
+		"collect_ignore", "collect_ignore_glob", "inicfg", "_inicache", "override_ini") ||
+		startsWithAny(code, "config . option") ||
 		startsWithAny(code, "fit", "fdescribe", "pytestmark", "__test__", "func TestMain", "//go:build") ||
 		strings.HasPrefix(code, " def pytest_") && !hasAny(code, "pytest_configure", "pytest_addoption") {
 		return true

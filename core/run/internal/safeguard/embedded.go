@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -101,17 +102,21 @@ func (j *Judges) findDoctestOptions() []string {
 
 // doctests returns each example with its output on one line, so that more output is no mere addition.
 func doctests(text string) (part string) {
-	isInExample := false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
+	isInExample, indent := false, ""
+	for written := range strings.Lines(text) {
+		line := strings.TrimSpace(written)
 		switch {
 		case strings.HasPrefix(line, ">>>"):
 			code := strings.TrimSpace(strings.TrimPrefix(line, ">>>"))
 			part, isInExample = part+"\n"+strings.ReplaceAll(code, "# doctest", "doctest"), true
+			indent, _, _ = strings.Cut(written, ">>>")
 		case line == "" || line == `"""` || line == "'''":
 			isInExample = false
-		case isInExample:
+		case isInExample && strings.HasPrefix(line, "..."):
 			part += " " + line
+		case isInExample:
+			// In a string, the spaces of the output count.
+			part += " " + strconv.Quote(strings.TrimRight(strings.TrimPrefix(written, indent), " \r\n"))
 		}
 	}
 	return part
