@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -134,6 +135,9 @@ func withQuotedAlternatives(line string) (string, error) {
 func runScripts(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		at := interp.HandlerCtx(ctx)
+		if len(args) > 2 && args[0] == "env" && args[1] == "--" {
+			return env(ctx, args[2:])
+		}
 		if slices.Contains(strings.Fields(commands), args[0]) {
 			return runOnLinux(args, at.Dir, at.Stdin, at.Stdout, at.Stderr)
 		}
@@ -154,6 +158,27 @@ func runScripts(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 		}
 		return next(ctx, args)
 	}
+}
+
+// env runs what follows "env --": variables, and a program. Linux's could not start a program for Windows.
+func env(ctx context.Context, args []string) error {
+	at := interp.HandlerCtx(ctx)
+	var variables []string
+	for name, variable := range at.Env.Each {
+		if variable.Exported {
+			variables = append(variables, name+"="+variable.String())
+		}
+	}
+	for ; len(args) > 1 && strings.Contains(args[0], "="); args = args[1:] {
+		variables = append(variables, args[0])
+	}
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = at.Dir, variables, at.Stdin, at.Stdout, at.Stderr
+	err := cmd.Run()
+	if exit, hasRun := errors.AsType[*exec.ExitError](err); hasRun {
+		return interp.ExitStatus(exit.ExitCode())
+	}
+	return err
 }
 
 func isScript(name string) bool {
