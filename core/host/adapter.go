@@ -209,9 +209,9 @@ func (a *Adapter) refuse(what string, cause error) error {
 func call[In, Out any](ctx context.Context, a *Adapter, what string, limit time.Duration,
 	method func(context.Context, In, ...grpc.CallOption) (*Out, error), in In,
 ) (*Out, error) {
-	limited, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
 	started := time.Now()
+	limited, cancel := context.WithDeadline(ctx, started.Add(limit))
+	defer cancel()
 	reply, err := method(limited, in)
 	if err == nil {
 		return reply, nil
