@@ -22,7 +22,10 @@ func Params(bin string, extra ...string) testscript.Params {
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
 			env.Values[snapshotsKey{}] = snapshots{}
+			// An earlier setup may have added to the script's PATH.
+			path := bin + string(os.PathListSeparator) + env.Getenv("PATH")
 			env.Vars = append(env.Vars, Environment(home, bin)...)
+			env.Setenv("PATH", path)
 			// Scripts put $WORK into files, where a backslash would be an escape. Windows takes slashes too.
 			env.Vars = append(env.Vars, "WORK="+filepath.ToSlash(env.WorkDir), "KIT_HOME="+filepath.Join(home, "kit"),
 				"GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir))
